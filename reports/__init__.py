@@ -1,0 +1,1 @@
+"""Internal: statistics, findings, charts and pages, made from saved results alone."""

@@ -1,0 +1,1 @@
+"""Internal: cards, rules, the compiled engine, running games and saved results."""

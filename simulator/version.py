@@ -1,0 +1,9 @@
+"""The three version numbers, each of which moves for its own reason."""
+
+VERSION = "0.1.0"
+
+# Moves only when a seed's results do. tests/simulator/test_fingerprint.py notices when it must.
+ENGINE = 1
+
+# The layout of result.json. Every earlier one has a sample in tests/samples and must still open.
+FORMAT = 1

@@ -1,0 +1,1 @@
+"""Internal: built-in strategies, strategy files, plug-ins, search and tuning."""
