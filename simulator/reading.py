@@ -18,6 +18,7 @@ from simulator.values import plain_key
 __all__ = ["Section", "read_file", "read_settings", "read_text", "split_commas", "text_of"]
 
 MAX_NESTING = 20
+PASTED_FENCE = re.compile("`+(?:toml)?", re.IGNORECASE)
 THOUSANDS_GROUP = re.compile(r"(?<=[0-9],)0[0-9]+")
 FURTHER_SETTING = re.compile(r"(?<=,)[\w.-]+=")
 
@@ -45,7 +46,10 @@ class Section(dict[str, Any]):
 
 
 def read_file(path: Path) -> Section:
-    return read_text(text_of(path), str(path))
+    text = text_of(path)
+    if not text.strip():
+        raise InputError(f"{path} is empty. Write its settings, and check that it was saved.")
+    return read_text(text, str(path))
 
 
 def read_text(text: str, name: str) -> Section:
@@ -69,6 +73,8 @@ class Reader(Scanner):
         while self.has_more():
             if self.sees(";", "//"):
                 self.take(REST_OF_LINE)
+            elif self.sees("```"):
+                self.take(PASTED_FENCE)
             elif self.sees("["):
                 section = self.heading()
             else:

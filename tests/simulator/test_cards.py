@@ -1,0 +1,53 @@
+"""Card notation."""
+
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from simulator.cards import CARDS, card_name, parse_cards
+from simulator.errors import InputError
+
+
+def names(typed):
+    return " ".join(map(card_name, parse_cards(typed)))
+
+
+@pytest.mark.parametrize(
+    ("typed", "cards"),
+    [
+        ("r7 B10", "R7 B10"),
+        ("red 7, Wild DOS; green wild #", "R7 W2 G#"),
+        ("7R 10 blue #y", "R7 B10 Y#"),
+        (["R7", "w2"], "R7 W2"),
+        ("", ""),
+    ],
+)
+def test_cards_are_read_as_people_type_them(typed, cards):
+    assert names(typed) == cards
+
+
+@pytest.mark.parametrize("typed", ["R11", "R0", "P7", "7", "R7 purple", "W3", 7])
+def test_what_is_not_a_card_is_refused_with_an_example(typed):
+    with pytest.raises(InputError, match=r"such as '?R7"):
+        parse_cards(typed)
+
+
+def test_cards_sort_by_rank_and_then_colour():
+    cards = parse_cards("R1 G1 B1 Y1 R2 Y10 R# Y# W2")
+    assert cards == sorted(cards)
+
+
+def test_every_name_reads_back():
+    assert parse_cards(map(card_name, CARDS)) == list(CARDS)
+
+
+PIECES = [*"rGbyw#0127 ,;-", "red", "wild", "dos", "10"]
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=200)
+@given(st.lists(st.sampled_from(PIECES)).map("".join) | st.text())
+def test_any_text_gives_cards_or_an_input_error(text):
+    with suppress(InputError):
+        assert set(parse_cards(text)) <= set(CARDS)
