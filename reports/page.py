@@ -34,6 +34,12 @@ class Table:
     caption: str = ""
     in_terminal: bool = False  # the terminal shows only the main tables
 
+    def column(self, index: int) -> list[Cell]:
+        return [row[index] for row in self.rows]
+
+    def is_numeric(self, index: int) -> bool:
+        return any(cell.sort is not None for cell in self.column(index))
+
 
 @dataclass(frozen=True)
 class Series:
@@ -135,3 +141,11 @@ class Page:
     sections: list[Section]  # the evidence first, then the rules and the method
     players: list[str] = field(default_factory=list)  # each keeps one colour throughout
     warnings: list[str] = field(default_factory=list)  # above all else: "This is incomplete..."
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for section in self.sections for block in section.blocks]
+
+    @property
+    def main_tables(self) -> list[Table]:
+        return [block for block in self.blocks if isinstance(block, Table) and block.in_terminal]

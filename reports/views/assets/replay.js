@@ -1,0 +1,127 @@
+
+// The replay viewer. Each step comes ready to show, from reports/views/viewer.py.
+
+const COLOUR_NAMES = { R: "red", G: "green", B: "blue", Y: "yellow" };
+const viewers = [];
+
+async function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+function drawCard(name, arrived) {
+  const [colour, face] = [name[0], name.slice(1)];
+  const [card, corner, number] = ["span", "i", "b"].map((tag) => document.createElement(tag));
+  card.className = `card ${colour}${arrived ? " arrived" : ""}`;
+  card.title = colour === "W" ? "Wild DOS" : `${COLOUR_NAMES[colour]} ${face.replace("#", "Wild #")}`;
+  card.dataset.card = name;
+  card.setAttribute("role", "img");
+  corner.textContent = colour === "W" ? "DOS" : colour;
+  number.textContent = face;
+  card.append(corner, number);
+  return card;
+}
+
+function drawCards(holder, names, arrived) {
+  const newest = names.lastIndexOf(arrived);
+  holder.replaceChildren(...names.map((name, index) => drawCard(name, index === newest)));
+}
+
+class Viewer {
+  constructor(root, steps) {
+    this.root = root;
+    this.steps = steps;
+    this.last = steps.length - 1;
+    this.difference = Number(root.dataset.difference);
+    this.slider = this.part("input");
+    this.buttons = root.querySelectorAll("[data-move]");
+    this.slider.addEventListener("input", () => this.show(this.slider.valueAsNumber));
+    for (const button of this.buttons) {
+      button.addEventListener("click", () => this.move(button.dataset.move));
+    }
+    this.part(".flag")?.style.setProperty("--at", this.difference / (this.last || 1));
+    this.show(0);
+  }
+
+  part(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  // The nearest step of one of these kinds in that direction, or else that end of the game.
+  seek(direction, ...kinds) {
+    let at = this.at + direction;
+    while (kinds.length && this.steps[at] && !kinds.includes(this.steps[at].event)) at += direction;
+    return Math.max(0, Math.min(this.last, at));
+  }
+
+  destination(move) {
+    const direction = move.startsWith("previous") ? -1 : 1;
+    if (move.endsWith("turn")) return this.seek(direction, "deal", "end_turn", "end_round");
+    if (move.endsWith("round")) return this.seek(direction, "deal");
+    return { start: 0, end: this.last, difference: this.difference }[move] ?? this.seek(direction);
+  }
+
+  move(move) {
+    this.show(this.destination(move));
+  }
+
+  show(at) {
+    const step = this.steps[at];
+    this.at = at;
+    this.showWords(step);
+    this.showCards(step);
+    this.slider.value = at;
+    // Dimmed but not disabled, which would drop the keyboard's focus.
+    for (const button of this.buttons) {
+      button.classList.toggle("spent", this.destination(button.dataset.move) === at);
+    }
+  }
+
+  showWords(step) {
+    const turn = step.turn ? `, turn ${step.turn}` : "";
+    const where = `Round ${step.round}${turn} · step ${this.at + 1} of ${this.last + 1}`;
+    this.part(".where").textContent = where;
+    this.slider.setAttribute("aria-valuetext", where);
+    this.part(".sentence").textContent = step.sentence;
+    this.part(".difference")?.toggleAttribute("hidden", this.at !== this.difference);
+    this.part(".goes-on")?.toggleAttribute("hidden", this.at !== this.last);
+  }
+
+  showCards(step) {
+    drawCards(this.part(".row"), step.row, step.drawn_by === null && step.arrived);
+    drawCards(this.part(".matched"), step.matched);
+    this.part(".match").hidden = !step.matched.length;
+    this.root.querySelectorAll(".seat").forEach((place, seat) => {
+      place.setAttribute("aria-current", seat === step.active);
+      place.querySelector(".score").textContent = step.scores[seat];
+      drawCards(place.querySelector(".hand"), step.hands[seat], step.drawn_by === seat && step.arrived);
+    });
+  }
+
+  get heightInView() {
+    const { top, bottom } = this.root.getBoundingClientRect();
+    return Math.min(bottom, innerHeight) - Math.max(top, 0);
+  }
+}
+
+// Arrow keys go to the viewer in use or, if that is out of sight, to the one most in view.
+function viewerForKeys(target) {
+  const inView = viewers.filter((viewer) => viewer.heightInView > 0);
+  inView.sort((a, b) => b.heightInView - a.heightInView);
+  return inView.find((viewer) => viewer.root.contains(target)) ?? inView[0];
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest(".scroll")) return;
+  const viewer = viewerForKeys(event.target);
+  const by = event.shiftKey ? "-turn" : "";
+  const ends = viewer?.root.contains(event.target) ? { Home: "start", End: "end" } : {};
+  const move = { ArrowLeft: `previous${by}`, ArrowRight: `next${by}`, ...ends }[event.key];
+  if (!viewer || !move) return;
+  event.preventDefault();
+  viewer.move(move);
+});
+
+document.querySelectorAll(".replay").forEach(async (root) => {
+  viewers.push(new Viewer(root, await unpack(root.dataset.steps)));
+});

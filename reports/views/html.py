@@ -1,0 +1,116 @@
+"""A page as one self-contained HTML file, with its charts as PNG files beside it."""
+
+import base64
+import hashlib
+import re
+from functools import cache
+from importlib.resources import files
+from itertools import groupby
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from reports.page import Block, Chart, Code, Game, Link, Page, Table
+from reports.views.palette import Palette
+from reports.views.text import printable
+from reports.views.viewer import packed_steps
+from simulator.version import VERSION
+
+if TYPE_CHECKING:
+    from reports.views.charts.sheet import Picture
+
+KINDS = {str: "text", Table: "table", Chart: "chart", Game: "game", Code: "code", Link: "link"}
+
+
+def render(page: Page) -> dict[str, bytes]:
+    """The files of a report, by relative path."""
+    palette = Palette(page)
+    pictures = draw_charts(page, palette)
+    has_games = any(isinstance(block, Game) for block in page.blocks)
+    style = asset("report.css") + (asset("replay.css") if has_games else "")
+    script = asset("tables.js") + (asset("replay.js") if has_games else "")
+    document = templates().get_template("report.html").render(
+        page=page,
+        palette=palette,
+        pictures=pictures,
+        style=Markup(style),
+        script=Markup(script),
+        policy=security_policy(style, script),
+        icon=asset("icon.svg").encode(),
+        version=VERSION,
+    )  # fmt: skip
+    charts = {f"charts/{slug}.png": picture.png for slug, picture in pictures.items()}
+    return {"report.html": document.encode(), **charts}
+
+
+def fragment(page: Page) -> str:
+    """The warnings, findings and main tables, for a notebook, which styles them itself."""
+    return templates().get_template("fragment.html").render(page=page)
+
+
+def draw_charts(page: Page, palette: Palette) -> dict[str, "Picture"]:
+    pictures = {}
+    for chart in page.blocks:
+        if isinstance(chart, Chart):
+            from reports.views.charts import draw  # matplotlib takes a while to load
+
+            if chart.slug in pictures or not re.fullmatch(r"[a-z0-9-]+", chart.slug):
+                raise ValueError(f"The chart slug {chart.slug!r} is repeated or not a plain name.")
+            pictures[chart.slug] = draw(chart, palette)
+    return pictures
+
+
+def security_policy(style: str, script: str) -> str:
+    """The browser may use this style, this script and embedded images, and nothing else."""
+    return (
+        f"default-src 'none'; img-src data:; style-src '{digest(style)}'; "
+        f"script-src '{digest(script)}'; base-uri 'none'; form-action 'none'"
+    )
+
+
+def digest(source: str) -> str:
+    return "sha256-" + in_base64(hashlib.sha256(source.encode()).digest())
+
+
+def in_base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()
+
+
+def asset(name: str) -> str:
+    return (files("reports.views") / "assets" / name).read_text(encoding="utf-8")
+
+
+def kind_of(block: Block) -> str:
+    return next(name for kind, name in KINDS.items() if isinstance(block, kind))
+
+
+def runs_of_a_kind(blocks: list[Block]) -> list[tuple[str, list[Block]]]:
+    """Neighbouring charts share a grid, and neighbouring links a list."""
+    return [(kind, list(run)) for kind, run in groupby(blocks, kind_of)]
+
+
+def relative_address(path: str) -> str:
+    """Quoting the colon and dropping leading slashes leave no way to name another site."""
+    return quote(path.replace("\\", "/").lstrip("/"), errors="surrogateescape")
+
+
+def without_controls(value: object) -> object:
+    return printable(value) if type(value) is str else value
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("reports.views", "assets"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=without_controls,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    for function in (in_base64, packed_steps, relative_address, runs_of_a_kind):
+        environment.filters[function.__name__] = function
+    environment.tests["game"] = lambda block: isinstance(block, Game)
+    return environment

@@ -1,0 +1,69 @@
+"""One look for each name on a page: a colour, with a shape and a line style to back it up."""
+
+from dataclasses import dataclass
+
+from reports.page import Block, Curves, Distribution, Intervals, Page
+
+# Petroff's ten colours, chosen to stay apart under colour blindness, with the greys moved last.
+PLAYER_COLOURS = [
+    *("#3f90da", "#ffa90e", "#bd1f01", "#832db6", "#92dadd"),
+    *("#a96b59", "#e76300", "#b9ac70", "#717581", "#94a4a2"),
+]
+# For rule sets, table levels and the like. The first is usually the baseline.
+OTHER_COLOURS = ["#2f3b4a", "#d6548c", "#009e84", "#b88a00", "#4a3fb5", "#7fb2d9", "#7a2246"]
+
+# Each matplotlib marker, and the same shape as an SVG path in a square of side 10.
+SHAPES = {
+    "o": "M5 .5a4.5 4.5 0 1 0 0 9a4.5 4.5 0 1 0 0-9z",
+    "s": "M1 1h8v8h-8z",
+    "^": "M5 0l5 9.5h-10z",
+    "D": "M5 0l5 5-5 5-5-5z",
+    "v": "M0 .5h10l-5 9.5z",
+    "P": "M3.3 0h3.4v3.3h3.3v3.4h-3.3v3.3h-3.4v-3.3h-3.3v-3.4h3.3z",
+    "<": "M0 5l9.5-5v10z",
+    "X": "M2.5 0l2.5 2.5 2.5-2.5 2.5 2.5-2.5 2.5 2.5 2.5-2.5 2.5"
+    "-2.5-2.5-2.5 2.5-2.5-2.5 2.5-2.5-2.5-2.5z",
+    ">": "M10 5l-9.5-5v10z",
+}
+DASHES = [(), (4.0, 1.5), (1.2, 1.2), (5.0, 1.2, 1.2, 1.2)]
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: str
+    marker: str = "o"
+    dashes: tuple[float, ...] = ()
+
+    @property
+    def shape(self) -> str:
+        return SHAPES[self.marker]
+
+
+NEUTRAL = Look("#3d5a78")
+
+
+class Palette:
+    def __init__(self, page: Page) -> None:
+        self.players = looks(page.players, PLAYER_COLOURS)
+        # A series that is only ever drawn alone needs no colour of its own.
+        groups = [names for names in map(series_names, page.blocks) if len(names) > 1]
+        others = [name for names in groups for name in names if name not in self.players]
+        self.others = looks(others, OTHER_COLOURS)
+
+    def __getitem__(self, name: str) -> Look:
+        return self.players.get(name) or self.others.get(name, NEUTRAL)
+
+
+def looks(names: list[str], colours: list[str]) -> dict[str, Look]:
+    """Colours, shapes and dashes cycle at different lengths, so a colour returns in a new shape."""
+    markers = list(SHAPES)
+    return {
+        name: Look(colours[i % len(colours)], markers[i % len(markers)], DASHES[i % len(DASHES)])
+        for i, name in enumerate(dict.fromkeys(names))
+    }
+
+
+def series_names(block: Block) -> list[str]:
+    if isinstance(block, Intervals | Curves):
+        return [series.name for series in block.series]
+    return list(block.shares) if isinstance(block, Distribution) else []

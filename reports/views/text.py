@@ -1,0 +1,20 @@
+"""Plain text that is safe to show, whoever typed it."""
+
+import re
+
+# Control characters drive terminals, direction overrides reorder the numbers beside them, and
+# lone surrogates (from file names in another encoding) cannot be written at all.
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+BREAKS = re.compile(r"[\t-\r\u2028\u2029]+")
+
+
+def printable(text: str) -> str:
+    return UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def one_line(text: str) -> str:
+    return printable(BREAKS.sub(" ", text))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
