@@ -141,11 +141,20 @@ def runs(events: list[Json]) -> Iterator[list[Json]]:
 
 
 def whole_turn(position: Position) -> Phrase:
-    """What the player did in the latest turn, without their name."""
-    clauses = [clause(run, position, position.to_play) for run in runs(position.turn_events)]
-    held = len(position.hands[position.to_play])
-    ending = f"{counted(held, 'card')} left." if held else "no cards left."
-    return joined([*(clauses or [["passes"]]), [ending]], "; ")
+    """The latest turn. Its player goes unnamed until someone else has been mentioned."""
+    player = position.to_play
+    clauses, implied = list[Phrase](), True
+    for run in runs(position.turn_events):
+        words = clause(run, position, player if implied else None)
+        if clauses and "seat" not in run[0]:
+            clauses[-1] += [" (", *words, ")"]
+        else:
+            clauses.append(words)
+        implied = implied and run[0].get("seat", player) == player
+    held = len(position.hands[player])
+    who = [] if implied else [position.names[player], " "]
+    ending = [*who, f"has {counted(held, 'card')} left." if held else "goes out."]
+    return joined([*(clauses or [["passes"]]), ending], "; ")
 
 
 def round_opening(position: Position) -> str:

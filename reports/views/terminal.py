@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import IO
 
 from rich import box
@@ -102,12 +103,15 @@ def least_width(columns: list[Column]) -> int:
 
 
 def parts_that_fit(columns: list[Column], width: int) -> Iterator[list[Column]]:
-    """Continue a wide table underneath, repeating its first column, so that no number is cut."""
-    part = columns[:2]
-    for column in columns[2:]:
+    """Continue a wide table underneath, repeating what names its rows, so no number is cut."""
+    names = list(takewhile(lambda column: not column.numeric, columns)) or columns[:1]
+    if least_width(names) + GAP + max(column.least for column in columns) > width:
+        names = columns[:1]
+    part = columns[: len(names) + 1]
+    for column in columns[len(part) :]:
         if least_width([*part, column]) > width:
             yield part
-            part = columns[:1]
+            part = list(names)
         part.append(column)
     yield part
 

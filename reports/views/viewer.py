@@ -43,7 +43,7 @@ def sentence(event: Json, position: Position) -> str:
             return story.round_opening(position)
         case "end_turn":
             turn = in_words(story.whole_turn(position))
-            return f"The turn in full: {position.names[position.to_play]} {turn}"
+            return f"{position.names[position.to_play]}’s turn in full: {turn}"
         case "end_round":
             return story.round_result(event, position)
         case "end_game":

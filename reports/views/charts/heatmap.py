@@ -1,11 +1,13 @@
 """Heatmaps, with the values written in where there is room."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize
 
 from reports.page import Heatmap
-from reports.views.charts.lettering import AXIS, INK, SMALL
+from reports.views.charts.lettering import AXIS, INK, MUTED, SMALL
 from reports.views.charts.scale import Scale, numbers, scale_for
 from reports.views.charts.sheet import GAP, MARGIN, NARROW, WIDE, Plot, Sheet
 from reports.views.text import one_line
@@ -13,6 +15,7 @@ from reports.views.text import one_line
 LABEL_WIDTH = 1.45
 PADDING = 0.05  # round the text in a cell
 MOST_WRITTEN = 400  # cells: any more are slow to draw and no help to read
+UNKNOWN: dict[str, Any] = {"marker": "_", "markersize": 5, "linestyle": "none", "color": MUTED}
 ONE_SIDED = LinearSegmentedColormap.from_list("one-sided", ["#e4f0f4", "#5fa3bd", "#14355f"])
 TWO_SIDED = LinearSegmentedColormap.from_list("two-sided", colormaps["PuOr"](np.linspace(0.1, 0.9)))
 
@@ -31,6 +34,8 @@ def heatmap(chart: Heatmap) -> Sheet:
     colours, scale = colour_scale(chart, values, plot.width)
     shades = colours(Normalize(scale.low, scale.high)(np.ma.masked_invalid(values)))
     plot.axes.pcolormesh(shades, edgecolors="white", linewidth=0.6)
+    down, across = np.nonzero(np.isnan(values))
+    plot.axes.plot(across + 0.5, down + 0.5, **UNKNOWN)
     plot.axes.set(xlim=(0, len(chart.columns)), ylim=(len(rows), 0))
     for number, row in enumerate(rows):
         sheet.write(row, left - GAP, plot.y_at(number + 0.5), SMALL, ha="right", va="center")
@@ -65,7 +70,9 @@ def write_cells(sheet: Sheet, plot: Plot, chart: Heatmap, shades: np.ndarray) ->
     for row, texts in enumerate(chart.texts):
         for column, text in enumerate(texts):
             red, green, blue, opacity = shades[row, column]
-            dark = opacity and 0.3 * red + 0.59 * green + 0.11 * blue < 0.52
+            if not opacity:
+                continue
+            dark = 0.3 * red + 0.59 * green + 0.11 * blue < 0.52
             x, y, ink = plot.x_at(column + 0.5), plot.y_at(row + 0.5), "white" if dark else INK
             sheet.write(one_line(text), x, y, SMALL, color=ink, ha="center", va="center")
 

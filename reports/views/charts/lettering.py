@@ -10,7 +10,7 @@ from matplotlib.font_manager import FontProperties, fontManager
 
 from reports.views.text import one_line
 
-DPI = 220
+DPI = 200
 INK, MUTED, RULE = "#1d242c", "#56606b", "#e3e6ea"
 LINE_SPACING = 1.2
 # DejaVu Sans comes with matplotlib and has Vietnamese, but no Chinese, Japanese or Korean.
@@ -41,7 +41,10 @@ class Lettering:
     @property
     def font(self) -> FontProperties:
         return FontProperties(
-            families(), "normal", weight="bold" if self.bold else "normal", size=self.points
+            family=families(),
+            style="normal",
+            weight="bold" if self.bold else "normal",
+            size=self.points,
         )
 
     @property
@@ -74,7 +77,7 @@ class Lettering:
 
     def line_end(self, text: str, width: float) -> int:
         """After a space or hyphen if there is one, and otherwise inside the word."""
-        breaks = [end for end in range(1, len(text)) if text[end - 1] in " -,:_/"]
+        breaks = [end for end in range(1, len(text)) if text[end - 1] in " -,:_"]
         for ends in (breaks, range(1, len(text))):
             if fitting := bisect_right(ends, width, key=lambda n: self.width(text[:n].rstrip())):
                 return ends[fitting - 1]

@@ -13,6 +13,9 @@ from reports.views.palette import Look, Palette
 
 PLOT_HEIGHT = 2.3
 LABEL_WIDTH = 1.9
+SERIES_SPACING = 0.11  # within a row
+TALL = 4.5  # a taller plot has its scale at the top as well
+MOST_FILLED = 2  # more histograms than this tangle, and are drawn as lines through their bins
 DOT = 6  # points
 REFERENCE: dict[str, Any] = {"color": MUTED, "linewidth": 1, "linestyle": (0, (4, 3))}
 BAND: dict[str, Any] = {"color": "#8795a5", "alpha": 0.18}
@@ -23,38 +26,55 @@ def intervals(chart: Intervals, palette: Palette) -> Sheet:
     sheet = Sheet(chart.title)
     if not has_values(chart):
         return sheet.saying_nothing()
-    several = len(chart.series) > 1
     keys = [(s.name, dot(palette[s.name]) | {"linestyle": "none"}) for s in chart.series]
-    sheet.legend((keys if several else []) + guide_keys(chart))
+    sheet.legend((keys if len(keys) > 1 else []) + guide_keys(chart))
     labels = [LABEL.wrap(label, LABEL_WIDTH, most_lines=4) for label in chart.labels]
-    spacing = 0.115  # between the series of a row
-    heights = np.array([max(LABEL.height(t), spacing * len(chart.series)) + 0.14 for t in labels])
+    group = SERIES_SPACING * len(chart.series)
+    heights = np.array([max(LABEL.height(label), group) + 1.5 * GAP for label in labels])
     middles = heights.cumsum() - heights / 2
+    tall = heights.sum() > TALL
+    sheet.y += AXIS.height("") + GAP if tall else 0
     plot = sheet.plot(MARGIN + LABEL.width(*labels) + 1.5 * GAP, heights.sum())
     plot.axes.set_ylim(plot.height, 0)
-    for label, middle, height in zip(labels, middles, heights, strict=True):
-        y = plot.top + middle
-        sheet.write(label, plot.left - 1.5 * GAP, y, LABEL, ha="right", va="center")
-        line = y - height / 2 if several else y  # between groups of dots, or leading to one
-        sheet.rule([MARGIN if several else plot.left, plot.left + plot.width], [line] * 2, RULE)
+    label_rows(sheet, plot, chart, labels, heights)
     for number, series in enumerate(chart.series):
-        ys = middles + spacing * (number - (len(chart.series) - 1) / 2)
-        by_row = not several and series.name not in palette.players
-        looks = [
-            palette[label if by_row and label in palette.players else series.name]
-            for label in chart.labels
-        ]
-        draw_dots(plot, series, ys, looks)
+        ys = middles + SERIES_SPACING * (number - (len(chart.series) - 1) / 2)
+        draw_dots(plot, series, ys, looks_by_row(chart, series, palette))
     if chart.band:
         plot.axes.axvspan(*chart.band[:2], linewidth=0, **BAND)
     if chart.reference:
         plot.axes.axvline(chart.reference[0], **REFERENCE)
     scale = scale_for(extent(chart), chart.percent, room=plot.width)
-    sheet.x_scale(plot, scale, grid=True)
+    sheet.x_scale(plot, scale, grid=True, on_top_too=tall)
     sheet.name_x_axis(plot, chart.axis)
     if dots_hide_intervals(chart, (scale.high - scale.low) / plot.width):
         sheet.paragraph(HIDDEN_INTERVALS, AXIS)
     return sheet
+
+
+def label_rows(
+    sheet: Sheet, plot: Plot, chart: Intervals, labels: list[str], heights: np.ndarray
+) -> None:
+    """With a rule leading to a single dot, or rules between groups of them."""
+    known = np.isfinite([columns(series)[0] for series in chart.series]).sum(axis=0)
+    top, right = plot.top, plot.left + plot.width
+    for label, height, has_value in zip(labels, heights, known, strict=True):
+        middle = top + height / 2
+        sheet.write(label, plot.left - 1.5 * GAP, middle, LABEL, ha="right", va="center")
+        if len(chart.series) > 1:
+            sheet.rule([MARGIN, right], [top, top], RULE)
+        elif has_value:
+            sheet.rule([plot.left, right], [middle, middle], RULE)
+        if not has_value:
+            sheet.write("no value", plot.left + GAP, middle, AXIS, va="center")
+        top += height
+
+
+def looks_by_row(chart: Intervals, series: Series, palette: Palette) -> list[Look]:
+    own = palette[series.name]
+    if len(chart.series) > 1 or series.name in palette.players:
+        return [own] * len(chart.labels)
+    return [palette.players.get(label, own) for label in chart.labels]
 
 
 def draw_dots(plot: Plot, series: Series, ys: np.ndarray, looks: list[Look]) -> None:
@@ -82,11 +102,13 @@ def distribution(chart: Distribution, palette: Palette) -> Sheet:
     tallest = max(each.max() for each in shares.values())
     heights = scale_for([0, tallest], percent=True, margins=(0, 0.06))
     plot = sheet.plot_with_y_scale(heights, chart.share_axis, PLOT_HEIGHT)
-    xs = np.repeat(chart.edges, 2)
+    edges = np.array(chart.edges)
     for name, each in shares.items():
-        ys = np.pad(np.repeat(each, 2), 1)
-        if len(shares) <= 3:  # more washes than that turn to mud
+        if len(shares) <= MOST_FILLED or len(each) == 1:
+            xs, ys = np.repeat(edges, 2), np.pad(np.repeat(each, 2), 1)
             plot.axes.fill(xs, ys, color=palette[name].colour, alpha=0.2 / len(shares), linewidth=0)
+        else:
+            xs, ys = (edges[:-1] + edges[1:]) / 2, each
         plot.axes.plot(xs, ys, **line(palette[name]))
     widths = scale_for(chart.edges, margins=(0.01, 0.01), room=plot.width, whole=True)
     sheet.x_scale(plot, widths)

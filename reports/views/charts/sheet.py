@@ -101,7 +101,9 @@ class Sheet:
         self.y += height
         return self.plots[-1]
 
-    def x_scale(self, plot: Plot, scale: Scale, grid: bool = False) -> None:
+    def x_scale(
+        self, plot: Plot, scale: Scale, grid: bool = False, on_top_too: bool = False
+    ) -> None:
         plot.axes.set_xlim(scale.low, scale.high)
         self.rule([plot.left, plot.left + plot.width], [self.y, self.y], MUTED)
         for tick, label in zip(scale.ticks, scale.labels, strict=True):
@@ -111,6 +113,8 @@ class Sheet:
             self.rule([x, x], [self.y, self.y + GAP / 2], MUTED)
             inside = min(max(x, half + 0.02), self.width - half - 0.02)
             self.write(label, inside, self.y + GAP, AXIS, ha="center", va="top")
+            if on_top_too:
+                self.write(label, inside, plot.top - GAP / 2, AXIS, ha="center", va="bottom")
         self.y += AXIS.height(*scale.labels) + 1.5 * GAP
 
     def plot_with_y_scale(self, scale: Scale, name: str, height: float) -> Plot:

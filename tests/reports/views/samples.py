@@ -147,7 +147,9 @@ def curves(names, x=(5, 6, 7, 8, 9), slug="curves"):
 
 def matrix(names, slug="matrix", centre=0.5):
     places = range(len(names))
-    values = [[None if i == j else 0.5 + math.tanh((j - i) / 6) / 2 for j in places] for i in places]
+    values = [
+        [None if i == j else 0.5 + math.tanh((j - i) / 6) / 2 for j in places] for i in places
+    ]
     return Heatmap(
         **titled(slug),
         rows=names,

@@ -1,0 +1,125 @@
+"""Reports in a real browser, opened from files."""
+
+import shutil
+from contextlib import contextmanager
+
+import pytest
+
+from reports.views import html
+from tests.reports.views import samples
+
+playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed.")
+expect = playwright.expect
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="There is no chromium on PATH.")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    path = tmp_path_factory.mktemp("sample") / "report.html"
+    path.write_bytes(html.render(samples.full_page(samples.TEN))["report.html"])
+    return path
+
+
+@contextmanager
+def opened(browser, path, width=1280):
+    """Fails if the page logs anything or asks for anything but itself."""
+    page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
+    complaints, requests = [], []
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("pageerror", lambda error: complaints.append(str(error)))
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(path.as_uri())
+    expect(page.locator(".where:empty")).to_have_count(0)
+    yield page
+    page.close()
+    assert complaints == []
+    assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
+
+
+def press(viewer, name):
+    viewer.get_by_role("button", name=name, exact=True).click()
+
+
+def scores(viewer):
+    return [int(score) for score in viewer.locator(".score").all_inner_texts()]
+
+
+def cards(holder):
+    return holder.locator(".card").evaluate_all("cards => cards.map(card => card.dataset.card)")
+
+
+def step(viewer):
+    return int(viewer.get_by_role("slider").input_value())
+
+
+def test_a_table_sorts_by_mouse_and_by_keyboard(browser, sample):
+    with opened(browser, sample) as page:
+        table = page.locator("table").first
+        names = table.locator("tbody th")
+        table.get_by_role("button", name="Wins").click()
+        assert names.all_inner_texts() == samples.TEN[::-1]  # 12,345,670 before 9,876,536
+        expect(table.locator("[aria-sort=descending]")).to_have_text("Wins")
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+        page.keyboard.press("Space")
+        rates = [float(t.split("%")[0]) for t in table.locator("td:nth-child(3)").all_inner_texts()]
+        assert rates == sorted(rates)
+        page.keyboard.press("Enter")
+        assert names.all_inner_texts() == samples.TEN
+
+
+def test_a_replay_steps_by_button_slider_and_key(browser, sample):
+    with opened(browser, sample) as page:
+        viewer, other = page.locator(".replay").all()
+        assert scores(viewer)[:2] == [0, 5]
+        press(viewer, "Next step")
+        assert cards(viewer.locator(".hand").first) == ["B9", "W2"]
+        assert cards(viewer.locator(".row")) == ["Y8"]
+        expect(viewer.locator(".sentence")).to_contain_text(f"{samples.TEN[0]} matches red 7")
+        moves = {"Next turn": 5, "Next round": 11, "Previous step": 10, "Previous turn": 9}
+        for name, expected in (moves | {"Previous round": 0, "End": 16, "Start": 0}).items():
+            press(viewer, name)
+            assert step(viewer) == expected, name
+        viewer.get_by_role("slider").fill("10")
+        assert scores(viewer)[:2] == [12, 5]
+        page.keyboard.press("ArrowLeft")
+        assert step(viewer) == 9
+        for _ in range(10):
+            page.keyboard.press("ArrowRight")
+        assert scores(viewer)[:2] == [12, 45]
+        assert step(other) == 0
+
+
+def test_the_first_difference_and_a_cut_are_marked(browser, sample):
+    with opened(browser, sample) as page:
+        marked, cut = page.locator(".replay").all()
+        expect(marked.locator(".difference")).to_be_hidden()
+        press(marked, "Go to the first difference")
+        assert step(marked) == 7
+        expect(marked.locator(".difference")).to_be_visible()
+        page.get_by_role("link", name="The longest game").click()
+        expect(cut.locator(".goes-on")).to_be_hidden()
+        page.keyboard.press("End")
+        expect(cut.locator(".goes-on")).to_be_visible()
+        assert step(marked) == 7
+
+
+@pytest.mark.parametrize("width", [320, 390, 800, 1280])
+def test_the_page_never_scrolls_sideways(browser, sample, width):
+    with opened(browser, sample, width) as page:
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+
+
+def test_a_wide_table_fits_on_paper(browser, sample):
+    with opened(browser, sample, width=688) as page:  # A4 less its margins
+        page.emulate_media(media="print")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 688
+        expect(page.locator(".controls").first).to_be_hidden()

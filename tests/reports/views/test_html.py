@@ -1,0 +1,110 @@
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import pytest
+
+from reports.page import Game, Link, Table
+from reports.views import html, viewer
+from tests.reports.views import samples
+
+
+class Document(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.elements, self.text = [], ""
+        self.feed(source if isinstance(source, str) else source["report.html"].decode())
+
+    def handle_starttag(self, tag, attributes):
+        self.elements.append((tag, dict(attributes)))
+
+    def handle_data(self, text):
+        self.text += text
+
+    def all(self, wanted):
+        return [attributes for tag, attributes in self.elements if tag == wanted]
+
+
+@pytest.fixture(scope="module")
+def files():
+    return html.render(samples.full_page(samples.AWKWARD))
+
+
+def test_each_chart_is_a_file_and_an_embedded_image_with_alt_text(files):
+    charts = samples.every_chart(samples.AWKWARD)
+    assert set(files) == {"report.html", *(f"charts/{chart.slug}.png" for chart in charts)}
+    images = Document(files).all("img")
+    assert [image["alt"] for image in images] == [chart.alt for chart in charts]
+    assert all(image["src"].startswith("data:image/png;") for image in images)
+
+
+def test_twenty_five_such_charts_would_fit_in_three_megabytes(files):
+    assert len(files["report.html"]) / (len(files) - 1) * 25 < 3_000_000
+
+
+def test_the_contents_lead_to_every_section_and_game(files):
+    document = Document(files)
+    targets = {link["href"][1:] for link in document.all("a") if link["href"].startswith("#")}
+    ids = [attributes["id"] for _, attributes in document.elements if "id" in attributes]
+    assert len(ids) == len(set(ids))
+    assert targets == {each for each in ids if not each.startswith("chart-")}
+    assert len(targets) == 1 + 4 + 2
+
+
+@pytest.mark.parametrize("name", [*samples.AWKWARD, '"></script><u x="', "{{ 1 + 1 }}", "&amp;"])
+def test_names_stay_text(name):
+    def page(name):
+        blocks = [name, samples.rates_table([name]), Game(name, samples.replay([name, "Bo"]))]
+        return samples.page_of(*blocks, Link(name, name), players=[name], findings=[name])
+
+    for view in (html.render, html.fragment):
+        awkward, plain = Document(view(page(name))), Document(view(page("Zebedee")))
+        assert [tag for tag, _ in awkward.elements] == [tag for tag, _ in plain.elements]
+        assert awkward.text == plain.text.replace("Zebedee", name)
+
+
+def test_text_that_cannot_be_encoded_is_replaced():
+    assert "a\ufffd\ufffdb" in Document(html.render(samples.page_of("a\x00\udcffb"))).text
+
+
+@pytest.mark.parametrize(
+    ("path", "address"),
+    [
+        ("my study #1/report.html", "my%20study%20%231/report.html"),
+        ("study\\report.html", "study/report.html"),
+        ("javascript:x", "javascript%3Ax"),
+        ("//study/report.html", "study/report.html"),
+    ],
+)
+def test_links_stay_relative(path, address):
+    assert Document(html.render(samples.page_of(Link("A", path)))).all("a") == [{"href": address}]
+
+
+@pytest.mark.parametrize("slugs", [["a", "a"], ["../a"]])
+def test_a_chart_cannot_take_the_file_of_another(slugs):
+    with pytest.raises(ValueError, match="slug"):
+        html.render(samples.page_of(*(samples.dots(["greedy"], slug) for slug in slugs)))
+
+
+def test_empty_tables_and_games_say_so():
+    game = Game("A game", replace(samples.replay(), events=[]))
+    text = Document(html.render(samples.page_of(Table("A table", ["a"], []), game))).text
+    assert "Nothing to show." in text and "No moves of this game were kept." in text
+
+
+def test_a_fragment_is_light_and_leaves_the_notebook_alone():
+    document = Document(html.fragment(samples.full_page(samples.AWKWARD)))
+    assert not {"style", "script", "link", "img"} & {tag for tag, _ in document.elements}
+    assert len(document.all("table")) == 2
+    assert document.text.index("incomplete") < document.text.index("wins 31.2%")
+
+
+def test_each_step_of_a_replay_shows_the_table_after_its_event():
+    steps = list(viewer.steps(samples.replay()))
+    deal, match, refill, lay, draw = steps[:5]
+    assert (deal["hands"][0], deal["scores"]) == (["R3", "R4", "B9", "W2"], [0, 5])
+    assert (match["hands"][0], match["row"]) == (["B9", "W2"], ["Y8"])
+    assert match["sentence"] == "Ann matches red 7 with red 3 and red 4 for a colour bonus."
+    assert refill["sentence"] == "The row gets green 1."
+    assert (lay["hands"][0], lay["row"]) == (["W2"], ["Y8", "G1", "B9"])
+    assert (draw["hands"][1], draw["active"]) == (["B1", "Y1", "G5", "G5"], 0)
+    assert [step["scores"] for step in steps if step["event"] == "end_round"] == [[12, 5], [12, 45]]

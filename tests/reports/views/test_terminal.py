@@ -1,0 +1,145 @@
+import io
+import subprocess
+import sys
+
+import pytest
+
+from reports.page import Cell, Table
+from reports.views import terminal, transcript
+from tests.reports.views import samples
+
+
+@pytest.fixture(autouse=True)
+def plain_80_columns(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE"):
+        monkeypatch.delenv(name, raising=False)
+
+
+def printed(show, *arguments, encoding="utf-8"):
+    file = io.TextIOWrapper(io.BytesIO(), encoding=encoding, newline="")
+    show(*arguments, file=file)
+    file.flush()
+    return file.buffer.getvalue().decode(encoding)
+
+
+def unwrapped(text):
+    return " ".join(text.split())
+
+
+def test_warnings_come_first_and_only_main_tables_are_shown():
+    text = printed(terminal.show, samples.full_page(samples.AWKWARD))
+    assert text.index("This is incomplete") < text.index("wins 31.2%") < text.index("Who wins")
+    side = Table("Side table", ["a"], [[Cell("b")]])
+    assert "Side table" not in printed(terminal.show, samples.page_of(side))
+
+
+@pytest.mark.parametrize("columns", [1, 2, 10])
+@pytest.mark.parametrize("width", [60, 80, 200])
+def test_no_number_is_cut_at_a_table_of_ten(columns, width, monkeypatch):
+    monkeypatch.setenv("COLUMNS", str(width))
+    table = samples.rates_table(samples.TEN, columns)
+    text = printed(terminal.show, samples.page_of(table))
+    assert max(map(len, text.splitlines())) <= width
+    assert "…" not in text
+    for cell in (cell for row in table.rows for cell in row[1:]):
+        assert cell.text in text and cell.note in text
+
+
+def test_numbers_line_up_with_their_notes_beside_them():
+    rows = [[Cell("a"), Cell("1.5", 1.5, "1 to 2")], [Cell("b"), Cell("10.5", 10.5)]]
+    page = samples.page_of(Table("T", ["Who", "Mean"], rows, in_terminal=True))
+    first, second = printed(terminal.show, page).splitlines()[-2:]
+    assert first.endswith("1.5 (1 to 2)")
+    assert first.index(".5") == second.index(".5")
+
+
+@pytest.mark.parametrize("name", [*samples.AWKWARD, "[/bold]", ":smile:"])
+def test_names_stay_text(name):
+    page = samples.page_of(samples.rates_table([name], 1), findings=[name])
+    assert printed(terminal.show, page).count(name) == 2
+    assert f"{name} wins round 1" in printed(transcript.show, samples.two_rounds([name, "Bo"]), [])
+
+
+def test_control_characters_never_reach_the_terminal():
+    name = "a\x1b[2J\x9b\x07\r\u202e\udcffb"
+    page = samples.page_of(samples.rates_table([name]), findings=[name])
+    text = printed(terminal.show, page)
+    text += printed(transcript.show, samples.two_rounds([name, "Bo"]), [0, 0])
+    assert text.replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252", "cp437"])
+def test_other_encodings_get_ascii_signs_and_lines(encoding):
+    text = printed(terminal.show, samples.full_page(samples.TEN), encoding=encoding)
+    assert "Nguyen</b> wins 31.2% +/- 0.1 of games, 2x as many as the next -> -3." in unwrapped(
+        text
+    )
+    assert text.isascii() and "\n?? " in text
+    assert max(map(len, text.splitlines())) <= 80
+
+
+def test_a_closed_pipe_is_left_to_the_caller():
+    class Closed(io.StringIO):
+        def write(self, text):
+            raise BrokenPipeError
+
+    with pytest.raises(BrokenPipeError):
+        terminal.show(samples.page_of(), Closed())
+    with pytest.raises(BrokenPipeError):
+        transcript.show(samples.two_rounds(), [0, 0], Closed())
+
+
+def test_a_transcript_gives_each_hand_row_and_running_score():
+    text = unwrapped(printed(transcript.show, samples.two_rounds(), [0, 5]))
+    assert text.startswith("Game 3: Ann, Bo")
+    assert (
+        "1. Ann hand R3 R4 B9 W2 row R7 Y8 "
+        "matches R7 with R3 and R4 for a colour bonus (the row gets G1); lays B9; "
+        "Bo draws B1 for the double colour match; Ann has 1 card left. "
+        "2. Bo hand B1 Y1 G5 G5 row Y8 G1 B9 "
+        "the discards are shuffled into a new pile; draws R1; lays Y1; has 4 cards left. "
+        "Ann wins round 1 and scores 12 points. Scores: Ann 12, Bo 5"
+    ) in text
+    assert text.endswith("Scores: Ann 12, Bo 45 Bo wins the game with 45 points after 2 rounds.")
+
+
+def test_a_stalled_game_has_no_winner():
+    events = [
+        samples.two_rounds()[0],
+        samples.event("end_turn", seat=0),
+        samples.event("end_round", winner=None, points=0),
+        samples.event("end_game", winner=None, scores=[0, 0]),
+    ]
+    text = printed(transcript.show, events, [0, 0])
+    assert "passes; has 4 cards left." in text
+    assert "turn limit with no winner" in text and "unfinished after 1 round:" in text
+
+
+def test_a_transcript_is_written_as_the_events_arrive():
+    file = io.StringIO()
+
+    def events():
+        yield from samples.two_rounds()[:6]
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        transcript.show(events(), [0, 0], file)
+    assert "matches R7" in file.getvalue()
+
+
+def test_cards_are_coloured_but_a_player_named_like_one_is_not(monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    text = printed(transcript.show, samples.two_rounds(["Ann", "R7"]), [0, 0])
+    assert "mR7\x1b[0m with" in text
+    assert "; R7 draws" in unwrapped(text)
+
+
+def test_the_text_views_load_nothing_slow():
+    code = (
+        "import sys, reports.views.terminal, reports.views.transcript, reports.views.csv_files;"
+        "print({'matplotlib', 'jinja2', 'pandas', 'numba'} & set(sys.modules))"
+    )
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.stdout.strip() == "set()", result.stderr
