@@ -40,6 +40,12 @@ class Table:
     def is_numeric(self, index: int) -> bool:
         return any(cell.sort is not None for cell in self.column(index))
 
+    @property
+    def is_grouped(self) -> bool:
+        """A first column with no heading and with repeats only sorts the rows into groups."""
+        groups = [cell.text for cell in self.column(0)]
+        return not self.columns[0] and len(set(groups)) < len(groups)
+
 
 @dataclass(frozen=True)
 class Series:

@@ -115,27 +115,34 @@ def listed(cards: Iterable[str], separator: str) -> Phrase:
 
 def clause(events: list[Json], position: Position, implied: int | None = None) -> Phrase:
     """One event of a turn, or a run of like ones. The seat that is `implied` goes unnamed."""
+
+    def who(seat: int) -> Phrase:
+        return [] if seat == implied else [position.names[seat], " "]
+
     event = events[0]
-    seat = event.get("seat")
-    who = [] if seat is None or seat == implied else [position.names[seat], " "]
-    cards = listed((each["card"] for each in events if each.get("card")), " and ") or ["nothing"]
     match event["event"]:
         case "match":
             played = listed(event["cards"], " and ")
             bonus = [" for a colour bonus"] if event["bonus"] else []
-            return [*who, "matches ", Card(event["on"]), " with ", *played, *bonus]
+            return [*who(event["seat"]), "matches ", Card(event["on"]), " with ", *played, *bonus]
         case "draw":
-            return [*who, "draws ", *cards, DRAW_REASONS[event["why"]]]
+            by_seat = groupby(events, lambda each: each["seat"])
+            draws = [[*who(seat), "draws ", *cards_of(own)] for seat, own in by_seat]
+            return [*joined(draws, ", "), DRAW_REASONS[event["why"]]]
         case "lay":
-            return [*who, "lays ", *cards]
+            return [*who(event["seat"]), "lays ", *cards_of(events)]
         case "refill":
-            return ["the row gets ", *cards]
+            return ["the row gets ", *cards_of(events)]
     return ["the discards are shuffled into a new pile"]
+
+
+def cards_of(events: Iterable[Json]) -> Phrase:
+    return listed((event["card"] for event in events if event["card"]), " and ") or ["nothing"]
 
 
 def runs(events: list[Json]) -> Iterator[list[Json]]:
     """Draws, refills and lays that can be told together; each match by itself."""
-    for (kind, *_), run in groupby(events, lambda e: (e["event"], e.get("seat"), e.get("why"))):
+    for (kind, _), run in groupby(events, lambda event: (event["event"], event.get("why"))):
         alike = list(run)
         yield from ([event] for event in alike) if kind == "match" else [alike]
 
@@ -150,7 +157,7 @@ def whole_turn(position: Position) -> Phrase:
             clauses[-1] += [" (", *words, ")"]
         else:
             clauses.append(words)
-        implied = implied and run[0].get("seat", player) == player
+        implied = implied and all(event.get("seat", player) == player for event in run)
     held = len(position.hands[player])
     who = [] if implied else [position.names[player], " "]
     ending = [*who, f"has {counted(held, 'card')} left." if held else "goes out."]

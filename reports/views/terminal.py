@@ -1,8 +1,8 @@
 """A page in the terminal: its findings and main tables."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile
 from typing import IO
 
 from rich import box
@@ -39,6 +39,8 @@ def show_table(screen: Screen, table: Table) -> None:
     if not table.rows:
         screen.paragraph(screen.literal("Nothing to show.", "dim"))
         return
+    if table.is_grouped:
+        table = with_groups_named_once(table)
     columns = columns_of(screen, table, beside=True)
     if least_width(columns) > screen.width:
         columns = columns_of(screen, table, beside=False)
@@ -48,6 +50,14 @@ def show_table(screen: Screen, table: Table) -> None:
         screen.print(laid_out(part, screen.width))
     if table.caption:
         screen.paragraph(screen.literal(table.caption, "dim"))
+
+
+def with_groups_named_once(table: Table) -> Table:
+    rows = [
+        [Cell("") if row[0] == above[0] else row[0], *row[1:]]
+        for above, row in pairwise(table.rows)
+    ]
+    return replace(table, rows=[table.rows[0], *rows])
 
 
 @dataclass(frozen=True)
@@ -80,7 +90,7 @@ def column_of(
 ) -> Column:
     """Each note goes beside its cell's text, or else under it."""
     texts = [screen.literal(cell.text, "bold" if cell.strong else "") for cell in cells]
-    notes = [screen.literal(bracketed(cell.note), "dim") for cell in cells]
+    notes = [screen.literal(short_note(cell), "dim") for cell in cells]
     widest_note = max(note.cell_len for note in notes)
     widest_text = max(text.cell_len for text in texts)
     beside = beside and widest_text + 1 + widest_note <= WRAP_NUMBERS_AT
@@ -93,9 +103,12 @@ def column_of(
     return Column(screen.literal(heading), texts, numeric)
 
 
-def bracketed(note: str) -> str:
-    """Dimming is lost in a pipe, so brackets set the note apart too."""
-    return note if not note or note.startswith(("(", "[", "±")) else f"({note})"
+def short_note(cell: Cell) -> str:
+    """In brackets, as a pipe loses dimming. A sentence that explains a word is left to the page."""
+    note = cell.note
+    if not note or (cell.sort is None and note.endswith(".")):
+        return ""
+    return note if note.startswith(("(", "[", "±")) else f"({note})"
 
 
 def least_width(columns: list[Column]) -> int:

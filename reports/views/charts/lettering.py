@@ -12,7 +12,7 @@ from reports.views.text import one_line
 
 DPI = 200
 INK, MUTED, RULE = "#1d242c", "#56606b", "#e3e6ea"
-LINE_SPACING = 1.2
+LINE_HEIGHT = 1.25  # a little more than matplotlib takes
 # DejaVu Sans comes with matplotlib and has Vietnamese, but no Chinese, Japanese or Korean.
 FALLBACK_FONTS = [
     *("Noto Sans CJK JP", "Noto Sans CJK SC", "WenQuanYi Zen Hei", "Arial Unicode MS"),
@@ -50,7 +50,7 @@ class Lettering:
     @property
     def options(self) -> dict[str, Any]:
         """For any matplotlib text. A dollar sign is a dollar sign."""
-        literal = {"parse_math": False, "usetex": False, "linespacing": LINE_SPACING}
+        literal = {"parse_math": False, "usetex": False}
         return {"fontproperties": self.font, "color": self.colour, **literal}
 
     def width(self, *texts: str) -> float:
@@ -61,7 +61,7 @@ class Lettering:
     def height(self, *texts: str) -> float:
         """Of the tallest text."""
         lines = max((text.count("\n") + 1 for text in texts), default=0)
-        return lines * self.points * LINE_SPACING * 1.05 / 72
+        return lines * self.points * LINE_HEIGHT / 72
 
     def wrap(self, text: str, width: float, most_lines: int = 8) -> str:
         """What will not fit is cut from the middle, since names often differ only at the end."""

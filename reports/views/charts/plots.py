@@ -9,7 +9,7 @@ from reports.page import Curves, Distribution, Intervals, Series
 from reports.views.charts.lettering import AXIS, LABEL, MUTED, RULE
 from reports.views.charts.scale import Scale, numbers, scale_for
 from reports.views.charts.sheet import GAP, MARGIN, Key, Plot, Sheet
-from reports.views.palette import Look, Palette
+from reports.views.palette import NEUTRAL, Look, Palette
 
 PLOT_HEIGHT = 2.3
 LABEL_WIDTH = 1.9
@@ -26,10 +26,10 @@ def intervals(chart: Intervals, palette: Palette) -> Sheet:
     sheet = Sheet(chart.title)
     if not has_values(chart):
         return sheet.saying_nothing()
-    keys = [(s.name, dot(palette[s.name]) | {"linestyle": "none"}) for s in chart.series]
+    keys = [(s.name, dot(palette[s.name]) | {"linewidth": 2}) for s in chart.series]
     sheet.legend((keys if len(keys) > 1 else []) + guide_keys(chart))
     labels = [LABEL.wrap(label, LABEL_WIDTH, most_lines=4) for label in chart.labels]
-    group = SERIES_SPACING * len(chart.series)
+    group = max(SERIES_SPACING * len(chart.series), 0.9 / max(len(labels), 3))
     heights = np.array([max(LABEL.height(label), group) + 1.5 * GAP for label in labels])
     middles = heights.cumsum() - heights / 2
     tall = heights.sum() > TALL
@@ -104,16 +104,22 @@ def distribution(chart: Distribution, palette: Palette) -> Sheet:
     plot = sheet.plot_with_y_scale(heights, chart.share_axis, PLOT_HEIGHT)
     edges = np.array(chart.edges)
     for name, each in shares.items():
+        look = palette[name] if len(chart.shares) > 1 else alone(name, palette)
         if len(shares) <= MOST_FILLED or len(each) == 1:
             xs, ys = np.repeat(edges, 2), np.pad(np.repeat(each, 2), 1)
-            plot.axes.fill(xs, ys, color=palette[name].colour, alpha=0.2 / len(shares), linewidth=0)
+            plot.axes.fill(xs, ys, color=look.colour, alpha=0.2 / len(shares), linewidth=0)
         else:
             xs, ys = (edges[:-1] + edges[1:]) / 2, each
-        plot.axes.plot(xs, ys, **line(palette[name]))
+        plot.axes.plot(xs, ys, **line(look))
     widths = scale_for(chart.edges, margins=(0.01, 0.01), room=plot.width, whole=True)
     sheet.x_scale(plot, widths)
     sheet.name_x_axis(plot, chart.axis)
     return sheet
+
+
+def alone(name: str, palette: Palette) -> Look:
+    """With no legend to explain them, dashes and colours other than a player's mean nothing."""
+    return Look(palette.players.get(name, NEUTRAL).colour)
 
 
 def curves(chart: Curves, palette: Palette) -> Sheet:
@@ -154,8 +160,8 @@ def draw_curve(plot: Plot, series: Series, xs: np.ndarray, look: Look) -> None:
     plot.axes.fill_between(xs, lows, highs, color=look.colour, alpha=0.16, linewidth=0)
     # A point with no known neighbour has no band, and would seem to have no interval.
     banded = np.pad(~np.isnan(highs - lows), 1)
-    alone = banded[1:-1] & ~banded[:-2] & ~banded[2:]
-    plot.axes.vlines(xs[alone], lows[alone], highs[alone], color=look.colour, linewidth=2)
+    isolated = banded[1:-1] & ~banded[:-2] & ~banded[2:]
+    plot.axes.vlines(xs[isolated], lows[isolated], highs[isolated], color=look.colour, linewidth=2)
     size = DOT - 1 if len(xs) <= 20 else DOT / 2
     plot.axes.plot(xs, values, zorder=3, **line(look) | dot(look, size))
 
@@ -185,6 +191,7 @@ def guide_keys(chart: Intervals | Curves) -> list[Key]:
 
 
 def dot(look: Look, size: float = DOT) -> dict[str, Any]:
+    size *= 1 if look.marker in "osD" else 1.2  # triangles and crosses look smaller
     edge = {"markeredgecolor": "#00000066", "markeredgewidth": 0.4}  # so that pale dots stand out
     return {"color": look.colour, "marker": look.marker, "markersize": size, **edge}
 

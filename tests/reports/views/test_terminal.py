@@ -54,6 +54,12 @@ def test_numbers_line_up_with_their_notes_beside_them():
     assert first.index(".5") == second.index(".5")
 
 
+def test_a_table_of_metrics_names_each_group_once_and_leaves_out_definitions():
+    rows = [[Cell("Length"), Cell(name, note="What it means."), Cell("7", 7)] for name in "ab"]
+    page = samples.page_of(Table("T", ["", "Metric", "Value"], rows, in_terminal=True))
+    assert unwrapped(printed(terminal.show, page)).endswith("Length a 7 b 7")
+
+
 @pytest.mark.parametrize("name", [*samples.AWKWARD, "[/bold]", ":smile:"])
 def test_names_stay_text(name):
     page = samples.page_of(samples.rates_table([name], 1), findings=[name])
