@@ -92,6 +92,11 @@ class Record:
     def tagged(self, **tags: object) -> list[PlayedTable]:
         return [table for table in self.tables if tags.items() <= table.tags.items()]
 
+    def is_same_study(self, other: "Record") -> bool:
+        """Whether playing either out gives the same results."""
+        mine, theirs = ((r.kind, r.arguments, r.fingerprints, r.engine) for r in (self, other))
+        return mine == theirs
+
     def header(self) -> Json:
         return {
             "format": FORMAT,

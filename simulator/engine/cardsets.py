@@ -1,0 +1,81 @@
+"""Sets of cards as bit masks: four bits to a rank, one for each colour."""
+
+from typing import Any
+
+import numpy as np
+
+from simulator.cards import NO_CARD, WILD_DOS, WILD_DOS_RANK
+from simulator.engine.jit import kernel
+from simulator.engine.state import Cards, Lookups
+
+EVERY_RANK = sum(1 << 4 * rank for rank in range(1, WILD_DOS_RANK + 1))  # The red bit of each.
+GATHER = np.uint64(1 + 2**11 + 2**22 + 2**33)
+
+
+@kernel
+def clear(cards: Cards) -> None:
+    cards.held = cards.twice = cards.size = cards.points = 0
+    for card in range(len(cards.count)):
+        cards.count[card] = 0
+
+
+@kernel
+def add(cards: Cards, card: int, rules: Lookups) -> None:
+    cards.twice |= cards.held & (1 << card)
+    cards.held |= 1 << card
+    cards.count[card] += 1
+    cards.size += 1
+    cards.points += rules.worth[card]
+
+
+@kernel
+def take(cards: Cards, card: int, rules: Lookups) -> None:
+    """Taking NO_CARD does nothing, so that singles and doubles need no branch between them."""
+    left = cards.count[card] - 1
+    cards.count[card] = left
+    cards.held &= cards.twice | ~(1 << card)
+    cards.twice &= ~((left < 2) << card)
+    cards.size -= card != NO_CARD
+    cards.points -= rules.worth[card]
+
+
+@kernel
+def left_after(cards: Cards, first: int, second: int) -> tuple[int, int]:
+    """What `held` and `twice` would be without one or two cards."""
+    firsts = cards.count[first] - 1 - (first == second)
+    seconds = cards.count[second] - 1
+    gone = ((firsts < 1) << first) | ((seconds < 1) << second)
+    lone = ((firsts < 2) << first) | ((seconds < 2) << second)
+    return cards.held & ~gone, cards.twice & ~lone
+
+
+@kernel
+def gathered(red_bits: Any) -> Any:
+    """Pack the red bit of each rank into 12 bits, to index a table.
+
+    The multiplication lays four groups of three ranks over each other with no two bits meeting.
+    """
+    return np.int64((np.uint64(red_bits) * GATHER >> np.uint64(37)) & np.uint64(0xFFF))
+
+
+@kernel
+def ranks_in(cards: int) -> int:
+    cards |= cards >> 2
+    return gathered((cards | cards >> 1) & EVERY_RANK)
+
+
+@kernel
+def paired_ranks(held: int, twice: int) -> int:
+    """The ranks of which there are two cards, of one colour or of two."""
+    all_but_lowest = held & ((held | 8 * EVERY_RANK) - EVERY_RANK)
+    return ranks_in(twice | all_but_lowest)
+
+
+@kernel
+def ranks_of_colour(cards: int, colour: int) -> int:
+    return gathered((cards >> colour | cards & (1 << WILD_DOS)) & EVERY_RANK)
+
+
+@kernel
+def cards_of_colour(colour: int) -> int:
+    return EVERY_RANK << colour | 1 << WILD_DOS

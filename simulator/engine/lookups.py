@@ -1,0 +1,99 @@
+"""Plain Python that turns rules into the engine's tables, so that no rule recompiles anything."""
+
+from functools import cache, lru_cache
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from simulator.cards import CARDS, KINDS, NO_CARD, colours_of, numbers_of
+from simulator.engine.cardsets import EVERY_RANK, gathered
+from simulator.engine.state import LOOKUPS, RANK_SETS, RANKS, code
+from simulator.rules import Rules, copies_of, deck_of, points_of
+
+ALL_RANKS = range(1, RANKS)
+ALL_COLOURS = 0b1111
+
+
+@lru_cache(maxsize=64)
+def lookups_for(rules: Rules) -> Any:
+    """A LOOKUPS record. Callers copy it, and do not change it."""
+    tables = np.zeros((), LOOKUPS)
+    for key, value in rules.to_dict().items():
+        tables[key] = code(key, value) if isinstance(value, str) else value
+    deck = deck_of(rules)
+    tables["deck_size"] = len(deck)
+    tables["deck"][: len(deck)] = deck
+    for card in CARDS:
+        tables["worth"][card] = points_of(card, rules)
+        tables["copies"][card] = copies_of(card, rules)
+        tables["colours_of"][card] = sum(1 << colour for colour in colours_of(card))
+    # The colours that a match's second card leaves open. A single's second card is NO_CARD.
+    tables["bonus_colours"] = tables["colours_of"] * (rules.colour_bonus in ("both", "double"))
+    tables["bonus_colours"][NO_CARD] = ALL_COLOURS * (rules.colour_bonus in ("both", "single"))
+    for name, table in matching_tables(rules.double_match).items():
+        tables[name] = table
+    shares = tables["copies"] / max(len(deck), 1)
+    tables["ease"] = ease(shares, rules.double_match)
+    tables["usual_ease"] = (tables["ease"] * shares).sum()
+    return tables
+
+
+@cache
+def rank_matches(double_match: str) -> tuple[Any, Any]:
+    """Which ranks match which: singles[centre, played] and doubles[centre, one, other]."""
+    singles, doubles = np.zeros((RANKS,) * 2, bool), np.zeros((RANKS,) * 3, bool)
+    numbers = {rank: set(numbers_of(4 * rank)) for rank in ALL_RANKS}
+    for one, other in product(ALL_RANKS, repeat=2):
+        singles[one, other] = bool(numbers[one] & numbers[other])
+        sums = {a + b for a in numbers[one] for b in numbers[other]}
+        gaps = {abs(a - b) for a in numbers[one] for b in numbers[other]}
+        made = {"sum": sums, "difference": gaps, "either": sums | gaps, "off": set()}[double_match]
+        doubles[1:, one, other] = [bool(made & numbers[centre]) for centre in ALL_RANKS]
+    return singles, doubles
+
+
+@cache
+def matching_tables(double_match: str) -> dict[str, Any]:
+    """The tables that find matches. Each entry is a set of cards; `ranks` is from `ranks_in`.
+
+    partners[centre rank, first card]  second cards, no lower than the first; NO_CARD for a single
+    openers[centre rank, half, 6 bits] first cards that are singles, or have a partner in `ranks`
+    single_reach[ranks]                centre cards that one of these ranks matches
+    double_reach[ranks]                centre cards that two different ranks of these match
+    reach[ranks]                       both of those
+    twin_reach[ranks]                  centre cards that two cards of one of these ranks match
+    """
+    singles, doubles = rank_matches(double_match)
+    rank_cards = np.array([0, *(ALL_COLOURS << 4 * rank for rank in ALL_RANKS)]) & (2**KINDS - 1)
+    rank_bits = gathered(rank_cards & EVERY_RANK)
+    holds = np.arange(RANK_SETS)[:, None] & rank_bits != 0  # [ranks, rank]
+
+    def union(cards_by_rank: Any, held: Any = holds) -> Any:
+        return np.bitwise_or.reduce(held * cards_by_rank, axis=-1)
+
+    cards = np.arange(KINDS)
+    partners = (doubles @ rank_cards)[:, cards // 4] >> cards << cards | singles[:, cards // 4]
+    lower_cards = np.tril(doubles) @ rank_cards  # [centre, the higher card's rank]
+    halves = holds[np.arange(64) << np.array([[0], [6]])]
+    openers = union(lower_cards[:, None, None], halves) | (singles @ rank_cards)[:, None, None]
+    centres = np.tensordot(rank_cards, doubles, 1)  # [one, other]
+    single_reach = union(rank_cards @ singles)
+    double_reach = union(np.stack([union(row) for row in np.triu(centres, 1)], axis=1))
+    return {
+        "partners": partners,
+        "openers": openers,
+        "single_reach": single_reach,
+        "double_reach": double_reach,
+        "reach": single_reach | double_reach,
+        "twin_reach": union(np.diagonal(centres)),
+    }
+
+
+def ease(shares: Any, double_match: str) -> Any:
+    """For each centre card, the chance that two cards, each from a full deck, hold a match."""
+    singles, doubles = rank_matches(double_match)
+    ranks = np.arange(KINDS) // 4
+    by_rank = np.bincount(ranks, shares)
+    matches = doubles | singles[:, :, None] | singles[:, None, :]
+    return (matches * np.outer(by_rank, by_rank)).sum(axis=(1, 2))[ranks]

@@ -1,0 +1,192 @@
+"""One turn, in the steps of docs/rules.md. Batches, replays, search and advice all play it here."""
+
+from simulator.cards import NO_CARD
+from simulator.engine import events
+from simulator.engine.cardsets import add, take
+from simulator.engine.decisions import (
+    choose_match,
+    misses_call,
+    next_lay,
+    next_match,
+    offer_matches,
+)
+from simulator.engine.events import log, log_value
+from simulator.engine.jit import kernel
+from simulator.engine.machine import either
+from simulator.engine.moves import PASS, centre_of, earns_bonus, first_of, second_of
+from simulator.engine.pile import draw_into, force_draw
+from simulator.engine.scoring import count_match, count_turn, own_counts, player_at
+from simulator.engine.state import MAX_DECK, NOBODY, Cards, Game, Lookups, Player, Table, code
+
+ANY_MATCH, DRAWN_CARD = code("after_draw", "any"), code("after_draw", "drawn-card")
+
+
+@kernel
+def seat_after(seat: int, table: Table) -> int:
+    return either(seat + 1 == table.size, 0, seat + 1)
+
+
+@kernel
+def begin_turn(table: Table, seat: int, rules: Lookups) -> None:
+    table.seat = seat
+    table.turns += 1
+    table.matched = table.drew = table.laying = table.caught = False
+    table.must_use = table.lays = table.double_bonuses = 0
+    table.matches_left = rules.max_matches if rules.max_matches else MAX_DECK
+
+
+@kernel
+def check_call(me: Player, table: Table) -> None:
+    if misses_call(me, table):
+        table.caught = True
+
+
+@kernel
+def note_draw(table: Table, card: int, rules: Lookups) -> None:
+    """Set what may still be matched after the turn's draw."""
+    table.drew = True
+    if rules.after_draw != ANY_MATCH:
+        table.must_use = card
+        table.matches_left = rules.after_draw == DRAWN_CARD and card != NO_CARD
+
+
+@kernel
+def draw_for_turn(game: Game, me: Player) -> None:
+    table = game.table
+    note_draw(table, draw_into(game, me.hand, events.TURN_DRAW, table.seat), game.rules)
+    check_call(me, table)
+    own_counts(game, me).draws += 1
+    game.largest_hand = max(game.largest_hand, me.hand.size)
+
+
+@kernel
+def discard(game: Game, cards: Cards, card: int) -> None:
+    table = game.table
+    take(cards, card, game.rules)
+    table.discards[table.discarded] = card
+    table.discarded += card != NO_CARD
+
+
+@kernel
+def play_match(game: Game, me: Player, move: int) -> None:
+    table, bonus = game.table, earns_bonus(move, game.rules)
+    discard(game, table.row, centre_of(move))
+    discard(game, me.hand, first_of(move))
+    discard(game, me.hand, second_of(move))
+    table.matched = True
+    table.matches_left -= 1
+    table.lays += bonus
+    table.double_bonuses += bonus & (second_of(move) != NO_CARD)
+    check_call(me, table)
+    count_match(game, me, move, bonus)
+    log_value(game, events.BONUS_MATCH if bonus else events.MATCH, move)
+
+
+@kernel
+def make_matches(game: Game, me: Player, move: int) -> None:
+    """Steps 1 to 3."""
+    table = game.table
+    if move == PASS and not table.matched and not table.drew:
+        draw_for_turn(game, me)
+        move = next_match(game, me)
+    while move != PASS:
+        play_match(game, me, move)
+        move = next_match(game, me)
+    table.lays += (not table.matched) & game.rules.lay_after_draw
+    table.unmatched = table.row.size
+    table.laying = True
+
+
+@kernel
+def refill_row(game: Game) -> None:
+    """Step 4."""
+    row = game.table.row
+    while row.size < game.rules.row_size:
+        if draw_into(game, row, events.REFILL, 0) == NO_CARD:
+            break
+
+
+@kernel
+def make_lays(game: Game, me: Player, move: int) -> None:
+    """Step 5."""
+    table = game.table
+    while move != PASS:
+        card = first_of(move)
+        take(me.hand, card, game.rules)
+        add(table.row, card, game.rules)
+        table.lays -= 1
+        check_call(me, table)
+        own_counts(game, me).lays += 1
+        game.largest_row = max(game.largest_row, table.row.size)
+        log(game, events.LAY, table.seat, card)
+        move = next_lay(game, me)
+
+
+@kernel
+def pay_for_call(game: Game, seat: int) -> None:
+    own_counts(game, player_at(game, seat)).missed_calls += 1
+    force_draw(game, seat, game.rules.call_penalty, events.CALL_DRAW)
+
+
+@kernel
+def make_opponents_draw(game: Game, number: int) -> None:
+    """Step 6."""
+    table = game.table
+    seat = seat_after(table.seat, table)
+    while seat != table.seat:
+        force_draw(game, seat, number, events.BONUS_DRAW)
+        if misses_call(player_at(game, seat), table):
+            pay_for_call(game, seat)
+        seat = seat_after(seat, table)
+
+
+@kernel
+def draw_penalties(game: Game, me: Player) -> None:
+    """Step 7."""
+    table, each = game.table, game.rules.unmatched_draw
+    if each and me.hand.size:
+        force_draw(game, table.seat, each * table.unmatched, events.UNMATCHED_DRAW)
+    if table.caught and me.hand.size:
+        pay_for_call(game, table.seat)
+
+
+@kernel
+def finish_turn(game: Game, me: Player, move: int) -> None:
+    """Play the rest of the turn, from the player's answer to the decision now before them."""
+    table = game.table
+    if not table.laying:
+        make_matches(game, me, move)
+        refill_row(game)
+        move = next_lay(game, me)
+    make_lays(game, me, move)
+    if table.double_bonuses * game.rules.bonus_draw:
+        make_opponents_draw(game, table.double_bonuses * game.rules.bonus_draw)
+    draw_penalties(game, me)
+    table.hand_sizes[table.seat] = me.hand.size
+    log(game, events.TURN_ENDS, table.seat, NO_CARD)
+
+
+@kernel
+def open_turn(game: Game, me: Player, seat: int) -> int:
+    """Begin a turn, and return the player's first move."""
+    begin_turn(game.table, seat, game.rules)
+    on_offer = offer_matches(game, me)
+    count_turn(game, me, on_offer)
+    return choose_match(game, me, on_offer)
+
+
+@kernel
+def finish_round(game: Game, move: int) -> int:
+    """Play on from a move of the player whose turn it is. Returns the seat that goes out."""
+    table = game.table
+    seat = table.seat + 0
+    me = player_at(game, seat)
+    while True:
+        finish_turn(game, me, move)
+        if me.hand.size == 0:
+            return seat
+        if table.turns >= game.rules.turn_limit:
+            return NOBODY
+        seat = seat_after(seat, table)
+        me = player_at(game, seat)
+        move = open_turn(game, me, seat)

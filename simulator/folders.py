@@ -1,0 +1,181 @@
+"""A results folder: reading it, and writing in it only what is ours to write."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from simulator.errors import InputError
+from simulator.files import write_whole, writing
+from simulator.record import Json, Record
+from simulator.version import FORMAT
+
+RESULT, CHECKPOINT, REPORT, INDEX = "result.json", "checkpoint.json", "report.html", "index.html"
+MANIFEST, LOCK = ".dossim-files", ".dossim-lock"
+OUR_KINDS = (RESULT, CHECKPOINT, REPORT, "tables/*.csv", "charts/*.png")
+# The manifest says what may be deleted, so a tampered one must not reach outside the folder.
+PLAIN_NAME = re.compile(r"(?:tables/|charts/)?[\w-]+\.(?:json|html|csv|png)")
+
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+
+
+@contextmanager
+def reading_saved(path: Path) -> Iterator[None]:
+    """Explain whatever goes wrong in making sense of a saved file."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except DAMAGE as error:
+        raise InputError(
+            f"{path} is damaged, or is not a dossim result ({type(error).__name__}: {error}). "
+            "Restore it from a copy, or run the study again."
+        ) from None
+
+
+def read_record(path: Path) -> Record:
+    with reading_saved(path):
+        saved = json.loads(path.read_bytes())
+        if saved["format"] <= FORMAT:
+            return Record.from_json(saved)
+    raise InputError(
+        f"{path} has format {saved['format']}, and this dossim reads up to format {FORMAT}. "
+        "Upgrade dossim to open it."
+    )
+
+
+def json_bytes(document: Json) -> bytes:
+    """A line for each key, which keeps the top readable and the long lists of tallies short."""
+    lines = (f"{json.dumps(k)}: {json.dumps(v, allow_nan=False)}" for k, v in document.items())
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+class Folder:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(os.path.expanduser(path))
+
+    @classmethod
+    def of_results(cls, path: str | os.PathLike[str]) -> "Folder":
+        """A folder that holds results, given as itself or as its result.json."""
+        given = Path(path)
+        folder = cls(given.parent if given.name in (RESULT, CHECKPOINT) else given)
+        if not (folder.has(RESULT) or folder.has(CHECKPOINT)):
+            raise InputError(
+                f"There are no results in {folder.path}. Name a folder that holds a {RESULT}; "
+                "by default they are under dossim-results."
+            )
+        return folder
+
+    def has(self, name: str) -> bool:
+        return os.path.lexists(self.path / name)
+
+    def latest(self) -> Record | None:
+        """What a study would go on from. A checkpoint is always newer than a result beside it."""
+        names = [name for name in (CHECKPOINT, RESULT) if self.has(name)]
+        return read_record(self.path / names[0]) if names else None
+
+    def best(self) -> Record:
+        """What to show: a finished result, even if an unfinished study is about to replace it."""
+        result = read_record(self.path / RESULT) if self.has(RESULT) else None
+        if result and (result.complete or not self.has(CHECKPOINT)):
+            return result
+        return read_record(self.path / CHECKPOINT)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The operating system drops the lock when a process dies, so none is ever stale."""
+        import filelock
+
+        lock, existed = filelock.FileLock(self.path / LOCK, timeout=0), os.path.isdir(self.path)
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except filelock.Timeout:
+            raise InputError(
+                f"Another dossim is writing to {self.path}. Wait for it, or choose another --out."
+            ) from None
+        except OSError as error:
+            raise InputError(
+                f"Cannot write to the folder {self.path}: {error.strerror}. Choose another --out."
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+            if not existed:
+                self.remove_if_unused()
+
+    def remove_if_unused(self) -> None:
+        with suppress(OSError):
+            if set(os.listdir(self.path)) <= {MANIFEST, LOCK}:
+                for name in os.listdir(self.path):
+                    (self.path / name).unlink()
+                self.path.rmdir()
+
+    def present(self) -> set[str]:
+        """The files that have the kinds of name that a study writes."""
+        found = (path for kind in OUR_KINDS for path in self.path.glob(kind))
+        return {path.relative_to(self.path).as_posix() for path in found}
+
+    def ours(self) -> set[str]:
+        with suppress(OSError):
+            listed = (self.path / MANIFEST).read_text("utf-8", "replace").split()
+            return set(filter(PLAIN_NAME.fullmatch, listed))
+        with suppress(InputError):  # Copying a folder often leaves its hidden files behind.
+            if self.latest():
+                return self.present()
+        return set()
+
+    def check_ours(self, names: set[str]) -> None:
+        if foreign := sorted(name for name in names - self.ours() if self.has(name)):
+            raise InputError(
+                f"{self.path / foreign[0]} was not written by dossim, and it is in the way. "
+                "Move it, or choose another --out."
+            )
+
+    def claim(self, record: Record, overwrite: bool) -> Record | None:
+        """Check that this study may be saved here. Returns what it has played here before."""
+        self.check_ours({RESULT, CHECKPOINT, REPORT} if self.ours() else self.present())
+        if overwrite:
+            return None
+        try:
+            earlier = self.latest()
+        except InputError as error:
+            raise InputError(f"{error} To replace it, add --overwrite.") from None
+        if earlier and not earlier.is_same_study(record):
+            going_on = "" if earlier.complete else f" To finish that one: dossim resume {self.path}"
+            raise InputError(
+                f"{self.path} holds the results of another study. Choose another --out, or add "
+                f"--overwrite to replace them.{going_on}"
+            )
+        return earlier
+
+    def write(self, files: Mapping[str, bytes]) -> None:
+        self.check_ours(set(files))
+        if not files.keys() <= self.ours() or not self.has(MANIFEST):
+            self.write_manifest(self.ours() | set(files))
+        for name, content in files.items():
+            write_whole(self.path / name, content)
+
+    def remove(self, names: set[str]) -> None:
+        ours = self.ours()
+        for name in names & ours:
+            with writing(self.path / name):
+                (self.path / name).unlink(missing_ok=True)
+        if names & ours:
+            self.write_manifest(ours - names)
+
+    def write_manifest(self, names: set[str]) -> None:
+        write_whole(self.path / MANIFEST, "".join(f"{name}\n" for name in sorted(names)).encode())
+
+    def save_checkpoint(self, record: Record) -> None:
+        self.write({CHECKPOINT: json_bytes(record.header() | {"evidence": record.evidence()})})
+
+    def save_result(self, record: Record, summary: Json) -> None:
+        """What was drawn from an earlier result goes, since it would now mislead."""
+        self.write(
+            {RESULT: json_bytes(record.header() | summary | {"evidence": record.evidence()})}
+        )
+        self.remove(self.ours() - {RESULT, INDEX})

@@ -1,0 +1,98 @@
+"""The strategies that need no file, by name."""
+
+import inspect
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+from simulator.engine.jit import address_of
+from simulator.errors import DossimError, InputError
+from simulator.table import Settings, Traits
+from simulator.values import Whole
+from strategies import heuristics
+from strategies.marker import is_strategy
+from strategies.parameters import Parameter, Playable
+from strategies.plugins import PythonStrategy
+
+HEURISTICS = {
+    name.replace("_", "-"): value for name, value in vars(heuristics).items() if is_strategy(value)
+}
+
+# Assumptions, not measurements of people: `greedy` with these traits.
+PEOPLE = {
+    "child": ("a young player", Traits(slip=0.5, overlook=0.2, forget=0.15)),
+    "casual": ("an adult at a family table", Traits(slip=0.15, overlook=0.05, forget=0.05)),
+}
+NAMES = [*HEURISTICS, "tuned", "expert", *PEOPLE]
+TUNED_FILE = Path(__file__).with_name("tuned.toml")
+
+
+@dataclass(frozen=True)
+class Expert:
+    name = fingerprint = "expert"
+    about = "Guesses the hidden cards many times, and plays each move out to the end of the round."
+
+    @property
+    def when_rules(self) -> list[str]:
+        return []
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        return {"rollouts": Parameter(200, Whole(1, 1_000_000))}
+
+    def install(self, record: Any, parameters: Settings) -> None:
+        from strategies.opcodes import ROLLOUTS
+        from strategies.search import compiled_search
+
+        built_in("tuned").install(record, {})
+        record["helper"], record["chooser"] = record["chooser"], address_of(compiled_search())
+        record["parameters"][ROLLOUTS] = parameters["rollouts"]
+
+    def uncompiled(self) -> Self:
+        return self
+
+    def failure(self, error: Exception) -> DossimError:
+        return DossimError(f"expert failed: {error!r}.")
+
+
+@cache
+def built_in(name: str) -> Playable:
+    if name == "expert":
+        return Expert()
+    if name == "tuned":
+        from strategies.weighted import read_strategy_file
+
+        return read_strategy_file(TUNED_FILE)
+    if name in PEOPLE:
+        who, traits = PEOPLE[name]
+        about = f"Assumed to stand for {who}: greedy with {traits_text(traits)}."
+        return replace(heuristic("greedy"), name=name, about=about)
+    return heuristic(name)
+
+
+def heuristic(name: str) -> PythonStrategy:
+    # Known by name, so that a study can be resumed under another version of Python.
+    return replace(PythonStrategy.of(HEURISTICS[name]), name=name, fingerprint=name)
+
+
+def traits_text(traits: Traits) -> str:
+    return ",".join(f"{key}={value}" for key, value in vars(traits).items() if value)
+
+
+def source_of(name: str) -> str:
+    """A built-in strategy as a file to edit."""
+    if name == "tuned":
+        return TUNED_FILE.read_text(encoding="utf-8")
+    if name == "expert":
+        raise InputError(
+            "expert is a search, not a file to edit. Set its budget: expert:rollouts=400."
+        )
+    if name in PEOPLE:
+        note = f"# {name} is this strategy with traits: FILE.py:{traits_text(PEOPLE[name][1])}\n"
+        return note + source_of("greedy")
+    function = HEURISTICS[name]
+    helpers = [HEURISTICS[each] for each in function.__code__.co_names if each == "greedy"]
+    parts = [inspect.getsource(each).removeprefix("@strategy\n") for each in helpers]
+    text = "\n\n".join(["from dossim import strategy\n", *parts, inspect.getsource(function)])
+    return text.replace(": View", "").replace(": Move", "").replace(" -> float", "")

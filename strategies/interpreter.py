@@ -1,0 +1,137 @@
+"""The one compiled chooser that plays every TOML strategy, reading it as data."""
+
+from functools import cache
+from typing import Any
+
+from simulator.engine.jit import kernel
+from simulator.engine.moves import centre_of, first_of, second_of
+from simulator.engine.state import RANKS, Lookups, Offer, Player, Table
+from strategies import opcodes as op
+from strategies.choosers import best_move_by, compile_strategy, kernel_from
+from strategies.opcodes import LAID, MATCHED, PLAYED, SLOTS
+from strategies.vocabulary import MOVE_WORDS, WORDS, Position, laid, matched, played
+
+PLAIN_WORDS = {name: word.function for name, word in WORDS.items() if not word.rank}
+
+# A test of each weight is cheap, because it goes the same way at every move.
+weigh_plain_words = kernel_from(
+    "weigh_plain_words",
+    "at, weights",
+    [
+        "total = 0.0",
+        *(
+            f"if weights[{SLOTS[name]}]: total += weights[{SLOTS[name]}] * {name}(at)"
+            for name in PLAIN_WORDS
+            if name in MOVE_WORDS
+        ),
+        "return total",
+    ],
+    **PLAIN_WORDS,
+)
+
+plain_word_at = kernel_from(
+    "plain_word_at",
+    "at, slot",
+    [*(f"if slot == {SLOTS[name]}: return 1.0 * {name}(at)" for name in PLAIN_WORDS), "return 0.0"],
+    **PLAIN_WORDS,
+)
+
+
+@kernel
+def word_at(at: Position, slot: int) -> float:
+    if slot >= MATCHED + RANKS:
+        return plain_word_at(at, slot)
+    if slot >= MATCHED:
+        return matched(at, slot - MATCHED)
+    return laid(at, slot - LAID) if slot >= LAID else played(at, slot - PLAYED)
+
+
+@kernel
+def weigh_ranks(at: Position, weights: Any) -> float:
+    first = weights[(LAID if at.table.laying else PLAYED) + (first_of(at.move) >> 2)]
+    second = weights[PLAYED + (second_of(at.move) >> 2)]
+    return first + second + weights[MATCHED + (centre_of(at.move) >> 2)]
+
+
+@kernel
+def combined(operation: int, left: float, right: float) -> float:
+    if operation == op.LESS:
+        return left < right
+    if operation == op.AT_MOST:
+        return left <= right
+    if operation == op.EQUAL:
+        return left == right
+    if operation == op.AND:
+        return (left != 0) & (right != 0)
+    if operation == op.OR:
+        return (left != 0) | (right != 0)
+    if operation == op.PLUS:
+        return left + right
+    if operation == op.MINUS:
+        return left - right
+    if operation == op.TIMES:
+        return left * right
+    return left / right if right else 0.0
+
+
+@kernel
+def run_rules(at: Position) -> float:
+    program, stack = at.me.program, at.offer.stack
+    total, step, top = 0.0, 0, -1
+    while program[step] != op.END:
+        operation, argument = program[step] + 0, program[step + 1] + 0
+        step += 2
+        if operation in (op.NUMBER, op.WORD):
+            top += 1
+            stack[top] = (
+                word_at(at, argument) if operation == op.WORD else at.me.parameters[argument]
+            )
+        elif operation == op.WHEN:
+            step, top = step if stack[top] else argument, top - 1
+        elif operation == op.ADD:
+            total, top = total + stack[top], top - 1
+            at.offer.applied |= 1 << argument
+        elif operation == op.NOT:
+            stack[top] = stack[top] == 0
+        elif operation == op.NEGATE:
+            stack[top] = -stack[top]
+        else:
+            top -= 1
+            stack[top] = combined(operation, stack[top], stack[top + 1])
+    return total
+
+
+@kernel
+def weights_alone(at: Position) -> float:
+    return weigh_ranks(at, at.me.parameters) + weigh_plain_words(at, at.me.parameters)
+
+
+@kernel
+def weights_and_rules(at: Position) -> float:
+    return weights_alone(at) + run_rules(at)
+
+
+best_by_weights, best_by_rules = best_move_by(weights_alone), best_move_by(weights_and_rules)
+
+
+def choose_by_weights(me: Player, table: Table, rules: Lookups, offer: Offer) -> int:
+    return best_by_weights(me, table, rules, offer)
+
+
+def choose_by_rules(me: Player, table: Table, rules: Lookups, offer: Offer) -> int:
+    offer.applied = 0
+    move = best_by_rules(me, table, rules, offer)
+    me.decisions += 1
+    applied, rule = offer.applied, 0
+    while applied:
+        me.fired[rule] += applied & 1
+        applied, rule = applied >> 1, rule + 1
+    return move
+
+
+@cache
+def compiled_interpreter(with_rules: bool) -> Any:
+    """Weights alone have a chooser of their own, which is smaller and so faster."""
+    if with_rules:
+        return compile_strategy(choose_by_rules, "the player of `when` rules")
+    return compile_strategy(choose_by_weights, "the player of weights")

@@ -1,0 +1,137 @@
+"""Strategies written in Python. The built-in heuristics come in by this door too."""
+
+import inspect
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numba
+
+from simulator.engine.jit import address_of, compiler_lock
+from simulator.errors import InputError, located
+from simulator.table import Settings
+from simulator.values import Flag, Real, Whole
+from strategies import faults
+from strategies.choosers import best_move, compile_strategy, kernel_from
+from strategies.facets import as_move, as_view
+from strategies.parameters import Parameter
+from strategies.snapshots import Snapshot
+
+MAX_PARAMETERS = 100
+
+# Unlike the engine's own code, a user's is checked for bad indices and for division by zero.
+USER_OPTIONS = {"boundscheck": True, "error_model": "python", "no_cfunc_wrapper": True}
+
+choosers: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class PythonStrategy:
+    name: str
+    about: str
+    fingerprint: str
+    function: Any
+    parameters: dict[str, Parameter]
+    code_digest: str
+    compiled: bool = True
+
+    @classmethod
+    def of(cls, function: Any) -> Self:
+        function = getattr(function, "py_func", function)
+        with located(faults.place_of(function)):
+            snapshot, parameters = Snapshot(function), parameters_of(function)
+        about = (inspect.getdoc(function) or "").partition("\n")[0]
+        code = snapshot.fingerprint
+        return cls(function.__name__, about, code, snapshot.function, parameters, code)
+
+    @property
+    def when_rules(self) -> list[str]:
+        return []
+
+    def arguments(self, settings: Settings) -> dict[str, Any]:
+        """A parameter whose default is a whole number stays one until it is given a fraction."""
+        arguments = {}
+        for name, parameter in self.parameters.items():
+            value = settings.get(name, parameter.default)
+            whole = type(parameter.default) is int and value == int(value)
+            arguments[name] = int(value) if whole else value
+        return arguments
+
+    def install(self, record: Any, parameters: Settings) -> None:
+        arguments = self.arguments(parameters)
+        if not self.compiled:
+            from strategies.uncompiled import install_uncompiled
+
+            return install_uncompiled(record, self.function, arguments)
+        record["parameters"][: len(arguments)] = list(arguments.values())
+        record["chooser"] = address_of(self.chooser([type(v).__name__ for v in arguments.values()]))
+        return None
+
+    def chooser(self, kinds: list[str]) -> Any:
+        key = "_".join([self.code_digest, "".join(kind[0] for kind in kinds)])
+        if key not in choosers:
+            with compiler_lock:
+                choosers[key] = choosers.get(key) or self.compile(key, kinds)
+        return choosers[key]
+
+    def compile(self, key: str, kinds: list[str]) -> Any:
+        made: list[Any] = []
+
+        def for_numba(value: Any) -> Any:
+            if not inspect.isfunction(value):
+                return as_tuples(value)
+            value.__qualname__ = f"{value.__name__}_{key}_{len(made)}"
+            made.append(numba.njit(forceinline=not made, **USER_OPTIONS)(value))
+            return made[-1]
+
+        snapshot = Snapshot(self.function, for_numba)
+        extras = "".join(f", {kind}(at.me.parameters[{i}])" for i, kind in enumerate(kinds))
+        body = [f"return float(function(as_view(at), as_move(at){extras}))"]
+        scope = {"function": snapshot.function, "as_view": as_view, "as_move": as_move}
+        uses = {"score_move": kernel_from(f"score_{key}", "at", body, **scope)}
+        try:
+            # numba cannot load a function that calls itself from its cache.
+            return compile_strategy(
+                best_move, self.name, key, uses=uses, keep=not snapshot.recursive
+            )
+        except Exception as error:
+            raise faults.compile_fault(self.function, snapshot.files, error) from None
+
+    def uncompiled(self) -> Self:
+        return replace(self, compiled=False)
+
+    def failure(self, error: Exception) -> InputError:
+        return InputError(
+            f"{faults.place_of(self.function)}: {self.name} failed when compiled "
+            f"({type(error).__name__}: {error}), but not in plain Python. Try --uncompiled."
+        )
+
+
+def as_tuples(value: Any) -> Any:
+    """numba reads a constant tuple of one type, but not a list or a mix of 1 and 1.5."""
+    if type(value) not in (list, tuple):
+        return value
+    mixed = {type(item) for item in value} == {int, float}
+    return tuple(float(item) if mixed else as_tuples(item) for item in value)
+
+
+def parameters_of(function: Any) -> dict[str, Parameter]:
+    declared = list(inspect.signature(function).parameters.values())
+    plain = all(each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in declared)
+    if not plain or not 2 <= len(declared) <= MAX_PARAMETERS:
+        raise InputError(f"A strategy is written def {function.__name__}(view, move).")
+    return {each.name: parameter_from(each) for each in declared[2:]}
+
+
+def parameter_from(declared: inspect.Parameter) -> Parameter:
+    default = declared.default
+    if isinstance(default, bool):
+        return Parameter(default, Flag())
+    if Real().convert(default) is None or isinstance(default, str):
+        raise InputError(
+            f"The parameter {declared.name} needs a number or True/False as its default, "
+            f"such as {declared.name}=1."
+        )
+    if declared.annotation in (int, "int"):
+        return Parameter(int(default), Whole(-(10**9), 10**9))
+    whole = isinstance(default, int) and declared.annotation not in (float, "float")
+    return Parameter(default if whole else float(default))

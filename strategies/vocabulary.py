@@ -1,0 +1,271 @@
+"""What a strategy can know about a move and about the game. Each word is declared once, here.
+
+Python strategies, TOML strategies, the uncompiled mode and the manual all take it from this file.
+A word is worked out only when a strategy reads it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from simulator.cards import NO_CARD, WILD_DOS, WILD_DOS_RANK, WILD_NUMBER_RANK
+from simulator.engine.chance import fraction, subkey
+from simulator.engine.jit import Function, kernel
+from simulator.engine.machine import either
+from simulator.engine.moves import PASS, cards_shed, centre_of, earns_bonus, first_of, second_of
+from simulator.engine.scoring import best_other_score as best_score_but
+from simulator.engine.state import MAX_DECK, Lookups, Offer, Player, Table
+from simulator.engine.turn import seat_after
+from strategies.lookahead import best_next_shed, best_set_shed, still_matchable
+
+
+class Position(NamedTuple):
+    """One move at one decision, with the player's own cards and what lies open. Nothing hidden."""
+
+    me: Player
+    table: Table
+    rules: Lookups
+    offer: Offer
+    move: int
+
+
+@dataclass(frozen=True)
+class Word:
+    owner: str  # "move" or "view"
+    meaning: str
+    kind: type
+    function: Callable[..., Any]
+    rank: int | None = None  # In a family such as played_7, the function's second argument.
+
+
+WORDS: dict[str, Word] = {}
+
+
+def word_of(owner: str) -> Callable[[Function], Function]:
+    def declare(function: Function) -> Function:
+        kind = function.__annotations__["return"]
+        WORDS[function.__name__] = Word(owner, str(function.__doc__), kind, function)
+        return kernel(function)
+
+    return declare
+
+
+of_move, of_view = word_of("move"), word_of("view")
+
+
+@of_move
+def is_match(at: Position) -> bool:
+    """the move is a match"""
+    return centre_of(at.move) != NO_CARD
+
+
+@of_move
+def is_double(at: Position) -> bool:
+    """it is a match made with two cards"""
+    return second_of(at.move) != NO_CARD
+
+
+@of_move
+def is_lay(at: Position) -> bool:
+    """it lays a card in the row"""
+    return (centre_of(at.move) == NO_CARD) & (at.move != PASS)
+
+
+@of_move
+def is_pass(at: Position) -> bool:
+    """it draws, stops matching or declines a lay; every other word about it is then zero"""
+    return at.move == PASS
+
+
+@of_move
+def colour_bonus(at: Position) -> bool:
+    """the match earns a colour bonus"""
+    return earns_bonus(at.move, at.rules)
+
+
+@of_move
+def double_bonus(at: Position) -> bool:
+    """it is a double that earns a colour bonus, which makes the opponents draw"""
+    return is_double(at) & colour_bonus(at)
+
+
+@of_move
+def shed(at: Position) -> int:
+    """cards played or laid, plus one for a bonus"""
+    return cards_shed(at.move, at.rules)
+
+
+@of_move
+def points(at: Position) -> int:
+    """the points of the cards played or laid"""
+    return at.rules.worth[first_of(at.move)] + at.rules.worth[second_of(at.move)]
+
+
+@of_move
+def wild_dos(at: Position) -> int:
+    """how many Wild DOS it plays or lays"""
+    return (first_of(at.move) == WILD_DOS) + (second_of(at.move) == WILD_DOS)
+
+
+@of_move
+def wild_numbers(at: Position) -> int:
+    """how many Wild # it plays or lays"""
+    return spent(at, WILD_NUMBER_RANK)
+
+
+@of_move
+def centre_points(at: Position) -> int:
+    """the points of the centre card matched"""
+    return at.rules.worth[centre_of(at.move)] + 0
+
+
+@of_move
+def goes_out(at: Position) -> bool:
+    """with the lays then owed, it empties the hand"""
+    return (at.move != PASS) & (shed(at) + at.table.lays - is_lay(at) >= at.me.hand.size)
+
+
+@of_move
+def follow_up(at: Position) -> int:
+    """the largest `shed` of one further match this turn"""
+    centres = further_centres(at)
+    return best_next_shed(at.move, at.me.hand, centres, at.rules) if centres else 0
+
+
+@of_move
+def turn_shed(at: Position) -> int:
+    """the most that this move and any further matches this turn can shed together"""
+    centres, table = further_centres(at), at.table
+    if centres == 0:
+        return shed(at)
+    if centres & (centres - 1) == 0 and centres & table.row.twice == 0:
+        return shed(at) + best_next_shed(at.move, at.me.hand, centres, at.rules)
+    return best_set_shed(at.move, at.me.hand, table.row, at.rules, at.offer, table.matches_left)
+
+
+@of_move
+def eases_row(at: Position) -> float:
+    """how much easier it makes the row to match, from −1 to 1: negative if it makes it harder"""
+    rules = at.rules
+    refill = rules.usual_ease * (at.table.row.size <= rules.row_size)
+    matching = refill - rules.ease[centre_of(at.move)]
+    return either(is_match(at), matching, rules.ease[first_of(at.move)])
+
+
+@of_view
+def cards_held(at: Position) -> int:
+    """cards in your hand"""
+    return at.me.hand.size
+
+
+@of_view
+def points_held(at: Position) -> int:
+    """the points in your hand"""
+    return at.me.hand.points
+
+
+@of_view
+def cards_in_row(at: Position) -> int:
+    """cards in the centre row"""
+    return at.table.row.size
+
+
+@of_view
+def fewest_cards(at: Position) -> int:
+    """cards in the smallest opposing hand"""
+    table, fewest = at.table, MAX_DECK
+    seat = seat_after(table.seat, table)
+    while seat != table.seat:
+        fewest = min(fewest, table.hand_sizes[seat])
+        seat = seat_after(seat, table)
+    return fewest
+
+
+@of_view
+def next_cards(at: Position) -> int:
+    """cards in the next player's hand"""
+    return at.table.hand_sizes[seat_after(at.table.seat, at.table)]
+
+
+@of_view
+def score(at: Position) -> int:
+    """your score"""
+    return at.table.scores[at.table.seat]
+
+
+@of_view
+def best_other_score(at: Position) -> int:
+    """the highest opposing score"""
+    return best_score_but(at.table, at.table.seat)
+
+
+@of_view
+def turn(at: Position) -> int:
+    """the number of this turn in the round, from 1, counting every player's"""
+    return at.table.turns
+
+
+@of_view
+def players(at: Position) -> int:
+    """players at the table"""
+    return at.table.size
+
+
+@of_view
+def has_drawn(at: Position) -> bool:
+    """you have drawn this turn"""
+    return at.table.drew
+
+
+@of_view
+def has_matched(at: Position) -> bool:
+    """you have made a match this turn"""
+    return at.table.matched
+
+
+@of_view
+def random(at: Position) -> float:
+    """a random number from 0 to 1, new for each move; it follows the seed"""
+    return fraction(subkey(at.table.luck, at.move))
+
+
+@kernel
+def further_centres(at: Position) -> int:
+    if at.table.laying or at.table.matches_left < 2 or at.move == PASS:
+        return 0
+    return still_matchable(at.move, at.me.hand, at.table.row, at.rules)
+
+
+@kernel
+def spent(at: Position, rank: int) -> int:
+    return (first_of(at.move) >> 2 == rank) + (second_of(at.move) >> 2 == rank)
+
+
+@kernel
+def played(at: Position, rank: int) -> int:
+    return spent(at, rank) * is_match(at)
+
+
+@kernel
+def laid(at: Position, rank: int) -> int:
+    return spent(at, rank) * is_lay(at)
+
+
+@kernel
+def matched(at: Position, rank: int) -> int:
+    return int(centre_of(at.move) >> 2 == rank)
+
+
+RANK_NAMES = {number: str(number) for number in range(1, 11)}
+RANK_NAMES |= {WILD_NUMBER_RANK: "wild_number", WILD_DOS_RANK: "wild_dos"}
+FAMILIES = {
+    played: "how many cards of that rank the match plays",
+    laid: "the card laid is of that rank",
+    matched: "the centre card matched is of that rank",
+}
+WORDS |= {
+    f"{family.__name__}_{name}": Word("move", meaning, int, family, rank)
+    for family, meaning in FAMILIES.items()
+    for rank, name in RANK_NAMES.items()
+}
+MOVE_WORDS = [name for name, word in WORDS.items() if word.owner == "move"]

@@ -1,0 +1,176 @@
+"""TOML strategies: weights and `when` rules. They are read as data and never run as Python."""
+
+import json
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from simulator.digests import digest
+from simulator.engine.jit import address_of
+from simulator.engine.state import MAX_PROGRAM
+from simulator.errors import InputError, located, quoted
+from simulator.reading import Section, read_file
+from simulator.table import Settings
+from simulator.tallies import MAX_WHEN_RULES
+from simulator.values import Name, Real, read_value, written
+from strategies import opcodes as op
+from strategies.expressions import Step, parse_expression
+from strategies.interpreter import compiled_interpreter
+from strategies.parameters import Parameter
+from strategies.vocabulary import MOVE_WORDS, WORDS
+
+
+@dataclass(frozen=True)
+class WhenRule:
+    when: str
+    add: float | str  # A number, or arithmetic such as "2 * points".
+
+    @cached_property
+    def steps(self) -> tuple[list[Step], list[Step]]:
+        add = self.add
+        amount = parse_expression(add) if isinstance(add, str) else [(op.NUMBER, add)]
+        return parse_expression(self.when), amount
+
+
+@dataclass(frozen=True)
+class WeightedStrategy:
+    name: str
+    about: str
+    weights: dict[str, float]
+    rules: tuple[WhenRule, ...] = ()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(sorted(self.weights.items()), [rule.steps for rule in self.rules])
+
+    @property
+    def when_rules(self) -> list[str]:
+        return [rule.when for rule in self.rules]
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        """Every weight, and as rule_1, rule_2... what each rule adds, where that is a number."""
+        amounts = {f"rule_{number}": rule.add for number, rule in enumerate(self.rules, 1)}
+        values = {name: self.weights.get(name, 0.0) for name in MOVE_WORDS} | amounts
+        return {name: Parameter(v) for name, v in values.items() if not isinstance(v, str)}
+
+    def settled(self, parameters: Settings) -> Self:
+        """This strategy with these values written into it."""
+        weights = self.weights | {k: v for k, v in parameters.items() if k in WORDS}
+        rules = tuple(
+            replace(rule, add=parameters[key])
+            if parameters.get(key, rule.add) != rule.add
+            else rule
+            for key, rule in ((f"rule_{n}", rule) for n, rule in enumerate(self.rules, 1))
+        )
+        return replace(self, weights={k: v for k, v in weights.items() if v}, rules=rules)
+
+    def install(self, record: Any, parameters: Settings) -> None:
+        settled = self.settled(parameters)
+        for name, weight in settled.weights.items():
+            record["parameters"][op.SLOTS[name]] = weight
+        program, numbers = assemble(settled.rules)
+        record["program"][: len(program)] = program
+        record["parameters"][op.FIRST_NUMBER : op.FIRST_NUMBER + len(numbers)] = numbers
+        record["chooser"] = address_of(compiled_interpreter(bool(self.rules)))
+
+    def uncompiled(self) -> Self:
+        return self
+
+    def failure(self, error: Exception) -> InputError:
+        return InputError(f"{self.name} overflowed while scoring a move. Use smaller numbers.")
+
+    def as_file(self) -> str:
+        lines = [f"name = {toml_text(self.name)}"]
+        lines += [f"about = {toml_text(self.about)}"] * bool(self.about)
+        lines += ["", "[weights]"]
+        lines += [
+            f"{name} = {written(self.weights[name])}" for name in WORDS if name in self.weights
+        ]
+        for rule in self.rules:
+            add = toml_text(rule.add) if isinstance(rule.add, str) else written(rule.add)
+            lines += ["", "[[rules]]", f"when = {toml_text(rule.when)}", f"add = {add}"]
+        return "\n".join(lines) + "\n"
+
+
+def toml_text(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def assemble(rules: tuple[WhenRule, ...]) -> tuple[list[int], list[float]]:
+    """The program, and the numbers that it reads."""
+    program: list[int] = []
+    numbers: list[float] = []
+
+    def emit(steps: list[Step]) -> None:
+        for operation, argument in steps:
+            if operation == op.NUMBER:
+                numbers.append(argument)
+                argument = op.FIRST_NUMBER + len(numbers) - 1
+            program.extend((operation, int(argument)))
+
+    for number, rule in enumerate(rules):
+        condition, amount = rule.steps
+        end = len(program) + 2 * (len(condition) + len(amount) + 2)
+        emit([*condition, (op.WHEN, end), *amount, (op.ADD, number)])
+    too_long = len(program) >= MAX_PROGRAM or op.FIRST_NUMBER + len(numbers) > op.ROLLOUTS
+    if too_long or len(rules) > MAX_WHEN_RULES:
+        raise InputError(
+            f"A strategy may have {MAX_WHEN_RULES} rules, with about {MAX_PROGRAM // 2:,} words, "
+            "numbers and signs in all. Remove some, or write it in Python."
+        )
+    return program, numbers
+
+
+def read_strategy_file(path: Path) -> WeightedStrategy:
+    file = read_file(path)
+    file.only(["name", "about", "weights", "rules"])
+    with located(file.where("name")):
+        name = read_value("name", Name(), file.get("name", path.stem[:80]))
+    weights, rules = read_weights(file), read_rules(file)
+    with located(file.where()):
+        if not weights and not rules:
+            raise InputError("The strategy is empty. Add [weights] and under it, say, shed = 1.")
+        assemble(rules)
+    return WeightedStrategy(name, " ".join(str(file.get("about", "")).split()), weights, rules)
+
+
+def read_weights(file: Section) -> dict[str, float]:
+    if "weights" not in file:
+        return {}
+    section, weights = file["weights"], {}
+    if not isinstance(section, Section):
+        raise InputError(f"{file.where('weights')}: Write [weights] on a line of its own.")
+    section.only(WORDS, "word")
+    for name, weight in section.items():
+        with located(section.where(name)):
+            if name not in MOVE_WORDS:
+                raise InputError(
+                    f"{name} is the same for every move, so a weight on it changes nothing. Use "
+                    f'it in a rule, such as when = "{name} > 3 and is_double".'
+                )
+            weights[name] = read_value(name, Real(), weight)
+    return weights
+
+
+def read_rules(file: Section) -> tuple[WhenRule, ...]:
+    sections = file.get("rules", [])
+    sections = [sections] if isinstance(sections, Section) else sections
+    if not isinstance(sections, list) or not all(isinstance(each, Section) for each in sections):
+        raise InputError(f"{file.where('rules')}: Begin each rule with [[rules]] on its own line.")
+    return tuple(map(read_rule, sections))
+
+
+def read_rule(section: Section) -> WhenRule:
+    section.only(["when", "add"])
+    for key in ("when", "add"):
+        with located(section.where(key)):
+            if key not in section:
+                raise InputError(f'The rule has no {key}. Write when = "is_double" and add = 5.')
+            if not isinstance(section[key], str | int | float):
+                raise InputError(f"{key} must be text or a number, not {quoted(section[key])}.")
+            if key == "when" or Real().convert(section[key]) is None:
+                parse_expression(str(section[key]))
+    number = Real().convert(section["add"])
+    return WhenRule(str(section["when"]), str(section["add"]) if number is None else number)
