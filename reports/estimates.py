@@ -181,9 +181,13 @@ def rate(successes: Numbers, trials: Numbers, deals: int) -> Measured:
     return replace(ratio(successes, trials, deals), limits=(0.0, 1.0))
 
 
-def independent(value: float, error: float, samples: int) -> Measured:
-    """A mean of samples that were not kept in buckets, and are paired with nothing."""
-    return Measured(value, np.zeros(BUCKETS), min(samples, BUCKETS), samples, slack=error)
+def independent(means: Floats, variances: Floats, samples: Numbers) -> list[Measured]:
+    """Means of separate samples that were not kept in buckets: each has an error all its own."""
+    errors = np.diag(np.sqrt(np.maximum(variances, 0) / np.maximum(samples - 1, 1)))
+    return [
+        Measured(float(mean), error, min(int(size), BUCKETS), int(size))
+        for mean, error, size in zip(means, errors, samples, strict=True)
+    ]
 
 
 def win_rate(tally: Tally, player: int) -> Measured:

@@ -59,10 +59,11 @@ class Metric:
     definition: str
     unit: str  # follows the number; a rate's starts with %
     measure: Measure
-    matters: Band | None = None  # none for a metric that restates another, and so has no verdict
+    matters: Band
     higher: str = ""  # how a finding puts a rise
     lower: str = ""
     leads: bool = False  # speaks for its group whenever it has changed
+    restates: str = ""  # another metric, which alone gets a verdict in a comparison
 
     @property
     def is_rate(self) -> bool:
@@ -134,10 +135,12 @@ METRICS = {metric.name: metric for metric in (
            "whoever starts the game wins it less often"),
     Metric("starter_edge_round", "Fairness", "Starter's edge in a round",
            "The starter's share of rounds, minus a fair share.",
-           "% of rounds", edge("starter_round_wins", "rounds")),
+           "% of rounds", edge("starter_round_wins", "rounds"), Band(0.02),
+           restates="starter_wins_round"),
     Metric("starter_edge_game", "Fairness", "Starter's edge in a game",
            "The starter's share of games, minus a fair share.",
-           "% of games", edge("starter_game_wins", "games")),
+           "% of games", edge("starter_game_wins", "games"), Band(0.02),
+           restates="starter_wins_game"),
 
     Metric("skill", "Skill", "Reward for skill",
            "How often the strong player wins, from 0% (a fair share) to 100% (always).",

@@ -1,0 +1,219 @@
+"""Variants against a baseline: what each house rule changes, and for whom."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from reports.analysis import Analysis
+from reports.metrics import Metric
+from reports.page import Block, Cell, Code, Game, Page, Section, Table
+from reports.studies import compare_charts as charts
+from reports.studies.changes import Change, Variant, read_variants, usual_place
+from reports.studies.common import INTERVALS, assumptions, conclude, games_in, pace_note, subtitle
+from reports.studies.compare_findings import findings
+from reports.tidy import frame
+from reports.verdicts import HIGHER, LOWER, SAME, UNDECIDED
+from reports.wording import (
+    PROSE_DIGITS,
+    cell,
+    figure,
+    joined,
+    listed,
+    metric_cell,
+    number,
+    player_cell,
+)
+from simulator.record import Json, Record, Replay
+from simulator.values import written
+
+ALWAYS_SHOWN = ("minutes", "starter_wins_game", "skill")
+POINTS = "A change in a percentage is in percentage points."
+METHOD = (
+    "Each metric has a smallest change that matters. The verdict is higher or lower when the "
+    "change is shown to be larger than that, same when it is shown to be smaller, and otherwise "
+    "undecided. Holm's correction keeps the chance of any wrong verdict on a variant below 5%."
+)
+LEVELS = (
+    "A novice table is all child players, a typical one all casual and a skilled one all tuned. "
+    "Reward for skill is measured at a further table, of one strong player among weak ones."
+)
+
+
+def analyse(record: Record) -> Analysis:
+    variants, entrants = read_variants(record), record.notes.get("entrants") or []
+    played = [variant for variant in variants if variant.changes]
+    changes = [change_row(variant, change) for variant in variants for change in variant.changes]
+    ranking = [
+        {
+            "variant": variant.name,
+            "name": name,
+            "before": old,
+            "after": new,
+            "difference": new - old,
+        }
+        for variant in variants
+        for name, old, new in zip(
+            entrants, variant.before.ratings, variant.after.ratings, strict=True
+        )
+    ]
+    summary = {
+        "games": games_in(record.tables),
+        "baseline": variants[0].before.name if variants else None,
+        "variants": [variant_row(variant, entrants) for variant in variants],
+        "changes": changes,
+        "ranking": ranking,
+    }
+    estimates = ("before", "after", "difference")
+    frames = {
+        "changes": frame(changes, ["variant", "table", "players", "metric", "verdict"], *estimates),
+        "ranking": frame(ranking, ["variant", "name"], *estimates),
+    }
+    caution = assumptions(record.tables)
+    sections = [
+        Section("What changes", [what_differs(variants), *summaries(played, caution)]),
+        Section("How large the changes are", charts.forests(played)),
+        Section("Length, skill and scoring", charts.in_real_units(record, played)),
+        Section("The strategies", ranking_blocks(played, entrants)),
+        Section("One deal under both sets of rules", games(record, variants)),
+        Section("Strategies tuned afresh", retuned(record)),
+        *(Section(f"Every verdict on {v.name}", full_tables(v)) for v in played),
+    ]
+    names = listed(v.name for v in variants) if 0 < len(variants) <= 3 else "each variant"
+    title = f"DOS: what changes with {names}?"
+    page = Page(title, subtitle(record), findings(variants, entrants), sections, entrants)
+    standard = any(place.level == "typical" for variant in played for place in variant.places)
+    method = [METHOD, pace_note(record), *[LEVELS] * standard]
+    return conclude(record, page, summary, frames, method=method)
+
+
+def change_row(variant: Variant, change: Change) -> Json:
+    return {
+        "variant": variant.name,
+        "table": change.place.level,
+        "players": change.place.players,
+        "metric": change.metric.name,
+        "before": change.before,
+        "after": change.after,
+        "difference": change.difference,
+        "verdict": change.verdict,
+    }
+
+
+def variant_row(variant: Variant, entrants: Sequence[str]) -> Json:
+    return {
+        "name": variant.name,
+        "differs": variant.differs,
+        "changed_no_game": variant.changed_no_game,
+        "identical": [[entrants[k] for k in group] for group in variant.after.identical],
+    }
+
+
+def what_differs(variants: Sequence[Variant]) -> Table:
+    rows = [
+        [Cell(variant.name), Cell(key), *(Cell(written(value)) for value in values.values())]
+        for variant in variants
+        for key, values in variant.differs.items()
+    ]
+    columns = ["Variant", "Option", "From", "To"]
+    return Table("The rules that differ", columns, rows, in_terminal=bool(rows))
+
+
+def summaries(variants: Sequence[Variant], caution: str) -> list[Block]:
+    """For each variant, the metrics that changed anywhere, with their values at one table."""
+    tables: list[Block] = []
+    for variant in variants:
+        place = usual_place(variant.places)
+        rows = [
+            [
+                Cell(change.metric.label),
+                *(brief(change, side) for side in ("before", "after")),
+                cell(change.difference.estimate, change.metric.is_rate, signed=True),
+                Cell(tally_of_verdicts(variant.of(change.metric))),
+            ]
+            for change in variant.changes
+            if change.place == place and change.difference.known and shown(variant, change.metric)
+        ]
+        several = len(variant.places) > 1
+        columns = ["Metric", "Before", "After", "Change"]
+        columns.append(f"At {len(variant.places)} tables" if several else "Verdict")
+        caption = joined(INTERVALS, POINTS, caution) if variant is variants[-1] else ""
+        tables.append(Table(f"{variant.name}, with {place}", columns, rows, caption, True))
+    return tables
+
+
+def shown(variant: Variant, metric: Metric) -> bool:
+    return metric.name in ALWAYS_SHOWN or any(change.matters for change in variant.of(metric))
+
+
+def brief(change: Change, side: str) -> Cell:
+    estimate = getattr(change, side).estimate
+    return Cell(figure(estimate, change.metric.is_rate, PROSE_DIGITS + 1), estimate.value)
+
+
+def tally_of_verdicts(changes: Sequence[Change]) -> str:
+    counts = Counter(change.verdict for change in changes)
+    if len(counts) == 1:
+        return changes[0].verdict + " at all" * (len(changes) > 1)
+    return ", ".join(f"{counts[v]} {v}" for v in (HIGHER, LOWER, SAME, UNDECIDED) if counts[v])
+
+
+def full_tables(variant: Variant) -> list[Block]:
+    columns = ["Metric", "Before", "After", "Change", "Matters beyond", "Verdict"]
+    return [
+        Table(
+            f"With {place}",
+            columns,
+            [full_row(change) for change in variant.changes if change.place == place],
+            joined(INTERVALS, POINTS),
+        )
+        for place in variant.places
+    ]
+
+
+def full_row(change: Change) -> list[Cell]:
+    percent, band = change.metric.is_rate, change.metric.matters.around(change.before.value)
+    return [
+        metric_cell(change.metric),
+        cell(change.before.estimate, percent),
+        cell(change.after.estimate, percent),
+        cell(change.difference.estimate, percent, signed=True),
+        Cell(f"±{number(band, 0 if percent or band >= 10 else 1, percent)}", band),
+        Cell(change.verdict, strong=change.matters),
+    ]
+
+
+def ranking_blocks(variants: Sequence[Variant], entrants: Sequence[str]) -> list[Block]:
+    sides = [variants[0].before, *(variant.after for variant in variants)] if variants else []
+    rows = [
+        [player_cell(entrants[k]), *(cell(side.ratings[k].estimate, signed=True) for side in sides)]
+        for k in (charts.ranked(variants) if variants else [])
+    ]
+    if not rows:
+        return []
+    columns = ["Strategy", *(side.name for side in sides)]
+    table = Table("Ratings in two-player games", columns, rows, INTERVALS)
+    return [charts.ratings(variants, entrants), table]
+
+
+def first_difference(before: Replay, after: Replay) -> int | None:
+    pairs = enumerate(zip(before.events, after.events, strict=False))
+    return next((index for index, (old, new) in pairs if old != new), None)
+
+
+def games(record: Record, variants: Sequence[Variant]) -> list[Block]:
+    blocks: list[Block] = []
+    for variant in variants:
+        own = {r.role: r for r in record.replays if r.tags.get("side") == variant.number}
+        if own.keys() >= {"before", "after"}:
+            at = first_difference(own["before"], own["after"])
+            blocks += [
+                Game(f"Under {variant.before.name}", own["before"], at),
+                Game(f"The same deal with {variant.name}", own["after"], at),
+            ]
+    return blocks
+
+
+def retuned(record: Record) -> list[Block]:
+    return [
+        Code(f"For {record.notes['sides'][s['side']]['name']}, {s['players']} players", s["toml"])
+        for s in record.notes.get("retuned", [])
+    ]
