@@ -1,0 +1,106 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from simulator.errors import InputError
+from simulator.tallies import Tally
+from tests.reports.synthetic import record_of, sound, table_of, tally_of, winners_with
+
+
+def run_of(tally, names="ab", **options):
+    return record_of("run", [table_of(tally, names, role="main")], players=list(names), **options)
+
+
+def first_finding(chances, deals):
+    tally = tally_of(winners_with(chances, deals), len(chances))
+    return sound(run_of(tally, "abcd"[: len(chances)])).page.findings[0]
+
+
+def test_a_winner_is_named_only_when_shown():
+    assert first_finding([0.2, 0.8], 5000).startswith("b beats a, winning 79.5%")
+    assert first_finding([0.51, 0.49], 100).startswith("No player is shown to win more")
+    assert first_finding([0.2, 0.5, 0.2, 0.1], 3000).startswith("b wins most often")
+    close = first_finding([0.4, 0.4, 0.1, 0.1], 3000)
+    assert "are too close to call" in close and "wins least" not in close
+
+
+def test_alike_and_identical_players():
+    alike = sound(run_of(tally_of(winners_with([0.5, 0.5], 500)), ["a", "a (2)"]))
+    assert "luck" in alike.page.findings[0]
+    assert alike.summary["metrics"]["skill"] == {"value": None, "low": None, "high": None}
+    assert "played identically" in sound(run_of(tally_of([[0, 1]] * 500))).page.findings[0]
+
+
+def test_skill_is_the_best_players_with_bounds_widened_for_the_picking():
+    summary = sound(run_of(tally_of(winners_with([0.1, 0.6, 0.3], 999), 3), "abc")).summary
+    best, skill = summary["players"][1]["win_rate"], summary["metrics"]["skill"]
+    assert skill["value"] == pytest.approx((best["value"] - 1 / 3) * 1.5)
+    assert skill["low"] < (best["low"] - 1 / 3) * 1.5 - 0.002
+
+
+def test_minutes_follow_the_pace():
+    summary = sound(run_of(tally_of([[0, 1]] * 9), pace=6, round_pace=30)).summary
+    assert summary["metrics"]["minutes"]["value"] == (6 * 100 + 30 * 10) / 60
+
+
+def test_one_deal_names_no_winner():
+    page = sound(run_of(tally_of([[0, 0]]))).page
+    assert page.findings[0].startswith("No player is shown") and "only 2 games" in page.findings[1]
+
+
+def test_all_stalled():
+    analysis = sound(run_of(tally_of([[-1, -1]] * 200)))
+    assert analysis.page.findings[0].startswith("Nobody won")
+    assert analysis.page.warnings[0].startswith("400 of 400 games")
+    assert analysis.summary["metrics"]["winning_margin"]["value"] is None
+    assert analysis.frames["win_rates"]["value"].tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("tables", [[], [table_of(Tally.empty(2), "ab", role="main")]])
+def test_nothing_played_says_how_to_go_on(tables):
+    record = record_of("run", tables, complete=False, players=["a", "b"])
+    record.output["directory"] = "my results"
+    analysis = sound(record)
+    assert analysis.page.warnings[0].endswith('dossim resume "my results"')
+    assert [player["wins"] for player in analysis.summary["players"]] == [0, 0]
+    assert "my results" not in str(analysis.summary)
+
+
+def test_a_counter_that_an_older_tally_lacks_gives_an_unknown_metric():
+    tally = tally_of(winners_with([0.5, 0.5], 500))
+    for name in ("game.comebacks", "player.doubles", "histogram.points_left"):
+        del tally.counts[name]
+    metrics = sound(run_of(tally)).summary["metrics"]
+    assert metrics["comebacks"] == {"value": None, "low": None, "high": None}
+    assert metrics["shutouts"]["value"] == 0
+
+
+def test_a_when_rule_that_never_applied_is_flagged():
+    record = run_of(tally_of([[0, 1]] * 9))
+    table = record.tables[0]
+    table.players[1] = replace(table.players[1], when_rules=["shed > 1", "shed > 9"])
+    table.tally["when.decisions"][1], table.tally["when.fired"][1, 0] = 50, 20
+    analysis = sound(record)
+    assert analysis.frames["when_rules"]["fired"].tolist() == [20, 0]
+    (warning,) = analysis.page.warnings
+    assert warning.startswith("Rule 2 of b (when shed > 9) never applied in 50 decisions")
+
+
+def test_models_of_people_are_called_assumptions():
+    page = sound(run_of(tally_of([[0, 1]] * 9), ["child:cards=5", "tuned"])).page
+    assert "assumption" in page.main_tables[0].caption
+
+
+def test_a_kind_from_a_file_cannot_choose_what_is_imported():
+    with pytest.raises(InputError, match="kind of study"):
+        sound(record_of("common", []))
+
+
+def test_heavy_libraries_stay_out():
+    script = (
+        "import sys, reports.metrics; assert not {'pandas', 'scipy'} & {*sys.modules};"
+        "import reports.studies.run; assert not {'scipy', 'matplotlib'} & {*sys.modules}"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

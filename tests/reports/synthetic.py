@@ -1,0 +1,81 @@
+"""Tallies and records whose truth is known, made without the engine."""
+
+import json
+import re
+
+import numpy as np
+
+from reports.page import Chart, Table
+from reports.studies import analyse
+from simulator.record import Entrant, PlayedTable, Record
+from simulator.rules import Rules
+from simulator.tallies import BUCKETS, LENGTH_EDGES, Tally
+
+
+def by_bucket(by_deal):
+    by_deal = np.asarray(by_deal)
+    return np.bincount(np.arange(len(by_deal)) % BUCKETS, by_deal, BUCKETS).astype(np.int64)
+
+
+def tally_of(winners, players=2, turns=None, **per_deal):
+    """`winners` has a row for each deal and a column for each of its games; −1 is a stall."""
+    winners = np.asarray(winners)
+    deals, games = winners.shape
+    turns = np.full(winners.shape, 100) if turns is None else np.asarray(turns)
+    counts = Tally.empty(players).counts
+    stalled = (winners < 0).sum(axis=1)
+    totals = {"games": [games] * deals, "rounds": [10 * games] * deals, "unfinished": stalled}
+    for name, values in (totals | {"turns": turns.sum(axis=1)} | per_deal).items():
+        counts[f"game.{name}"] = by_bucket(values)
+    for player in range(players):
+        counts["player.wins"][:, player] = by_bucket((winners == player).sum(axis=1))
+        counts["player.turns"][:, player] = counts["game.turns"] // players
+    bins = np.searchsorted(LENGTH_EDGES, turns, side="right") - 1
+    np.add.at(counts["lengths.game_turns"], (np.arange(deals)[:, None] % BUCKETS, bins), 1)
+    return Tally(deals, counts)
+
+
+def winners_with(chances, deals, seed=0):
+    """A game for each rotation of each deal, won with these chances."""
+    return np.random.default_rng(seed).choice(len(chances), (deals, len(chances)), p=chances)
+
+
+def table_of(tally, names, rules=None, **tags):
+    """A name such as "a (2)" is a copy of a."""
+    players = [Entrant(name, name.split(" (")[0], name.split(" (")[0]) for name in names]
+    return PlayedTable(tags, rules or Rules(), players, tally.games, tally)
+
+
+def record_of(kind, tables, notes=None, complete=True, **arguments):
+    arguments = {"seed": 1, "rules": Rules().to_dict()} | arguments
+    return Record(kind, arguments, tables=tables, notes=notes or {}, complete=complete)
+
+
+def round_robin(chance, count, deals, seed=0, **tags):
+    """Two-player tables at which entrant i beats j with chance(i, j)."""
+    pairs = [(i, j) for i in range(count) for j in range(i + 1, count)]
+    return [
+        table_of(
+            tally_of(winners_with([chance(i, j), 1 - chance(i, j)], deals, [seed, i, j])),
+            ["abcdefgh"[i], "abcdefgh"[j]],
+            **({"role": "matchup", "entrants": [i, j]} | tags),
+        )
+        for i, j in pairs
+    ]
+
+
+def sound(record):
+    """The record's analysis, once it has passed the checks that every analysis must."""
+    analysis = analyse(record)
+    assert json.loads(json.dumps(analysis.summary, allow_nan=False)) == analysis.summary
+    assert not analysis.summary.keys() & {*record.header(), "evidence"}
+    page = analysis.page
+    assert page.findings
+    assert not re.search(r"\b(nan|inf)\b", repr(page))
+    assert not re.search(r"\bNone\b|  | [,.:;]( |$)|–", " ".join(page.findings + page.warnings))
+    slugs = [block.slug for block in page.blocks if isinstance(block, Chart)]
+    assert len(slugs) == len(set(slugs)) <= 25
+    assert all(re.fullmatch("[a-z0-9-]+", slug) for slug in slugs)
+    for table in (block for block in page.blocks if isinstance(block, Table)):
+        assert all(len(row) == len(table.columns) for row in table.rows)
+    return analysis

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+from reports.distributions import distribution
+from reports.page import Estimate
+from reports.wording import cell, figure, how_often, listed, percentage, with_bounds
+from simulator.tallies import VALUE_BINS, VALUE_EDGES
+
+
+def around(value, margin):
+    return Estimate(value, value - margin, value + margin)
+
+
+@pytest.mark.parametrize(
+    ("estimate", "percent", "text"),
+    [
+        (around(0.251234, 0.0008), True, "25.12% (25.04% to 25.20%)"),
+        (around(0.251234, 0.031), True, "25% (22% to 28%)"),
+        (around(41.2345, 0.3), False, "41.2 (40.9 to 41.5)"),
+        (around(1234.5, 42), False, "1,230 (1,190 to 1,280)"),
+        (around(-0.001, 0.3), False, "0.0 (−0.3 to 0.3)"),
+        (Estimate(7.3333), False, "7.3"),
+        (Estimate(), False, "–"),
+    ],
+)
+def test_digits_stop_where_the_precision_does(estimate, percent, text):
+    assert with_bounds(estimate, percent) == text
+
+
+def test_sentences_use_fewer_digits_than_tables():
+    assert figure(around(41.2345, 0.003)) == "41"
+    assert percentage(around(0.91034, 0.0005)) == "91.0%"
+    assert percentage(around(0.7, 0.1000001)) == "70% (60% to 80%)"
+
+
+def test_nearly_always_is_not_rounded_to_always():
+    assert figure(around(0.9996, 0.0003), percent=True) == "99.96%"
+    assert figure(Estimate(1, 0.99, 1), percent=True) == "100%"
+
+
+def test_changes_are_signed():
+    shown = cell(around(0.012, 0.015), percent=True, signed=True)
+    assert (shown.text, shown.note, shown.sort) == ("+1%", "0% to +3%", 0.012)
+
+
+@pytest.mark.parametrize(
+    ("estimate", "text"),
+    [
+        (around(0.203, 0.002), "about 1 game in 5"),
+        (around(0.00081, 0.0001), "about 1 game in 1,200"),
+        (around(0.43, 0.002), "43% of games"),
+        (around(0.2, 0.1), "10% to 30% of games"),
+        (Estimate(0, 0, 0.01), "none of the games played"),
+    ],
+)
+def test_how_often(estimate, text):
+    assert how_often(estimate, "game") == text
+
+
+def test_lists():
+    assert [listed("abc"[:n]) for n in range(4)] == ["", "a", "a and b", "a, b and c"]
+
+
+def test_regrouping_a_histogram_keeps_its_shares_and_owns_up_to_what_is_left_off():
+    counts = np.zeros(VALUE_BINS)
+    counts[[3, 4, 77, 900]] = 500, 250, 249, 1
+    words = {"slug": "s", "title": "t", "axis": "turns", "of": "games"}
+    (chart,) = distribution({"a": counts, "never": 0 * counts}, VALUE_EDGES, **words)
+    filled = {e: s for e, s in zip(chart.edges, chart.shares["a"], strict=False) if s}
+    assert filled == pytest.approx({2: 0.5, 4: 0.25, 76: 0.249})
+    assert list(chart.shares) == ["a"] and "off the chart" in chart.caption
