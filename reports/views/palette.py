@@ -1,6 +1,7 @@
 """One look for each name on a page: a colour, with a shape and a line style to back it up."""
 
 from dataclasses import dataclass
+from itertools import chain, count
 
 from reports.page import Block, Curves, Distribution, Intervals, Page
 
@@ -44,23 +45,30 @@ NEUTRAL = Look("#3d5a78")
 
 class Palette:
     def __init__(self, page: Page) -> None:
-        self.players = looks(page.players, PLAYER_COLOURS)
-        # A series that is only ever drawn alone needs no colour of its own.
-        groups = [names for names in map(series_names, page.blocks) if len(names) > 1]
-        others = [name for names in groups for name in names if name not in self.players]
-        self.others = looks(others, OTHER_COLOURS)
+        self.players = {name: nth_look(n, PLAYER_COLOURS) for n, name in enumerate(page.players)}
+        charts = [
+            [name for name in names if name not in self.players]
+            for names in map(series_names, page.blocks)
+            if len(names) > 1  # a series that is only ever drawn alone needs no colour of its own
+        ]
+        self.others = {name: nth_look(n, OTHER_COLOURS) for name, n in places(charts).items()}
 
     def __getitem__(self, name: str) -> Look:
         return self.players.get(name) or self.others.get(name, NEUTRAL)
 
 
-def looks(names: list[str], colours: list[str]) -> dict[str, Look]:
+def places(charts: list[list[str]]) -> dict[str, int]:
+    """Each name takes the first place not held by a name that it shares a chart with."""
+    taken: dict[str, int] = {}
+    for name in dict.fromkeys(chain(*charts)):
+        beside = {taken.get(other) for names in charts if name in names for other in names}
+        taken[name] = next(place for place in count() if place not in beside)
+    return taken
+
+
+def nth_look(n: int, colours: list[str]) -> Look:
     """Colours, shapes and dashes cycle at different lengths, so a colour returns in a new shape."""
-    markers = list(SHAPES)
-    return {
-        name: Look(colours[i % len(colours)], markers[i % len(markers)], DASHES[i % len(DASHES)])
-        for i, name in enumerate(dict.fromkeys(names))
-    }
+    return Look(colours[n % len(colours)], list(SHAPES)[n % len(SHAPES)], DASHES[n % len(DASHES)])
 
 
 def series_names(block: Block) -> list[str]:

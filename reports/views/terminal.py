@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise, takewhile
+from functools import cached_property
+from itertools import pairwise
 from typing import IO
 
 from rich import box
@@ -66,12 +67,12 @@ class Column:
     cells: list[Text]
     numeric: bool
 
-    @property
+    @cached_property
     def natural(self) -> int:
         """The width at which no cell wraps."""
         return max(cell_len(line) for cell in self.cells for line in cell.plain.split("\n"))
 
-    @property
+    @cached_property
     def least(self) -> int:
         heading = max(map(cell_len, self.heading.plain.split()), default=1)
         body = min(self.natural, WRAP_NUMBERS_AT if self.numeric else WRAP_WORDS_AT)
@@ -117,7 +118,7 @@ def least_width(columns: list[Column]) -> int:
 
 def parts_that_fit(columns: list[Column], width: int) -> Iterator[list[Column]]:
     """Continue a wide table underneath, repeating what names its rows, so no number is cut."""
-    names = list(takewhile(lambda column: not column.numeric, columns)) or columns[:1]
+    names = naming_columns(columns)
     if least_width(names) + GAP + max(column.least for column in columns) > width:
         names = columns[:1]
     part = columns[: len(names) + 1]
@@ -127,6 +128,15 @@ def parts_that_fit(columns: list[Column], width: int) -> Iterator[list[Column]]:
             part = list(names)
         part.append(column)
     yield part
+
+
+def naming_columns(columns: list[Column]) -> list[Column]:
+    """As many of the first columns as it takes to tell the rows apart."""
+    for count in range(1, len(columns)):
+        rows = list(zip(*([cell.plain for cell in c.cells] for c in columns[:count]), strict=True))
+        if len(set(rows)) == len(rows):
+            return columns[:count]
+    return columns[:1]
 
 
 def shared_widths(columns: list[Column], width: int) -> list[int]:

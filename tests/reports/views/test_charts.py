@@ -79,6 +79,13 @@ def test_thirty_players_and_the_other_series_all_look_different():
     assert len({look.colour for look in looks[:10] + looks[30:]}) == 13
 
 
+def test_other_series_reuse_a_colour_only_if_they_never_share_a_chart():
+    groups = [["official", "short"], ["novice", "skilled"], ["long", "short", "official"]]
+    palette = Palette(samples.page_of(*map(samples.curves, groups)))
+    assert len({palette[name].colour for name in groups[2]}) == 3
+    assert palette["novice"] == palette["official"]
+
+
 def test_dots_and_intervals_lie_at_their_values():
     axes = drawn(one_point(Estimate(0.3, 0.2, 0.5))).plots[0].axes
     assert list(axes.lines[0].get_xdata()) == [0.3]

@@ -54,6 +54,13 @@ def test_numbers_line_up_with_their_notes_beside_them():
     assert first.index(".5") == second.index(".5")
 
 
+def test_a_continued_table_repeats_every_column_that_names_its_rows():
+    settings = [[Cell("5", 5), Cell(str(draw), draw)] for draw in range(2)]
+    rows = [[*row, *[samples.rate_cell(0.5)] * 4] for row in settings]
+    table = Table("T", ["hand_size", "bonus_draw", *"abcd"], rows, in_terminal=True)
+    assert printed(terminal.show, samples.page_of(table)).count("hand_size   bonus_draw") == 2
+
+
 def test_a_table_of_metrics_names_each_group_once_and_leaves_out_definitions():
     rows = [[Cell("Length"), Cell(name, note="What it means."), Cell("7", 7)] for name in "ab"]
     page = samples.page_of(Table("T", ["", "Metric", "Value"], rows, in_terminal=True))
