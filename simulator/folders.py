@@ -61,7 +61,7 @@ class Folder:
         """A folder that holds results, given as itself or as its result.json."""
         given = Path(path)
         folder = cls(given.parent if given.name in (RESULT, CHECKPOINT) else given)
-        if not (folder.has(RESULT) or folder.has(CHECKPOINT)):
+        if not folder.has_results():
             raise InputError(
                 f"There are no results in {folder.path}. Name a folder that holds a {RESULT}; "
                 "by default they are under dossim-results."
@@ -70,6 +70,14 @@ class Folder:
 
     def has(self, name: str) -> bool:
         return os.path.lexists(self.path / name)
+
+    def has_results(self) -> bool:
+        return self.has(RESULT) or self.has(CHECKPOINT)
+
+    def has_finished_result(self) -> bool:
+        with suppress(InputError):
+            return read_record(self.path / RESULT).complete
+        return False
 
     def latest(self) -> Record | None:
         """What a study would go on from. A checkpoint is always newer than a result beside it."""

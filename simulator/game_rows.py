@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,6 +14,7 @@ import numpy as np
 
 from simulator.errors import InputError
 from simulator.files import replacing, writing
+from simulator.record import Record
 
 
 @dataclass(frozen=True)
@@ -46,10 +48,16 @@ def columns_for(seats: int) -> list[str]:
     return ["table", "game", "deal", "winner", "rounds", "turns", *players]
 
 
+def saved_bytes(record: Record) -> int:
+    return max((table.saved_bytes for table in record.tables), default=0)
+
+
 class GamesFile:
     """Rows gather as CSV in FILE.partial, which takes the file's own name once it is whole."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, seats: int, as_text: Callable[[str], str]) -> None:
+        """`as_text` keeps a spreadsheet from taking a name for a formula."""
+        self.seats, self.as_text = seats, as_text
         self.path, self.partial = path, path.with_name(f"{path.name}.partial")
         self.is_parquet = path.suffix.lower() == ".parquet"
         if not self.is_parquet and path.suffix.lower() != ".csv":
@@ -59,17 +67,25 @@ class GamesFile:
                 'Parquet needs pyarrow. In dossim\'s folder, run: pip install ".[parquet]"'
             )
 
-    def holds(self, size: int) -> bool:
+    def row_format(self, table: int, names: list[str]) -> RowFormat:
+        return RowFormat(
+            table, names if self.is_parquet else [*map(self.as_text, names)], self.seats
+        )
+
+    def holds(self, record: Record) -> bool:
+        """Whether the rows of every game in the record are still here."""
+        size = saved_bytes(record)
         return size == 0 or (os.path.isfile(self.partial) and self.partial.stat().st_size >= size)
 
-    def begin(self, seats: int, size: int) -> None:
-        """Start afresh, or drop the rows written after the checkpoint that recorded `size`."""
+    def begin(self, record: Record) -> None:
+        """Start afresh, or drop the rows that were written after the record was saved."""
+        size = saved_bytes(record)
         with writing(self.partial):
             if size:
                 os.truncate(self.partial, size)
             else:
                 self.partial.parent.mkdir(parents=True, exist_ok=True)
-                self.partial.write_bytes(csv_line(columns_for(seats)).encode())
+                self.partial.write_bytes(csv_line(columns_for(self.seats)).encode())
 
     def append(self, rows: bytes) -> int:
         with writing(self.partial), self.partial.open("ab") as file:

@@ -87,7 +87,7 @@ class Record:
 
     @property
     def rules(self) -> Rules:
-        return Rules(**self.arguments["rules"])
+        return Rules(name=self.arguments.get("rules_name"), **self.arguments["rules"])
 
     def tagged(self, **tags: object) -> list[PlayedTable]:
         return [table for table in self.tables if tags.items() <= table.tags.items()]

@@ -1,6 +1,7 @@
 """Playing one game again with the log on, and reading the log as events."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,10 @@ from simulator.chunks import new_game, play
 from simulator.engine import events
 from simulator.engine.moves import centre_of, first_of, second_of
 from simulator.engine.state import LOG_WINDOW
-from simulator.record import Json
+from simulator.record import Json, Replay
 from simulator.table import Table
 
+MOST_EVENTS_KEPT = 4_000
 DRAW_REASONS = {
     events.TURN_DRAW: "turn",
     events.BONUS_DRAW: "bonus",
@@ -134,3 +136,12 @@ def scripted_events(table: Table, cards: str) -> list[Any]:
             places[at] = places[-1]
             places.pop()
     return list(events_of(Table(table.rules, players, table.seed), 0, deck))
+
+
+def kept_replay(
+    table: Table, number: int, role: str, tags: Json | None = None, most: int = MOST_EVENTS_KEPT
+) -> Replay:
+    """A game to save with the results. Only the beginning of a very long one is kept."""
+    kept = list(islice(events_of(table, number), most))
+    cut = kept[-1]["event"] != "end_game"
+    return Replay(role, number, kept, head_starts(table, kept[0]), cut, tags or {})

@@ -14,7 +14,7 @@ from time import monotonic
 from typing import Any
 
 from simulator.chunks import Chunk, play_chunk, prepare
-from simulator.game_rows import GamesFile, RowFormat
+from simulator.game_rows import GamesFile
 from simulator.pools import Pool
 from simulator.record import Json, PlayedTable, Record
 from simulator.table import Table
@@ -37,6 +37,10 @@ class Job:
     def deals(self) -> int:
         return self.table.deals_for(self.games)
 
+    @property
+    def kin(self) -> Hashable:
+        return self.family or (self.table.rules, *(each.identity for each in self.table.players))
+
 
 class Progress:
     """Shows nothing. The command line has one that does."""
@@ -55,14 +59,21 @@ class Runner:
     progress: Progress
     save: Callable[[Record], None] | None = None
     games_file: GamesFile | None = None
-    row_format: Callable[[int, list[str]], RowFormat] | None = None
 
     def __post_init__(self) -> None:
         self.chunk_deals: dict[Hashable, int] = {}
-        self.prepared: set[Hashable] = set()
         self.next_checkpoint = monotonic() + CHECKPOINT_SECONDS
         self.in_stage = False
         self.record.timing.setdefault("play_seconds", 0.0)
+
+    def start(self, tables: Sequence[Table]) -> None:
+        """Compile before fanning out, so that a strategy's faults show before any game."""
+        if self.save:
+            self.save(self.record)
+        for table in one_for_each_strategy(tables):
+            self.wait_for(self.pool.submit(prepare, table))
+        if self.games_file:
+            self.games_file.begin(self.record)
 
     @contextmanager
     def stage(self, label: str, total: int | None) -> Iterator[None]:
@@ -82,9 +93,6 @@ class Runner:
         """Bring each job's table up to its number of games."""
         places = [self.place_of(job) for job in jobs]
         tables = self.record.tables
-        for job, place in zip(jobs, places, strict=True):
-            if tables[place].tally.deals < job.deals:
-                self.prepare(job)
         whole_stage = not self.in_stage
         with self.stage(label, sum(job.deals * job.table.rotations for job in jobs)):
             if whole_stage:
@@ -110,20 +118,13 @@ class Runner:
         )
         return len(tables) - 1
 
-    def prepare(self, job: Job) -> None:
-        """Compile before fanning out, so that a strategy's faults show before any game."""
-        needs = job.family or frozenset(player.identity for player in job.table.players)
-        if needs not in self.prepared:
-            self.wait_for(self.pool.submit(prepare, job.table))
-            self.prepared.add(needs)
-
     def submissions(
         self, jobs: Sequence[Job], places: list[int]
     ) -> Iterator[tuple[int, Hashable, Any]]:
         """Each chunk is sized as it is asked for, by the pace of those that have come back."""
         for job, place in zip(jobs, places, strict=True):
-            played, family = self.record.tables[place], job.family or place
-            form = self.row_format(place, played.names) if self.row_format else None
+            played, family = self.record.tables[place], job.kin
+            form = self.games_file.row_format(place, played.names) if self.games_file else None
             deal = played.tally.deals
             while deal < job.deals:
                 deals = min(self.chunk_deals.get(family, 1), job.deals - deal)
@@ -150,7 +151,8 @@ class Runner:
 
     def wait_for(self, future: Any) -> Any:
         while not self.pool.is_done(future, PATIENCE):
-            self.progress.advance(0)
+            if self.in_stage:
+                self.progress.advance(0)
         return self.pool.result(future)
 
     def merge(self, place: int, chunk: Chunk) -> None:
@@ -175,3 +177,8 @@ class Runner:
 @cache
 def no_games(players: int) -> Tally:
     return Tally.empty(players)
+
+
+def one_for_each_strategy(tables: Sequence[Table]) -> list[Table]:
+    by_player = {player.identity: table for table in tables for player in table.players}
+    return list({id(table): table for table in by_player.values()}.values())

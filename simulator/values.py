@@ -3,6 +3,7 @@
 import math
 import numbers
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Protocol
@@ -155,3 +156,11 @@ def written(value: object) -> str:
     if isinstance(value, list | tuple):
         return f"[{','.join(map(written, value))}]"
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def listed(given: Any) -> list[Any]:
+    """An option that takes several things also takes one, or none."""
+    if given is None:
+        return []
+    several = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
+    return list(given) if several else [given]

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from simulator.engine.jit import address_of
 from simulator.errors import DossimError, InputError
+from simulator.reading import read_file
 from simulator.table import Settings, Traits
 from simulator.values import Whole
 from strategies import heuristics
@@ -61,9 +62,9 @@ def built_in(name: str) -> Playable:
     if name == "expert":
         return Expert()
     if name == "tuned":
-        from strategies.weighted import read_strategy_file
+        from strategies.weighted import read_weighted
 
-        return read_strategy_file(TUNED_FILE)
+        return read_weighted(read_file(TUNED_FILE))
     if name in PEOPLE:
         who, traits = PEOPLE[name]
         about = f"Assumed to stand for {who}: greedy with {traits_text(traits)}."

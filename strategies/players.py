@@ -6,15 +6,26 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from simulator.digests import digest
 from simulator.errors import InputError, located, quoted, unknown
-from simulator.reading import read_settings
+from simulator.reading import Section, read_file, read_settings
 from simulator.table import Player, Traits
-from simulator.values import Kind, Name, Real, Whole, plain_key, plain_word, read_value, written
-from strategies.built_in import NAMES, PEOPLE, built_in
+from simulator.values import (
+    Kind,
+    Name,
+    Real,
+    Whole,
+    listed,
+    plain_key,
+    plain_word,
+    read_value,
+    written,
+)
+from strategies.built_in import HEURISTICS, NAMES, PEOPLE, built_in
 from strategies.parameters import Playable
-from strategies.plugin_files import strategies_in
+from strategies.plugin_files import is_trusted, strategies_in, trust
 from strategies.plugins import PythonStrategy
 
 TRAITS: dict[str, Kind] = {
@@ -24,6 +35,15 @@ TRAITS: dict[str, Kind] = {
     "cards": Whole(1, 30),
     "head_start": Whole(0, 10_000),
     "label": Name(),
+}
+
+TRAIT_MEANINGS = {
+    "slip": "chance, from 0 to 1, of playing as `random` at a decision",
+    "overlook": "chance of not seeing a given double during a turn",
+    "forget": 'chance of being caught without calling "DOS!"',
+    "cards": "own hand size",
+    "head_start": "points at the start of a game",
+    "label": "the name shown",
 }
 
 # The first colon that is followed by key=, so that C:\bots\mine.py has no settings.
@@ -73,7 +93,13 @@ class Roster:
 
     @property
     def fingerprints(self) -> dict[str, str]:
-        return {source: strategy.fingerprint for source, strategy in self.strategies.items()}
+        """Of the strategies read so far, with their names and defaults."""
+        return {
+            source: digest(
+                each.fingerprint, each.name, [p.default for p in each.parameters.values()]
+            )
+            for source, each in self.strategies.items()
+        }
 
     def spec_of(self, given: Any) -> str:
         """Any form of player as text. A function is called <its name>."""
@@ -93,8 +119,7 @@ class Roster:
         return spec
 
     def specs_of(self, given: Any) -> list[str]:
-        several = isinstance(given, Iterable) and not isinstance(given, str)
-        return [self.spec_of(each) for each in (given if several else [given])]
+        return [self.spec_of(each) for each in listed(given)]
 
     def players(self, specs: Iterable[str]) -> list[Player]:
         return numbered(map(self.player, specs))
@@ -138,11 +163,14 @@ class Roster:
         file, _, name = source.partition("::")
         path = self.base / os.path.expanduser(file)
         if path.suffix.lower() == ".py":
-            return PythonStrategy.of(pick_function(path, name))
+            strategy = PythonStrategy.of(pick_function(path, name))
+            trust(path)
+            return strategy
         if path.suffix.lower() in (".toml", ".txt") and not name:
-            from strategies.weighted import read_strategy_file
+            from strategies.weighted import read_weighted
 
-            return read_strategy_file(path)
+            saved = read_file(path)
+            return based_on_another(saved, path) if "based_on" in saved else read_weighted(saved)
         raise self.not_a_strategy(source)
 
     def not_a_strategy(self, source: str) -> InputError:
@@ -155,6 +183,32 @@ class Roster:
                     f"Unknown strategy {quoted(source)}. Did you mean '{source}{suffix}'?"
                 )
         return unknown("strategy", source, NAMES)
+
+
+def based_on_another(file: Section, path: Path) -> Playable:
+    """A TOML file that gives another strategy's parameters new defaults, as `tune` writes."""
+    from strategies.weighted import about_in, name_in
+
+    file.only(["name", "about", "based_on", "parameters"])
+    source, values = str(file["based_on"]), file.get("parameters", {})
+    with located(file.where("based_on")):
+        if not isinstance(values, dict):
+            raise InputError("Write [parameters] on a line of its own.")
+        python_file = path.parent / source.partition("::")[0]
+        if python_file.suffix.lower() != ".py" and plain_word(source) not in HEURISTICS:
+            raise unknown("strategy to be based on", source, HEURISTICS)
+        if python_file.suffix.lower() == ".py" and not is_trusted(python_file):
+            raise InputError(
+                f"It is based on {python_file}, and a TOML file never runs Python that you have "
+                f"not run yourself. If you trust that file, name it once: dossim strategies {python_file}"
+            )
+        player = Roster(path.parent).player(with_settings(source, values))
+    original = cast(PythonStrategy, player.strategy)
+    if values:
+        values.only(map(plain_key, original.parameters), "parameter")  # type: ignore[attr-defined]
+    new = original.arguments(player.parameters)
+    parameters = {key: replace(each, default=new[key]) for key, each in original.parameters.items()}
+    return replace(original, name=name_in(file), about=about_in(file), parameters=parameters)
 
 
 def pick_function(path: Path, name: str) -> Any:

@@ -1,12 +1,15 @@
 """Loading the strategies in a user's Python file."""
 
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from simulator.digests import digest
+from simulator.engine.jit import cache_folder
 from simulator.errors import InputError
 from simulator.reading import text_of
 from strategies.faults import raised_fault
@@ -37,6 +40,20 @@ def importing_beside(path: Path) -> Iterator[None]:
         sys.path.reverse()
         sys.path.remove(str(folder))
         sys.path.reverse()
+
+
+def trust_mark(path: Path) -> Path:
+    return cache_folder() / "trusted" / digest(str(path.resolve()))
+
+
+def trust(path: Path) -> None:
+    """Remember that the user has named this file, so that a TOML strategy may be based on it."""
+    with suppress(OSError):
+        trust_mark(path).mkdir(parents=True, exist_ok=True)
+
+
+def is_trusted(path: Path) -> bool:
+    return os.path.isdir(trust_mark(path))
 
 
 def strategies_in(path: Path) -> dict[str, Any]:

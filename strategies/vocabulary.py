@@ -259,9 +259,9 @@ def matched(at: Position, rank: int) -> int:
 RANK_NAMES = {number: str(number) for number in range(1, 11)}
 RANK_NAMES |= {WILD_NUMBER_RANK: "wild_number", WILD_DOS_RANK: "wild_dos"}
 FAMILIES = {
-    played: "how many cards of that rank the match plays",
-    laid: "the card laid is of that rank",
-    matched: "the centre card matched is of that rank",
+    played: "how many cards of rank N the match plays",
+    laid: "the card laid is of rank N",
+    matched: "the centre card matched is of rank N",
 }
 WORDS |= {
     f"{family.__name__}_{name}": Word("move", meaning, int, family, rank)
@@ -269,3 +269,14 @@ WORDS |= {
     for rank, name in RANK_NAMES.items()
 }
 MOVE_WORDS = [name for name, word in WORDS.items() if word.owner == "move"]
+
+
+def glossary(owner: str) -> dict[str, str]:
+    """Each word's meaning, with a family as one entry."""
+    ranks = "N is 1 to 10, wild_number or wild_dos"
+    return {
+        f"{word.function.__name__}_N" if word.rank else name: word.meaning
+        + f" ({ranks})" * bool(word.rank)
+        for name, word in WORDS.items()
+        if word.owner == owner
+    }

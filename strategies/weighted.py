@@ -10,7 +10,7 @@ from simulator.digests import digest
 from simulator.engine.jit import address_of
 from simulator.engine.state import MAX_PROGRAM
 from simulator.errors import InputError, located, quoted
-from simulator.reading import Section, read_file
+from simulator.reading import Section
 from simulator.table import Settings
 from simulator.tallies import MAX_WHEN_RULES
 from simulator.values import Name, Real, read_value, written
@@ -123,17 +123,23 @@ def assemble(rules: tuple[WhenRule, ...]) -> tuple[list[int], list[float]]:
     return program, numbers
 
 
-def read_strategy_file(path: Path) -> WeightedStrategy:
-    file = read_file(path)
-    file.only(["name", "about", "weights", "rules"])
+def name_in(file: Section) -> str:
     with located(file.where("name")):
-        name = read_value("name", Name(), file.get("name", path.stem[:80]))
+        return str(read_value("name", Name(), file.get("name", Path(file.where()).stem[:80])))
+
+
+def about_in(file: Section) -> str:
+    return " ".join(str(file.get("about", "")).split())
+
+
+def read_weighted(file: Section) -> WeightedStrategy:
+    file.only(["name", "about", "weights", "rules"])
     weights, rules = read_weights(file), read_rules(file)
     with located(file.where()):
         if not weights and not rules:
             raise InputError("The strategy is empty. Add [weights] and under it, say, shed = 1.")
         assemble(rules)
-    return WeightedStrategy(name, " ".join(str(file.get("about", "")).split()), weights, rules)
+    return WeightedStrategy(name_in(file), about_in(file), weights, rules)
 
 
 def read_weights(file: Section) -> dict[str, float]:

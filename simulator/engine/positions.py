@@ -12,7 +12,7 @@ from simulator.engine.cardsets import add
 from simulator.engine.decisions import narrow_offer, offer_lays, offer_matches
 from simulator.engine.jit import compile_entry
 from simulator.engine.lookups import lookups_for
-from simulator.engine.moves import PASS
+from simulator.engine.moves import PASS, earns_bonus
 from simulator.engine.state import GAME
 from simulator.engine.turn import begin_turn, note_draw
 from simulator.rules import Rules
@@ -55,3 +55,7 @@ def set_position(
     offer = games["offer"][0]
     may_pass = count == 0 or bool(offer["may_pass"])
     return games, [PASS] * may_pass + offer["moves"][:count].tolist()
+
+
+def has_bonus(move: int, rules: Rules) -> bool:
+    return bool(earns_bonus(move, lookups_for(rules).view(np.recarray)))

@@ -1,0 +1,119 @@
+"""The commands that list rules and strategies, and print one as a file to edit."""
+
+from typing import Any
+
+import click
+
+from dossim.cli import options
+from dossim.cli.output import print_json
+from simulator.rules import OPTIONS, PRESET_MEANINGS, PRESETS, Rules, differences
+from simulator.values import plain_word, written
+
+
+def show_lists(title: str, hint: str, lists: dict[tuple[str, ...], list[list[str]]]) -> None:
+    from reports.page import Cell, Page, Section, Table
+    from reports.views import terminal
+
+    tables = [
+        Table(
+            heading, list(columns), [[Cell(text) for text in row] for row in rows], in_terminal=True
+        )
+        for (heading, *columns), rows in lists.items()
+    ]
+    terminal.show(Page(title, hint, [], [Section("", [*tables])]))
+
+
+def settings_text(settings: dict[str, Any]) -> str:
+    return ", ".join(f"{key}={written(value)}" for key, value in settings.items())
+
+
+@click.command(short_help="List the rules, or print a rule set as a file to edit.")
+@click.argument("name", required=False)
+@options.together(options.changes, options.as_json)
+def rules(name: str | None, set: tuple[str, ...], as_json: bool) -> None:
+    """List the presets and the options. With the NAME of a preset or a file, print its rules.
+
+    To start a house rule of your own: dossim rules official > house.toml
+    """
+    from simulator.rule_changes import changed, read_changes
+    from simulator.rule_files import load_rules, rules_as_file
+
+    if name or set:
+        chosen = changed(load_rules(name), read_changes(set))
+        if as_json:
+            print_json(chosen.to_dict())
+        else:
+            click.echo(rules_as_file(chosen), nl=False)
+    elif as_json:
+        described = {
+            key: {"official": each.default, "allowed": each.kind.allowed, "meaning": each.meaning}
+            for key, each in OPTIONS.items()
+        }
+        print_json({"presets": {k: v.to_dict() for k, v in PRESETS.items()}, "options": described})
+    else:
+        presets = [
+            [key, f"{PRESET_MEANINGS[key]}. {settings_text(differences(Rules(), preset))}".strip()]
+            for key, preset in PRESETS.items()
+        ]
+        keys = [
+            [f"{key}={written(each.default)}", f"{each.meaning} ({each.kind.allowed})"]
+            for key, each in OPTIONS.items()
+        ]
+        lists = {
+            ("Presets", "Name", "What it is"): presets,
+            ("Options", "Official", "Meaning"): keys,
+        }
+        show_lists("Rules", "To print one as a file to edit: dossim rules NAME > house.toml", lists)
+
+
+@click.command(short_help="List the strategies, or print one as a file to edit.")
+@click.argument("name", required=False)
+@click.option("--words", is_flag=True, help="List what a strategy can know about a move.")
+@options.as_json
+def strategies(name: str | None, words: bool, as_json: bool) -> None:
+    """List the built-in strategies. With a NAME, print that one; with a file, check it.
+
+    To start a strategy of your own: dossim strategies greedy > mine.py
+    """
+    from strategies.built_in import NAMES, source_of
+    from strategies.players import TRAIT_MEANINGS, Roster
+
+    if words:
+        return show_words(as_json)
+    if name and plain_word(name) in NAMES and not as_json:
+        return click.echo(source_of(plain_word(name)), nl=False)
+    found = [described(Roster().player(each)) for each in ([name] if name else NAMES)]
+    if as_json:
+        return print_json({"strategies": found})
+    rows = [
+        [each["name"], f"{each['about']} {settings_text(each['parameters'])}".strip()]
+        for each in found
+    ]
+    lists = {("Strategies", "Name", "How it plays, and its parameters"): rows}
+    lists["Traits of any player", "Trait", "Meaning"] = [
+        list(each) for each in TRAIT_MEANINGS.items()
+    ]
+    return show_lists(
+        "Players", "Give settings after a colon: wild-hoarder:release_at=3,slip=0.1", lists
+    )
+
+
+def described(player: Any) -> dict[str, Any]:
+    is_toml = hasattr(player.strategy, "weights")
+    parameters = {k: v for k, v in player.parameters.items() if not is_toml}
+    return {"name": player.name, "about": player.strategy.about, "parameters": parameters}
+
+
+def show_words(as_json: bool) -> None:
+    from strategies.vocabulary import glossary
+
+    if as_json:
+        return print_json({owner: glossary(owner) for owner in ("move", "view")})
+    lists = {
+        (f"Words of {owner}", "Word", "Meaning"): [list(each) for each in glossary(owner).items()]
+        for owner in ("move", "view")
+    }
+    return show_lists("Words", "What a strategy can know. True counts as 1, and false as 0.", lists)
+
+
+COMMANDS = [rules, strategies]

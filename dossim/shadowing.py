@@ -1,0 +1,32 @@
+"""Our inner packages have generic names, which a user's own strategies.py could take over."""
+
+import os
+import sys
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
+
+INNER_PACKAGES = ("simulator", "strategies", "reports")
+HOME = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+
+
+def started_as_command() -> bool:
+    """While `python -m dossim` imports this package, the first argument is still "-m"."""
+    program = os.path.splitext(os.path.basename(sys.argv[0]))[0] if sys.argv else ""
+    return program == "dossim" or (program == "-m" and "dossim" in sys.orig_argv[1:4])
+
+
+def check_not_shadowed() -> None:
+    """The command takes our own packages, whatever the path. A script is told what to rename."""
+    for name in INNER_PACKAGES:
+        found, ours = find_spec(name), PathFinder.find_spec(name, [HOME])
+        if not (found and found.origin and ours and ours.origin and ours.loader):
+            continue
+        if os.path.samefile(found.origin, ours.origin):
+            continue
+        if not started_as_command():
+            raise ImportError(
+                f"{found.origin} hides dossim's own '{name}' package. Rename it, for example to "
+                f"my_{name}."
+            )
+        sys.modules[name] = module_from_spec(ours)
+        ours.loader.exec_module(sys.modules[name])

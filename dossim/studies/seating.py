@@ -1,0 +1,60 @@
+"""Who sits at which table, in the studies that have several."""
+
+from itertools import combinations, cycle, islice
+from math import comb
+
+from dossim.planning import Setting
+from simulator.digests import digest
+from simulator.record import Json
+from simulator.rules import Rules
+from simulator.table import Player, Table
+from strategies.players import numbered
+
+MOST_TABLES = 130
+
+# The strong player by whom skill is measured among these players. Any other players are measured
+# the other way round, as one of them among `random` players.
+STRONGER = {"random": "greedy", "child": "casual", "casual": "tuned"}
+WEAKER = {"tuned": "greedy"}
+
+
+def filled(specs: list[str], size: int) -> list[str]:
+    return list(islice(cycle(specs), size))
+
+
+def balanced_tables(entrants: int, size: int) -> list[list[int]]:
+    """Tables at which every entrant sits equally often: all possible ones, if they are few."""
+    if entrants <= size:
+        starts = range(entrants if size % entrants else 1)
+        return [[(start + seat) % entrants for seat in range(size)] for start in starts]
+    if size == 2 or comb(entrants, size) <= MOST_TABLES:
+        return [list(table) for table in combinations(range(entrants), size)]
+    # Shifting a table round the list of entrants seats each of them equally often.
+    tables = []
+    for draw in range(MOST_TABLES // entrants):
+        first = sorted(range(entrants), key=lambda entrant: digest(draw, entrant))[:size]
+        tables += [sorted((e + shift) % entrants for e in first) for shift in range(entrants)]
+    return [list(table) for table in dict.fromkeys(map(tuple, tables))]
+
+
+def round_robin(
+    entrants: list[Player], size: int, rules: Rules, seed: int, tags: Json
+) -> list[tuple[Json, Table]]:
+    return [
+        (tags | {"entrants": seats}, Table(rules, numbered(entrants[i] for i in seats), seed))
+        for seats in balanced_tables(len(entrants), size)
+    ]
+
+
+def with_skill_table(setting: Setting, table: Table, tags: Json) -> list[tuple[Json, Table]]:
+    """Equal players say nothing of skill, so a table of unequal ones is played beside theirs."""
+    tables = [(tags | {"role": "main"}, table)]
+    if table.rotations > 1:
+        return tables
+    strong = weak = table.players[0]
+    if weak.spec in STRONGER:
+        strong = setting.roster.player(STRONGER[weak.spec])
+    else:
+        weak = setting.roster.player(WEAKER.get(strong.spec, "random"))
+    players = numbered([strong, *[weak] * (len(table.players) - 1)])
+    return [*tables, (tags | {"role": "skill"}, Table(table.rules, players, table.seed))]

@@ -1,0 +1,17 @@
+"""A page of chosen games to step through."""
+
+from reports.page import Game, Page, Section
+from simulator.record import Replay
+from simulator.rule_changes import changes_text
+from simulator.rules import Rules
+
+
+def replay_page(replays: list[Replay], names: list[str], rules: Rules, seed: int) -> Page:
+    changes = changes_text(Rules(), rules, ", ")
+    return Page(
+        title="Replay",
+        subtitle=f"{', '.join(names)} · {changes or 'official rules'} · seed {seed}",
+        findings=[],
+        sections=[Section("Games", [Game(f"Game {each.game:,}", each) for each in replays])],
+        players=names,
+    )

@@ -1,0 +1,181 @@
+"""Searching a strategy's numbers with CMA-ES, which copes well with noisy win rates."""
+
+import statistics
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from simulator.cards import WILD_DOS
+from simulator.digests import derived_seed
+from simulator.errors import InputError
+from simulator.record import Json
+from simulator.rules import Rules, deck_of, points_of
+from simulator.runner import Job, Runner
+from simulator.table import Player, Table
+from simulator.tallies import Tally
+from simulator.values import Flag, Whole, written
+from strategies.parameters import Parameter
+from strategies.players import numbered
+from strategies.vocabulary import RANK_NAMES
+from strategies.weighted import WeightedStrategy, toml_text
+
+FIRST_STEP = 0.3  # Of each number's own scale.
+FIELD_GROWS_EVERY = 5  # Generations.
+
+# turn_shed is left out: it would make `tuned`, and so `expert`, much slower for a small gain.
+FREE_WORDS = ("is_double", "is_pass", "colour_bonus", "double_bonus", "goes_out", "follow_up")
+
+
+def blank_slate(rules: Rules) -> WeightedStrategy:
+    """Much like `greedy`, with a weight to tune for every word that could matter."""
+    weights = {"shed": 10.0, "eases_row": 0.0} | dict.fromkeys(FREE_WORDS, 0.0)
+    for rank in sorted({card // 4 for card in deck_of(rules)}):
+        worth = min(points_of(min(4 * rank, WILD_DOS), rules), 40) / 10
+        name = RANK_NAMES[rank]
+        weights |= {f"played_{name}": worth, f"laid_{name}": worth, f"matched_{name}": 0.0}
+    return WeightedStrategy("greedy", "", weights)
+
+
+@dataclass(frozen=True)
+class Dial:
+    """One number to tune. The search sees it as `start` + position × `scale`."""
+
+    name: str
+    parameter: Parameter
+    start: float
+    scale: float
+
+    def value_at(self, position: float) -> Any:
+        value, kind = self.start + position * self.scale, self.parameter.kind
+        if isinstance(kind, Flag):
+            return bool(value > 0.5)
+        if isinstance(kind, Whole):
+            return min(max(round(value), kind.low), kind.high)
+        return float(f"{min(max(value, -1e12), 1e12):.3g}")  # As the saved file will hold it.
+
+
+def dials_of(player: Player) -> list[Dial]:
+    strategy: Any = player.strategy
+    values = dict(player.parameters)
+    floor = 1.0
+    if isinstance(strategy, WeightedStrategy):
+        values = {k: v for k, v in values.items() if v or k in strategy.weights or "rule_" in k}
+        floor = max((abs(v) for k, v in values.items() if k == "shed" and v), default=0) or (
+            statistics.median([abs(value) for value in values.values() if value] or [1.0])
+        )
+    if not values or strategy.fingerprint == "expert":
+        raise InputError(
+            f"{player.name} has no weights or parameters to tune. Name a strategy that has some, "
+            "or none, to tune a weight for every word."
+        )
+    return [
+        Dial(name, strategy.parameters[name], value, scale_of(name, value, floor, strategy))
+        for name, value in values.items()
+    ]
+
+
+def scale_of(name: str, value: float, floor: float, strategy: Any) -> float:
+    if isinstance(strategy.parameters[name].kind, Flag | Whole):
+        return max(abs(value), 3.0)  # A first step must be able to reach the next whole number.
+    per_point = isinstance(strategy, WeightedStrategy) and name.endswith("points")
+    return max(abs(value), floor / 10 if per_point else floor)
+
+
+def table_against(subject: Player, opponent: Player, size: int, rules: Rules, seed: int) -> Table:
+    return Table(rules, numbered([subject, *[opponent] * (size - 1)]), seed)
+
+
+def fitness(tallies: list[Tally], rules: Rules) -> float:
+    """Wins, and the share of the points, which is less noisy and still moves when wins do not."""
+    wins = sum(tally["player.wins"][:, 0].sum() for tally in tallies)
+    won = wins / sum(tally.games for tally in tallies)
+    points = sum(tally["player.points"][:, 0].sum() for tally in tallies)
+    share = points / max(1, sum(tally["game.points"].sum() for tally in tallies))
+    return float(won if rules.single_round else won + share)
+
+
+@dataclass(frozen=True)
+class Tuning:
+    start: Player
+    opponents: list[Player]
+    grows_field: bool  # Whether its own earlier versions join the opponents.
+    size: int
+    rules: Rules
+    seed: int
+    generations: int
+    games: int  # For each candidate.
+    first_step: float = FIRST_STEP
+
+    @property
+    def population(self) -> int:
+        return min(24, 6 + 2 * len(dials_of(self.start)))
+
+    def player_at(self, position: Any) -> Player:
+        dials = zip(dials_of(self.start), position, strict=False)
+        tuned = {dial.name: dial.value_at(float(at)) for dial, at in dials}
+        return replace(self.start, parameters=dict(self.start.parameters) | tuned)
+
+    def search(self, runner: Runner, history: list[Json], label: str) -> Player:
+        """`history` is part of the record: a resumed search is told its earlier results again."""
+        from cmaes import CMA
+
+        dimensions = max(2, len(dials_of(self.start)))  # CMA-ES needs two; a spare does no harm.
+        seed = derived_seed(self.seed, "search") % 2**32
+        search = CMA(
+            np.zeros(dimensions), self.first_step, population_size=self.population, seed=seed
+        )
+        field = list(self.opponents)
+        with runner.stage(label, (self.generations - len(history)) * self.population * self.games):
+            for generation in range(self.generations):
+                positions = [search.ask() for _ in range(self.population)]
+                if generation == len(history):
+                    history.append(self.evaluate(runner, generation, positions, field))
+                runner.forget(role="training", generation=generation, search=self.key)
+                scores = history[generation]["fitness"]
+                search.tell([(at, -score) for at, score in zip(positions, scores, strict=True)])
+                if self.grows_field and generation % FIELD_GROWS_EVERY == FIELD_GROWS_EVERY - 1:
+                    field.append(self.player_at(search.mean))
+        return self.player_at(search.mean)
+
+    @property
+    def key(self) -> int:
+        return derived_seed(self.seed, self.size, self.rules.to_dict())
+
+    def evaluate(
+        self, runner: Runner, generation: int, positions: Any, field: list[Player]
+    ) -> Json:
+        """All of a generation's candidates play the same deals, and the next plays new ones."""
+        rivals = [field[generation % len(field)], field[-1]] if self.grows_field else field
+        seed, games = derived_seed(self.seed, "training", generation), -(-self.games // len(rivals))
+        tags = {"role": "training", "generation": generation, "search": self.key}
+        jobs = [
+            Job(
+                tags | {"candidate": number, "rival": place},
+                table_against(self.player_at(position), rival, self.size, self.rules, seed),
+                games,
+                family=(self.key, rival.strategy.fingerprint),
+            )
+            for number, position in enumerate(positions)
+            for place, rival in enumerate(rivals)
+        ]
+        tallies, each = runner.play(jobs), len(rivals)
+        played = sum(tally.games for tally in tallies)
+        return {
+            "generation": generation + 1,
+            "games": played,
+            "win_rate": sum(int(tally["player.wins"][:, 0].sum()) for tally in tallies) / played,
+            "fitness": [
+                fitness(tallies[at : at + each], self.rules) for at in range(0, len(jobs), each)
+            ],
+        }
+
+
+def saved_text(tuned: Player, name: str, about: str = "", based_on: str = "") -> str:
+    """The tuned strategy as a TOML file. One written in Python is named in it, not copied."""
+    if isinstance(tuned.strategy, WeightedStrategy):
+        return replace(tuned.strategy.settled(tuned.parameters), name=name, about=about).as_file()
+    header = {"name": name, "about": about, "based_on": based_on}
+    lines = [f"{key} = {toml_text(text)}" for key, text in header.items()]
+    lines += ["", "[parameters]", *(f"{k} = {written(v)}" for k, v in tuned.parameters.items())]
+    return "\n".join(lines) + "\n"
