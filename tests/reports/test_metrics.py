@@ -1,0 +1,227 @@
+"""Every metric, worked out again from replay events by its definition alone."""
+
+from collections import Counter
+from itertools import combinations, product
+from pathlib import Path
+from statistics import mean
+
+import numpy as np
+import pytest
+
+import dossim
+from reports.metrics import METRICS
+
+GAMES, SEED = 120, 11
+TABLES = {
+    "two players": (["greedy", "random"], {}),
+    "four who forget": (["greedy:forget=0.3", "random", "blocker", "wild-hoarder"], {}),
+    "small deck, with stalls": (
+        ["random", "greedy", "planner"],
+        {"colours": 2, "hand_size": 9, "turn_limit": 22, "target_score": 151},
+    ),
+}
+
+
+def numbers(card):
+    return range(1, 11) if card[1:] == "#" else [int(card[1:])]
+
+
+def points(card):
+    return 20 if card == "W2" else 40 if card[1:] == "#" else int(card[1:])
+
+
+def distinct_matches(hand, row):
+    plays = {(card,) for card in hand} | set(combinations(sorted(hand), 2))
+    return sum(
+        any(sum(values) in numbers(centre) for values in product(*map(numbers, play)))
+        for centre in set(row)
+        for play in plays
+    )
+
+
+class Game:
+    """Follows one game's events, and counts."""
+
+    def __init__(self, events, target):
+        self.target, self.seen, self.plays = target, Counter(), Counter()
+        self.names = events[0]["seating"]
+        self.scores, self.round_winners = [0] * len(self.names), set()
+        self.leader = self.halfway = None
+        self.largest_hand = self.largest_row = 0
+        self.turn_begun = False
+        for event in events:
+            if event["event"] in ("match", "draw", "reshuffle", "end_turn") and not self.turn_begun:
+                self.begin_turn()
+            getattr(self, event["event"])(event)
+            self.largest_hand = max(self.largest_hand, *map(len, self.hands))
+            self.largest_row = max(self.largest_row, len(self.row))
+
+    def played(self, seat, what, times=1):
+        self.plays[self.names[seat], what] += times
+
+    def deal(self, event):
+        self.hands, self.row = [list(hand) for hand in event["hands"]], list(event["row"])
+        self.starter = self.seat = event["starter"]
+        self.turns_had = [0] * len(self.names)
+        self.seen["rounds"] += 1
+
+    def begin_turn(self):
+        on_offer = distinct_matches(self.hands[self.seat], self.row)
+        self.seen.update(turns=1, choice=on_offer > 1, stuck=on_offer == 0)
+        self.turns_had[self.seat] += 1
+        self.played(self.seat, "turns")
+        self.turn_begun = True
+
+    def match(self, event):
+        self.row.remove(event["on"])
+        for card in event["cards"]:
+            self.hands[event["seat"]].remove(card)
+            self.played(event["seat"], {"W2": "wild_dos"}.get(card, card[1:]))
+        self.played(event["seat"], "doubles" if len(event["cards"]) == 2 else "singles")
+        self.played(event["seat"], "bonuses", event["bonus"])
+
+    def draw(self, event):
+        self.hands[event["seat"]].append(event["card"])
+        self.played(event["seat"], "draws", event["why"] == "turn")
+
+    def reshuffle(self, event):
+        self.seen["reshuffles"] += 1
+
+    def refill(self, event):
+        self.row.append(event["card"])
+
+    def lay(self, event):
+        self.hands[event["seat"]].remove(event["card"])
+        self.row.append(event["card"])
+        self.played(event["seat"], "lays")
+
+    def end_turn(self, event):
+        self.seat, self.turn_begun = (event["seat"] + 1) % len(self.names), False
+
+    def end_round(self, event):
+        if (winner := event["winner"]) is None:
+            return
+        left = [card for hand in self.hands for card in hand]
+        self.seen["points"] += sum(map(points, left))
+        self.seen["wild_points"] += sum(points(card) for card in left if points(card) > 10)
+        self.seen.update(starter_rounds=winner == self.starter, short=min(self.turns_had) < 2)
+        self.scores[winner] += event["points"]
+        self.round_winners.add(winner)
+        self.played(winner, "rounds_won")
+        self.played(winner, "points", event["points"])
+        for seat in set(range(len(self.names))) - {winner}:
+            self.played(seat, "rounds_lost")
+            self.played(seat, "points_left", sum(map(points, self.hands[seat])))
+        best = max(self.scores)
+        if self.scores.count(best) == 1:
+            self.seen["lead_changes"] += self.leader not in (None, self.scores.index(best))
+            self.leader = self.scores.index(best)
+        if self.halfway is None and best >= self.target / 2:
+            self.halfway = list(self.scores)
+
+    def end_game(self, event):
+        self.winner = event["winner"]
+        self.finished = self.winner is not None
+        self.came_back = self.finished and self.halfway[self.winner] < max(self.halfway)
+        self.margin = sorted(self.scores)[-1] - sorted(self.scores)[-2]
+        for seat, score in enumerate(self.scores):
+            self.played(seat, "final_score", score)
+
+
+def games_of(events, target):
+    games, current = [], []
+    for event in events:
+        current.append(event)
+        if event["event"] == "end_game":
+            games.append(Game(current, target))
+            current = []
+    return games
+
+
+@pytest.fixture(scope="module", params=TABLES)
+def played(request):
+    players, options = TABLES[request.param]
+    study = {"games": GAMES, "seed": SEED, "rules": dossim.Rules(**options)}
+    games = games_of(dossim.replay(players, game=0, **study), study["rules"].target_score)
+    assert len(games) == GAMES
+    return dossim.run(players, **study), games
+
+
+def recomputed(games):
+    seen, fair = sum((game.seen for game in games), Counter()), 1 / len(games[0].names)
+    winners = Counter(game.names[game.winner] for game in games if game.finished)
+    starter_games = mean(game.winner == 0 for game in games)
+    return {
+        "minutes": mean(10 * game.seen["turns"] + 45 * game.seen["rounds"] for game in games) / 60,
+        "turns_per_round": seen["turns"] / seen["rounds"],
+        "rounds_per_game": seen["rounds"] / GAMES,
+        "starter_wins_round": seen["starter_rounds"] / seen["rounds"],
+        "starter_wins_game": starter_games,
+        "starter_edge_round": seen["starter_rounds"] / seen["rounds"] - fair,
+        "starter_edge_game": starter_games - fair,
+        "skill": (max(winners.values()) / GAMES - fair) / (1 - fair),
+        "lead_changes": seen["lead_changes"] / GAMES,
+        "comebacks": mean(game.came_back for game in games),
+        "winning_margin": mean(game.margin for game in games if game.finished),
+        "shutouts": mean(len(game.round_winners) < len(game.names) for game in games),
+        "turns_with_choice": seen["choice"] / seen["turns"],
+        "turns_without_match": seen["stuck"] / seen["turns"],
+        "short_rounds": seen["short"] / seen["rounds"],
+        "points_per_round": seen["points"] / seen["rounds"],
+        "wild_points": seen["wild_points"] / seen["points"],
+        "largest_hand": mean(game.largest_hand for game in games),
+        "largest_row": mean(game.largest_row for game in games),
+        "reshuffles": seen["reshuffles"] / GAMES,
+        "unfinished": mean(not game.finished for game in games),
+    }
+
+
+def test_every_metric_matches_the_events(played):
+    result, games = played
+    reported = result.metrics.set_index("metric")["value"].to_dict()
+    lengths = sorted(game.seen["turns"] for game in games)
+    for name, share in (("median_turns", 0.5), ("long_game_turns", 0.9)):
+        exact = lengths[round(share * GAMES) - 1]
+        assert reported.pop(name) == pytest.approx(exact, abs=max(0.5, exact / 32))
+    assert reported == pytest.approx(recomputed(games))
+
+
+def test_wins_and_habits_match_the_events(played):
+    result, games = played
+    plays = sum((game.plays for game in games), Counter())
+    winners = Counter(game.names[game.winner] for game in games if game.finished)
+    assert result.win_rates.set_index("name")["wins"].to_dict() == {
+        name: winners[name] for name in games[0].names
+    }
+    seats = Counter(game.winner for game in games)
+    assert result.seats["wins"].tolist() == [seats[seat] for seat in range(len(games[0].names))]
+    for name, habits in result.habits.set_index("habit").groupby("name")["value"]:
+        own = Counter({what: times for (who, what), times in plays.items() if who == name})
+        own["wild_numbers"] = own["#"]
+        kinds = ("singles", "doubles", "bonuses", "wild_dos", "wild_numbers", "draws", "lays")
+        expected = {f"{kind}_per_turn": own[kind] / own["turns"] for kind in kinds} | {
+            "round_points": own["points"] / own["rounds_won"],
+            "points_left": own["points_left"] / own["rounds_lost"],
+            "final_score": own["final_score"] / GAMES,
+        }
+        assert habits[list(expected)].to_dict() == pytest.approx(expected)
+
+
+def test_intervals_cover_with_the_real_engine():
+    """The mean of a hundred runs stands in for the truth: its error is a tenth of each one's."""
+    players = ["greedy", "wild-hoarder", "random"]
+    runs = [dossim.run(players, games=450, seed=seed, workers=1) for seed in range(100)]
+    bounds = ["value", "low", "high"]
+    found = np.array([np.vstack([run.metrics[bounds], run.win_rates[bounds]]) for run in runs])
+    truth = found[:, :, 0].mean(axis=0)
+    covered = (found[:, :, 1] <= truth) & (truth <= found[:, :, 2])
+    common = (found[:, :, 0] != 0).all(axis=0)
+    assert common.sum() >= len(METRICS)
+    assert 0.935 <= covered[:, common].mean() <= 0.97
+    assert covered[:, common].mean(axis=0).min() >= 0.87
+
+
+def test_the_manual_defines_every_metric():
+    manual = (Path(__file__).parents[2] / "docs" / "metrics.md").read_text(encoding="utf-8")
+    for name, metric in METRICS.items():
+        assert f"| `{name}` | {metric.label} | {metric.definition} |" in manual
