@@ -114,11 +114,11 @@ METRICS = {metric.name: metric for metric in (
            "Rounds dealt in a game.",
            "rounds a game", mean("rounds", "games"), Band(0.25, 0.1),
            "games take more rounds", "games take fewer rounds"),
-    Metric("median_turns", "Length", "Median game",
+    Metric("median_turns", "Length", "Turns in a median game",
            "Half of all games end within this many turns.",
            "turns", quantile(0.5), Band(1, 0.1),
            "the median game is longer", "the median game is shorter"),
-    Metric("long_game_turns", "Length", "Long game",
+    Metric("long_game_turns", "Length", "Turns in a long game",
            "Nine games in ten end within this many turns.",
            "turns", quantile(0.9), Band(1, 0.1),
            "the longest games drag on more", "the longest games end sooner"),
@@ -144,7 +144,7 @@ METRICS = {metric.name: metric for metric in (
 
     Metric("skill", "Skill", "Reward for skill",
            "How often the strong player wins, from 0% (a fair share) to 100% (always).",
-           "% of the way from a fair share to always winning", skill, Band(0.05),
+           "% of the way to always winning", skill, Band(0.05),
            "skill counts for more", "skill counts for less"),
 
     Metric("lead_changes", "Tension", "Lead changes",

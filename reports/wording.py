@@ -21,7 +21,9 @@ def places(estimate: Estimate, percent: bool, digits: int) -> int:
     if estimate.low is None or estimate.high is None or estimate.low == estimate.high:
         exact = float(round((estimate.value or 0) * scale, 9)).is_integer()
         return 0 if exact else max(0, PROSE_DIGITS - 1 - size)
-    supported = -magnitude((estimate.high - estimate.low) / 2 * scale)
+    margin = (estimate.high - estimate.low) / 2 * scale
+    # Rounding to tens would distort a margin of 12 too much, but not one of 40.
+    supported = -magnitude(margin if margin < 3 else margin / 3)
     coarsest = min(0, 1 - size) if not percent else 0
     return max(coarsest, min(supported, max(0, digits - 1 - max(size, -1))))
 
@@ -37,7 +39,9 @@ def figure(estimate: Estimate, percent: bool = False, digits: int = PROSE_DIGITS
     if estimate.value is None:
         return UNKNOWN_TEXT
     decimals = places(estimate, percent, digits)
-    if percent and 0 < estimate.value < 1:
+    if percent and estimate.value in (0, 1) and digits < TABLE_DIGITS:
+        decimals = 0
+    elif percent and 0 < estimate.value < 1:
         while not 0 < round(estimate.value * 100, decimals) < 100:
             decimals += 1
     return number(estimate.value, decimals, percent)
@@ -106,6 +110,11 @@ def player_cell(name: str, strong: bool = False) -> Cell:
 
 def metric_cell(metric: Metric) -> Cell:
     return Cell(metric.label, note=metric.definition)
+
+
+def heading(metric: Metric) -> str:
+    """The label, with the unit where that would be a guess."""
+    return f"{metric.label} (minutes)" if metric.unit == "minutes" else metric.label
 
 
 def axis(metric: Metric) -> str:

@@ -19,7 +19,7 @@ from reports.studies.common import setting
 from reports.verdicts import HIGHER, SAME, UNDECIDED, Claim, claim, verdicts
 from simulator.record import Json, PlayedTable, Record
 
-SURELY, PERHAPS, NO = "surely", "perhaps", "no"
+SURELY, PERHAPS, UNMEASURED, NO = "surely", "perhaps", "unknown", "no"
 WIN_RATE = "win_rate"
 
 # The table size may be what is swept, so the starter's edges stand in for the starter's wins.
@@ -39,12 +39,12 @@ class Swept:
 
     def meets(self, targets: Sequence[Json]) -> str:
         found = {meets(self.metrics[target["metric"]].estimate, target) for target in targets}
-        return NO if NO in found else PERHAPS if PERHAPS in found else SURELY
+        return next(level for level in (NO, UNMEASURED, PERHAPS, SURELY) if level in found)
 
 
 def meets(estimate: Estimate, target: Json) -> str:
     if estimate.value is None:
-        return NO
+        return UNMEASURED
     if estimate.low is None or estimate.high is None:
         return PERHAPS
     least = -math.inf if target["low"] is None else target["low"]
@@ -131,8 +131,8 @@ def win_rate_metric(name: str, player: int) -> Metric:
     return Metric(
         WIN_RATE,
         "Skill",
-        f"Win rate of {name}",
-        f"Games won by player {player + 1}.",
+        f"Wins of player {player + 1} ({name})",
+        "The share of all games that this player wins.",
         "% of games",
         lambda seen: win_rate(seen.tally, player),
         Band(0.02),

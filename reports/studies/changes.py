@@ -27,8 +27,8 @@ class Place:
     players: int
 
     def __str__(self) -> str:
-        level = "" if self.level == "custom" else f" {self.level}"
-        return f"{self.players}{level} players"
+        level = "" if self.level == "custom" else f"{self.level} "
+        return f"{level}table of {self.players}"
 
     def table(self, record: Record, side: int, role: str = "main") -> PlayedTable | None:
         return first_played(record, role=role, side=side, table=self.level, players=self.players)

@@ -127,6 +127,17 @@ def pace_note(record: Record) -> str:
     return f"Playing time assumes {pace_phrase(record)}; --pace and --round-pace change that."
 
 
+def skill_note(record: Record) -> list[str]:
+    """Who the strong player is, where that takes a table of its own."""
+    pairs = dict.fromkeys(
+        f"one {table.players[0].name} among {table.players[1].spec} players"
+        + (f" for {table.tags['table']} tables" if "table" in table.tags else "")
+        for table in record.tagged(role="skill")
+    )
+    said = "Where all players are alike, reward for skill is measured at a further table"
+    return [f"{said}: {'; '.join(pairs)}."] if pairs else []
+
+
 def players_blocks(tables: Sequence[PlayedTable]) -> list[Block]:
     described: dict[str, list[Cell]] = {}
     for table in tables:

@@ -2,24 +2,34 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import astuple
 
 from reports.analysis import Analysis
-from reports.metrics import Metric
 from reports.page import Block, Cell, Code, Game, Page, Section, Table
 from reports.studies import compare_charts as charts
 from reports.studies.changes import Change, Variant, read_variants, usual_place
-from reports.studies.common import INTERVALS, assumptions, conclude, games_in, pace_note, subtitle
+from reports.studies.common import (
+    INTERVALS,
+    assumptions,
+    conclude,
+    games_in,
+    pace_note,
+    skill_note,
+    subtitle,
+)
 from reports.studies.compare_findings import findings
+from reports.studies.effects import effects
 from reports.tidy import frame
 from reports.verdicts import HIGHER, LOWER, SAME, UNDECIDED
 from reports.wording import (
     PROSE_DIGITS,
     cell,
-    figure,
+    heading,
     joined,
     listed,
     metric_cell,
     number,
+    places,
     player_cell,
 )
 from simulator.record import Json, Record, Replay
@@ -33,8 +43,7 @@ METHOD = (
     "undecided. Holm's correction keeps the chance of any wrong verdict on a variant below 5%."
 )
 LEVELS = (
-    "A novice table is all child players, a typical one all casual and a skilled one all tuned. "
-    "Reward for skill is measured at a further table, of one strong player among weak ones."
+    "A novice table is all child players, a typical one all casual and a skilled one all tuned."
 )
 
 
@@ -81,7 +90,7 @@ def analyse(record: Record) -> Analysis:
     title = f"DOS: what changes with {names}?"
     page = Page(title, subtitle(record), findings(variants, entrants), sections, entrants)
     standard = any(place.level == "typical" for variant in played for place in variant.places)
-    method = [METHOD, pace_note(record), *[LEVELS] * standard]
+    method = [METHOD, pace_note(record), *[LEVELS] * standard, *skill_note(record)]
     return conclude(record, page, summary, frames, method=method)
 
 
@@ -121,32 +130,50 @@ def summaries(variants: Sequence[Variant], caution: str) -> list[Block]:
     """For each variant, the metrics that changed anywhere, with their values at one table."""
     tables: list[Block] = []
     for variant in variants:
-        place = usual_place(variant.places)
+        place, names = usual_place(variant.places), shown(variant, len(variants) == 1)
         rows = [
-            [
-                Cell(change.metric.label),
-                *(brief(change, side) for side in ("before", "after")),
-                cell(change.difference.estimate, change.metric.is_rate, signed=True),
-                Cell(tally_of_verdicts(variant.of(change.metric))),
-            ]
+            [*brief(change), Cell(tally_of_verdicts(variant.of(change.metric)))]
             for change in variant.changes
-            if change.place == place and change.difference.known and shown(variant, change.metric)
+            if change.place == place and change.difference.known and change.metric.name in names
         ]
         several = len(variant.places) > 1
         columns = ["Metric", "Before", "After", "Change"]
         columns.append(f"At {len(variant.places)} tables" if several else "Verdict")
         caption = joined(INTERVALS, POINTS, caution) if variant is variants[-1] else ""
-        tables.append(Table(f"{variant.name}, with {place}", columns, rows, caption, True))
+        tables.append(Table(f"{variant.name}, at a {place}", columns, rows, caption, True))
     return tables
 
 
-def shown(variant: Variant, metric: Metric) -> bool:
-    return metric.name in ALWAYS_SHOWN or any(change.matters for change in variant.of(metric))
+def shown(variant: Variant, alone: bool) -> set[str]:
+    """Every metric that changed anywhere; of several variants, only one from each group."""
+    changed = [change for change in variant.changes if change.matters]
+    telling = changed if alone else effects(variant.changes)
+    return {*ALWAYS_SHOWN, *(each.metric.name for each in telling)}
 
 
-def brief(change: Change, side: str) -> Cell:
-    estimate = getattr(change, side).estimate
-    return Cell(figure(estimate, change.metric.is_rate, PROSE_DIGITS + 1), estimate.value)
+def brief(change: Change) -> list[Cell]:
+    """Before, after and the change, all to the same few places."""
+    percent, change_by = change.metric.is_rate, change.difference.estimate
+    larger = max(change.before, change.after, key=lambda measured: abs(measured.value))
+    decimals = min(
+        places(m.estimate, percent, PROSE_DIGITS + 1) for m in (larger, change.difference)
+    )
+    if not change_by.value:
+        decimals = places(larger.estimate, percent, PROSE_DIGITS + 1)
+    before, after = (
+        Cell(number(m.value, decimals, percent), m.value) for m in (change.before, change.after)
+    )
+    value, *ends = (
+        number(part, decimals, percent, signed=True)
+        for part in astuple(change_by)
+        if part is not None
+    )
+    return [
+        Cell(heading(change.metric)),
+        before,
+        after,
+        Cell(value, change_by.value, " to ".join(ends)),
+    ]
 
 
 def tally_of_verdicts(changes: Sequence[Change]) -> str:
@@ -160,7 +187,7 @@ def full_tables(variant: Variant) -> list[Block]:
     columns = ["Metric", "Before", "After", "Change", "Matters beyond", "Verdict"]
     return [
         Table(
-            f"With {place}",
+            f"At a {place}",
             columns,
             [full_row(change) for change in variant.changes if change.place == place],
             joined(INTERVALS, POINTS),

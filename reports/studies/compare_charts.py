@@ -121,7 +121,7 @@ def histograms(record: Record, variants: Sequence[Variant]) -> list[Block]:
             title=largest(drawn, found, metric),
             axis=measured,
             of=of,
-            caption=f"With {place}.",
+            caption=f"At a {place}.",
         )
     return blocks
 

@@ -63,7 +63,11 @@ def remarks_on(variant: Variant, entrants: Sequence[str]) -> list[Remark]:
     if variant.changed_no_game:
         return [Remark(no_game_changed(variant), 0)]
     found = main_effects(variant)
-    remarks = [Remark(effect.sentence, 2 * rank) for rank, effect in enumerate(found)]
+    # A reversal is worth room even when it is small: it means that the answer depends on who plays.
+    remarks = [
+        Remark(effect.sentence, min(2 * rank, 2.5) if effect.reverses else 2 * rank)
+        for rank, effect in enumerate(found)
+    ]
     remarks = remarks or [Remark(no_effect(variant), 0)]
     ranking, moved = ranking_moves(variant, entrants)
     return remarks + [

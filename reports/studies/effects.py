@@ -30,21 +30,29 @@ class Effect:
         return sorted((part for part in split if part), key=total_size, reverse=True)
 
     @property
+    def reverses(self) -> bool:
+        return len(self.directions()) > 1
+
+    @property
     def headline(self) -> str:
         main, *opposite = self.directions()
-        reverses = f", but this reverses {scope(opposite[0], self.changes)}" if opposite else ""
-        return f"{phrase(main[0])} {scope(main, self.changes)}".strip() + reverses
+        said = phrase(main[0]) + bracketed(scope(main, self.changes))
+        return f"{said}, but this reverses {scope(opposite[0], self.changes)}" if opposite else said
 
     @property
     def sentence(self) -> str:
         main, *opposite = self.directions()
-        said = f"{phrase(main[0])} {scope(main, self.changes)}".strip()
+        at, numbers = scope(main, self.changes), example(main, self.changes)
         if not opposite:
-            return f"{said}{extent(main)}: {example(main, self.changes)}"
+            return f"{phrase(main[0])}{bracketed(at + extent(main))}: {numbers}"
         return (
-            f"{said} ({example(main, self.changes)}), but this reverses "
+            f"{phrase(main[0])} {at} ({numbers}), but this reverses "
             f"{scope(opposite[0], self.changes)} ({example(opposite[0], self.changes)})"
         )
+
+
+def bracketed(text: str) -> str:
+    return f" ({text})" if text else ""
 
 
 def total_size(changes: Sequence[Change]) -> float:
@@ -83,7 +91,7 @@ def phrase(change: Change) -> str:
 def where(some: Sequence[Place], everywhere: Sequence[Place]) -> str:
     """Name some tables by what they have in common, if anything."""
     if len(some) == len(everywhere):
-        return {1: "", 2: "at both tables"}.get(len(some), "at every table")
+        return {1: "", 2: "at both tables"}.get(len(some), f"at all {len(some)} tables")
     sizes = sorted({place.players for place in some})
     levels = list(dict.fromkeys(place.level for place in some))
     if sum(place.players in sizes for place in everywhere) == len(some):
@@ -91,14 +99,14 @@ def where(some: Sequence[Place], everywhere: Sequence[Place]) -> str:
     if sum(place.level in levels for place in everywhere) == len(some):
         return f"at {listed(levels)} tables"
     if len(sizes) * len(levels) == len(some):
-        return f"with {listed(sizes, 'or')} {listed(levels, 'or')} players"
+        return f"at {listed(levels)} tables of {listed(sizes, 'or')}"
     return f"at {len(some)} of the {len(everywhere)} tables"
 
 
 def scope(some: Sequence[Change], changes: Sequence[Change]) -> str:
     said = where([change.place for change in some], [change.place for change in changes])
-    others = [change.verdict for change in changes if change not in some]
-    return f"{said} only" if others and set(others) == {SAME} else said
+    others = {change.verdict for change in changes if change not in some}
+    return f"{said} only" if others == {SAME} and " of the " not in said else said
 
 
 def extent(changes: Sequence[Change]) -> str:
@@ -117,14 +125,7 @@ def example(some: Sequence[Change], changes: Sequence[Change]) -> str:
     usual = usual_place([change.place for change in changes])
     by_size = sorted(some, key=lambda change: abs(change.in_bands.value))
     shown = next((c for c in some if c.place == usual), by_size[(len(some) - 1) // 2])
-    return instead_of(shown) + (
-        f" with {shown.place}" if len(some) > 1 or named(some, changes) else ""
-    )
-
-
-def named(some: Sequence[Change], changes: Sequence[Change]) -> bool:
-    """Whether the scope leaves it unclear which table a lone example comes from."""
-    return " of the " in scope(some, changes)
+    return instead_of(shown) + (f" at a {shown.place}" if len(some) > 1 else "")
 
 
 def instead_of(change: Change) -> str:

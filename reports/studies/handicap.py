@@ -127,7 +127,7 @@ def findings(record: Record, unaided: PlayedTable, confirm: PlayedTable | None) 
         return [
             f"Give {weak} {handicap}: it then {result}{doubt}.",
             alone,
-            f"The player with that handicap is written {found['player']}",
+            f"To use that handicap in another study, give the player as {found['player']}",
         ]
     said = "No handicap makes the game even"
     if verdict == UNDECIDED:

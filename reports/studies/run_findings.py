@@ -110,8 +110,8 @@ def fairness(table: PlayedTable, metrics: Metrics) -> str:
     if metrics["rounds_per_game"].value == 1:
         return f"{seat_headline(metrics)}: the starter wins {games} of games, where {fair}."
     return (
-        f"{seat_headline(metrics)}: the first player wins {games} of games and whoever starts a "
-        f"round wins {rounds} of rounds, where {fair}."
+        f"{seat_headline(metrics)}: the first player wins {games} of games, where {fair}; whoever "
+        f"starts a round wins it {rounds} of the time."
     )
 
 
@@ -128,10 +128,10 @@ def agency(metrics: Metrics) -> str:
     if not known(metrics, "turns_with_choice", "turns_without_match", "short_rounds"):
         return ""
     choice, stuck = (
-        metrics[name].estimate for name in ("turns_with_choice", "turns_without_match")
+        figure(metrics[name].estimate, percent=True)
+        for name in ("turns_with_choice", "turns_without_match")
     )
-    said = f"Players have a choice of matches in {how_often(choice, 'turn')}"
-    said += f" and no match at all in {how_often(stuck, 'turn')}"
+    said = f"Players have a choice of matches in {choice} of turns, and no match at all in {stuck}"
     short = metrics["short_rounds"].estimate
     if (short.low or 0) > 0.05:
         said += f"; in {how_often(short, 'round')}, someone never gets a second turn"

@@ -15,12 +15,13 @@ from reports.studies.common import (
     conclude,
     games_in,
     pace_note,
+    skill_note,
     subtitle,
 )
 from reports.studies.run_players import results
 from reports.tidy import frame
 from reports.verdicts import SAME, UNDECIDED
-from reports.wording import amount, capital, cell, exact_percentage, figure, joined, listed
+from reports.wording import amount, cell, exact_percentage, figure, heading, joined, listed
 from simulator.record import Json, Record
 from simulator.values import written
 
@@ -70,7 +71,7 @@ def analyse(record: Record) -> Analysis:
         ]
         said = [*on_targets(cells, targets), *on_responses(record, cells, found)]
         page = replace(page, findings=said, sections=sections, players=cells[0].table.names)
-    method = [METHOD, *[TARGETS] * bool(targets), pace_note(record)]
+    method = [METHOD, *[TARGETS] * bool(targets), pace_note(record), *skill_note(record)]
     return conclude(record, page, summary, frames, method=method)
 
 
@@ -173,10 +174,6 @@ def setting_cells(swept: Swept, strong: bool = False) -> list[Cell]:
     ]
 
 
-def heading(metric: Metric) -> str:
-    return f"{metric.label} (minutes)" if metric.name == "minutes" else metric.label
-
-
 def overview(
     record: Record, cells: Sequence[Swept], featured: Sequence[Response], targets: Sequence[Json]
 ) -> Table:
@@ -190,11 +187,11 @@ def overview(
         for number, swept in enumerate(cells)
     ]
     columns = [*cells[0].settings, *(heading(r.metric) for r in shown), *["Meets"] * bool(targets)]
-    players = f"Played by {listed(player.spec for player in cells[0].table.players)}"
-    if len({len(swept.table.players) for swept in cells}) > 1:
-        players = "Played at each table size"
+    sizes = sorted({len(swept.table.players) for swept in cells})
+    players = listed(record.arguments.get("play") or cells[0].table.names)
+    title = f"Played by {players}, at tables of {listed(sizes, 'or')}"
     caption = joined(INTERVALS, assumptions(record.tables))
-    return Table(capital(players), columns, rows, caption, len(rows) <= MOST_TERMINAL_ROWS)
+    return Table(title, columns, rows, caption, len(rows) <= MOST_TERMINAL_ROWS)
 
 
 def full_tables(cells: Sequence[Swept]) -> list[Block]:

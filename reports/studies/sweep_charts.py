@@ -36,7 +36,21 @@ def headline(record: Record, cells: Sequence[Swept], response: Response) -> str:
     unit = "" if metric.name == "skill" else f" {metric.unit.removeprefix('% ')}"
     return (
         f"{metric.label}: {verb} {first}{unit} at {cells[ends[0]]} to {second} at {cells[ends[1]]}"
+        + main_cause(cells, response)
     )
+
+
+def main_cause(cells: Sequence[Swept], response: Response) -> str:
+    """Of two settings, one that leaves the other little to do once it is fixed."""
+    least, most = (response.values[end].value for end in response.ends)
+    for key in cells[0].settings if len(cells[0].settings) == 2 else ():
+        fixed: dict[str, list[float]] = {}
+        for swept, measured in zip(cells, response.values, strict=True):
+            if measured.known:
+                fixed.setdefault(written(swept.settings[key]), []).append(measured.value)
+        if all(max(values) - min(values) < (most - least) / 3 for values in fixed.values()):
+            return f", mostly because of {key}"
+    return ""
 
 
 def of(

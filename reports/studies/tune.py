@@ -118,8 +118,8 @@ def findings(record: Record, strength: list[Json], tips: list[Json], fair: float
     if not strength:
         return ["The tuned strategy has not been tried on fresh deals, so its strength is unknown."]
     results = "; ".join(
-        f"{percentage(row['after'].estimate)} of games against {row['opponent']}, where it began "
-        f"with {percentage(row['before'].estimate)}"
+        f"{percentage(row['after'].estimate)} of games against {row['opponent']} "
+        f"(before tuning, {figure(row['before'].estimate, percent=True)})"
         for row in strength[:OPPONENTS_IN_FINDINGS]
     )
     chance = f" (a fair share is {exact_percentage(fair)})" if fair < 0.5 else ""

@@ -41,8 +41,8 @@ def verdicts_on(analysis, metric):
 def test_length_is_one_finding_in_minutes_that_names_the_key():
     analysis = sound(comparison(lambda *_: 160))
     assert analysis.page.findings[0] == (
-        "With hand_size=8 (was 7), games take longer at every table, by 41%: 34 minutes instead "
-        "of 24 with 2 typical players."
+        "With hand_size=8 (was 7), games take longer (at all 4 tables, by 41%): 34 minutes instead "
+        "of 24 at a typical table of 2."
     )
     assert verdicts_on(analysis, "median_turns") == ["higher"] * 4
     assert not any("turns" in finding for finding in analysis.page.findings)
@@ -61,7 +61,7 @@ def test_a_reversal_is_told():
 
 def test_an_effect_at_some_tables_is_confined_to_them():
     findings = sound(comparison(lambda level, _: 160 if level == "skilled" else 100)).page.findings
-    assert "take longer at skilled tables only" in findings[0]
+    assert "take longer (at skilled tables only" in findings[0]
     assert "The rule changed no game at typical tables." in findings
 
 
@@ -88,7 +88,10 @@ def test_one_deal_decides_nothing(length):
 
 def test_stalling_is_the_finding_and_not_its_side_effects():
     findings = sound(comparison(lambda *_: 500, stalls=True)).page.findings
-    assert "more games stall with no winner at every table" in findings[0]
+    assert (
+        "more games stall with no winner (at all 4 tables): 100% of games instead of 0%"
+        in findings[0]
+    )
     assert not any("starts" in finding or "longer" in finding for finding in findings)
 
 
