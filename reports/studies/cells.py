@@ -39,7 +39,7 @@ class Swept:
 
     def meets(self, targets: Sequence[Json]) -> str:
         found = {meets(self.metrics[target["metric"]].estimate, target) for target in targets}
-        return next(level for level in (NO, UNMEASURED, PERHAPS, SURELY) if level in found)
+        return next((level for level in (NO, UNMEASURED, PERHAPS) if level in found), SURELY)
 
 
 def meets(estimate: Estimate, target: Json) -> str:

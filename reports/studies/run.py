@@ -61,7 +61,7 @@ def analyse(record: Record) -> Analysis:
             histogram_rows(table), ["measure", "name", "least", "most", "count"]
         ),
     }
-    title = f"{' v '.join(table.names)}" if len(table.names) == 2 else f"A table of {len(results)}"
+    title = f"{' v '.join(table.names)}" if len(table.names) == 2 else f"a table of {len(results)}"
     page = Page(f"DOS: {title}", subtitle(record), [NOTHING_PLAYED], [], table.names)
     if tally.deals:
         standing = findings.standing(table, [row["win_rate"] for row in results])

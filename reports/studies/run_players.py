@@ -24,7 +24,12 @@ PLAYS = {
 }
 # For each: the histogram, what is measured, over what, and a title for the highest.
 SCORES = {
-    "round_points": ("round_points", "points for a round won", "rounds won", "scores most a win"),
+    "round_points": (
+        "round_points",
+        "points for a round won",
+        "rounds won",
+        "wins the biggest rounds",
+    ),
     "points_left": (
         "points_left",
         "points left in hand",
@@ -97,7 +102,7 @@ def habit_blocks(table: PlayedTable, habits: Habits) -> list[Block]:
     meaning = "A draw is a turn in which the player drew for want of a match; wilds are those "
     meaning += "played in matches."
     leader = clear_leader(per_100["Doubles"])
-    title = "Nobody is shown to play the most doubles"
+    title = "No player stands out for playing doubles"
     if leader is not None:
         title = f"{table.names[leader]} plays the most doubles"
     chart = Intervals(
@@ -123,7 +128,7 @@ def scoring_blocks(table: PlayedTable, habits: Habits) -> list[Block]:
     for habit, (histogram, axis, of, boast) in SCORES.items():
         means = [own[habit] for own in habits]
         leader = clear_leader(means)
-        title = f"Nobody is shown to have the highest {axis}"
+        title = f"No player stands out in {axis}"
         if leader is not None:
             title = f"{table.names[leader]} {boast}: {figure(means[leader].estimate)} on average"
         blocks += distribution(
