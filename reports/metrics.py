@@ -1,5 +1,6 @@
 """The design metrics. Each is declared once, here; tables, verdicts and sweeps follow."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -49,6 +50,10 @@ class Band:
 
     def around(self, baseline: float) -> float:
         return max(self.amount, self.share * abs(baseline))
+
+    def steps(self, one: float, other: float) -> float:
+        """A change's size in bands, for putting findings in order. Halving equals doubling."""
+        return abs(other - one) / self.around(math.sqrt(abs(one * other)))
 
 
 @dataclass(frozen=True)
@@ -158,7 +163,7 @@ METRICS = {metric.name: metric for metric in (
     Metric("winning_margin", "Tension", "Winning margin",
            "The winner's lead over the runner-up, in finished games only.",
            "points", winning_margin, Band(5, 0.1),
-           "winners finish further ahead", "finishes are closer"),
+           "the winning margin is wider", "the winning margin is narrower"),
     Metric("shutouts", "Tension", "Shut-outs",
            "Games in which some player wins no round.",
            "% of games", share("shutouts", "games"), Band(0.05),

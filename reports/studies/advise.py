@@ -72,7 +72,7 @@ def findings(moves: Sequence[Json]) -> list[str]:
         return [f"There is only one move: {best['text']}. It wins the round {wins[0]} of the time."]
     close = level_with(best, moves, "wins_round")
     if close:
-        more = f", with {len(close) - 1} more as near" * (len(close) > 1)
+        more = f" ({len(close) + 1} moves cannot be told apart)" * (len(close) > 1)
         said = (
             f"Too close to call: “{best['text']}” wins the round {wins[0]} of the time and "
             f"“{close[0]['text']}” {wins[moves.index(close[0])]}{more}."

@@ -85,11 +85,9 @@ class Response:
 
     @property
     def size(self) -> float:
-        """The range, in multiples of the smallest change that matters at its middle."""
         if self.verdict != HIGHER:
             return 0.0
-        least, most = (self.values[cell].value for cell in self.ends)
-        return (most - least) / self.metric.matters.around((least + most) / 2)
+        return self.metric.matters.steps(*(self.values[cell].value for cell in self.ends))
 
 
 def extremes(values: Sequence[Measured]) -> tuple[int, int]:

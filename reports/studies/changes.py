@@ -51,6 +51,10 @@ class Change:
         return self.verdict in (HIGHER, LOWER)
 
     @property
+    def size(self) -> float:
+        return self.metric.matters.steps(self.before.value, self.after.value) if self.matters else 0
+
+    @property
     def in_bands(self) -> Measured:
         """The difference, in multiples of the smallest one that matters."""
         return self.difference.scaled(1 / self.metric.matters.around(self.before.value))
@@ -128,6 +132,8 @@ def read_side(record: Record, side: int) -> Side:
             metrics[place] = measure_all(record, main, strong_wins(record, side, place, main))
     described, round_robin = record.notes["sides"][side], record.tagged(role="ranking", side=side)
     rated = ratings(round_robin, len(record.notes.get("entrants") or []))
+    # Ratings average zero, so two sides compare only once each has rated the whole field.
+    rated = rated if all(rating.known for rating in rated) else [UNKNOWN] * len(rated)
     rules = Rules(**described["rules"])
     return Side(described["name"], rules, metrics, rated, identical_groups(round_robin))
 

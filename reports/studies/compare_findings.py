@@ -1,5 +1,6 @@
 """The answer to "what does this house rule change?", in at most six sentences."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,8 @@ from simulator.values import written
 
 MOST_SENTENCES = 6
 RATING_MATTERS = 35  # Elo points: 55 wins to 45 between equals
+FATES = ("holds", "holds at some table sizes only", "does not hold", "is undecided")
+HOLDS, PARTLY, FAILS, UNSETTLED = FATES
 
 
 @dataclass(frozen=True)
@@ -63,16 +66,12 @@ def remarks_on(variant: Variant, entrants: Sequence[str]) -> list[Remark]:
     if variant.changed_no_game:
         return [Remark(no_game_changed(variant), 0)]
     found = main_effects(variant)
-    # A reversal is worth room even when it is small: it means that the answer depends on who plays.
-    remarks = [
-        Remark(effect.sentence, min(2 * rank, 2.5) if effect.reverses else 2 * rank)
-        for rank, effect in enumerate(found)
-    ]
+    remarks = [Remark(effect.sentence, priority(rank, effect)) for rank, effect in enumerate(found)]
     remarks = remarks or [Remark(no_effect(variant), 0)]
     ranking, moved = ranking_moves(variant, entrants)
     return remarks + [
-        Remark(text, priority)
-        for text, priority in [
+        Remark(text, urgency)
+        for text, urgency in [
             (adapting(variant, found), 1),
             (ranking, 3 if moved else 7),
             (untouched_tables(variant), 5),
@@ -80,6 +79,11 @@ def remarks_on(variant: Variant, entrants: Sequence[str]) -> list[Remark]:
         ]
         if text
     ]
+
+
+def priority(rank: int, effect: Effect) -> float:
+    """Everyone asks about playing time, and a reversal means that it depends on who plays."""
+    return min(2 * rank, 1.5 if effect.metric.leads else 2.5 if effect.reverses else math.inf)
 
 
 def no_game_changed(variant: Variant) -> str:
@@ -134,7 +138,7 @@ def adapting(variant: Variant, found: Sequence[Effect]) -> str:
     if not retuned:
         return ""
     adapted = {(change.metric.name, change.place.players): change.verdict for change in retuned}
-    fates: dict[str, list[str]] = {"holds": [], "fails": [], "unsettled": []}
+    fates: dict[str, list[str]] = {outcome: [] for outcome in FATES}
     for effect in found:
         pairs = [
             (change.verdict, adapted.get((effect.metric.name, change.place.players), UNDECIDED))
@@ -145,17 +149,8 @@ def adapting(variant: Variant, found: Sequence[Effect]) -> str:
             fates[fate(pairs)].append(effect.metric.label.lower())
     groups = {effect.metric.group for effect in found}
     fresh = [effect.headline for effect in effects(retuned) if effect.metric.group not in groups]
-    said = [
-        template.format(listed(fates[key]))
-        for key, template in [
-            ("holds", "the verdict holds for {}"),
-            ("fails", "it does not always hold for {}"),
-            ("unsettled", "it is undecided for {}"),
-        ]
-        if fates[key]
-    ]
-    if said and not fates["holds"]:
-        said[0] = said[0].replace("it", "the verdict", 1)
+    outcomes = [f"{outcome} for {listed(labels)}" for outcome, labels in fates.items() if labels]
+    said = [f"the verdict {'; it '.join(outcomes)}"] if outcomes else []
     said = said + fresh[:1] or [
         "no other change is shown" if found else "still nothing is shown to change"
     ]
@@ -163,9 +158,11 @@ def adapting(variant: Variant, found: Sequence[Effect]) -> str:
 
 
 def fate(pairs: Sequence[tuple[str, str]]) -> str:
+    """From the verdicts at each table size, without retuning and with it."""
+    held = [before == after for before, after in pairs]
     if any(after not in (before, UNDECIDED) for before, after in pairs):
-        return "fails"
-    return "holds" if all(before == after for before, after in pairs) else "unsettled"
+        return PARTLY if any(held) else FAILS
+    return HOLDS if all(held) else UNSETTLED
 
 
 def ranking_moves(variant: Variant, entrants: Sequence[str]) -> tuple[str, bool]:

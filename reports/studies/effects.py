@@ -8,7 +8,7 @@ from reports.metrics import METRICS, Metric
 from reports.page import Estimate
 from reports.studies.changes import JUDGED, RETUNED, Change, Place, Variant, usual_place
 from reports.studies.common import MOSTLY_FINISHED
-from reports.verdicts import HIGHER, LOWER, SAME
+from reports.verdicts import HIGHER, LOWER, SAME, UNDECIDED
 from reports.wording import PROSE_DIGITS, figure, listed
 
 
@@ -56,28 +56,32 @@ def bracketed(text: str) -> str:
 
 
 def total_size(changes: Sequence[Change]) -> float:
-    return sum(abs(change.in_bands.value) for change in changes if change.matters)
+    return sum(change.size for change in changes)
 
 
 def effects(changes: Sequence[Change]) -> list[Effect]:
     """At most one for each group of metrics, the largest first."""
-    # Where many games stall, the other metrics say more about the limits than about the rule.
-    stalling = {
-        change.place
-        for change in changes
-        if change.metric.name == "unfinished"
-        and change.matters
-        and max(change.before.value, change.after.value) > 1 - MOSTLY_FINISHED
-    }
-    fit = [c for c in changes if c.place not in stalling or c.metric.name == "unfinished"]
+    stalls = {c.place: c for c in changes if c.metric.name == "unfinished" and c.matters}
     groups: dict[str, list[Effect]] = {}
     for metric in JUDGED:
-        own = [change for change in changes if change.metric is metric]
-        own = [c if c in fit else replace(c, verdict="") for c in own]
+        own = [
+            replace(change, verdict=UNDECIDED) if muddied(change, stalls) else change
+            for change in changes
+            if change.metric is metric
+        ]
         if any(change.matters for change in own):
             groups.setdefault(metric.group, []).append(Effect(metric, own))
     chosen = [max(group, key=lambda e: (e.metric.leads, e.size)) for group in groups.values()]
     return sorted(chosen, key=lambda effect: -effect.size)
+
+
+def muddied(change: Change, stalls: dict[Place, Change]) -> bool:
+    """Any change in stalls moves every win rate, and where many games stall it moves everything."""
+    stalled = stalls.get(change.place, change)
+    if stalled is change:
+        return False
+    many = max(stalled.before.value, stalled.after.value) > 1 - MOSTLY_FINISHED
+    return many or change.metric.group in ("Fairness", "Skill")
 
 
 def main_effects(variant: Variant) -> list[Effect]:
@@ -123,7 +127,7 @@ def extent(changes: Sequence[Change]) -> str:
 def example(some: Sequence[Change], changes: Sequence[Change]) -> str:
     """The numbers at the usual table, or else at one where the effect is of middling size."""
     usual = usual_place([change.place for change in changes])
-    by_size = sorted(some, key=lambda change: abs(change.in_bands.value))
+    by_size = sorted(some, key=lambda change: change.size)
     shown = next((c for c in some if c.place == usual), by_size[(len(some) - 1) // 2])
     return instead_of(shown) + (f" at a {shown.place}" if len(some) > 1 else "")
 

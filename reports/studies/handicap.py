@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reports.analysis import Analysis
-from reports.estimates import UNKNOWN, Measured, rate, win_rate
+from reports.estimates import RISK, UNKNOWN, Measured, rate, win_rate
 from reports.page import Block, Cell, Curves, Intervals, Page, Section, Series, Table
 from reports.studies.common import (
     INTERVALS,
@@ -16,7 +16,7 @@ from reports.studies.common import (
     subtitle,
 )
 from reports.tidy import frame
-from reports.verdicts import SAME, UNDECIDED, against_band, verdicts
+from reports.verdicts import HIGHER, SAME, UNDECIDED, against_band, verdicts
 from reports.wording import (
     capital,
     cell,
@@ -117,7 +117,11 @@ def findings(record: Record, unaided: PlayedTable, confirm: PlayedTable | None) 
     alone = f"With no handicap, {weak} wins {wins_phrase(unaided)} against {strong}."
     found = record.notes.get("handicap")
     if record.complete and not found:
+        if evenness(unaided) == HIGHER:
+            return [f"{weak} is already ahead: to even the game, name {strong} first.", alone]
         return [f"{weak} is not shown to be behind, so it needs no handicap.", alone]
+    if share(unaided).p_value(0.5) > RISK:
+        alone = f"{alone[:-1]}, so it may need none."
     if not found or not confirm or not share(confirm).known:
         return ["No handicap has been confirmed.", alone]
     handicap, verdict = described(record, found), evenness(confirm)

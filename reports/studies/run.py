@@ -205,7 +205,7 @@ def seat_blocks(by_seat: list[Json], metrics: dict[str, Measured]) -> list[Block
     games, rounds = (
         [row[key].estimate for row in by_seat] for key in ("win_rate", "round_win_rate")
     )
-    title = findings.seat_headline(metrics)
+    title = findings.seat_headline(metrics, len(by_seat))
     chart = Intervals(
         slug="seats",
         title=title,

@@ -43,7 +43,7 @@ def standing(table: PlayedTable, rates: list[Measured]) -> Standing:
     leaders, shares = contenders(order, ahead), [percentage(rate.estimate) for rate in rates]
     first, last = order[0], order[-1]
     if len(leaders) == len(names):
-        said = "No player is shown to win more than another"
+        said = "There is no clear winner"
         return Standing(
             said,
             f"{said} in {games}: {names[first]} won {shares[first]} and {names[last]} "
@@ -65,6 +65,8 @@ def standing(table: PlayedTable, rates: list[Measured]) -> Standing:
 
 
 def on_the_game(record: Record, table: PlayedTable, metrics: Metrics) -> list[str]:
+    if metrics["unfinished"].value == 1:
+        return []
     if table.tally.deals < ENOUGH_DEALS:
         played = counted(table.tally.games, "game")
         return [f"With only {played}, little can be said about how the game goes; play more."]
@@ -90,16 +92,18 @@ def length(record: Record, metrics: Metrics) -> str:
     )
 
 
-def seat_headline(metrics: Metrics) -> str:
+def seat_headline(metrics: Metrics, seats: int) -> str:
     if metrics["unfinished"].value > 1 - MOSTLY_FINISHED:
         return "Stalled games leave the seats short of a fair share"
-    edge = against_band(metrics["starter_edge_game"], METRICS["starter_edge_game"].matters.amount)
+    # A stalled game is lost by every seat alike, and is no mark against the first.
+    edge = metrics["starter_edge_game"] - metrics["unfinished"].scaled(-1 / seats)
+    claim = against_band(edge, METRICS["starter_edge_game"].matters.amount)
     return {
         HIGHER: "Starting the game is a real advantage",
         LOWER: "Starting the game is a real handicap",
         SAME: "Starting the game makes too little difference to matter",
         UNDECIDED: "It is not settled whether starting the game matters",
-    }[verdicts([edge])[0]]
+    }[verdicts([claim])[0]]
 
 
 def fairness(table: PlayedTable, metrics: Metrics) -> str:
@@ -107,10 +111,11 @@ def fairness(table: PlayedTable, metrics: Metrics) -> str:
         return ""
     rounds, games = (percentage(metrics[f"starter_wins_{p}"].estimate) for p in ("round", "game"))
     fair = f"a fair share is {exact_percentage(1 / len(table.players))}"
+    headline = seat_headline(metrics, len(table.players))
     if metrics["rounds_per_game"].value == 1:
-        return f"{seat_headline(metrics)}: the starter wins {games} of games, where {fair}."
+        return f"{headline}: the starter wins {games} of games, where {fair}."
     return (
-        f"{seat_headline(metrics)}: the first player wins {games} of games, where {fair}; whoever "
+        f"{headline}: the first player wins {games} of games, where {fair}; whoever "
         f"starts a round wins it {rounds} of the time."
     )
 

@@ -142,12 +142,13 @@ def on_responses(record: Record, cells: Sequence[Swept], found: Sequence[Respons
         if response.size:
             groups.setdefault(response.metric.group, []).append(response)
     chosen = [max(group, key=lambda r: (r.metric.leads, r.size)) for group in groups.values()]
+    chosen = sorted(chosen, key=lambda r: (not r.metric.leads, -r.size))[:MOST_FINDINGS]
     chosen.sort(key=lambda r: (r.metric.name != WIN_RATE, -r.size))
     if chosen:
-        return [f"{charts.headline(record, cells, r)}." for r in chosen[:MOST_FINDINGS]]
+        return [f"{charts.headline(record, cells, r)}." for r in chosen]
     if len(cells) == 1:
         minutes = figure(cells[0].metrics["minutes"].estimate)
-        return [f"Only {cells[0]} was played; its games take about {minutes} minutes."]
+        return [f"Only {cells[0]} was played; its games took about {minutes} minutes."]
     if all(response.verdict == SAME for response in found):
         return ["Nothing that was measured changes by enough to matter over these settings."]
     return ["Nothing is shown to change by enough to matter, but more games might show something."]

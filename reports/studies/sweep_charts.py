@@ -34,10 +34,11 @@ def headline(record: Record, cells: Sequence[Swept], response: Response) -> str:
             ends.sort(key=at.__getitem__)
     first, second = told_apart(response.values[ends[0]], response.values[ends[1]], metric.is_rate)
     unit = "" if metric.name == "skill" else f" {metric.unit.removeprefix('% ')}"
-    return (
-        f"{metric.label}: {verb} {first}{unit} at {cells[ends[0]]} to {second} at {cells[ends[1]]}"
-        + main_cause(cells, response)
-    )
+    start, end, aside = str(cells[ends[0]]), str(cells[ends[1]]), ""
+    if cause := main_cause(cells, response):
+        start, end = (setting(cause, cells[k].settings[cause]) for k in ends)
+        aside = f"; {next(key for key in cells[0].settings if key != cause)} matters less"
+    return f"{metric.label}: {verb} {first}{unit} at {start} to {second} at {end}{aside}"
 
 
 def main_cause(cells: Sequence[Swept], response: Response) -> str:
@@ -49,7 +50,7 @@ def main_cause(cells: Sequence[Swept], response: Response) -> str:
             if measured.known:
                 fixed.setdefault(written(swept.settings[key]), []).append(measured.value)
         if all(max(values) - min(values) < (most - least) / 3 for values in fixed.values()):
-            return f", mostly because of {key}"
+            return str(key)
     return ""
 
 

@@ -121,6 +121,8 @@ def analyse(record: Record) -> Analysis:
 
 def headline(table: Standings) -> str:
     leaders = contenders(table.order, table.ahead)
+    if sorted(leaders) in table.identical:
+        return f"{listed(table.named(leaders))} share first place"
     if len(leaders) == len(table.order):
         return "No strategy is shown to be the strongest"
     if len(leaders) == 1:

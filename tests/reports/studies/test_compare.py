@@ -104,7 +104,7 @@ def test_variants_share_six_sentences_and_the_largest_effect_comes_first(variant
 
 
 @pytest.mark.parametrize(
-    ("retuned", "words"), [(160, "holds for playing time"), (100, "does not always hold for")]
+    ("retuned", "words"), [(160, "holds for playing time"), (100, "does not hold for")]
 )
 def test_whether_the_verdict_survives_retuning(retuned, words):
     places = [("skilled", 2), ("retuned", 2)]

@@ -79,7 +79,7 @@ def test_sweep_names_the_nearest_when_no_setting_will_do():
 def test_sweep_tells_the_range_and_draws_two_keys_as_a_grid():
     assert "from 12 minutes at hand_size=1 to 28 at hand_size=4" in sweep([1, 4]).page.findings[0]
     page = sweep([1, 2, 4], words=("sum", "off")).page
-    assert page.findings[0].endswith("mostly because of hand_size.")
+    assert page.findings[0].endswith("at hand_size=4; double_match matters less.")
     (grid,) = [block for block in page.blocks if getattr(block, "slug", "") == "minutes-grid"]
     assert (grid.rows, grid.values[1]) == (["sum", "off"], pytest.approx([12.5, 17.5, 27.5]))
 

@@ -2,6 +2,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from simulator.errors import InputError
@@ -20,7 +21,7 @@ def first_finding(chances, deals):
 
 def test_a_winner_is_named_only_when_shown():
     assert first_finding([0.2, 0.8], 5000).startswith("b beats a, winning 79.5%")
-    assert first_finding([0.51, 0.49], 100).startswith("No player is shown to win more")
+    assert first_finding([0.51, 0.49], 100).startswith("There is no clear winner")
     assert first_finding([0.2, 0.5, 0.2, 0.1], 3000).startswith("b wins most often")
     close = first_finding([0.4, 0.4, 0.1, 0.1], 3000)
     assert "are too close to call" in close and "wins least" not in close
@@ -47,7 +48,10 @@ def test_minutes_follow_the_pace():
 
 def test_one_deal_names_no_winner():
     page = sound(run_of(tally_of([[0, 0]]))).page
-    assert page.findings[0].startswith("No player is shown") and "only 2 games" in page.findings[1]
+    assert (
+        page.findings[0].startswith("There is no clear winner")
+        and "only 2 games" in page.findings[1]
+    )
 
 
 def test_all_stalled():
@@ -104,3 +108,11 @@ def test_heavy_libraries_stay_out():
         "import reports.studies.run; assert not {'scipy', 'matplotlib'} & {*sys.modules}"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_stalls_do_not_count_against_the_starter():
+    winners = np.array([[0], [1]] * 4600 + [[-1]] * 800)
+    tally = tally_of(np.random.default_rng(1).permutation(winners))
+    tally.counts["game.starter_game_wins"] = tally["player.wins"][:, 0]
+    (said,) = [f for f in sound(run_of(tally)).page.findings if "first player wins 46" in f]
+    assert "too little difference to matter" in said
