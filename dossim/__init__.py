@@ -18,9 +18,9 @@ from strategies.marker import strategy  # noqa: E402
 
 if TYPE_CHECKING:
     from dossim.batches import batch
-    from dossim.execution import resume
     from dossim.lookups import legal_matches, replay
     from dossim.results import Result, load
+    from dossim.resuming import resume
     from dossim.studies.advise import advise
     from dossim.studies.compare import compare
     from dossim.studies.handicap import handicap
@@ -54,7 +54,7 @@ _HOMES = {
     "Result": "results",
     "load": "results",
     "batch": "batches",
-    "resume": "execution",
+    "resume": "resuming",
     "legal_matches": "lookups",
     "replay": "lookups",
 }

@@ -1,4 +1,4 @@
-"""The command that reproduces a study, with every rule written out so that it needs no rule file."""
+"""The command that reproduces a study, with the rules written out so that it needs no rule file."""
 
 import os
 import shlex
@@ -45,6 +45,8 @@ def variant_word(variant: Rules, baseline: Rules) -> str:
 
 def command_for(kind: str, arguments: Json) -> str:
     rules, words = Rules(**arguments["rules"]), [kind]
+    if kind == "tune" and not arguments["save"]:  # Only the command insists on one.
+        arguments = arguments | {"save": "tuned.toml"}
     for key, value in arguments.items():
         flag = "--" + FLAGS.get(key, key).replace("_", "-")
         values = value if isinstance(value, list) else [value]

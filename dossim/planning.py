@@ -1,15 +1,18 @@
 """What the studies share in turning their options into a checked plan."""
 
+import json
 import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from inspect import Parameter, signature
 from pathlib import Path
 from typing import Any
 
 from dossim import limits
+from dossim.command_lines import command_for
 from reports.estimates import win_rates
 from simulator.errors import InputError
-from simulator.record import Json
+from simulator.record import Json, Record
 from simulator.rule_changes import changed, read_changes
 from simulator.rule_files import load_rules
 from simulator.rules import Rules
@@ -19,6 +22,7 @@ from simulator.tallies import Tally
 from simulator.values import read_value
 from strategies.players import Roster
 
+SHARED = ("rules", "set", "seed")
 FIRST_CHECK = 256  # Games. Fewer would give too rough an idea of the interval's width.
 
 
@@ -55,6 +59,42 @@ class Plan:
     tables: list[Table]  # Enough of them to compile every strategy, and the largest.
     saves: Path | None = None  # A file outside the results folder.
     notes: Json = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Study:
+    record: Record
+    plan: Plan
+
+
+def planner_of(kind: str) -> Callable[..., Plan]:
+    import dossim
+
+    return getattr(dossim, kind).__wrapped__
+
+
+def parameters_of(planner: Callable[..., Plan]) -> list[Parameter]:
+    """A study's own options, which follow its Setting."""
+    return list(signature(planner).parameters.values())[1:]
+
+
+def options_of(kind: str) -> list[str]:
+    return [*(each.name for each in parameters_of(planner_of(kind))), *SHARED]
+
+
+def prepare(kind: str, roster: Roster, /, *given: Any, **options: Any) -> Study:
+    """Check a study's options, and plan it. Nothing is played or written."""
+    setting = Setting.read(roster, *(options.pop(name, None) for name in SHARED))
+    plan = planner_of(kind)(setting, *given, **options)
+    arguments = as_saved(plan.arguments | setting.arguments())
+    record = Record(kind, arguments, roster.fingerprints, notes=as_saved(plan.notes))
+    record.output = {"command": command_for(kind, arguments), "base": str(roster.base.absolute())}
+    return Study(record, plan)
+
+
+def as_saved(document: Json) -> Json:
+    """With lists for tuples, as a resumed study would have it."""
+    return dict(json.loads(json.dumps(document)))
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,13 @@
 import copy
 import io
 import os
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from reports.analysis import Analysis
+from reports.page import Block, Chart, Section
 from reports.studies import analyse
 from reports.views.csv_files import csv_bytes
 from simulator.errors import InputError
@@ -24,7 +26,8 @@ class Result:
 
     @cached_property
     def _analysis(self) -> Analysis:
-        return analyse(self._record)
+        analysis = analyse(self._record)
+        return analysis if self.complete else marked_incomplete(analysis)
 
     @property
     def seed(self) -> int:
@@ -53,7 +56,7 @@ class Result:
         return copy.deepcopy(self._record.header() | self._analysis.summary)
 
     def report(self, directory: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
-        """Save the results in a folder, with CSV tables, PNG charts and the page that it returns."""
+        """Save the results in a folder, with CSV tables, PNG charts and the page it returns."""
         folder = Folder(directory)
         with folder.locked():
             earlier = folder.claim(self._record, overwrite)
@@ -85,19 +88,33 @@ class Result:
         return fragment(self._analysis.page)
 
 
+def marked_incomplete(analysis: Analysis) -> Analysis:
+    """Tables and charts travel without their page, so each must say so for itself."""
+
+    def marked(block: Block) -> Block:
+        if isinstance(block, Chart):
+            return replace(block, title=f"Incomplete: {block.title}")
+        return block
+
+    frames = {name: frame.assign(complete=False) for name, frame in analysis.frames.items()}
+    sections = [Section(each.title, [*map(marked, each.blocks)]) for each in analysis.page.sections]
+    return replace(analysis, frames=frames, page=replace(analysis.page, sections=sections))
+
+
 def draw(result: Result, folder: Folder, report: bool) -> None:
     """Write what is made from the saved results: the tables, and perhaps the charts and page."""
-    files = {f"tables/{name}.csv": csv_bytes(marked(result, name)) for name in result.tables}
+    files = {f"tables/{name}.csv": csv_bytes(frame) for name, frame in result.tables.items()}
     if report:
         from reports.views.html import render
 
         files |= render(result._analysis.page)
+        files[REPORT] = files.pop(REPORT)  # Last, so that a folder which has it has everything.
     folder.write(files)
 
 
-def marked(result: Result, name: str) -> Any:
-    """A CSV file travels without its page, so it must say for itself that it is incomplete."""
-    return result.tables[name] if result.complete else result.tables[name].assign(complete=False)
+def is_drawn(result: Result, folder: Folder, report: bool) -> bool:
+    names = [REPORT] if report else [f"tables/{name}.csv" for name in result.tables]
+    return all(map(folder.has, names))
 
 
 def load(directory: str | os.PathLike[str]) -> Result:

@@ -12,7 +12,9 @@ HOME = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 def started_as_command() -> bool:
     """While `python -m dossim` imports this package, the first argument is still "-m"."""
     program = os.path.splitext(os.path.basename(sys.argv[0]))[0] if sys.argv else ""
-    return program == "dossim" or (program == "-m" and "dossim" in sys.orig_argv[1:4])
+    if program == "-m":
+        program = sys.orig_argv[-len(sys.argv)].removeprefix("-m")
+    return program == "dossim"
 
 
 def check_not_shadowed() -> None:

@@ -32,6 +32,8 @@ def connect(address: str) -> Any:
         raise InputError(
             'A cluster needs Dask. In dossim\'s folder, run: pip install ".[cluster]"'
         ) from None
+    if not address.strip():  # Dask would start a cluster of its own.
+        raise InputError("The scheduler's address is empty. Give the one `dask scheduler` prints.")
     # Dask would log, with tracebacks, the failures that are explained here.
     for name in ("distributed.client", "distributed.batched", "distributed.comm"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
@@ -45,7 +47,7 @@ def connect(address: str) -> Any:
 
 
 class Cluster:
-    """Dask plays a lost worker's chunks again elsewhere, and a chunk's result is always the same."""
+    """Dask plays a lost worker's chunks again elsewhere, which gives the same result."""
 
     chunk_seconds = 0.5
 

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from simulator.errors import DossimError, InputError
+from simulator.errors import DossimError, InputError, quoted
+
+LONGEST_NAME = 200  # Bytes, which leaves room for the endings of temporary files.
 
 
 @contextmanager
@@ -44,8 +46,12 @@ def write_whole(path: Path, content: bytes) -> None:
 
 def check_writable(path: Path, overwrite: bool) -> None:
     """Refuse, before any game is played, a file that could not or should not be written."""
+    if "\0" in str(path) or len(os.fsencode(path.name)) > LONGEST_NAME:
+        raise InputError(f"{quoted(path.name)} cannot be the name of a file. Choose another.")
     if os.path.isdir(path):
         raise InputError(f"{path} is a folder. Give the name of a file.")
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InputError(f"{path} is a pipe or device. Give the name of a file.")
     if os.path.lexists(path) and not overwrite:
         raise InputError(f"{path} already exists. Choose another name, or add --overwrite.")
     folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))

@@ -7,13 +7,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from simulator.digests import digest
 from simulator.errors import InputError
 from simulator.files import write_whole, writing
 from simulator.record import Json, Record
 from simulator.version import FORMAT
 
 RESULT, CHECKPOINT, REPORT, INDEX = "result.json", "checkpoint.json", "report.html", "index.html"
-MANIFEST, LOCK = ".dossim-files", ".dossim-lock"
+# Not hidden, since copying a folder often leaves hidden files behind.
+MANIFEST = "dossim-files.txt"
+LOCK = ".dossim-lock"
 OUR_KINDS = (RESULT, CHECKPOINT, REPORT, "tables/*.csv", "charts/*.png")
 # The manifest says what may be deleted, so a tampered one must not reach outside the folder.
 PLAIN_NAME = re.compile(r"(?:tables/|charts/)?[\w-]+\.(?:json|html|csv|png)")
@@ -39,6 +42,7 @@ def read_record(path: Path) -> Record:
     with reading_saved(path):
         saved = json.loads(path.read_bytes())
         if saved["format"] <= FORMAT:
+            check_intact(saved)
             return Record.from_json(saved)
     raise InputError(
         f"{path} has format {saved['format']}, and this dossim reads up to format {FORMAT}. "
@@ -46,8 +50,28 @@ def read_record(path: Path) -> Record:
     )
 
 
-def json_bytes(document: Json) -> bytes:
+def checksum(document: Json) -> str:
+    """A changed digit is still valid JSON, and would give a wrong number that looks right."""
+    parts = [document[key] for key in ("kind", "complete", "study", "evidence")]
+    return digest(json.dumps(parts, sort_keys=True))
+
+
+def check_intact(saved: Json) -> None:
+    if saved["checksum"] != checksum(saved):
+        raise ValueError("it has been changed since it was saved")
+    timing, output = saved["timing"], saved["output"]
+    json.dumps(timing, allow_nan=False)
+    numbers = [saved["format"], saved["engine"], timing.get("play_seconds", 0)]
+    if not all(type(each) in (int, float) and 0 <= each < 10**12 for each in numbers):
+        raise ValueError("a version or a time is not a number")
+    if not all(isinstance(each, str) and "\0" not in each for each in output.values()):
+        raise ValueError("a path is not text")
+
+
+def saved_form(record: Record, summary: Json) -> bytes:
     """A line for each key, which keeps the top readable and the long lists of tallies short."""
+    document = record.header() | summary | {"evidence": record.evidence()}
+    document["checksum"] = checksum(document)
     lines = (f"{json.dumps(k)}: {json.dumps(v, allow_nan=False)}" for k, v in document.items())
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
@@ -102,11 +126,11 @@ class Folder:
             lock.acquire()
         except filelock.Timeout:
             raise InputError(
-                f"Another dossim is writing to {self.path}. Wait for it, or choose another --out."
+                f"Another dossim is writing to {self.path}. Wait for it, or use another folder."
             ) from None
         except OSError as error:
             raise InputError(
-                f"Cannot write to the folder {self.path}: {error.strerror}. Choose another --out."
+                f"Cannot write to the folder {self.path}: {error.strerror}. Use another folder."
             ) from None
         try:
             yield
@@ -131,9 +155,9 @@ class Folder:
         with suppress(OSError):
             listed = (self.path / MANIFEST).read_text("utf-8", "replace").split()
             return set(filter(PLAIN_NAME.fullmatch, listed))
-        with suppress(InputError):  # Copying a folder often leaves its hidden files behind.
+        with suppress(InputError):  # A result may be sent on its own.
             if self.latest():
-                return self.present()
+                return {RESULT, CHECKPOINT}
         return set()
 
     def check_ours(self, names: set[str]) -> None:
@@ -146,19 +170,21 @@ class Folder:
     def claim(self, record: Record, overwrite: bool) -> Record | None:
         """Check that this study may be saved here. Returns what it has played here before."""
         self.check_ours({RESULT, CHECKPOINT, REPORT} if self.ours() else self.present())
-        if overwrite:
-            return None
         try:
             earlier = self.latest()
         except InputError as error:
+            if overwrite:
+                return None
             raise InputError(f"{error} To replace it, add --overwrite.") from None
-        if earlier and not earlier.is_same_study(record):
-            going_on = "" if earlier.complete else f" To finish that one: dossim resume {self.path}"
-            raise InputError(
-                f"{self.path} holds the results of another study. Choose another --out, or add "
-                f"--overwrite to replace them.{going_on}"
-            )
-        return earlier
+        if not earlier or earlier.study_id == record.study_id:
+            return earlier
+        if overwrite:
+            return None
+        going_on = "" if earlier.complete else " `dossim resume` would finish that one."
+        raise InputError(
+            f"{self.path} holds the results of another study. Choose another --out, or add "
+            f"--overwrite to replace them.{going_on}"
+        )
 
     def write(self, files: Mapping[str, bytes]) -> None:
         self.check_ours(set(files))
@@ -179,11 +205,13 @@ class Folder:
         write_whole(self.path / MANIFEST, "".join(f"{name}\n" for name in sorted(names)).encode())
 
     def save_checkpoint(self, record: Record) -> None:
-        self.write({CHECKPOINT: json_bytes(record.header() | {"evidence": record.evidence()})})
+        self.write({CHECKPOINT: saved_form(record, {})})
 
     def save_result(self, record: Record, summary: Json) -> None:
-        """What was drawn from an earlier result goes, since it would now mislead."""
-        self.write(
-            {RESULT: json_bytes(record.header() | summary | {"evidence": record.evidence()})}
-        )
-        self.remove(self.ours() - {RESULT, INDEX})
+        """What was drawn from an earlier result goes, since it would now mislead.
+
+        The checkpoint goes last: while it is there, resuming does all this again.
+        """
+        self.write({RESULT: saved_form(record, summary)})
+        self.remove(self.ours() - {RESULT, CHECKPOINT, INDEX})
+        self.remove({CHECKPOINT})

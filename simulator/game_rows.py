@@ -1,10 +1,13 @@
 """--save-games: a row for each game, streamed to a file as the games are played."""
 
+import codecs
 import csv
+import glob
 import io
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,16 +15,20 @@ from typing import Any
 
 import numpy as np
 
-from simulator.errors import InputError
+from simulator.errors import DossimError, InputError
 from simulator.files import replacing, writing
-from simulator.record import Record
+from simulator.record import PlayedTable, Record
+from simulator.table import Table
+from simulator.values import written
+
+ID_LENGTH = 8
 
 
 @dataclass(frozen=True)
 class RowFormat:
     """How one table's games are written. It travels with a chunk, so workers do the writing."""
 
-    table: int
+    start: list[str]  # The columns that all the table's rows share.
     names: list[str]
     seats: int  # Of the study's largest table, so that every row has the same columns.
 
@@ -29,7 +36,8 @@ class RowFormat:
         size, games = len(self.names), first_game + np.arange(len(rows))
         fields = [csv_line([name]).rstrip("\n") for name in self.names]
         players = [f"{name.replace('%', '%%')},%d,%d" for name in fields]
-        line = ",".join([f"{self.table},%d,%d,%s,%d,%d", *players]) + ",,," * (self.seats - size)
+        start = csv_line(self.start).rstrip("\n").replace("%", "%%")
+        line = ",".join([start, "%d,%d,%s,%d,%d", *players]) + ",,," * (self.seats - size)
         winners = np.array([*fields, ""], object)[rows["winner"]]
         columns = [games, games // rotations, winners, rows["rounds"], rows["turns"]]
         columns += [rows[name][:, player] for player in range(size) for name in ("seats", "scores")]
@@ -45,20 +53,30 @@ def csv_line(fields: list[str]) -> str:
 
 def columns_for(seats: int) -> list[str]:
     players = (f"{what}_{n}" for n in range(1, seats + 1) for what in ("player", "seat", "score"))
-    return ["table", "game", "deal", "winner", "rounds", "turns", *players]
+    return ["table", "role", "variant", "game", "deal", "winner", "rounds", "turns", *players]
 
 
-def saved_bytes(record: Record) -> int:
-    return max((table.saved_bytes for table in record.tables), default=0)
+def has_rows(table: PlayedTable) -> bool:
+    """The games of a search are not part of the results."""
+    return table.tags.get("role") != "training"
+
+
+def variant_at(table: PlayedTable) -> str:
+    """A comparison's rule set, or a sweep's cell."""
+    if "side" in table.tags:
+        return str(table.rules.name)
+    return ",".join(f"{k}={written(v)}" for k, v in table.tags.get("settings", {}).items())
 
 
 class GamesFile:
-    """Rows gather as CSV in FILE.partial, which takes the file's own name once it is whole."""
+    """Rows gather as CSV in FILE.STUDY.partial, which takes the file's own name once it is whole.
 
-    def __init__(self, path: Path, seats: int, as_text: Callable[[str], str]) -> None:
+    A study always gives the same rows in the same order, so a partial file that bears its name can
+    be gone on with from any checkpoint, by counting lines.
+    """
+
+    def __init__(self, path: Path, record: Record, as_text: Callable[[str], str] = str) -> None:
         """`as_text` keeps a spreadsheet from taking a name for a formula."""
-        self.seats, self.as_text = seats, as_text
-        self.path, self.partial = path, path.with_name(f"{path.name}.partial")
         self.is_parquet = path.suffix.lower() == ".parquet"
         if not self.is_parquet and path.suffix.lower() != ".csv":
             raise InputError(f"Cannot save games as {path.name}. End the name in .csv or .parquet.")
@@ -66,46 +84,81 @@ class GamesFile:
             raise InputError(
                 'Parquet needs pyarrow. In dossim\'s folder, run: pip install ".[parquet]"'
             )
+        self.path, self.as_text = path, str if self.is_parquet else as_text
+        self.partial = path.with_name(f"{path.name}.{record.study_id[:ID_LENGTH]}.partial")
+        self.seats = self.length = 0
 
-    def row_format(self, table: int, names: list[str]) -> RowFormat:
-        return RowFormat(
-            table, names if self.is_parquet else [*map(self.as_text, names)], self.seats
-        )
+    def rivals(self) -> list[Path]:
+        """The rows that other studies have begun for the same file."""
+        with suppress(OSError, ValueError):
+            found = self.path.parent.glob(
+                f"{glob.escape(self.path.name)}.{'?' * ID_LENGTH}.partial"
+            )
+            return [path for path in found if path != self.partial]
+        return []
+
+    def length_at(self, record: Record) -> int | None:
+        """Where the rows of the record's games end, or None if some are missing."""
+        lines = 1 + sum(table.tally.games for table in record.tables if has_rows(table))
+        with suppress(OSError), self.partial.open("rb") as file:
+            while block := file.read(2**20):
+                if (found := block.count(b"\n")) >= lines:
+                    return file.tell() - len(block.split(b"\n", lines)[-1])
+                lines -= found
+        return None
 
     def holds(self, record: Record) -> bool:
-        """Whether the rows of every game in the record are still here."""
-        size = saved_bytes(record)
-        return size == 0 or (os.path.isfile(self.partial) and self.partial.stat().st_size >= size)
+        played = any(table.tally.deals for table in record.tables if has_rows(table))
+        return not played or self.length_at(record) is not None
 
-    def begin(self, record: Record) -> None:
+    def begin(self, record: Record, tables: Sequence[Table]) -> None:
         """Start afresh, or drop the rows that were written after the record was saved."""
-        size = saved_bytes(record)
+        self.seats = max(len(table.players) for table in tables)
+        self.length = self.length_at(record) or 0
         with writing(self.partial):
-            if size:
-                os.truncate(self.partial, size)
-            else:
-                self.partial.parent.mkdir(parents=True, exist_ok=True)
-                self.partial.write_bytes(csv_line(columns_for(self.seats)).encode())
+            self.partial.parent.mkdir(parents=True, exist_ok=True)
+            for rival in self.rivals():
+                rival.unlink()
+            self.partial.touch()
+            os.truncate(self.partial, self.length)
+        if not self.length:
+            # Excel garbles accents unless there is a byte-order mark; some programs trip over one.
+            names = [player.name for table in tables for player in table.players]
+            names += [table.rules.name or "" for table in tables]
+            mark = b"" if all(map(str.isascii, names)) else codecs.BOM_UTF8
+            self.append(mark + csv_line(columns_for(self.seats)).encode())
 
-    def append(self, rows: bytes) -> int:
+    def row_format(self, number: int, table: PlayedTable) -> RowFormat | None:
+        start = [str(number), table.tags["role"], self.as_text(variant_at(table))]
+        names = [*map(self.as_text, table.names)]
+        return RowFormat(start, names, self.seats) if has_rows(table) else None
+
+    def append(self, rows: bytes) -> None:
         with writing(self.partial), self.partial.open("ab") as file:
             file.write(rows)
-            return file.tell()
+            file.flush()
+            self.length += len(rows)
+            if file.tell() != self.length:
+                raise DossimError(
+                    f"Something else has changed {self.partial}. Give each run that is under way "
+                    "its own --save-games file."
+                )
 
     def sync(self) -> None:
         with writing(self.partial), self.partial.open("ab") as file:
             os.fsync(file.fileno())
 
+    def discard(self) -> None:
+        with suppress(OSError):
+            self.partial.unlink()
+
     def finish(self) -> None:
-        if not os.path.isfile(self.partial):
-            return
         if self.is_parquet:
             with replacing(self.path) as beside:
                 convert_to_parquet(self.partial, beside)
-        with writing(self.path):
-            if self.is_parquet:
-                self.partial.unlink()
-            else:
+            self.discard()
+        else:
+            with writing(self.path):
                 os.replace(self.partial, self.path)
 
 
@@ -116,8 +169,8 @@ def convert_to_parquet(source: Path, target: Path) -> None:
     import pyarrow.parquet
 
     with source.open("rb") as file:
-        names = file.readline().decode().strip().split(",")
-        is_text = re.compile(r"winner|player_\d+").fullmatch
+        names = file.readline().decode("utf-8-sig").strip().split(",")
+        is_text = re.compile(r"role|variant|winner|player_\d+").fullmatch
         schema = pyarrow.schema((name, "string" if is_text(name) else "int64") for name in names)
         reading = pyarrow.csv.ReadOptions(column_names=names, use_threads=False)
         types = pyarrow.csv.ConvertOptions(

@@ -1,9 +1,11 @@
 """Everything that a study has played so far: the one thing saved, resumed and reported from."""
 
+import json
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
+from simulator.digests import digest
 from simulator.rules import Rules
 from simulator.tallies import Tally
 from simulator.version import ENGINE, FORMAT
@@ -29,7 +31,6 @@ class PlayedTable:
     players: list[Entrant]
     planned_games: int
     tally: Tally
-    saved_bytes: int = 0  # how long the --save-games file was after this table's latest games
 
     @property
     def names(self) -> list[str]:
@@ -42,7 +43,6 @@ class PlayedTable:
             "rules": self.rules.to_dict(),
             "players": [asdict(player) for player in self.players],
             "planned_games": self.planned_games,
-            "saved_bytes": self.saved_bytes,
             "tally": self.tally.to_json(),
         }
 
@@ -51,9 +51,7 @@ class PlayedTable:
         players = [Entrant(**player) for player in saved["players"]]
         tally = Tally.from_json(saved["tally"], len(players))
         rules = Rules(**saved["rules"])
-        return cls(
-            saved["tags"], rules, players, saved["planned_games"], tally, saved["saved_bytes"]
-        )
+        return cls(saved["tags"], rules, players, saved["planned_games"], tally)
 
 
 @dataclass(frozen=True)
@@ -92,10 +90,11 @@ class Record:
     def tagged(self, **tags: object) -> list[PlayedTable]:
         return [table for table in self.tables if tags.items() <= table.tags.items()]
 
-    def is_same_study(self, other: "Record") -> bool:
-        """Whether playing either out gives the same results."""
-        mine, theirs = ((r.kind, r.arguments, r.fingerprints, r.engine) for r in (self, other))
-        return mine == theirs
+    @property
+    def study_id(self) -> str:
+        """The same for two records if playing either out gives the same results."""
+        study = [self.kind, self.arguments, self.fingerprints, self.engine]
+        return digest(json.dumps(study, sort_keys=True))
 
     def header(self) -> Json:
         return {

@@ -67,13 +67,9 @@ class Runner:
         self.record.timing.setdefault("play_seconds", 0.0)
 
     def start(self, tables: Sequence[Table]) -> None:
-        """Compile before fanning out, so that a strategy's faults show before any game."""
-        if self.save:
-            self.save(self.record)
-        for table in one_for_each_strategy(tables):
-            self.wait_for(self.pool.submit(prepare, table))
         if self.games_file:
-            self.games_file.begin(self.record)
+            self.games_file.begin(self.record, tables)
+        self.checkpoint()
 
     @contextmanager
     def stage(self, label: str, total: int | None) -> Iterator[None]:
@@ -100,6 +96,12 @@ class Runner:
             self.play_chunks(self.submissions(jobs, places))
         return [tables[place].tally for place in places]
 
+    def answers(self, function: Callable[..., Any], calls: Sequence[Any]) -> Iterator[Any]:
+        """Work other than tables, in order. Record each answer before taking the next."""
+        for future in [self.pool.submit(function, *arguments) for arguments in calls]:
+            yield self.wait_for(future)
+            self.checkpoint_if_due()
+
     def forget(self, **tags: object) -> None:
         """Drop tables whose upshot is now in the record's notes."""
         gone = [id(table) for table in self.record.tagged(**tags)]
@@ -124,7 +126,7 @@ class Runner:
         """Each chunk is sized as it is asked for, by the pace of those that have come back."""
         for job, place in zip(jobs, places, strict=True):
             played, family = self.record.tables[place], job.kin
-            form = self.games_file.row_format(place, played.names) if self.games_file else None
+            form = self.games_file.row_format(place, played) if self.games_file else None
             deal = played.tally.deals
             while deal < job.deals:
                 deals = min(self.chunk_deals.get(family, 1), job.deals - deal)
@@ -158,20 +160,23 @@ class Runner:
     def merge(self, place: int, chunk: Chunk) -> None:
         """One assignment, so that Ctrl-C finds the record before the chunk or after it."""
         table = self.record.tables[place]
-        size = self.games_file.append(chunk.rows) if self.games_file else 0
-        self.record.tables[place] = replace(
-            table, tally=table.tally + chunk.tally, saved_bytes=size
-        )
+        if self.games_file:
+            self.games_file.append(chunk.rows)
+        self.record.tables[place] = replace(table, tally=table.tally + chunk.tally)
         self.progress.advance(chunk.tally.games)
 
-    def checkpoint_if_due(self) -> None:
+    def checkpoint(self) -> None:
         start = monotonic()
-        if self.save and start >= self.next_checkpoint:
-            if self.games_file:
-                self.games_file.sync()
+        if self.games_file:
+            self.games_file.sync()
+        if self.save:
             self.save(self.record)
-            # On a slow disk, saving must not crowd out playing.
-            self.next_checkpoint = start + max(CHECKPOINT_SECONDS, 10 * (monotonic() - start))
+        # On a slow disk, saving must not crowd out playing.
+        self.next_checkpoint = start + max(CHECKPOINT_SECONDS, 10 * (monotonic() - start))
+
+    def checkpoint_if_due(self) -> None:
+        if monotonic() >= self.next_checkpoint:
+            self.checkpoint()
 
 
 @cache
@@ -179,6 +184,11 @@ def no_games(players: int) -> Tally:
     return Tally.empty(players)
 
 
-def one_for_each_strategy(tables: Sequence[Table]) -> list[Table]:
+def compile_for(tables: Sequence[Table], pool: Pool) -> None:
+    """Compile before fanning out, so that a strategy's faults show before any game."""
     by_player = {player.identity: table for table in tables for player in table.players}
-    return list({id(table): table for table in by_player.values()}.values())
+    for table in {id(table): table for table in by_player.values()}.values():
+        future = pool.submit(prepare, table)
+        while not pool.is_done(future, PATIENCE):
+            pass
+        pool.result(future)

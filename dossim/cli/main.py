@@ -10,6 +10,7 @@ from typing import NoReturn
 
 import click
 
+from dossim import interruptions
 from dossim.cli import library, saved, studies
 from simulator.errors import DossimError, InputError
 from simulator.version import VERSION
@@ -22,10 +23,18 @@ class Commands(click.Group):
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> object:
+        """click would turn both of these into a bare failure."""
         try:
-            return super().invoke(ctx)
-        except KeyboardInterrupt as stop:
-            stop_now(stop)
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except BaseException as error:
+            # An import or the compiler may turn KeyboardInterrupt into an error of its own.
+            if isinstance(error, KeyboardInterrupt) or interruptions.interrupted.is_set():
+                stop_interrupted(notes_of(error))
+            if isinstance(error, BrokenPipeError):  # The reader has all that it wants.
+                stop(0)
+            raise
+        return result
 
 
 @click.group(
@@ -41,20 +50,24 @@ def dossim() -> None:
 
 def say(text: str) -> None:
     """A message may quote a user's text, which must not steer the terminal."""
-    with suppress(OSError):
-        print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text), file=sys.stderr, flush=True)
+    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text), file=sys.stderr, flush=True)
 
 
-def with_notes(text: str, error: BaseException) -> str:
-    return "\n".join([text, *getattr(error, "__notes__", [])])
+def notes_of(error: BaseException) -> list[str]:
+    return list(getattr(error, "__notes__", []))
 
 
-def stop_now(stop: KeyboardInterrupt) -> NoReturn:
+def stop(status: int, *lines: str) -> NoReturn:
     """Everything is saved, so there is no need to wait for a thread that is in a slow game."""
     with suppress(OSError):
         sys.stdout.flush()
-    say(with_notes("Interrupted.", stop))
-    os._exit(INTERRUPTED)
+    for line in lines:
+        say(line)
+    os._exit(status)
+
+
+def stop_interrupted(advice: list[str]) -> NoReturn:
+    stop(INTERRUPTED, "Interrupted.", *advice)
 
 
 class Messages(logging.Handler):
@@ -62,15 +75,36 @@ class Messages(logging.Handler):
         say(record.getMessage())
 
 
+class Remarks(io.TextIOWrapper):
+    """Stands for stderr. A study goes on when nobody is left to read about it."""
+
+    def write(self, text: str) -> int:
+        with suppress(OSError):
+            super().write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        with suppress(OSError):
+            super().flush()
+
+
+def prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    sys.stderr = Remarks(sys.stderr.buffer, sys.stderr.encoding, "replace", line_buffering=True)
+
+
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    prepare_streams()
     logger = logging.getLogger("dossim")
     logger.handlers, logger.propagate = [Messages()], False
     logger.setLevel(logging.INFO)
     try:
+        interruptions.stop_promptly(stop_interrupted)
         dossim(prog_name="dossim", windows_expand_args=False)
     except (DossimError, OSError) as error:
-        say(with_notes(f"Error: {error}", error))
-        sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)
+        status = BAD_INPUT if isinstance(error, InputError) else FAILED
+        stop(status, f"Error: {error}", *notes_of(error))

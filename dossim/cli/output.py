@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 import dossim
+from reports.views.text import one_line
 from simulator.errors import InputError
 
 RESULTS = Path("dossim-results")
@@ -71,9 +72,9 @@ def show(result: Any, as_json: bool, drawn: bool = False) -> None:
 
     terminal.show(result._analysis.page)
     output = result._record.output
-    places = {"Strategy": output.get("saved"), "Games": output.get("save_games")}
+    files = {"Strategy": output.get("saved"), "Games": output.get("save_games")}
+    places = {what: path for what, path in files.items() if result.complete and path}
     if folder := output.get("directory"):
         places |= {"Report": Path(folder, "report.html")} if drawn else {"Results": folder}
     for what, place in places.items():
-        if place:
-            click.echo(f"{what}: {place}")
+        click.echo(one_line(f"{what}: {place}"))
