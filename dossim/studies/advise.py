@@ -51,12 +51,12 @@ def advise(
     check_possible(piles, sizes, rules)
 
     def play(runner: Runner) -> None:
-        games, moves = position(piles, sizes, lays, rules)
+        _, moves = position(piles, sizes, lays, rules)
         passing = "Lay nothing" if lays else "Make no match" if piles["drawn"] else "Draw a card"
-        found = runner.record.notes["moves"] = []
-        for move in moves:
-            seed = derived_seed(setting.seed, move)
-            wins, points, squares = compiled_sampler()(games, move, rollouts, seed)
+        found = runner.record.notes.setdefault("moves", [])
+        left = moves[len(found) :]
+        calls = [(piles, sizes, lays, rules, move, rollouts, setting.seed) for move in left]
+        for move, (wins, points, squares) in zip(left, runner.answers(sample, calls), strict=True):
             text = passing if move == PASS else move_text(move, rules)
             sums = {"wins": wins, "points": points, "points_squared": squares}
             found.append({"text": text, "rollouts": rollouts, **sums})
@@ -107,6 +107,20 @@ def position(
     built_in("tuned").install(me, {})
     me["helper"] = me["chooser"]
     return games, moves
+
+
+def sample(
+    piles: dict[str, list[int]],
+    sizes: list[int],
+    lays: int,
+    rules: Rules,
+    move: int,
+    rollouts: int,
+    seed: int,
+) -> Any:
+    """The position is set up here, since it holds addresses that mean nothing on a cluster."""
+    games, _ = position(piles, sizes, lays, rules)
+    return compiled_sampler()(games, move, rollouts, derived_seed(seed, move))
 
 
 def move_text(move: int, rules: Rules) -> str:
