@@ -116,7 +116,7 @@ def cards_played(move: int) -> list[str]:
 def scripted_events(table: Table, cards: str) -> list[Any]:
     """One game with the players seated in order and these cards first off the pile."""
     from simulator.cards import parse_cards
-    from simulator.engine.chance import STEP, below
+    from simulator.engine.chance import below, next_shuffle
     from simulator.engine.games import deal_key, shuffle_key
     from simulator.rules import deck_of
 
@@ -130,7 +130,7 @@ def scripted_events(table: Table, cards: str) -> list[Any]:
     with np.errstate(over="ignore"):
         key = shuffle_key(deal_key(table.seed, 0), 0)
         for card in wanted + rest:
-            key += STEP
+            key = next_shuffle(key)
             at = below(key, len(places))
             deck[places[at]] = card
             places[at] = places[-1]

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from simulator.digests import digest, source_digest
-from simulator.engine.jit import compile_entry, kernel, renamed
+from simulator.engine.jit import compile_entry, kernel
 from simulator.engine.machine import either
-from simulator.engine.moves import PASS
+from simulator.engine.moves import PASS, fold_lays, fold_matches
 from simulator.engine.state import CHOOSER, Lookups, Offer, Player, Table
 from strategies.vocabulary import Position
 
@@ -19,34 +19,55 @@ KERNEL_SOURCES = (
     "interpreter.py",
     "lookahead.py",
     "opcodes.py",
+    "planning.py",
     "search.py",
     "uncompiled.py",
     "vocabulary.py",
 )
 
-# Each chooser is a copy of `best_move` with its own `score_move`, so that the two compile as one.
-score_move: Callable[[Position], float]
+Score = Callable[[Position], float]
+
+# A plug-in's chooser is a copy of `best_move` with its own `score_move`, so the two compile as one.
+score_move: Score
+
+
+class Best(NamedTuple):
+    move: int
+    score: float
+    unordered: bool  # Whether any score was NaN.
+
+
+@kernel
+def consider(decision: Any, best: Best, move: int) -> Best:
+    """Moves come lowest first, so a tie goes to the highest."""
+    score_of, me, table, rules, offer = decision
+    score = score_of(Position(me, table, rules, offer, move))
+    return Best(
+        either(score >= best.score, move, best.move),
+        either(score > best.score, score, best.score),
+        best.unordered | math.isnan(score),
+    )
+
+
+@kernel
+def best_by(score_of: Score, me: Player, table: Table, rules: Lookups, offer: Offer) -> int:
+    decision, best = (score_of, me, table, rules, offer), Best(PASS, -math.inf, False)
+    if offer.may_pass:
+        best = consider(decision, best, PASS)
+    if offer.listed:
+        for index in range(offer.count):
+            best = consider(decision, best, offer.moves[index] | PASS)
+    elif offer.centres:
+        best = fold_matches(consider, decision, best, offer, me.hand, rules)
+    else:
+        best = fold_lays(consider, decision, best, me.hand.held)
+    if best.unordered:
+        raise ValueError("a move's score is NaN")
+    return best.move
 
 
 def best_move(me: Player, table: Table, rules: Lookups, offer: Offer) -> int:
-    """The move with the highest score. Moves come lowest first, so ties go to the highest."""
-    best, top, unordered = PASS, -math.inf, False
-    if offer.may_pass:
-        top = score_move(Position(me, table, rules, offer, PASS))  # noqa: F821
-        unordered = math.isnan(top)
-    for index in range(offer.count):
-        move = offer.moves[index] | PASS
-        score = score_move(Position(me, table, rules, offer, move))  # noqa: F821
-        unordered |= math.isnan(score)
-        best, top = either(score >= top, move, best), either(score > top, score, top)
-    if unordered:
-        raise ValueError("a move's score is NaN")
-    return best
-
-
-def best_move_by(score: Callable[[Position], float]) -> Any:
-    """`best_move` as a kernel, for a chooser that has more to do."""
-    return kernel(renamed(best_move, f"best_by_{score.__name__}", score_move=score))
+    return best_by(score_move, me, table, rules, offer)  # noqa: F821
 
 
 def compile_strategy(

@@ -46,7 +46,7 @@ def colour_first(view: View, move: Move) -> float:
 @strategy
 def planner(view: View, move: Move) -> float:
     """Weighs the whole row, and picks the set of matches that sheds most this turn."""
-    return 2**30 * move.turn_shed + greedy(view, move)
+    return 2**30 * move.planned + 4096 * move.shed + move.points
 
 
 @strategy

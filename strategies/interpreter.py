@@ -7,7 +7,7 @@ from simulator.engine.jit import kernel
 from simulator.engine.moves import centre_of, first_of, second_of
 from simulator.engine.state import RANKS, Lookups, Offer, Player, Table
 from strategies import opcodes as op
-from strategies.choosers import best_move_by, compile_strategy, kernel_from
+from strategies.choosers import best_by, compile_strategy, kernel_from
 from strategies.opcodes import LAID, MATCHED, PLAYED, SLOTS
 from strategies.vocabulary import MOVE_WORDS, WORDS, Position, laid, matched, played
 
@@ -111,16 +111,13 @@ def weights_and_rules(at: Position) -> float:
     return weights_alone(at) + run_rules(at)
 
 
-best_by_weights, best_by_rules = best_move_by(weights_alone), best_move_by(weights_and_rules)
-
-
 def choose_by_weights(me: Player, table: Table, rules: Lookups, offer: Offer) -> int:
-    return best_by_weights(me, table, rules, offer)
+    return best_by(weights_alone, me, table, rules, offer)
 
 
 def choose_by_rules(me: Player, table: Table, rules: Lookups, offer: Offer) -> int:
     offer.applied = 0
-    move = best_by_rules(me, table, rules, offer)
+    move = best_by(weights_and_rules, me, table, rules, offer)
     me.decisions += 1
     applied, rule = offer.applied, 0
     while applied:

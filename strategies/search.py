@@ -15,7 +15,7 @@ from simulator.engine import events
 from simulator.engine.chance import Key, subkey
 from simulator.engine.jit import kernel
 from simulator.engine.machine import call_chooser, copy_record
-from simulator.engine.moves import PASS
+from simulator.engine.moves import PASS, list_offer
 from simulator.engine.pile import deal_cards
 from simulator.engine.scoring import points_in_hands
 from simulator.engine.state import GAME, MAX_DECK, NOBODY, Game, Lookups, Offer, Player, Table
@@ -86,7 +86,8 @@ def chance_of_game(world: Game, seat: int, winner: int) -> float:
 @kernel
 def favourites(me: Player, table: Table, rules: Lookups, offer: Offer) -> Any:
     """The moves worth searching, the policy's first choice first. This empties the offer."""
-    moves = np.empty(min(offer.count + offer.may_pass, MAX_CANDIDATES), np.int64)
+    list_offer(offer, me.hand, rules)
+    moves = np.empty(min(np.int64(offer.count + offer.may_pass), MAX_CANDIDATES), np.int64)
     for place in range(len(moves)):
         moves[place] = call_chooser(me.helper, me, table, rules, offer)
         offer.may_pass &= moves[place] != PASS
@@ -145,7 +146,7 @@ def compiled_search() -> Any:
 
 
 def sample_move(games: Any, move: int, rollouts: int, seed: int) -> tuple[int, int, float]:
-    """For advice to seat 0: the rounds won after a move, the points won or lost, and their squares."""
+    """For advice to seat 0: rounds won after a move, points won or lost, and their squares."""
     game, worlds = games[0], np.empty(1, GAME_RECORD)
     me = game.players[0]
     unseen = imagine(worlds[0], me, game.table, game.rules)

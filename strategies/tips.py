@@ -29,7 +29,7 @@ WORD_TIPS = {
         "Pick the match that leaves you a good second match this turn.",
         "Do not plan for a second match.",
     ),
-    "turn_shed": ("Plan the whole turn before you match.", "Take one match at a time."),
+    "planned": ("Plan the whole turn before you match.", "Take one match at a time."),
     "eases_row": (
         "Leave easy cards in the row.",
         "Leave the row hard for the next player to match.",

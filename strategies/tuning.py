@@ -23,7 +23,6 @@ from strategies.weighted import WeightedStrategy, toml_text
 FIRST_STEP = 0.3  # Of each number's own scale.
 FIELD_GROWS_EVERY = 5  # Generations.
 
-# turn_shed is left out: it would make `tuned`, and so `expert`, much slower for a small gain.
 FREE_WORDS = ("is_double", "is_pass", "colour_bonus", "double_bonus", "goes_out", "follow_up")
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from simulator.digests import digest
 from simulator.engine.jit import address_of
-from simulator.engine.moves import PASS
+from simulator.engine.moves import PASS, list_offer
 from simulator.engine.state import Lookups, Offer, Player, Table
 from simulator.errors import InputError, quoted
 from simulator.rules import OPTIONS
@@ -86,6 +86,7 @@ def choose_in_python(me: Player, table: Table, rules: Lookups, moves: Any, value
 
 
 def ask_python(me: Player, table: Table, rules: Lookups, offer: Offer) -> int:
+    list_offer(offer, me.hand, rules)
     moves = np.full(offer.may_pass + offer.count, PASS)
     values = np.empty((len(moves), FIRST_NUMBER))
     for index in range(offer.count):
@@ -95,7 +96,7 @@ def ask_python(me: Player, table: Table, rules: Lookups, offer: Offer) -> int:
             values[index, slot] = word_at(Position(me, table, rules, offer, move), slot)
     with numba.objmode(chosen="int64"):
         chosen = choose_in_python(me, table, rules, moves, values)
-    return chosen
+    return chosen  # noqa: RET504  # numba cannot return from inside objmode.
 
 
 @cache

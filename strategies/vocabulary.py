@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from simulator.cards import NO_CARD, WILD_DOS, WILD_DOS_RANK, WILD_NUMBER_RANK
+from simulator.engine.cardsets import all_but_lowest
 from simulator.engine.chance import fraction, subkey
 from simulator.engine.jit import Function, kernel
 from simulator.engine.machine import either
@@ -16,7 +17,8 @@ from simulator.engine.moves import PASS, cards_shed, centre_of, earns_bonus, fir
 from simulator.engine.scoring import best_other_score as best_score_but
 from simulator.engine.state import MAX_DECK, Lookups, Offer, Player, Table
 from simulator.engine.turn import seat_after
-from strategies.lookahead import best_next_shed, best_set_shed, still_matchable
+from strategies.lookahead import best_next_shed
+from strategies.planning import first_of_best_set
 
 
 class Position(NamedTuple):
@@ -128,19 +130,25 @@ def goes_out(at: Position) -> bool:
 @of_move
 def follow_up(at: Position) -> int:
     """the largest `shed` of one further match this turn"""
-    centres = further_centres(at)
-    return best_next_shed(at.move, at.me.hand, centres, at.rules) if centres else 0
+    others = at.offer.centres & (at.table.row.twice | ~(1 << centre_of(at.move)))
+    if others == 0 or at.move == PASS or at.table.matches_left < 2:
+        return 0
+    return best_next_shed(at.move, at.me.hand, others, at.rules)
 
 
 @of_move
-def turn_shed(at: Position) -> int:
-    """the most that this move and any further matches this turn can shed together"""
-    centres, table = further_centres(at), at.table
-    if centres == 0:
-        return shed(at)
-    if centres & (centres - 1) == 0 and centres & table.row.twice == 0:
-        return shed(at) + best_next_shed(at.move, at.me.hand, centres, at.rules)
-    return best_set_shed(at.move, at.me.hand, table.row, at.rules, at.offer, table.matches_left)
+def planned(at: Position) -> bool:
+    """several centre cards can be matched, and it is the highest match in a set that sheds most"""
+    offer, table = at.offer, at.table
+    several = all_but_lowest(offer.centres) | offer.centres & table.row.twice
+    if not several:
+        return False
+    if not offer.planned:
+        offer.plan.first = first_of_best_set(
+            offer, at.me.hand, table.row, at.rules, table.matches_left
+        )
+        offer.planned = True
+    return at.move == offer.plan.first
 
 
 @of_move
@@ -227,13 +235,6 @@ def has_matched(at: Position) -> bool:
 def random(at: Position) -> float:
     """a random number from 0 to 1, new for each move; it follows the seed"""
     return fraction(subkey(at.table.luck, at.move))
-
-
-@kernel
-def further_centres(at: Position) -> int:
-    if at.table.laying or at.table.matches_left < 2 or at.move == PASS:
-        return 0
-    return still_matchable(at.move, at.me.hand, at.table.row, at.rules)
 
 
 @kernel

@@ -4,19 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from simulator.cards import NO_CARD, WILD_DOS, WILD_DOS_RANK
+from simulator.cards import WILD_DOS, WILD_DOS_RANK
 from simulator.engine.jit import kernel
 from simulator.engine.state import Cards, Lookups
 
 EVERY_RANK = sum(1 << 4 * rank for rank in range(1, WILD_DOS_RANK + 1))  # The red bit of each.
 GATHER = np.uint64(1 + 2**11 + 2**22 + 2**33)
-
-
-@kernel
-def clear(cards: Cards) -> None:
-    cards.held = cards.twice = cards.size = cards.points = 0
-    for card in range(len(cards.count)):
-        cards.count[card] = 0
 
 
 @kernel
@@ -30,12 +23,11 @@ def add(cards: Cards, card: int, rules: Lookups) -> None:
 
 @kernel
 def take(cards: Cards, card: int, rules: Lookups) -> None:
-    """Taking NO_CARD does nothing, so that singles and doubles need no branch between them."""
     left = cards.count[card] - 1
     cards.count[card] = left
     cards.held &= cards.twice | ~(1 << card)
     cards.twice &= ~((left < 2) << card)
-    cards.size -= card != NO_CARD
+    cards.size -= 1
     cards.points -= rules.worth[card]
 
 
@@ -67,15 +59,22 @@ def ranks_in(cards: int) -> int:
 @kernel
 def paired_ranks(held: int, twice: int) -> int:
     """The ranks of which there are two cards, of one colour or of two."""
-    all_but_lowest = held & ((held | 8 * EVERY_RANK) - EVERY_RANK)
-    return ranks_in(twice | all_but_lowest)
+    second_colours = held & ((held | 8 * EVERY_RANK) - EVERY_RANK)
+    return ranks_in(twice | second_colours)
+
+
+@kernel
+def lower_twins(held: int, twice: int) -> int:
+    """The cards that have another of their rank with them, no lower than they are."""
+    higher = held >> 1 & 7 * EVERY_RANK | held >> 2 & 3 * EVERY_RANK | held >> 3 & EVERY_RANK
+    return twice | held & higher
+
+
+@kernel
+def all_but_lowest(cards: int) -> int:
+    return cards & (cards - 1)
 
 
 @kernel
 def ranks_of_colour(cards: int, colour: int) -> int:
     return gathered((cards >> colour | cards & (1 << WILD_DOS)) & EVERY_RANK)
-
-
-@kernel
-def cards_of_colour(colour: int) -> int:
-    return EVERY_RANK << colour | 1 << WILD_DOS

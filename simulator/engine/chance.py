@@ -1,4 +1,4 @@
-"""Random numbers that depend on a key and nothing else (the SplitMix64 generator)."""
+"""Random numbers that depend on a key and nothing else. `mix` is SplitMix64's."""
 
 from typing import Any
 
@@ -25,18 +25,28 @@ def subkey(key: Key, branch: int) -> Key:
 
 
 @kernel
-def below(key: Key, limit: int) -> Any:
-    """A whole number from 0 to limit − 1."""
-    return np.int64(((mix(key) >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
+def next_shuffle(state: Key) -> Key:
+    """One multiplication a card, by a constant of Steele and Vigna's.
+
+    The top bits of such a generator are sound, and each round takes only a few dozen numbers from
+    a start that `subkey` has mixed well.
+    """
+    return state * np.uint64(0xD1342543DE82EF95) + STEP
 
 
 @kernel
-def fraction(key: Key) -> float:
+def below(bits: Key, limit: int) -> Any:
+    """A whole number from 0 to limit − 1, from the top of 64 random bits."""
+    return np.int64(((bits >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
+
+
+@kernel
+def fraction(bits: Key) -> float:
     """A number from 0 up to, but not including, 1."""
-    return np.int64(mix(key) >> np.uint64(11)) * 2.0**-53
+    return np.int64(bits >> np.uint64(11)) * 2.0**-53
 
 
 @kernel
 def next_luck(table: Any) -> Key:
     table.luck += STEP
-    return table.luck
+    return mix(table.luck)

@@ -1,35 +1,44 @@
 """Offering a player their legal moves, as their traits let them see them, and taking an answer."""
 
 from simulator.cards import NO_CARD
+from simulator.engine.cardsets import all_but_lowest
 from simulator.engine.chance import below, fraction, next_luck, subkey
-from simulator.engine.jit import kernel
-from simulator.engine.machine import call_chooser
-from simulator.engine.moves import PASS, first_of, list_lays, list_matches, second_of, within_reach
+from simulator.engine.jit import kernel, seldom
+from simulator.engine.machine import call_chooser, lowest_card
+from simulator.engine.moves import (
+    PASS,
+    first_of,
+    list_offer,
+    pack,
+    second_of,
+    summary_of,
+    within_reach,
+)
 from simulator.engine.state import Game, Player, Table, code
 
+UNSETTLED = -1
 OPTIONAL = code("bonus_lay", "optional")
 
 
 @kernel
-def offer_matches(game: Game, me: Player) -> int:
-    """Put the matches that hand and row allow on offer, and return how many there are."""
-    table, hand = game.table, me.hand
-    centres = table.row.held & within_reach(hand.held, hand.twice, game.rules)
-    if centres == 0 or table.matches_left == 0:
-        return 0
-    list_matches(game.offer, hand, centres, game.rules)
-    game.offer.may_pass = table.matched or not game.rules.must_match
-    return game.offer.count
+def offer_matches(game: Game, me: Player) -> bool:
+    """Put the matches that hand and row allow on offer, and say whether there are any."""
+    table, offer, hand = game.table, game.offer, me.hand
+    offer.centres = table.row.held & within_reach(hand.held, hand.twice, game.rules)
+    offer.may_pass = table.matched | (not game.rules.must_match)
+    offer.listed = offer.planned = False
+    if offer.centres == 0 or table.matches_left == 0:
+        return False
+    offer.low_ranks, offer.high_ranks, offer.twins = summary_of(hand)
+    return True
 
 
 @kernel
-def offer_lays(game: Game, me: Player) -> int:
-    table = game.table
-    if table.lays == 0 or me.hand.size == 0:
-        return 0
-    list_lays(game.offer, me.hand)
-    game.offer.may_pass = game.rules.bonus_lay == OPTIONAL and table.matched
-    return game.offer.count
+def offer_lays(game: Game, me: Player) -> bool:
+    table, offer = game.table, game.offer
+    offer.centres, offer.listed = 0, False
+    offer.may_pass = (game.rules.bonus_lay == OPTIONAL) & table.matched
+    return min(table.lays, me.hand.size) != 0
 
 
 @kernel
@@ -45,43 +54,57 @@ def is_open(move: int, me: Player, table: Table) -> bool:
 @kernel
 def narrow_offer(game: Game, me: Player) -> None:
     offer, kept = game.offer, 0
-    for index in range(offer.count):
+    list_offer(offer, me.hand, game.rules)
+    for index in range(offer.count if offer.centres else 0):
         move = offer.moves[index] | PASS
         offer.moves[kept] = move
         kept += is_open(move, me, game.table)
-    offer.count = kept
+    if offer.centres:
+        offer.count = kept
 
 
-@kernel
-def ask(game: Game, me: Player) -> int:
-    offer, table = game.offer, game.table
-    if not offer.may_pass and offer.count == 1:
-        return offer.moves[0] | PASS
-    if me.slip > 0 and fraction(next_luck(table)) < me.slip:
-        return offer.moves[below(next_luck(table), offer.count)] | PASS
-    next_luck(table)
-    return call_chooser(me.chooser, me, table, game.rules, offer)
-
-
-@kernel
-def choose_match(game: Game, me: Player, on_offer: int) -> int:
-    if on_offer == 0:
+@seldom
+def settled_move(game: Game, me: Player, slips: bool) -> int:
+    """Write out the open moves. Returns the one to play, or UNSETTLED if the strategy must say."""
+    offer = game.offer
+    narrow_offer(game, me)
+    if offer.count == 0:
         return PASS
-    if me.overlook > 0 or game.table.must_use:
-        narrow_offer(game, me)
-        if game.offer.count == 0:
-            return PASS
-    return ask(game, me)
+    if slips or offer.count + offer.may_pass == 1:
+        return offer.moves[below(next_luck(game.table), offer.count)] | PASS
+    return UNSETTLED
+
+
+@kernel
+def ask(game: Game, me: Player, narrowed: bool) -> int:
+    table = game.table
+    slips = me.slip > 0 and fraction(next_luck(table)) < me.slip
+    if narrowed | slips:
+        move = settled_move(game, me, slips)
+        if move != UNSETTLED:
+            return move
+    next_luck(table)
+    return call_chooser(me.chooser, me, table, game.rules, game.offer)
+
+
+@kernel
+def ask_for_match(game: Game, me: Player) -> int:
+    narrowed = (me.overlook > 0) | (game.table.must_use != NO_CARD) | (not game.offer.may_pass)
+    return ask(game, me, narrowed)
 
 
 @kernel
 def next_match(game: Game, me: Player) -> int:
-    return choose_match(game, me, offer_matches(game, me))
+    return ask_for_match(game, me) if offer_matches(game, me) else PASS
 
 
 @kernel
 def next_lay(game: Game, me: Player) -> int:
-    return ask(game, me) if offer_lays(game, me) else PASS
+    if not offer_lays(game, me):
+        return PASS
+    if not game.offer.may_pass and not all_but_lowest(me.hand.held):
+        return pack(NO_CARD, lowest_card(me.hand.held), NO_CARD)
+    return ask(game, me, False)
 
 
 @kernel

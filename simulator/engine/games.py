@@ -70,7 +70,6 @@ def begin_game(game: Game) -> None:
     game.leader, game.reached_half = NOBODY, False
     for seat in range(table.size):
         player = player_at(game, seat)
-        player.won_round = False
         table.scores[seat] = player.head_start
         game.largest_hand = max(game.largest_hand, player.cards)
         log(game, events.SEATED, seat, player.index)

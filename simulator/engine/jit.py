@@ -6,8 +6,8 @@ import shutil
 import threading
 import types
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -32,6 +32,12 @@ compiler_lock = threading.RLock()
 def kernel(function: Function) -> Function:
     """Mark a function as one that compiled code may call."""
     register_jitable(**KERNEL_OPTIONS)(function)
+    return function
+
+
+def seldom(function: Function) -> Function:
+    """A kernel off the usual path. Keeping one copy of it shortens compiling, and the hot loop."""
+    register_jitable(**KERNEL_OPTIONS | {"forceinline": False})(function)
     return function
 
 
@@ -83,16 +89,27 @@ def compile_entry(
         return compile_into(None, entry, signature, nogil)
 
 
+@contextmanager
+def numba_set_to(**settings: object) -> Iterator[None]:
+    """numba's settings are global, and the user's own program may depend on them."""
+    users_own = {name: getattr(numba.config, name) for name in settings}
+    vars(numba.config).update(settings)
+    try:
+        yield
+    finally:
+        vars(numba.config).update(users_own)
+
+
 def compile_into(folder: Path | None, entry: Any, signature: Any, nogil: bool) -> Any:
     dispatcher = numba.njit(nogil=nogil, error_model="numpy", no_cfunc_wrapper=True)(entry)
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
-        users_own, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        with suppress(RuntimeError):  # numba found nowhere to write.
+        with numba_set_to(CACHE_DIR=str(folder)), suppress(RuntimeError):  # Nowhere to write.
             dispatcher.enable_caching()
-        numba.config.CACHE_DIR = users_own
-    # Such as that a strategy with a large constant array cannot be cached: it still works.
-    with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):
+    # Our loops are a few cards long, so vectorising them only adds tests. A warning would be one
+    # such as that a strategy with a large constant array cannot be cached; it still works.
+    quiet = warnings.catch_warnings(action="ignore", category=numba.NumbaWarning)
+    with numba_set_to(LOOP_VECTORIZE=0), quiet:
         dispatcher.compile(signature)
     dispatcher.disable_compile()
     return dispatcher

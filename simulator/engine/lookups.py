@@ -8,11 +8,10 @@ import numpy as np
 
 from simulator.cards import CARDS, KINDS, NO_CARD, colours_of, numbers_of
 from simulator.engine.cardsets import EVERY_RANK, gathered
-from simulator.engine.state import LOOKUPS, RANK_SETS, RANKS, code
+from simulator.engine.state import ALL_COLOURS, LOOKUPS, NO_COLOUR, RANK_SETS, RANKS, code
 from simulator.rules import Rules, copies_of, deck_of, points_of
 
 ALL_RANKS = range(1, RANKS)
-ALL_COLOURS = 0b1111
 
 
 @lru_cache(maxsize=64)
@@ -28,15 +27,27 @@ def lookups_for(rules: Rules) -> Any:
         tables["worth"][card] = points_of(card, rules)
         tables["copies"][card] = copies_of(card, rules)
         tables["colours_of"][card] = sum(1 << colour for colour in colours_of(card))
-    # The colours that a match's second card leaves open. A single's second card is NO_CARD.
-    tables["bonus_colours"] = tables["colours_of"] * (rules.colour_bonus in ("both", "double"))
-    tables["bonus_colours"][NO_CARD] = ALL_COLOURS * (rules.colour_bonus in ("both", "single"))
-    for name, table in matching_tables(rules.double_match).items():
+    tables["colours_of"][NO_CARD] = NO_COLOUR
+    tables["single_bonus"] = rules.colour_bonus in ("both", "single")
+    tables["double_bonus"] = rules.colour_bonus in ("both", "double")
+    for name, table in (bonus_tables(tables) | matching_tables(rules.double_match)).items():
         tables[name] = table
     shares = tables["copies"] / max(len(deck), 1)
     tables["ease"] = ease(shares, rules.double_match)
     tables["usual_ease"] = (tables["ease"] * shares).sum()
     return tables
+
+
+def bonus_tables(tables: Any) -> dict[str, Any]:
+    """By the colours that the centre card and first card share, then by the second card.
+
+    A lay shares no colours, and only passing shares NO_COLOUR.
+    """
+    shared, second = np.ogrid[: NO_COLOUR + 1, :64]
+    is_double = second != NO_CARD
+    left = shared & np.where(is_double, np.resize(tables["colours_of"], 64), ALL_COLOURS)
+    bonus = (left != 0) & np.where(is_double, tables["double_bonus"], tables["single_bonus"])
+    return {"bonus": bonus, "shed": 1 * (shared != NO_COLOUR) + is_double + bonus}
 
 
 @cache
@@ -58,7 +69,8 @@ def matching_tables(double_match: str) -> dict[str, Any]:
     """The tables that find matches. Each entry is a set of cards; `ranks` is from `ranks_in`.
 
     partners[centre rank, first card]  second cards, no lower than the first; NO_CARD for a single
-    openers[centre rank, half, 6 bits] first cards that are singles, or have a partner in `ranks`
+    openers[centre rank, half, 6 bits] first cards that are singles, or pair with a higher rank
+    twin_openers[centre rank]          first cards whose partner can be of their own rank
     single_reach[ranks]                centre cards that one of these ranks matches
     double_reach[ranks]                centre cards that two different ranks of these match
     reach[ranks]                       both of those
@@ -72,9 +84,9 @@ def matching_tables(double_match: str) -> dict[str, Any]:
     def union(cards_by_rank: Any, held: Any = holds) -> Any:
         return np.bitwise_or.reduce(held * cards_by_rank, axis=-1)
 
-    cards = np.arange(KINDS)
+    cards = np.arange(64) % KINDS  # Rows of 64 are quicker to index.
     partners = (doubles @ rank_cards)[:, cards // 4] >> cards << cards | singles[:, cards // 4]
-    lower_cards = np.tril(doubles) @ rank_cards  # [centre, the higher card's rank]
+    lower_cards = np.tril(doubles, -1) @ rank_cards  # [centre, the higher card's rank]
     halves = holds[np.arange(64) << np.array([[0], [6]])]
     openers = union(lower_cards[:, None, None], halves) | (singles @ rank_cards)[:, None, None]
     centres = np.tensordot(rank_cards, doubles, 1)  # [one, other]
@@ -83,6 +95,7 @@ def matching_tables(double_match: str) -> dict[str, Any]:
     return {
         "partners": partners,
         "openers": openers,
+        "twin_openers": np.diagonal(doubles, axis1=1, axis2=2) @ rank_cards,
         "single_reach": single_reach,
         "double_reach": double_reach,
         "reach": single_reach | double_reach,

@@ -44,6 +44,23 @@ def copy_record(typer: Any, target: Any, source: Any) -> Any:
 
 
 @intrinsic
+def move_counts(typer: Any, totals: Any, counts: Any) -> Any:
+    """Add each field of a record of 64-bit counters to the same field of another, and zero it."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        for name in totals.fields:
+            total, count = (
+                cgutils.get_record_member(builder, record, totals.offset(name), ir.IntType(64))
+                for record in arguments
+            )
+            builder.store(builder.add(builder.load(total), builder.load(count)), total)
+            builder.store(ir.IntType(64)(0), count)
+        return context.get_dummy_value()
+
+    return types.none(totals, totals), emit
+
+
+@intrinsic
 def call_chooser(typer: Any, address: Any, me: Any, table: Any, rules: Any, offer: Any) -> Any:
     """Call a compiled chooser by its address, passing on any exception that it raises.
 

@@ -5,13 +5,19 @@ for the higher, a lay has it for the centre card too, and passing has it for all
 numerical order of moves is the order that breaks ties.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 from simulator.cards import NO_CARD
-from simulator.engine.cardsets import paired_ranks, ranks_in
+from simulator.engine.cardsets import all_but_lowest, lower_twins, paired_ranks, ranks_in, take
 from simulator.engine.jit import kernel
 from simulator.engine.machine import lowest_card
 from simulator.engine.state import Cards, Lookups, Offer
 
 PASS = 0
+
+Summary = tuple[int, int, int]
+Visit = Callable[[Any, Any, int], Any]
 
 
 @kernel
@@ -35,15 +41,27 @@ def second_of(move: int) -> int:
 
 
 @kernel
+def shared_colours(move: int, rules: Lookups) -> int:
+    return rules.colours_of[centre_of(move)] & rules.colours_of[first_of(move)]
+
+
+@kernel
 def earns_bonus(move: int, rules: Lookups) -> bool:
-    shared = rules.colours_of[centre_of(move)] & rules.colours_of[first_of(move)]
-    return shared & rules.bonus_colours[second_of(move)] != 0
+    return rules.bonus[shared_colours(move, rules), second_of(move)] != 0
 
 
 @kernel
 def cards_shed(move: int, rules: Lookups) -> int:
     """The cards played or laid, plus one for a bonus."""
-    return (move != PASS) + (second_of(move) != NO_CARD) + earns_bonus(move, rules)
+    return rules.shed[shared_colours(move, rules), second_of(move)] + 0
+
+
+@kernel
+def take_match(move: int, hand: Cards, row: Cards, rules: Lookups) -> None:
+    take(row, centre_of(move), rules)
+    take(hand, first_of(move), rules)
+    take(hand, second_of(move), rules)
+    hand.size += second_of(move) == NO_CARD  # Taking NO_CARD changed nothing else.
 
 
 @kernel
@@ -53,42 +71,80 @@ def within_reach(held: int, twice: int, rules: Lookups) -> int:
 
 
 @kernel
-def first_cards(hand: Cards, centre: int, rules: Lookups) -> int:
-    """The cards that may begin a match on a centre card."""
-    ranks, openers = ranks_in(hand.held), rules.openers[centre >> 2]
-    return hand.held & (openers[0, ranks & 63] | openers[1, ranks >> 6])
+def summary_of(hand: Cards) -> Summary:
+    """What `first_cards` needs for every centre card: the ranks held, in halves, and the twins."""
+    ranks = ranks_in(hand.held)
+    return ranks & 63, ranks >> 6, lower_twins(hand.held, hand.twice)
 
 
 @kernel
-def second_cards(hand: Cards, centre: int, first: int, rules: Lookups) -> int:
-    """The cards that complete a match, with NO_CARD among them if `first` is a single."""
-    others = hand.held & (hand.twice | ~(1 << first))
-    return rules.partners[centre >> 2, first] & (others | 1 << NO_CARD)
+def summary_in(offer: Offer) -> Summary:
+    return offer.low_ranks + 0, offer.high_ranks + 0, offer.twins
 
 
 @kernel
-def list_matches(offer: Offer, hand: Cards, centres: int, rules: Lookups) -> None:
-    count = 0
+def first_cards(hand: Cards, summary: Summary, centre: int, rules: Lookups) -> int:
+    """The cards that begin a match on a centre card: singles, and the lower cards of doubles."""
+    (low_ranks, high_ranks, twins), openers = summary, rules.openers[centre >> 2]
+    unequal = hand.held & (openers[0, low_ranks] | openers[1, high_ranks])
+    return unequal | twins & rules.twin_openers[centre >> 2]
+
+
+@kernel
+def second_cards(hand: Cards, centre: int, firsts: int, rules: Lookups) -> int:
+    """The cards that complete a match with the lowest of `firsts`; NO_CARD if that is a single."""
+    used_up = firsts & -firsts & ~hand.twice
+    return rules.partners[centre >> 2, lowest_card(firsts)] & (hand.held | 1 << NO_CARD) & ~used_up
+
+
+@kernel
+def several_matches(offer: Offer, hand: Cards, rules: Lookups) -> bool:
+    """Whether more than one match is on offer, given that one is."""
+    centre = lowest_card(offer.centres)
+    firsts = first_cards(hand, summary_in(offer), centre, rules)
+    seconds = second_cards(hand, centre, firsts, rules)
+    return all_but_lowest(offer.centres) | all_but_lowest(firsts) | all_but_lowest(seconds) != 0
+
+
+@kernel
+def fold_matches(
+    visit: Visit, context: Any, state: Any, offer: Offer, hand: Cards, rules: Lookups
+) -> Any:
+    """`state = visit(context, state, move)` for each match on offer, lowest first."""
+    centres = offer.centres
     while centres:
-        centre = lowest_card(centres)
-        centres &= centres - 1
-        firsts = first_cards(hand, centre, rules)
+        centre, centres = lowest_card(centres), all_but_lowest(centres)
+        firsts = first_cards(hand, summary_in(offer), centre, rules)
         while firsts:
-            first = lowest_card(firsts)
-            firsts &= firsts - 1
-            seconds = second_cards(hand, centre, first, rules)
+            seconds = second_cards(hand, centre, firsts, rules)
+            first, firsts = lowest_card(firsts), all_but_lowest(firsts)
             while seconds:
-                offer.moves[count] = pack(centre, first, lowest_card(seconds))
-                seconds &= seconds - 1
-                count += 1
-    offer.count = count
+                second, seconds = lowest_card(seconds), all_but_lowest(seconds)
+                state = visit(context, state, pack(centre, first, second))
+    return state
 
 
 @kernel
-def list_lays(offer: Offer, hand: Cards) -> None:
-    count, cards = 0, hand.held
+def fold_lays(visit: Visit, context: Any, state: Any, cards: int) -> Any:
     while cards:
-        offer.moves[count] = pack(NO_CARD, lowest_card(cards), NO_CARD)
-        cards &= cards - 1
-        count += 1
-    offer.count = count
+        card, cards = lowest_card(cards), all_but_lowest(cards)
+        state = visit(context, state, pack(NO_CARD, card, NO_CARD))
+    return state
+
+
+@kernel
+def append(offer: Offer, count: int, move: int) -> int:
+    offer.moves[count] = move
+    return count + 1
+
+
+@kernel
+def list_offer(offer: Offer, hand: Cards, rules: Lookups) -> None:
+    """Write the moves out, for those who need more than to look at each once."""
+    if offer.listed:
+        return
+    if offer.centres:
+        offer.count = fold_matches(append, offer, 0, offer, hand, rules)
+    else:
+        offer.count = fold_lays(append, offer, 0, hand.held)
+    offer.listed = True

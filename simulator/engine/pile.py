@@ -1,37 +1,50 @@
 """Taking cards from the pile."""
 
+from typing import Any
+
+import numpy as np
+
 from simulator.cards import NO_CARD
 from simulator.engine import events
-from simulator.engine.cardsets import add, clear
-from simulator.engine.chance import STEP, below
+from simulator.engine.cardsets import add
+from simulator.engine.chance import Key, below, next_shuffle
 from simulator.engine.events import log
-from simulator.engine.jit import kernel
+from simulator.engine.jit import kernel, seldom
 from simulator.engine.scoring import counts_of, player_at
 from simulator.engine.state import Cards, Game
 
 
 @kernel
-def deal_cards(game: Game, cards: Cards, number: int, event: int, seat: int) -> None:
-    """Fill an emptied hand or row from a pile that is known to be large enough."""
-    clear(cards)
-    for _ in range(number):
-        card = pick_from_pile(game)
-        add(cards, card, game.rules)
-        log(game, event, seat, card)
-
-
-@kernel
-def pick_from_pile(game: Game) -> int:
+def pick_from_pile(pile: Any, size: int, shuffle: Key) -> int:
     """The pile is shuffled lazily: each draw picks one of the cards that are left."""
-    game.shuffle += STEP
-    place = below(game.shuffle, game.in_pile)
-    card = game.pile[place]
-    game.in_pile -= 1
-    game.pile[place] = game.pile[game.in_pile]
+    place = below(shuffle, size)
+    card = pile[place]
+    pile[place] = pile[np.uint64(size - 1)]
     return card | NO_CARD  # Widens the byte to a signed number.
 
 
 @kernel
+def deal_cards(game: Game, cards: Cards, number: int, event: int, seat: int) -> None:
+    """Make a hand or the row anew, from a pile that is known to be large enough.
+
+    Half of all cards are dealt, so this is `add` with its sums kept out of memory until the end.
+    """
+    for card in range(len(cards.count)):
+        cards.count[card] = 0
+    held = twice = points = 0
+    shuffle = game.shuffle
+    for size in range(game.in_pile, game.in_pile - number, -1):
+        shuffle = next_shuffle(shuffle)
+        card = pick_from_pile(game.pile, size, shuffle)
+        held, twice = held | 1 << card, twice | held & 1 << card
+        points += game.rules.worth[card]
+        cards.count[card] += 1
+        log(game, event, seat, card)
+    cards.held, cards.twice, cards.size, cards.points = held, twice, number, points
+    game.shuffle, game.in_pile = shuffle, game.in_pile - number
+
+
+@seldom
 def reshuffle(game: Game) -> None:
     table = game.table
     for place in range(table.discarded):
@@ -48,13 +61,15 @@ def draw_into(game: Game, cards: Cards, event: int, seat: int) -> int:
         if game.table.discarded == 0:
             return NO_CARD
         reshuffle(game)
-    card = pick_from_pile(game)
+    game.shuffle = next_shuffle(game.shuffle)
+    card = pick_from_pile(game.pile, game.in_pile + 0, game.shuffle)
+    game.in_pile -= 1
     add(cards, card, game.rules)
     log(game, event, seat, card)
     return card
 
 
-@kernel
+@seldom
 def force_draw(game: Game, seat: int, number: int, event: int) -> None:
     hand = player_at(game, seat).hand
     for _ in range(number):

@@ -29,10 +29,9 @@ def offer_position(games: Any, hand: Any, row: Any, drawn: int, lays: int) -> in
     begin_turn(table, 0, game.rules)
     if lays:
         table.laying, table.lays, table.matched = True, lays, drawn == NO_CARD
-        return offer_lays(game, me)
-    if drawn != NO_CARD:
+    elif drawn != NO_CARD:
         note_draw(table, drawn, game.rules)
-    if offer_matches(game, me) == 0:
+    if not (offer_lays(game, me) if lays else offer_matches(game, me)):
         return 0
     narrow_offer(game, me)
     return game.offer.count

@@ -4,6 +4,7 @@ from typing import Any
 
 from simulator.cards import NO_CARD, WILD_DOS, WILD_NUMBER_RANK
 from simulator.engine.jit import kernel
+from simulator.engine.machine import move_counts
 from simulator.engine.moves import first_of, second_of
 from simulator.engine.state import NOBODY, Cards, Game, Lookups, Player, Table
 from simulator.tallies import (
@@ -26,11 +27,6 @@ def counts_of(game: Game) -> Any:
 
 
 @kernel
-def own_counts(game: Game, me: Player) -> Any:
-    return counts_of(game).players[me.index]
-
-
-@kernel
 def bin_of(value: int, exact: int) -> int:
     """The inverse of tallies.bin_edges."""
     if value < exact:
@@ -43,29 +39,23 @@ def bin_of(value: int, exact: int) -> int:
 
 
 @kernel
-def count_turn(game: Game, me: Player, matches_on_offer: int) -> None:
-    counts = counts_of(game)
-    own_counts(game, me).turns += 1
-    counts.turns_with_choice += matches_on_offer > 1
-    counts.turns_without_match += matches_on_offer == 0
+def count_match(me: Player, move: int, bonus: bool) -> None:
+    me.counts.matches += 1
+    me.counts.bonuses += bonus
+    me.played[first_of(move)] += 1
+    me.played[second_of(move)] += 1
 
 
 @kernel
-def count_match(game: Game, me: Player, move: int, bonus: bool) -> None:
-    counts, first, second = own_counts(game, me), first_of(move), second_of(move)
-    counts.matches += 1
-    counts.doubles += second != NO_CARD
-    counts.bonuses += bonus
-    counts.wild_dos += (first == WILD_DOS) + (second == WILD_DOS)
-    counts.wild_numbers += (first >> 2 == WILD_NUMBER_RANK) + (second >> 2 == WILD_NUMBER_RANK)
+def wild_numbers_in(counts: Any) -> int:
+    red = 4 * WILD_NUMBER_RANK
+    return int(counts[red] + counts[red + 1] + counts[red + 2] + counts[red + 3])
 
 
 @kernel
 def wild_points(hand: Cards, rules: Lookups) -> int:
-    points = 0
-    for card in range(4 * WILD_NUMBER_RANK, WILD_DOS + 1):
-        points += hand.count[card] * rules.worth[card]
-    return points
+    wild_dos = hand.count[WILD_DOS] * rules.wild_dos_points
+    return wild_dos + wild_numbers_in(hand.count) * rules.wild_number_points
 
 
 @kernel
@@ -90,11 +80,10 @@ def count_round_won(game: Game, starter: int, winner: int, points: int) -> None:
     for seat in range(table.size):
         player = player_at(game, seat)
         counts.wild_points += wild_points(player.hand, game.rules)
-        own_counts(game, player).points_left += player.hand.points
+        player.counts.points_left += player.hand.points
         sheet.points_left[player.index, bin_of(player.hand.points, EXACT_VALUES)] += seat != winner
-    me.won_round = True
-    own_counts(game, me).round_wins += 1
-    own_counts(game, me).points += points
+    me.counts.round_wins += 1
+    me.counts.points += points
     sheet.round_points[me.index, bin_of(points, EXACT_VALUES)] += 1
     counts.seats[winner].round_wins += 1
     counts.points += points
@@ -132,7 +121,7 @@ def packed_record(value: int, number: int) -> int:
 @kernel
 def count_game_won(game: Game, number: int, winner: int) -> None:
     table, counts = game.table, counts_of(game)
-    own_counts(game, player_at(game, winner)).wins += 1
+    player_at(game, winner).counts.wins += 1
     counts.seats[winner].wins += 1
     counts.starter_game_wins += winner == 0
     counts.winning_margin += table.scores[winner] - best_other_score(table, winner)
@@ -140,6 +129,17 @@ def count_game_won(game: Game, number: int, winner: int) -> None:
         counts.comebacks += 1
         comeback = packed_record(game.behind_at_half[winner], number)
         game.sheet.comeback = max(game.sheet.comeback, comeback)
+
+
+@kernel
+def hand_in_counts(totals: Any, me: Player, score: int) -> None:
+    """During a game a player's counts are kept in their own record, close at hand."""
+    counts = me.counts
+    counts.final_score, counts.doubles = score, counts.matches - me.played[NO_CARD]
+    counts.wild_dos, counts.wild_numbers = me.played[WILD_DOS], wild_numbers_in(me.played)
+    move_counts(totals, counts)
+    for card in range(len(me.played)):
+        me.played[card] = 0
 
 
 @kernel
@@ -152,8 +152,8 @@ def count_game(game: Game, number: int, winner: int) -> None:
     shutout = False
     for seat in range(table.size):
         player = player_at(game, seat)
-        shutout |= not player.won_round
-        own_counts(game, player).final_score += table.scores[seat]
+        shutout |= player.counts.round_wins == 0
+        hand_in_counts(counts.players[player.index], player, table.scores[seat])
         sheet.final_scores[player.index, bin_of(table.scores[seat], EXACT_VALUES)] += 1
     counts.games += 1
     counts.rounds += game.rounds

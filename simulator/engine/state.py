@@ -10,13 +10,14 @@ import numpy as np
 
 from simulator.cards import KINDS, WILD_DOS_RANK
 from simulator.rules import MAX_PLAYERS, OPTIONS, Rules, deck_of
-from simulator.tallies import MAX_WHEN_RULES, SHEET
+from simulator.tallies import BUCKET, MAX_WHEN_RULES, SHEET
 from simulator.values import Several
 
 # For annotations: mypy cannot see a record's fields.
 Cards = Game = Lookups = Offer = Player = Table = Any
 
 NOBODY = -1
+ALL_COLOURS, NO_COLOUR = 0b01111, 0b10000  # Sets of colours. The second is NO_CARD's own.
 RANKS = WILD_DOS_RANK + 1
 RANK_SETS = 2**WILD_DOS_RANK
 MAX_DECK = len(
@@ -52,12 +53,16 @@ LOOKUPS = record(
     deck_size=np.int64,
     worth=(np.int16, KINDS),
     colours_of=(np.uint8, KINDS),
-    bonus_colours=(np.uint8, KINDS),
+    bonus=(np.uint8, (NO_COLOUR + 1, 64)),
+    shed=(np.uint8, (NO_COLOUR + 1, 64)),
+    single_bonus=np.bool_,
+    double_bonus=np.bool_,
     copies=(np.int16, KINDS),
     ease=(np.float64, KINDS),
     usual_ease=np.float64,
-    partners=(np.int64, (RANKS, KINDS)),
+    partners=(np.int64, (RANKS, 64)),
     openers=(np.int64, (RANKS, 2, 64)),
+    twin_openers=(np.int64, RANKS),
     reach=(np.int64, RANK_SETS),
     single_reach=(np.int64, RANK_SETS),
     double_reach=(np.int64, RANK_SETS),
@@ -100,7 +105,9 @@ PLAYER = record(
     forget=np.float64,
     cards=np.int64,
     head_start=np.int64,
-    won_round=np.bool_,
+    # This game so far.
+    counts=BUCKET["players"].base,
+    played=(np.int64, KINDS),  # Times that each card was played in a match.
     # The strategy's own.
     helper=np.int64,
     decisions=np.int64,
@@ -109,13 +116,40 @@ PLAYER = record(
     program=(np.uint16, MAX_PROGRAM),
 )
 
+# Room to plan a turn in. strategies/planning.py explains it.
+PLAN = record(
+    first=np.int64,
+    hand=CARDS,
+    using=(np.int64, 64),
+    shedding=(np.int64, 5),
+    levels=(
+        record(
+            matches=np.int64,
+            beyond=np.int64,
+            untried=np.int64,
+            open=np.int64,
+            move=np.int64,
+            highest=np.int64,
+        ),
+        MAX_DEPTH + 2,
+    ),
+    on=(np.int64, 64),
+    moves=(np.int64, 64),
+)
+
 # The moves open to the player, lowest first, and room for their strategy to think in.
 OFFER = record(
-    count=np.int64,
+    centres=np.int64,  # The centre cards that they can match; none when they are to lay.
+    twins=np.int64,
+    low_ranks=np.uint32,
+    high_ranks=np.uint32,
     may_pass=np.bool_,
+    listed=np.bool_,  # If so, only the first `count` of `moves` are open.
+    planned=np.bool_,  # If so, `plan` has been worked out.
+    count=np.uint32,
+    plan=PLAN,
     applied=np.int64,  # A bit for each `when` rule that applied at this decision.
     stack=(np.float64, MAX_DEPTH),
-    path=(np.int64, MAX_DEPTH),
     moves=(np.uint32, MAX_MOVES),
 )
 

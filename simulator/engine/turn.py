@@ -4,7 +4,7 @@ from simulator.cards import NO_CARD
 from simulator.engine import events
 from simulator.engine.cardsets import add, take
 from simulator.engine.decisions import (
-    choose_match,
+    ask_for_match,
     misses_call,
     next_lay,
     next_match,
@@ -13,10 +13,18 @@ from simulator.engine.decisions import (
 from simulator.engine.events import log, log_value
 from simulator.engine.jit import kernel
 from simulator.engine.machine import either
-from simulator.engine.moves import PASS, centre_of, earns_bonus, first_of, second_of
+from simulator.engine.moves import (
+    PASS,
+    centre_of,
+    earns_bonus,
+    first_of,
+    second_of,
+    several_matches,
+    take_match,
+)
 from simulator.engine.pile import draw_into, force_draw
-from simulator.engine.scoring import count_match, count_turn, own_counts, player_at
-from simulator.engine.state import MAX_DECK, NOBODY, Cards, Game, Lookups, Player, Table, code
+from simulator.engine.scoring import count_match, counts_of, player_at
+from simulator.engine.state import MAX_DECK, NOBODY, Game, Lookups, Player, Table, code
 
 ANY_MATCH, DRAWN_CARD = code("after_draw", "any"), code("after_draw", "drawn-card")
 
@@ -55,30 +63,31 @@ def draw_for_turn(game: Game, me: Player) -> None:
     table = game.table
     note_draw(table, draw_into(game, me.hand, events.TURN_DRAW, table.seat), game.rules)
     check_call(me, table)
-    own_counts(game, me).draws += 1
+    me.counts.draws += 1
     game.largest_hand = max(game.largest_hand, me.hand.size)
 
 
 @kernel
-def discard(game: Game, cards: Cards, card: int) -> None:
-    table = game.table
-    take(cards, card, game.rules)
-    table.discards[table.discarded] = card
-    table.discarded += card != NO_CARD
+def discard(table: Table, move: int) -> None:
+    """A single's missing card is written too, just past the end, to spare a branch."""
+    place = table.discarded + 0
+    table.discards[place] = centre_of(move)
+    table.discards[place + 1] = first_of(move)
+    table.discards[place + 2] = second_of(move)
+    table.discarded = place + 2 + (second_of(move) != NO_CARD)
 
 
 @kernel
 def play_match(game: Game, me: Player, move: int) -> None:
     table, bonus = game.table, earns_bonus(move, game.rules)
-    discard(game, table.row, centre_of(move))
-    discard(game, me.hand, first_of(move))
-    discard(game, me.hand, second_of(move))
+    take_match(move, me.hand, table.row, game.rules)
+    discard(table, move)
     table.matched = True
     table.matches_left -= 1
     table.lays += bonus
     table.double_bonuses += bonus & (second_of(move) != NO_CARD)
     check_call(me, table)
-    count_match(game, me, move, bonus)
+    count_match(me, move, bonus)
     log_value(game, events.BONUS_MATCH if bonus else events.MATCH, move)
 
 
@@ -116,7 +125,7 @@ def make_lays(game: Game, me: Player, move: int) -> None:
         add(table.row, card, game.rules)
         table.lays -= 1
         check_call(me, table)
-        own_counts(game, me).lays += 1
+        me.counts.lays += 1
         game.largest_row = max(game.largest_row, table.row.size)
         log(game, events.LAY, table.seat, card)
         move = next_lay(game, me)
@@ -124,7 +133,7 @@ def make_lays(game: Game, me: Player, move: int) -> None:
 
 @kernel
 def pay_for_call(game: Game, seat: int) -> None:
-    own_counts(game, player_at(game, seat)).missed_calls += 1
+    player_at(game, seat).counts.missed_calls += 1
     force_draw(game, seat, game.rules.call_penalty, events.CALL_DRAW)
 
 
@@ -170,9 +179,12 @@ def finish_turn(game: Game, me: Player, move: int) -> None:
 def open_turn(game: Game, me: Player, seat: int) -> int:
     """Begin a turn, and return the player's first move."""
     begin_turn(game.table, seat, game.rules)
-    on_offer = offer_matches(game, me)
-    count_turn(game, me, on_offer)
-    return choose_match(game, me, on_offer)
+    me.counts.turns += 1
+    if not offer_matches(game, me):
+        counts_of(game).turns_without_match += 1
+        return PASS
+    counts_of(game).turns_with_choice += several_matches(game.offer, me.hand, game.rules)
+    return ask_for_match(game, me)
 
 
 @kernel
