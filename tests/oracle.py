@@ -278,8 +278,8 @@ class Game:
             event = self.events[self.at]
             shown = event.get("on"), tuple(event.get("cards", [event.get("card")]))
             return next((move for move in moves if move[:2] == shown), moves[0])
-        options = [*moves, PASS] if may_pass else moves
-        best = max(options, key=lambda move: (score(self, move), height(move)))
+        self.offered = [*moves, PASS] if may_pass else moves
+        best = max(self.offered, key=lambda move: (score(self, move), height(move)))
         self.seen["declined match" if moves[0].on else "declined lay"] += best == PASS
         return best
 

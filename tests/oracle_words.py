@@ -1,10 +1,10 @@
 """The words that strategies read, each worked out by brute force from its stated meaning."""
 
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from types import SimpleNamespace
 
-from tests.oracle import PASS, fits, in_order, matches, points, without
+from tests.oracle import PASS, fits, height, in_order, matches, points, without
 
 RANKS = [*map(str, range(1, 11)), "wild_number", "wild_dos"]
 
@@ -17,19 +17,32 @@ def shed(move):
     return len(move.cards) + move.bonus
 
 
-def most_shed(move, hand, row, further, rules):
-    """The most that this match and up to `further` more can shed together."""
+def shed_after(game, move, further):
+    """The most that up to `further` matches can shed after this one."""
+    modes = game.rules["double_match"], game.rules["colour_bonus"]
+    return most_shed(*left_by(move, game.hand, game.row), further, *modes)
 
-    @cache
-    def best(hand, row, further):
-        moves = matches(hand, row, rules) if further else []
-        return max((after(each, hand, row, further - 1) for each in moves), default=0)
 
-    def after(move, hand, row, further):
-        hand, row = without(hand, move.cards), without(row, [move.on])
-        return shed(move) + best(tuple(hand), tuple(row), further)
+def left_by(move, hand, row):
+    return tuple(in_order(without(hand, move.cards))), tuple(in_order(without(row, [move.on])))
 
-    return after(move, in_order(hand), in_order(row), further)
+
+@lru_cache(maxsize=50_000)
+def most_shed(hand, row, limit, double_match, colour_bonus):
+    rules = {"double_match": double_match, "colour_bonus": colour_bonus}
+    totals = [
+        shed(move) + most_shed(*left_by(move, hand, row), limit - 1, double_match, colour_bonus)
+        for move in (matches(hand, row, rules) if limit else [])
+    ]
+    return max(totals, default=0)
+
+
+def planned_match(game):
+    """If the hand fits several centre cards, the highest match of any set that sheds most."""
+    moves, further = [move for move in game.offered if move.on], game.matches_left() - 1
+    if sum(bool(matches(game.hand, [card], game.rules)) for card in game.row) < 2:
+        return None
+    return max(moves, key=lambda move: (shed(move) + shed_after(game, move, further), height(move)))
 
 
 @cache
@@ -58,7 +71,7 @@ def eases_row(game, move):
 
 
 def move_words(game, move):
-    rules, hand, row = game.rules, game.hand, game.row
+    rules, hand = game.rules, game.hand
     is_match, is_lay = move.on is not None, move.on is None and move != PASS
     centre = [move.on] if is_match else []
     spent = Counter(map(rank, move.cards))
@@ -77,8 +90,8 @@ def move_words(game, move):
         "wild_numbers": spent["wild_number"],
         "centre_points": points(centre, rules),
         "goes_out": move != PASS and len(hand) - len(move.cards) <= lays_then_owed,
-        "follow_up": is_match and most_shed(move, hand, row, min(further, 1), rules) - shed(move),
-        "turn_shed": most_shed(move, hand, row, further, rules) if is_match else shed(move),
+        "follow_up": is_match and shed_after(game, move, min(further, 1)),
+        "planned": is_match and move == planned_match(game),
         "eases_row": eases_row(game, move),
     }
     for name in RANKS:

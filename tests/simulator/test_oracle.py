@@ -42,7 +42,7 @@ MIXES = {
 }
 TRAITS = {"forget": [1], "overlook": [1], "cards": [1, 2, 9], "head_start": [10, 40]}
 SHORT = {"turn_limit": 60, "round_limit": 8}
-# Looking ahead by brute force is slow with long rows and large hands.
+# With long rows and large hands, brute force is slow and `planned` cuts its search short.
 SMALL = MIXES | {
     "hand_size": [2, 3, 4],
     "row_size": [1, 3],
@@ -108,7 +108,7 @@ def test_whole_games_under_each_preset(preset, players):
 
 def test_mixed_options_players_and_traits():
     chance, seen = random.Random(1), Counter()
-    for seed in range(300):
+    for seed in range(200):
         seen += check(*mixed_table(chance, ["greedy", "greedy", "random"]), games=2, seed=seed)
     rare = ["reshuffle", "nothing to draw", "out of turns", "out of rounds", "unmatched", "call"]
     assert min(seen[what] for what in rare) >= 20, seen

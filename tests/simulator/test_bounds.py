@@ -1,0 +1,87 @@
+"""numba checks no index unless told to, so one pass plays the extreme rules with checks on."""
+
+import os
+import subprocess
+import sys
+
+import numba
+import numpy as np
+
+import dossim
+
+STRATEGIES = ["greedy", "random", "planner", "tuned", "expert:rollouts=2"]
+OTHERS = ["random:forget=1", "greedy:slip=0.5,overlook=0.5,forget=0.5"] * 5
+LIMITS = {"turn_limit": 40, "round_limit": 2, "target_score": 10_000, "double_match": "either"}
+LARGEST = LIMITS | {
+    "decks": 4,
+    "number_copies": [10] * 10,
+    "wild_number_copies": 10,
+    "wild_dos_copies": 48,
+    "wild_dos_points": 1_000,
+    "wild_number_points": 1_000,
+    "hand_size": 30,
+    "row_size": 10,
+    "bonus_draw": 10,
+    "call_penalty": 10,
+}
+SMALLEST = LIMITS | {
+    "colours": 1,
+    "number_copies": [0] * 10,
+    "wild_number_copies": 0,
+    "hand_size": 1,
+    "row_size": 1,
+    "round_limit": 30,
+}
+# Every rollout plays to the end of the round, with thousands of moves at each decision.
+BRIEF = {"turn_limit": 10, "round_limit": 1, "max_matches": 3}
+NO_MATCHES = {"double_match": "off", "max_matches": 1, "after_draw": "none", "turn_limit": 400}
+EXTREMES = [
+    (10, LARGEST),
+    (10, LARGEST | {"unmatched_draw": 5, "bonus_lay": "optional"}),
+    # Penalties that outrun the matches put most of the deck in the two hands.
+    (2, LARGEST | NO_MATCHES | {"unmatched_draw": 5, "turn_limit": 100}),
+    # With few wilds and one match a turn, lays make the row grow.
+    (10, LARGEST | NO_MATCHES | {"colours": 1, "wild_dos_copies": 0}),
+    (2, SMALLEST | {"wild_dos_copies": 3}),
+    (10, SMALLEST | {"wild_dos_copies": 11, "unmatched_draw": 5}),
+    (2, SMALLEST | {"wild_dos_copies": 0, "number_copies": [0] * 7 + [1] * 3}),
+    (3, SMALLEST | {"wild_dos_copies": 1, "number_copies": [1] * 10, "row_size": 8}),
+]
+
+
+def play_the_extremes():
+    for size, options in EXTREMES:
+        rules = dossim.Rules(**options)
+        dossim.run(["greedy", *OTHERS][:size], games=2 * size, seed=1, rules=rules)
+        for strategy in STRATEGIES:
+            slow = strategy.startswith("expert") and rules.decks > 1
+            played = rules.replace(**BRIEF) if slow else rules
+            *_, last = dossim.replay([strategy, *OTHERS][:size], seed=1, rules=played)
+            print(last["event"])
+
+
+def read_past_the_end():
+    @numba.njit
+    def item(values, index):
+        return values[index]
+
+    try:
+        item(np.zeros(4)[:2], 3)
+    except IndexError:
+        print("checked")
+
+
+def test_no_index_is_out_of_bounds_under_the_extreme_rules():
+    done = subprocess.run(
+        [sys.executable, "-P", __file__],
+        env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.split() == ["checked"] + ["end_game"] * len(EXTREMES) * len(STRATEGIES)
+
+
+if __name__ == "__main__":
+    read_past_the_end()
+    play_the_extremes()
