@@ -84,13 +84,13 @@ class Real:
 
     @property
     def allowed(self) -> str:
-        return f"a number from {self.low:g} to {self.high:g}"
+        return f"a number (such as 0.5) from {self.low:g} to {self.high:g}"
 
     def convert(self, value: object) -> float | None:
         number = exact_number(value)
-        return (
-            float(number) if number is not None and self.low <= float(number) <= self.high else None
-        )
+        if number is None or "," in str(value):  # 1,500 is one and a half in much of the world.
+            return None
+        return float(number) if self.low <= float(number) <= self.high else None
 
 
 @dataclass(frozen=True)

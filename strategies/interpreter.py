@@ -1,33 +1,38 @@
-"""The one compiled chooser that plays every TOML strategy, reading it as data."""
+"""The compiled choosers that play TOML strategies, reading them as data."""
 
+from collections.abc import Container
 from functools import cache
 from typing import Any
 
+from simulator.digests import digest
 from simulator.engine.jit import kernel
 from simulator.engine.moves import centre_of, first_of, second_of
 from simulator.engine.state import RANKS, Lookups, Offer, Player, Table
 from strategies import opcodes as op
-from strategies.choosers import best_by, compile_strategy, kernel_from
+from strategies.choosers import best_by, best_move, compile_strategy, kernel_from
 from strategies.opcodes import LAID, MATCHED, PLAYED, SLOTS
 from strategies.vocabulary import MOVE_WORDS, WORDS, Position, laid, matched, played
 
 PLAIN_WORDS = {name: word.function for name, word in WORDS.items() if not word.rank}
 
-# A test of each weight is cheap, because it goes the same way at every move.
-weigh_plain_words = kernel_from(
-    "weigh_plain_words",
-    "at, weights",
-    [
-        "total = 0.0",
-        *(
-            f"if weights[{SLOTS[name]}]: total += weights[{SLOTS[name]}] * {name}(at)"
-            for name in PLAIN_WORDS
-            if name in MOVE_WORDS
-        ),
+PLAIN_MOVE_WORDS = tuple(name for name in PLAIN_WORDS if name in MOVE_WORDS)
+
+
+def weigher(words: tuple[str, ...], tested: bool) -> Any:
+    """A kernel that adds up weight × word. If `tested`, it skips a word whose weight is zero."""
+    lines = [
+        f"if weights[{SLOTS[name]}]: " * tested + f"total += weights[{SLOTS[name]}] * {name}(at)"
+        for name in words
+    ]
+    body = [
+        "weights = at.me.parameters",
+        "total = weigh_ranks(at, weights)",
+        *lines,
         "return total",
-    ],
-    **PLAIN_WORDS,
-)
+    ]
+    name = f"weigh_{digest(words, tested)}"
+    return kernel_from(name, "at", body, weigh_ranks=weigh_ranks, **PLAIN_WORDS)
+
 
 plain_word_at = kernel_from(
     "plain_word_at",
@@ -101,18 +106,12 @@ def run_rules(at: Position) -> float:
     return total
 
 
-@kernel
-def weights_alone(at: Position) -> float:
-    return weigh_ranks(at, at.me.parameters) + weigh_plain_words(at, at.me.parameters)
+weigh_any_words = weigher(PLAIN_MOVE_WORDS, tested=True)
 
 
 @kernel
 def weights_and_rules(at: Position) -> float:
-    return weights_alone(at) + run_rules(at)
-
-
-def choose_by_weights(me: Player, table: Table, rules: Lookups, offer: Offer) -> int:
-    return best_by(weights_alone, me, table, rules, offer)
+    return weigh_any_words(at) + run_rules(at)
 
 
 def choose_by_rules(me: Player, table: Table, rules: Lookups, offer: Offer) -> int:
@@ -126,9 +125,19 @@ def choose_by_rules(me: Player, table: Table, rules: Lookups, offer: Offer) -> i
     return move
 
 
-@cache
-def compiled_interpreter(with_rules: bool) -> Any:
-    """Weights alone have a chooser of their own, which is smaller and so faster."""
+def chooser_for(weighted: Container[str], with_rules: bool) -> Any:
+    """Weights alone get a chooser for just their words, which is faster. Values are always data."""
     if with_rules:
-        return compile_strategy(choose_by_rules, "the player of `when` rules")
-    return compile_strategy(choose_by_weights, "the player of weights")
+        return compiled_for_rules()
+    return compiled_for_weights(tuple(name for name in PLAIN_MOVE_WORDS if name in weighted))
+
+
+@cache
+def compiled_for_rules() -> Any:
+    return compile_strategy(choose_by_rules, "the player of `when` rules")
+
+
+@cache
+def compiled_for_weights(words: tuple[str, ...]) -> Any:
+    uses = {"score_move": weigher(words, tested=False)}
+    return compile_strategy(best_move, "a player of weights", digest(words), uses=uses)

@@ -10,8 +10,13 @@ from simulator.engine.cardsets import (
 )
 from simulator.engine.jit import kernel
 from simulator.engine.machine import either, lowest_card
-from simulator.engine.moves import first_of, second_of
+from simulator.engine.moves import first_of, second_of, within_reach
 from simulator.engine.state import ALL_COLOURS, Cards, Lookups
+
+
+@kernel
+def share_within_reach(held: int, twice: int, rules: Lookups) -> float:
+    return rules.deck_share[ranks_in(within_reach(held, twice, rules))]
 
 
 @kernel

@@ -25,6 +25,19 @@ WORD_TIPS = {
         "Do not go out of your way for a double colour match.",
     ),
     "goes_out": ("Go out as soon as you can.", "Do not hurry to go out."),
+    "can_go_out": ("Look for a way out in two matches.", "Do not force a way out in two matches."),
+    "sets_up": (
+        "Lay a card that you could match yourself next turn.",
+        "Lay a card that you cannot match.",
+    ),
+    "narrows_hand": (
+        "Use up your most versatile cards first.",
+        "Keep a hand that can match many numbers.",
+    ),
+    "urgent_points": (
+        "Dump costly cards once an opponent is down to two cards.",
+        "Do not dump costly cards when an opponent is nearly out.",
+    ),
     "follow_up": (
         "Pick the match that leaves you a good second match this turn.",
         "Do not plan for a second match.",

@@ -2,6 +2,7 @@
 
 import statistics
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,15 +21,27 @@ from strategies.players import numbered
 from strategies.vocabulary import RANK_NAMES
 from strategies.weighted import WeightedStrategy, toml_text
 
-FIRST_STEP = 0.3  # Of each number's own scale.
-FIELD_GROWS_EVERY = 5  # Generations.
+FIRST_STEP = 0.5  # Of each number's own scale.
+FIELD_GROWS_EVERY = 10  # Generations.
+# Doubling every weight changes no move, so without a slight pull towards the start the search
+# drifts outwards for ever. The pull also keeps a weight that does not matter near its start.
+PULL = 0.01
 
-FREE_WORDS = ("is_double", "is_pass", "colour_bonus", "double_bonus", "goes_out", "follow_up")
+FIRST_WEIGHTS = {"shed": 10.0, "follow_up": 8.0, "goes_out": 10.0, "is_pass": -5.0}
+FREE_WORDS = ("is_double", "double_bonus", "can_go_out", "sets_up", "narrows_hand", "urgent_points")
+# How far a word usually ranges between moves, where that is not about 1.
+SPREADS = {
+    "points": 10,
+    "centre_points": 10,
+    "urgent_points": 25,
+    "narrows_hand": 0.3,
+    "eases_row": 0.3,
+}
 
 
 def blank_slate(rules: Rules) -> WeightedStrategy:
-    """Much like `greedy`, with a weight to tune for every word that could matter."""
-    weights = {"shed": 10.0, "eases_row": 0.0} | dict.fromkeys(FREE_WORDS, 0.0)
+    """A `greedy` that looks one match ahead, with a weight for each word that proved useful."""
+    weights = FIRST_WEIGHTS | dict.fromkeys(FREE_WORDS, 0.0)
     for rank in sorted({card // 4 for card in deck_of(rules)}):
         worth = min(points_of(min(4 * rank, WILD_DOS), rules), 40) / 10
         name = RANK_NAMES[rank]
@@ -77,8 +90,8 @@ def dials_of(player: Player) -> list[Dial]:
 def scale_of(name: str, value: float, floor: float, strategy: Any) -> float:
     if isinstance(strategy.parameters[name].kind, Flag | Whole):
         return max(abs(value), 3.0)  # A first step must be able to reach the next whole number.
-    per_point = isinstance(strategy, WeightedStrategy) and name.endswith("points")
-    return max(abs(value), floor / 10 if per_point else floor)
+    spread = SPREADS.get(name, 1) if isinstance(strategy, WeightedStrategy) else 1
+    return max(abs(value), floor / spread)
 
 
 def table_against(subject: Player, opponent: Player, size: int, rules: Rules, seed: int) -> Table:
@@ -91,7 +104,7 @@ def fitness(tallies: list[Tally], rules: Rules) -> float:
     won = wins / sum(tally.games for tally in tallies)
     points = sum(tally["player.points"][:, 0].sum() for tally in tallies)
     share = points / max(1, sum(tally["game.points"].sum() for tally in tallies))
-    return float(won if rules.single_round else won + share)
+    return float(won if rules.single_round else won + 3 * share)
 
 
 @dataclass(frozen=True)
@@ -106,12 +119,16 @@ class Tuning:
     games: int  # For each candidate.
     first_step: float = FIRST_STEP
 
+    @cached_property
+    def dials(self) -> list[Dial]:
+        return dials_of(self.start)
+
     @property
     def population(self) -> int:
-        return min(24, 6 + 2 * len(dials_of(self.start)))
+        return min(48, 6 + 2 * len(self.dials))
 
     def player_at(self, position: Any) -> Player:
-        dials = zip(dials_of(self.start), position, strict=False)
+        dials = zip(self.dials, position, strict=False)
         tuned = {dial.name: dial.value_at(float(at)) for dial, at in dials}
         return replace(self.start, parameters=dict(self.start.parameters) | tuned)
 
@@ -119,12 +136,13 @@ class Tuning:
         """`history` is part of the record: a resumed search is told its earlier results again."""
         from cmaes import CMA
 
-        dimensions = max(2, len(dials_of(self.start)))  # CMA-ES needs two; a spare does no harm.
+        dimensions = max(2, len(self.dials))  # CMA-ES needs two; a spare does no harm.
         seed = derived_seed(self.seed, "search") % 2**32
         search = CMA(
             np.zeros(dimensions), self.first_step, population_size=self.population, seed=seed
         )
-        field = list(self.opponents)
+        field, means = list(self.opponents), []
+        pull = PULL * isinstance(self.start.strategy, WeightedStrategy)
         with runner.stage(label, (self.generations - len(history)) * self.population * self.games):
             for generation in range(self.generations):
                 positions = [search.ask() for _ in range(self.population)]
@@ -132,12 +150,19 @@ class Tuning:
                     history.append(self.evaluate(runner, generation, positions, field))
                 runner.forget(role="training", generation=generation, search=self.key)
                 scores = history[generation]["fitness"]
-                search.tell([(at, -score) for at, score in zip(positions, scores, strict=True)])
+                search.tell(
+                    [
+                        (at, pull * np.mean(at**2) - score)
+                        for at, score in zip(positions, scores, strict=True)
+                    ]
+                )
+                means.append(search.mean.copy())
                 if self.grows_field and generation % FIELD_GROWS_EVERY == FIELD_GROWS_EVERY - 1:
                     field.append(self.player_at(search.mean))
-        return self.player_at(search.mean)
+        # Each mean is off by its generation's luck, which the average of the last third evens out.
+        return self.player_at(np.mean(means[2 * len(means) // 3 :], axis=0))
 
-    @property
+    @cached_property
     def key(self) -> int:
         return derived_seed(self.seed, self.size, self.rules.to_dict())
 
@@ -145,7 +170,11 @@ class Tuning:
         self, runner: Runner, generation: int, positions: Any, field: list[Player]
     ) -> Json:
         """All of a generation's candidates play the same deals, and the next plays new ones."""
-        rivals = [field[generation % len(field)], field[-1]] if self.grows_field else field
+        # The given opponents and the strategy's earlier versions take turns.
+        own = field[len(self.opponents) :]
+        rivals = (
+            [own[-1 - generation // 2 % len(own)]] if own and generation % 2 else self.opponents
+        )
         seed, games = derived_seed(self.seed, "training", generation), -(-self.games // len(rivals))
         tags = {"role": "training", "generation": generation, "search": self.key}
         jobs = [

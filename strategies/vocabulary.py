@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from simulator.cards import NO_CARD, WILD_DOS, WILD_DOS_RANK, WILD_NUMBER_RANK
-from simulator.engine.cardsets import all_but_lowest
+from simulator.engine.cardsets import all_but_lowest, left_after
 from simulator.engine.chance import fraction, subkey
 from simulator.engine.jit import Function, kernel
 from simulator.engine.machine import either
@@ -17,7 +17,7 @@ from simulator.engine.moves import PASS, cards_shed, centre_of, earns_bonus, fir
 from simulator.engine.scoring import best_other_score as best_score_but
 from simulator.engine.state import MAX_DECK, Lookups, Offer, Player, Table
 from simulator.engine.turn import seat_after
-from strategies.lookahead import best_next_shed
+from strategies.lookahead import best_next_shed, share_within_reach
 from strategies.planning import first_of_best_set
 
 
@@ -137,6 +137,38 @@ def follow_up(at: Position) -> int:
 
 
 @of_move
+def can_go_out(at: Position) -> bool:
+    """it empties the hand, or will with one further match and the lays then owed"""
+    return goes_out(at) | is_match(at) & (
+        shed(at) + follow_up(at) + at.table.lays >= cards_held(at)
+    )
+
+
+@of_move
+def sets_up(at: Position) -> int:
+    """for a lay, the largest `shed` of a match that the cards you keep could make on that card"""
+    if not at.table.laying or at.move == PASS:
+        return 0
+    return best_next_shed(at.move, at.me.hand, 1 << first_of(at.move), at.rules)
+
+
+@of_move
+def narrows_hand(at: Position) -> float:
+    """the share of the deck, from 0 to 1, that your hand can match now and could not after it"""
+    hand = at.me.hand
+    held, twice = left_after(hand, first_of(at.move), second_of(at.move))
+    return share_within_reach(hand.held, hand.twice, at.rules) - share_within_reach(
+        held, twice, at.rules
+    )
+
+
+@of_move
+def urgent_points(at: Position) -> int:
+    """its `points` if an opponent holds two cards or fewer, and otherwise 0"""
+    return points(at) * (fewest_cards(at) <= 2)
+
+
+@of_move
 def planned(at: Position) -> bool:
     """several centre cards can be matched, and it is the highest match in a set that sheds most"""
     offer, table = at.offer, at.table
@@ -182,10 +214,8 @@ def cards_in_row(at: Position) -> int:
 def fewest_cards(at: Position) -> int:
     """cards in the smallest opposing hand"""
     table, fewest = at.table, MAX_DECK
-    seat = seat_after(table.seat, table)
-    while seat != table.seat:
-        fewest = min(fewest, table.hand_sizes[seat])
-        seat = seat_after(seat, table)
+    for seat in range(table.size):
+        fewest = min(fewest, either(seat == table.seat, MAX_DECK, table.hand_sizes[seat]))
     return fewest
 
 

@@ -16,7 +16,7 @@ from simulator.tallies import MAX_WHEN_RULES
 from simulator.values import Name, Real, read_value, written
 from strategies import opcodes as op
 from strategies.expressions import Step, parse_expression
-from strategies.interpreter import compiled_interpreter
+from strategies.interpreter import chooser_for
 from strategies.parameters import Parameter
 from strategies.vocabulary import MOVE_WORDS, WORDS
 
@@ -26,7 +26,7 @@ class WhenRule:
     when: str
     add: float | str  # A number, or arithmetic such as "2 * points".
 
-    @cached_property
+    @property
     def steps(self) -> tuple[list[Step], list[Step]]:
         add = self.add
         amount = parse_expression(add) if isinstance(add, str) else [(op.NUMBER, add)]
@@ -59,10 +59,8 @@ class WeightedStrategy:
         """This strategy with these values written into it."""
         weights = self.weights | {k: v for k, v in parameters.items() if k in WORDS}
         rules = tuple(
-            replace(rule, add=parameters[key])
-            if parameters.get(key, rule.add) != rule.add
-            else rule
-            for key, rule in ((f"rule_{n}", rule) for n, rule in enumerate(self.rules, 1))
+            replace(rule, add=parameters.get(f"rule_{number}", rule.add))
+            for number, rule in enumerate(self.rules, 1)
         )
         return replace(self, weights={k: v for k, v in weights.items() if v}, rules=rules)
 
@@ -73,7 +71,7 @@ class WeightedStrategy:
         program, numbers = assemble(settled.rules)
         record["program"][: len(program)] = program
         record["parameters"][op.FIRST_NUMBER : op.FIRST_NUMBER + len(numbers)] = numbers
-        record["chooser"] = address_of(compiled_interpreter(bool(self.rules)))
+        record["chooser"] = address_of(chooser_for(self.weights | settled.weights, bool(self.rules)))
 
     def uncompiled(self) -> Self:
         return self
@@ -133,7 +131,7 @@ def about_in(file: Section) -> str:
 
 
 def read_weighted(file: Section) -> WeightedStrategy:
-    file.only(["name", "about", "weights", "rules"])
+    file.only(["name", "about", "weights", "rules", "traits", "based_on"])
     weights, rules = read_weights(file), read_rules(file)
     with located(file.where()):
         if not weights and not rules:
@@ -142,15 +140,20 @@ def read_weighted(file: Section) -> WeightedStrategy:
     return WeightedStrategy(name_in(file), about_in(file), weights, rules)
 
 
-def read_weights(file: Section) -> dict[str, float]:
-    if "weights" not in file:
-        return {}
-    section, weights = file["weights"], {}
+def section_in(file: Section, key: str) -> Section:
+    section = file.get(key, Section(file.file))
     if not isinstance(section, Section):
-        raise InputError(f"{file.where('weights')}: Write [weights] on a line of its own.")
+        raise InputError(f"{file.where(key)}: Write [{key}] on a line of its own.")
+    return section
+
+
+def read_weights(file: Section) -> dict[str, float]:
+    section, weights = section_in(file, "weights"), {}
     section.only(WORDS, "word")
     for name, weight in section.items():
         with located(section.where(name)):
+            if name == "random":
+                raise InputError('random takes no weight. Write a rule with add = "5 * random".')
             if name not in MOVE_WORDS:
                 raise InputError(
                     f"{name} is the same for every move, so a weight on it changes nothing. Use "

@@ -70,12 +70,18 @@ def eases_row(game, move):
     return usual * refilled - chances[move.on]
 
 
+def share_within_reach(game, hand):
+    matchable = {move.on for move in matches(hand, list(game.deck), game.rules)}
+    return sum(game.deck[card] for card in matchable) / game.deck.total()
+
+
 def move_words(game, move):
     rules, hand = game.rules, game.hand
     is_match, is_lay = move.on is not None, move.on is None and move != PASS
     centre = [move.on] if is_match else []
     spent = Counter(map(rank, move.cards))
     further = game.matches_left() - 1
+    kept = without(hand, move.cards)
     lays_then_owed = game.lays + move.bonus - is_lay
     words = {
         "is_match": is_match,
@@ -91,9 +97,14 @@ def move_words(game, move):
         "centre_points": points(centre, rules),
         "goes_out": move != PASS and len(hand) - len(move.cards) <= lays_then_owed,
         "follow_up": is_match and shed_after(game, move, min(further, 1)),
+        "sets_up": is_lay and max(map(shed, matches(kept, move.cards, rules)), default=0),
+        "narrows_hand": share_within_reach(game, hand) - share_within_reach(game, kept),
+        "urgent_points": points(move.cards, rules) * (view_words(game).fewest_cards <= 2),
         "planned": is_match and move == planned_match(game),
         "eases_row": eases_row(game, move),
     }
+    next_empties = is_match and shed(move) + words["follow_up"] + game.lays >= len(hand)
+    words["can_go_out"] = words["goes_out"] or next_empties
     for name in RANKS:
         words[f"played_{name}"] = spent[name] * is_match
         words[f"laid_{name}"] = spent[name] * is_lay

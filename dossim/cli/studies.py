@@ -92,11 +92,11 @@ def tournament(**given: Any) -> None:
     help="[default: greedy and its own earlier versions]",
 )
 @options.table_size("2")
-@click.option("--generations", metavar="N", help="Rounds of the search. [default: 60]")
+@click.option("--generations", metavar="N", help="Rounds of the search. [default: 100]")
 @click.option(
     "--trial-games",
     metavar="N",
-    help="Games for each candidate. [default: 1000, or --games if fewer]",
+    help="Games for each candidate. [default: 250, or --games if fewer]",
 )
 @options.together(options.amount("20k"), options.every_study)
 def tune(**given: Any) -> None:

@@ -22,7 +22,7 @@ from strategies.players import numbered
 
 LEVELS = {"novice": ["child"], "typical": ["casual"], "skilled": ["tuned"]}
 USUAL_GAMES = 30_000
-RETUNE_GENERATIONS, RETUNE_GAMES = 30, 500
+RETUNE_GENERATIONS, RETUNE_GAMES = 30, 200
 GAMES_TRIED_FOR_A_DIFFERENCE = 12
 
 
@@ -156,7 +156,7 @@ class Comparison:
         for size in self.sizes:
             for side, rules in enumerate(self.sides):
                 effort = (RETUNE_GENERATIONS, min(RETUNE_GAMES, self.amount.games or RETUNE_GAMES))
-                tuning = Tuning(start, [greedy, start], True, size, rules, seed, *effort, 0.15)
+                tuning = Tuning(start, [greedy, start], True, size, rules, seed, *effort, 0.3)
                 searches = runner.record.notes.setdefault("searches", {})
                 history = searches.setdefault(f"{side} {size}", [])
                 tuned = tuning.search(runner, history, f"Retuning {rules.name} for {size}")

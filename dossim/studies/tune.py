@@ -26,7 +26,7 @@ def tune(
     against: Any = (),
     save: str | os.PathLike[str] | None = None,
     table_size: int = 2,
-    generations: int = 60,
+    generations: int = 100,
     trial_games: int | str | None = None,
     games: int | str | None = None,
     precision: float | None = None,
@@ -45,7 +45,7 @@ def tune(
         Amount.read(games, precision, 20_000),
     )
     generations = read_value("generations", limits.GENERATIONS, generations)
-    usual_trial = min(1_000, amount.games or 1_000)
+    usual_trial = min(250, amount.games or 250)
     trial = read_value(
         "trial_games", limits.GAMES, usual_trial if trial_games is None else trial_games
     )

@@ -12,6 +12,8 @@ from simulator.engine.state import ALL_COLOURS, LOOKUPS, NO_COLOUR, RANK_SETS, R
 from simulator.rules import Rules, copies_of, deck_of, points_of
 
 ALL_RANKS = range(1, RANKS)
+RANK_CARDS = np.array([0, *(ALL_COLOURS << 4 * rank for rank in ALL_RANKS)]) & (2**KINDS - 1)
+HOLDS = np.arange(RANK_SETS)[:, None] & gathered(RANK_CARDS & EVERY_RANK) != 0  # [ranks, rank]
 
 
 @lru_cache(maxsize=64)
@@ -33,6 +35,7 @@ def lookups_for(rules: Rules) -> Any:
     for name, table in (bonus_tables(tables) | matching_tables(rules.double_match)).items():
         tables[name] = table
     shares = tables["copies"] / max(len(deck), 1)
+    tables["deck_share"] = HOLDS @ np.bincount(np.arange(KINDS) // 4, shares)
     tables["ease"] = ease(shares, rules.double_match)
     tables["usual_ease"] = (tables["ease"] * shares).sum()
     return tables
@@ -77,25 +80,22 @@ def matching_tables(double_match: str) -> dict[str, Any]:
     twin_reach[ranks]                  centre cards that two cards of one of these ranks match
     """
     singles, doubles = rank_matches(double_match)
-    rank_cards = np.array([0, *(ALL_COLOURS << 4 * rank for rank in ALL_RANKS)]) & (2**KINDS - 1)
-    rank_bits = gathered(rank_cards & EVERY_RANK)
-    holds = np.arange(RANK_SETS)[:, None] & rank_bits != 0  # [ranks, rank]
 
-    def union(cards_by_rank: Any, held: Any = holds) -> Any:
+    def union(cards_by_rank: Any, held: Any = HOLDS) -> Any:
         return np.bitwise_or.reduce(held * cards_by_rank, axis=-1)
 
     cards = np.arange(64) % KINDS  # Rows of 64 are quicker to index.
-    partners = (doubles @ rank_cards)[:, cards // 4] >> cards << cards | singles[:, cards // 4]
-    lower_cards = np.tril(doubles, -1) @ rank_cards  # [centre, the higher card's rank]
-    halves = holds[np.arange(64) << np.array([[0], [6]])]
-    openers = union(lower_cards[:, None, None], halves) | (singles @ rank_cards)[:, None, None]
-    centres = np.tensordot(rank_cards, doubles, 1)  # [one, other]
-    single_reach = union(rank_cards @ singles)
+    partners = (doubles @ RANK_CARDS)[:, cards // 4] >> cards << cards | singles[:, cards // 4]
+    lower_cards = np.tril(doubles, -1) @ RANK_CARDS  # [centre, the higher card's rank]
+    halves = HOLDS[np.arange(64) << np.array([[0], [6]])]
+    openers = union(lower_cards[:, None, None], halves) | (singles @ RANK_CARDS)[:, None, None]
+    centres = np.tensordot(RANK_CARDS, doubles, 1)  # [one, other]
+    single_reach = union(RANK_CARDS @ singles)
     double_reach = union(np.stack([union(row) for row in np.triu(centres, 1)], axis=1))
     return {
         "partners": partners,
         "openers": openers,
-        "twin_openers": np.diagonal(doubles, axis1=1, axis2=2) @ rank_cards,
+        "twin_openers": np.diagonal(doubles, axis1=1, axis2=2) @ RANK_CARDS,
         "single_reach": single_reach,
         "double_reach": double_reach,
         "reach": single_reach | double_reach,

@@ -67,6 +67,7 @@ LOOKUPS = record(
     single_reach=(np.int64, RANK_SETS),
     double_reach=(np.int64, RANK_SETS),
     twin_reach=(np.int64, RANK_SETS),
+    deck_share=(np.float64, RANK_SETS),
     deck=(np.uint8, MAX_DECK),
 )
 
