@@ -15,6 +15,8 @@ from strategies import heuristics
 from strategies.marker import is_strategy
 from strategies.parameters import Parameter, Playable
 from strategies.plugins import PythonStrategy
+from strategies.snapshots import references
+from strategies.weighted import read_weighted
 
 HEURISTICS = {
     name.replace("_", "-"): value for name, value in vars(heuristics).items() if is_strategy(value)
@@ -62,12 +64,10 @@ def built_in(name: str) -> Playable:
     if name == "expert":
         return Expert()
     if name == "tuned":
-        from strategies.weighted import read_weighted
-
         return read_weighted(read_file(TUNED_FILE))
     if name in PEOPLE:
-        who, traits = PEOPLE[name]
-        about = f"Assumed to stand for {who}: greedy with {traits_text(traits)}."
+        traits = ",".join(traits_of(name, "="))
+        about = f"Assumed to stand for {PEOPLE[name][0]}: greedy with {traits}."
         return replace(heuristic("greedy"), name=name, about=about)
     return heuristic(name)
 
@@ -77,23 +77,36 @@ def heuristic(name: str) -> PythonStrategy:
     return replace(PythonStrategy.of(HEURISTICS[name]), name=name, fingerprint=name)
 
 
-def traits_text(traits: Traits) -> str:
-    return ",".join(f"{key}={value}" for key, value in vars(traits).items() if value)
+def usual_traits(name: str) -> Traits:
+    return PEOPLE[name][1] if name in PEOPLE else Traits()
+
+
+def traits_of(name: str, equals: str) -> list[str]:
+    return [f"{key}{equals}{value}" for key, value in vars(usual_traits(name)).items() if value]
 
 
 def source_of(name: str) -> str:
     """A built-in strategy as a file to edit."""
-    if name == "tuned":
-        return TUNED_FILE.read_text(encoding="utf-8")
     if name == "expert":
         raise InputError(
             "expert is a search, not a file to edit. Set its budget: expert:rollouts=400."
         )
-    if name in PEOPLE:
-        note = f"# {name} is this strategy with traits: FILE.py:{traits_text(PEOPLE[name][1])}\n"
-        return note + source_of("greedy")
-    function = HEURISTICS[name]
-    helpers = [HEURISTICS[each] for each in function.__code__.co_names if each == "greedy"]
-    parts = [inspect.getsource(each).removeprefix("@strategy\n") for each in helpers]
-    text = "\n\n".join(["from dossim import strategy\n", *parts, inspect.getsource(function)])
+    if name in HEURISTICS:
+        return "# Save this with a name that ends in .py.\n" + python_source(HEURISTICS[name])
+    note = "# Save this with a name that ends in .toml.\n"
+    if name == "tuned":
+        return note + TUNED_FILE.read_text(encoding="utf-8")
+    lines = [f'name = "{name}"', 'based_on = "greedy"', "", "[traits]", *traits_of(name, " = ")]
+    return note + "\n".join(lines) + "\n"
+
+
+def python_source(function: Any) -> str:
+    """With the heuristics that it calls, and without the annotations that only mypy needs."""
+    called = (getattr(heuristics, name, None) for name in references(function.__code__))
+    helpers = [
+        inspect.getsource(each).removeprefix("@strategy\n")
+        for each in called
+        if inspect.isfunction(each)
+    ]
+    text = "\n\n".join(["from dossim import strategy\n", *helpers, inspect.getsource(function)])
     return text.replace(": View", "").replace(": Move", "").replace(" -> float", "")

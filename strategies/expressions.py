@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from functools import lru_cache
 
 from simulator.engine.state import MAX_DEPTH
 from simulator.errors import InputError, quoted, unknown
@@ -39,6 +40,7 @@ def plain_spelling(text: str) -> str:
     return re.sub(r"(?<![<>=!])=(?!=)", "==", text).strip()
 
 
+@lru_cache(maxsize=1_000)  # A strategy is installed afresh for each chunk of games.
 def parse_expression(text: str) -> list[Step]:
     if len(text) > MAX_LENGTH:
         raise InputError(f"The rule is longer than {MAX_LENGTH} characters. Split it in two.")

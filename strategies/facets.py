@@ -1,12 +1,14 @@
-"""`view` and `move` as compiled Python strategies see them: a Position, with a word per attribute."""
+"""`view` and `move` as compiled strategies see them: a Position, with a word per attribute."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numba
+import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.extending import (
+    box,
     intrinsic,
     make_attribute_wrapper,
     models,
@@ -19,7 +21,8 @@ from simulator.engine.jit import KERNEL_OPTIONS, kernel, renamed
 from simulator.engine.moves import centre_of, first_of, second_of
 from simulator.engine.state import CHOOSER, Cards, Lookups
 from simulator.rules import OPTIONS
-from simulator.values import Choice, Flag
+from simulator.values import Choice, Flag, Several
+from strategies.choosers import kernel_from
 from strategies.vocabulary import WORDS, Position, Word
 
 POSITION = types.NamedTuple((*CHOOSER.args, numba.int64), Position)
@@ -88,6 +91,12 @@ def facet(name: str) -> Any:
     kind = type(name, (types.Type,), {})
     register_model(kind)(lambda manager, it: models.StructModel(manager, it, [("at", POSITION)]))
     make_attribute_wrapper(kind, "at", "_at")
+
+    @box(kind)
+    def as_printed(_type: Any, _value: Any, boxing: Any) -> Any:
+        text = f"<{name}: add --uncompiled to see its words>"
+        return boxing.pyapi.unserialize(boxing.pyapi.serialize_object(text))
+
     return kind(name)
 
 
@@ -108,16 +117,25 @@ FACETS = {name: facet(name) for name in ("view", "move", "rules")}
 as_view, as_move, as_rules = map(wrapper, FACETS.values())
 
 
-def attach(owner: str, name: str, getter: Callable[[Any], Any]) -> None:
+def attach(owner: str, name: str, getter: Callable[[Any], Any], inline: str = "never") -> None:
     def implement(it):  # type: ignore[no-untyped-def]  # numba wants the getter's own signature.
         return renamed(getter, f"{owner}_{name}")
 
-    overload_attribute(type(FACETS[owner]), name, jit_options=KERNEL_OPTIONS)(implement)
+    overload_attribute(type(FACETS[owner]), name, jit_options=KERNEL_OPTIONS, inline=inline)(
+        implement
+    )
 
 
 def word_getter(word: Word) -> Callable[[Any], Any]:
-    function, rank = word.function, word.rank
-    return (lambda it: function(it._at, rank)) if rank else (lambda it: function(it._at))
+    """The engine's tables are small and unsigned, and would wrap round in a user's arithmetic."""
+    function, rank, kind = word.function, word.rank, np.int64 if word.kind is int else word.kind
+    if rank:
+        return lambda it: kind(function(it._at, rank))
+    return lambda it: kind(function(it._at))
+
+
+def cards_getter(function: Callable[[Position], Any]) -> Callable[[Any], Any]:
+    return lambda it: function(it._at)
 
 
 def option_getter(key: str) -> Callable[[Any], Any]:
@@ -127,6 +145,10 @@ def option_getter(key: str) -> Callable[[Any], Any]:
         return lambda it: words[it._at.rules[key]]
     if isinstance(kind, Flag):
         return lambda it: it._at.rules[key] != 0
+    if isinstance(kind, Several):
+        body = f"return [rules.{key}[index] for index in range({kind.length})]"
+        numbers = kernel_from(f"list_{key}", "rules", [body])
+        return lambda it: numbers(it._at.rules)
     return lambda it: it._at.rules[key]
 
 
@@ -135,13 +157,16 @@ def attach_all() -> None:
         attach(word.owner, name, word_getter(word))
     for owner, functions in CARD_WORDS.items():
         for function in functions:
-            attach(owner, function.__name__, word_getter(Word(owner, "", list, function)))
-    attach("view", "rules", lambda it: as_rules(it._at))
+            attach(owner, function.__name__, cards_getter(function))
+    # Inlined by numba itself, which cannot return a value that holds records.
+    attach("view", "rules", lambda it: as_rules(it._at), inline="always")
     for key in OPTIONS:
         attach("rules", key, option_getter(key))
 
 
 def attributes_of(owner: str) -> list[str]:
+    if owner == "card":
+        return list(Card._fields)
     if owner == "rules":
         return list(OPTIONS)
     names = [name for name, word in WORDS.items() if word.owner == owner]

@@ -12,6 +12,10 @@ class Parameter:
     default: Any
     kind: Kind = field(default_factory=Real)
 
+    def argument(self, value: Any) -> Any:
+        """A parameter whose default is a whole number stays one until it is given a fraction."""
+        return int(value) if type(self.default) is int and value == int(value) else value
+
 
 class Playable(Strategy, Protocol):
     """A strategy as this package knows it."""

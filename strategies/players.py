@@ -6,49 +6,23 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from simulator.digests import digest
 from simulator.errors import InputError, located, quoted, unknown
-from simulator.reading import Section, read_file, read_settings
+from simulator.reading import read_settings
 from simulator.table import Player, Traits
-from simulator.values import (
-    Kind,
-    Name,
-    Real,
-    Whole,
-    listed,
-    plain_key,
-    plain_word,
-    read_value,
-    written,
-)
-from strategies.built_in import HEURISTICS, NAMES, PEOPLE, built_in
+from simulator.values import listed, plain_key, plain_word, read_value, written
+from strategies.built_in import NAMES, built_in, usual_traits
 from strategies.parameters import Playable
-from strategies.plugin_files import is_trusted, strategies_in, trust
 from strategies.plugins import PythonStrategy
-
-TRAITS: dict[str, Kind] = {
-    "slip": Real(0, 1),
-    "overlook": Real(0, 1),
-    "forget": Real(0, 1),
-    "cards": Whole(1, 30),
-    "head_start": Whole(0, 10_000),
-    "label": Name(),
-}
-
-TRAIT_MEANINGS = {
-    "slip": "chance, from 0 to 1, of playing as `random` at a decision",
-    "overlook": "chance of not seeing a given double during a turn",
-    "forget": 'chance of being caught without calling "DOS!"',
-    "cards": "own hand size",
-    "head_start": "points at the start of a game",
-    "label": "the name shown",
-}
+from strategies.strategy_files import read_python, read_toml
+from strategies.traits import TRAITS
 
 # The first colon that is followed by key=, so that C:\bots\mine.py has no settings.
 SETTINGS_BEGIN = re.compile(r":(?=\s*[^\W\d][\w -]*=)")
 FUNCTION_SPEC = re.compile(r"<.+>")
+TOML_SUFFIXES = (".toml", ".txt")  # Notepad is apt to add the second.
 
 
 def split_spec(spec: str) -> tuple[str, dict[str, str]]:
@@ -89,16 +63,16 @@ class Roster:
     def __init__(self, base: Path = Path(), uncompiled: bool = False) -> None:
         self.base, self.uncompiled = base, uncompiled
         self.functions: dict[str, Any] = {}
-        self.strategies: dict[str, Playable] = {}
+        self.loaded: dict[str, tuple[Playable, Traits]] = {}
 
     @property
     def fingerprints(self) -> dict[str, str]:
-        """Of the strategies read so far, with their names and defaults."""
+        """Of the strategies read so far, with their names, defaults and traits."""
         return {
             source: digest(
-                each.fingerprint, each.name, [p.default for p in each.parameters.values()]
+                each.fingerprint, each.name, [p.default for p in each.parameters.values()], traits
             )
-            for source, each in self.strategies.items()
+            for source, (each, traits) in self.loaded.items()
         }
 
     def spec_of(self, given: Any) -> str:
@@ -140,21 +114,21 @@ class Roster:
                 else:
                     raise unknown("setting", key, [*names, *TRAITS])
         name = traits.pop("label", strategy.name)
-        usual = PEOPLE[plain_word(source)][1] if plain_word(source) in PEOPLE else Traits()
+        _, usual = self.loaded[source]
         in_python = self.uncompiled and plain_word(source) not in NAMES
         playing = strategy.uncompiled() if in_python else strategy
         return Player(name, spec, playing, parameters, replace(usual, **traits))
 
     def strategy(self, source: str) -> Playable:
-        if source not in self.strategies:
-            self.strategies[source] = self.load(source)
-        return self.strategies[source]
+        if source not in self.loaded:
+            self.loaded[source] = self.load(source)
+        return self.loaded[source][0]
 
-    def load(self, source: str) -> Playable:
+    def load(self, source: str) -> tuple[Playable, Traits]:
         if plain_word(source) in NAMES:
-            return built_in(plain_word(source))
+            return built_in(plain_word(source)), usual_traits(plain_word(source))
         if source in self.functions:
-            return PythonStrategy.of(self.functions[source])
+            return PythonStrategy.of(self.functions[source]), Traits()
         if FUNCTION_SPEC.fullmatch(source):
             raise InputError(
                 f"The player {source} is a Python function that is not in a file. "
@@ -163,64 +137,27 @@ class Roster:
         file, _, name = source.partition("::")
         path = self.base / os.path.expanduser(file)
         if path.suffix.lower() == ".py":
-            strategy = PythonStrategy.of(pick_function(path, name))
-            trust(path)
-            return strategy
-        if path.suffix.lower() in (".toml", ".txt") and not name:
-            from strategies.weighted import read_weighted
-
-            saved = read_file(path)
-            return based_on_another(saved, path) if "based_on" in saved else read_weighted(saved)
+            return read_python(path, name), Traits()
+        if path.suffix.lower() in TOML_SUFFIXES and not name:
+            return read_toml(path)
         raise self.not_a_strategy(source)
 
     def not_a_strategy(self, source: str) -> InputError:
-        name, colon, rest = source.partition(":")
-        if colon and plain_word(name) in NAMES:
+        name, colon, rest = source.rpartition(":")
+        if name.lower().endswith(".py") and rest.isidentifier():
+            return InputError(
+                f"Cannot read {quoted(source)}. Write {name}::{rest}, with two colons."
+            )
+        if colon and (plain_word(name) in NAMES or name.lower().endswith((".py", *TOML_SUFFIXES))):
             return InputError(f"Cannot read {quoted(rest)}. Write settings as {name}:slip=0.1.")
         for suffix in (".toml", ".py"):
             if os.path.isfile(self.base / f"{source}{suffix}"):
                 return InputError(
                     f"Unknown strategy {quoted(source)}. Did you mean '{source}{suffix}'?"
                 )
+        if os.path.isfile(self.base / source):
+            return InputError(f"The name of a strategy file ends in .toml or .py. Rename {source}.")
         return unknown("strategy", source, NAMES)
-
-
-def based_on_another(file: Section, path: Path) -> Playable:
-    """A TOML file that gives another strategy's parameters new defaults, as `tune` writes."""
-    from strategies.weighted import about_in, name_in
-
-    file.only(["name", "about", "based_on", "parameters"])
-    source, values = str(file["based_on"]), file.get("parameters", {})
-    with located(file.where("based_on")):
-        if not isinstance(values, dict):
-            raise InputError("Write [parameters] on a line of its own.")
-        python_file = path.parent / source.partition("::")[0]
-        if python_file.suffix.lower() != ".py" and plain_word(source) not in HEURISTICS:
-            raise unknown("strategy to be based on", source, HEURISTICS)
-        if python_file.suffix.lower() == ".py" and not is_trusted(python_file):
-            raise InputError(
-                f"It is based on {python_file}, and a TOML file never runs Python that you have "
-                f"not run yourself. If you trust that file, name it once: dossim strategies {python_file}"
-            )
-        player = Roster(path.parent).player(with_settings(source, values))
-    original = cast(PythonStrategy, player.strategy)
-    if values:
-        values.only(map(plain_key, original.parameters), "parameter")  # type: ignore[attr-defined]
-    new = original.arguments(player.parameters)
-    parameters = {key: replace(each, default=new[key]) for key, each in original.parameters.items()}
-    return replace(original, name=name_in(file), about=about_in(file), parameters=parameters)
-
-
-def pick_function(path: Path, name: str) -> Any:
-    functions = strategies_in(path)
-    if not name and len(functions) > 1:
-        choices = ", ".join(f"{path.name}::{each}" for each in functions)
-        raise InputError(f"{path} has several strategies. Name one: {choices}.")
-    name = name.replace("-", "_") or next(iter(functions))
-    if name not in functions:
-        with located(str(path)):
-            raise unknown("strategy", name, functions)
-    return functions[name]
 
 
 def read_players(given: Any) -> list[Player]:

@@ -1,6 +1,7 @@
 """Loading the strategies in a user's Python file."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,10 +11,12 @@ from typing import Any
 
 from simulator.digests import digest
 from simulator.engine.jit import cache_folder
-from simulator.errors import InputError
+from simulator.errors import InputError, located, unknown
 from simulator.reading import text_of
 from strategies.faults import raised_fault
 from strategies.marker import is_strategy
+
+named_here: set[Path] = set()  # In case the cache cannot be written.
 
 
 @contextmanager
@@ -25,6 +28,7 @@ def importing_beside(path: Path) -> Iterator[None]:
     """
     folder, known, wrote_none = path.resolve().parent, set(sys.modules), sys.dont_write_bytecode
     sys.path.append(str(folder))
+    sys.path_importer_cache.pop(str(folder), None)  # It may not list a file saved just now.
     sys.dont_write_bytecode = True
     try:
         yield
@@ -48,18 +52,21 @@ def trust_mark(path: Path) -> Path:
 
 def trust(path: Path) -> None:
     """Remember that the user has named this file, so that a TOML strategy may be based on it."""
+    named_here.add(path.resolve())
     with suppress(OSError):
         trust_mark(path).mkdir(parents=True, exist_ok=True)
 
 
 def is_trusted(path: Path) -> bool:
-    return os.path.isdir(trust_mark(path))
+    return path.resolve() in named_here or os.path.isdir(trust_mark(path))
 
 
 def strategies_in(path: Path) -> dict[str, Any]:
     """Run the file, and return its @strategy functions by name."""
     source, module = text_of(path), ModuleType(f"plug-in {path.stem}")
     module.__file__ = str(path)
+    if re.search(r"^(\[weights\]|\[\[rules\]\]|\[traits\])$", source, re.MULTILINE):
+        raise InputError(f"{path} is written in TOML. Rename it {path.stem}.toml.")
     sys.modules[module.__name__] = module  # dataclasses look a class's module up.
     try:
         with importing_beside(path):
@@ -76,3 +83,15 @@ def strategies_in(path: Path) -> dict[str, Any]:
             "the line above your function."
         )
     return own or found
+
+
+def strategy_in(path: Path, name: str) -> Any:
+    functions = strategies_in(path)
+    if not name and len(set(functions.values())) > 1:
+        choices = ", ".join(f"{path}::{each}" for each in functions)
+        raise InputError(f"{path} has several strategies. Name one: {choices}.")
+    name = name.strip().replace("-", "_") or next(iter(functions))
+    if name not in functions:
+        with located(str(path)):
+            raise unknown("strategy", name, functions)
+    return functions[name]

@@ -2,24 +2,30 @@
 
 import inspect
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Self
 
 import numba
 
+from simulator.digests import digest, source_digest
 from simulator.engine.jit import address_of, compiler_lock
 from simulator.errors import InputError, located
 from simulator.table import Settings
-from simulator.values import Flag, Real, Whole
+from simulator.values import Flag, Real, Whole, plain_key
 from strategies import faults
 from strategies.choosers import best_move, compile_strategy, kernel_from
-from strategies.facets import as_move, as_view
+from strategies.dialect import BUILT_INS, as_constant
+from strategies.facets import FACETS, as_move, as_view
 from strategies.parameters import Parameter
 from strategies.snapshots import Snapshot
 
 MAX_PARAMETERS = 100
+COMPILER = ("dialect.py", "plugins.py", "snapshots.py")  # An edit to these must clear the cache.
 
 # Unlike the engine's own code, a user's is checked for bad indices and for division by zero.
 USER_OPTIONS = {"boundscheck": True, "error_model": "python", "no_cfunc_wrapper": True}
+
+NUMBA_TYPES = {"bool": numba.boolean, "int": numba.int64, "float": numba.float64}
 
 choosers: dict[str, Any] = {}
 
@@ -48,13 +54,10 @@ class PythonStrategy:
         return []
 
     def arguments(self, settings: Settings) -> dict[str, Any]:
-        """A parameter whose default is a whole number stays one until it is given a fraction."""
-        arguments = {}
-        for name, parameter in self.parameters.items():
-            value = settings.get(name, parameter.default)
-            whole = type(parameter.default) is int and value == int(value)
-            arguments[name] = int(value) if whole else value
-        return arguments
+        return {
+            name: parameter.argument(settings.get(name, parameter.default))
+            for name, parameter in self.parameters.items()
+        }
 
     def install(self, record: Any, parameters: Settings) -> None:
         arguments = self.arguments(parameters)
@@ -67,7 +70,7 @@ class PythonStrategy:
         return None
 
     def chooser(self, kinds: list[str]) -> Any:
-        key = "_".join([self.code_digest, "".join(kind[0] for kind in kinds)])
+        key = digest(self.code_digest, kinds, source_digest(Path(__file__).parent, *COMPILER))
         if key not in choosers:
             with compiler_lock:
                 choosers[key] = choosers.get(key) or self.compile(key, kinds)
@@ -78,14 +81,16 @@ class PythonStrategy:
 
         def for_numba(value: Any) -> Any:
             if not inspect.isfunction(value):
-                return as_tuples(value)
+                return as_constant(value)
+            value.__globals__.update(BUILT_INS)
             value.__qualname__ = f"{value.__name__}_{key}_{len(made)}"
             made.append(numba.njit(forceinline=not made, **USER_OPTIONS)(value))
             return made[-1]
 
         snapshot = Snapshot(self.function, for_numba)
         extras = "".join(f", {kind}(at.me.parameters[{i}])" for i, kind in enumerate(kinds))
-        body = [f"return float(function(as_view(at), as_move(at){extras}))"]
+        # The multiplication refuses text, which `float` would try to read.
+        body = [f"return float(1.0 * function(as_view(at), as_move(at){extras}))"]
         scope = {"function": snapshot.function, "as_view": as_view, "as_move": as_move}
         uses = {"score_move": kernel_from(f"score_{key}", "at", body, **scope)}
         try:
@@ -94,7 +99,10 @@ class PythonStrategy:
                 best_move, self.name, key, uses=uses, keep=not snapshot.recursive
             )
         except Exception as error:
-            raise faults.compile_fault(self.function, snapshot.files, error) from None
+            cause = fault_of_its_own(snapshot.function, kinds)
+            if cause is None and not isinstance(error, numba.TypingError):
+                raise
+            raise faults.compile_fault(self.function, snapshot.codes, cause) from None
 
     def uncompiled(self) -> Self:
         return replace(self, compiled=False)
@@ -106,12 +114,13 @@ class PythonStrategy:
         )
 
 
-def as_tuples(value: Any) -> Any:
-    """numba reads a constant tuple of one type, but not a list or a mix of 1 and 1.5."""
-    if type(value) not in (list, tuple):
-        return value
-    mixed = {type(item) for item in value} == {int, float}
-    return tuple(float(item) if mixed else as_tuples(item) for item in value)
+def fault_of_its_own(compiled: Any, kinds: list[str]) -> Exception | None:
+    """Compiling a function alone gives an error that is not buried in those of its callers."""
+    try:
+        compiled.compile((FACETS["view"], FACETS["move"], *(NUMBA_TYPES[kind] for kind in kinds)))
+    except Exception as error:
+        return error
+    return None
 
 
 def parameters_of(function: Any) -> dict[str, Parameter]:
@@ -119,6 +128,8 @@ def parameters_of(function: Any) -> dict[str, Parameter]:
     plain = all(each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in declared)
     if not plain or not 2 <= len(declared) <= MAX_PARAMETERS:
         raise InputError(f"A strategy is written def {function.__name__}(view, move).")
+    if len({plain_key(each.name) for each in declared}) < len(declared):
+        raise InputError("Two parameters differ only in case or spelling. Rename one.")
     return {each.name: parameter_from(each) for each in declared[2:]}
 
 

@@ -7,6 +7,7 @@ helper or a constant does, whether it came from a file or a notebook cell.
 import dis
 import re
 import sys
+import sysconfig
 from collections.abc import Callable, Iterator
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
@@ -16,7 +17,8 @@ import numpy as np
 from simulator.digests import digest
 from simulator.errors import InputError
 
-LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
+LIBRARIES = ("numpy", "numba", "scipy")
+STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 UNSEEDED = ("random", "numpy.random", "secrets")
 
 
@@ -46,14 +48,24 @@ def is_from(name: object, packages: Any) -> bool:
     return any(f"{name}.".startswith(f"{package}.") for package in packages)
 
 
+def is_library(scope: dict[str, Any]) -> bool:
+    """Whether these are a library's globals. A user's own file may have a library's name."""
+    name, file = scope.get("__name__"), scope.get("__file__")
+    if getattr(sys.modules.get(str(name)), "__dict__", None) is not scope:
+        return False
+    is_standard = is_from(name, sys.stdlib_module_names)
+    return is_from(name, LIBRARIES) or (is_standard and (not file or STANDARD_LIBRARY in file))
+
+
 def described(value: object) -> object:
     """Equal for equal constants, in any process."""
     if isinstance(value, CodeType):
-        return value.co_code, described(value.co_consts), value.co_names, value.co_varnames
+        names = value.co_names, value.co_varnames, value.co_freevars, value.co_argcount
+        return value.co_code, value.co_exceptiontable, described(value.co_consts), names
     if isinstance(value, np.ndarray):
         return str(value.dtype), value.shape, value.tobytes()
     if isinstance(value, tuple | list):
-        return [described(item) for item in value]
+        return getattr(value, "_fields", ()), [described(item) for item in value]
     if isinstance(value, set | frozenset):
         return sorted(map(repr, value))
     if isinstance(value, ModuleType):
@@ -69,7 +81,7 @@ class Snapshot:
         self.copies: dict[int, Any] = {}
         self.copying: list[int] = []
         self.parts: list[object] = []
-        self.files: set[str] = set()
+        self.codes: list[CodeType] = []
         self.recursive = False
         self.function = self.copy(function, {})
         self.fingerprint = digest(self.parts)
@@ -82,13 +94,15 @@ class Snapshot:
                 f"It takes chance from {origin}, so a seed could not repeat its games. "
                 "Use view.random, a random number from 0 to 1."
             )
-        if isinstance(value, FunctionType) and not is_from(origin, LIBRARIES):
+        if isinstance(value, FunctionType) and not is_library(value.__globals__):
             return self.copy_function(value)
-        if isinstance(value, ModuleType) and not is_from(origin, LIBRARIES):
+        if isinstance(value, ModuleType) and not is_library(vars(value)):
             module = ModuleType(f"{origin} as used")
             vars(module).update(self.copy_scope(vars(value), attributes))
             return module
         self.parts.append(described(value))
+        if isinstance(wrapped := getattr(value, "__wrapped__", None), FunctionType):
+            self.parts.append(described(wrapped.__code__))  # Such as their own @vectorize.
         return value if callable(value) else self.convert(value)
 
     def copy_scope(self, scope: dict[str, Any], names: dict[str, Any]) -> dict[str, Any]:
@@ -105,7 +119,7 @@ class Snapshot:
         copy = FunctionType(code, scope, function.__name__, function.__defaults__, cells)
         copy.__kwdefaults__ = function.__kwdefaults__
         self.copies[key] = self.convert(copy)
-        self.files.add(code.co_filename)
+        self.codes.extend(codes_in(code))
         self.parts.append(described((code, function.__defaults__, function.__kwdefaults__)))
         self.copying.append(key)
         names = references(code)
@@ -113,13 +127,13 @@ class Snapshot:
         for name, cell, old in zip(
             code.co_freevars, cells, function.__closure__ or (), strict=True
         ):
-            cell.cell_contents = self.copy(old.cell_contents, names.get(name, {}))
+            if old != CellType():  # Reading an empty one is a NameError, in the copy as well.
+                cell.cell_contents = self.copy(old.cell_contents, names.get(name, {}))
         self.copying.pop()
         return self.copies[key]
 
 
 def origin_of(value: object) -> object:
-    """The module of a function, or of the object whose method it is."""
-    if not callable(value):
-        return None
-    return getattr(value, "__module__", None) or type(getattr(value, "__self__", None)).__module__
+    """The module of a function or an object, or of the object whose method it is."""
+    own = getattr(value, "__module__", None)
+    return own or type(getattr(value, "__self__", value)).__module__

@@ -71,7 +71,9 @@ class WeightedStrategy:
         program, numbers = assemble(settled.rules)
         record["program"][: len(program)] = program
         record["parameters"][op.FIRST_NUMBER : op.FIRST_NUMBER + len(numbers)] = numbers
-        record["chooser"] = address_of(chooser_for(self.weights | settled.weights, bool(self.rules)))
+        record["chooser"] = address_of(
+            chooser_for(self.weights | settled.weights, bool(self.rules))
+        )
 
     def uncompiled(self) -> Self:
         return self

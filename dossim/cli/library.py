@@ -1,5 +1,7 @@
 """The commands that list rules and strategies, and print one as a file to edit."""
 
+import sys
+from contextlib import redirect_stdout
 from typing import Any
 
 import click
@@ -9,8 +11,10 @@ from dossim.cli.output import print_json
 from simulator.rules import OPTIONS, PRESET_MEANINGS, PRESETS, Rules, differences
 from simulator.values import plain_word, written
 
+STRATEGY_COLUMNS = ("Strategies", "Name", "How it plays, and its parameters")
 
-def show_lists(title: str, hint: str, lists: dict[tuple[str, ...], list[list[str]]]) -> None:
+
+def show_lists(title: str, hint: str, lists: dict[tuple[str, str, str], list[list[str]]]) -> None:
     from reports.page import Cell, Page, Section, Table
     from reports.views import terminal
 
@@ -75,33 +79,60 @@ def strategies(name: str | None, words: bool, as_json: bool) -> None:
 
     To start a strategy of your own: dossim strategies greedy > mine.py
     """
-    from strategies.built_in import NAMES, source_of
-    from strategies.players import TRAIT_MEANINGS, Roster
-
     if words:
-        return show_words(as_json)
-    if name and plain_word(name) in NAMES and not as_json:
-        return click.echo(source_of(plain_word(name)), nl=False)
-    found = [described(Roster().player(each)) for each in ([name] if name else NAMES)]
+        show_words(as_json)
+    elif name:
+        show_strategy(name, as_json)
+    else:
+        list_strategies(as_json)
+
+
+def list_strategies(as_json: bool) -> None:
+    from strategies.built_in import NAMES
+    from strategies.players import read_players
+    from strategies.traits import TRAIT_MEANINGS
+
+    found = [described(player) for player in read_players(NAMES)]
     if as_json:
         return print_json({"strategies": found})
-    rows = [
-        [each["name"], f"{each['about']} {settings_text(each['parameters'])}".strip()]
-        for each in found
-    ]
-    lists = {("Strategies", "Name", "How it plays, and its parameters"): rows}
-    lists["Traits of any player", "Trait", "Meaning"] = [
-        list(each) for each in TRAIT_MEANINGS.items()
-    ]
-    return show_lists(
-        "Players", "Give settings after a colon: wild-hoarder:release_at=3,slip=0.1", lists
-    )
+    lists = {
+        STRATEGY_COLUMNS: [strategy_row(each) for each in found],
+        ("Traits of any player", "Trait", "Meaning"): [*map(list, TRAIT_MEANINGS.items())],
+    }
+    hint = "Give settings after a colon: wild-hoarder:release_at=3,slip=0.1"
+    return show_lists("Players", hint, lists)
+
+
+def show_strategy(name: str, as_json: bool) -> None:
+    from simulator.replays import events_of
+    from simulator.table import Table
+    from strategies.built_in import NAMES, source_of
+    from strategies.players import read_players
+
+    if plain_word(name) in NAMES and not as_json:
+        return click.echo(source_of(plain_word(name)), nl=False)
+    with redirect_stdout(sys.stderr):  # Whatever a plug-in prints must not spoil the JSON.
+        players = read_players([name, "greedy"])
+        if plain_word(name) not in NAMES:  # Some faults show only in play.
+            list(events_of(Table(Rules(target_score=10_000, round_limit=20), players, 0), 0))
+    found = described(players[0])
+    if as_json:
+        return print_json({"strategies": [found]})
+    hint = "It played a trial game without a fault."
+    return show_lists(name, hint, {STRATEGY_COLUMNS: [strategy_row(found)]})
 
 
 def described(player: Any) -> dict[str, Any]:
+    """Every word is a parameter of a TOML strategy, so those without a weight are left out."""
     is_toml = hasattr(player.strategy, "weights")
-    parameters = {k: v for k, v in player.parameters.items() if not is_toml}
+    parameters = {key: value for key, value in player.parameters.items() if value or not is_toml}
     return {"name": player.name, "about": player.strategy.about, "parameters": parameters}
+
+
+def strategy_row(strategy: dict[str, Any]) -> list[str]:
+    parameters = strategy["parameters"]
+    settings = settings_text(parameters) if len(parameters) <= 8 else f"{len(parameters)} numbers."
+    return [strategy["name"], f"{strategy['about']} {settings}".strip()]
 
 
 def show_words(as_json: bool) -> None:

@@ -1,10 +1,10 @@
 """Who sits at which table, in the studies that have several."""
 
+from collections import Counter
 from itertools import combinations, cycle, islice
 from math import comb
 
 from dossim.planning import Setting
-from simulator.digests import digest
 from simulator.record import Json
 from simulator.rules import Rules
 from simulator.table import Player, Table
@@ -29,12 +29,29 @@ def balanced_tables(entrants: int, size: int) -> list[list[int]]:
         return [[(start + seat) % entrants for seat in range(size)] for start in starts]
     if size == 2 or comb(entrants, size) <= MOST_TABLES:
         return [list(table) for table in combinations(range(entrants), size)]
-    # Shifting a table round the list of entrants seats each of them equally often.
-    tables = []
-    for draw in range(MOST_TABLES // entrants):
-        first = sorted(range(entrants), key=lambda entrant: digest(draw, entrant))[:size]
-        tables += [sorted((e + shift) % entrants for e in first) for shift in range(entrants)]
-    return [list(table) for table in dict.fromkeys(map(tuple, tables))]
+    return shifted_tables(entrants, size)
+
+
+def shifted_tables(entrants: int, size: int) -> list[list[int]]:
+    """Shifting a table round a ring of the entrants seats each of them equally often.
+
+    Two entrants then meet if the gap between them is one of that table's gaps, so each table is
+    made from the gaps that have been used least, until all have been.
+    """
+    used: Counter[int] = Counter()
+    tables: list[tuple[int, ...]] = []
+    while len(tables) + entrants <= MOST_TABLES or len(used) < entrants // 2:
+        first = [0]
+        while len(first) < size:
+            gaps = {
+                new: [min((new - old) % entrants, (old - new) % entrants) for old in first]
+                for new in range(entrants)
+                if new not in first
+            }
+            first.append(min(gaps, key=lambda new: sum(used[gap] for gap in gaps[new])))
+            used.update(gaps[first[-1]])
+        tables += [tuple(sorted((e + by) % entrants for e in first)) for by in range(entrants)]
+    return [list(table) for table in dict.fromkeys(tables)]
 
 
 def round_robin(
