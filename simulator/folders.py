@@ -1,5 +1,6 @@
 """A results folder: reading it, and writing in it only what is ours to write."""
 
+import hashlib
 import json
 import os
 import re
@@ -7,7 +8,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from simulator.digests import digest
 from simulator.errors import InputError
 from simulator.files import write_whole, writing
 from simulator.record import Json, Record
@@ -21,6 +21,7 @@ OUR_KINDS = (RESULT, CHECKPOINT, REPORT, "tables/*.csv", "charts/*.png")
 # The manifest says what may be deleted, so a tampered one must not reach outside the folder.
 PLAIN_NAME = re.compile(r"(?:tables/|charts/)?[\w-]+\.(?:json|html|csv|png)")
 
+CHECKED = ("kind", "complete", "study", "evidence")  # All that results are worked out from.
 DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 
 
@@ -50,14 +51,13 @@ def read_record(path: Path) -> Record:
     )
 
 
-def checksum(document: Json) -> str:
+def checksum(texts: Mapping[str, str]) -> str:
     """A changed digit is still valid JSON, and would give a wrong number that looks right."""
-    parts = [document[key] for key in ("kind", "complete", "study", "evidence")]
-    return digest(json.dumps(parts, sort_keys=True))
+    return hashlib.sha256("".join(texts[key] for key in CHECKED).encode()).hexdigest()
 
 
 def check_intact(saved: Json) -> None:
-    if saved["checksum"] != checksum(saved):
+    if saved["checksum"] != checksum({key: json.dumps(saved[key]) for key in CHECKED}):
         raise ValueError("it has been changed since it was saved")
     timing, output = saved["timing"], saved["output"]
     json.dumps(timing, allow_nan=False)
@@ -70,9 +70,10 @@ def check_intact(saved: Json) -> None:
 
 def saved_form(record: Record, summary: Json) -> bytes:
     """A line for each key, which keeps the top readable and the long lists of tallies short."""
-    document = record.header() | summary | {"evidence": record.evidence()}
-    document["checksum"] = checksum(document)
-    lines = (f"{json.dumps(k)}: {json.dumps(v, allow_nan=False)}" for k, v in document.items())
+    texts = {k: json.dumps(v, allow_nan=False) for k, v in (record.header() | summary).items()}
+    texts["evidence"] = record.evidence_text()
+    texts["checksum"] = json.dumps(checksum(texts))
+    lines = (f"{json.dumps(key)}: {text}" for key, text in texts.items())
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
@@ -128,6 +129,8 @@ class Folder:
             raise InputError(
                 f"Another dossim is writing to {self.path}. Wait for it, or use another folder."
             ) from None
+        except FileExistsError:
+            raise InputError(f"{self.path} is a file. Give the name of a folder.") from None
         except OSError as error:
             raise InputError(
                 f"Cannot write to the folder {self.path}: {error.strerror}. Use another folder."

@@ -17,7 +17,7 @@ import numpy as np
 
 from simulator.errors import DossimError, InputError
 from simulator.files import replacing, writing
-from simulator.record import PlayedTable, Record
+from simulator.record import Json, Record
 from simulator.table import Table
 from simulator.values import written
 
@@ -56,16 +56,20 @@ def columns_for(seats: int) -> list[str]:
     return ["table", "role", "variant", "game", "deal", "winner", "rounds", "turns", *players]
 
 
-def has_rows(table: PlayedTable) -> bool:
+def has_rows(tags: Json) -> bool:
     """The games of a search are not part of the results."""
-    return table.tags.get("role") != "training"
+    return tags["role"] != "training"
 
 
-def variant_at(table: PlayedTable) -> str:
+def rows_in(record: Record) -> int:
+    return sum(table.tally.games for table in record.tables if has_rows(table.tags))
+
+
+def variant_at(tags: Json, table: Table) -> str:
     """A comparison's rule set, or a sweep's cell."""
-    if "side" in table.tags:
+    if "side" in tags:
         return str(table.rules.name)
-    return ",".join(f"{k}={written(v)}" for k, v in table.tags.get("settings", {}).items())
+    return ",".join(f"{key}={written(value)}" for key, value in tags.get("settings", {}).items())
 
 
 class GamesFile:
@@ -99,7 +103,7 @@ class GamesFile:
 
     def length_at(self, record: Record) -> int | None:
         """Where the rows of the record's games end, or None if some are missing."""
-        lines = 1 + sum(table.tally.games for table in record.tables if has_rows(table))
+        lines = 1 + rows_in(record)
         with suppress(OSError), self.partial.open("rb") as file:
             while block := file.read(2**20):
                 if (found := block.count(b"\n")) >= lines:
@@ -108,8 +112,7 @@ class GamesFile:
         return None
 
     def holds(self, record: Record) -> bool:
-        played = any(table.tally.deals for table in record.tables if has_rows(table))
-        return not played or self.length_at(record) is not None
+        return not rows_in(record) or self.length_at(record) is not None
 
     def begin(self, record: Record, tables: Sequence[Table]) -> None:
         """Start afresh, or drop the rows that were written after the record was saved."""
@@ -128,10 +131,11 @@ class GamesFile:
             mark = b"" if all(map(str.isascii, names)) else codecs.BOM_UTF8
             self.append(mark + csv_line(columns_for(self.seats)).encode())
 
-    def row_format(self, number: int, table: PlayedTable) -> RowFormat | None:
-        start = [str(number), table.tags["role"], self.as_text(variant_at(table))]
-        names = [*map(self.as_text, table.names)]
-        return RowFormat(start, names, self.seats) if has_rows(table) else None
+    def row_format(self, number: int, tags: Json, table: Table) -> RowFormat | None:
+        if not has_rows(tags):
+            return None
+        start = [str(number), tags["role"], self.as_text(variant_at(tags, table))]
+        return RowFormat(start, [self.as_text(each.name) for each in table.players], self.seats)
 
     def append(self, rows: bytes) -> None:
         with writing(self.partial), self.partial.open("ab") as file:

@@ -37,14 +37,16 @@ class PlayedTable:
         return [player.name for player in self.players]
 
     @cached_property
-    def json(self) -> Json:
-        return {
+    def text(self) -> str:
+        """As JSON. It is kept, since few of a large study's tables change between checkpoints."""
+        saved = {
             "tags": self.tags,
             "rules": self.rules.to_dict(),
             "players": [asdict(player) for player in self.players],
             "planned_games": self.planned_games,
             "tally": self.tally.to_json(),
         }
+        return json.dumps(saved)
 
     @classmethod
     def from_json(cls, saved: Json) -> Self:
@@ -109,12 +111,12 @@ class Record:
             "output": self.output,
         }
 
-    def evidence(self) -> Json:
-        return {
-            "notes": self.notes,
-            "tables": [table.json for table in self.tables],
-            "replays": [vars(replay) for replay in self.replays],
-        }
+    def evidence_text(self) -> str:
+        """Spaced just as json.dumps would have it, which the checksum relies on."""
+        notes = json.dumps(self.notes, allow_nan=False)
+        tables = ", ".join(table.text for table in self.tables)
+        replays = json.dumps([vars(replay) for replay in self.replays])
+        return f'{{"notes": {notes}, "tables": [{tables}], "replays": {replays}}}'
 
     @classmethod
     def from_json(cls, saved: Json) -> Self:

@@ -125,9 +125,9 @@ class Runner:
     ) -> Iterator[tuple[int, Hashable, Any]]:
         """Each chunk is sized as it is asked for, by the pace of those that have come back."""
         for job, place in zip(jobs, places, strict=True):
-            played, family = self.record.tables[place], job.kin
-            form = self.games_file.row_format(place, played) if self.games_file else None
-            deal = played.tally.deals
+            rows, family = self.games_file, job.kin
+            form = rows.row_format(place, job.tags, job.table) if rows else None
+            deal = self.record.tables[place].tally.deals
             while deal < job.deals:
                 deals = min(self.chunk_deals.get(family, 1), job.deals - deal)
                 deals = min(deals, job.table.deals_for(MOST_ROWS)) if form else deals
