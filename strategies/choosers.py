@@ -60,7 +60,7 @@ def best_by(score_of: Score, me: Player, table: Table, rules: Lookups, offer: Of
     elif offer.centres:
         best = fold_matches(consider, decision, best, offer, me.hand, rules)
     else:
-        best = fold_lays(consider, decision, best, me.hand.held)
+        best = fold_lays(consider, decision, best, me.hand)
     if best.unordered:
         raise ValueError("a move's score is NaN")
     return best.move

@@ -11,7 +11,7 @@ from simulator.engine.state import RANKS, Lookups, Offer, Player, Table
 from strategies import opcodes as op
 from strategies.choosers import best_by, best_move, compile_strategy, kernel_from
 from strategies.opcodes import LAID, MATCHED, PLAYED, SLOTS
-from strategies.vocabulary import MOVE_WORDS, WORDS, Position, laid, matched, played
+from strategies.vocabulary import MOVE_WORDS, WORDS, Position, is_match, laid, matched, played
 
 PLAIN_WORDS = {name: word.function for name, word in WORDS.items() if not word.rank}
 
@@ -53,7 +53,7 @@ def word_at(at: Position, slot: int) -> float:
 
 @kernel
 def weigh_ranks(at: Position, weights: Any) -> float:
-    first = weights[(LAID if at.table.laying else PLAYED) + (first_of(at.move) >> 2)]
+    first = weights[(PLAYED if is_match(at) else LAID) + (first_of(at.move) >> 2)]
     second = weights[PLAYED + (second_of(at.move) >> 2)]
     return first + second + weights[MATCHED + (centre_of(at.move) >> 2)]
 

@@ -10,13 +10,8 @@ from simulator.engine.cardsets import (
 )
 from simulator.engine.jit import kernel
 from simulator.engine.machine import either, lowest_card
-from simulator.engine.moves import first_of, second_of, within_reach
+from simulator.engine.moves import first_of, second_of
 from simulator.engine.state import ALL_COLOURS, Cards, Lookups
-
-
-@kernel
-def share_within_reach(held: int, twice: int, rules: Lookups) -> float:
-    return rules.deck_share[ranks_in(within_reach(held, twice, rules))]
 
 
 @kernel
@@ -25,22 +20,23 @@ def colour_reach(held: int, twice: int, centres: int, rules: Lookups) -> tuple[i
     singles = doubles = 0
     # The four bits below the lowest card stand for the four colours of a Wild DOS.
     colours = either(centres >> WILD_DOS, ALL_COLOURS, centres)
-    while colours:
+    while True:
         colour = lowest_card(colours) & 3
         colours &= ~((EVERY_RANK | 1) << colour)
         own = EVERY_RANK << colour | 1 << WILD_DOS
         ranks, twins = ranks_of_colour(held, colour), ranks_of_colour(twice, colour)
-        singles |= own & rules.single_reach[ranks]
-        doubles |= own & (rules.double_reach[ranks] | rules.twin_reach[twins])
-    return singles * rules.single_bonus, doubles * rules.double_bonus
+        singles |= own & rules.reach_by[ranks].single
+        doubles |= own & (rules.reach_by[ranks].double | rules.twin_reach[twins])
+        if not colours:
+            return singles * rules.single_bonus, doubles * rules.double_bonus
 
 
 @kernel
 def best_next_shed(move: int, hand: Cards, centres: int, rules: Lookups) -> int:
     """The most that a match on one of `centres` could shed after `move`, by look-ups alone."""
     held, twice = left_after(hand, first_of(move), second_of(move))
-    singles = rules.single_reach[ranks_in(held)]
-    doubles = rules.double_reach[ranks_in(held)] | rules.twin_reach[paired_ranks(held, twice)]
+    singles = rules.reach_by[ranks_in(held)].single
+    doubles = rules.reach_by[ranks_in(held)].double | rules.twin_reach[paired_ranks(held, twice)]
     colour_singles, colour_doubles = colour_reach(held, twice, centres, rules)
     one, two, three = singles | doubles, doubles | colour_singles, colour_doubles
     return (centres & one != 0) + (centres & two != 0) + (centres & three != 0)

@@ -25,7 +25,6 @@ WORD_TIPS = {
         "Do not go out of your way for a double colour match.",
     ),
     "goes_out": ("Go out as soon as you can.", "Do not hurry to go out."),
-    "can_go_out": ("Look for a way out in two matches.", "Do not force a way out in two matches."),
     "sets_up": (
         "Lay a card that you could match yourself next turn.",
         "Lay a card that you cannot match.",

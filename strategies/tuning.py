@@ -28,7 +28,7 @@ FIELD_GROWS_EVERY = 10  # Generations.
 PULL = 0.01
 
 FIRST_WEIGHTS = {"shed": 10.0, "follow_up": 8.0, "goes_out": 10.0, "is_pass": -5.0}
-FREE_WORDS = ("is_double", "double_bonus", "can_go_out", "sets_up", "narrows_hand", "urgent_points")
+FREE_WORDS = ("double_bonus", "sets_up", "narrows_hand", "urgent_points")
 # How far a word usually ranges between moves, where that is not about 1.
 SPREADS = {
     "points": 10,

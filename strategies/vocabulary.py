@@ -9,15 +9,16 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from simulator.cards import NO_CARD, WILD_DOS, WILD_DOS_RANK, WILD_NUMBER_RANK
-from simulator.engine.cardsets import all_but_lowest, left_after
+from simulator.engine.cardsets import all_but_lowest, left_after, ranks_in
 from simulator.engine.chance import fraction, subkey
 from simulator.engine.jit import Function, kernel
 from simulator.engine.machine import either
-from simulator.engine.moves import PASS, cards_shed, centre_of, earns_bonus, first_of, second_of
+from simulator.engine.moves import cards_shed, centre_of, earns_bonus, first_of, second_of
 from simulator.engine.scoring import best_other_score as best_score_but
 from simulator.engine.state import MAX_DECK, Lookups, Offer, Player, Table
 from simulator.engine.turn import seat_after
-from strategies.lookahead import best_next_shed, share_within_reach
+from simulator.rules import MAX_PLAYERS
+from strategies.lookahead import best_next_shed
 from strategies.planning import first_of_best_set
 
 
@@ -70,13 +71,13 @@ def is_double(at: Position) -> bool:
 @of_move
 def is_lay(at: Position) -> bool:
     """it lays a card in the row"""
-    return (centre_of(at.move) == NO_CARD) & (at.move != PASS)
+    return (centre_of(at.move) == NO_CARD) & (not is_pass(at))
 
 
 @of_move
 def is_pass(at: Position) -> bool:
     """it draws, stops matching or declines a lay; every other word about it is then zero"""
-    return at.move == PASS
+    return first_of(at.move) == NO_CARD
 
 
 @of_move
@@ -124,42 +125,32 @@ def centre_points(at: Position) -> int:
 @of_move
 def goes_out(at: Position) -> bool:
     """with the lays then owed, it empties the hand"""
-    return (at.move != PASS) & (shed(at) + at.table.lays - is_lay(at) >= at.me.hand.size)
+    return (not is_pass(at)) & (shed(at) + at.table.lays - is_lay(at) >= at.me.hand.size)
 
 
 @of_move
 def follow_up(at: Position) -> int:
     """the largest `shed` of one further match this turn"""
     others = at.offer.centres & (at.table.row.twice | ~(1 << centre_of(at.move)))
-    if others == 0 or at.move == PASS or at.table.matches_left < 2:
+    if not is_match(at) or others == 0 or at.table.matches_left < 2:
         return 0
     return best_next_shed(at.move, at.me.hand, others, at.rules)
 
 
 @of_move
-def can_go_out(at: Position) -> bool:
-    """it empties the hand, or will with one further match and the lays then owed"""
-    return goes_out(at) | is_match(at) & (
-        shed(at) + follow_up(at) + at.table.lays >= cards_held(at)
-    )
-
-
-@of_move
 def sets_up(at: Position) -> int:
     """for a lay, the largest `shed` of a match that the cards you keep could make on that card"""
-    if not at.table.laying or at.move == PASS:
+    if not is_lay(at):
         return 0
     return best_next_shed(at.move, at.me.hand, 1 << first_of(at.move), at.rules)
 
 
 @of_move
 def narrows_hand(at: Position) -> float:
-    """the share of the deck, from 0 to 1, that your hand can match now and could not after it"""
-    hand = at.me.hand
-    held, twice = left_after(hand, first_of(at.move), second_of(at.move))
-    return share_within_reach(hand.held, hand.twice, at.rules) - share_within_reach(
-        held, twice, at.rules
-    )
+    """the fall in the share of the deck that your hand can match, but for doubles of one rank"""
+    hand, coverage = at.me.hand, at.rules.coverage
+    held, _ = left_after(hand, first_of(at.move), second_of(at.move))
+    return coverage[ranks_in(hand.held)] - coverage[ranks_in(held)]
 
 
 @of_move
@@ -214,8 +205,9 @@ def cards_in_row(at: Position) -> int:
 def fewest_cards(at: Position) -> int:
     """cards in the smallest opposing hand"""
     table, fewest = at.table, MAX_DECK
-    for seat in range(table.size):
-        fewest = min(fewest, either(seat == table.seat, MAX_DECK, table.hand_sizes[seat]))
+    for seat in range(MAX_PLAYERS):  # A fixed length lets the compiler do this once a decision.
+        is_opponent = (seat < table.size) & (seat != table.seat)
+        fewest = min(fewest, either(is_opponent, table.hand_sizes[seat], MAX_DECK))
     return fewest
 
 

@@ -71,7 +71,8 @@ def eases_row(game, move):
 
 
 def share_within_reach(game, hand):
-    matchable = {move.on for move in matches(hand, list(game.deck), game.rules)}
+    moves = matches(hand, list(game.deck), game.rules)
+    matchable = {move.on for move in moves if len(set(map(rank, move.cards))) == len(move.cards)}
     return sum(game.deck[card] for card in matchable) / game.deck.total()
 
 
@@ -103,8 +104,6 @@ def move_words(game, move):
         "planned": is_match and move == planned_match(game),
         "eases_row": eases_row(game, move),
     }
-    next_empties = is_match and shed(move) + words["follow_up"] + game.lays >= len(hand)
-    words["can_go_out"] = words["goes_out"] or next_empties
     for name in RANKS:
         words[f"played_{name}"] = spent[name] * is_match
         words[f"laid_{name}"] = spent[name] * is_lay

@@ -34,11 +34,11 @@ def take(cards: Cards, card: int, rules: Lookups) -> None:
 @kernel
 def left_after(cards: Cards, first: int, second: int) -> tuple[int, int]:
     """What `held` and `twice` would be without one or two cards."""
-    firsts = cards.count[first] - 1 - (first == second)
-    seconds = cards.count[second] - 1
-    gone = ((firsts < 1) << first) | ((seconds < 1) << second)
-    lone = ((firsts < 2) << first) | ((seconds < 2) << second)
-    return cards.held & ~gone, cards.twice & ~lone
+    one, other = 1 << first, 1 << second
+    held = cards.held & (cards.twice | ~one)
+    twice = cards.twice & ~((cards.count[first] < 3) << first)
+    others_left = cards.count[second] - 1 - (first == second)
+    return held & (twice | ~other), twice & ~((others_left < 2) << second)
 
 
 @kernel

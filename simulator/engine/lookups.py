@@ -35,7 +35,7 @@ def lookups_for(rules: Rules) -> Any:
     for name, table in (bonus_tables(tables) | matching_tables(rules.double_match)).items():
         tables[name] = table
     shares = tables["copies"] / max(len(deck), 1)
-    tables["deck_share"] = HOLDS @ np.bincount(np.arange(KINDS) // 4, shares)
+    tables["coverage"] = ((tables["reach"][:, None] >> np.arange(KINDS) & 1) * shares).sum(axis=1)
     tables["ease"] = ease(shares, rules.double_match)
     tables["usual_ease"] = (tables["ease"] * shares).sum()
     return tables
@@ -74,8 +74,8 @@ def matching_tables(double_match: str) -> dict[str, Any]:
     partners[centre rank, first card]  second cards, no lower than the first; NO_CARD for a single
     openers[centre rank, half, 6 bits] first cards that are singles, or pair with a higher rank
     twin_openers[centre rank]          first cards whose partner can be of their own rank
-    single_reach[ranks]                centre cards that one of these ranks matches
-    double_reach[ranks]                centre cards that two different ranks of these match
+    reach_by[ranks].single             centre cards that one of these ranks matches
+    reach_by[ranks].double             centre cards that two different ranks of these match
     reach[ranks]                       both of those
     twin_reach[ranks]                  centre cards that two cards of one of these ranks match
     """
@@ -96,8 +96,7 @@ def matching_tables(double_match: str) -> dict[str, Any]:
         "partners": partners,
         "openers": openers,
         "twin_openers": np.diagonal(doubles, axis1=1, axis2=2) @ RANK_CARDS,
-        "single_reach": single_reach,
-        "double_reach": double_reach,
+        "reach_by": np.rec.fromarrays([single_reach, double_reach]),
         "reach": single_reach | double_reach,
         "twin_reach": union(np.diagonal(centres)),
     }

@@ -19,6 +19,17 @@ def lowest_card(typer: Any, cards: Any) -> Any:
 
 
 @intrinsic
+def assume(typer: Any, fact: Any) -> Any:
+    """Tell the compiler something that it cannot work out, so that it can drop tests of it."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.assume(arguments[0])
+        return context.get_dummy_value()
+
+    return types.none(types.boolean), emit
+
+
+@intrinsic
 def either(typer: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     """`if_true if condition else if_false`, with no branch for the processor to mispredict."""
 

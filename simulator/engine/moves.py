@@ -11,7 +11,7 @@ from typing import Any
 from simulator.cards import NO_CARD
 from simulator.engine.cardsets import all_but_lowest, lower_twins, paired_ranks, ranks_in, take
 from simulator.engine.jit import kernel
-from simulator.engine.machine import lowest_card
+from simulator.engine.machine import assume, lowest_card
 from simulator.engine.state import Cards, Lookups, Offer
 
 PASS = 0
@@ -111,25 +111,35 @@ def fold_matches(
     visit: Visit, context: Any, state: Any, offer: Offer, hand: Cards, rules: Lookups
 ) -> Any:
     """`state = visit(context, state, move)` for each match on offer, lowest first."""
-    centres = offer.centres
-    while centres:
+    # Each loop runs at least once. Testing at its end lets the compiler lift work out of it.
+    centres, result = offer.centres, state
+    while True:
         centre, centres = lowest_card(centres), all_but_lowest(centres)
         firsts = first_cards(hand, summary_in(offer), centre, rules)
-        while firsts:
+        while True:
             seconds = second_cards(hand, centre, firsts, rules)
             first, firsts = lowest_card(firsts), all_but_lowest(firsts)
-            while seconds:
+            assume((centre != NO_CARD) & (first != NO_CARD))
+            while True:
                 second, seconds = lowest_card(seconds), all_but_lowest(seconds)
-                state = visit(context, state, pack(centre, first, second))
-    return state
+                result = visit(context, result, pack(centre, first, second))
+                if not seconds:
+                    break
+            if not firsts:
+                break
+        if not centres:
+            return result
 
 
 @kernel
-def fold_lays(visit: Visit, context: Any, state: Any, cards: int) -> Any:
-    while cards:
+def fold_lays(visit: Visit, context: Any, state: Any, hand: Cards) -> Any:
+    cards, result = hand.held, state
+    while True:
         card, cards = lowest_card(cards), all_but_lowest(cards)
-        state = visit(context, state, pack(NO_CARD, card, NO_CARD))
-    return state
+        assume(card != NO_CARD)
+        result = visit(context, result, pack(NO_CARD, card, NO_CARD))
+        if not cards:
+            return result
 
 
 @kernel
@@ -146,5 +156,5 @@ def list_offer(offer: Offer, hand: Cards, rules: Lookups) -> None:
     if offer.centres:
         offer.count = fold_matches(append, offer, 0, offer, hand, rules)
     else:
-        offer.count = fold_lays(append, offer, 0, hand.held)
+        offer.count = fold_lays(append, offer, 0, hand)
     offer.listed = True

@@ -64,10 +64,9 @@ LOOKUPS = record(
     openers=(np.int64, (RANKS, 2, 64)),
     twin_openers=(np.int64, RANKS),
     reach=(np.int64, RANK_SETS),
-    single_reach=(np.int64, RANK_SETS),
-    double_reach=(np.int64, RANK_SETS),
+    reach_by=(record(single=np.int64, double=np.int64), RANK_SETS),
     twin_reach=(np.int64, RANK_SETS),
-    deck_share=(np.float64, RANK_SETS),
+    coverage=(np.float64, RANK_SETS),
     deck=(np.uint8, MAX_DECK),
 )
 
