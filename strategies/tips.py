@@ -15,16 +15,14 @@ from simulator.values import written
 from strategies.vocabulary import RANK_NAMES
 from strategies.weighted import WeightedStrategy
 
-# What a weight above zero means, and one below.
+# What a weight above zero means, and one below. Nobody needs telling to shed cards or go out.
 WORD_TIPS = {
-    "shed": ("Get rid of as many cards as you can.", "Do not hurry to get rid of cards."),
     "is_double": ("Prefer doubles to singles.", "Do not play a double just because you can."),
     "colour_bonus": ("Go for colour bonuses.", "Do not go out of your way for a colour bonus."),
     "double_bonus": (
         "Prize double colour matches, which make the others draw.",
         "Do not go out of your way for a double colour match.",
     ),
-    "goes_out": ("Go out as soon as you can.", "Do not hurry to go out."),
     "sets_up": (
         "Lay a card that you could match yourself next turn.",
         "Lay a card that you cannot match.",

@@ -3,6 +3,7 @@ from typing import Any, NamedTuple
 
 from dossim.execution import study
 from dossim.planning import Amount, Plan, Setting
+from reports.estimates import rate
 from simulator.digests import derived_seed
 from simulator.errors import InputError
 from simulator.runner import Runner
@@ -59,6 +60,13 @@ def share_won(tally: Tally) -> float:
     return float(wins[0] / wins.sum()) if wins.sum() else 0.5
 
 
+def is_behind(tally: Tally) -> bool:
+    """Whether that is shown, so that the search does not chase luck between equals."""
+    wins = tally["player.wins"]
+    high = rate(wins[:, 0], wins.sum(axis=1), tally.deals).estimate.high
+    return high is not None and high < 0.5
+
+
 @dataclass
 class Search:
     """Every trial plays the same deals, so that more help reliably gives more wins."""
@@ -97,10 +105,10 @@ class Search:
 
     def closest(self) -> Help | None:
         """The help that comes nearest to an even game, or None if none is needed."""
-        share = share_won(*self.amount.play(self.runner, [({"role": "unaided"}, self.unaided)]))
-        if share >= 0.5:
+        (unaided,) = self.amount.play(self.runner, [({"role": "unaided"}, self.unaided)])
+        if not is_behind(unaided):
             return None
-        self.shares[self.no_help] = share
+        self.shares[self.no_help] = share_won(unaided)
         for cards in self.hand_sizes():
             already_ahead = self.share(Help(cards, self.no_help.head_start)) >= 0.5
             if not already_ahead and self.by != "cards" and not self.unaided.rules.single_round:
