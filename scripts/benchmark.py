@@ -1,0 +1,171 @@
+"""Measure dossim's speed, always as a ratio to something run beside it. See docs/speed.md.
+
+python scripts/benchmark.py                       everything that needs no extra
+python scripts/benchmark.py baseline threads      just these
+python scripts/benchmark.py cluster others        with the extras `cluster` and `benchmark`
+"""
+
+import json
+import os
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from other_engines import open_spiel_rate, rlcard_rate
+
+import dossim
+from strategies.built_in import HEURISTICS
+
+HERE = Path(__file__).resolve().parent
+EXAMPLES = HERE.parent / "examples" / "strategies"
+RUNS = 5
+ONE_LINE_KERNEL = """
+import numba, pandas
+@numba.njit(cache=True)
+def double(x): return 2 * x
+double(1)
+"""
+
+Measure = Callable[[], float]
+
+
+def side_by_side(what: str, ours: Measure, theirs: Measure, runs: int = RUNS) -> None:
+    """Alternate the two, so that a noisy machine is as unkind to one as to the other."""
+    pairs = [(ours(), theirs()) for _ in range(runs)]
+    ratios = [one / other for one, other in pairs]
+    one, other = (statistics.median(side) for side in zip(*pairs, strict=True))
+    print(
+        f"{what:48} {statistics.median(ratios):7.2f}  ({min(ratios):.2f} to {max(ratios):.2f})"
+        f"  {one:.3g} against {other:.3g}",
+        flush=True,
+    )
+
+
+def output_of(*command: object, **how: Any) -> Any:
+    done = subprocess.run(list(map(str, command)), check=True, capture_output=True, **how)
+    return json.loads(done.stdout or "null")
+
+
+def run_command(*arguments: object, **how: Any) -> Any:
+    with tempfile.TemporaryDirectory() as out:
+        options = ["--json", "--no-report", "--out", out]
+        return output_of(sys.executable, "-m", "dossim", "run", *arguments, *options, **how)
+
+
+def command_rate(*arguments: object) -> float:
+    """Turns a second of `dossim run`, statistics included."""
+    result = run_command(*arguments)
+    return float(result["turns"] / result["timing"]["play_seconds"])
+
+
+def strategy_rate(player: object) -> float:
+    result = dossim.run([player] * 2, games=8_000, workers=1).to_dict()
+    return float(result["turns"] / result["timing"]["play_seconds"])
+
+
+def baseline(scratch: Path) -> None:
+    program = scratch / "baseline"
+    output_of(
+        os.environ.get("CC", "cc"), "-O3", "-march=native", HERE / "baseline.c", "-o", program
+    )
+
+    def c_rate(players: int, games: int) -> float:
+        result = output_of(program, players, games)
+        return float(result["turns"] / result["seconds"])
+
+    for players, games in ((2, 100_000), (4, 200_000)):
+        ours = partial(command_rate, *["greedy"] * players, "--games", games, "--workers", 1)
+        side_by_side(f"turns/s against C, {players} players", ours, partial(c_rate, players, games))
+
+
+def threads(scratch: Path) -> None:
+    one, two = (
+        partial(command_rate, "greedy", "greedy", "--games", 150_000 * count, "--workers", count)
+        for count in (1, 2)
+    )
+    side_by_side("turns/s, two threads against one", two, one)
+
+
+def strategies(scratch: Path) -> None:
+    others = [name for name in HEURISTICS if name != "greedy"]
+    for player in [*others, "tuned", EXAMPLES / "greedy.py", EXAMPLES / "greedy.toml"]:
+        ours, greedy = partial(strategy_rate, player), partial(strategy_rate, "greedy")
+        side_by_side(f"turns/s, {Path(player).name} against greedy", ours, greedy, runs=11)
+
+
+def seconds_for(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def start(scratch: Path) -> None:
+    cache = os.environ | {"DOSSIM_CACHE": str(scratch / "cache")}
+    ours = partial(run_command, "greedy", "random", "--games", 1000, env=cache)
+    (scratch / "reference.py").write_text(ONE_LINE_KERNEL)
+    theirs = partial(output_of, sys.executable, scratch / "reference.py")
+    theirs()
+    print(f"{'seconds, cold start':48} {seconds_for(ours):7.1f}")
+    timed = (partial(seconds_for, action) for action in (ours, theirs))
+    side_by_side("seconds, warm start against a one-line kernel", next(timed), next(timed), runs=11)
+
+
+@contextmanager
+def local_cluster(scratch: Path) -> Iterator[str]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    address, local = f"tcp://127.0.0.1:{port}", ["--host", "127.0.0.1", "--no-dashboard"]
+    scheduler = ["scheduler", "--port", str(port), "--dashboard-address", "127.0.0.1:0"]
+    worker = ["worker", address, "--nthreads", "1", "--no-nanny"]
+    with ExitStack() as stack:
+        for role in (scheduler, worker, worker):
+            command = [sys.executable, "-m", "dask", *role, *local]
+            process = subprocess.Popen(command, cwd=scratch, stderr=subprocess.DEVNULL)
+            stack.enter_context(process)
+            stack.callback(process.kill)
+        time.sleep(5)
+        yield address
+
+
+def cluster(scratch: Path) -> None:
+    run = partial(command_rate, "greedy", "greedy", "--games", 1_000_000)
+    with local_cluster(scratch) as address:
+        command_rate("greedy", "greedy", "--games", 100_000, "--scheduler", address)
+        on_cluster, on_threads = partial(run, "--scheduler", address), partial(run, "--workers", 2)
+        side_by_side(
+            "turns/s, two Dask workers against two threads", on_cluster, on_threads, runs=3
+        )
+
+
+def decision_rate() -> float:
+    """Each match, draw and lay, and the end of each turn's matching unless it empties the hand."""
+    result = dossim.run(["random"] * 4, games=100_000, workers=1)
+    (table,) = result._record.tables
+    moves = sum(int(table.tally[f"player.{name}"].sum()) for name in ("matches", "draws", "lays"))
+    summary = result.to_dict()
+    return float((moves + summary["turns"] - summary["rounds"]) / summary["timing"]["play_seconds"])
+
+
+def others(scratch: Path) -> None:
+    side_by_side("decisions/s against OpenSpiel's crazy_eights", decision_rate, open_spiel_rate)
+    side_by_side("decisions/s against RLCard's UNO", decision_rate, rlcard_rate)
+
+
+USUAL = [baseline, threads, strategies, start]
+PARTS = {part.__name__: part for part in [*USUAL, cluster, others]}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(PARTS):
+        sys.exit(f"Choose from: {', '.join(PARTS)}.")
+    print(f"{'':48} {'median':>7}  (range)")
+    for part in [PARTS[name] for name in sys.argv[1:]] or USUAL:
+        with tempfile.TemporaryDirectory() as folder:
+            part(Path(folder))
