@@ -42,7 +42,7 @@ class Expert:
 
     @property
     def parameters(self) -> dict[str, Parameter]:
-        return {"rollouts": Parameter(200, Whole(1, 1_000_000))}
+        return {"rollouts": Parameter(800, Whole(1, 1_000_000))}
 
     def install(self, record: Any, parameters: Settings) -> None:
         from strategies.opcodes import ROLLOUTS
