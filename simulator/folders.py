@@ -192,7 +192,7 @@ class Folder:
     def write(self, files: Mapping[str, bytes]) -> None:
         self.check_ours(set(files))
         if not files.keys() <= self.ours() or not self.has(MANIFEST):
-            self.write_manifest(self.ours() | set(files))
+            self.write_manifest({*filter(self.has, self.ours()), *files})
         for name, content in files.items():
             write_whole(self.path / name, content)
 

@@ -1,5 +1,7 @@
 """Starting the command, and turning whatever stops it into a message and an exit status."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -89,15 +91,25 @@ class Remarks(io.TextIOWrapper):
 
 
 def prepare_streams() -> None:
-    for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:
-            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+    """Either may be closed, or unable to spell a name."""
+    sys.stdout = sys.stdout or io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    sys.stderr = Remarks(sys.stderr.buffer, sys.stderr.encoding, "replace", line_buffering=True)
+    if stream := sys.__stderr__:
+        sys.stderr = Remarks(stream.buffer, stream.encoding, "replace", line_buffering=True)
+    else:
+        sys.stderr = io.StringIO()
+
+
+def collect_less() -> None:
+    """Importing numba and pandas makes a million lasting objects. Searching them for garbage, on
+    the way in and again on the way out, would take a quarter of a short command's time."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 def main() -> None:
+    collect_less()
     prepare_streams()
     logger = logging.getLogger("dossim")
     logger.handlers, logger.propagate = [Messages()], False

@@ -1,0 +1,156 @@
+"""The command in the surroundings that users give it."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import dossim
+from tests import commands
+from tests.commands import SHORT, STUDIES, finished, invoke, saved, start
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
+
+SMALL = ["--games", "20", "--seed", "1", "--no-report"]
+
+
+def python(code):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+
+
+def test_help_imports_nothing_slow():
+    code = """
+import sys
+from dossim.cli.main import dossim
+for words in [[], *([name] for name in dossim.commands)]:
+    dossim([*words, "--help"], standalone_mode=False)
+print(sorted({"numba", "numpy", "pandas", "matplotlib"} & set(sys.modules)))
+"""
+    assert python(code).stdout.endswith("[]\n")
+
+
+@pytest.mark.parametrize("kind", STUDIES)
+@pytest.mark.parametrize("rules", [{"rules": "first-out"}, {"set": "target_score=30,decks=2"}])
+def test_the_printed_command_reproduces_the_study(kind, rules):
+    first = getattr(dossim, kind)(**STUDIES[kind], **rules, out="first", report=False).to_dict()
+    words = shlex.split(first["output"]["command"])[1:]
+    if kind == "advise":
+        assert json.loads(invoke(*words, "--json"))["moves"] == first["moves"]
+        return
+    invoke(*words, "--out", "again", "--no-report", "--overwrite")
+    assert saved("again")["evidence"]["tables"] == saved("first")["evidence"]["tables"]
+
+
+def test_the_printed_command_needs_no_rule_file():
+    Path("house.toml").write_text("target_score = 40\nnumber_copies = [3,3,3,3,3,1,1,1,1,1]")
+    variants = ["house.toml", "official", "hand_size=5"]
+    options = STUDIES["compare"] | SHORT | {"variants": variants, "rules": "simplified"}
+    first = dossim.compare(**options, out="first", report=False).to_dict()
+    Path("house.toml").unlink()
+    invoke(*shlex.split(first["output"]["command"])[1:], "--out", "again", "--no-report")
+    assert saved("again")["evidence"]["tables"] == saved("first")["evidence"]["tables"]
+
+
+def test_runs_in_the_same_second_get_a_folder_each():
+    for _ in range(3):
+        invoke("run", "greedy", "random", *SMALL)
+    assert len(list(Path("dossim-results").glob("run-*/result.json"))) == 3
+
+
+def test_the_command_is_immune_to_files_named_like_our_packages():
+    commands.write_plug_in(Path("bots"))
+    Path("library").mkdir()
+    for folder in (".", "bots", "library"):
+        for name in ("simulator", "strategies", "reports"):
+            Path(folder, f"{name}.py").write_text("raise SystemExit('shadowed')")
+    process = start("run", "bots/mine.py", "greedy", *SMALL, env={"PYTHONPATH": "library"})
+    status, printed, _ = finished(process)
+    assert status == 0 and "mine v greedy" in printed
+
+
+def test_importing_names_the_file_to_rename():
+    Path("strategies.py").touch()
+    assert "strategies.py hides dossim's own 'strategies'" in python("import dossim").stderr
+
+
+def closed_pipe():
+    reader, writer = os.pipe()
+    os.close(reader)
+    return os.fdopen(writer, "wb")
+
+
+@pytest.mark.parametrize("words", [["rules"], ["replay", "--json", "--seed", "1", "--games", "1M"]])
+def test_a_closed_pipe_ends_the_output_quietly(words):
+    with closed_pipe() as pipe:
+        status, _, said = finished(start(*words, stdout=pipe))
+    assert status == 0
+    assert not [line for line in said.splitlines() if not line.startswith("Compiling")]
+
+
+def test_a_study_outlives_the_reader_of_its_progress():
+    Path("night.toml").write_text("[[study]]\nkind = run\nplayers = [greedy, random]\ngames = 20")
+    with closed_pipe() as pipe:
+        process = start("batch", "night.toml", "--no-report", stdout=pipe, stderr=pipe)
+    assert finished(process)[0] == 0
+    assert dossim.load("dossim-results/night/run-greedy-random").complete
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp437"])
+def test_a_console_that_is_not_utf8_shows_what_it_can(encoding):
+    words = ["run", "greedy:label=Nguyễn", "random", *SMALL, "--out", "kết quả"]
+    status, printed, _ = finished(start(*words, env={"PYTHONIOENCODING": encoding}))
+    assert status == 0 and "Nguyen v random" in printed and "Results: k" in printed
+
+
+def test_bad_input_is_one_line_and_status_2():
+    status, printed, said = finished(start("rules", "ễ\x1b[2J.toml", env={"LC_ALL": "C"}))
+    assert (status, printed) == (2, "")
+    assert said.startswith("Error: There is no file") and said.count("\n") == 1
+    assert "\x1b" not in said
+
+
+@pytest.mark.skipif(os.name == "nt", reason="A process there cannot send itself Ctrl-C.")
+@pytest.mark.parametrize("reaction", ["time.sleep(600)", "raise ImportError"])
+def test_ctrl_c_ends_the_command_even_if_a_library_mishandles_it(reaction):
+    code = f"""
+import signal, sys, time
+signal.signal(signal.SIGINT, signal.default_int_handler)
+from dossim.cli.main import dossim, main
+@dossim.command()
+def stubborn():
+    try:
+        signal.raise_signal(signal.SIGINT)
+    except KeyboardInterrupt:
+        {reaction}
+sys.argv[1:] = ["stubborn"]
+main()
+"""
+    process = python(code)
+    assert (process.returncode, process.stderr) == (130, "Interrupted.\n")
+
+
+def test_a_damaged_or_unwritable_cache_still_gives_a_normal_run():
+    """With a function far smaller than the engine, which goes through the same door."""
+    code = """
+import os, pathlib
+from simulator.engine.jit import compile_entry
+from simulator.engine.moves import centre_of
+
+def answer(cache):
+    os.environ["DOSSIM_CACHE"] = cache
+    return compile_entry(centre_of, "int64(int64)", "a test")(12345)
+
+answers = {answer("cache")}
+for ending in ("nbc", "nbi"):
+    (file,) = pathlib.Path("cache").rglob(f"*.{ending}")
+    file.write_bytes(file.read_bytes()[:40])
+    answers.add(answer("cache"))
+pathlib.Path("file").touch()
+print(answers | {answer("file/cache")} == {centre_of(12345)})
+"""
+    process = python(code)
+    assert (process.stdout, process.stderr) == ("True\n", "")

@@ -1,0 +1,150 @@
+"""Bad input gets a clear error before any game, and the parsers know no other way to fail."""
+
+import os
+import shlex
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import dossim
+from dossim.batch_files import keys_of, read_batch
+from dossim.batches import entry_for
+from dossim.how import How
+from dossim.planning import Amount, prepare
+from dossim.studies.sweep import read_want
+from simulator.folders import Folder
+from strategies.players import Roster, with_settings
+from tests.commands import STUDIES, before_chunk, invoke
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
+seeded = settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=150,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("run gredy random", "Unknown strategy 'gredy'. Did you mean 'greedy'"),
+        ("run greedy:slipp=1 random", "Did you mean 'slip'"),
+        ("run --set hand_sise=3", "Did you mean 'hand_size'"),
+        ("run --set hand_size=99", "hand_size must be a whole number from 1 to 30"),
+        ("run --set hand_size=30", "The deck is too small"),
+        ("run greedy", "A table seats 2 to 10 players, not 1"),
+        ("run --out file", "file is a file"),
+        ("run --out file/results", "Cannot write to the folder"),
+        ("run --save-games file/games.csv", "Cannot write"),
+        ("run --save-games games.xlsx", r"End the name in \.csv or \.parquet"),
+        ("run --games 1e11", "games must be a whole number from 1 to 10,000,000,000"),
+        ("run --seed 9007199254740992", "seed must be"),
+        ("run --workers 0", "workers must be"),
+        ("run --scheduler ' '", "address is empty"),
+        ("sweep target_score=1..10000", "900 cells at most"),
+        ("sweep hand_size=1..20 target_score=1..50", "900 cells at most"),
+        ("sweep hand_size=5..30", "The deck is too small"),
+        ("compare hand_size=30", "The deck is too small"),
+        ("tune --save file/mine.toml", "Cannot write"),
+        ("resume nowhere", "There are no results in nowhere"),
+        ("report nowhere", "There are no results in nowhere"),
+    ],
+)
+def test_bad_input_is_refused_before_any_game(typed, message):
+    Path("file").touch()
+    with before_chunk(0, pytest.fail), pytest.raises(dossim.InputError, match=message):
+        invoke(*shlex.split(typed))
+    assert os.listdir() == ["file"]
+
+
+def test_a_misspelt_keyword_is_named():
+    with pytest.raises(dossim.InputError, match="Did you mean 'workers'"):
+        dossim.run(worker=2)
+
+
+def made_of(*pieces):
+    """Text that is nearly right, which reaches further into a parser than any text does."""
+    piece = st.sampled_from([*pieces, *NUMBERS, *",=: []\"'"]) | st.text(max_size=2)
+    return st.lists(piece, max_size=6).map("".join)
+
+
+NUMBERS = ["0", "1", "2", "5", "0.5", "-1", "1e999", "1e-999", "nan", "9" * 30, "3k"]
+
+
+@seeded
+@given(
+    st.sampled_from(["", "greedy", "greedy:slip=", "wild-hoarder:release_at=", "expert:", "C:\\"]),
+    made_of("label=", "cards=", "rollouts=", ".py", ".toml", "::", "~", "<f>", "/"),
+)
+def test_a_player_is_read_or_refused(start, rest):
+    with suppress(dossim.InputError):
+        player = Roster().player(start + rest)
+        assert 0 <= player.traits.slip <= 1
+        assert Roster().player(with_settings(player.spec, {})).identity == player.identity
+
+
+@seeded
+@given(
+    st.sampled_from(["hand_size=", "1.slip=", "players=", "colour_bonus=", "number_copies=", ""]),
+    made_of("..", "0..1:", "2..4", "off", "1.label="),
+)
+def test_a_sweep_is_refused_or_is_planned_the_same_from_its_own_record(key, values):
+    with suppress(dossim.InputError):
+        first = prepare("sweep", Roster(), key + values).record
+        assert prepare("sweep", Roster(), first.arguments["settings"]).record.notes == first.notes
+
+
+@seeded
+@given(st.sampled_from(["minutes=", "comebacks=", ""]), made_of("..", "%", "1..", "..2"))
+def test_a_target_is_read_or_refused(metric, bounds):
+    with suppress(dossim.InputError):
+        want = read_want(metric + bounds)
+        ends = [end for end in (want["low"], want["high"]) if end is not None]
+        assert ends and ends == sorted(ends)
+
+
+@seeded
+@given(made_of("M", "k", "e", "_", "."))
+def test_a_number_of_games_is_read_or_refused(typed):
+    with suppress(dossim.InputError):
+        games = Amount.read(typed, None, 1).games
+        assert type(games) is int and 1 <= games <= 10**10
+
+
+@pytest.mark.parametrize("typed", ["250000", "2.5e5", "250k", "0.25M", "250_000", "250,000"])
+def test_the_ways_to_write_a_number_of_games(typed):
+    assert Amount.read(typed, None, 1).games == 250_000
+
+
+ODD_VALUES = [
+    *("true", "-1", "2", "0.5", "nan", "1979-05-27", "[]", "[[1]]", "[true, 2]", '["greedy", 2]'),
+    *(
+        "{}",
+        "{a = 1}",
+        "{hand_size = {}}",
+        "[{name = []}]",
+        '""',
+        '"\\u0000.csv"',
+        '"\\u0000.toml"',
+    ),
+    *('"~nobody/\\u0000"', f'"{"x" * 300}.csv"', f'"{"x" * 300}.toml"', '","'),
+]
+
+
+@pytest.mark.parametrize("kind", STUDIES)
+def test_any_value_for_any_key_of_a_batch_is_read_or_refused_with_its_line(kind):
+    file = Path("night.toml")
+    for key in keys_of(kind):
+        lines = {name: repr(value) for name, value in STUDIES[kind].items()} | {"kind": kind}
+        for value in ODD_VALUES:
+            study = "".join(f"\n{name} = {text}" for name, text in (lines | {key: value}).items())
+            file.write_text(f"[[study]]{study}", "utf-8")
+            try:
+                entry_for(read_batch(file)[0], file, Folder("out"), How())
+            except dossim.InputError as error:
+                assert str(error).startswith("night.toml, line ")
