@@ -89,7 +89,7 @@ def source_of(name: str) -> str:
     """A built-in strategy as a file to edit."""
     if name == "expert":
         raise InputError(
-            "expert is a search, not a file to edit. Set its budget: expert:rollouts=400."
+            "expert is a search, not a file to edit. Set its budget: expert:rollouts=200."
         )
     if name in HEURISTICS:
         return "# Save this with a name that ends in .py.\n" + python_source(HEURISTICS[name])
