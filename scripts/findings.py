@@ -161,7 +161,7 @@ FIGURES = [
 def rewrite(name: str, text: str) -> None:
     place = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
     (page,) = [path for path in DOCS.glob("*.md") if place.search(path.read_text("utf-8"))]
-    page.write_text(place.sub(lambda _: f"{text}\n", page.read_text("utf-8")), "utf-8")
+    page.write_text(place.sub(lambda _: f"{text}\n", page.read_text("utf-8"), count=1), "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,67 @@
+"""What a release saved opens whole in every later one.
+
+tests/samples/format-N holds a result of each kind, as format N saved it. Never edit or remove one:
+when FORMAT moves, add a folder beside it.
+"""
+
+import json
+import lzma
+from pathlib import Path
+
+import pytest
+
+import dossim
+from reports.views import html
+from simulator.version import ENGINE, FORMAT
+from tests.commands import STUDIES
+
+FOLDER = Path(__file__).parent / "samples"
+SAMPLES = sorted(FOLDER.glob("format-*/*.json.xz"))
+
+
+def unpacked(sample, folder, name="result.json"):
+    content = lzma.decompress(sample.read_bytes())
+    (folder / name).write_bytes(content)
+    return json.loads(content)
+
+
+def numbers_in(document, place=""):
+    """Wording may change between versions. The figures may not."""
+    if isinstance(document, dict | list):
+        for key, value in document.items() if isinstance(document, dict) else enumerate(document):
+            yield from numbers_in(value, f"{place}/{key}")
+    elif isinstance(document, int | float):
+        yield place, document
+
+
+def test_the_present_format_has_a_sample_of_every_kind():
+    names = {path.name.removesuffix(".json.xz") for path in (FOLDER / f"format-{FORMAT}").iterdir()}
+    assert names == {*STUDIES, "checkpoint"}
+
+
+@pytest.mark.parametrize(
+    "sample",
+    [path for path in SAMPLES if not path.name.startswith("checkpoint")],
+    ids=lambda path: f"{path.parent.name}-{path.name}",
+)
+def test_a_saved_result_opens_with_the_same_figures(sample, tmp_path):
+    saved = unpacked(sample, tmp_path)
+    del saved["evidence"], saved["format"]
+    result = dossim.load(tmp_path)
+    then, now = dict(numbers_in(saved)), dict(numbers_in(result.to_dict()))
+    assert {place: now.get(place) for place in then} == pytest.approx(then, rel=1e-6, abs=1e-9)
+    assert "<table" in html.fragment(result._analysis.page)
+
+
+@pytest.mark.parametrize("sample", sorted(FOLDER.glob("format-*/checkpoint.json.xz")))
+def test_a_saved_checkpoint_resumes_if_the_engine_still_plays_the_same(sample, tmp_path):
+    saved = unpacked(sample, tmp_path, "checkpoint.json")
+    assert not dossim.load(tmp_path).complete
+    if saved["engine"] != ENGINE:
+        with pytest.raises(dossim.InputError, match="engine version"):
+            dossim.resume(tmp_path)
+        return
+    arguments = saved["study"]["arguments"]
+    unbroken = dossim.run(**{key: arguments[key] for key in ("players", "games", "seed", "rules")})
+    resumed = dossim.resume(tmp_path, report=False)
+    assert resumed.to_dict()["players"] == unbroken.to_dict()["players"]
