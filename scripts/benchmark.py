@@ -98,7 +98,7 @@ def strategies(scratch: Path) -> None:
     others = [name for name in HEURISTICS if name != "greedy"]
     for player in [*others, "tuned", EXAMPLES / "greedy.py", EXAMPLES / "greedy.toml"]:
         ours, greedy = partial(strategy_rate, player), partial(strategy_rate, "greedy")
-        side_by_side(f"turns/s, {Path(player).name} against greedy", ours, greedy, runs=11)
+        side_by_side(f"turns/s, {Path(str(player)).name} against greedy", ours, greedy, runs=11)
 
 
 def seconds_for(action: Callable[[], object]) -> float:

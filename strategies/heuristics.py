@@ -4,7 +4,9 @@ from typing import Any
 
 from strategies.marker import strategy
 
-View = Move = Any  # vocabulary.py has their words.
+# vocabulary.py has their words.
+View = Any
+Move = Any
 
 
 @strategy

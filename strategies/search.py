@@ -87,7 +87,7 @@ def chance_of_game(world: Game, seat: int, winner: int) -> float:
 def favourites(me: Player, table: Table, rules: Lookups, offer: Offer) -> Any:
     """The moves worth searching, the policy's first choice first. This empties the offer."""
     list_offer(offer, me.hand, rules)
-    moves = np.empty(min(np.int64(offer.count + offer.may_pass), MAX_CANDIDATES), np.int64)
+    moves = np.empty(min(offer.count + 0 + offer.may_pass, MAX_CANDIDATES), np.int64)
     for place in range(len(moves)):
         moves[place] = call_chooser(me.helper, me, table, rules, offer)
         offer.may_pass &= moves[place] != PASS

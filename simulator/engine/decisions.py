@@ -55,12 +55,13 @@ def is_open(move: int, me: Player, table: Table) -> bool:
 def narrow_offer(game: Game, me: Player) -> None:
     offer, kept = game.offer, 0
     list_offer(offer, me.hand, game.rules)
-    for index in range(offer.count if offer.centres else 0):
+    if offer.centres == 0:  # Every lay is open.
+        return
+    for index in range(offer.count):
         move = offer.moves[index] | PASS
         offer.moves[kept] = move
         kept += is_open(move, me, game.table)
-    if offer.centres:
-        offer.count = kept
+    offer.count = kept
 
 
 @seldom

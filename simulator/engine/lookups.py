@@ -18,7 +18,11 @@ HOLDS = np.arange(RANK_SETS)[:, None] & gathered(RANK_CARDS & EVERY_RANK) != 0  
 
 @lru_cache(maxsize=64)
 def lookups_for(rules: Rules) -> Any:
-    """A LOOKUPS record. Callers copy it, and do not change it."""
+    """A LOOKUPS record. Callers copy it, and do not change it.
+
+    `coverage[ranks]` is the share of the deck in `reach[ranks]`; the other tables are explained
+    where they are made.
+    """
     tables = np.zeros((), LOOKUPS)
     for key, value in rules.to_dict().items():
         tables[key] = code(key, value) if isinstance(value, str) else value

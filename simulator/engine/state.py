@@ -14,7 +14,12 @@ from simulator.tallies import BUCKET, MAX_WHEN_RULES, SHEET
 from simulator.values import Several
 
 # For annotations: mypy cannot see a record's fields.
-Cards = Game = Lookups = Offer = Player = Table = Any
+Cards = Any
+Game = Any
+Lookups = Any
+Offer = Any
+Player = Any
+Table = Any
 
 NOBODY = -1
 ALL_COLOURS, NO_COLOUR = 0b01111, 0b10000  # Sets of colours. The second is NO_CARD's own.
@@ -140,7 +145,7 @@ PLAN = record(
 # The moves open to the player, lowest first, and room for their strategy to think in.
 OFFER = record(
     centres=np.int64,  # The centre cards that they can match; none when they are to lay.
-    twins=np.int64,
+    twins=np.int64,  # With the next two, the hand's `summary_of`.
     low_ranks=np.uint32,
     high_ranks=np.uint32,
     may_pass=np.bool_,
