@@ -66,7 +66,9 @@ def tune(
         for key, each in (("weights", tuned), ("start", start)):
             notes["tuned"][key] = {name: each.parameters[name] for name in names}
         if path:
-            write_whole(path, f"# {runner.record.output['command']}\n{text}".encode())
+            write_whole(
+                path, f"# {runner.record.output['command']}\n{text}".encode(errors="replace")
+            )
         tables = [
             (
                 {"role": role, "opponent": rival.name},
