@@ -133,6 +133,11 @@ def about_in(file: Section) -> str:
 
 
 def read_weighted(file: Section) -> WeightedStrategy:
+    for key in file:
+        if key in MOVE_WORDS:
+            raise InputError(
+                f"{file.where(key)}: {key} is a weight. Put a line with [weights] above it."
+            )
     file.only(["name", "about", "weights", "rules", "traits", "based_on"])
     weights, rules = read_weights(file), read_rules(file)
     with located(file.where()):
