@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import unicodedata
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +18,7 @@ from dossim.planning import Study, prepare
 from dossim.results import Result
 from dossim.resuming import written_out
 from reports.index import Line, index_page
+from simulator.digests import digest
 from simulator.errors import InputError
 from simulator.folders import INDEX, REPORT, Folder
 from simulator.record import Record
@@ -81,7 +83,11 @@ def folder_for(path: Path) -> Path:
 
 
 def slug(name: str) -> str:
-    return re.sub(r"[\W_]+", "-", name.casefold())[:60].strip("-") or "study"
+    """In ASCII, which every file system can hold. A digest stands for letters that it lacks."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    words = re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    joined = "-".join(word if word.isascii() else digest(word)[:6] for word in words)
+    return joined[:100] or "study"
 
 
 def entry_for(listed: Listed, file: Path, batch_folder: Folder, how: How) -> Entry:

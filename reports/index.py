@@ -34,4 +34,4 @@ def summary_of(study: Line) -> list[Block]:
     if page is None:
         return ["This study failed." if study.failure else "Not finished yet."]
     sentences = [page.subtitle, *page.warnings, *page.findings[:FINDINGS_SHOWN]]
-    return [*sentences, Link(f"Open the report: {page.title}", study.report)]
+    return [*sentences, Link("Open the report", study.report)]

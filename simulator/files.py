@@ -44,9 +44,15 @@ def write_whole(path: Path, content: bytes) -> None:
         beside.write_bytes(content)
 
 
+def is_possible(path: Path) -> bool:
+    with suppress(UnicodeError):
+        return b"\0" not in os.fsencode(path) and len(os.fsencode(path.name)) <= LONGEST_NAME
+    return False
+
+
 def check_writable(path: Path, overwrite: bool) -> None:
     """Refuse, before any game is played, a file that could not or should not be written."""
-    if "\0" in str(path) or len(os.fsencode(path.name)) > LONGEST_NAME:
+    if not is_possible(path):
         raise InputError(f"{quoted(path.name)} cannot be the name of a file. Choose another.")
     if os.path.isdir(path):
         raise InputError(f"{path} is a folder. Give the name of a file.")

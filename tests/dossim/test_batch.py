@@ -8,6 +8,7 @@ import pytest
 
 import dossim
 from dossim.batch_files import read_batch
+from dossim.batches import slug
 from tests import commands
 from tests.commands import essence, files_in, interrupt, invoke
 
@@ -78,8 +79,8 @@ def test_an_interrupted_batch_goes_on_and_its_index_says_where_it_stands():
     assert study["timing"]["resumed"] and study["complete"]
     index = (OUT / "index.html").read_text("utf-8")
     assert "incomplete" not in index and "<b>" not in index
-    assert 'href="b-zo%C3%AB/report.html"' in index
-    assert (OUT / "b-zoë/report.html").exists()
+    assert 'href="b-zoe/report.html"' in index
+    assert (OUT / "b-zoe/report.html").exists()
 
 
 def test_a_strategy_that_fails_in_play_does_not_stop_the_other_studies():
@@ -95,6 +96,11 @@ def test_a_batch_leaves_other_results_in_its_folder_alone():
     dossim.run(["greedy", "greedy"], games=4, out=OUT / "run-greedy-random", report=False)
     with pytest.raises(dossim.InputError, match="another study"):
         dossim.batch(write(TWO_STUDIES))
+
+
+def test_folders_have_names_that_any_file_system_can_hold():
+    assert slug("Kids' tablé (2)") == "kids-table-2"
+    assert slug("дом").isascii() and slug("дом") != slug("стол")
 
 
 KINDS = """
