@@ -2,9 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
-
-import numpy as np
 
 from simulator.cards import NO_CARD, card_name
 from simulator.chunks import new_game, play
@@ -111,31 +108,6 @@ class LogReader:
 
 def cards_played(move: int) -> list[str]:
     return [card_name(card) for card in (first_of(move), second_of(move)) if card != NO_CARD]
-
-
-def scripted_events(table: Table, cards: str) -> list[Any]:
-    """One game with the players seated in order and these cards first off the pile."""
-    from simulator.cards import parse_cards
-    from simulator.engine.chance import below, next_shuffle
-    from simulator.engine.games import deal_key, shuffle_key
-    from simulator.rules import deck_of
-
-    names = [player.name for player in table.players]
-    seating = next(events_of(table, 0))["seating"]
-    players = [table.players[seating.index(name)] for name in names]
-    wanted, rest = parse_cards(cards), deck_of(table.rules)
-    for card in wanted:
-        rest.remove(card)
-    places, deck = list(range(len(wanted + rest))), wanted + rest
-    with np.errstate(over="ignore"):
-        key = shuffle_key(deal_key(table.seed, 0), 0)
-        for card in wanted + rest:
-            key = next_shuffle(key)
-            at = below(key, len(places))
-            deck[places[at]] = card
-            places[at] = places[-1]
-            places.pop()
-    return list(events_of(Table(table.rules, players, table.seed), 0, deck))
 
 
 def kept_replay(

@@ -69,33 +69,21 @@ class Dial:
 
 def dials_of(player: Player) -> list[Dial]:
     strategy: Any = player.strategy
-    values = dict(player.parameters)
-    floor = 1.0
+    if strategy.fingerprint == "expert":  # Its budget is no matter of taste: more is better.
+        return []
+    values, floors = dict(player.parameters), dict.fromkeys(player.parameters, 1.0)
     if isinstance(strategy, WeightedStrategy):
         values = {k: v for k, v in values.items() if v or k in strategy.weights or "rule_" in k}
-        floor = max((abs(v) for k, v in values.items() if k == "shed" and v), default=0) or (
-            statistics.median([abs(value) for value in values.values() if value] or [1.0])
-        )
-    if not values or strategy.fingerprint == "expert":
-        raise InputError(
-            f"{player.name} has no weights or parameters to tune. Name a strategy that has some, "
-            "or none, to tune a weight for every word."
-        )
-    return [
-        Dial(name, strategy.parameters[name], value, scale_of(name, value, floor, strategy))
-        for name, value in values.items()
-    ]
-
-
-def scale_of(name: str, value: float, floor: float, strategy: Any) -> float:
-    if isinstance(strategy.parameters[name].kind, Flag | Whole):
-        return max(abs(value), 3.0)  # A first step must be able to reach the next whole number.
-    spread = SPREADS.get(name, 1) if isinstance(strategy, WeightedStrategy) else 1
-    return max(abs(value), floor / spread)
-
-
-def table_against(subject: Player, opponent: Player, size: int, rules: Rules, seed: int) -> Table:
-    return Table(rules, numbered([subject, *[opponent] * (size - 1)]), seed)
+        sizes = [abs(value) for value in values.values() if value] or [1.0]
+        unit = abs(values.get("shed", 0)) or statistics.median(sizes)
+        floors = {name: unit / SPREADS.get(name, 1) for name in values}
+    dials = []
+    for name, value in values.items():
+        parameter = strategy.parameters[name]
+        # A first step must be able to reach the next whole number.
+        floor = 3.0 if isinstance(parameter.kind, Flag | Whole) else floors[name]
+        dials.append(Dial(name, parameter, value, max(abs(value), floor)))
+    return dials
 
 
 def fitness(tallies: list[Tally], rules: Rules) -> float:
@@ -119,6 +107,13 @@ class Tuning:
     games: int  # For each candidate.
     first_step: float = FIRST_STEP
 
+    def __post_init__(self) -> None:
+        if not self.dials:
+            raise InputError(
+                f"{self.start.name} has no weights or parameters to tune. Name a strategy that has "
+                "some, or none, to tune a weight for every word."
+            )
+
     @cached_property
     def dials(self) -> list[Dial]:
         return dials_of(self.start)
@@ -126,6 +121,9 @@ class Tuning:
     @property
     def population(self) -> int:
         return min(48, 6 + 2 * len(self.dials))
+
+    def table(self, subject: Player, opponent: Player, seed: int) -> Table:
+        return Table(self.rules, numbered([subject, *[opponent] * (self.size - 1)]), seed)
 
     def player_at(self, position: Any) -> Player:
         dials = zip(self.dials, position, strict=False)
@@ -180,7 +178,7 @@ class Tuning:
         jobs = [
             Job(
                 tags | {"candidate": number, "rival": place},
-                table_against(self.player_at(position), rival, self.size, self.rules, seed),
+                self.table(self.player_at(position), rival, seed),
                 games,
                 family=(self.key, rival.strategy.fingerprint),
             )
@@ -199,11 +197,18 @@ class Tuning:
         }
 
 
-def saved_text(tuned: Player, name: str, about: str = "", based_on: str = "") -> str:
-    """The tuned strategy as a TOML file. One written in Python is named in it, not copied."""
+def saved_text(tuned: Player, about: str = "", based_on: str = "") -> str:
+    """The tuned player as a TOML file. A strategy written in Python is named in it, not copied."""
     if isinstance(tuned.strategy, WeightedStrategy):
-        return replace(tuned.strategy.settled(tuned.parameters), name=name, about=about).as_file()
-    header = {"name": name, "about": about, "based_on": based_on}
-    lines = [f"{key} = {toml_text(text)}" for key, text in header.items()]
-    lines += ["", "[parameters]", *(f"{k} = {written(v)}" for k, v in tuned.parameters.items())]
-    return "\n".join(lines) + "\n"
+        settled = tuned.strategy.settled(tuned.parameters)
+        text = replace(settled, name=tuned.name, about=about).as_file()
+    else:
+        header = {"name": tuned.name, "about": about, "based_on": based_on}
+        text = "".join(f"{key} = {toml_text(value)}\n" for key, value in header.items())
+        text += toml_section("parameters", dict(tuned.parameters))
+    return text + toml_section("traits", {k: v for k, v in vars(tuned.traits).items() if v})
+
+
+def toml_section(name: str, values: Json) -> str:
+    lines = "".join(f"{key} = {written(value)}\n" for key, value in values.items())
+    return f"\n[{name}]\n{lines}" if lines else ""

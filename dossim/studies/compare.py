@@ -159,11 +159,12 @@ class Comparison:
                 tuning = Tuning(start, [greedy, start], True, size, rules, seed, *effort, 0.3)
                 searches = runner.record.notes.setdefault("searches", {})
                 history = searches.setdefault(f"{side} {size}", [])
-                tuned = tuning.search(runner, history, f"Retuning {rules.name} for {size}")
-                table = Table(rules, numbered([replace(tuned, name="retuned")] * size), seed)
+                best = tuning.search(runner, history, f"Retuning {rules.name} for {size}")
+                tuned = replace(best, name="retuned")
+                table = Table(rules, numbered([tuned] * size), seed)
                 tags = {"side": side, "table": "retuned", "players": size}
                 tables += with_skill_table(self.setting, table, tags)
-                found.append({"side": side, "players": size, "toml": saved_text(tuned, "retuned")})
+                found.append({"side": side, "players": size, "toml": saved_text(tuned)})
         runner.record.notes["retuned"] = found
         return tables
 

@@ -9,13 +9,16 @@ from dossim.planning import Amount, Plan, Setting
 from simulator.errors import InputError
 from simulator.files import write_whole
 from simulator.reading import read_file
+from simulator.record import Json
 from simulator.rules import TABLE_SIZE
 from simulator.runner import Runner
-from simulator.table import Player
+from simulator.table import Player, Table
 from simulator.values import Name, read_value
 from strategies.players import split_spec
 from strategies.tips import habits_of
-from strategies.tuning import Tuning, blank_slate, dials_of, saved_text, table_against
+from strategies.tuning import Tuning, blank_slate, saved_text
+
+USUAL_TRIAL = 250
 
 
 @study
@@ -36,63 +39,72 @@ def tune(
     Each candidate of each generation plays `trial_games`. The result is then measured on fresh
     deals, with `games` at each table.
     """
-    roster, rules, seed = setting.roster, setting.rules, setting.seed
-    spec = "greedy" if player is None else roster.spec_of(player)
-    before, specs = roster.player(spec), roster.specs_of(against)
-    start, opponents = starting_player(before, setting), roster.players(specs or ["greedy"])
-    size, amount = (
-        read_value("players", TABLE_SIZE, table_size),
-        Amount.read(games, precision, 20_000),
+    roster, amount = setting.roster, Amount.read(games, precision, 20_000)
+    before = roster.player("greedy" if player is None else roster.spec_of(player))
+    specs = roster.specs_of(against)
+    if trial_games is None:
+        trial_games = min(USUAL_TRIAL, amount.games or USUAL_TRIAL)
+    tuning = Tuning(
+        start=starting_player(before, setting),
+        opponents=roster.players(specs or ["greedy"]),
+        grows_field=not specs,
+        size=read_value("players", TABLE_SIZE, table_size),
+        rules=setting.rules,
+        seed=setting.seed,
+        generations=read_value("generations", limits.GENERATIONS, generations),
+        games=read_value("trial_games", limits.GAMES, trial_games),
     )
-    generations = read_value("generations", limits.GENERATIONS, generations)
-    usual_trial = min(250, amount.games or 250)
-    trial = read_value(
-        "trial_games", limits.GAMES, usual_trial if trial_games is None else trial_games
-    )
-    tuning = Tuning(start, opponents, not specs, size, rules, seed, generations, trial)
-    path = None if save is None else file_to_save(roster.base, save)
-    name = Name().convert(path.stem[:80]) if path else f"{before.name[:74]} tuned"
-    if path and spec.startswith("<"):
-        raise InputError(f"A saved strategy can only be based on a file. Move {spec} into one.")
-    names = [dial.name for dial in dials_of(start)]
+    path = None if save is None else file_to_save(roster.base, save, before)
+    name = (path and Name().convert(path.stem[:80])) or f"{before.name[:74]} tuned"
 
     def play(runner: Runner) -> None:
-        notes = runner.record.notes
-        found = tuning.search(runner, notes.setdefault("history", []), "Tuning")
-        tuned = replace(found, name=name or "tuned", spec=str(save or name))
-        about = f"Found by `dossim tune` for {size} players."
-        text = saved_text(tuned, tuned.name, about, source_from(path, spec, roster.base))
-        notes["tuned"] = {"name": tuned.name, "text": text}
-        for key, each in (("weights", tuned), ("start", start)):
-            notes["tuned"][key] = {name: each.parameters[name] for name in names}
+        record = runner.record
+        found = tuning.search(runner, record.notes["history"], "Tuning")
+        tuned = replace(found, name=name, spec=str(save or name))
+        about = f"Found by `dossim tune` for {tuning.size} players."
+        text = saved_text(tuned, about, source_from(path, before.spec, roster.base))
+        record.notes["tuned"] = {"name": name, "text": text} | numbers_of(tuning, tuned)
         if path:
-            write_whole(
-                path, f"# {runner.record.output['command']}\n{text}".encode(errors="replace")
-            )
-        tables = [
-            (
-                {"role": role, "opponent": rival.name},
-                table_against(subject, rival, size, rules, seed),
-            )
-            for rival in opponents
-            for role, subject in (("before", before), ("after", tuned))
-        ]
-        for habit in habits_of(tuned, start, rules):
-            lacking = replace(tuned, name="without the habit", parameters=habit.without)
-            tables.append(
-                (
-                    {"role": "tip", "tip": habit.tip},
-                    table_against(lacking, tuned, size, rules, seed),
-                )
-            )
+            write_whole(path, f"# {record.output['command']}\n{text}".encode(errors="replace"))
+        tables = strength_tables(tuning, before, tuned) + tip_tables(tuning, tuned)
         amount.play(runner, tables, "Measuring on fresh deals")
 
-    arguments = {"player": spec, "against": specs, "save": save and str(save), "table_size": size}
-    arguments |= {"generations": generations, "trial_games": trial} | amount.arguments()
-    tables = [
-        table_against(each, o, size, rules, seed) for each in (before, start) for o in opponents
+    arguments = {
+        "player": before.spec,
+        "against": specs,
+        "save": save and str(save),
+        "table_size": tuning.size,
+        "generations": tuning.generations,
+        "trial_games": tuning.games,
+    }
+    to_compile = [table for _, table in strength_tables(tuning, before, tuning.start)]
+    return Plan(arguments | amount.arguments(), play, to_compile, saves=path, notes={"history": []})
+
+
+def numbers_of(tuning: Tuning, tuned: Player) -> Json:
+    return {
+        "weights": {dial.name: tuned.parameters[dial.name] for dial in tuning.dials},
+        "start": {dial.name: dial.start for dial in tuning.dials},
+    }
+
+
+def strength_tables(tuning: Tuning, before: Player, after: Player) -> list[tuple[Json, Table]]:
+    """The search plays other seeds, so the study's own seed gives fresh deals."""
+    return [
+        ({"role": role, "opponent": rival.name}, tuning.table(subject, rival, tuning.seed))
+        for rival in tuning.opponents
+        for role, subject in (("before", before), ("after", after))
     ]
-    return Plan(arguments, play, tables, saves=path)
+
+
+def tip_tables(tuning: Tuning, tuned: Player) -> list[tuple[Json, Table]]:
+    tables = []
+    for habit in habits_of(tuned, tuning.start, tuning.rules):
+        lacking = replace(tuned, name="without the habit", parameters=habit.without)
+        tables.append(
+            ({"role": "tip", "tip": habit.tip}, tuning.table(lacking, tuned, tuning.seed))
+        )
+    return tables
 
 
 def starting_player(player: Player, setting: Setting) -> Player:
@@ -104,7 +116,11 @@ def starting_player(player: Player, setting: Setting) -> Player:
     return replace(player, strategy=slate, parameters=weights)
 
 
-def file_to_save(base: Path, save: Any) -> Path:
+def file_to_save(base: Path, save: Any, player: Player) -> Path:
+    if player.spec.startswith("<"):
+        raise InputError(
+            f"A saved strategy can only be based on a file. Move {player.name} into one."
+        )
     path = (base / os.path.expanduser(str(save))).absolute()
     if path.suffix.lower() != ".toml":
         raise InputError(f"A tuned strategy is saved as TOML. End the name {path.name} in .toml.")

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import pytest
 
-from simulator.replays import scripted_events
 from simulator.rules import OPTIONS, Rules
 from simulator.table import Table
 from strategies.players import read_players
+from tests.stacking import scripted_events
 
 # Strategies that decline what greedy never does, as files because those need no compiling.
 STRATEGIES = {

@@ -7,9 +7,9 @@ from click.testing import CliRunner
 
 import dossim
 from dossim.cli.main import dossim as commands
-from simulator.replays import scripted_events
 from simulator.table import Table
 from strategies.players import read_players
+from tests.stacking import scripted_events
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"

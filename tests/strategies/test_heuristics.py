@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 import dossim
-from simulator.replays import scripted_events
 from simulator.table import Table
 from strategies.players import read_players
+from tests.stacking import scripted_events
 from tests.strategies.playing import first_turn
 
 RIVAL = "Y1 Y1 Y3 Y3 Y4 Y4"

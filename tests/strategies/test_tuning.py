@@ -61,6 +61,12 @@ def test_strength_is_measured_on_deals_that_the_search_never_saw(monkeypatch):
     assert not seeds["training"] & seeds["after"]
 
 
+def test_the_saved_file_keeps_the_traits_that_it_was_tuned_with(tmp_path):
+    dossim.tune("wild-hoarder:slip=0.25,cards=5", save=tmp_path / "x.toml", generations=1, games=4)
+    (player,) = read_players([tmp_path / "x.toml"])
+    assert (player.traits.slip, player.traits.cards) == (0.25, 5)
+
+
 def test_a_strategy_with_nothing_to_tune_is_refused():
     with pytest.raises(dossim.InputError, match="no weights or parameters"):
         dossim.tune("blocker")
