@@ -48,7 +48,7 @@ def figure(estimate: Estimate, percent: bool = False, digits: int = PROSE_DIGITS
 
 
 def bounds(estimate: Estimate, percent: bool = False, signed: bool = False) -> str:
-    if estimate.low is None or estimate.high is None:
+    if estimate.low is None or estimate.high is None or estimate.low == estimate.high:
         return ""
     decimals = places(estimate, percent, TABLE_DIGITS)
     low, high = (number(end, decimals, percent, signed) for end in (estimate.low, estimate.high))
@@ -95,6 +95,8 @@ def cell(
     if estimate.value is None:
         return Cell(UNKNOWN_TEXT)
     text = figure(estimate, percent, TABLE_DIGITS)
+    if percent and estimate.value == 0:
+        text = "0%"  # It never happened, and decimals would suggest that it was merely rare.
     if signed:
         text = number(estimate.value, places(estimate, percent, TABLE_DIGITS), percent, signed)
     return Cell(text, estimate.value, bounds(estimate, percent, signed), strong)

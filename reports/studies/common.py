@@ -113,14 +113,15 @@ def rules_phrase(record: Record) -> str:
     return f"official rules with {listed(setting(*item) for item in changed.items())}"
 
 
-def subtitle(record: Record, *parts: str) -> str:
-    games = [counted(games_in(record.tables), "game")] if record.tables else []
-    return " · ".join([*parts, *games, rules_phrase(record), f"seed {record.seed}"])
+def subtitle(record: Record, *parts: str, games: str = "") -> str:
+    if record.tables and not games:
+        games = counted(games_in(record.tables), "game")
+    return " · ".join(filter(None, [*parts, games, rules_phrase(record), f"seed {record.seed}"]))
 
 
 def pace_phrase(record: Record) -> str:
     turn, between = paces(record)
-    return f"{turn:g} seconds a turn and {between:g} to deal and score each round"
+    return f"{turn:g} seconds a turn and {between:g} seconds to deal and score each round"
 
 
 def pace_note(record: Record) -> str:
@@ -142,20 +143,20 @@ def players_blocks(tables: Sequence[PlayedTable]) -> list[Block]:
     described: dict[str, list[Cell]] = {}
     for table in tables:
         for player in table.players:
-            about = Cell(player.about or "(no description)")
-            described.setdefault(player.spec, [player_cell(player.name), Cell(player.spec), about])
+            given = f"Given as {player.spec}" * (player.spec != player.name)
+            about = Cell(player.about or "(no description)", note=given)
+            described.setdefault(player.spec, [player_cell(player.name), about])
     rows = list(described.values())
-    return [Table("Players", ["Name", "Given as", "Play"], rows, assumptions(tables))] * bool(rows)
+    return [Table("Who they are", ["Name", "Play"], rows, assumptions(tables))] * bool(rows)
 
 
 def rules_blocks(record: Record) -> list[Block]:
     changed = differences(Rules(), record.rules)
     rows = [
         [
-            Cell(key, strong=key in changed),
+            Cell(key, note=OPTIONS[key].meaning, strong=key in changed),
             Cell(written(value), strong=key in changed),
             Cell(written(OPTIONS[key].default)),
-            Cell(OPTIONS[key].meaning),
         ]
         for key, value in sorted(
             record.rules.to_dict().items(), key=lambda kv: kv[0] not in changed
@@ -167,7 +168,7 @@ def rules_blocks(record: Record) -> list[Block]:
         if changed
         else "These are the official rules."
     )
-    return [Table(title, ["Option", "Value", "Official", "Meaning"], rows, caption)]
+    return [Table(title, ["Option", "Value", "Official"], rows, caption)]
 
 
 def reproduction(record: Record) -> list[Block]:

@@ -169,17 +169,17 @@ def brief(change: Change) -> list[Cell]:
         if part is not None
     )
     return [
-        Cell(heading(change.metric)),
+        Cell(heading(change.metric), note=change.metric.definition),
         before,
         after,
-        Cell(value, change_by.value, " to ".join(ends)),
+        Cell(value, change_by.value, " to ".join(ends) * (change_by.low != change_by.high)),
     ]
 
 
 def tally_of_verdicts(changes: Sequence[Change]) -> str:
     counts = Counter(change.verdict for change in changes)
     if len(counts) == 1:
-        return changes[0].verdict + " at all" * (len(changes) > 1)
+        return "all " * (len(changes) > 1) + changes[0].verdict
     return ", ".join(f"{counts[v]} {v}" for v in (HIGHER, LOWER, SAME, UNDECIDED) if counts[v])
 
 
@@ -233,8 +233,8 @@ def games(record: Record, variants: Sequence[Variant]) -> list[Block]:
         if own.keys() >= {"before", "after"}:
             at = first_difference(own["before"], own["after"])
             blocks += [
-                Game(f"Under {variant.before.name}", own["before"], at),
-                Game(f"The same deal with {variant.name}", own["after"], at),
+                Game(f"Before: {variant.before.name}", own["before"], at),
+                Game(f"After: the same deal with {variant.name}", own["after"], at),
             ]
     return blocks
 

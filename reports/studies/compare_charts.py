@@ -74,7 +74,9 @@ def largest(variants: Sequence[Variant], found: Sequence[Effect], metric: Metric
     """A title on one metric, from the variant that changes it most."""
     if not any(effect.size for effect in found):
         settled = all(c.verdict == SAME for effect in found for c in effect.changes)
-        return f"{metric.label} {'hardly changes' if settled else 'is not shown to change much'}"
+        return (
+            f"{metric.label}: {'hardly any change' if settled else 'no change is shown to matter'}"
+        )
     variant, effect = max(zip(variants, found, strict=True), key=lambda pair: pair[1].size)
     said = effect.headline
     if len(effect.changes) == 1:

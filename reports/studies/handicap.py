@@ -182,10 +182,13 @@ def search_blocks(record: Record, weak: str) -> list[Block]:
             count_cell(table.tally.games),
             cell(share(table).estimate, percent=True),
         ]
-        for table in trials
+        for table in sorted(trials, key=lambda t: (-t.tags["cards"], t.tags["head_start"]))
     ]
     columns = ["Cards", "Head start", "Games", f"Won by {weak}"]
-    return [*blocks, Table("Every handicap tried", columns, rows, INTERVALS)] if rows else []
+    caption = joined(
+        "The closest of many tries is flattered by luck: trust the result above.", INTERVALS
+    )
+    return [*blocks, Table("Every handicap tried", columns, rows, caption)] if rows else []
 
 
 def curve(trials: Sequence[PlayedTable], key: str, axis: str, suffix: str = "") -> list[Block]:

@@ -6,11 +6,12 @@ import numpy as np
 
 from reports.analysis import Analysis
 from reports.distributions import distribution
-from reports.estimates import Measured, count, rate
+from reports.estimates import Measured, count
 from reports.metrics import METRICS, best_player, measure_all, picked_win_rate
 from reports.page import Block, Cell, Game, Intervals, Page, Section, Series, Table
 from reports.studies import run_findings as findings
 from reports.studies import run_players as players
+from reports.studies import run_seats as seats
 from reports.studies.common import (
     INTERVALS,
     NOTHING_PLAYED,
@@ -33,18 +34,28 @@ from reports.wording import (
 from simulator.record import Entrant, Json, PlayedTable, Record
 from simulator.tallies import LENGTH_EDGES, VALUE_EDGES, Tally
 
-GLANCE = (
-    *("minutes", "rounds_per_game", "turns_per_round", "points_per_round"),
-    *("starter_wins_round", "starter_wins_game", "skill", "lead_changes", "comebacks"),
-    *("turns_with_choice", "turns_without_match", "unfinished"),
-)
+# Each label carries its own unit, so that the table needs no column for them.
+GLANCE = {
+    "minutes": "Minutes per game",
+    "rounds_per_game": "Rounds per game",
+    "turns_per_round": "Turns per round",
+    "points_per_round": "Points per round",
+    "lead_changes": "Lead changes per game",
+    "comebacks": "Games won from behind",
+    "starter_wins_game": "Games won by the starter",
+    "starter_wins_round": "Rounds won by the starter",
+    "turns_with_choice": "Turns with a choice",
+    "turns_without_match": "Turns with no match",
+    "skill": "Reward for skill (0% to 100%)",
+    "unfinished": "Unfinished games",
+}
 
 
 def analyse(record: Record) -> Analysis:
     table = record.tables[0] if record.tables else unplayed(record)
     tally = table.tally
     metrics = measure_all(record, table, picked_win_rate(table, best_player(table)))
-    results, by_seat, habits = players.results(table), seat_results(tally), players.habits(table)
+    results, by_seat, habits = players.results(table), seats.results(tally), players.habits(table)
     summary = {
         "deals": tally.deals,
         **{name: total(tally, name) for name in ("games", "unfinished", "rounds", "turns")},
@@ -69,12 +80,12 @@ def analyse(record: Record) -> Analysis:
             Section("Who wins", winners(table, results, standing.headline)),
             Section("How the games go", metric_tables(record, metrics)),
             Section("How long they last", lengths(tally, metrics)),
-            Section("Does the seat matter?", seat_blocks(by_seat, metrics)),
+            Section("Does the seat matter?", seats.blocks(by_seat, metrics)),
             Section("Scoring", players.scoring_blocks(table, habits)),
             Section("How they play", players.habit_blocks(table, habits)),
             Section("Games to step through", games(record, tally)),
         ]
-        said = [standing.sentence, *findings.on_the_game(record, table, metrics)]
+        said = [standing.sentence, *findings.on_the_game(record, table, by_seat, metrics)]
         page = replace(page, findings=said, sections=sections)
     return conclude(record, page, summary, frames)
 
@@ -86,19 +97,6 @@ def unplayed(record: Record) -> PlayedTable:
 
 def total(tally: Tally, counter: str) -> int:
     return int(tally[f"game.{counter}"].sum())
-
-
-def seat_results(tally: Tally) -> list[Json]:
-    wins, round_wins = tally["seat.wins"], tally["seat.round_wins"]
-    return [
-        {
-            "seat": seat,
-            "wins": int(wins[:, seat].sum()),
-            "win_rate": rate(wins[:, seat], tally["game.games"], tally.deals),
-            "round_win_rate": rate(round_wins[:, seat], tally["game.rounds"], tally.deals),
-        }
-        for seat in range(wins.shape[1])
-    ]
 
 
 def metric_rows(metrics: dict[str, Measured]) -> list[Row]:
@@ -155,16 +153,22 @@ def winners(table: PlayedTable, results: list[Json], headline: str) -> list[Bloc
 
 def metric_tables(record: Record, metrics: dict[str, Measured]) -> list[Block]:
     values = {
-        name: [cell(metrics[name].estimate, metric.is_rate), Cell(metric.unit.removeprefix("% "))]
+        name: cell(metrics[name].estimate, metric.is_rate)
         for name, metric in METRICS.items()
         if metrics[name].known
     }
-    glance = [[Cell(METRICS[name].label), *values[name]] for name in GLANCE if name in values]
-    rows = [[metric_cell(METRICS[name]), *cells] for name, cells in values.items()]
-    columns = ["Metric", "Value", "Unit"]
+    shown = [name for name in GLANCE if name in values]
+    if not metrics["unfinished"].value:
+        shown.remove("unfinished")
+    glance = [[Cell(GLANCE[name], note=METRICS[name].definition), values[name]] for name in shown]
+    others = [
+        [metric_cell(METRICS[name]), value, Cell(METRICS[name].unit.removeprefix("% "))]
+        for name, value in values.items()
+        if name not in shown
+    ]
     return [
-        Table("At a glance", columns, glance, in_terminal=True),
-        Table("Every design metric", columns, rows, joined(INTERVALS, pace_note(record))),
+        Table("At a glance", ["Metric", "Value"], glance, pace_note(record), in_terminal=True),
+        Table("The other design metrics", ["Metric", "Value", "Unit"], others, INTERVALS),
     ]
 
 
@@ -198,30 +202,6 @@ def lengths(tally: Tally, metrics: dict[str, Measured]) -> list[Block]:
             of="rounds",
         ),
     ]
-
-
-def seat_blocks(by_seat: list[Json], metrics: dict[str, Measured]) -> list[Block]:
-    labels = [f"seat {row['seat']}" for row in by_seat]
-    games, rounds = (
-        [row[key].estimate for row in by_seat] for key in ("win_rate", "round_win_rate")
-    )
-    title = findings.seat_headline(metrics, len(by_seat))
-    chart = Intervals(
-        slug="seats",
-        title=title,
-        alt=f"Each seat's share of games and of rounds, with intervals. {title}.",
-        caption="Seat 0 starts the first round of each game, and play moves up the seats.",
-        percent=True,
-        labels=labels,
-        series=[Series("games", games), Series("rounds", rounds)],
-        axis="share won",
-        reference=(1 / len(by_seat), "fair share"),
-    )
-    rows = [
-        [Cell(label), cell(game, percent=True), cell(round_, percent=True)]
-        for label, game, round_ in zip(labels, games, rounds, strict=True)
-    ]
-    return [chart, Table("Win rates by seat", ["Seat", "Games won", "Rounds won"], rows, INTERVALS)]
 
 
 def games(record: Record, tally: Tally) -> list[Block]:

@@ -4,23 +4,12 @@ from dataclasses import dataclass
 
 from reports.estimates import ENOUGH_DEALS, Measured
 from reports.matchups import play_identically
-from reports.metrics import METRICS, all_alike
+from reports.metrics import all_alike
 from reports.studies.common import MOSTLY_FINISHED, pace_phrase
-from reports.verdicts import (
-    HIGHER,
-    LOWER,
-    SAME,
-    UNDECIDED,
-    against_band,
-    best_first,
-    contenders,
-    shown_ahead,
-    verdicts,
-)
+from reports.studies.run_seats import Metrics, fairness
+from reports.verdicts import best_first, contenders, shown_ahead
 from reports.wording import counted, exact_percentage, figure, how_often, listed, percentage
-from simulator.record import PlayedTable, Record
-
-Metrics = dict[str, Measured]
+from simulator.record import Json, PlayedTable, Record
 
 
 @dataclass(frozen=True)
@@ -60,11 +49,13 @@ def standing(table: PlayedTable, rates: list[Measured]) -> Standing:
         said = f"{names[first]} wins most often"
         return Standing(said, f"{said}, taking {shares[first]} of games where {fair}{least}.")
     said = f"{listed(names[k] for k in leaders)} are too close to call for first place"
-    taken = listed(shares[k] for k in leaders)
+    taken = listed(figure(rates[k].estimate, percent=True, digits=3) for k in leaders)
     return Standing(said, f"{said}, with {taken} of games where {fair}{least}.")
 
 
-def on_the_game(record: Record, table: PlayedTable, metrics: Metrics) -> list[str]:
+def on_the_game(
+    record: Record, table: PlayedTable, by_seat: list[Json], metrics: Metrics
+) -> list[str]:
     if metrics["unfinished"].value == 1:
         return []
     if table.tally.deals < ENOUGH_DEALS:
@@ -73,7 +64,7 @@ def on_the_game(record: Record, table: PlayedTable, metrics: Metrics) -> list[st
     if metrics["unfinished"].value > 1 - MOSTLY_FINISHED:
         stalls = how_often(metrics["unfinished"].estimate, "game")
         return [f"Play stalls in {stalls}, so the figures reflect the limits as much as the game."]
-    said = [length(record, metrics), fairness(table, metrics), tension(metrics), agency(metrics)]
+    said = [length(record, metrics), fairness(by_seat, metrics), tension(metrics), agency(metrics)]
     return [sentence for sentence in [*said, scoring(table, metrics)] if sentence]
 
 
@@ -89,34 +80,6 @@ def length(record: Record, metrics: Metrics) -> str:
     return (
         f"An average game takes about {minutes} minutes: {shape} of {turns} turns, at "
         f"{pace_phrase(record)}."
-    )
-
-
-def seat_headline(metrics: Metrics, seats: int) -> str:
-    if metrics["unfinished"].value > 1 - MOSTLY_FINISHED:
-        return "Stalled games leave the seats short of a fair share"
-    # A stalled game is lost by every seat alike, and is no mark against the first.
-    edge = metrics["starter_edge_game"] - metrics["unfinished"].scaled(-1 / seats)
-    claim = against_band(edge, METRICS["starter_edge_game"].matters.amount)
-    return {
-        HIGHER: "Starting the game is a real advantage",
-        LOWER: "Starting the game is a real handicap",
-        SAME: "Starting the game makes too little difference to matter",
-        UNDECIDED: "It is not settled whether starting the game matters",
-    }[verdicts([claim])[0]]
-
-
-def fairness(table: PlayedTable, metrics: Metrics) -> str:
-    if not known(metrics, "starter_wins_round", "starter_wins_game"):
-        return ""
-    rounds, games = (percentage(metrics[f"starter_wins_{p}"].estimate) for p in ("round", "game"))
-    fair = f"a fair share is {exact_percentage(1 / len(table.players))}"
-    headline = seat_headline(metrics, len(table.players))
-    if metrics["rounds_per_game"].value == 1:
-        return f"{headline}: the starter wins {games} of games, where {fair}."
-    return (
-        f"{headline}: the first player wins {games} of games, where {fair}; whoever "
-        f"starts a round wins it {rounds} of the time."
     )
 
 

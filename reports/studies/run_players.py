@@ -6,7 +6,7 @@ from reports.page import Block, Intervals, Series, Table
 from reports.studies.common import INTERVALS
 from reports.tidy import Row
 from reports.verdicts import best_first, contenders, shown_ahead
-from reports.wording import cell, figure, joined, player_cell
+from reports.wording import capital, cell, figure, joined, player_cell
 from simulator.record import Json, PlayedTable
 from simulator.tallies import VALUE_EDGES
 
@@ -102,7 +102,7 @@ def habit_blocks(table: PlayedTable, habits: Habits) -> list[Block]:
     meaning = "A draw is a turn in which the player drew for want of a match; wilds are those "
     meaning += "played in matches."
     leader = clear_leader(per_100["Doubles"])
-    title = "No player stands out for playing doubles"
+    title = "No one player is shown to play the most doubles"
     if leader is not None:
         title = f"{table.names[leader]} plays the most doubles"
     chart = Intervals(
@@ -128,7 +128,7 @@ def scoring_blocks(table: PlayedTable, habits: Habits) -> list[Block]:
     for habit, (histogram, axis, of, boast) in SCORES.items():
         means = [own[habit] for own in habits]
         leader = clear_leader(means)
-        title = f"No player stands out in {axis}"
+        title = f"{capital(axis)}: no one player is shown to have the highest average"
         if leader is not None:
             title = f"{table.names[leader]} {boast}: {figure(means[leader].estimate)} on average"
         blocks += distribution(

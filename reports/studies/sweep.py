@@ -175,6 +175,13 @@ def setting_cells(swept: Swept, strong: bool = False) -> list[Cell]:
     ]
 
 
+def players_named(record: Record, swept: Swept) -> list[str]:
+    """As they were given, since a name may hold a swept value; but a label is a name to keep."""
+    specs = record.arguments.get("play") or swept.table.names
+    names = dict(zip(specs, swept.table.names, strict=False))
+    return [names.get(spec, spec) if "label=" in spec else spec for spec in specs]
+
+
 def overview(
     record: Record, cells: Sequence[Swept], featured: Sequence[Response], targets: Sequence[Json]
 ) -> Table:
@@ -187,11 +194,16 @@ def overview(
         ]
         for number, swept in enumerate(cells)
     ]
-    columns = [*cells[0].settings, *(heading(r.metric) for r in shown), *["Meets"] * bool(targets)]
+    columns = [
+        *cells[0].settings,
+        *(heading(r.metric) for r in shown),
+        *["Meets target"] * bool(targets),
+    ]
     sizes = sorted({len(swept.table.players) for swept in cells})
-    players = listed(record.arguments.get("play") or cells[0].table.names)
+    players = listed(players_named(record, cells[0]))
     title = f"Played by {players}, at tables of {listed(sizes, 'or')}"
-    caption = joined(INTERVALS, assumptions(record.tables))
+    skill = skill_note(record) * any(r.metric.name == "skill" for r in shown)
+    caption = joined(INTERVALS, *skill, assumptions(record.tables))
     return Table(title, columns, rows, caption, len(rows) <= MOST_TERMINAL_ROWS)
 
 

@@ -22,7 +22,7 @@ def numeric(values: Sequence[Any]) -> bool:
 def headline(record: Record, cells: Sequence[Swept], response: Response) -> str:
     metric = response.metric
     if response.verdict == SAME:
-        return f"{metric.label} hardly changes"
+        return f"{metric.label}: hardly any change"
     if response.verdict != HIGHER:
         return f"{metric.label}: no change is shown to matter"
     ends, verb = list(response.ends), "from"

@@ -1,5 +1,6 @@
 """Which strategy is best: ratings, tiers, matchups, cycles and the equilibrium mix."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -112,7 +113,7 @@ def analyse(record: Record) -> Analysis:
             Section("Head to head", matchup_blocks(table)),
             Section("If you had to pick without knowing your opponent", mix_blocks(mix)),
         ]
-        page = replace(page, findings=findings(table, mix), sections=sections)
+        page = replace(page, findings=findings(table, mix) + twins(record), sections=sections)
     else:
         stalled = "Too few games had a winner for any strategy to be rated."
         page = replace(page, findings=[stalled if summary["games"] else NOTHING_PLAYED])
@@ -157,6 +158,20 @@ def findings(table: Standings, mix: list[Json]) -> list[str]:
         for group in table.identical
     ]
     return sentences + upsets(table, mix)
+
+
+def twins(record: Record) -> list[str]:
+    """Entrants who differ in name only, whom luck may yet put in different tiers."""
+    entrants, alike = record.notes["entrants"], defaultdict[str, set[int]](set)
+    for table in record.tagged(role="matchup"):
+        for entrant, player in zip(table.tags["entrants"], table.players, strict=True):
+            alike[player.identity].add(entrant)
+    return [
+        f"{listed(entrants[k] for k in sorted(group))} are one strategy, so any gap between them "
+        "is luck."
+        for group in alike.values()
+        if len(group) > 1
+    ]
 
 
 def upsets(table: Standings, mix: list[Json]) -> list[str]:
@@ -211,6 +226,8 @@ def matchup_blocks(table: Standings) -> list[Block]:
         meaning = "Of the games that either won at a table they shared, the row's share."
     beaten = sum((order[0], other) in table.beats for other in order)
     title = f"{names[0]} is shown to beat {beaten} of its {counted(len(order) - 1, 'rival')}"
+    if beaten == len(order) - 1:
+        title = f"{names[0]} is shown to beat every rival"
     chart = Heatmap(
         slug="matchups",
         title=title if beaten else "The top-rated strategy is not shown to beat any rival",

@@ -1,6 +1,7 @@
 """What tuning gained, on fresh deals only, and the habits that a person could copy."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from reports.analysis import Analysis
 from reports.estimates import Measured, rate, win_rate
@@ -16,17 +17,18 @@ from reports.page import (
     Series,
     Table,
 )
-from reports.studies.common import INTERVALS, conclude, first_played, subtitle
+from reports.studies.common import INTERVALS, conclude, first_played, games_in, subtitle
 from reports.tidy import frame
 from reports.verdicts import signs
-from reports.wording import cell, exact_percentage, figure, joined, percentage, player_cell
+from reports.wording import cell, counted, exact_percentage, figure, joined, percentage, player_cell
 from simulator.record import Json, PlayedTable, Record
 
 MOST_TIPS, TIPS_IN_FINDINGS, OPPONENTS_IN_FINDINGS = 5, 2, 3
 TIP_WORTH = (
-    "A tip is worth the share of games that the tuned strategy loses by dropping that one habit, "
+    "A tip is worth the games in 100 that the tuned strategy loses by dropping that one habit, "
     "against players who keep it."
 )
+WEIGHTS = "These are the numbers that the search adjusted. They work together, not singly."
 METHOD = (
     "The weights were searched for with CMA-ES. Strength is measured afterwards on deals that the "
     "search never saw, with Holm's correction over the opponents and over the tips."
@@ -65,13 +67,19 @@ def analyse(record: Record) -> Analysis:
     ]
     page = Page(
         f"DOS: tuning {record.arguments['player']} for tables of {record.arguments['table_size']}",
-        subtitle(record),
+        subtitle(record, games=games_played(record, history)),
         findings(record, strength, tips, fair),
         sections,
         [row["opponent"] for row in strength],
     )
     shown = record.tagged(role="before") + record.tagged(role="after")
     return conclude(record, page, summary, frames, method=[METHOD], tables=shown)
+
+
+def games_played(record: Record, history: list[Json]) -> str:
+    searched = counted(sum(row["games"] for row in history), "game")
+    measured = games_in(table for table in record.tables if table.tags["role"] != "training")
+    return f"{searched} to search, and {measured:,} on fresh deals to measure the result"
 
 
 def strength_rows(record: Record) -> list[Json]:
@@ -122,7 +130,7 @@ def findings(record: Record, strength: list[Json], tips: list[Json], fair: float
         f"(before tuning, {figure(row['before'].estimate, percent=True)})"
         for row in strength[:OPPONENTS_IN_FINDINGS]
     )
-    chance = f" (a fair share is {exact_percentage(fair)})" if fair < 0.5 else ""
+    chance = f", where a fair share is {exact_percentage(fair)}" if fair < 0.5 else ""
     said = [f"{headline(strength)}: on fresh deals it wins {results}{chance}."]
     said += [
         f"{row['tip'].rstrip('.')}: that is worth about "
@@ -154,18 +162,30 @@ def strength_blocks(strength: list[Json], fair: float) -> list[Block]:
         [
             player_cell(row["opponent"]),
             *(cell(row[side].estimate, percent=True) for side in ("before", "after")),
-            cell(row["difference"].estimate, percent=True, signed=True),
+            cell(row["difference"].scaled(100).estimate, signed=True),
         ]
         for row in strength
     ]
-    columns = ["Against", "Before", "After", "Gain"]
+    columns = ["Against", "Before", "After", "Gain (percentage points)"]
     return [chart, Table("Games won on fresh deals", columns, rows, INTERVALS, in_terminal=True)]
 
 
 def tip_blocks(tips: list[Json]) -> list[Block]:
-    rows = [[Cell(row["tip"]), cell(row["worth"].estimate, percent=True)] for row in tips]
+    rows = [[Cell(row["tip"]), cell(row["worth"].scaled(100).estimate)] for row in tips]
     caption = joined(TIP_WORTH, INTERVALS)
-    return [Table("Tips", ["Tip", "Worth"], rows, caption, in_terminal=True)] if rows else []
+    return (
+        [
+            Table(
+                "Habits worth copying",
+                ["Tip", "Worth (games in 100)"],
+                rows,
+                caption,
+                in_terminal=True,
+            )
+        ]
+        if rows
+        else []
+    )
 
 
 def strategy_blocks(tuned: Json, weights: list[Json], saved: str | None) -> list[Block]:
@@ -176,8 +196,8 @@ def strategy_blocks(tuned: Json, weights: list[Json], saved: str | None) -> list
         for row in weights
     ]
     return [
-        Table("Weights", ["Name", "At the start", "Tuned"], rows),
-        Code(f"Saved as {saved}" if saved else "The strategy file", tuned["text"]),
+        Table("Weights", ["Name", "At the start", "Tuned"], rows, WEIGHTS),
+        Code(f"Saved as {PurePath(saved).name}" if saved else "The strategy file", tuned["text"]),
     ]
 
 

@@ -149,3 +149,14 @@ def test_a_study_stopped_before_its_first_game(kind):
     analysis = sound(record_of(kind, [], complete=False, **arguments))
     assert "dossim resume DIR" in analysis.page.warnings[0]
     assert all(frame.empty for frame in analysis.frames.values())
+
+
+def test_entrants_who_differ_in_name_only_are_said_to():
+    def findings(names):
+        tally = tally_of(winners_with([0.6, 0.4], 500))
+        table = table_of(tally, names, role="matchup", entrants=[0, 1])
+        record = record_of("tournament", [table], {"entrants": names}, table_size=2)
+        return " ".join(sound(record).page.findings)
+
+    assert "a and a (2) are one strategy" in findings(["a", "a (2)"])
+    assert "one strategy" not in findings(["a", "b"])

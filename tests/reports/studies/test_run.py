@@ -110,9 +110,32 @@ def test_heavy_libraries_stay_out():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-def test_stalls_do_not_count_against_the_starter():
-    winners = np.array([[0], [1]] * 4600 + [[-1]] * 800)
-    tally = tally_of(np.random.default_rng(1).permutation(winners))
-    tally.counts["game.starter_game_wins"] = tally["player.wins"][:, 0]
-    (said,) = [f for f in sound(run_of(tally)).page.findings if "first player wins 46" in f]
-    assert "too little difference to matter" in said
+def on_the_seats(chances, deals):
+    """The finding at a table where each seat wins with these chances, and the rest stall."""
+    seats = len(chances)
+    outcomes = np.random.default_rng(1).choice(
+        [*range(seats), -1], (deals, 1), p=[*chances, round(1 - sum(chances), 9)]
+    )
+    tally = tally_of(outcomes, seats)
+    tally.counts["seat.wins"] = tally["player.wins"]
+    findings = sound(run_of(tally, "abcd"[:seats])).page.findings
+    (said,) = [finding for finding in findings if "seat 0" in finding]
+    return said
+
+
+def test_stalls_do_not_count_against_any_seat():
+    assert on_the_seats([0.46, 0.46], 20_000).startswith("Every seat is within 2 percentage")
+
+
+def test_every_seat_is_judged_and_not_only_the_first():
+    said = on_the_seats([0.25, 0.31, 0.25, 0.19], 20_000)
+    assert said.startswith("The seat makes a real difference")
+    assert "seat 1 won most" in said and "seat 3 won least" in said
+    assert on_the_seats([0.25] * 4, 200).startswith("It is not settled")
+
+
+def test_unfinished_games_are_at_a_glance_only_if_there_are_any():
+    for stalls in (0, 5):
+        page = sound(run_of(tally_of([[0, 1]] * 200 + [[-1, 0]] * stalls))).page
+        labels = [cell.text for cell in page.main_tables[1].column(0)]
+        assert ("Unfinished games" in labels) == bool(stalls)
