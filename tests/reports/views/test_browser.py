@@ -1,10 +1,12 @@
 """Reports in a real browser, opened from files."""
 
+import json
 import shutil
 from contextlib import contextmanager
 
 import pytest
 
+import dossim
 from reports.views import html
 from tests.reports.views import samples
 
@@ -95,6 +97,27 @@ def test_a_replay_steps_by_button_slider_and_key(browser, sample):
             page.keyboard.press("ArrowRight")
         assert scores(viewer)[:2] == [12, 45]
         assert step(other) == 0
+
+
+def test_a_real_report_sorts_and_replays_to_the_saved_final_scores(browser, tmp_path):
+    players = ["casual", "random", "greedy"]
+    result = dossim.run(players, games=600, seed=1, set="target_score=60")
+    report = result.report(tmp_path)
+    wins = {player["name"]: player["wins"] for player in result.to_dict()["players"]}
+    saved = json.loads((tmp_path / "result.json").read_text(encoding="utf-8"))
+    events = saved["evidence"]["replays"][0]["events"]
+    with opened(browser, report) as page:
+        table = page.locator("table").first
+        table.get_by_role("button", name="Wins").click()
+        order = table.locator("tbody th").all_inner_texts()
+        assert order == sorted(players, key=wins.get, reverse=True) != players
+        viewer = page.locator(".replay").first
+        press(viewer, "Next step")
+        assert scores(viewer) == [0, 0, 0]
+        for _ in events[2:]:
+            page.keyboard.press("ArrowRight")
+        assert step(viewer) == len(events) - 1
+        assert scores(viewer) == events[-1]["scores"]
 
 
 def test_the_first_difference_and_a_cut_are_marked(browser, sample):
