@@ -4,7 +4,7 @@
     python scripts/findings.py ladder     just these
 
 A table stands in a page of docs/ between <!-- NAME --> and <!-- end -->. The sentences round it are
-written by hand, so read them again when a table moves.
+not generated, so read them again when a table moves.
 """
 
 import re
@@ -60,12 +60,11 @@ def ladder() -> str:
 
 
 def budgets() -> str:
-    rows = []
-    for rollouts in (25, 50, 100, 200, 400, 800, 1600):
-        result = run([f"expert:rollouts={rollouts}", "tuned"], 1_000)
-        seconds = result["timing"]["play_seconds"]
-        rows.append([rollouts, percent(result["players"][0]["win_rate"]), f"{seconds:.0f}"])
-    return table(["rollouts", "wins against `tuned`", "seconds for 1,000 games"], rows)
+    rows = [
+        [f"{rollouts:,}", first_wins([f"expert:rollouts={rollouts}", "tuned"], 1_000)]
+        for rollouts in (25, 50, 100, 200, 400, 800, 1600)
+    ]
+    return table(["rollouts", "wins against `tuned`, of 1,000 games"], rows)
 
 
 def ranking() -> str:

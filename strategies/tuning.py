@@ -197,13 +197,13 @@ class Tuning:
         }
 
 
-def saved_text(tuned: Player, about: str = "", based_on: str = "") -> str:
+def saved_text(tuned: Player, based_on: str = "") -> str:
     """The tuned player as a TOML file. A strategy written in Python is named in it, not copied."""
     if isinstance(tuned.strategy, WeightedStrategy):
         settled = tuned.strategy.settled(tuned.parameters)
-        text = replace(settled, name=tuned.name, about=about).as_file()
+        text = replace(settled, name=tuned.name).as_file()
     else:
-        header = {"name": tuned.name, "about": about, "based_on": based_on}
+        header = {"name": tuned.name, "about": tuned.strategy.about, "based_on": based_on}
         text = "".join(f"{key} = {toml_text(value)}\n" for key, value in header.items())
         text += toml_section("parameters", dict(tuned.parameters))
     return text + toml_section("traits", {k: v for k, v in vars(tuned.traits).items() if v})

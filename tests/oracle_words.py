@@ -2,6 +2,8 @@
 
 from collections import Counter
 from functools import cache, lru_cache
+from itertools import combinations, product
+from math import prod
 from types import SimpleNamespace
 
 from tests.oracle import PASS, fits, height, in_order, matches, points, without
@@ -47,18 +49,23 @@ def planned_match(game):
 
 @cache
 def ease(deck, double_match):
-    """For each card, the chance that two cards, each from a full deck, hold a match for it."""
-    copies = dict(deck)
-    size = sum(copies.values())
-    return {
-        on: sum(
-            copies[one] * copies[other] / size**2
-            for one in copies
-            for other in copies
-            if any(fits(on, cards, double_match) for cards in [(one,), (other,), (one, other)])
+    """For each card, the chance that three cards, each from a full deck, hold a match for it."""
+    example = {rank(card): card for card, _ in deck}  # Colour plays no part in matching.
+    copies = Counter()
+    for card, count in deck:
+        copies[example[rank(card)]] += count
+
+    @cache
+    def chance(on):
+        plays = [*product(copies), *product(copies, repeat=2)]
+        fitting = {cards for cards in plays if fits(on, cards, double_match)}
+        hands = product(copies, repeat=3)
+        ways = (
+            hand for hand in hands if fitting & {*combinations(hand, 1), *combinations(hand, 2)}
         )
-        for on in copies
-    }
+        return sum(prod(copies[card] for card in hand) for hand in ways) / copies.total() ** 3
+
+    return {card: chance(example[rank(card)]) for card, _ in deck}
 
 
 def eases_row(game, move):

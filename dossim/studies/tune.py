@@ -1,7 +1,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from dossim import limits
 from dossim.execution import study
@@ -60,9 +60,10 @@ def tune(
     def play(runner: Runner) -> None:
         record = runner.record
         found = tuning.search(runner, record.notes["history"], "Tuning")
-        tuned = replace(found, name=name, spec=str(save or name))
         about = f"Found by `dossim tune` for {tuning.size} players."
-        text = saved_text(tuned, about, source_from(path, before.spec, roster.base))
+        described = replace(cast(Any, found.strategy), about=about)
+        tuned = replace(found, name=name, spec=str(save or name), strategy=described)
+        text = saved_text(tuned, source_from(path, before.spec, roster.base))
         record.notes["tuned"] = {"name": name, "text": text} | numbers_of(tuning, tuned)
         if path:
             write_whole(path, f"# {record.output['command']}\n{text}".encode(errors="replace"))

@@ -76,17 +76,15 @@ def compile_entry(
     entry = renamed(function, f"{function.__name__}_{version}", **uses or {})
     folder = cache_folder() / entry.__name__
     with compiler_lock:
-        if not os.path.isdir(folder):
-            logging.getLogger("dossim").info("Compiling %s. Later runs will not need to.", what)
         for _attempt in ("as the cache stands", "with the cache cleared") if keep else ():
             try:
-                return compile_into(folder, entry, signature, nogil)
+                return compile_into(folder, entry, signature, what, nogil)
             except Exception as error:
                 # A damaged or full cache fails in many ways. Any other fault recurs below.
                 shutil.rmtree(folder, ignore_errors=True)
                 if isinstance(error, OSError | numba.core.errors.NumbaError):
                     break
-        return compile_into(None, entry, signature, nogil)
+        return compile_into(None, entry, signature, what, nogil)
 
 
 @contextmanager
@@ -100,12 +98,15 @@ def numba_set_to(**settings: object) -> Iterator[None]:
         vars(numba.config).update(users_own)
 
 
-def compile_into(folder: Path | None, entry: Any, signature: Any, nogil: bool) -> Any:
+def compile_into(folder: Path | None, entry: Any, signature: Any, what: str, nogil: bool) -> Any:
     dispatcher = numba.njit(nogil=nogil, error_model="numpy", no_cfunc_wrapper=True)(entry)
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
         with numba_set_to(CACHE_DIR=str(folder)), suppress(RuntimeError):  # Nowhere to write.
             dispatcher.enable_caching()
+    if not folder or not any(folder.rglob("*.nbc")):
+        later = " Later runs will not need to." if folder else ""
+        logging.getLogger("dossim").info("Compiling %s.%s", what, later)
     # Our loops are a few cards long, so vectorising them only adds tests. A warning would be one
     # such as that a strategy with a large constant array cannot be cached; it still works.
     quiet = warnings.catch_warnings(action="ignore", category=numba.NumbaWarning)

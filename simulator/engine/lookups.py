@@ -107,9 +107,10 @@ def matching_tables(double_match: str) -> dict[str, Any]:
 
 
 def ease(shares: Any, double_match: str) -> Any:
-    """For each centre card, the chance that two cards, each from a full deck, hold a match."""
+    """For each centre card, the chance that three cards, each from a full deck, hold a match."""
     singles, doubles = rank_matches(double_match)
     ranks = np.arange(KINDS) // 4
     by_rank = np.bincount(ranks, shares)
-    matches = doubles | singles[:, :, None] | singles[:, None, :]
-    return (matches * np.outer(by_rank, by_rank)).sum(axis=(1, 2))[ranks]
+    two = doubles | singles[:, :, None] | singles[:, None, :]
+    three = two[:, :, :, None] | two[:, :, None, :] | two[:, None, :, :]
+    return np.einsum("cijk,i,j,k->c", three, by_rank, by_rank, by_rank)[ranks]

@@ -9,7 +9,7 @@ from simulator.digests import digest
 from simulator.version import ENGINE
 from strategies.built_in import NAMES
 
-FINGERPRINTS = {1: "dc8febe0e424840df8f6ccdc"}
+FINGERPRINTS = {1: "6a3a6442d8e3a466250009f9"}
 
 EVERYONE = [name for name in NAMES if name != "expert"]
 TABLES = [
