@@ -12,19 +12,6 @@ from simulator.engine.moves import PASS, fold_lays, fold_matches
 from simulator.engine.state import CHOOSER, Lookups, Offer, Player, Table
 from strategies.vocabulary import Position
 
-# Every file of this package that holds kernels.
-KERNEL_SOURCES = (
-    "choosers.py",
-    "facets.py",
-    "interpreter.py",
-    "lookahead.py",
-    "opcodes.py",
-    "planning.py",
-    "search.py",
-    "uncompiled.py",
-    "vocabulary.py",
-)
-
 Score = Callable[[Position], float]
 
 # A plug-in's chooser is a copy of `best_move` with its own `score_move`, so the two compile as one.
@@ -73,7 +60,7 @@ def best_move(me: Player, table: Table, rules: Lookups, offer: Offer) -> int:
 def compile_strategy(
     function: Any, what: str, key: str = "", signature: Any = CHOOSER, **how: Any
 ) -> Any:
-    sources = source_digest(Path(__file__).parent, *KERNEL_SOURCES)
+    sources = source_digest(Path(__file__).parent, "*.py")
     return compile_entry(function, signature, what, digest(sources, key), **how)
 
 

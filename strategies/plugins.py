@@ -2,12 +2,11 @@
 
 import inspect
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, Self
 
 import numba
 
-from simulator.digests import digest, source_digest
+from simulator.digests import digest
 from simulator.engine.jit import address_of, compiler_lock
 from simulator.errors import InputError, located
 from simulator.table import Settings
@@ -20,7 +19,6 @@ from strategies.parameters import Parameter
 from strategies.snapshots import Snapshot
 
 MAX_PARAMETERS = 100
-COMPILER = ("dialect.py", "plugins.py", "snapshots.py")  # An edit to these must clear the cache.
 
 # Unlike the engine's own code, a user's is checked for bad indices and for division by zero.
 USER_OPTIONS = {"boundscheck": True, "error_model": "python", "no_cfunc_wrapper": True}
@@ -70,7 +68,7 @@ class PythonStrategy:
         return None
 
     def chooser(self, kinds: list[str]) -> Any:
-        key = digest(self.code_digest, kinds, source_digest(Path(__file__).parent, *COMPILER))
+        key = digest(self.code_digest, kinds)
         if key not in choosers:
             with compiler_lock:
                 choosers[key] = choosers.get(key) or self.compile(key, kinds)

@@ -1,4 +1,4 @@
-"""Pages and a game written by hand, with the names and sizes that are hardest to show."""
+"""Made-up pages and a game, with the names and sizes that are hardest to show."""
 
 import math
 
