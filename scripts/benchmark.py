@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -67,38 +68,53 @@ def command_rate(*arguments: object) -> float:
 
 
 def strategy_rate(player: object) -> float:
-    result = dossim.run([player] * 2, games=8_000, workers=1).to_dict()
+    result = dossim.run([player] * 2, games=4_000, workers=1).to_dict()
     return float(result["turns"] / result["timing"]["play_seconds"])
 
 
+def compiled_baseline(scratch: Path) -> Path:
+    program, compiler = scratch / "baseline", os.environ.get("CC", "cc")
+    output_of(compiler, "-O3", "-march=native", HERE / "baseline.c", "-o", program)
+    return program
+
+
+def c_rate(program: Path, players: int = 2, games: int = 100_000) -> float:
+    result = output_of(program, players, games)
+    return float(result["turns"] / result["seconds"])
+
+
 def baseline(scratch: Path) -> None:
-    program = scratch / "baseline"
-    output_of(
-        os.environ.get("CC", "cc"), "-O3", "-march=native", HERE / "baseline.c", "-o", program
-    )
-
-    def c_rate(players: int, games: int) -> float:
-        result = output_of(program, players, games)
-        return float(result["turns"] / result["seconds"])
-
+    program = compiled_baseline(scratch)
     for players, games in ((2, 100_000), (4, 200_000)):
         ours = partial(command_rate, *["greedy"] * players, "--games", games, "--workers", 1)
-        side_by_side(f"turns/s against C, {players} players", ours, partial(c_rate, players, games))
+        side_by_side(
+            f"turns/s against C, {players} players", ours, partial(c_rate, program, players, games)
+        )
 
 
 def threads(scratch: Path) -> None:
     one, two = (
-        partial(command_rate, "greedy", "greedy", "--games", 150_000 * count, "--workers", count)
+        partial(command_rate, "greedy", "greedy", "--games", 100_000 * count, "--workers", count)
         for count in (1, 2)
     )
     side_by_side("turns/s, two threads against one", two, one)
+    program = compiled_baseline(scratch)
+
+    def c_copies(count: int) -> float:
+        with ThreadPoolExecutor(count) as pool:
+            return count / seconds_for(lambda: list(pool.map(c_rate, [program] * count)))
+
+    # Cores that are shared, or are two halves of one, give less than twice to any program.
+    side_by_side(
+        "  the machine's own: two copies of C against one", lambda: c_copies(2), lambda: c_copies(1)
+    )
 
 
 def strategies(scratch: Path) -> None:
     others = [name for name in HEURISTICS if name != "greedy"]
     for player in [*others, "tuned", EXAMPLES / "greedy.py", EXAMPLES / "greedy.toml"]:
         ours, greedy = partial(strategy_rate, player), partial(strategy_rate, "greedy")
-        side_by_side(f"turns/s, {Path(str(player)).name} against greedy", ours, greedy, runs=11)
+        side_by_side(f"turns/s, {Path(str(player)).name} against greedy", ours, greedy, runs=21)
 
 
 def seconds_for(action: Callable[[], object]) -> float:
@@ -145,9 +161,9 @@ def cluster(scratch: Path) -> None:
         )
 
 
-def decision_rate() -> float:
+def decision_rate(players: int) -> float:
     """Each match, draw and lay, and the end of each turn's matching unless it empties the hand."""
-    result = dossim.run(["random"] * 4, games=100_000, workers=1)
+    result = dossim.run(["random"] * players, games=50_000, workers=1)
     (table,) = result._record.tables
     moves = sum(int(table.tally[f"player.{name}"].sum()) for name in ("matches", "draws", "lays"))
     summary = result.to_dict()
@@ -155,8 +171,10 @@ def decision_rate() -> float:
 
 
 def others(scratch: Path) -> None:
-    side_by_side("decisions/s against OpenSpiel's crazy_eights", decision_rate, open_spiel_rate)
-    side_by_side("decisions/s against RLCard's UNO", decision_rate, rlcard_rate)
+    for name, rate in (("OpenSpiel", open_spiel_rate), ("RLCard", rlcard_rate)):
+        for players in (2, 4):
+            ours, theirs = partial(decision_rate, players), partial(rate, players)
+            side_by_side(f"decisions/s against {name}, {players} players", ours, theirs)
 
 
 USUAL = [baseline, threads, strategies, start]

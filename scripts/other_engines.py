@@ -6,12 +6,12 @@ import time
 SECONDS = 1.5
 
 
-def open_spiel_rate() -> float:
+def open_spiel_rate(players: int) -> float:
     """The whole game runs in C++. Only that is timed, not the counting of its decisions."""
     import pyspiel
 
-    game = pyspiel.load_game("crazy_eights", {"players": 4})
-    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
+    game = pyspiel.load_game("crazy_eights", {"players": players})
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(players)]
     decisions, seconds = 0, 0.0
     while seconds < SECONDS:
         state = game.new_initial_state()
@@ -22,11 +22,11 @@ def open_spiel_rate() -> float:
     return decisions / seconds
 
 
-def rlcard_rate() -> float:
+def rlcard_rate(players: int) -> float:
     """The bare game, without the observations that RLCard's environment encodes for learners."""
     from rlcard.games.uno.game import UnoGame
 
-    game, decisions, start = UnoGame(num_players=4), 0, time.perf_counter()
+    game, decisions, start = UnoGame(num_players=players), 0, time.perf_counter()
     while time.perf_counter() - start < SECONDS:
         state, _ = game.init_game()
         while not game.is_over():

@@ -86,6 +86,11 @@ class Folder:
         """A folder that holds results, given as itself or as its result.json."""
         given = Path(path)
         folder = cls(given.parent if given.name in (RESULT, CHECKPOINT) else given)
+        if not folder.has_results() and folder.has(INDEX):
+            raise InputError(
+                f"{folder.path} holds a batch. Run `dossim batch` on its file again, or name one "
+                "study's folder inside it."
+            )
         if not folder.has_results():
             raise InputError(
                 f"There are no results in {folder.path}. Name a folder that holds a {RESULT}; "

@@ -55,8 +55,19 @@ def preset_or_path(typed: str, base: Path) -> Rules | Path:
             return path
     if path.suffix or "/" in spelling:
         return path
-    files = [name for name in files_in(base) if name.lower().endswith(".toml")]
-    raise unknown("rule set", typed, [*PRESETS, *files[:20]])
+    raise not_a_rule_set(typed, base)
+
+
+def not_a_rule_set(typed: str, base: Path) -> InputError:
+    if plain_key(typed) in OPTIONS:
+        return InputError(f"{typed} is one rule. Write {typed}=VALUE, with no spaces round the =.")
+    if typed.isdigit():
+        return InputError(f"Cannot read {typed} on its own. Join a list with commas only: 2,3.")
+    for name in files_in(base):
+        if name.lower().startswith((f"{typed.lower()} ", f"{typed.lower()}.")):
+            quotes = " A name with spaces needs its quotes." * (" " in name)
+            return InputError(f"Unknown rule set {quoted(typed)}. Did you mean '{name}'?{quotes}")
+    return unknown("rule set", typed, PRESETS)
 
 
 def rules_in(path: Path, section: Section, extending: tuple[Path, ...]) -> Rules:
@@ -66,6 +77,8 @@ def rules_in(path: Path, section: Section, extending: tuple[Path, ...]) -> Rules
 
 def rules_from(section: Section, base: Path, chain: tuple[Path, ...]) -> Rules:
     """The rules of one table. `chain` lists the files whose `extends` led to it."""
+    if "weights" in section or "based_on" in section:
+        raise InputError(f"{section.where()} is a strategy, not a rule file. Name it as a player.")
     for key, value in section.items():
         if isinstance(value, Section):
             raise InputError(

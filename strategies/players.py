@@ -150,6 +150,10 @@ class Roster:
             )
         if colon and (plain_word(name) in NAMES or name.lower().endswith((".py", *TOML_SUFFIXES))):
             return InputError(f"Cannot read {quoted(rest)}. Write settings as {name}:slip=0.1.")
+        if "," in source:
+            return InputError(
+                f"Cannot read {quoted(source)}. Put spaces between players, not commas."
+            )
         for suffix in (".toml", ".py"):
             if os.path.isfile(self.base / f"{source}{suffix}"):
                 return InputError(

@@ -4,6 +4,7 @@ Weights overlap, so their size says little about what matters. Each habit theref
 strategy as it would be without it, and the study plays the two against each other.
 """
 
+import re
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from simulator.cards import WILD_DOS, WILD_DOS_RANK, WILD_NUMBER_RANK
 from simulator.rules import Rules, deck_of, points_of
 from simulator.table import Player
 from simulator.values import written
+from strategies.opcodes import SLOTS, WORD
 from strategies.vocabulary import RANK_NAMES
 from strategies.weighted import WeightedStrategy
 
@@ -53,6 +55,12 @@ SLOPE_TIPS = {
     "laid": ("Lay your high numbers in the row, and keep the low ones.", "Lay low numbers first."),
     "matched": ("Match the highest centre card first.", "Match the lowest centre card first."),
 }
+FOLDED = {
+    "points": "played_|laid_",
+    "centre_points": "matched_",
+    "wild_numbers": "(played|laid)_wild_number",
+    "wild_dos": "(played|laid)_wild_dos",
+}
 WILD_NAMES = {WILD_NUMBER_RANK: "Wild #", WILD_DOS_RANK: "Wild DOS"}
 
 
@@ -73,12 +81,26 @@ def habits_of(tuned: Player, start: Player, rules: Rules) -> list[Habit]:
             if (old := start.parameters[name]) != value
         ]
     weights = by_rank(dict(tuned.parameters), rules)
-    changes = [*word_habits(weights), *rank_habits(weights, rules)]
+    # Where a rule also has a say, a weight's sign does not tell what the strategy really does.
+    disputed = weights_in_rules(tuned.strategy)
+    changes = [
+        (tip, change)
+        for tip, change in (*word_habits(weights), *rank_habits(weights, rules))
+        if not disputed & set(change)
+    ]
     for number, rule in enumerate(tuned.strategy.rules, 1):
         if amount := weights.get(f"rule_{number}"):
             verb = "Favour" if amount > 0 else "Avoid"
             changes.append((f"{verb} a move when {rule.when}.", {f"rule_{number}": 0.0}))
     return [Habit(tip, weights | change) for tip, change in changes if weights | change != weights]
+
+
+def weights_in_rules(strategy: WeightedStrategy) -> set[str]:
+    """The words that the rules read, and the ranks that `by_rank` folds any of them into."""
+    steps = {step for rule in strategy.rules for part in rule.steps for step in part}
+    read = {name for name, slot in SLOTS.items() if (WORD, slot) in steps}
+    folded = {name for word in read & set(FOLDED) for name in SLOTS if re.match(FOLDED[word], name)}
+    return read | folded
 
 
 def by_rank(weights: dict[str, float], rules: Rules) -> dict[str, float]:
@@ -89,7 +111,7 @@ def by_rank(weights: dict[str, float], rules: Rules) -> dict[str, float]:
         weights[f"matched_{name}"] += weights["centre_points"] * worth
         for family in ("played", "laid"):
             weights[f"{family}_{name}"] += weights["points"] * worth + spent.get(rank, 0)
-    return weights | dict.fromkeys(("points", "centre_points", "wild_numbers", "wild_dos"), 0.0)
+    return weights | dict.fromkeys(FOLDED, 0.0)
 
 
 def word_habits(weights: dict[str, float]) -> Iterator[tuple[str, dict[str, float]]]:

@@ -11,6 +11,7 @@ from simulator.engine.jit import address_of
 from simulator.engine.state import MAX_PROGRAM
 from simulator.errors import InputError, located, quoted
 from simulator.reading import Section
+from simulator.rules import OPTIONS
 from simulator.table import Settings
 from simulator.tallies import MAX_WHEN_RULES
 from simulator.values import Name, Real, read_value, written
@@ -132,7 +133,14 @@ def about_in(file: Section) -> str:
     return " ".join(str(file.get("about", "")).split())
 
 
+def is_choice_of_bonus(file: Section) -> bool:
+    """colour_bonus is both a rule and a word. As a weight it would be a number."""
+    return Real().convert(file.get("colour_bonus", 0)) is None
+
+
 def read_weighted(file: Section) -> WeightedStrategy:
+    if set(file) & ({"extends", *OPTIONS} - set(MOVE_WORDS)) or is_choice_of_bonus(file):
+        raise InputError(f"{file.where()} is a rule file, not a strategy. Give it with --rules.")
     for key in file:
         if key in MOVE_WORDS:
             raise InputError(

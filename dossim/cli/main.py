@@ -24,6 +24,9 @@ class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [*args[1:2], "--help"] if args[:1] == ["help"] else args)
+
     def invoke(self, ctx: click.Context) -> object:
         """click would turn both of these into a bare failure."""
         try:
@@ -35,6 +38,9 @@ class Commands(click.Group):
                 stop_interrupted(notes_of(error))
             if isinstance(error, BrokenPipeError):  # The reader has all that it wants.
                 stop(0)
+            if isinstance(error, click.UsageError) and "extra argument" in error.message:
+                hint = 'Put quotes round a value that has spaces, such as "R3 R4".'
+                raise click.UsageError(f"{error.message}. {hint}", error.ctx) from None
             raise
         return result
 

@@ -8,7 +8,7 @@ from dossim.limits import MAX_VARIANTS
 from dossim.planning import Amount, Plan, Setting, read_pace
 from dossim.studies.seating import filled, round_robin, with_skill_table
 from reports.metrics import PACE, ROUND_PACE
-from simulator.errors import InputError, located
+from simulator.errors import InputError, located, quoted
 from simulator.record import Json, Replay
 from simulator.replays import kept_replay
 from simulator.rule_changes import changed, changes_text, read_changes
@@ -96,6 +96,11 @@ def read_variant(setting: Setting, given: Any) -> Rules:
     if isinstance(given, Mapping):
         options = dict(given)
         return setting.rules.replace(name=options.pop("name", None), **read_changes(options))
+    if isinstance(given, str) and given.strip(",") != given:
+        raise InputError(
+            f"{quoted(given)} has a comma at its end. For one variant of several rules, put no "
+            "space after the commas; for several variants, put no commas between them."
+        )
     if isinstance(given, str) and "=" in given and not os.path.isfile(setting.roster.base / given):
         return setting.rules.replace(**read_changes(given))
     whole = load_rules(given, setting.roster.base)

@@ -132,6 +132,8 @@ def values_in(text: str, kind: Kind) -> list[str]:
 def spanned(text: str) -> list[str]:
     """5..9 is every whole number from 5 to 9, and 0..1:0.25 goes in quarters."""
     span = SPAN.fullmatch(text)
+    if re.fullmatch("[0-9]+ ?[-–] ?[0-9]+", text):
+        raise InputError(f"Write the range {text} with two dots: {re.sub(' ?[-–] ?', '..', text)}")
     if not span:
         return [text]
     low, high, step = (exact_number(part) for part in (span[1], span[2], span[3] or "1"))

@@ -113,10 +113,11 @@ def rules_phrase(record: Record) -> str:
     return f"official rules with {listed(setting(*item) for item in changed.items())}"
 
 
-def subtitle(record: Record, *parts: str, games: str = "") -> str:
+def subtitle(record: Record, *parts: str, games: str = "", rules_as: str = "") -> str:
     if record.tables and not games:
         games = counted(games_in(record.tables), "game")
-    return " · ".join(filter(None, [*parts, games, rules_phrase(record), f"seed {record.seed}"]))
+    rules = rules_as + rules_phrase(record)
+    return " · ".join(filter(None, [*parts, games, rules, f"seed {record.seed}"]))
 
 
 def pace_phrase(record: Record) -> str:

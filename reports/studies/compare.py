@@ -26,7 +26,6 @@ from reports.wording import (
     cell,
     heading,
     joined,
-    listed,
     metric_cell,
     number,
     places,
@@ -86,9 +85,12 @@ def analyse(record: Record) -> Analysis:
         Section("Strategies tuned afresh", retuned(record)),
         *(Section(f"Every verdict on {v.name}", full_tables(v)) for v in played),
     ]
-    names = listed(v.name for v in variants) if 0 < len(variants) <= 3 else "each variant"
+    names = (
+        ", or with ".join(v.name for v in variants) if 0 < len(variants) <= 3 else "each variant"
+    )
     title = f"DOS: what changes with {names}?"
-    page = Page(title, subtitle(record), findings(variants, entrants), sections, entrants)
+    about = subtitle(record, rules_as="compared with ")
+    page = Page(title, about, findings(variants, entrants), sections, entrants)
     standard = any(place.level == "typical" for variant in played for place in variant.places)
     method = [METHOD, pace_note(record), *[LEVELS] * standard, *skill_note(record)]
     return conclude(record, page, summary, frames, method=method)
@@ -152,7 +154,7 @@ def shown(variant: Variant, alone: bool) -> set[str]:
 
 
 def brief(change: Change) -> list[Cell]:
-    """Before, after and the change, all to the same few places."""
+    """Before, after and the change, all to the same few places. Bounds that round alike go."""
     percent, change_by = change.metric.is_rate, change.difference.estimate
     larger = max(change.before, change.after, key=lambda measured: abs(measured.value))
     decimals = min(
@@ -172,7 +174,7 @@ def brief(change: Change) -> list[Cell]:
         Cell(heading(change.metric), note=change.metric.definition),
         before,
         after,
-        Cell(value, change_by.value, " to ".join(ends) * (change_by.low != change_by.high)),
+        Cell(value, change_by.value, " to ".join(ends) * (len(set(ends)) > 1)),
     ]
 
 

@@ -51,7 +51,7 @@ def forest(variant: Variant, size: int) -> Intervals:
             for place in variant.places
             if place.players == size
         ],
-        axis="change, in multiples of the smallest that matters",
+        axis="size of the change (1 is just enough to matter)",
         reference=(0, "no change"),
         band=(-1, 1, "too small to matter"),
     )

@@ -185,6 +185,8 @@ def ranking_moves(variant: Variant, entrants: Sequence[str]) -> tuple[str, bool]
     }
     climbers = [i for i in overtaken if overtaken[i]]
     said += [f"{entrants[i]} overtakes {listed(overtaken[i])}" for i in climbers[:2]]
+    if any("tuned" in overtaken[i] for i in climbers[:2]):
+        said[-1] += " (tuned is made for the official rules; --retune lets it adapt)"
     if len(climbers) > 2:
         said.append(f"{counted(len(climbers) - 2, 'other climbs', 'others climb')} too")
     moved = bool(said)

@@ -120,7 +120,7 @@ def on_targets(cells: Sequence[Swept], targets: Sequence[Json]) -> list[str]:
     unsure = f"{named(perhaps)} may do, but it would take more games to tell" if perhaps else ""
     if surely:
         said = f"To meet {wanted}, choose {'from ' * (len(surely) > 1)}{named(surely)}"
-        return [f"{said}; {unsure}." if unsure else f"{said}."]
+        return [f"{said}. Near the edge, {unsure}." if unsure else f"{said}."]
     if perhaps:
         return [f"No setting surely meets {wanted}; {unsure}."]
     return [f"No setting tried meets {wanted}{nearest(cells, targets)}."]

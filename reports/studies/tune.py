@@ -132,6 +132,8 @@ def findings(record: Record, strength: list[Json], tips: list[Json], fair: float
     )
     chance = f", where a fair share is {exact_percentage(fair)}" if fair < 0.5 else ""
     said = [f"{headline(strength)}: on fresh deals it wins {results}{chance}."]
+    if 1 not in signs([row["difference"] for row in strength]):
+        said.append("Keep the original, or search again with more --generations or --trial-games.")
     said += [
         f"{row['tip'].rstrip('.')}: that is worth about "
         f"{figure(row['worth'].scaled(100).estimate)} games in 100."

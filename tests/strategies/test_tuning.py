@@ -104,5 +104,15 @@ def test_a_tip_follows_the_weights(setting, tip):
     assert abs(habit.without[name]) < abs(player.parameters[name]) / 5
 
 
+def test_no_tip_is_read_from_a_weight_that_a_rule_overrides(tmp_path):
+    rule = '[[rules]]\nwhen = "wild_dos >= 1 and fewest_cards > 2"\nadd = -15\n'
+    (tmp_path / "mine.toml").write_text(f"[weights]\nshed = 10\npoints = 0.5\n{rule}")
+    (player,) = read_players([tmp_path / "mine.toml"])
+    tips = [habit.tip for habit in habits_of(player, player, dossim.Rules())]
+    assert "Avoid a move when wild_dos >= 1 and fewest_cards > 2." in tips
+    assert "Match with Wild # early." in tips
+    assert [tip for tip in tips if "Wild DOS" in tip] == []
+
+
 def test_the_built_in_result_beats_greedy():
     assert dossim.run(["tuned", "greedy"], games=20_000, seed=77).win_rates["value"][0] > 0.85

@@ -69,7 +69,7 @@ def test_sweep_targets_are_met_surely_or_perhaps():
         "no",
     ]
     assert analysis.summary["want"]["surely"] == [{"hand_size": 2}]
-    assert "choose hand_size=2; hand_size=3 may do" in analysis.page.findings[0]
+    assert "choose hand_size=2. Near the edge, hand_size=3 may do" in analysis.page.findings[0]
 
 
 def test_sweep_names_the_nearest_when_no_setting_will_do():
