@@ -1,5 +1,7 @@
 """Each kind of value, in the spellings that people use."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -46,7 +48,7 @@ def test_spellings_of_one_value_read_alike(kind, spellings, value):
 )
 def test_a_wrong_value_is_refused_with_what_is_allowed(kind, values):
     for value in values:
-        with pytest.raises(InputError, match=f"^x must be {kind.allowed}, not "):
+        with pytest.raises(InputError, match=f"^x must be {re.escape(kind.allowed)}, not "):
             read_value("x", kind, value)
 
 
