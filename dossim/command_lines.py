@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 
+from reports.metrics import PACE, ROUND_PACE
 from simulator.record import Json
 from simulator.rule_changes import changes_text
 from simulator.rules import PRESETS, Rules
@@ -19,7 +20,7 @@ POSITIONAL = {
 }
 FLAGS = {"table_size": "players", "table_sizes": "players"}
 JOINED = ("table_sizes", "opponents")
-USUAL = {"pace": 10, "round_pace": 45, "lays": 0}
+USUAL = {"pace": PACE, "round_pace": ROUND_PACE, "lays": 0}
 
 
 def command_line(words: list[str]) -> str:

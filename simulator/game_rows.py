@@ -19,7 +19,7 @@ from simulator.errors import DossimError, InputError
 from simulator.files import replacing, writing
 from simulator.record import Json, Record
 from simulator.table import Table
-from simulator.values import written
+from simulator.values import settings_text
 
 ID_LENGTH = 8
 
@@ -69,7 +69,7 @@ def variant_at(tags: Json, table: Table) -> str:
     """A comparison's rule set, or a sweep's cell."""
     if "side" in tags:
         return str(table.rules.name)
-    return ",".join(f"{key}={written(value)}" for key, value in tags.get("settings", {}).items())
+    return settings_text(tags.get("settings", {}), ",")
 
 
 class GamesFile:

@@ -6,7 +6,7 @@ from typing import Any
 from simulator.errors import InputError, quoted
 from simulator.reading import read_settings
 from simulator.rules import Rules, differences, read_options
-from simulator.values import listed, written
+from simulator.values import listed, settings_text
 
 
 def read_changes(given: Any) -> dict[str, Any]:
@@ -31,4 +31,4 @@ def changed(rules: Rules, changes: dict[str, Any]) -> Rules:
 
 def changes_text(before: Rules, after: Rules, separator: str = ",") -> str:
     """What differs, as --set would take it."""
-    return separator.join(f"{k}={written(v)}" for k, v in differences(before, after).items())
+    return settings_text(differences(before, after), separator)

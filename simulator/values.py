@@ -164,3 +164,7 @@ def listed(given: Any) -> list[Any]:
         return []
     several = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
     return list(given) if several else [given]
+
+
+def settings_text(settings: Mapping[str, object], separator: str = ", ") -> str:
+    return separator.join(f"{key}={written(value)}" for key, value in settings.items())

@@ -11,6 +11,7 @@ from simulator.cards import WILD_DOS
 from simulator.digests import derived_seed
 from simulator.errors import InputError
 from simulator.record import Json
+from simulator.rule_files import as_toml
 from simulator.rules import Rules, deck_of, points_of
 from simulator.runner import Job, Runner
 from simulator.table import Player, Table
@@ -19,7 +20,7 @@ from simulator.values import Flag, Whole, written
 from strategies.parameters import Parameter
 from strategies.players import numbered
 from strategies.vocabulary import RANK_NAMES
-from strategies.weighted import WeightedStrategy, toml_text
+from strategies.weighted import WeightedStrategy
 
 FIRST_STEP = 0.5  # Of each number's own scale.
 FIELD_GROWS_EVERY = 10  # Generations.
@@ -204,7 +205,7 @@ def saved_text(tuned: Player, based_on: str = "") -> str:
         text = replace(settled, name=tuned.name).as_file()
     else:
         header = {"name": tuned.name, "about": tuned.strategy.about, "based_on": based_on}
-        text = "".join(f"{key} = {toml_text(value)}\n" for key, value in header.items())
+        text = "".join(f"{key} = {as_toml(value)}\n" for key, value in header.items())
         text += toml_section("parameters", dict(tuned.parameters))
     return text + toml_section("traits", {k: v for k, v in vars(tuned.traits).items() if v})
 

@@ -1,6 +1,5 @@
 """TOML strategies: weights and `when` rules. They are read as data and never run as Python."""
 
-import json
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +10,7 @@ from simulator.engine.jit import address_of
 from simulator.engine.state import MAX_PROGRAM
 from simulator.errors import InputError, located, quoted
 from simulator.reading import Section
+from simulator.rule_files import as_toml
 from simulator.rules import OPTIONS
 from simulator.table import Settings
 from simulator.tallies import MAX_WHEN_RULES
@@ -83,20 +83,16 @@ class WeightedStrategy:
         return InputError(f"{self.name} overflowed while scoring a move. Use smaller numbers.")
 
     def as_file(self) -> str:
-        lines = [f"name = {toml_text(self.name)}"]
-        lines += [f"about = {toml_text(self.about)}"] * bool(self.about)
+        lines = [f"name = {as_toml(self.name)}"]
+        lines += [f"about = {as_toml(self.about)}"] * bool(self.about)
         lines += ["", "[weights]"]
         lines += [
             f"{name} = {written(self.weights[name])}" for name in WORDS if name in self.weights
         ]
         for rule in self.rules:
-            add = toml_text(rule.add) if isinstance(rule.add, str) else written(rule.add)
-            lines += ["", "[[rules]]", f"when = {toml_text(rule.when)}", f"add = {add}"]
+            add = as_toml(rule.add) if isinstance(rule.add, str) else written(rule.add)
+            lines += ["", "[[rules]]", f"when = {as_toml(rule.when)}", f"add = {add}"]
         return "\n".join(lines) + "\n"
-
-
-def toml_text(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
 
 
 def assemble(rules: tuple[WhenRule, ...]) -> tuple[list[int], list[float]]:

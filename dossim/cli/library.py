@@ -9,7 +9,7 @@ import click
 from dossim.cli import options
 from dossim.cli.output import print_json
 from simulator.rules import OPTIONS, PRESET_MEANINGS, PRESETS, Rules, differences
-from simulator.values import plain_word, written
+from simulator.values import plain_word, settings_text, written
 
 STRATEGY_COLUMNS = ("Strategies", "Name", "How it plays, and its parameters")
 
@@ -25,10 +25,6 @@ def show_lists(title: str, hint: str, lists: dict[tuple[str, str, str], list[lis
         for (heading, *columns), rows in lists.items()
     ]
     terminal.show(Page(title, hint, [], [Section("", [*tables])]))
-
-
-def settings_text(settings: dict[str, Any]) -> str:
-    return ", ".join(f"{key}={written(value)}" for key, value in settings.items())
 
 
 @click.command(short_help="List the rules, or print a rule set as a file to edit.")

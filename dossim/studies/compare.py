@@ -23,6 +23,7 @@ from strategies.players import numbered
 LEVELS = {"novice": ["child"], "typical": ["casual"], "skilled": ["tuned"]}
 USUAL_GAMES = 30_000
 RETUNE_GENERATIONS, RETUNE_GAMES = 30, 200
+RETUNE_STEP = 0.3  # Smaller than usual, since `tuned` is already near a good strategy.
 GAMES_TRIED_FOR_A_DIFFERENCE = 12
 
 
@@ -160,8 +161,17 @@ class Comparison:
         tables, found, seed = [], [], self.setting.seed
         for size in self.sizes:
             for side, rules in enumerate(self.sides):
-                effort = (RETUNE_GENERATIONS, min(RETUNE_GAMES, self.amount.games or RETUNE_GAMES))
-                tuning = Tuning(start, [greedy, start], True, size, rules, seed, *effort, 0.3)
+                tuning = Tuning(
+                    start=start,
+                    opponents=[greedy, start],
+                    grows_field=True,
+                    size=size,
+                    rules=rules,
+                    seed=seed,
+                    generations=RETUNE_GENERATIONS,
+                    games=min(RETUNE_GAMES, self.amount.games or RETUNE_GAMES),
+                    first_step=RETUNE_STEP,
+                )
                 searches = runner.record.notes.setdefault("searches", {})
                 history = searches.setdefault(f"{side} {size}", [])
                 best = tuning.search(runner, history, f"Retuning {rules.name} for {size}")

@@ -16,7 +16,16 @@ from simulator.record import Json
 from simulator.rules import OPTIONS, TABLE_SIZE
 from simulator.runner import Runner
 from simulator.table import Table
-from simulator.values import Kind, Several, exact_number, listed, plain_key, read_value, written
+from simulator.values import (
+    Kind,
+    Several,
+    exact_number,
+    listed,
+    plain_key,
+    read_value,
+    settings_text,
+    written,
+)
 from strategies.players import TRAITS, split_spec, with_settings
 
 PLAYER_KEY = re.compile(r"([0-9]{1,2})\.(.+)")
@@ -152,7 +161,7 @@ def spanned(text: str) -> list[str]:
 
 
 def table_for(setting: Setting, chosen: Json, specs: list[str], size: int) -> Table:
-    with located(", ".join(f"{key}={written(value)}" for key, value in chosen.items())):
+    with located(settings_text(chosen)):
         seated = filled(specs, chosen.get("players", size))
         if len(seated) < len(specs):
             raise InputError(
