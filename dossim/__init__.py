@@ -11,23 +11,26 @@ from dossim.shadowing import check_not_shadowed
 
 check_not_shadowed()
 
-from simulator.errors import DossimError, InputError  # noqa: E402
-from simulator.rules import Rules  # noqa: E402
+from simulator.errors import (
+    DossimError,
+    InputError,
+)
+from simulator.rules.options import Rules  # noqa: E402
 from simulator.version import VERSION as __version__  # noqa: E402, F401
-from strategies.marker import strategy  # noqa: E402
+from strategies.python.marker import strategy  # noqa: E402
 
 if TYPE_CHECKING:
-    from dossim.batches import batch
-    from dossim.lookups import legal_matches, replay
-    from dossim.results import Result, load
+    from dossim.batches.playing import batch
+    from dossim.queries import legal_matches, replay
     from dossim.resuming import resume
-    from dossim.studies.advise import advise
-    from dossim.studies.compare import compare
-    from dossim.studies.handicap import handicap
-    from dossim.studies.run import run
-    from dossim.studies.sweep import sweep
-    from dossim.studies.tournament import tournament
-    from dossim.studies.tune import tune
+    from dossim.running.result import Result, load
+    from dossim.studies.advise.planner import advise
+    from dossim.studies.compare.planner import compare
+    from dossim.studies.handicap.planner import handicap
+    from dossim.studies.run.planner import run
+    from dossim.studies.sweep.planner import sweep
+    from dossim.studies.tournament.planner import tournament
+    from dossim.studies.tune.planner import tune
 
 __all__ = [
     "DossimError",
@@ -51,19 +54,19 @@ __all__ = [
 
 # These import numba or pandas, which `dossim --help` should not wait for.
 _HOMES = {
-    "Result": "results",
-    "load": "results",
-    "batch": "batches",
+    "Result": "running.result",
+    "load": "running.result",
+    "batch": "batches.playing",
     "resume": "resuming",
-    "legal_matches": "lookups",
-    "replay": "lookups",
+    "legal_matches": "queries",
+    "replay": "queries",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'dossim' has no attribute {name!r}")
-    return getattr(import_module(f"dossim.{_HOMES.get(name, f'studies.{name}')}"), name)
+    return getattr(import_module(f"dossim.{_HOMES.get(name, f'studies.{name}.planner')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,16 +1,16 @@
 """Defaults and limits of the studies' options, where the command line can read them cheaply."""
 
-from simulator.values import Real, Whole
+from simulator.config.values import FloatRange, IntRange
 
 DEFAULT_TABLE = ("early-double", "wild-hoarder", "colour-first", "greedy")
 
-GAMES = Whole(1, 10**10)
-SEED = Whole(0, 2**53 - 1)  # The most that JSON keeps exactly.
-PRECISION = Real(0.001, 25)
-SECONDS = Real(0, 3_600)
-WORKERS = Whole(1, 1_024)
-GENERATIONS = Whole(1, 10_000)
-ROLLOUTS = Whole(1, 10**7)
+GAMES = IntRange(1, 10**10)
+SEED = IntRange(0, 2**53 - 1)  # The most that JSON keeps exactly.
+PRECISION = FloatRange(0.001, 25)
+SECONDS = FloatRange(0, 3_600)
+WORKERS = IntRange(1, 1_024)
+GENERATIONS = IntRange(1, 10_000)
+ROLLOUTS = IntRange(1, 10**7)
 
 MAX_ENTRANTS = 40
 MAX_VARIANTS = 20

@@ -6,16 +6,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from dossim.execution import execute
-from dossim.how import How
-from dossim.planning import Study, prepare
-from dossim.results import Result, draw, is_drawn, load
+from dossim.running.execution import execute
+from dossim.running.options import RunOptions
+from dossim.running.planning import Study, prepare
+from dossim.running.result import Result, draw, is_drawn, load
 from reports.studies import KINDS
+from simulator.config.values import as_list
 from simulator.errors import InputError, unknown
-from simulator.folders import Folder
-from simulator.game_rows import GamesFile
-from simulator.record import Record
-from simulator.values import listed
+from simulator.results.folders import Folder
+from simulator.results.game_rows import GamesFile
+from simulator.results.saved_study import SavedStudy
 from simulator.version import ENGINE
 from strategies.players import Roster
 
@@ -36,9 +36,11 @@ def resume(
     if not saved or saved.complete:
         return written_out(folder, report)
     roster = Roster(base_of(saved), uncompiled)
-    roster.specs_of(listed(strategies))
+    roster.specs_of(as_list(strategies))
     study = planned_again(saved, roster)
-    how = How(folder.path, report, False, rows_of(saved), workers, scheduler, uncompiled, progress)
+    how = RunOptions(
+        folder.path, report, False, rows_of(saved), workers, scheduler, uncompiled, progress
+    )
     return execute(study, how)
 
 
@@ -55,13 +57,13 @@ def written_out(folder: Folder, report: bool) -> Result:
     return result
 
 
-def base_of(saved: Record) -> Path:
+def base_of(saved: SavedStudy) -> Path:
     """The folder that the study's files were named from, or this one if that has moved."""
     base = saved.output.get("base", "")
     return Path(base if os.path.isdir(base) else "")
 
 
-def rows_of(saved: Record) -> str | None:
+def rows_of(saved: SavedStudy) -> str | None:
     rows = saved.output.get("save_games")
     if not rows or (games := GamesFile(Path(rows), saved)).holds(saved):
         return rows or None
@@ -72,7 +74,7 @@ def rows_of(saved: Record) -> str | None:
     return None
 
 
-def planned_again(saved: Record, roster: Roster) -> Study:
+def planned_again(saved: SavedStudy, roster: Roster) -> Study:
     if saved.engine != ENGINE:
         raise InputError(
             f"The study began on engine version {saved.engine}, and this is version {ENGINE}, "

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from reports.page import Page
-from simulator.record import Json
+from simulator.results.saved_study import Json
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from reports.estimates import Numbers
 from reports.page import Distribution
+from reports.stats.estimates import Numbers
 from reports.wording import joined, magnitude
 
 MOST_BINS = 40

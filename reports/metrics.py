@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from reports.estimates import (
+from reports.stats.estimates import (
     UNKNOWN,
-    Measured,
     Numbers,
+    Statistic,
     count,
     length_quantile,
     rate,
@@ -15,8 +15,8 @@ from reports.estimates import (
     seats,
     win_rate,
 )
-from simulator.record import PlayedTable, Record
-from simulator.tallies import Tally
+from simulator.results.saved_study import PlayedTable, SavedStudy
+from simulator.results.tallies import Tally
 
 PACE, ROUND_PACE = 10.0, 45.0
 
@@ -26,7 +26,7 @@ class Evidence:
     """What one table's metrics are measured from."""
 
     tally: Tally
-    strong_wins: Measured = UNKNOWN  # the strong player's win rate, here or at a table beside it
+    strong_wins: Statistic = UNKNOWN  # the strong player's win rate, here or at a table beside it
     pace: float = PACE  # seconds a turn
     round_pace: float = ROUND_PACE  # seconds to shuffle, deal and score a round
 
@@ -38,7 +38,7 @@ class Evidence:
         return 1 / seats(self.tally)
 
 
-Measure = Callable[[Evidence], Measured]
+Measure = Callable[[Evidence], Statistic]
 
 
 @dataclass(frozen=True)
@@ -92,16 +92,16 @@ def quantile(below: float) -> Measure:
     return lambda seen: length_quantile(seen.tally, below)
 
 
-def minutes(seen: Evidence) -> Measured:
+def minutes(seen: Evidence) -> Statistic:
     seconds = seen.pace * seen["turns"] + seen.round_pace * seen["rounds"]
     return ratio(seconds / 60, seen["games"], seen.tally.deals)
 
 
-def skill(seen: Evidence) -> Measured:
+def skill(seen: Evidence) -> Statistic:
     return seen.strong_wins.scaled(1, -seen.fair_share).scaled(1 / (1 - seen.fair_share))
 
 
-def winning_margin(seen: Evidence) -> Measured:
+def winning_margin(seen: Evidence) -> Statistic:
     return ratio(seen["winning_margin"], seen["games"] - seen["unfinished"], seen.tally.deals)
 
 
@@ -215,12 +215,14 @@ METRICS = {metric.name: metric for metric in (
 # fmt: on
 
 
-def paces(record: Record) -> tuple[float, float]:
+def paces(record: SavedStudy) -> tuple[float, float]:
     """Seconds a turn, and seconds between rounds."""
     return record.arguments.get("pace", PACE), record.arguments.get("round_pace", ROUND_PACE)
 
 
-def measure_all(record: Record, table: PlayedTable, strong_wins: Measured) -> dict[str, Measured]:
+def measure_all(
+    record: SavedStudy, table: PlayedTable, strong_wins: Statistic
+) -> dict[str, Statistic]:
     evidence = Evidence(table.tally, strong_wins, *paces(record))
     return {name: metric.measure(evidence) for name, metric in METRICS.items()}
 
@@ -233,7 +235,7 @@ def best_player(table: PlayedTable) -> int:
     return int(table.tally["player.wins"].sum(axis=0).argmax())
 
 
-def picked_win_rate(table: PlayedTable, player: int) -> Measured:
+def picked_win_rate(table: PlayedTable, player: int) -> Statistic:
     """The win rate of a player who was singled out for winning most. Luck may have helped."""
     if all_alike(table):
         return UNKNOWN

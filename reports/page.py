@@ -5,7 +5,7 @@ Every string here is plain text, and may be a user's. Each view escapes it in it
 
 from dataclasses import dataclass, field
 
-from simulator.record import Replay
+from simulator.results.saved_study import Replay
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Table:
+class Grid:
     title: str
     columns: list[str]
     rows: list[list[Cell]]
@@ -110,7 +110,7 @@ class Heatmap(Chart):
 
 
 @dataclass(frozen=True)
-class Game:
+class ReplayBlock:
     """A game to step through."""
 
     title: str
@@ -130,7 +130,7 @@ class Link:
     path: str  # relative to the page
 
 
-Block = str | Table | Chart | Game | Code | Link
+Block = str | Grid | Chart | ReplayBlock | Code | Link
 
 
 @dataclass(frozen=True)
@@ -153,5 +153,5 @@ class Page:
         return [block for section in self.sections for block in section.blocks]
 
     @property
-    def main_tables(self) -> list[Table]:
-        return [block for block in self.blocks if isinstance(block, Table) and block.in_terminal]
+    def main_tables(self) -> list[Grid]:
+        return [block for block in self.blocks if isinstance(block, Grid) and block.in_terminal]

@@ -1,9 +1,9 @@
 """A page of chosen games to step through."""
 
-from reports.page import Game, Page, Section
-from simulator.record import Replay
-from simulator.rule_changes import changes_text
-from simulator.rules import Rules
+from reports.page import Page, ReplayBlock, Section
+from simulator.results.saved_study import Replay
+from simulator.rules.changes import changes_text
+from simulator.rules.options import Rules
 
 
 def replay_page(replays: list[Replay], names: list[str], rules: Rules, seed: int) -> Page:
@@ -12,6 +12,6 @@ def replay_page(replays: list[Replay], names: list[str], rules: Rules, seed: int
         title="Replay",
         subtitle=f"{', '.join(names)} · {changes or 'official rules'} · seed {seed}",
         findings=[],
-        sections=[Section("Games", [Game(f"Game {each.game:,}", each) for each in replays])],
+        sections=[Section("Games", [ReplayBlock(f"Game {each.game:,}", each) for each in replays])],
         players=names,
     )

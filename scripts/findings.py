@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import dossim
-from strategies.built_in import HEURISTICS
+from strategies.builtin.catalogue import HEURISTICS
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 SEED = 2026  # `tuned` was not tuned on it.

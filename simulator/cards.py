@@ -14,8 +14,8 @@ NO_CARD = 0
 WILD_NUMBER_RANK = 11
 WILD_DOS_RANK = 12
 WILD_DOS = 4 * WILD_DOS_RANK
-KINDS = WILD_DOS + 1
-CARDS = range(4, KINDS)
+CARD_CODES = WILD_DOS + 1
+CARDS = range(4, CARD_CODES)
 
 COLOUR_WORDS = {"red": "r", "green": "g", "blue": "b", "yellow": "y"}
 WILD_DOS_WORDS = re.compile(r"w(?:ild)?[\s-]*(?:dos|2)|dos")

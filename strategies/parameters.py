@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from simulator.table import Strategy
-from simulator.values import Kind, Real
+from simulator.config.values import FloatRange, ValueType
+from simulator.running.tables import Strategy
 
 
 @dataclass(frozen=True)
 class Parameter:
     default: Any
-    kind: Kind = field(default_factory=Real)
+    kind: ValueType = field(default_factory=FloatRange)
 
     def argument(self, value: Any) -> Any:
         """A parameter whose default is a whole number stays one until it is given a fraction."""

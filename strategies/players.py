@@ -8,14 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from simulator.config.settings import read_settings
+from simulator.config.values import as_list, plain_key, plain_word, read_value, written
 from simulator.digests import digest
 from simulator.errors import InputError, located, quoted, unknown
-from simulator.reading import read_settings
-from simulator.table import Player, Traits
-from simulator.values import listed, plain_key, plain_word, read_value, written
-from strategies.built_in import NAMES, built_in, usual_traits
+from simulator.running.tables import Player, Traits
+from strategies.builtin.catalogue import NAMES, built_in, usual_traits
 from strategies.parameters import Playable
-from strategies.plugins import PythonStrategy
+from strategies.python.strategy import PythonStrategy
 from strategies.strategy_files import read_python, read_toml
 from strategies.traits import TRAITS
 
@@ -93,7 +93,7 @@ class Roster:
         return spec
 
     def specs_of(self, given: Any) -> list[str]:
-        return [self.spec_of(each) for each in listed(given)]
+        return [self.spec_of(each) for each in as_list(given)]
 
     def players(self, specs: Iterable[str]) -> list[Player]:
         return numbered(map(self.player, specs))

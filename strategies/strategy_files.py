@@ -4,16 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
+from simulator.config.text_files import text_of
+from simulator.config.toml_files import TomlTable, read_file
+from simulator.config.values import plain_key, plain_word, read_value
 from simulator.errors import InputError, located, unknown
-from simulator.reading import Section, read_file, text_of
-from simulator.table import Traits
-from simulator.values import plain_key, plain_word, read_value
-from strategies.built_in import HEURISTICS, built_in
+from simulator.running.tables import Traits
+from strategies.builtin.catalogue import HEURISTICS, built_in
 from strategies.parameters import Playable
-from strategies.plugin_files import is_trusted, strategy_in, trust
-from strategies.plugins import PythonStrategy
+from strategies.python.loading import is_trusted, strategy_in, trust
+from strategies.python.strategy import PythonStrategy
 from strategies.traits import read_traits
-from strategies.weighted import about_in, name_in, read_weighted, section_in
+from strategies.weighted.strategy import about_in, name_in, read_weighted, section_in
 
 
 def read_python(path: Path, name: str) -> PythonStrategy:
@@ -30,7 +31,7 @@ def read_toml(path: Path) -> tuple[Playable, Traits]:
     return strategy, read_traits(section_in(file, "traits"))
 
 
-def based_on_another(file: Section, folder: Path) -> PythonStrategy:
+def based_on_another(file: TomlTable, folder: Path) -> PythonStrategy:
     """A Python strategy with new defaults for its parameters, as `tune` saves one."""
     for key in ("weights", "rules"):
         if key in file:

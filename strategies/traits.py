@@ -1,16 +1,16 @@
 """The settings that any player takes, whatever their strategy."""
 
+from simulator.config.toml_files import TomlTable
+from simulator.config.values import FloatRange, IntRange, Name, ValueType, read_value
 from simulator.errors import located
-from simulator.reading import Section
-from simulator.table import Traits
-from simulator.values import Kind, Name, Real, Whole, read_value
+from simulator.running.tables import Traits
 
-TRAITS: dict[str, Kind] = {
-    "slip": Real(0, 1),
-    "overlook": Real(0, 1),
-    "forget": Real(0, 1),
-    "cards": Whole(1, 30),
-    "head_start": Whole(0, 10_000),
+TRAITS: dict[str, ValueType] = {
+    "slip": FloatRange(0, 1),
+    "overlook": FloatRange(0, 1),
+    "forget": FloatRange(0, 1),
+    "cards": IntRange(1, 30),
+    "head_start": IntRange(0, 10_000),
     "label": Name(),
 }
 
@@ -24,7 +24,7 @@ TRAIT_MEANINGS = {
 }
 
 
-def read_traits(section: Section) -> Traits:
+def read_traits(section: TomlTable) -> Traits:
     section.only(vars(Traits()), "trait")
     values = {}
     for key, value in section.items():

@@ -13,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from dossim.cli.main import dossim as commands
-from simulator.runner import Runner
+from simulator.running.runner import Runner
 
 DOSSIM = [sys.executable, "-m", "dossim"]
 

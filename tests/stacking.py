@@ -3,11 +3,11 @@
 import numpy as np
 
 from simulator.cards import parse_cards
-from simulator.engine.chance import below, next_shuffle
 from simulator.engine.games import deal_key, shuffle_key
-from simulator.replays import events_of
-from simulator.rules import deck_of
-from simulator.table import Table
+from simulator.engine.rng import next_shuffle, randbelow
+from simulator.rules.options import deck_of
+from simulator.running.replays import events_of
+from simulator.running.tables import TableSetup
 
 
 def scripted_events(table, cards):
@@ -21,7 +21,7 @@ def scripted_events(table, cards):
     for card in wanted:
         rest.remove(card)
     deck = stacked(wanted + rest, table.seed)
-    return list(events_of(Table(table.rules, players, table.seed), 0, deck))
+    return list(events_of(TableSetup(table.rules, players, table.seed), 0, deck))
 
 
 @np.errstate(over="ignore")
@@ -30,7 +30,7 @@ def stacked(order, seed):
     key = shuffle_key(deal_key(seed, 0), 0)
     for card in order:
         key = next_shuffle(key)
-        at = below(key, len(places))
+        at = randbelow(key, len(places))
         deck[places[at]] = card
         places[at] = places[-1]
         places.pop()

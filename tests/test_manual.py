@@ -13,10 +13,10 @@ import pytest
 from click.testing import CliRunner
 
 import dossim
-from dossim import how
 from dossim.cli.main import dossim as commands
-from dossim.planning import Amount
-from strategies.tuning import Tuning
+from dossim.running import options as how
+from dossim.running.planning import StoppingRule
+from strategies.tuning.search import Tuning
 
 HOME = Path(__file__).parent.parent
 PAGES = [HOME / "README.md", *sorted((HOME / "docs").glob("*.md"))]
@@ -29,19 +29,21 @@ RUNNABLE = [page for page in PAGES if re.search("^```(sh|python)", page.read_tex
 def small(tmp_path, monkeypatch):
     shutil.copytree(HOME / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    read, search, pool = Amount.read, Tuning.search, how.How.pool
+    read, search, pool = StoppingRule.read, Tuning.search, how.RunOptions.pool
 
     def few_games(games, precision, usual):
         read(games, precision, usual)  # What the page says must still be valid.
-        return Amount(4, None)
+        return StoppingRule(4, None)
 
     def short_search(tuning, *rest):
         return search(replace(tuning, generations=1, games=2), *rest)
 
-    monkeypatch.setattr(Amount, "read", few_games)
+    monkeypatch.setattr(StoppingRule, "read", few_games)
     monkeypatch.setattr(Tuning, "search", short_search)
     # test_cluster.py starts a real cluster. Here its games are played on threads.
-    monkeypatch.setattr(how.How, "pool", lambda options: pool(replace(options, scheduler=None)))
+    monkeypatch.setattr(
+        how.RunOptions, "pool", lambda options: pool(replace(options, scheduler=None))
+    )
 
 
 def run_line(line):

@@ -8,18 +8,18 @@ import click
 
 from dossim.cli import options
 from dossim.cli.output import print_json
-from simulator.rules import OPTIONS, PRESET_MEANINGS, PRESETS, Rules, differences
-from simulator.values import plain_word, settings_text, written
+from simulator.config.values import plain_word, settings_text, written
+from simulator.rules.options import OPTIONS, PRESET_MEANINGS, PRESETS, Rules, differences
 
 STRATEGY_COLUMNS = ("Strategies", "Name", "How it plays, and its parameters")
 
 
 def show_lists(title: str, hint: str, lists: dict[tuple[str, str, str], list[list[str]]]) -> None:
-    from reports.page import Cell, Page, Section, Table
+    from reports.page import Cell, Grid, Page, Section
     from reports.views import terminal
 
     tables = [
-        Table(
+        Grid(
             heading, list(columns), [[Cell(text) for text in row] for row in rows], in_terminal=True
         )
         for (heading, *columns), rows in lists.items()
@@ -35,8 +35,8 @@ def rules(name: str | None, set: tuple[str, ...], as_json: bool) -> None:
 
     To start a house rule of your own: dossim rules official > house.toml
     """
-    from simulator.rule_changes import changed, read_changes
-    from simulator.rule_files import load_rules, rules_as_file
+    from simulator.rules.changes import changed, read_changes
+    from simulator.rules.files import load_rules, rules_as_file
 
     if name or set:
         chosen = changed(load_rules(name), read_changes(set))
@@ -84,7 +84,7 @@ def strategies(name: str | None, words: bool, as_json: bool) -> None:
 
 
 def list_strategies(as_json: bool) -> None:
-    from strategies.built_in import NAMES
+    from strategies.builtin.catalogue import NAMES
     from strategies.players import read_players
     from strategies.traits import TRAIT_MEANINGS
 
@@ -100,9 +100,8 @@ def list_strategies(as_json: bool) -> None:
 
 
 def show_strategy(name: str, as_json: bool) -> None:
-    from simulator.replays import events_of
-    from simulator.table import Table
-    from strategies.built_in import NAMES, source_of
+    from simulator.running.replays import events_of
+    from strategies.builtin.catalogue import NAMES, source_of
     from strategies.players import read_players
 
     if plain_word(name) in NAMES and not as_json:
@@ -110,7 +109,7 @@ def show_strategy(name: str, as_json: bool) -> None:
     with redirect_stdout(sys.stderr):  # Whatever a plug-in prints must not spoil the JSON.
         players = read_players([name, "greedy"])
         if plain_word(name) not in NAMES:  # Some faults show only in play.
-            list(events_of(Table(Rules(target_score=10_000, round_limit=20), players, 0), 0))
+            list(events_of(TableSetup(Rules(target_score=10_000, round_limit=20), players, 0), 0))
     found = described(players[0])
     if as_json:
         return print_json({"strategies": [found]})
@@ -132,7 +131,7 @@ def strategy_row(strategy: dict[str, Any]) -> list[str]:
 
 
 def show_words(as_json: bool) -> None:
-    from strategies.vocabulary import glossary
+    from strategies.features.vocabulary import glossary
 
     if as_json:
         return print_json({owner: glossary(owner) for owner in ("move", "view")})

@@ -12,8 +12,8 @@ from typing import NoReturn
 
 import click
 
-from dossim import interruptions
 from dossim.cli import library, saved, studies
+from dossim.running import interruptions
 from simulator.errors import DossimError, InputError
 from simulator.version import VERSION
 

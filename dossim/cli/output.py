@@ -35,7 +35,7 @@ def run_study(kind: str, options: dict[str, Any]) -> None:
         result = call(kind, options | {"out": options["out"] or own_folder})
     except BaseException:
         if own_folder:
-            from simulator.folders import Folder
+            from simulator.results.folders import Folder
 
             Folder(own_folder).remove_if_unused()
             with suppress(OSError):

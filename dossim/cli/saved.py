@@ -28,9 +28,9 @@ MOST_GAMES_ON_A_PAGE = 20
 @options.together(options.setting, options.as_json, options.uncompiled)
 def replay(players: Any, html: str | None, overwrite: bool, as_json: bool, **given: Any) -> None:
     """What happened in that run? Give the run's players, rules and --seed."""
-    from dossim.lookups import games_to_replay
-    from reports.views import transcript
-    from simulator.replays import events_of, head_starts
+    from dossim.queries import games_to_replay
+    from reports.views.replay import transcript
+    from simulator.running.replays import events_of, head_starts
 
     stdout = sys.stdout
     with redirect_stdout(sys.stderr if as_json else stdout):
@@ -54,8 +54,8 @@ def replay(players: Any, html: str | None, overwrite: bool, as_json: bool, **giv
 def write_page(table: Any, numbers: range, path: Path, overwrite: bool) -> None:
     from reports.replay_page import replay_page
     from reports.views.html import render
-    from simulator.files import check_writable, write_whole
-    from simulator.replays import kept_replay
+    from simulator.results.writing import check_writable, write_whole
+    from simulator.running.replays import kept_replay
 
     if len(numbers) > MOST_GAMES_ON_A_PAGE:
         raise InputError(f"A page holds {MOST_GAMES_ON_A_PAGE} games at most. Lower --games.")
@@ -74,7 +74,7 @@ def batch(**given: Any) -> None:
 
     The results go by default to dossim-results/NAME beside the file.
     """
-    from dossim.batches import folder_for
+    from dossim.batches.playing import folder_for
 
     results = call("batch", given)
     folder = Path(given["out"] or folder_for(Path(given["file"])))
@@ -101,8 +101,8 @@ def resume(**given: Any) -> None:
 @options.as_json
 def report(directory: str, as_json: bool) -> None:
     """Draw a saved study again, from its results alone."""
-    from dossim.results import draw
-    from simulator.folders import Folder
+    from dossim.running.result import draw
+    from simulator.results.folders import Folder
 
     folder = Folder.of_results(directory)
     with folder.locked():

@@ -4,10 +4,10 @@ from collections import Counter
 from itertools import combinations, cycle, islice
 from math import comb
 
-from dossim.planning import Setting
-from simulator.record import Json
-from simulator.rules import Rules
-from simulator.table import Player, Table
+from dossim.running.planning import StudyContext
+from simulator.results.saved_study import Json
+from simulator.rules.options import Rules
+from simulator.running.tables import Player, TableSetup
 from strategies.players import numbered
 
 MOST_TABLES = 130
@@ -56,14 +56,16 @@ def shifted_tables(entrants: int, size: int) -> list[list[int]]:
 
 def round_robin(
     entrants: list[Player], size: int, rules: Rules, seed: int, tags: Json
-) -> list[tuple[Json, Table]]:
+) -> list[tuple[Json, TableSetup]]:
     return [
-        (tags | {"entrants": seats}, Table(rules, numbered(entrants[i] for i in seats), seed))
+        (tags | {"entrants": seats}, TableSetup(rules, numbered(entrants[i] for i in seats), seed))
         for seats in balanced_tables(len(entrants), size)
     ]
 
 
-def with_skill_table(setting: Setting, table: Table, tags: Json) -> list[tuple[Json, Table]]:
+def with_skill_table(
+    setting: StudyContext, table: TableSetup, tags: Json
+) -> list[tuple[Json, TableSetup]]:
     """Equal players say nothing of skill, so a table of unequal ones is played beside theirs."""
     tables = [(tags | {"role": "main"}, table)]
     if table.rotations > 1:
@@ -74,4 +76,4 @@ def with_skill_table(setting: Setting, table: Table, tags: Json) -> list[tuple[J
     else:
         weak = setting.roster.player(WEAKER.get(strong.spec, "random"))
     players = numbered([strong, *[weak] * (len(table.players) - 1)])
-    return [*tables, (tags | {"role": "skill"}, Table(table.rules, players, table.seed))]
+    return [*tables, (tags | {"role": "skill"}, TableSetup(table.rules, players, table.seed))]

@@ -6,14 +6,14 @@ from dataclasses import replace
 import pandas as pd
 
 from reports.analysis import Analysis
+from reports.frames import plain
 from reports.metrics import paces
-from reports.page import Block, Cell, Code, Page, Section, Table
-from reports.studies.when_rules import WhenRules
-from reports.tidy import plain
-from reports.wording import counted, listed, player_cell
-from simulator.record import Json, PlayedTable, Record
-from simulator.rules import OPTIONS, Rules, differences
-from simulator.values import plain_word, written
+from reports.page import Block, Cell, Code, Grid, Page, Section
+from reports.studies.clauses import WhenRules
+from reports.wording import counted, player_cell, prose_list
+from simulator.config.values import plain_word, written
+from simulator.results.saved_study import Json, PlayedTable, SavedStudy
+from simulator.rules.options import OPTIONS, Rules, differences
 
 NOTHING_PLAYED = "No games have been played yet, so there is nothing to report."
 INTERVALS = "Ranges are 95% intervals."
@@ -29,7 +29,7 @@ METHOD = (
 
 
 def conclude(
-    record: Record,
+    record: SavedStudy,
     page: Page,
     summary: Json,
     frames: dict[str, pd.DataFrame],
@@ -59,11 +59,11 @@ def games_in(tables: Iterable[PlayedTable]) -> int:
     return sum(table.tally.games for table in tables)
 
 
-def first_played(record: Record, **tags: object) -> PlayedTable | None:
+def first_played(record: SavedStudy, **tags: object) -> PlayedTable | None:
     return next((table for table in record.tagged(**tags) if table.tally.deals), None)
 
 
-def incomplete(record: Record) -> list[str]:
+def incomplete(record: SavedStudy) -> list[str]:
     if record.complete:
         return []
     games = games_in(record.tables)
@@ -94,14 +94,14 @@ def assumptions(tables: Iterable[PlayedTable]) -> str:
     if len(models) == 1:
         return f"The {models[0]} player is an assumption about people, not a measurement of them."
     claim = "players are assumptions about people, not measurements of them."
-    return f"The {listed(models)} {claim}" if models else ""
+    return f"The {prose_list(models)} {claim}" if models else ""
 
 
 def setting(key: str, value: object) -> str:
     return f"{key}={written(value)}"
 
 
-def rules_phrase(record: Record) -> str:
+def rules_phrase(record: SavedStudy) -> str:
     changed = differences(Rules(), record.rules)
     name = record.arguments.get("rules_name")
     if not changed:
@@ -110,26 +110,26 @@ def rules_phrase(record: Record) -> str:
         return f"rules: {name}"
     if len(changed) > 3:
         return f"official rules with {len(changed)} changes"
-    return f"official rules with {listed(setting(*item) for item in changed.items())}"
+    return f"official rules with {prose_list(setting(*item) for item in changed.items())}"
 
 
-def subtitle(record: Record, *parts: str, games: str = "", rules_as: str = "") -> str:
+def subtitle(record: SavedStudy, *parts: str, games: str = "", rules_as: str = "") -> str:
     if record.tables and not games:
         games = counted(games_in(record.tables), "game")
     rules = rules_as + rules_phrase(record)
     return " · ".join(filter(None, [*parts, games, rules, f"seed {record.seed}"]))
 
 
-def pace_phrase(record: Record) -> str:
+def pace_phrase(record: SavedStudy) -> str:
     turn, between = paces(record)
     return f"{turn:g} seconds a turn and {between:g} seconds to deal and score each round"
 
 
-def pace_note(record: Record) -> str:
+def pace_note(record: SavedStudy) -> str:
     return f"Playing time assumes {pace_phrase(record)}; --pace and --round-pace change that."
 
 
-def skill_note(record: Record) -> list[str]:
+def skill_note(record: SavedStudy) -> list[str]:
     """Who the strong player is, where that takes a table of its own."""
     pairs = dict.fromkeys(
         f"one {table.players[0].name} among {table.players[1].spec} players"
@@ -148,10 +148,10 @@ def players_blocks(tables: Sequence[PlayedTable]) -> list[Block]:
             about = Cell(player.about or "(no description)", note=given)
             described.setdefault(player.spec, [player_cell(player.name), about])
     rows = list(described.values())
-    return [Table("Who they are", ["Name", "Play"], rows, assumptions(tables))] * bool(rows)
+    return [Grid("Who they are", ["Name", "Play"], rows, assumptions(tables))] * bool(rows)
 
 
-def rules_blocks(record: Record) -> list[Block]:
+def rules_blocks(record: SavedStudy) -> list[Block]:
     changed = differences(Rules(), record.rules)
     rows = [
         [
@@ -165,14 +165,14 @@ def rules_blocks(record: Record) -> list[Block]:
     ]
     title = "The baseline rules" if record.kind in ("compare", "sweep") else "The rules played"
     caption = (
-        f"These differ from the official rules in {listed(changed)}."
+        f"These differ from the official rules in {prose_list(changed)}."
         if changed
         else "These are the official rules."
     )
-    return [Table(title, ["Option", "Value", "Official"], rows, caption)]
+    return [Grid(title, ["Option", "Value", "Official"], rows, caption)]
 
 
-def reproduction(record: Record) -> list[Block]:
+def reproduction(record: SavedStudy) -> list[Block]:
     blocks: list[Block] = [
         f"The seed was {record.seed}. With engine version {record.engine}, the same seed gives the "
         "same results on any machine."

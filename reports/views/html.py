@@ -12,23 +12,30 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from reports.page import Block, Chart, Code, Game, Link, Page, Table
+from reports.page import Block, Chart, Code, Grid, Link, Page, ReplayBlock
 from reports.views.palette import Palette
+from reports.views.replay.viewer import packed_steps
 from reports.views.text import printable
-from reports.views.viewer import packed_steps
 from simulator.version import VERSION
 
 if TYPE_CHECKING:
     from reports.views.charts.sheet import Picture
 
-KINDS = {str: "text", Table: "table", Chart: "chart", Game: "game", Code: "code", Link: "link"}
+KINDS = {
+    str: "text",
+    Grid: "table",
+    Chart: "chart",
+    ReplayBlock: "game",
+    Code: "code",
+    Link: "link",
+}
 
 
 def render(page: Page) -> dict[str, bytes]:
     """The files of a report, by relative path."""
     palette = Palette(page)
     pictures = draw_charts(page, palette)
-    has_games = any(isinstance(block, Game) for block in page.blocks)
+    has_games = any(isinstance(block, ReplayBlock) for block in page.blocks)
     style = asset("report.css") + (asset("replay.css") if has_games else "")
     script = asset("tables.js") + (asset("replay.js") if has_games else "")
     document = templates().get_template("report.html").render(
@@ -112,5 +119,5 @@ def templates() -> Environment:
     )
     for function in (in_base64, packed_steps, relative_address, runs_of_a_kind):
         environment.filters[function.__name__] = function
-    environment.tests["game"] = lambda block: isinstance(block, Game)
+    environment.tests["game"] = lambda block: isinstance(block, ReplayBlock)
     return environment

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from reports.page import Cell, Page, Table
+from reports.page import Cell, Grid, Page
 from reports.views.console import Screen
 
 GAP = 3  # between columns
@@ -33,7 +33,7 @@ def show(page: Page, file: IO[str] | None = None) -> None:
         show_table(screen, table)
 
 
-def show_table(screen: Screen, table: Table) -> None:
+def show_table(screen: Screen, table: Grid) -> None:
     screen.line()
     if table.title:
         screen.paragraph(screen.literal(table.title, "bold"))
@@ -53,7 +53,7 @@ def show_table(screen: Screen, table: Table) -> None:
         screen.paragraph(screen.literal(table.caption, "dim"))
 
 
-def with_groups_named_once(table: Table) -> Table:
+def with_groups_named_once(table: Grid) -> Grid:
     rows = [
         [Cell("") if row[0] == above[0] else row[0], *row[1:]]
         for above, row in pairwise(table.rows)
@@ -79,7 +79,7 @@ class Column:
         return max(body, min(heading, WRAP_WORDS_AT))
 
 
-def columns_of(screen: Screen, table: Table, beside: bool) -> list[Column]:
+def columns_of(screen: Screen, table: Grid, beside: bool) -> list[Column]:
     return [
         column_of(screen, heading, table.column(index), table.is_numeric(index), beside)
         for index, heading in enumerate(table.columns)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from simulator.cards import WILD_DOS, WILD_DOS_RANK
-from simulator.engine.jit import kernel
+from simulator.compiler.jit import kernel
 from simulator.engine.state import Cards, Lookups
 
 EVERY_RANK = sum(1 << 4 * rank for rank in range(1, WILD_DOS_RANK + 1))  # The red bit of each.

@@ -1,10 +1,9 @@
 """Offering a player their legal moves, as their traits let them see them, and taking an answer."""
 
 from simulator.cards import NO_CARD
+from simulator.compiler.intrinsics import call_policy, lowest_card
+from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.cardsets import all_but_lowest
-from simulator.engine.chance import below, fraction, next_luck, subkey
-from simulator.engine.jit import kernel, seldom
-from simulator.engine.machine import call_chooser, lowest_card
 from simulator.engine.moves import (
     PASS,
     first_of,
@@ -14,14 +13,15 @@ from simulator.engine.moves import (
     summary_of,
     within_reach,
 )
-from simulator.engine.state import Game, Player, Table, code
+from simulator.engine.rng import fraction, next_luck, randbelow, subkey
+from simulator.engine.state import GameState, PlayerState, PublicState, code
 
 UNSETTLED = -1
 OPTIONAL = code("bonus_lay", "optional")
 
 
 @kernel
-def offer_matches(game: Game, me: Player) -> bool:
+def offer_matches(game: GameState, me: PlayerState) -> bool:
     """Put the matches that hand and row allow on offer, and say whether there are any."""
     table, offer, hand = game.table, game.offer, me.hand
     offer.centres = table.row.held & within_reach(hand.held, hand.twice, game.rules)
@@ -34,7 +34,7 @@ def offer_matches(game: Game, me: Player) -> bool:
 
 
 @kernel
-def offer_lays(game: Game, me: Player) -> bool:
+def offer_lays(game: GameState, me: PlayerState) -> bool:
     table, offer = game.table, game.offer
     offer.centres, offer.listed = 0, False
     offer.may_pass = (game.rules.bonus_lay == OPTIONAL) & table.matched
@@ -42,7 +42,7 @@ def offer_lays(game: Game, me: Player) -> bool:
 
 
 @kernel
-def is_open(move: int, me: Player, table: Table) -> bool:
+def is_open(move: int, me: PlayerState, table: PublicState) -> bool:
     """Whether a match uses the card that it must, and the player notices it."""
     if table.must_use and table.must_use != first_of(move) and table.must_use != second_of(move):
         return False
@@ -52,7 +52,7 @@ def is_open(move: int, me: Player, table: Table) -> bool:
 
 
 @kernel
-def narrow_offer(game: Game, me: Player) -> None:
+def narrow_offer(game: GameState, me: PlayerState) -> None:
     offer, kept = game.offer, 0
     list_offer(offer, me.hand, game.rules)
     if offer.centres == 0:  # Every lay is open.
@@ -64,20 +64,20 @@ def narrow_offer(game: Game, me: Player) -> None:
     offer.count = kept
 
 
-@seldom
-def settled_move(game: Game, me: Player, slips: bool) -> int:
+@cold_kernel
+def settled_move(game: GameState, me: PlayerState, slips: bool) -> int:
     """Write out the open moves. Returns the one to play, or UNSETTLED if the strategy must say."""
     offer = game.offer
     narrow_offer(game, me)
     if offer.count == 0:
         return PASS
     if slips or offer.count + offer.may_pass == 1:
-        return offer.moves[below(next_luck(game.table), offer.count)] | PASS
+        return offer.moves[randbelow(next_luck(game.table), offer.count)] | PASS
     return UNSETTLED
 
 
 @kernel
-def ask(game: Game, me: Player, narrowed: bool) -> int:
+def ask(game: GameState, me: PlayerState, narrowed: bool) -> int:
     table = game.table
     slips = me.slip > 0 and fraction(next_luck(table)) < me.slip
     if narrowed | slips:
@@ -85,22 +85,22 @@ def ask(game: Game, me: Player, narrowed: bool) -> int:
         if move != UNSETTLED:
             return move
     next_luck(table)
-    return call_chooser(me.chooser, me, table, game.rules, game.offer)
+    return call_policy(me.chooser, me, table, game.rules, game.offer)
 
 
 @kernel
-def ask_for_match(game: Game, me: Player) -> int:
+def ask_for_match(game: GameState, me: PlayerState) -> int:
     narrowed = (me.overlook > 0) | (game.table.must_use != NO_CARD) | (not game.offer.may_pass)
     return ask(game, me, narrowed)
 
 
 @kernel
-def next_match(game: Game, me: Player) -> int:
+def next_match(game: GameState, me: PlayerState) -> int:
     return ask_for_match(game, me) if offer_matches(game, me) else PASS
 
 
 @kernel
-def next_lay(game: Game, me: Player) -> int:
+def next_lay(game: GameState, me: PlayerState) -> int:
     if not offer_lays(game, me):
         return PASS
     if not game.offer.may_pass and not all_but_lowest(me.hand.held):
@@ -109,6 +109,6 @@ def next_lay(game: Game, me: Player) -> int:
 
 
 @kernel
-def misses_call(me: Player, table: Table) -> bool:
+def misses_call(me: PlayerState, table: PublicState) -> bool:
     """Whether "DOS!" is due and the player is caught without it."""
     return me.forget > 0 and me.hand.size == 2 and fraction(next_luck(table)) < me.forget

@@ -7,11 +7,11 @@ import numba
 import numpy as np
 
 from simulator.cards import NO_CARD
-from simulator.engine import events
-from simulator.engine.chance import Key, below, subkey
-from simulator.engine.events import log, log_value
-from simulator.engine.jit import compile_entry, kernel
+from simulator.compiler.jit import compile_entry, kernel
 from simulator.engine.pile import deal_cards
+from simulator.engine.recording import events
+from simulator.engine.recording.events import log, log_value
+from simulator.engine.rng import Key, randbelow, subkey
 from simulator.engine.scoring import (
     count_game,
     count_round,
@@ -20,9 +20,9 @@ from simulator.engine.scoring import (
     player_at,
     points_in_hands,
 )
-from simulator.engine.state import GAME, GAME_ROW, NOBODY, Game, code
+from simulator.engine.state import GAME, GAME_ROW, NOBODY, GameState, code
 from simulator.engine.turn import finish_round, open_turn, seat_after
-from simulator.tallies import BUCKETS
+from simulator.results.tallies import BUCKETS
 
 AFTER_WINNER, ROTATE, WINNER = (
     code("next_starter", word) for word in ("after-winner", "rotate", "winner")
@@ -50,11 +50,11 @@ def luck_key(deal: Key, round_number: int) -> Key:
 
 
 @kernel
-def seat_players(game: Game, deal: Key, rotation: int) -> None:
+def seat_players(game: GameState, deal: Key, rotation: int) -> None:
     """Each deal has its own order round the table, since a player feeds the next one."""
     size, key = game.table.size, seating_key(deal)
     for player in range(size):
-        place = below(subkey(key, player), player + 1)
+        place = randbelow(subkey(key, player), player + 1)
         game.order[player] = game.order[place]
         game.order[place] = player
     for seat in range(size):
@@ -63,7 +63,7 @@ def seat_players(game: Game, deal: Key, rotation: int) -> None:
 
 
 @kernel
-def begin_game(game: Game) -> None:
+def begin_game(game: GameState) -> None:
     table = game.table
     game.rounds = game.turns = game.largest_hand = 0
     game.largest_row = game.rules.row_size
@@ -78,7 +78,7 @@ def begin_game(game: Game) -> None:
 
 
 @kernel
-def deal_round(game: Game, deal: Key) -> None:
+def deal_round(game: GameState, deal: Key) -> None:
     table, rules = game.table, game.rules
     game.shuffle = shuffle_key(deal, game.rounds)
     table.luck = table.round_luck = luck_key(deal, game.rounds)
@@ -94,7 +94,7 @@ def deal_round(game: Game, deal: Key) -> None:
 
 
 @kernel
-def play_round(game: Game, deal: Key, starter: int) -> int:
+def play_round(game: GameState, deal: Key, starter: int) -> int:
     """Returns the winner's seat, or NOBODY after a stall."""
     deal_round(game, deal)
     log(game, events.ROUND_BEGINS, starter, NO_CARD)
@@ -112,7 +112,7 @@ def play_round(game: Game, deal: Key, starter: int) -> int:
 
 
 @kernel
-def next_starter(game: Game, starter: int, winner: int) -> int:
+def next_starter(game: GameState, starter: int, winner: int) -> int:
     table, rule = game.table, game.rules.next_starter
     if rule == AFTER_WINNER:
         return seat_after(winner, table)
@@ -129,7 +129,7 @@ def next_starter(game: Game, starter: int, winner: int) -> int:
 
 
 @kernel
-def play_game(game: Game, deal: Key) -> int:
+def play_game(game: GameState, deal: Key) -> int:
     """Returns the winner's seat, or NOBODY for an unfinished game."""
     rules, starter = game.rules, 0
     begin_game(game)
@@ -146,7 +146,7 @@ def play_game(game: Game, deal: Key) -> int:
 
 
 @kernel
-def fill_row(row: Any, game: Game, winner: int) -> None:
+def fill_row(row: Any, game: GameState, winner: int) -> None:
     row.winner = NOBODY if winner == NOBODY else game.seating[winner] + 0
     row.rounds, row.turns = game.rounds, game.turns
     for seat in range(game.table.size):

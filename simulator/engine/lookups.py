@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from simulator.cards import CARDS, KINDS, NO_CARD, colours_of, numbers_of
+from simulator.cards import CARD_CODES, CARDS, NO_CARD, colours_of, numbers_of
 from simulator.engine.cardsets import EVERY_RANK, gathered
 from simulator.engine.state import ALL_COLOURS, LOOKUPS, NO_COLOUR, RANK_SETS, RANKS, code
-from simulator.rules import Rules, copies_of, deck_of, points_of
+from simulator.rules.options import Rules, copies_of, deck_of, points_of
 
 ALL_RANKS = range(1, RANKS)
-RANK_CARDS = np.array([0, *(ALL_COLOURS << 4 * rank for rank in ALL_RANKS)]) & (2**KINDS - 1)
+RANK_CARDS = np.array([0, *(ALL_COLOURS << 4 * rank for rank in ALL_RANKS)]) & (2**CARD_CODES - 1)
 HOLDS = np.arange(RANK_SETS)[:, None] & gathered(RANK_CARDS & EVERY_RANK) != 0  # [ranks, rank]
 
 
@@ -39,7 +39,9 @@ def lookups_for(rules: Rules) -> Any:
     for name, table in (bonus_tables(tables) | matching_tables(rules.double_match)).items():
         tables[name] = table
     shares = tables["copies"] / max(len(deck), 1)
-    tables["coverage"] = ((tables["reach"][:, None] >> np.arange(KINDS) & 1) * shares).sum(axis=1)
+    tables["coverage"] = ((tables["reach"][:, None] >> np.arange(CARD_CODES) & 1) * shares).sum(
+        axis=1
+    )
     tables["ease"] = ease(shares, rules.double_match)
     tables["usual_ease"] = (tables["ease"] * shares).sum()
     return tables
@@ -88,7 +90,7 @@ def matching_tables(double_match: str) -> dict[str, Any]:
     def union(cards_by_rank: Any, held: Any = HOLDS) -> Any:
         return np.bitwise_or.reduce(held * cards_by_rank, axis=-1)
 
-    cards = np.arange(64) % KINDS  # Rows of 64 are quicker to index.
+    cards = np.arange(64) % CARD_CODES  # Rows of 64 are quicker to index.
     partners = (doubles @ RANK_CARDS)[:, cards // 4] >> cards << cards | singles[:, cards // 4]
     lower_cards = np.tril(doubles, -1) @ RANK_CARDS  # [centre, the higher card's rank]
     halves = HOLDS[np.arange(64) << np.array([[0], [6]])]
@@ -109,7 +111,7 @@ def matching_tables(double_match: str) -> dict[str, Any]:
 def ease(shares: Any, double_match: str) -> Any:
     """For each centre card, the chance that three cards, each from a full deck, hold a match."""
     singles, doubles = rank_matches(double_match)
-    ranks = np.arange(KINDS) // 4
+    ranks = np.arange(CARD_CODES) // 4
     by_rank = np.bincount(ranks, shares)
     two = doubles | singles[:, :, None] | singles[:, None, :]
     three = two[:, :, :, None] | two[:, :, None, :] | two[:, None, :, :]

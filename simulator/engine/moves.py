@@ -9,10 +9,10 @@ from collections.abc import Callable
 from typing import Any
 
 from simulator.cards import NO_CARD
+from simulator.compiler.intrinsics import assume, lowest_card
+from simulator.compiler.jit import kernel
 from simulator.engine.cardsets import all_but_lowest, lower_twins, paired_ranks, ranks_in, take
-from simulator.engine.jit import kernel
-from simulator.engine.machine import assume, lowest_card
-from simulator.engine.state import Cards, Lookups, Offer
+from simulator.engine.state import Cards, LegalMoves, Lookups
 
 PASS = 0
 
@@ -78,7 +78,7 @@ def summary_of(hand: Cards) -> Summary:
 
 
 @kernel
-def summary_in(offer: Offer) -> Summary:
+def summary_in(offer: LegalMoves) -> Summary:
     return offer.low_ranks + 0, offer.high_ranks + 0, offer.twins
 
 
@@ -98,7 +98,7 @@ def second_cards(hand: Cards, centre: int, firsts: int, rules: Lookups) -> int:
 
 
 @kernel
-def several_matches(offer: Offer, hand: Cards, rules: Lookups) -> bool:
+def several_matches(offer: LegalMoves, hand: Cards, rules: Lookups) -> bool:
     """Whether more than one match is on offer, given that one is."""
     centre = lowest_card(offer.centres)
     firsts = first_cards(hand, summary_in(offer), centre, rules)
@@ -108,7 +108,7 @@ def several_matches(offer: Offer, hand: Cards, rules: Lookups) -> bool:
 
 @kernel
 def fold_matches(
-    visit: Visit, context: Any, state: Any, offer: Offer, hand: Cards, rules: Lookups
+    visit: Visit, context: Any, state: Any, offer: LegalMoves, hand: Cards, rules: Lookups
 ) -> Any:
     """`state = visit(context, state, move)` for each match on offer, lowest first."""
     # Each loop runs at least once. Testing at its end lets the compiler lift work out of it.
@@ -143,13 +143,13 @@ def fold_lays(visit: Visit, context: Any, state: Any, hand: Cards) -> Any:
 
 
 @kernel
-def append(offer: Offer, count: int, move: int) -> int:
+def append(offer: LegalMoves, count: int, move: int) -> int:
     offer.moves[count] = move
     return count + 1
 
 
 @kernel
-def list_offer(offer: Offer, hand: Cards, rules: Lookups) -> None:
+def list_offer(offer: LegalMoves, hand: Cards, rules: Lookups) -> None:
     """Write the moves out, for those who need more than to look at each once."""
     if offer.listed:
         return

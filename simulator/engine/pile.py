@@ -5,26 +5,26 @@ from typing import Any
 import numpy as np
 
 from simulator.cards import NO_CARD
-from simulator.engine import events
+from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.cardsets import add
-from simulator.engine.chance import Key, below, next_shuffle
-from simulator.engine.events import log
-from simulator.engine.jit import kernel, seldom
+from simulator.engine.recording import events
+from simulator.engine.recording.events import log
+from simulator.engine.rng import Key, next_shuffle, randbelow
 from simulator.engine.scoring import counts_of, player_at
-from simulator.engine.state import Cards, Game
+from simulator.engine.state import Cards, GameState
 
 
 @kernel
 def pick_from_pile(pile: Any, size: int, shuffle: Key) -> int:
     """The pile is shuffled lazily: each draw picks one of the cards that are left."""
-    place = below(shuffle, size)
+    place = randbelow(shuffle, size)
     card = pile[place]
     pile[place] = pile[np.uint64(size - 1)]
     return card | NO_CARD  # Widens the byte to a signed number.
 
 
 @kernel
-def deal_cards(game: Game, cards: Cards, number: int, event: int, seat: int) -> None:
+def deal_cards(game: GameState, cards: Cards, number: int, event: int, seat: int) -> None:
     """Make a hand or the row anew, from a pile that is known to be large enough.
 
     Half of all cards are dealt, so this is `add` with its sums kept out of memory until the end.
@@ -44,8 +44,8 @@ def deal_cards(game: Game, cards: Cards, number: int, event: int, seat: int) -> 
     game.shuffle, game.in_pile = shuffle, game.in_pile - number
 
 
-@seldom
-def reshuffle(game: Game) -> None:
+@cold_kernel
+def reshuffle(game: GameState) -> None:
     table = game.table
     for place in range(table.discarded):
         game.pile[place] = table.discards[place]
@@ -55,7 +55,7 @@ def reshuffle(game: Game) -> None:
 
 
 @kernel
-def draw_into(game: Game, cards: Cards, event: int, seat: int) -> int:
+def draw_into(game: GameState, cards: Cards, event: int, seat: int) -> int:
     """Returns the card, or NO_CARD if the pile and the discards are both empty."""
     if game.in_pile == 0:
         if game.table.discarded == 0:
@@ -69,8 +69,8 @@ def draw_into(game: Game, cards: Cards, event: int, seat: int) -> int:
     return card
 
 
-@seldom
-def force_draw(game: Game, seat: int, number: int, event: int) -> None:
+@cold_kernel
+def force_draw(game: GameState, seat: int, number: int, event: int) -> None:
     hand = player_at(game, seat).hand
     for _ in range(number):
         draw_into(game, hand, event, seat)

@@ -3,11 +3,11 @@
 from typing import Any
 
 from simulator.cards import NO_CARD, WILD_DOS, WILD_NUMBER_RANK
-from simulator.engine.jit import kernel
-from simulator.engine.machine import move_counts
+from simulator.compiler.intrinsics import move_counts
+from simulator.compiler.jit import kernel
 from simulator.engine.moves import first_of, second_of
-from simulator.engine.state import NOBODY, Cards, Game, Lookups, Player, Table
-from simulator.tallies import (
+from simulator.engine.state import NOBODY, Cards, GameState, Lookups, PlayerState, PublicState
+from simulator.results.tallies import (
     BINS_PER_DOUBLING,
     EXACT_LENGTHS,
     EXACT_VALUES,
@@ -17,12 +17,12 @@ from simulator.tallies import (
 
 
 @kernel
-def player_at(game: Game, seat: int) -> Player:
+def player_at(game: GameState, seat: int) -> PlayerState:
     return game.players[game.seating[seat]]
 
 
 @kernel
-def counts_of(game: Game) -> Any:
+def counts_of(game: GameState) -> Any:
     return game.sheet.buckets[game.bucket]
 
 
@@ -39,7 +39,7 @@ def bin_of(value: int, exact: int) -> int:
 
 
 @kernel
-def count_match(me: Player, move: int, bonus: bool) -> None:
+def count_match(me: PlayerState, move: int, bonus: bool) -> None:
     me.counts.matches += 1
     me.counts.bonuses += bonus
     me.played[first_of(move)] += 1
@@ -59,7 +59,7 @@ def wild_points(hand: Cards, rules: Lookups) -> int:
 
 
 @kernel
-def points_in_hands(game: Game) -> int:
+def points_in_hands(game: GameState) -> int:
     points = 0
     for seat in range(game.table.size):
         points += player_at(game, seat).hand.points
@@ -67,7 +67,7 @@ def points_in_hands(game: Game) -> int:
 
 
 @kernel
-def count_round(game: Game) -> None:
+def count_round(game: GameState) -> None:
     """For every round, won or stalled."""
     game.rounds += 1
     game.turns += game.table.turns
@@ -75,7 +75,7 @@ def count_round(game: Game) -> None:
 
 
 @kernel
-def count_round_won(game: Game, starter: int, winner: int, points: int) -> None:
+def count_round_won(game: GameState, starter: int, winner: int, points: int) -> None:
     table, sheet, counts, me = game.table, game.sheet, counts_of(game), player_at(game, winner)
     for seat in range(table.size):
         player = player_at(game, seat)
@@ -92,7 +92,7 @@ def count_round_won(game: Game, starter: int, winner: int, points: int) -> None:
 
 
 @kernel
-def best_other_score(table: Table, seat: int) -> int:
+def best_other_score(table: PublicState, seat: int) -> int:
     best = 0
     for other in range(table.size):
         best = max(best, table.scores[other] * (other != seat))
@@ -100,7 +100,7 @@ def best_other_score(table: Table, seat: int) -> int:
 
 
 @kernel
-def follow_race(game: Game, seat: int) -> None:
+def follow_race(game: GameState, seat: int) -> None:
     """Note what a seat's new score does to the lead, and whether it is the first past halfway."""
     table = game.table
     score, best_other = table.scores[seat], best_other_score(table, seat)
@@ -119,7 +119,7 @@ def packed_record(value: int, number: int) -> int:
 
 
 @kernel
-def count_game_won(game: Game, number: int, winner: int) -> None:
+def count_game_won(game: GameState, number: int, winner: int) -> None:
     table, counts = game.table, counts_of(game)
     player_at(game, winner).counts.wins += 1
     counts.seats[winner].wins += 1
@@ -132,7 +132,7 @@ def count_game_won(game: Game, number: int, winner: int) -> None:
 
 
 @kernel
-def hand_in_counts(totals: Any, me: Player, score: int) -> None:
+def hand_in_counts(totals: Any, me: PlayerState, score: int) -> None:
     """During a game a player's counts are kept in their own record, close at hand."""
     counts = me.counts
     counts.final_score, counts.doubles = score, counts.matches - me.played[NO_CARD]
@@ -143,7 +143,7 @@ def hand_in_counts(totals: Any, me: Player, score: int) -> None:
 
 
 @kernel
-def count_game(game: Game, number: int, winner: int) -> None:
+def count_game(game: GameState, number: int, winner: int) -> None:
     table, sheet, counts = game.table, game.sheet, counts_of(game)
     if winner == NOBODY:
         counts.unfinished += 1

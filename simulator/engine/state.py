@@ -8,18 +8,18 @@ from typing import Any
 import numba
 import numpy as np
 
-from simulator.cards import KINDS, WILD_DOS_RANK
-from simulator.rules import MAX_PLAYERS, OPTIONS, Rules, deck_of
-from simulator.tallies import BUCKET, MAX_WHEN_RULES, SHEET
-from simulator.values import Several
+from simulator.cards import CARD_CODES, WILD_DOS_RANK
+from simulator.config.values import IntList
+from simulator.results.tallies import BUCKET, MAX_WHEN_RULES, SHEET
+from simulator.rules.options import MAX_PLAYERS, OPTIONS, Rules, deck_of
 
 # For annotations: mypy cannot see a record's fields.
 Cards = Any
-Game = Any
+GameState = Any
 Lookups = Any
-Offer = Any
-Player = Any
-Table = Any
+LegalMoves = Any
+PlayerState = Any
+PublicState = Any
 
 NOBODY = -1
 ALL_COLOURS, NO_COLOUR = 0b01111, 0b10000  # Sets of colours. The second is NO_CARD's own.
@@ -28,7 +28,9 @@ RANK_SETS = 2**WILD_DOS_RANK
 MAX_DECK = len(
     deck_of(Rules(decks=4, number_copies=[10] * 10, wild_number_copies=10, wild_dos_copies=48))
 )
-MAX_MOVES = KINDS * (KINDS + KINDS * KINDS // 2)  # Each centre card, with every card and pair.
+MAX_MOVES = CARD_CODES * (
+    CARD_CODES + CARD_CODES * CARD_CODES // 2
+)  # Each centre card, with every card and pair.
 MAX_PARAMETERS = 512
 MAX_PROGRAM = 2048
 MAX_DEPTH = 64
@@ -52,18 +54,18 @@ CARDS = record(
 # The rules, and tables made from them. lookups.py says what each table holds.
 LOOKUPS = record(
     **{
-        key: (np.int64, option.kind.length) if isinstance(option.kind, Several) else np.int64
+        key: (np.int64, option.kind.length) if isinstance(option.kind, IntList) else np.int64
         for key, option in OPTIONS.items()
     },
     deck_size=np.int64,
-    worth=(np.int16, KINDS),
-    colours_of=(np.uint8, KINDS),
+    worth=(np.int16, CARD_CODES),
+    colours_of=(np.uint8, CARD_CODES),
     bonus=(np.uint8, (NO_COLOUR + 1, 64)),
     shed=(np.uint8, (NO_COLOUR + 1, 64)),
     single_bonus=np.bool_,
     double_bonus=np.bool_,
-    copies=(np.int16, KINDS),
-    ease=(np.float64, KINDS),
+    copies=(np.int16, CARD_CODES),
+    ease=(np.float64, CARD_CODES),
     usual_ease=np.float64,
     partners=(np.int64, (RANKS, 64)),
     openers=(np.int64, (RANKS, 2, 64)),
@@ -112,7 +114,7 @@ PLAYER = record(
     head_start=np.int64,
     # This game so far.
     counts=BUCKET["players"].base,
-    played=(np.int64, KINDS),  # Times that each card was played in a match.
+    played=(np.int64, CARD_CODES),  # Times that each card was played in a match.
     # The strategy's own.
     helper=np.int64,
     decisions=np.int64,

@@ -1,7 +1,8 @@
 """One turn, in the steps of docs/rules.md. Batches, replays, search and advice all play it here."""
 
 from simulator.cards import NO_CARD
-from simulator.engine import events
+from simulator.compiler.intrinsics import select
+from simulator.compiler.jit import kernel
 from simulator.engine.cardsets import add, take
 from simulator.engine.decisions import (
     ask_for_match,
@@ -10,9 +11,6 @@ from simulator.engine.decisions import (
     next_match,
     offer_matches,
 )
-from simulator.engine.events import log, log_value
-from simulator.engine.jit import kernel
-from simulator.engine.machine import either
 from simulator.engine.moves import (
     PASS,
     centre_of,
@@ -23,19 +21,29 @@ from simulator.engine.moves import (
     take_match,
 )
 from simulator.engine.pile import draw_into, force_draw
+from simulator.engine.recording import events
+from simulator.engine.recording.events import log, log_value
 from simulator.engine.scoring import count_match, counts_of, player_at
-from simulator.engine.state import MAX_DECK, NOBODY, Game, Lookups, Player, Table, code
+from simulator.engine.state import (
+    MAX_DECK,
+    NOBODY,
+    GameState,
+    Lookups,
+    PlayerState,
+    PublicState,
+    code,
+)
 
 ANY_MATCH, DRAWN_CARD = code("after_draw", "any"), code("after_draw", "drawn-card")
 
 
 @kernel
-def seat_after(seat: int, table: Table) -> int:
-    return either(seat + 1 == table.size, 0, seat + 1)
+def seat_after(seat: int, table: PublicState) -> int:
+    return select(seat + 1 == table.size, 0, seat + 1)
 
 
 @kernel
-def begin_turn(table: Table, seat: int, rules: Lookups) -> None:
+def begin_turn(table: PublicState, seat: int, rules: Lookups) -> None:
     table.seat = seat
     table.turns += 1
     table.matched = table.drew = table.laying = table.caught = False
@@ -44,13 +52,13 @@ def begin_turn(table: Table, seat: int, rules: Lookups) -> None:
 
 
 @kernel
-def check_call(me: Player, table: Table) -> None:
+def check_call(me: PlayerState, table: PublicState) -> None:
     if misses_call(me, table):
         table.caught = True
 
 
 @kernel
-def note_draw(table: Table, card: int, rules: Lookups) -> None:
+def note_draw(table: PublicState, card: int, rules: Lookups) -> None:
     """Set what may still be matched after the turn's draw."""
     table.drew = True
     if rules.after_draw != ANY_MATCH:
@@ -59,7 +67,7 @@ def note_draw(table: Table, card: int, rules: Lookups) -> None:
 
 
 @kernel
-def draw_for_turn(game: Game, me: Player) -> None:
+def draw_for_turn(game: GameState, me: PlayerState) -> None:
     table = game.table
     note_draw(table, draw_into(game, me.hand, events.TURN_DRAW, table.seat), game.rules)
     check_call(me, table)
@@ -68,7 +76,7 @@ def draw_for_turn(game: Game, me: Player) -> None:
 
 
 @kernel
-def discard(table: Table, move: int) -> None:
+def discard(table: PublicState, move: int) -> None:
     """A single's missing card is written too, just past the end, to spare a branch."""
     place = table.discarded + 0
     table.discards[place] = centre_of(move)
@@ -78,7 +86,7 @@ def discard(table: Table, move: int) -> None:
 
 
 @kernel
-def play_match(game: Game, me: Player, move: int) -> None:
+def play_match(game: GameState, me: PlayerState, move: int) -> None:
     table, bonus = game.table, earns_bonus(move, game.rules)
     take_match(move, me.hand, table.row, game.rules)
     discard(table, move)
@@ -92,7 +100,7 @@ def play_match(game: Game, me: Player, move: int) -> None:
 
 
 @kernel
-def make_matches(game: Game, me: Player, move: int) -> None:
+def make_matches(game: GameState, me: PlayerState, move: int) -> None:
     """Steps 1 to 3."""
     table = game.table
     if move == PASS and not table.matched and not table.drew:
@@ -107,7 +115,7 @@ def make_matches(game: Game, me: Player, move: int) -> None:
 
 
 @kernel
-def refill_row(game: Game) -> None:
+def refill_row(game: GameState) -> None:
     """Step 4."""
     row = game.table.row
     while row.size < game.rules.row_size:
@@ -116,7 +124,7 @@ def refill_row(game: Game) -> None:
 
 
 @kernel
-def make_lays(game: Game, me: Player, move: int) -> None:
+def make_lays(game: GameState, me: PlayerState, move: int) -> None:
     """Step 5."""
     table = game.table
     while move != PASS:
@@ -132,13 +140,13 @@ def make_lays(game: Game, me: Player, move: int) -> None:
 
 
 @kernel
-def pay_for_call(game: Game, seat: int) -> None:
+def pay_for_call(game: GameState, seat: int) -> None:
     player_at(game, seat).counts.missed_calls += 1
     force_draw(game, seat, game.rules.call_penalty, events.CALL_DRAW)
 
 
 @kernel
-def make_opponents_draw(game: Game, number: int) -> None:
+def make_opponents_draw(game: GameState, number: int) -> None:
     """Step 6."""
     table = game.table
     seat = seat_after(table.seat, table)
@@ -150,7 +158,7 @@ def make_opponents_draw(game: Game, number: int) -> None:
 
 
 @kernel
-def draw_penalties(game: Game, me: Player) -> None:
+def draw_penalties(game: GameState, me: PlayerState) -> None:
     """Step 7."""
     table, each = game.table, game.rules.unmatched_draw
     if each and me.hand.size:
@@ -160,7 +168,7 @@ def draw_penalties(game: Game, me: Player) -> None:
 
 
 @kernel
-def finish_turn(game: Game, me: Player, move: int) -> None:
+def finish_turn(game: GameState, me: PlayerState, move: int) -> None:
     """Play the rest of the turn, from the player's answer to the decision now before them."""
     table = game.table
     if not table.laying:
@@ -176,7 +184,7 @@ def finish_turn(game: Game, me: Player, move: int) -> None:
 
 
 @kernel
-def open_turn(game: Game, me: Player, seat: int) -> int:
+def open_turn(game: GameState, me: PlayerState, seat: int) -> int:
     """Begin a turn, and return the player's first move."""
     begin_turn(game.table, seat, game.rules)
     me.counts.turns += 1
@@ -188,7 +196,7 @@ def open_turn(game: Game, me: Player, seat: int) -> int:
 
 
 @kernel
-def finish_round(game: Game, move: int) -> int:
+def finish_round(game: GameState, move: int) -> int:
     """Play on from a move of the player whose turn it is. Returns the seat that goes out."""
     table = game.table
     seat = table.seat + 0

@@ -10,12 +10,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import dossim
-from dossim.batch_files import keys_of, read_batch
-from dossim.batches import entry_for
-from dossim.how import How
-from dossim.planning import Amount, prepare
-from dossim.studies.sweep import read_want
-from simulator.folders import Folder
+from dossim.batches.files import keys_of, read_batch
+from dossim.batches.playing import entry_for
+from dossim.running.options import RunOptions
+from dossim.running.planning import StoppingRule, prepare
+from dossim.studies.sweep.planner import read_want
+from simulator.results.folders import Folder
 from strategies.players import Roster, with_settings
 from tests.commands import STUDIES, before_chunk, invoke
 
@@ -112,13 +112,13 @@ def test_a_target_is_read_or_refused(metric, bounds):
 @given(made_of("M", "k", "e", "_", "."))
 def test_a_number_of_games_is_read_or_refused(typed):
     with suppress(dossim.InputError):
-        games = Amount.read(typed, None, 1).games
+        games = StoppingRule.read(typed, None, 1).games
         assert type(games) is int and 1 <= games <= 10**10
 
 
 @pytest.mark.parametrize("typed", ["250000", "2.5e5", "250k", "0.25M", "250_000", "250,000"])
 def test_the_ways_to_write_a_number_of_games(typed):
-    assert Amount.read(typed, None, 1).games == 250_000
+    assert StoppingRule.read(typed, None, 1).games == 250_000
 
 
 ODD_VALUES = [
@@ -145,6 +145,6 @@ def test_any_value_for_any_key_of_a_batch_is_read_or_refused_with_its_line(kind)
             study = "".join(f"\n{name} = {text}" for name, text in (lines | {key: value}).items())
             file.write_text(f"[[study]]{study}", "utf-8")
             try:
-                entry_for(read_batch(file)[0], file, Folder("out"), How())
+                entry_for(read_batch(file)[0], file, Folder("out"), RunOptions())
             except dossim.InputError as error:
                 assert str(error).startswith("night.toml, line ")

@@ -5,11 +5,11 @@ import re
 
 import numpy as np
 
-from reports.page import Chart, Table
+from reports.page import Chart, Grid
 from reports.studies import analyse
-from simulator.record import Entrant, PlayedTable, Record
-from simulator.rules import Rules
-from simulator.tallies import BUCKETS, LENGTH_EDGES, Tally
+from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
+from simulator.results.tallies import BUCKETS, LENGTH_EDGES, Tally
+from simulator.rules.options import Rules
 
 
 def by_bucket(by_deal):
@@ -48,7 +48,7 @@ def table_of(tally, names, rules=None, **tags):
 
 def record_of(kind, tables, notes=None, complete=True, **arguments):
     arguments = {"seed": 1, "rules": Rules().to_dict()} | arguments
-    return Record(kind, arguments, tables=tables, notes=notes or {}, complete=complete)
+    return SavedStudy(kind, arguments, tables=tables, notes=notes or {}, complete=complete)
 
 
 def round_robin(chance, count, deals, seed=0, **tags):
@@ -76,6 +76,6 @@ def sound(record):
     slugs = [block.slug for block in page.blocks if isinstance(block, Chart)]
     assert len(slugs) == len(set(slugs)) <= 25
     assert all(re.fullmatch("[a-z0-9-]+", slug) for slug in slugs)
-    for table in (block for block in page.blocks if isinstance(block, Table)):
+    for table in (block for block in page.blocks if isinstance(block, Grid)):
         assert all(len(row) == len(table.columns) for row in table.rows)
     return analysis

@@ -3,8 +3,8 @@ import pytest
 
 from reports.distributions import distribution
 from reports.page import Estimate
-from reports.wording import cell, figure, how_often, listed, percentage, with_bounds
-from simulator.tallies import VALUE_BINS, VALUE_EDGES
+from reports.wording import cell, figure, how_often, percentage, prose_list, with_bounds
+from simulator.results.tallies import VALUE_BINS, VALUE_EDGES
 
 
 def around(value, margin):
@@ -58,7 +58,7 @@ def test_how_often(estimate, text):
 
 
 def test_lists():
-    assert [listed("abc"[:n]) for n in range(4)] == ["", "a", "a and b", "a, b and c"]
+    assert [prose_list("abc"[:n]) for n in range(4)] == ["", "a", "a and b", "a, b and c"]
 
 
 def test_regrouping_a_histogram_keeps_its_shares_and_owns_up_to_what_is_left_off():

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 import dossim
 from dossim.cli.main import dossim as commands
-from simulator.table import Table
+from simulator.running.tables import TableSetup
 from strategies.players import read_players
 from tests.stacking import scripted_events
 
@@ -47,7 +47,7 @@ def refusal(player, **options):
 
 def first_turn(players, cards, rules):
     """`cards` are the hands, the row and then the pile, with | between them as one likes."""
-    events = scripted_events(Table(rules, read_players(players), 1), cards.replace("|", " "))
+    events = scripted_events(TableSetup(rules, read_players(players), 1), cards.replace("|", " "))
     return events[1 : events.index({"event": "end_turn", "seat": 0})]
 
 

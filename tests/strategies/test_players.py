@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dossim
-from simulator.table import Traits
-from strategies import plugin_files
+from simulator.running.tables import Traits
 from strategies.players import read_players, split_spec, with_settings
+from strategies.python import loading as plugin_files
 from tests.strategies.playing import command, play_of, plug_in, refusal, saved
 
 SEEDED = settings(derandomize=True, max_examples=200, deadline=None, database=None)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from reports.page import Game
-from simulator.record import Replay
-from simulator.rules import Rules
+from reports.page import ReplayBlock
+from simulator.results.saved_study import Replay
+from simulator.rules.options import Rules
 from tests.reports.synthetic import record_of, round_robin, sound, table_of, tally_of
 
 PLACES = [(level, players) for level in ("typical", "skilled") for players in (2, 4)]
@@ -128,7 +128,7 @@ def test_the_first_difference_is_marked_in_both_games():
     for role, card in (("before", "R1"), ("after", "R3")):
         events = [{"event": "deal"}, {"event": "reshuffle"}, {"event": "refill", "card": card}]
         record.replays.append(Replay(role, 0, events, [0, 0], tags={"side": 1}))
-    games = [block for block in sound(record).page.blocks if isinstance(block, Game)]
+    games = [block for block in sound(record).page.blocks if isinstance(block, ReplayBlock)]
     assert [game.first_difference for game in games] == [2, 2]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from simulator.errors import InputError
-from simulator.tallies import Tally
+from simulator.results.tallies import Tally
 from tests.reports.synthetic import record_of, sound, table_of, tally_of, winners_with
 
 

@@ -8,16 +8,16 @@ from reports.page import (
     Curves,
     Distribution,
     Estimate,
-    Game,
+    Grid,
     Heatmap,
     Intervals,
     Link,
     Page,
+    ReplayBlock,
     Section,
     Series,
-    Table,
 )
-from simulator.record import Replay
+from simulator.results.saved_study import Replay
 
 AWKWARD = ["<b>$a_$ Nguyễn</b>", "_mine", "[red]", "=1+1"]
 TEN = [
@@ -81,7 +81,7 @@ def rates_table(names, columns=2):
         for i, name in enumerate(names)
     ]
     headings = ["Player", "Wins", *(f"Win rate from seat {j + 1}" for j in range(columns))]
-    return Table("Who wins", headings, rows, "Ranges are 95% intervals.", in_terminal=True)
+    return Grid("Who wins", headings, rows, "Ranges are 95% intervals.", in_terminal=True)
 
 
 def titled(slug):
@@ -182,8 +182,8 @@ def page_of(*blocks, players=(), findings=()):
 
 def full_page(names):
     games = [
-        Game(f"A typical game of {names[0]}", replay(names), first_difference=7),
-        Game("The longest game", replay(names, keep=13)),
+        ReplayBlock(f"A typical game of {names[0]}", replay(names), first_difference=7),
+        ReplayBlock("The longest game", replay(names, keep=13)),
     ]
     method = [
         f"Each deal was played once from every seat by {', '.join(names)}.",

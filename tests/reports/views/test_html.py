@@ -3,8 +3,9 @@ from html.parser import HTMLParser
 
 import pytest
 
-from reports.page import Game, Link, Table
-from reports.views import html, viewer
+from reports.page import Grid, Link, ReplayBlock
+from reports.views import html
+from reports.views.replay import viewer
 from tests.reports.views import samples
 
 
@@ -53,7 +54,11 @@ def test_the_contents_lead_to_every_section_and_game(files):
 @pytest.mark.parametrize("name", [*samples.AWKWARD, '"></script><u x="', "{{ 1 + 1 }}", "&amp;"])
 def test_names_stay_text(name):
     def page(name):
-        blocks = [name, samples.rates_table([name]), Game(name, samples.replay([name, "Bo"]))]
+        blocks = [
+            name,
+            samples.rates_table([name]),
+            ReplayBlock(name, samples.replay([name, "Bo"])),
+        ]
         return samples.page_of(*blocks, Link(name, name), players=[name], findings=[name])
 
     for view in (html.render, html.fragment):
@@ -86,8 +91,8 @@ def test_a_chart_cannot_take_the_file_of_another(slugs):
 
 
 def test_empty_tables_and_games_say_so():
-    game = Game("A game", replace(samples.replay(), events=[]))
-    text = Document(html.render(samples.page_of(Table("A table", ["a"], []), game))).text
+    game = ReplayBlock("A game", replace(samples.replay(), events=[]))
+    text = Document(html.render(samples.page_of(Grid("A table", ["a"], []), game))).text
     assert "Nothing to show." in text and "No moves of this game were kept." in text
 
 

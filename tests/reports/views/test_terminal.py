@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
-from reports.page import Cell, Table
-from reports.views import terminal, transcript
+from reports.page import Cell, Grid
+from reports.views import terminal
+from reports.views.replay import transcript
 from tests.reports.views import samples
 
 
@@ -30,7 +31,7 @@ def unwrapped(text):
 def test_warnings_come_first_and_only_main_tables_are_shown():
     text = printed(terminal.show, samples.full_page(samples.AWKWARD))
     assert text.index("This is incomplete") < text.index("wins 31.2%") < text.index("Who wins")
-    side = Table("Side table", ["a"], [[Cell("b")]])
+    side = Grid("Side table", ["a"], [[Cell("b")]])
     assert "Side table" not in printed(terminal.show, samples.page_of(side))
 
 
@@ -48,7 +49,7 @@ def test_no_number_is_cut_at_a_table_of_ten(columns, width, monkeypatch):
 
 def test_numbers_line_up_with_their_notes_beside_them():
     rows = [[Cell("a"), Cell("1.5", 1.5, "1 to 2")], [Cell("b"), Cell("10.5", 10.5)]]
-    page = samples.page_of(Table("T", ["Who", "Mean"], rows, in_terminal=True))
+    page = samples.page_of(Grid("T", ["Who", "Mean"], rows, in_terminal=True))
     first, second = printed(terminal.show, page).splitlines()[-2:]
     assert first.endswith("1.5 (1 to 2)")
     assert first.index(".5") == second.index(".5")
@@ -57,13 +58,13 @@ def test_numbers_line_up_with_their_notes_beside_them():
 def test_a_continued_table_repeats_every_column_that_names_its_rows():
     settings = [[Cell("5", 5), Cell(str(draw), draw)] for draw in range(2)]
     rows = [[*row, *[samples.rate_cell(0.5)] * 4] for row in settings]
-    table = Table("T", ["hand_size", "bonus_draw", *"abcd"], rows, in_terminal=True)
+    table = Grid("T", ["hand_size", "bonus_draw", *"abcd"], rows, in_terminal=True)
     assert printed(terminal.show, samples.page_of(table)).count("hand_size   bonus_draw") == 2
 
 
 def test_a_table_of_metrics_names_each_group_once_and_leaves_out_definitions():
     rows = [[Cell("Length"), Cell(name, note="What it means."), Cell("7", 7)] for name in "ab"]
-    page = samples.page_of(Table("T", ["", "Metric", "Value"], rows, in_terminal=True))
+    page = samples.page_of(Grid("T", ["", "Metric", "Value"], rows, in_terminal=True))
     assert unwrapped(printed(terminal.show, page)).endswith("Length a 7 b 7")
 
 

@@ -1,0 +1,1 @@
+"""Batches: reading a file of studies, and playing them in turn."""

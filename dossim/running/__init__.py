@@ -1,0 +1,1 @@
+"""What all studies share: planning one, playing it into its folder, and its result."""

@@ -1,0 +1,1 @@
+"""The study `advise`: what to play in one position."""

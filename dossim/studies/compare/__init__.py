@@ -1,0 +1,1 @@
+"""The study `compare`: what a house rule changes."""

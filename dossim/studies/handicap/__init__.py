@@ -1,0 +1,1 @@
+"""The study `handicap`: what makes a game even."""

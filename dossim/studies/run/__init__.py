@@ -1,0 +1,1 @@
+"""The study `run`: who wins at one table."""

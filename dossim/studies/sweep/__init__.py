@@ -1,0 +1,1 @@
+"""The study `sweep`: how the game responds to a setting."""

@@ -1,0 +1,1 @@
+"""The study `tournament`: which strategy is best."""

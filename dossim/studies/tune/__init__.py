@@ -1,0 +1,1 @@
+"""The study `tune`: the best simple strategy under some rules."""

@@ -1,0 +1,1 @@
+"""Statistics: estimates with intervals, verdicts, ratings and head-to-head results."""

@@ -1,0 +1,1 @@
+"""The report of `advise`: what to play in one position."""

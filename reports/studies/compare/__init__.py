@@ -1,0 +1,1 @@
+"""The report of `compare`: what a house rule changes."""

@@ -1,0 +1,1 @@
+"""The report of `handicap`: what makes a game even."""

@@ -1,0 +1,1 @@
+"""The report of `run`: who wins at one table."""

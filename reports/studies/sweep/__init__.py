@@ -1,0 +1,1 @@
+"""The report of `sweep`: how the game responds to a setting."""

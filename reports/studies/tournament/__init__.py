@@ -1,0 +1,1 @@
+"""The report of `tournament`: which strategy is best."""

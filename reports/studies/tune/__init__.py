@@ -1,0 +1,1 @@
+"""The report of `tune`: the best simple strategy under some rules."""

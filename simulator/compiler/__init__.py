@@ -1,0 +1,1 @@
+"""Compiling Python to machine code. No other package imports numba or llvmlite."""

@@ -1,0 +1,1 @@
+"""What is kept: tallies, the saved study, its folder, and a row for each game."""

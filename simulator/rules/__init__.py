@@ -1,0 +1,1 @@
+"""Rule sets: the options, the presets, the deck that they give, and rule files."""

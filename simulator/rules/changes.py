@@ -1,0 +1,34 @@
+"""Changes to a rule set, as --set gives them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from simulator.config.settings import read_settings
+from simulator.config.values import as_list, settings_text
+from simulator.errors import InputError, quoted
+from simulator.rules.options import Rules, differences, read_options
+
+
+def read_changes(given: Any) -> dict[str, Any]:
+    """Rule changes, as --set takes them or as a mapping."""
+    parts = [read_settings(part) if isinstance(part, str) else part for part in as_list(given)]
+    changes: dict[str, Any] = {}
+    for part in parts:
+        if not isinstance(part, Mapping):
+            raise InputError(f"Write a change of rule as KEY=VALUE, not {quoted(part)}.")
+        for key, value in read_options(part).items():
+            if key in changes:
+                raise InputError(f"{key} is set twice. Keep one.")
+            changes[key] = value
+    return changes
+
+
+def changed(rules: Rules, changes: dict[str, Any]) -> Rules:
+    """The name goes with the rules that it stood for."""
+    new = rules.replace(**changes)
+    return rules if new == rules else new
+
+
+def changes_text(before: Rules, after: Rules, separator: str = ",") -> str:
+    """What differs, as --set would take it."""
+    return settings_text(differences(before, after), separator)

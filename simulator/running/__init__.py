@@ -1,0 +1,1 @@
+"""Playing many games: tables, chunks, the runner, threads, Dask and replays."""

@@ -1,0 +1,1 @@
+"""The strategies that need no file: the heuristics, the models of people, and search."""

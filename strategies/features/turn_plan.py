@@ -1,0 +1,120 @@
+"""Finding the set of matches that sheds most in a turn.
+
+Each match on offer gets a bit, the highest match the lowest bit, so that a set of them is a number.
+Each matchable centre card is a level of a depth-first search, which takes one match there, or none.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from simulator.cards import CARD_CODES, NO_CARD
+from simulator.compiler.intrinsics import copy_record, lowest_card, select
+from simulator.compiler.jit import cold_kernel, kernel
+from simulator.engine.moves import PASS, cards_shed, centre_of, first_of, list_offer, second_of
+from simulator.engine.state import MAX_DEPTH, Cards, LegalMoves, Lookups
+
+Plan = Any
+
+# Only very long rows and big hands reach these limits. The plan is then good, but maybe not best.
+MOST_MATCHES, MOST_STEPS = 62, 5_000
+NO_MATCH = 1 << MOST_MATCHES
+
+
+@kernel
+def index_matches(plan: Plan, offer: LegalMoves, rules: Lookups) -> tuple[int, int]:
+    """Fill `using` and `on`, by card, and `shedding`, by the least shed.
+
+    Returns the centre cards met, and the doubles made of two copies of one card.
+    """
+    for card in range(CARD_CODES):
+        plan.using[card] = plan.on[card] = 0
+    centres = twins = twos = threes = 0
+    for place in range(min(offer.count, MOST_MATCHES)):
+        move = plan.moves[place] = offer.moves[np.uint64(offer.count - 1 - place)] | PASS
+        plan.on[centre_of(move)] |= 1 << place
+        plan.using[first_of(move)] |= 1 << place
+        plan.using[second_of(move)] |= 1 << place
+        centres |= 1 << centre_of(move)
+        twins |= (first_of(move) == second_of(move)) << place
+        twos |= (cards_shed(move, rules) >> 1) << place
+        threes |= (cards_shed(move, rules) == 3) << place
+    plan.using[NO_CARD], plan.moves[MOST_MATCHES] = 0, PASS
+    shedding = plan.shedding
+    shedding[0], shedding[1], shedding[2], shedding[3] = -1, NO_MATCH - 1, twos, threes
+    shedding[4] = 0
+    return centres, twins
+
+
+@kernel
+def lay_out_levels(plan: Plan, centres: int, row: Cards) -> tuple[int, int]:
+    """From the lowest centre card up. Returns the top level, and the most that could be shed."""
+    level = most = copy = 0
+    while centres and level < MAX_DEPTH:
+        centre = lowest_card(centres)
+        matches, level, copy = plan.on[centre], level + 1, copy + 1
+        plan.levels[level].matches, plan.levels[level].beyond = matches | NO_MATCH, most
+        most += 1 + (matches & plan.shedding[2] != 0) + (matches & plan.shedding[3] != 0)
+        is_last_copy = copy == row.count[centre]
+        centres, copy = centres ^ is_last_copy << centre, copy * (not is_last_copy)
+    return level, most
+
+
+@kernel
+def ruled_out(plan: Plan, card: int, twins: int) -> int:
+    """The matches that need more of a card than are left."""
+    left = plan.hand.count[card]
+    return plan.using[card] & (-(left == 0) | -(left == 1) & twins)
+
+
+@kernel
+def adjust_hand(plan: Plan, move: int, change: int) -> None:
+    plan.hand.count[first_of(move)] += change
+    plan.hand.count[second_of(move)] += change
+
+
+@kernel
+def first_of_set(plan: Plan, top: int, goal: int, twins: int, matches: int, rules: Lookups) -> int:
+    """The highest match of a set that sheds `goal` cards, or PASS if none is found.
+
+    A match is tried only if the goal could still be met with the best of every level beyond it.
+    """
+    level, still_open, plan.levels[top + 1].highest = top, -1, PASS
+    for _ in range(MOST_STEPS):
+        here = plan.levels[np.uint64(level)]
+        needed = min(max(goal - here.beyond, 0), 4)
+        here.open, here.untried = still_open, still_open & here.matches & plan.shedding[needed]
+        while here.untried == 0:
+            level += 1
+            if level > top:
+                return PASS
+            here = plan.levels[np.uint64(level)]
+            adjust_hand(plan, here.move, 1)
+            goal, matches = goal + cards_shed(here.move, rules), matches + (here.move != PASS)
+        move = here.move = plan.moves[lowest_card(here.untried)]
+        here.untried &= here.untried - 1
+        goal, matches = goal - cards_shed(move, rules), matches - (move != PASS)
+        here.highest = max(move, plan.levels[np.uint64(level + 1)].highest)
+        if goal <= 0:
+            return here.highest
+        adjust_hand(plan, move, -1)
+        gone = ruled_out(plan, first_of(move), twins) | ruled_out(plan, second_of(move), twins)
+        level, still_open = level - 1, select(matches, here.open & ~gone, NO_MATCH)
+    return PASS
+
+
+@cold_kernel
+def first_of_best_set(
+    offer: LegalMoves, hand: Cards, row: Cards, rules: Lookups, matches: int
+) -> int:
+    """Aims first at the most that could possibly be shed, since that rules out most matches."""
+    plan, first = offer.plan, PASS
+    list_offer(offer, hand, rules)
+    centres, twins = index_matches(plan, offer, rules)
+    top, goal = lay_out_levels(plan, centres, row)
+    goal = min(goal, 2 * hand.size, 3 * matches)
+    while first == PASS:
+        copy_record(plan.hand, hand)
+        first = first_of_set(plan, top, goal, twins, matches, rules)
+        goal -= 1
+    return first

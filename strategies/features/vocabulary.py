@@ -1,0 +1,305 @@
+"""What a strategy can know about a move and about the game. Each word is declared once, here.
+
+Python strategies, TOML strategies, the uncompiled mode and the manual all take it from this file.
+A word is worked out only when a strategy reads it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from simulator.cards import NO_CARD, WILD_DOS, WILD_DOS_RANK, WILD_NUMBER_RANK
+from simulator.compiler.intrinsics import select
+from simulator.compiler.jit import Function, kernel
+from simulator.engine.cardsets import all_but_lowest, left_after, ranks_in
+from simulator.engine.moves import cards_shed, centre_of, earns_bonus, first_of, second_of
+from simulator.engine.rng import fraction, subkey
+from simulator.engine.scoring import best_other_score as best_score_but
+from simulator.engine.state import MAX_DECK, LegalMoves, Lookups, PlayerState, PublicState
+from simulator.engine.turn import seat_after
+from simulator.rules.options import MAX_PLAYERS
+from strategies.features.lookahead import best_next_shed
+from strategies.features.turn_plan import first_of_best_set
+
+
+class Candidate(NamedTuple):
+    """One move at one decision, with the player's own cards and what lies open. Nothing hidden."""
+
+    me: PlayerState
+    table: PublicState
+    rules: Lookups
+    offer: LegalMoves
+    move: int
+
+
+@dataclass(frozen=True)
+class Word:
+    owner: str  # "move" or "view"
+    meaning: str
+    kind: type
+    function: Callable[..., Any]
+    rank: int | None = None  # In a family such as played_7, the function's second argument.
+
+
+WORDS: dict[str, Word] = {}
+
+
+def word_of(owner: str) -> Callable[[Function], Function]:
+    def declare(function: Function) -> Function:
+        kind = function.__annotations__["return"]
+        WORDS[function.__name__] = Word(owner, str(function.__doc__), kind, function)
+        return kernel(function)
+
+    return declare
+
+
+of_move, of_view = word_of("move"), word_of("view")
+
+
+@of_move
+def is_match(at: Candidate) -> bool:
+    """the move is a match"""
+    return centre_of(at.move) != NO_CARD
+
+
+@of_move
+def is_double(at: Candidate) -> bool:
+    """it is a match made with two cards"""
+    return second_of(at.move) != NO_CARD
+
+
+@of_move
+def is_lay(at: Candidate) -> bool:
+    """it lays a card in the row"""
+    return (centre_of(at.move) == NO_CARD) & (not is_pass(at))
+
+
+@of_move
+def is_pass(at: Candidate) -> bool:
+    """it draws, stops matching or declines a lay; every other word about it is then zero"""
+    return first_of(at.move) == NO_CARD
+
+
+@of_move
+def colour_bonus(at: Candidate) -> bool:
+    """the match earns a colour bonus"""
+    return earns_bonus(at.move, at.rules)
+
+
+@of_move
+def double_bonus(at: Candidate) -> bool:
+    """it is a double that earns a colour bonus, which makes the opponents draw"""
+    return is_double(at) & colour_bonus(at)
+
+
+@of_move
+def shed(at: Candidate) -> int:
+    """cards played or laid, plus one for a bonus"""
+    return cards_shed(at.move, at.rules)
+
+
+@of_move
+def points(at: Candidate) -> int:
+    """the points of the cards played or laid"""
+    return at.rules.worth[first_of(at.move)] + at.rules.worth[second_of(at.move)]
+
+
+@of_move
+def wild_dos(at: Candidate) -> int:
+    """how many Wild DOS it plays or lays"""
+    return (first_of(at.move) == WILD_DOS) + (second_of(at.move) == WILD_DOS)
+
+
+@of_move
+def wild_numbers(at: Candidate) -> int:
+    """how many Wild # it plays or lays"""
+    return spent(at, WILD_NUMBER_RANK)
+
+
+@of_move
+def centre_points(at: Candidate) -> int:
+    """the points of the centre card matched"""
+    return at.rules.worth[centre_of(at.move)] + 0
+
+
+@of_move
+def goes_out(at: Candidate) -> bool:
+    """with the lays then owed, it empties the hand"""
+    return (not is_pass(at)) & (shed(at) + at.table.lays - is_lay(at) >= at.me.hand.size)
+
+
+@of_move
+def follow_up(at: Candidate) -> int:
+    """the largest `shed` of one further match this turn"""
+    others = at.offer.centres & (at.table.row.twice | ~(1 << centre_of(at.move)))
+    if not is_match(at) or others == 0 or at.table.matches_left < 2:
+        return 0
+    return best_next_shed(at.move, at.me.hand, others, at.rules)
+
+
+@of_move
+def sets_up(at: Candidate) -> int:
+    """for a lay, the largest `shed` of a match that the cards you keep could make on that card"""
+    if not is_lay(at):
+        return 0
+    return best_next_shed(at.move, at.me.hand, 1 << first_of(at.move), at.rules)
+
+
+@of_move
+def narrows_hand(at: Candidate) -> float:
+    """the fall in the share of the deck that your hand can match, but for doubles of one rank"""
+    hand, coverage = at.me.hand, at.rules.coverage
+    held, _ = left_after(hand, first_of(at.move), second_of(at.move))
+    return coverage[ranks_in(hand.held)] - coverage[ranks_in(held)]
+
+
+@of_move
+def urgent_points(at: Candidate) -> int:
+    """its `points` if an opponent holds two cards or fewer, and otherwise 0"""
+    return points(at) * (fewest_cards(at) <= 2)
+
+
+@of_move
+def planned(at: Candidate) -> bool:
+    """several centre cards can be matched, and it is the highest match in a set that sheds most"""
+    offer, table = at.offer, at.table
+    several = all_but_lowest(offer.centres) | offer.centres & table.row.twice
+    if not several:
+        return False
+    if not offer.planned:
+        offer.plan.first = first_of_best_set(
+            offer, at.me.hand, table.row, at.rules, table.matches_left
+        )
+        offer.planned = True
+    return at.move == offer.plan.first
+
+
+@of_move
+def eases_row(at: Candidate) -> float:
+    """how much easier it makes the row to match, from −1 to 1: negative if it makes it harder"""
+    rules = at.rules
+    refill = rules.usual_ease * (at.table.row.size <= rules.row_size)
+    matching = refill - rules.ease[centre_of(at.move)]
+    return select(is_match(at), matching, rules.ease[first_of(at.move)])
+
+
+@of_view
+def cards_held(at: Candidate) -> int:
+    """cards in your hand"""
+    return at.me.hand.size
+
+
+@of_view
+def points_held(at: Candidate) -> int:
+    """the points in your hand"""
+    return at.me.hand.points
+
+
+@of_view
+def cards_in_row(at: Candidate) -> int:
+    """cards in the centre row"""
+    return at.table.row.size
+
+
+@of_view
+def fewest_cards(at: Candidate) -> int:
+    """cards in the smallest opposing hand"""
+    table, fewest = at.table, MAX_DECK
+    for seat in range(MAX_PLAYERS):  # A fixed length lets the compiler do this once a decision.
+        is_opponent = (seat < table.size) & (seat != table.seat)
+        fewest = min(fewest, select(is_opponent, table.hand_sizes[seat], MAX_DECK))
+    return fewest
+
+
+@of_view
+def next_cards(at: Candidate) -> int:
+    """cards in the next player's hand"""
+    return at.table.hand_sizes[seat_after(at.table.seat, at.table)]
+
+
+@of_view
+def score(at: Candidate) -> int:
+    """your score"""
+    return at.table.scores[at.table.seat]
+
+
+@of_view
+def best_other_score(at: Candidate) -> int:
+    """the highest opposing score"""
+    return best_score_but(at.table, at.table.seat)
+
+
+@of_view
+def turn(at: Candidate) -> int:
+    """the number of this turn in the round, from 1, counting every player's"""
+    return at.table.turns
+
+
+@of_view
+def players(at: Candidate) -> int:
+    """players at the table"""
+    return at.table.size
+
+
+@of_view
+def has_drawn(at: Candidate) -> bool:
+    """you have drawn this turn"""
+    return at.table.drew
+
+
+@of_view
+def has_matched(at: Candidate) -> bool:
+    """you have made a match this turn"""
+    return at.table.matched
+
+
+@of_view
+def random(at: Candidate) -> float:
+    """a random number from 0 to 1, new for each move; it follows the seed"""
+    return fraction(subkey(at.table.luck, at.move))
+
+
+@kernel
+def spent(at: Candidate, rank: int) -> int:
+    return (first_of(at.move) >> 2 == rank) + (second_of(at.move) >> 2 == rank)
+
+
+@kernel
+def played(at: Candidate, rank: int) -> int:
+    return spent(at, rank) * is_match(at)
+
+
+@kernel
+def laid(at: Candidate, rank: int) -> int:
+    return spent(at, rank) * is_lay(at)
+
+
+@kernel
+def matched(at: Candidate, rank: int) -> int:
+    return int(centre_of(at.move) >> 2 == rank)
+
+
+RANK_NAMES = {number: str(number) for number in range(1, 11)}
+RANK_NAMES |= {WILD_NUMBER_RANK: "wild_number", WILD_DOS_RANK: "wild_dos"}
+FAMILIES = {
+    played: "how many cards of rank N the match plays",
+    laid: "the card laid is of rank N",
+    matched: "the centre card matched is of rank N",
+}
+WORDS |= {
+    f"{family.__name__}_{name}": Word("move", meaning, int, family, rank)
+    for family, meaning in FAMILIES.items()
+    for rank, name in RANK_NAMES.items()
+}
+MOVE_WORDS = [name for name, word in WORDS.items() if word.owner == "move"]
+
+
+def glossary(owner: str) -> dict[str, str]:
+    """Each word's meaning, with a family as one entry."""
+    ranks = "N is 1 to 10, wild_number or wild_dos"
+    return {
+        f"{word.function.__name__}_N" if word.rank else name: word.meaning
+        + f" ({ranks})" * bool(word.rank)
+        for name, word in WORDS.items()
+        if word.owner == owner
+    }

@@ -1,0 +1,1 @@
+"""Strategies written in Python: loading, compiling and explaining their errors."""

@@ -1,0 +1,126 @@
+"""Short messages about a user's Python, with their own file and line."""
+
+import dis
+import linecache
+import os
+import re
+import traceback
+from types import CodeType
+from typing import Any
+
+from simulator.errors import InputError, unknown
+from strategies.python.proxies import attributes_of
+
+NUMBA_PREAMBLE = re.compile(r"Failed in \w+ mode|During:|\s*$")
+NUMBA_PLACE = re.compile(r'File "(.+)", line (\d+)|Raised from (.+) \((\d+)\)')
+NUMBA_WORD = re.compile(r"Unknown attribute '(\w+)' of type (view|move|rules|Card)\b")
+NUMBA_NAME = re.compile(r"NameError: name '(\w+)' is not defined")
+OR_UNCOMPILED = ", or run any Python, more slowly, with --uncompiled."
+
+# What numba says, and what that means for a strategy.
+REASONS = {
+    r"Invalid use of (?:int64|float64|bool) with": "It calls a number. Remove the brackets.",
+    r"yield in a closure": (
+        "Put square brackets round the loop, as in sum([card.points for card in view.hand])"
+        + OR_UNCOMPILED
+    ),
+    r"global name '(breakpoint|input)'": "{}() needs --uncompiled.",
+    r"global name '(\w+)'": "It uses {}. Keep to numbers, tuples and functions" + OR_UNCOMPILED,
+    r"attribute 'add' of type iter": "Make a list, with [ ], in place of the set" + OR_UNCOMPILED,
+    r"IMPORT_NAME": "Move the import to the top of the file.",
+    r"STORE_GLOBAL": "A strategy remembers nothing between moves, so it cannot change a global.",
+    r"unify return type": "It must return a number for every move.",
+}
+
+
+def line_of(function: Any) -> int:
+    """Of `def`, since Python counts from the first decorator."""
+    code = function.__code__
+    linecache.checkcache(code.co_filename)
+    lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    if not lines or not lines[0].lstrip().startswith("@"):
+        return int(code.co_firstlineno)
+    below = next((at for at, line in enumerate(lines) if line.lstrip().startswith("def ")), 0)
+    return int(code.co_firstlineno + below)
+
+
+def place_of(function: Any) -> str:
+    return f"{function.__code__.co_filename}, line {line_of(function)}"
+
+
+def fault_at(file: str, line: int, problem: str) -> InputError:
+    linecache.checkcache(file)
+    source = linecache.getline(file, line).strip()
+    return InputError(f"{file}, line {line}: {problem}" + f"\n    {source}" * bool(source))
+
+
+def raised_fault(error: BaseException, file: str, doing: str) -> InputError:
+    """The last line that an exception passed through, in the user's file or one beside it."""
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        return fault_at(error.filename, error.lineno, f"This is not valid Python: {error.msg}.")
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [(f.filename, f.lineno or 1) for f in frames if is_beside(f.filename, file)]
+    detail = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return fault_at(*own[-1] if own else (file, 1), f"{doing} raised {detail}")
+
+
+def is_beside(file: str, other: str) -> bool:
+    folders = {os.path.dirname(os.path.realpath(each)) for each in (file, other)}
+    return file == other or (os.path.isfile(file) and len(folders) == 1)
+
+
+def compile_fault(function: Any, codes: list[CodeType], error: Exception | None) -> InputError:
+    """`error` is None where the function compiles, and only what it returns is wrong."""
+    message = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    reason = reason_in(message) if error else "It must return a number, the move's score."
+    file, line = place_in(message, codes) or (function.__code__.co_filename, line_of(function))
+    return fault_at(file, line, f"{function.__name__} cannot be compiled. {reason}")
+
+
+def place_in(message: str, codes: list[CodeType]) -> tuple[str, int] | None:
+    if name := NUMBA_NAME.search(message):
+        return first_use(name[1], codes)
+    files = {os.path.abspath(code.co_filename): code.co_filename for code in codes}
+    for found in NUMBA_PLACE.finditer(message):
+        file, line = filter(None, found.groups())
+        if os.path.abspath(file) in files:  # numba shortens paths.
+            return files[os.path.abspath(file)], int(line)
+    return None
+
+
+def first_use(name: str, codes: list[CodeType]) -> tuple[str, int] | None:
+    for code in codes:
+        for step in dis.get_instructions(code):
+            if step.opname == "LOAD_GLOBAL" and step.argval == name and step.positions:
+                return code.co_filename, step.positions.lineno or code.co_firstlineno
+    return None
+
+
+def undefined(name: str) -> str:
+    owners = [owner for owner in ("move", "view") if name in attributes_of(owner)]
+    remedy = f"Write {owners[0]}.{name}." if owners else "Check its spelling, or import it."
+    return f"The name '{name}' is not defined. {remedy}"
+
+
+def misspelt_word(owner: str, name: str) -> str:
+    for other in {"move", "view"} - {owner}:
+        if owner != "card" and name in attributes_of(other):
+            return f"{name} belongs to {other}: write {other}.{name}."
+    return str(unknown(f"word of {owner}", name, attributes_of(owner)))
+
+
+def reason_in(message: str) -> str:
+    if found := NUMBA_WORD.search(message):
+        return misspelt_word(found[2].lower(), found[1])
+    if found := NUMBA_NAME.search(message):
+        return undefined(found[1])
+    for pattern, reason in REASONS.items():
+        if found := re.search(pattern, message):
+            return reason.format(*found.groups())
+    lines = (line for line in message.splitlines() if not NUMBA_PREAMBLE.match(line))
+    first = re.sub(r"Function\(<(?:.*?function|class) '?([\w.]+).*?>\)", r"\1", next(lines, ""))
+    first = first.partition(" Raised from")[0].replace("found for signature", "fits these values")
+    return (
+        f"{first.strip()[:200].rstrip('.:')}. Keep to numbers, loops, tuples and your own functions"
+        + OR_UNCOMPILED
+    )

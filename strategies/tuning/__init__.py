@@ -1,0 +1,1 @@
+"""Searching for a strategy's best numbers, and reading the result as tips."""

@@ -1,0 +1,146 @@
+"""Reading a tuned strategy as habits that a person could follow.
+
+Weights overlap, so their size says little about what matters. Each habit therefore comes with the
+strategy as it would be without it, and the study plays the two against each other.
+"""
+
+import re
+import statistics
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from simulator.cards import WILD_DOS, WILD_DOS_RANK, WILD_NUMBER_RANK
+from simulator.config.values import written
+from simulator.rules.options import Rules, deck_of, points_of
+from simulator.running.tables import Player
+from strategies.features.vocabulary import RANK_NAMES
+from strategies.weighted.opcodes import SLOTS, WORD
+from strategies.weighted.strategy import WeightedStrategy
+
+# What a weight above zero means, and one below. Nobody needs telling to shed cards or go out.
+WORD_TIPS = {
+    "is_double": ("Prefer doubles to singles.", "Do not play a double just because you can."),
+    "colour_bonus": ("Go for colour bonuses.", "Do not go out of your way for a colour bonus."),
+    "double_bonus": (
+        "Prize double colour matches, which make the others draw.",
+        "Do not go out of your way for a double colour match.",
+    ),
+    "sets_up": (
+        "Lay a card that you could match yourself next turn.",
+        "Lay a card that you cannot match.",
+    ),
+    "narrows_hand": (
+        "Use up your most versatile cards first.",
+        "Keep a hand that can match many numbers.",
+    ),
+    "urgent_points": (
+        "Dump costly cards once an opponent is down to two cards.",
+        "Do not dump costly cards when an opponent is nearly out.",
+    ),
+    "follow_up": (
+        "Pick the match that leaves you a good second match this turn.",
+        "Do not plan for a second match.",
+    ),
+    "planned": ("Plan the whole turn before you match.", "Take one match at a time."),
+    "eases_row": (
+        "Leave easy cards in the row.",
+        "Leave the row hard for the next player to match.",
+    ),
+}
+SLOPE_TIPS = {
+    "played": (
+        "Match with your high numbers, and keep the low ones.",
+        "Match with low numbers first.",
+    ),
+    "laid": ("Lay your high numbers in the row, and keep the low ones.", "Lay low numbers first."),
+    "matched": ("Match the highest centre card first.", "Match the lowest centre card first."),
+}
+FOLDED = {
+    "points": "played_|laid_",
+    "centre_points": "matched_",
+    "wild_numbers": "(played|laid)_wild_number",
+    "wild_dos": "(played|laid)_wild_dos",
+}
+WILD_NAMES = {WILD_NUMBER_RANK: "Wild #", WILD_DOS_RANK: "Wild DOS"}
+
+
+@dataclass(frozen=True)
+class Habit:
+    tip: str
+    without: dict[str, float]  # The parameters of the strategy that lacks it.
+
+
+def habits_of(tuned: Player, start: Player, rules: Rules) -> list[Habit]:
+    if not isinstance(tuned.strategy, WeightedStrategy):
+        return [
+            Habit(
+                f"Set {name} to {written(value)}, not {written(old)}.",
+                {**tuned.parameters, name: old},
+            )
+            for name, value in tuned.parameters.items()
+            if (old := start.parameters[name]) != value
+        ]
+    weights = by_rank(dict(tuned.parameters), rules)
+    # Where a rule also has a say, a weight's sign does not tell what the strategy really does.
+    disputed = weights_in_rules(tuned.strategy)
+    changes = [
+        (tip, change)
+        for tip, change in (*word_habits(weights), *rank_habits(weights, rules))
+        if not disputed & set(change)
+    ]
+    for number, rule in enumerate(tuned.strategy.rules, 1):
+        if amount := weights.get(f"rule_{number}"):
+            verb = "Favour" if amount > 0 else "Avoid"
+            changes.append((f"{verb} a move when {rule.when}.", {f"rule_{number}": 0.0}))
+    return [Habit(tip, weights | change) for tip, change in changes if weights | change != weights]
+
+
+def weights_in_rules(strategy: WeightedStrategy) -> set[str]:
+    """The words that the rules read, and the ranks that `by_rank` folds any of them into."""
+    steps = {step for rule in strategy.rules for part in rule.steps for step in part}
+    read = {name for name, slot in SLOTS.items() if (WORD, slot) in steps}
+    folded = {name for word in read & set(FOLDED) for name in SLOTS if re.match(FOLDED[word], name)}
+    return read | folded
+
+
+def by_rank(weights: dict[str, float], rules: Rules) -> dict[str, float]:
+    """The same strategy, with what it thinks of points and of wilds moved into the ranks."""
+    spent = {WILD_NUMBER_RANK: weights["wild_numbers"], WILD_DOS_RANK: weights["wild_dos"]}
+    for rank, name in RANK_NAMES.items():
+        worth = points_of(min(4 * rank, WILD_DOS), rules)
+        weights[f"matched_{name}"] += weights["centre_points"] * worth
+        for family in ("played", "laid"):
+            weights[f"{family}_{name}"] += weights["points"] * worth + spent.get(rank, 0)
+    return weights | dict.fromkeys(FOLDED, 0.0)
+
+
+def word_habits(weights: dict[str, float]) -> Iterator[tuple[str, dict[str, float]]]:
+    for word, (above, below) in WORD_TIPS.items():
+        yield above if weights[word] > 0 else below, {word: 0.0}
+
+
+def rank_habits(weights: dict[str, float], rules: Rules) -> Iterator[tuple[str, dict[str, float]]]:
+    ranks = {card // 4 for card in deck_of(rules)}
+    numbers = sorted(ranks - set(WILD_NAMES))
+    if len(numbers) < 2:
+        return
+    usual = {}
+    for family, (rising, falling) in SLOPE_TIPS.items():
+        values = {f"{family}_{number}": weights[f"{family}_{number}"] for number in numbers}
+        usual[family] = statistics.fmean(values.values())
+        slope = statistics.covariance(numbers, list(values.values()))
+        yield rising if slope > 0 else falling, dict.fromkeys(values, usual[family])
+    for rank in sorted(ranks & set(WILD_NAMES)):
+        wild, (play, lay) = (
+            WILD_NAMES[rank],
+            (f"{f}_{RANK_NAMES[rank]}" for f in ("played", "laid")),
+        )
+        keeps, hides = weights[play] < usual["played"], weights[lay] < usual["laid"]
+        yield (
+            f"Keep {wild} until you need it." if keeps else f"Match with {wild} early.",
+            {play: usual["played"]},
+        )
+        yield (
+            f"Avoid laying {wild} in the row." if hides else f"Lay {wild} in the row when you can.",
+            {lay: usual["laid"]},
+        )

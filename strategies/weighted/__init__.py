@@ -1,0 +1,1 @@
+"""Strategies written in TOML: weights and `when` clauses, played as data."""

@@ -1,0 +1,72 @@
+"""The commands that list and print strategies and rules, and the manual's lists."""
+
+import json
+import re
+
+import pytest
+
+import dossim
+from simulator.rules.files import load_rules
+from simulator.rules.options import OPTIONS, PRESETS
+from strategies.builtin.catalogue import HEURISTICS, NAMES
+from strategies.features.vocabulary import glossary
+from strategies.traits import TRAIT_MEANINGS, TRAITS
+from tests.strategies.playing import EXAMPLES, ROOT, command, play_of, plug_in, saved
+
+
+def documented(heading):
+    """The first table under a heading of the reference, by its first column."""
+    page = (ROOT / "docs" / "strategies.md").read_text(encoding="utf-8")
+    section = page.split(f"# {heading}\n")[1].split("\n#")[0]
+    return dict(re.findall(r"^\| `(\S+)` \| (.*) \|$", section, re.MULTILINE))
+
+
+@pytest.mark.parametrize("owner", ["move", "view"])
+def test_the_manual_and_the_command_give_the_vocabulary(owner):
+    assert documented(f"Words of `{owner}`") == glossary(owner)
+    listed = json.loads(command("strategies", "--words", "--json"))
+    assert listed[owner] == glossary(owner)
+
+
+def test_the_manual_and_the_command_give_every_strategy_and_trait():
+    assert list(documented("Built-in strategies")) == NAMES
+    assert documented("Traits") == TRAIT_MEANINGS
+    output = command("strategies")
+    assert {*NAMES, *TRAITS, "release_at=2"} <= set(output.split())
+    listed = json.loads(command("strategies", "--json"))["strategies"]
+    assert [each["name"] for each in listed] == NAMES
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "expert"])
+def test_a_printed_strategy_plays_as_the_built_in_does(tmp_path, name):
+    text = command("strategies", name)
+    suffix = ".py" if name in HEURISTICS else ".toml"
+    assert suffix in text.splitlines()[0]
+    assert play_of(saved(tmp_path / f"copy{suffix}", text)) == play_of(name)
+
+
+def test_expert_is_not_a_file():
+    with pytest.raises(dossim.InputError, match="expert:rollouts="):
+        command("strategies", "expert")
+
+
+def test_checking_a_file_plays_it(tmp_path):
+    output = command("strategies", EXAMPLES / "strategies" / "careful.toml", "--json")
+    [found] = json.loads(output)["strategies"]
+    assert found["parameters"] == {"shed": 10, "follow_up": 10, "rule_1": -8}
+    faulty = saved(tmp_path / "mine.py", plug_in("x = 1\nreturn x / move.points"))
+    with pytest.raises(dossim.InputError, match="line 6: mine raised ZeroDivisionError"):
+        command("strategies", faulty)
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_printed_rules_read_back_the_same(tmp_path, name):
+    text = command("rules", name, "--set", "hand_size=5")
+    expected = dossim.Rules(**PRESETS[name].to_dict() | {"hand_size": 5})
+    assert load_rules(saved(tmp_path / "house.toml", text)).to_dict() == expected.to_dict()
+
+
+def test_the_list_of_rules():
+    listed = json.loads(command("rules", "--json"))
+    assert (list(listed["presets"]), list(listed["options"])) == (list(PRESETS), list(OPTIONS))
+    assert "hand_size=7" in command("rules")
