@@ -11,10 +11,7 @@ from dossim.shadowing import check_not_shadowed
 
 check_not_shadowed()
 
-from simulator.errors import (
-    DossimError,
-    InputError,
-)
+from simulator.errors import DossimError, InputError  # noqa: E402
 from simulator.rules.options import Rules  # noqa: E402
 from simulator.version import VERSION as __version__  # noqa: E402, F401
 from strategies.python.marker import strategy  # noqa: E402

@@ -9,7 +9,7 @@ from dossim.running.planning import StudyContext
 from simulator.cards import card_name, parse_cards
 from simulator.config.values import IntRange, read_value
 from simulator.engine.moves import PASS, centre_of
-from simulator.results.saved_study import Json
+from simulator.results.tags import Json
 from simulator.rules.files import load_rules
 from simulator.running.positions import has_bonus, set_position
 from simulator.running.replays import cards_played, events_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from reports.page import Page
-from simulator.results.saved_study import Json
+from simulator.results.tags import Json
 
 
 @dataclass(frozen=True)

@@ -41,9 +41,7 @@ def small(tmp_path, monkeypatch):
     monkeypatch.setattr(StoppingRule, "read", few_games)
     monkeypatch.setattr(Tuning, "search", short_search)
     # test_cluster.py starts a real cluster. Here its games are played on threads.
-    monkeypatch.setattr(
-        how.RunOptions, "pool", lambda options: pool(replace(options, scheduler=None))
-    )
+    monkeypatch.setattr(how.RunOptions, "pool", lambda given: pool(replace(given, scheduler=None)))
 
 
 def run_line(line):

@@ -16,7 +16,7 @@ from reports.studies import KINDS
 from simulator.config.toml_files import TomlTable, read_file
 from simulator.config.values import Name, as_list, plain_word, read_value, written
 from simulator.errors import InputError, located, quoted, unknown
-from simulator.results.saved_study import Json
+from simulator.results.tags import Json
 from simulator.rules.changes import read_changes
 
 STUDY_KEYS = ("study", "studies")

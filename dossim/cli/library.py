@@ -101,6 +101,7 @@ def list_strategies(as_json: bool) -> None:
 
 def show_strategy(name: str, as_json: bool) -> None:
     from simulator.running.replays import events_of
+    from simulator.running.tables import TableSetup
     from strategies.builtin.catalogue import NAMES, source_of
     from strategies.players import read_players
 

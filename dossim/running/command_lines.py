@@ -6,7 +6,7 @@ import subprocess
 
 from reports.metrics import PACE, ROUND_PACE
 from simulator.config.values import written
-from simulator.results.saved_study import Json
+from simulator.results.tags import Json
 from simulator.rules.changes import changes_text
 from simulator.rules.options import PRESETS, Rules
 

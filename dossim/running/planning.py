@@ -13,7 +13,8 @@ from dossim.running.command_lines import command_for
 from reports.stats.estimates import win_rates
 from simulator.config.values import read_value
 from simulator.errors import InputError
-from simulator.results.saved_study import Json, SavedStudy
+from simulator.results.saved_study import SavedStudy
+from simulator.results.tags import Json
 from simulator.results.tallies import Tally
 from simulator.rules.changes import changed, read_changes
 from simulator.rules.files import load_rules

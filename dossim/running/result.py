@@ -14,7 +14,8 @@ from reports.studies import analyse
 from reports.views.csv_files import csv_bytes
 from simulator.errors import InputError
 from simulator.results.folders import REPORT, RESULT, Folder, reading_saved
-from simulator.results.saved_study import Json, SavedStudy
+from simulator.results.saved_study import SavedStudy
+from simulator.results.tags import Json
 from simulator.rules.options import Rules
 
 

@@ -5,7 +5,7 @@ from itertools import combinations, cycle, islice
 from math import comb
 
 from dossim.running.planning import StudyContext
-from simulator.results.saved_study import Json
+from simulator.results.tags import Json
 from simulator.rules.options import Rules
 from simulator.running.tables import Player, TableSetup
 from strategies.players import numbered

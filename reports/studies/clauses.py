@@ -9,7 +9,8 @@ import pandas as pd
 from reports.frames import frame
 from reports.page import Block, Cell, Estimate, Grid
 from reports.wording import cell, count_cell, counted, player_cell
-from simulator.results.saved_study import Json, PlayedTable
+from simulator.results.saved_study import PlayedTable
+from simulator.results.tags import Json
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from reports.page import Block, Cell, Code, Grid, Page, Section
 from reports.studies.clauses import WhenRules
 from reports.wording import counted, player_cell, prose_list
 from simulator.config.values import plain_word, written
-from simulator.results.saved_study import Json, PlayedTable, SavedStudy
+from simulator.results.saved_study import PlayedTable, SavedStudy
+from simulator.results.tags import Json
 from simulator.rules.options import OPTIONS, Rules, differences
 
 NOTHING_PLAYED = "No games have been played yet, so there is nothing to report."

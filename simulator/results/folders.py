@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from simulator.errors import InputError
-from simulator.results.saved_study import Json, SavedStudy
+from simulator.results.saved_study import SavedStudy
+from simulator.results.tags import Json
 from simulator.results.writing import write_whole, writing
 from simulator.version import FORMAT
 

@@ -17,7 +17,8 @@ import numpy as np
 
 from simulator.config.values import settings_text
 from simulator.errors import DossimError, InputError
-from simulator.results.saved_study import Json, SavedStudy
+from simulator.results.saved_study import SavedStudy
+from simulator.results.tags import Json
 from simulator.results.writing import replacing, writing
 from simulator.running.tables import TableSetup
 

@@ -3,14 +3,15 @@
 import json
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Self, TypeVar
 
 from simulator.digests import digest
+from simulator.results.tags import Json, Tags
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
 from simulator.version import ENGINE, FORMAT
 
-Json = dict[str, Any]
+Role = TypeVar("Role", bound=Tags)
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,16 @@ class SavedStudy:
     @property
     def rules(self) -> Rules:
         return Rules(name=self.arguments.get("rules_name"), **self.arguments["rules"])
+
+    def tables_of(self, role: type[Role]) -> list[tuple[Role, PlayedTable]]:
+        """List the tables that have one role, each with its tags, in the order planned."""
+        own = [table for table in self.tables if table.tags["role"] == role.role]
+        return [(role.from_json(table.tags), table) for table in own]
+
+    def table_with(self, tags: Tags) -> PlayedTable | None:
+        """Find the table that has these tags, if the study has begun it."""
+        wanted = tags.to_json()
+        return next((table for table in self.tables if table.tags == wanted), None)
 
     def tagged(self, **tags: object) -> list[PlayedTable]:
         return [table for table in self.tables if tags.items() <= table.tags.items()]

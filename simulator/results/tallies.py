@@ -163,7 +163,7 @@ class Tally:
     def games(self) -> int:
         return int(self["game.games"].sum())
 
-    def record(self, name: str) -> tuple[int, int] | None:
+    def extreme(self, name: str) -> tuple[int, int] | None:
         """The record's value and the game that set it, if any did."""
         packed = int(self[f"record.{name}"])
         return (packed >> GAME_BITS, LAST_GAME - (packed & LAST_GAME)) if packed else None

@@ -7,7 +7,8 @@ from simulator.cards import NO_CARD, card_name
 from simulator.engine.moves import centre_of, first_of, second_of
 from simulator.engine.recording import events
 from simulator.engine.state import LOG_WINDOW
-from simulator.results.saved_study import Json, Replay
+from simulator.results.saved_study import Replay
+from simulator.results.tags import Json
 from simulator.running.chunks import new_game, play
 from simulator.running.tables import TableSetup
 

@@ -14,7 +14,8 @@ from time import monotonic
 from typing import Any
 
 from simulator.results.game_rows import GamesFile
-from simulator.results.saved_study import Json, PlayedTable, SavedStudy
+from simulator.results.saved_study import PlayedTable, SavedStudy
+from simulator.results.tags import Json
 from simulator.results.tallies import Tally
 from simulator.running.chunks import Chunk, play_chunk, prepare
 from simulator.running.pools import Pool

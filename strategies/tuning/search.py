@@ -11,7 +11,7 @@ from simulator.cards import WILD_DOS
 from simulator.config.values import Flag, IntRange, written
 from simulator.digests import derived_seed
 from simulator.errors import InputError
-from simulator.results.saved_study import Json
+from simulator.results.tags import Json
 from simulator.results.tallies import Tally
 from simulator.rules.files import as_toml
 from simulator.rules.options import Rules, deck_of, points_of

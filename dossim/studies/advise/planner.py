@@ -10,7 +10,7 @@ from simulator.config.values import IntRange, as_list, read_value
 from simulator.digests import derived_seed
 from simulator.engine.moves import PASS, centre_of
 from simulator.errors import InputError, located
-from simulator.results.saved_study import Json
+from simulator.results.tags import Json
 from simulator.rules.options import MAX_PLAYERS, Rules, copies_of, deck_of
 from simulator.running.positions import has_bonus, set_position
 from simulator.running.replays import cards_played

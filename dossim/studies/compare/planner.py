@@ -10,7 +10,8 @@ from dossim.studies.seating import filled, round_robin, with_skill_table
 from reports.metrics import PACE, ROUND_PACE
 from simulator.config.values import Flag, as_list, read_value
 from simulator.errors import InputError, located, quoted
-from simulator.results.saved_study import Json, Replay
+from simulator.results.saved_study import Replay
+from simulator.results.tags import Json
 from simulator.rules.changes import changed, changes_text, read_changes
 from simulator.rules.files import load_rules
 from simulator.rules.options import TABLE_SIZE, Rules

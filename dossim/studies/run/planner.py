@@ -26,7 +26,7 @@ def run(
     def play(runner: Runner) -> None:
         (tally,) = amount.play(runner, [({"role": "main"}, table)])
         notable = {"typical": tally.typical_game()}
-        notable |= {name: record[1] for name in RECORDS if (record := tally.record(name))}
+        notable |= {name: record[1] for name in RECORDS if (record := tally.extreme(name))}
         runner.record.replays = [kept_replay(table, game, role) for role, game in notable.items()]
 
     arguments = {"players": specs} | amount.arguments() | read_pace(pace, round_pace)

@@ -22,7 +22,7 @@ from simulator.config.values import (
     written,
 )
 from simulator.errors import InputError, located, quoted, unknown
-from simulator.results.saved_study import Json
+from simulator.results.tags import Json
 from simulator.rules.options import OPTIONS, TABLE_SIZE
 from simulator.running.runner import Runner
 from simulator.running.tables import TableSetup

@@ -9,7 +9,7 @@ from dossim.running.planning import Plan, StoppingRule, StudyContext
 from simulator.config.toml_files import read_file
 from simulator.config.values import Name, read_value
 from simulator.errors import InputError
-from simulator.results.saved_study import Json
+from simulator.results.tags import Json
 from simulator.results.writing import write_whole
 from simulator.rules.options import TABLE_SIZE
 from simulator.running.runner import Runner

@@ -12,7 +12,8 @@ from reports.stats.estimates import Statistic, independent
 from reports.stats.verdicts import signs
 from reports.studies.common import INTERVALS, incomplete, subtitle
 from reports.wording import cell, counted, figure, joined, percentage
-from simulator.results.saved_study import Json, SavedStudy
+from simulator.results.saved_study import SavedStudy
+from simulator.results.tags import Json
 
 MEANING = "Points are the round's: plus what you score if you win it, minus what you give away."
 

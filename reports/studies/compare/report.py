@@ -32,7 +32,8 @@ from reports.wording import (
     player_cell,
 )
 from simulator.config.values import written
-from simulator.results.saved_study import Json, Replay, SavedStudy
+from simulator.results.saved_study import Replay, SavedStudy
+from simulator.results.tags import Json
 
 ALWAYS_SHOWN = ("minutes", "starter_wins_game", "skill")
 POINTS = "A change in a percentage is in percentage points."

@@ -27,7 +27,8 @@ from reports.wording import (
     prose_list,
     with_bounds,
 )
-from simulator.results.saved_study import Json, PlayedTable, SavedStudy
+from simulator.results.saved_study import PlayedTable, SavedStudy
+from simulator.results.tags import Json
 
 EVEN_WITHIN = 0.02
 METHOD = (

@@ -9,7 +9,8 @@ from reports.stats.verdicts import best_first, contenders, shown_ahead
 from reports.studies.common import MOSTLY_FINISHED, pace_phrase
 from reports.studies.run.seats import Metrics, fairness
 from reports.wording import counted, exact_percentage, figure, how_often, percentage, prose_list
-from simulator.results.saved_study import Json, PlayedTable, SavedStudy
+from simulator.results.saved_study import PlayedTable, SavedStudy
+from simulator.results.tags import Json
 
 
 @dataclass(frozen=True)

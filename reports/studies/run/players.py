@@ -7,7 +7,8 @@ from reports.stats.estimates import Statistic, count, rate, ratio, win_rate
 from reports.stats.verdicts import best_first, contenders, shown_ahead
 from reports.studies.common import INTERVALS
 from reports.wording import capital, cell, figure, joined, player_cell
-from simulator.results.saved_study import Json, PlayedTable
+from simulator.results.saved_study import PlayedTable
+from simulator.results.tags import Json
 from simulator.results.tallies import VALUE_EDGES
 
 Habits = list[dict[str, Statistic]]

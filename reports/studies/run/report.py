@@ -29,7 +29,8 @@ from reports.wording import (
     metric_cell,
     player_cell,
 )
-from simulator.results.saved_study import Entrant, Json, PlayedTable, SavedStudy
+from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
+from simulator.results.tags import Json
 from simulator.results.tallies import LENGTH_EDGES, VALUE_EDGES, Tally
 
 # Each label carries its own unit, so that the table needs no column for them.
@@ -204,9 +205,9 @@ def lengths(tally: Tally, metrics: dict[str, Statistic]) -> list[Block]:
 
 def games(record: SavedStudy, tally: Tally) -> list[Block]:
     titles = {"typical": "A game of typical length"}
-    if longest := tally.record("longest"):
+    if longest := tally.extreme("longest"):
         titles["longest"] = f"The longest game: {counted(longest[0], 'turn')}"
-    if comeback := tally.record("comeback"):
+    if comeback := tally.extreme("comeback"):
         titles["comeback"] = f"The biggest comeback: from {counted(comeback[0], 'point')} behind"
     return [
         ReplayBlock(titles[replay.role], replay)

@@ -14,7 +14,7 @@ from reports.stats.verdicts import (
 )
 from reports.studies.common import INTERVALS, MOSTLY_FINISHED
 from reports.wording import cell, exact_percentage, joined, percentage
-from simulator.results.saved_study import Json
+from simulator.results.tags import Json
 from simulator.results.tallies import Tally
 
 Metrics = dict[str, Statistic]

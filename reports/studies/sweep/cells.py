@@ -17,7 +17,8 @@ from reports.page import Estimate
 from reports.stats.estimates import Statistic, win_rate
 from reports.stats.verdicts import HIGHER, SAME, UNDECIDED, Claim, claim, verdicts
 from reports.studies.common import setting
-from simulator.results.saved_study import Json, PlayedTable, SavedStudy
+from simulator.results.saved_study import PlayedTable, SavedStudy
+from simulator.results.tags import Json
 
 SURELY, PERHAPS, UNMEASURED, NO = "surely", "perhaps", "unknown", "no"
 WIN_RATE = "win_rate"

@@ -10,7 +10,8 @@ from reports.studies.compare.impacts import told_apart
 from reports.studies.sweep.cells import WIN_RATE, Response, Swept
 from reports.wording import axis, figure
 from simulator.config.values import written
-from simulator.results.saved_study import Json, SavedStudy
+from simulator.results.saved_study import SavedStudy
+from simulator.results.tags import Json
 
 MOST_CURVES = 6
 

@@ -31,7 +31,8 @@ from reports.studies.sweep.cells import (
 )
 from reports.wording import amount, cell, exact_percentage, figure, heading, joined, prose_list
 from simulator.config.values import written
-from simulator.results.saved_study import Json, SavedStudy
+from simulator.results.saved_study import SavedStudy
+from simulator.results.tags import Json
 
 MOST_FINDINGS, MOST_NAMED, MOST_CHARTED = 5, 6, 10
 MOST_TERMINAL_ROWS, MOST_TERMINAL_METRICS = 60, 3

@@ -32,7 +32,8 @@ from reports.wording import (
     player_cell,
     prose_list,
 )
-from simulator.results.saved_study import Json, SavedStudy
+from simulator.results.saved_study import SavedStudy
+from simulator.results.tags import Json
 
 METHOD = (
     "Ratings come from a Bradley–Terry fit to the games won, with half a win added for each "
@@ -174,8 +175,8 @@ def twins(record: SavedStudy) -> list[str]:
         for entrant, player in zip(table.tags["entrants"], table.players, strict=True):
             alike[player.identity].add(entrant)
     return [
-        f"{prose_list(entrants[k] for k in sorted(group))} are one strategy, so any gap between them "
-        "is luck."
+        f"{prose_list(entrants[k] for k in sorted(group))} are one strategy, so any gap "
+        "between them is luck."
         for group in alike.values()
         if len(group) > 1
     ]

@@ -10,7 +10,8 @@ from reports.stats.estimates import Statistic, rate, win_rate
 from reports.stats.verdicts import signs
 from reports.studies.common import INTERVALS, conclude, first_played, games_in, subtitle
 from reports.wording import cell, counted, exact_percentage, figure, joined, percentage, player_cell
-from simulator.results.saved_study import Json, PlayedTable, SavedStudy
+from simulator.results.saved_study import PlayedTable, SavedStudy
+from simulator.results.tags import Json
 
 MOST_TIPS, TIPS_IN_FINDINGS, OPPONENTS_IN_FINDINGS = 5, 2, 3
 TIP_WORTH = (

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from reports.views.text import counted
 from simulator.cards import COLOURS
-from simulator.results.saved_study import Json
+from simulator.results.tags import Json
 
 COLOUR_NAMES = {"R": "red", "G": "green", "B": "blue", "Y": "yellow"}
 TURN_EVENTS = {"match", "draw", "reshuffle", "refill", "lay"}

@@ -8,7 +8,7 @@ from rich.text import Text
 from reports.views.console import Screen
 from reports.views.replay import story
 from reports.views.replay.story import Board, CardName, Phrase
-from simulator.results.saved_study import Json
+from simulator.results.tags import Json
 
 # Backgrounds, because yellow or blue letters vanish on one terminal theme or another.
 CARD_STYLES = {

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from reports.views.replay import story
 from reports.views.replay.story import Board, CardName, Phrase
 from reports.views.text import one_line
-from simulator.results.saved_study import Json, Replay
+from simulator.results.saved_study import Replay
+from simulator.results.tags import Json
 
 
 def packed_steps(replay: Replay) -> str:

@@ -1,0 +1,86 @@
+"""What `compare` saves for its report: its arguments, the tags of its tables, and its notes."""
+
+from dataclasses import dataclass, field
+from typing import NotRequired, TypedDict, cast
+
+from simulator.results.arguments import Arguments
+from simulator.results.saved_study import SavedStudy
+from simulator.results.tags import Generation, Json, Tags
+from simulator.rules.options import Rules, differences
+
+# The levels of play at a comparison's tables. CUSTOM is that of the players given with --play.
+NOVICE, TYPICAL, SKILLED, CUSTOM, RETUNED = "novice", "typical", "skilled", "custom", "retuned"
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompareArguments(Arguments):
+    variants: list[Json]  # Each has its `name` and every rule option.
+    play: list[str] = field(default_factory=list)
+    table_sizes: list[int] = field(default_factory=lambda: [2, 3, 4])
+    retune: bool = False
+    games: int | None = 30_000
+    precision: float | None = None
+    pace: float = 10.0
+    round_pace: float = 45.0
+
+    def non_defaults(self) -> Json:
+        """Reduce each variant, too, to its name and to how it differs from the official rules."""
+        variants = [Rules(**variant) for variant in self.variants]
+        reduced = [{"name": each.name} | differences(Rules(), each) for each in variants]
+        return super().non_defaults() | {"variants": reduced}
+
+
+@dataclass(frozen=True)
+class SideTags(Tags):
+    side: int  # 0 for the baseline, and then each variant in turn.
+
+    def variant(self, rules: Rules) -> str:
+        return str(rules.name)
+
+
+@dataclass(frozen=True)
+class LevelTable(SideTags):
+    """The table at which the metrics of one level of play and one size are measured."""
+
+    role = "main"
+    table: str  # the level
+    players: int
+
+
+@dataclass(frozen=True)
+class LevelSkillTable(SideTags):
+    """One strong player, the first, among weak ones. It stands beside a table of equals."""
+
+    role = "skill"
+    table: str  # the level
+    players: int
+
+
+@dataclass(frozen=True)
+class RankingTable(SideTags):
+    """One pair of the two-player round robin."""
+
+    role = "ranking"
+    entrants: list[int]  # For each player at the table, their place in the notes' `entrants`.
+
+
+class SideNote(TypedDict):
+    name: str
+    rules: Json
+
+
+class RetunedStrategy(TypedDict):
+    side: int
+    players: int
+    toml: str
+
+
+class CompareNotes(TypedDict):
+    sides: list[SideNote]
+    entrants: NotRequired[list[str]]  # The names of the ranked strategies, if there are several.
+    searches: NotRequired[dict[str, list[Generation]]]  # By "SIDE SIZE", with --retune.
+    retuned: NotRequired[list[RetunedStrategy]]
+
+
+def notes_of(study: SavedStudy) -> CompareNotes:
+    return cast(CompareNotes, study.notes)

@@ -1,0 +1,22 @@
+"""What `run` saves for its report: its arguments, and the tags of its one table."""
+
+from dataclasses import dataclass, field
+
+from simulator.results.arguments import Arguments
+from simulator.results.tags import Tags
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunArguments(Arguments):
+    players: list[str] = field(
+        default_factory=lambda: ["early-double", "wild-hoarder", "colour-first", "greedy"]
+    )
+    games: int | None = 1_000_000
+    precision: float | None = None
+    pace: float = 10.0
+    round_pace: float = 45.0
+
+
+@dataclass(frozen=True)
+class OnlyTable(Tags):
+    role = "main"

@@ -1,0 +1,69 @@
+"""What `sweep` saves for its report: its arguments, the tags of its tables, and its notes."""
+
+from dataclasses import dataclass, field
+from typing import TypedDict, cast
+
+from simulator.config.values import settings_text
+from simulator.results.arguments import Arguments
+from simulator.results.saved_study import SavedStudy
+from simulator.results.tags import Tags
+from simulator.rules.options import Rules
+
+SettingValue = int | float | str | list[int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SweepArguments(Arguments):
+    settings: list[str]  # Each is KEY=VALUE,VALUE...
+    play: list[str] = field(default_factory=lambda: ["casual"])
+    table_size: int = 4
+    want: list[str] = field(default_factory=list)
+    games: int | None = 20_000
+    precision: float | None = None
+    pace: float = 10.0
+    round_pace: float = 45.0
+
+
+@dataclass(frozen=True)
+class CellTags(Tags):
+    cell: int
+    settings: dict[str, SettingValue]
+
+    def variant(self, rules: Rules) -> str:
+        return settings_text(self.settings, ",")
+
+
+@dataclass(frozen=True)
+class CellTable(CellTags):
+    """The table at which one combination of settings is measured."""
+
+    role = "main"
+
+
+@dataclass(frozen=True)
+class CellSkillTable(CellTags):
+    """One strong player, the first, among weak ones. It stands beside a table of equals."""
+
+    role = "skill"
+
+
+class Axis(TypedDict):
+    key: str
+    values: list[SettingValue]
+
+
+class Target(TypedDict):
+    """One --want. An open end is None."""
+
+    metric: str
+    low: float | None
+    high: float | None
+
+
+class SweepNotes(TypedDict):
+    axes: list[Axis]
+    want: list[Target]
+
+
+def notes_of(study: SavedStudy) -> SweepNotes:
+    return cast(SweepNotes, study.notes)

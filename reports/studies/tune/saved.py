@@ -1,0 +1,63 @@
+"""What `tune` saves for its report: its arguments, the tags of its tables, and its notes.
+
+At every table the player being measured is the first.
+"""
+
+from dataclasses import dataclass, field
+from typing import NotRequired, TypedDict, cast
+
+from simulator.results.arguments import Arguments
+from simulator.results.saved_study import SavedStudy
+from simulator.results.tags import Generation, Tags
+
+
+@dataclass(frozen=True, kw_only=True)
+class TuneArguments(Arguments):
+    player: str = "greedy"
+    against: list[str] = field(default_factory=list)
+    save: str | None = None
+    table_size: int = 2
+    generations: int = 100
+    trial_games: int = 250
+    games: int | None = 20_000
+    precision: float | None = None
+
+
+@dataclass(frozen=True)
+class BeforeTable(Tags):
+    """The player as given, against one opponent."""
+
+    role = "before"
+    opponent: str
+
+
+@dataclass(frozen=True)
+class AfterTable(Tags):
+    """The tuned player, against one opponent."""
+
+    role = "after"
+    opponent: str
+
+
+@dataclass(frozen=True)
+class TipTable(Tags):
+    """The tuned player without one habit, against copies that keep it."""
+
+    role = "tip"
+    tip: str
+
+
+class TunedStrategy(TypedDict):
+    name: str
+    text: str  # The strategy as a TOML file.
+    weights: dict[str, float]  # What the search found for each number that it adjusted,
+    start: dict[str, float]  # and where it began.
+
+
+class TuneNotes(TypedDict):
+    history: list[Generation]
+    tuned: NotRequired[TunedStrategy]  # Absent until the search ends.
+
+
+def notes_of(study: SavedStudy) -> TuneNotes:
+    return cast(TuneNotes, study.notes)

@@ -1,0 +1,39 @@
+"""The base of each study's saved arguments, which keep their meaning as dossim grows."""
+
+from dataclasses import MISSING, asdict, dataclass, fields
+from typing import Self
+
+from simulator.errors import InputError, quoted
+from simulator.results.tags import Json
+
+SHARED_ARGUMENTS = ("seed", "rules", "rules_name")  # SavedStudy reads these itself.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arguments:
+    """A study's own options, read and checked. Planning with them gives the same study again.
+
+    A field's default is what a saved study that lacks the field means: the behaviour before the
+    field existed. So it never changes. Today's defaults are in the study's Python function.
+    """
+
+    def to_json(self) -> Json:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, saved: Json) -> Self:
+        own = {name: value for name, value in saved.items() if name not in SHARED_ARGUMENTS}
+        if newer := sorted(own.keys() - {each.name for each in fields(cls)}):
+            raise InputError(
+                f"The study has an option, {quoted(newer[0])}, that this dossim does not know. "
+                "Upgrade dossim to open it."
+            )
+        return cls(**own)
+
+    def non_defaults(self) -> Json:
+        """Return the arguments that differ from their defaults, which identify the study."""
+        defaults = {
+            each.name: each.default if each.default_factory is MISSING else each.default_factory()
+            for each in fields(self)
+        }
+        return {name: value for name, value in vars(self).items() if value != defaults[name]}

@@ -1,0 +1,48 @@
+"""Tags, which say what part a table plays in its study, and the tags and notes of a tuning search.
+
+Each study declares a subclass of Tags for each role, in reports/studies/STUDY/saved.py.
+"""
+
+from dataclasses import asdict, dataclass, fields
+from typing import Any, ClassVar, Self, TypedDict
+
+from simulator.rules.options import Rules
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Tags:
+    """Identifies one table of a study. It is saved as its `role` and its fields."""
+
+    role: ClassVar[str]
+
+    def to_json(self) -> Json:
+        return {"role": self.role} | asdict(self)
+
+    @classmethod
+    def from_json(cls, saved: Json) -> Self:
+        return cls(**{each.name: saved[each.name] for each in fields(cls)})
+
+    def variant(self, rules: Rules) -> str:
+        """Name the table in the `variant` column of --save-games. `rules` are the table's."""
+        return ""
+
+
+@dataclass(frozen=True)
+class Training(Tags):
+    """A table of a tuning search. Its games are no part of the results, and it is not kept."""
+
+    role = "training"
+    generation: int
+    candidate: int
+    rival: int
+
+
+class Generation(TypedDict):
+    """What is kept of one generation of a tuning search."""
+
+    generation: int  # from 1
+    games: int
+    win_rate: float  # of all its candidates together
+    fitness: list[float]  # of each candidate
