@@ -4,66 +4,46 @@ The names in `__all__` are the public interface. Everything else, here and in th
 `simulator`, `strategies` and `reports`, is internal and may change.
 """
 
+# ruff: noqa: E402
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from dossim.shadowing import check_not_shadowed
 
 check_not_shadowed()
 
-from simulator.errors import DossimError, InputError  # noqa: E402
-from simulator.rules.options import Rules  # noqa: E402
-from simulator.version import VERSION as __version__  # noqa: E402, F401
-from strategies.python.marker import strategy  # noqa: E402
+from dossim.running.result import Result
+from dossim.studies.registry import *  # noqa: F403
+from dossim.studies.registry import STUDIES
+from simulator.errors import DossimError, InputError
+from simulator.rules.options import Rules
+from simulator.version import VERSION
+from strategies.python.marker import strategy
+
+__version__ = VERSION
+__all__ = ["DossimError", "InputError", "Result", "Rules", "strategy"]
+__all__ += ["batch", "legal_matches", "load", "replay", "resume"]
+__all__ += STUDIES
 
 if TYPE_CHECKING:
     from dossim.batches.playing import batch
     from dossim.queries import legal_matches, replay
     from dossim.resuming import resume
-    from dossim.running.result import Result, load
-    from dossim.studies.advise.planner import advise
-    from dossim.studies.compare.planner import compare
-    from dossim.studies.handicap.planner import handicap
-    from dossim.studies.run.planner import run
-    from dossim.studies.sweep.planner import sweep
-    from dossim.studies.tournament.planner import tournament
-    from dossim.studies.tune.planner import tune
+    from dossim.running.loading import load
+else:
+    # These import numba or pandas, which `dossim --help` should not wait for.
+    _MODULES = {
+        "batch": "dossim.batches.playing",
+        "legal_matches": "dossim.queries",
+        "replay": "dossim.queries",
+        "load": "dossim.running.loading",
+        "resume": "dossim.resuming",
+    }
 
-__all__ = [
-    "DossimError",
-    "InputError",
-    "Result",
-    "Rules",
-    "advise",
-    "batch",
-    "compare",
-    "handicap",
-    "legal_matches",
-    "load",
-    "replay",
-    "resume",
-    "run",
-    "strategy",
-    "sweep",
-    "tournament",
-    "tune",
-]
-
-# These import numba or pandas, which `dossim --help` should not wait for.
-_HOMES = {
-    "Result": "running.result",
-    "load": "running.result",
-    "batch": "batches.playing",
-    "resume": "resuming",
-    "legal_matches": "queries",
-    "replay": "queries",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module 'dossim' has no attribute {name!r}")
-    return getattr(import_module(f"dossim.{_HOMES.get(name, f'studies.{name}.planner')}"), name)
+    def __getattr__(name):
+        if name not in _MODULES:
+            raise AttributeError(f"module 'dossim' has no attribute {name!r}")
+        return getattr(import_module(_MODULES[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -3,6 +3,7 @@
 from simulator.config.values import FloatRange, IntRange
 
 DEFAULT_TABLE = ("early-double", "wild-hoarder", "colour-first", "greedy")
+PACE, ROUND_PACE = 10.0, 45.0  # Seconds a turn, and to shuffle, deal and score a round.
 
 GAMES = IntRange(1, 10**10)
 SEED = IntRange(0, 2**53 - 1)  # The most that JSON keeps exactly.
@@ -16,3 +17,4 @@ MAX_ENTRANTS = 40
 MAX_VARIANTS = 20
 MAX_CELLS = 900
 MAX_STUDIES = 1_000
+MAX_GAMES_ON_A_PAGE = 20

@@ -1,16 +1,17 @@
 """Questions that play no study: what happened in a game, and what matches what."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from dossim import limits
+from dossim.hints import Cards, Count, Players, Settings
 from dossim.running.planning import StudyContext
 from simulator.cards import card_name, parse_cards
 from simulator.config.values import IntRange, read_value
 from simulator.engine.moves import PASS, centre_of
-from simulator.results.tags import Json
-from simulator.rules.files import load_rules
+from simulator.results.saved_study import Event
+from simulator.rules.files import RuleSource, load_rules
 from simulator.running.positions import has_bonus, set_position
 from simulator.running.replays import cards_played, events_of
 from simulator.running.tables import TableSetup
@@ -18,15 +19,15 @@ from strategies.players import Roster
 
 
 class Match(NamedTuple):
+    """One legal match: the centre card, the cards played on it, and whether it earns a bonus."""
+
     on: str
     cards: tuple[str, ...]
     bonus: bool
 
 
-def legal_matches(
-    hand: str | Iterable[str], row: str | Iterable[str], rules: Any = None
-) -> list[Match]:
-    """The distinct matches that a hand can make on a row, whatever the deck holds."""
+def legal_matches(hand: Cards, row: Cards, rules: RuleSource = None) -> list[Match]:
+    """List the distinct matches that a hand can make on a row, whatever the deck holds."""
     rules = load_rules(rules)
     copies = Counter(parse_cards(hand))
     held = [card for card, count in copies.items() for _ in range(min(count, 2))]
@@ -39,24 +40,25 @@ def legal_matches(
 
 
 def replay(
-    players: Any = limits.DEFAULT_TABLE,
+    players: Players = limits.DEFAULT_TABLE,
     *,
-    game: int = 0,
-    games: int = 1,
-    rules: Any = None,
-    set: Any = None,
-    seed: int | None = None,
+    game: Count = 0,
+    games: Count = 1,
+    rules: RuleSource = None,
+    set: Settings | None = None,
+    seed: Count | None = None,
     uncompiled: bool = False,
-) -> Iterator[Json]:
-    """The events of `games` games from number `game`, as the run with that seed played them."""
-    table, numbers = games_to_replay(players, game, games, rules, set, seed, uncompiled)
+) -> Iterator[Event]:
+    """Yield the events of `games` games from number `game`, as the run with that seed played them."""
+    context = StudyContext.read(Roster(uncompiled=uncompiled), rules, set, seed)
+    table, numbers = games_to_replay(context, players, game, games)
     return (event for number in numbers for event in events_of(table, number))
 
 
 def games_to_replay(
-    players: Any, game: Any, games: Any, rules: Any, changes: Any, seed: Any, uncompiled: bool
+    context: StudyContext, players: Players, game: Count, games: Count
 ) -> tuple[TableSetup, range]:
-    setting = StudyContext.read(Roster(uncompiled=uncompiled), rules, changes, seed)
+    """Check what is to be replayed, and return the table and the numbers of the games."""
     first = read_value("game", IntRange(0, limits.GAMES.high), game)
     numbers = range(first, first + read_value("games", limits.GAMES, games))
-    return setting.table(setting.roster.specs_of(players)), numbers
+    return context.table(context.roster.specs_of(players)), numbers

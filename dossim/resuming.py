@@ -2,17 +2,20 @@
 
 import logging
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
 
+from dossim.hints import Count, DaskClient, FilePath
+from dossim.running.drawing import draw, is_drawn
 from dossim.running.execution import execute
+from dossim.running.identity import changed_sources
+from dossim.running.kinds import kind_named
+from dossim.running.loading import load
 from dossim.running.options import RunOptions
-from dossim.running.planning import Study, prepare
-from dossim.running.result import Result, draw, is_drawn, load
-from reports.studies import KINDS
-from simulator.config.values import as_list
-from simulator.errors import InputError, unknown
+from dossim.running.planning import PlannedStudy, plan_study
+from dossim.running.result import Result
+from reports.studies import arguments_of
+from simulator.errors import InputError
 from simulator.results.folders import Folder
 from simulator.results.game_rows import GamesFile
 from simulator.results.saved_study import SavedStudy
@@ -21,74 +24,82 @@ from strategies.players import Roster
 
 
 def resume(
-    directory: str | os.PathLike[str],
+    directory: FilePath,
     *,
-    strategies: Iterable[Any] = (),
+    strategies: Callable[..., object] | Iterable[Callable[..., object]] = (),
     report: bool = True,
-    workers: int | None = None,
-    scheduler: Any = None,
+    workers: Count | None = None,
+    scheduler: str | DaskClient | None = None,
     uncompiled: bool = False,
     progress: bool = False,
 ) -> Result:
     """Finish an interrupted study. Pass again, in order, any `strategies` that were functions."""
     folder = Folder.of_results(directory)
-    saved = folder.latest()
+    saved = folder.latest_study()
     if not saved or saved.complete:
-        return written_out(folder, report)
+        return finish_writing(folder, report)
     roster = Roster(base_of(saved), uncompiled)
-    roster.specs_of(as_list(strategies))
-    study = planned_again(saved, roster)
-    how = RunOptions(
-        folder.path, report, False, rows_of(saved), workers, scheduler, uncompiled, progress
+    roster.specs_of(strategies)
+    planned = plan_again(saved, roster)
+    options = RunOptions(
+        out=folder.path,
+        report=report,
+        save_games=games_to_go_on_with(saved, planned.study),
+        workers=workers,
+        scheduler=scheduler,
+        uncompiled=uncompiled,
+        progress=progress,
     )
-    return execute(study, how)
+    return execute(planned, options)
 
 
-def written_out(folder: Folder, report: bool) -> Result:
-    """A study may be stopped after its result is saved, and before the files that follow it."""
+def finish_writing(folder: Folder, report: bool) -> Result:
+    """Write any files that a finished study lacks, if it was stopped just after saving its result."""
     with folder.locked():
         result = load(folder.path)
-        if rows := result._record.output.get("save_games"):
-            games = GamesFile(Path(rows), result._record)
-            if games.holds(result._record):
+        if path := result._study.output.get("save_games"):
+            games = GamesFile(Path(path), result._study)
+            if games.holds(result._study):
                 games.finish()
-        if not is_drawn(result, folder, report):
-            draw(result, folder, report)
+        if not is_drawn(result._analysis, folder, report):
+            draw(result._analysis, folder, report)
     return result
 
 
 def base_of(saved: SavedStudy) -> Path:
-    """The folder that the study's files were named from, or this one if that has moved."""
+    """Return the folder that the study's files were named from, or this one if that has gone."""
     base = saved.output.get("base", "")
     return Path(base if os.path.isdir(base) else "")
 
 
-def rows_of(saved: SavedStudy) -> str | None:
-    rows = saved.output.get("save_games")
-    if not rows or (games := GamesFile(Path(rows), saved)).holds(saved):
-        return rows or None
+def games_to_go_on_with(saved: SavedStudy, planned: SavedStudy) -> str | None:
+    """Return the study's --save-games file, unless some of the rows so far have been lost."""
+    path = saved.output.get("save_games")
+    if not path:
+        return None
+    # The rows may be under the name that either version of the study gives them.
+    candidates = [GamesFile(Path(path), study) for study in (saved, planned)]
+    if any(games.holds(saved) for games in candidates):
+        return path
     logging.getLogger("dossim").warning(
         "%s is gone or cut short, so no rows will be saved. Running the study again gives them.",
-        games.partial,
+        candidates[0].partial,
     )
     return None
 
 
-def planned_again(saved: SavedStudy, roster: Roster) -> Study:
+def plan_again(saved: SavedStudy, roster: Roster) -> PlannedStudy:
+    """Plan a saved study from its own arguments, unless its games would now go differently."""
     if saved.engine != ENGINE:
         raise InputError(
             f"The study began on engine version {saved.engine}, and this is version {ENGINE}, "
             "which plays differently. Go on with the dossim that began it, or start it again."
         )
-    if saved.kind not in KINDS:
-        raise unknown("kind of study", saved.kind, KINDS)
-    options = dict(saved.arguments, rules=saved.rules)
-    del options["rules_name"]
-    study = prepare(saved.kind, roster, **options)
-    for source, fingerprint in study.record.fingerprints.items():
-        if saved.fingerprints.get(source) != fingerprint:
-            raise InputError(
-                f"{source} has changed since the study began, so old and new games would not "
-                "belong together. Put it back as it was, or start the study again."
-            )
-    return study
+    kind, context = kind_named(saved.kind), {"rules": saved.rules, "seed": saved.seed}
+    planned = plan_study(kind, roster, arguments_of(saved).to_json() | context)
+    if changed := changed_sources(saved, planned.study):
+        raise InputError(
+            f"{changed[0]} has changed since the study began, so old and new games would not "
+            "belong together. Put it back as it was, or start the study again."
+        )
+    return planned

@@ -1,4 +1,4 @@
-"""Our inner packages have generic names, which a user's own strategies.py could take over."""
+"""Keeping a user's own strategies.py, or the like, from hiding one of our inner packages."""
 
 import os
 import sys
@@ -10,7 +10,7 @@ HOME = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 
 
 def started_as_command() -> bool:
-    """While `python -m dossim` imports this package, the first argument is still "-m"."""
+    """Say whether this is the dossim command. Under `python -m`, argv[0] is still "-m" here."""
     program = os.path.splitext(os.path.basename(sys.argv[0]))[0] if sys.argv else ""
     if program == "-m":
         program = sys.orig_argv[-len(sys.argv)].removeprefix("-m")
@@ -18,7 +18,7 @@ def started_as_command() -> bool:
 
 
 def check_not_shadowed() -> None:
-    """The command takes our own packages, whatever the path. A script is told what to rename."""
+    """Make the command use our own packages, whatever the path. Tell a script what to rename."""
     for name in INNER_PACKAGES:
         found, ours = find_spec(name), PathFinder.find_spec(name, [HOME])
         if not (found and found.origin and ours and ours.origin and ours.loader):

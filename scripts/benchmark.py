@@ -67,7 +67,7 @@ def command_rate(*arguments: object) -> float:
     return float(result["turns"] / result["timing"]["play_seconds"])
 
 
-def strategy_rate(player: object) -> float:
+def strategy_rate(player: str | Path) -> float:
     result = dossim.run([player] * 2, games=4_000, workers=1).to_dict()
     return float(result["turns"] / result["timing"]["play_seconds"])
 
@@ -164,7 +164,7 @@ def cluster(scratch: Path) -> None:
 def decision_rate(players: int) -> float:
     """Each match, draw and lay, and the end of each turn's matching unless it empties the hand."""
     result = dossim.run(["random"] * players, games=50_000, workers=1)
-    (table,) = result._record.tables
+    (table,) = result._study.tables
     moves = sum(int(table.tally[f"player.{name}"].sum()) for name in ("matches", "draws", "lays"))
     summary = result.to_dict()
     return float((moves + summary["turns"] - summary["rounds"]) / summary["timing"]["play_seconds"])

@@ -6,14 +6,16 @@ from pathlib import Path
 
 
 def digest(*parts: object) -> str:
+    """Hash some values by their repr, which must be the same in every process."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
 @cache
 def source_digest(folder: Path, *patterns: str) -> str:
+    """Hash the content of the files that match some patterns."""
     return digest([path.read_bytes() for glob in patterns for path in sorted(folder.glob(glob))])
 
 
 def derived_seed(seed: int, *purpose: object) -> int:
-    """A seed whose deals have nothing to do with those of `seed`, or of any other purpose."""
+    """Derive a seed whose deals are unrelated to those of `seed`, and of any other purpose."""
     return int(digest(seed, *purpose), 16) % 2**53

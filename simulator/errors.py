@@ -4,6 +4,8 @@ import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from simulator.names import homes_of
+
 
 class DossimError(Exception):
     """Something went wrong that is not the input's fault, such as a full disk. Exit status 1."""
@@ -14,16 +16,20 @@ class InputError(DossimError, ValueError):
 
 
 def quoted(value: object) -> str:
-    """A user's value as a message shows it: in quotes, and cut short if it is huge."""
+    """Put a user's value in quotes for a message, cut short if it is huge."""
     text = str(value)
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
-    """The error for a name that is not on a list, with the nearest one that is."""
+    """Make the error for a name that is not on a list.
+
+    It says where the name does belong, if anywhere, and gives the nearest name on the list.
+    """
     choices = list(known)
     near = difflib.get_close_matches(str(name).lower()[:100], choices, n=1)
-    remedy = f"Did you mean '{near[0]}'?" if near else f"Choose from: {', '.join(choices)}."
+    remedies = [*homes_of(name), *(f"Did you mean '{each}'?" for each in near)]
+    remedy = " ".join(remedies) or f"Choose from: {', '.join(choices)}."
     return InputError(f"Unknown {what} {quoted(name)}. {remedy}")
 
 

@@ -2,7 +2,7 @@
 
 VERSION = "0.1.0"
 
-# Moves only when a seed's results do. tests/simulator/test_fingerprint.py notices when it must.
+# Moves only when a seed's results do. tests/simulator/engine/test_fingerprint.py notices.
 ENGINE = 1
 
 # The layout of result.json. Every earlier one has a sample in tests/samples and must still open.

@@ -1,24 +1,31 @@
 """A strategy's parameters: the numbers that a player's settings, a sweep or tuning may change."""
 
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Protocol, cast
 
 from simulator.config.values import FloatRange, ValueType
-from simulator.running.tables import Strategy
+from simulator.running.tables import Player, Strategy
 
 
 @dataclass(frozen=True)
 class Parameter:
-    default: Any
-    kind: ValueType = field(default_factory=FloatRange)
+    """One number of a strategy. A switch is a bool, which is a number too."""
 
-    def argument(self, value: Any) -> Any:
-        """A parameter whose default is a whole number stays one until it is given a fraction."""
+    default: float
+    value_type: ValueType[float] = field(default_factory=FloatRange)
+    is_tunable: bool = True
+
+    def argument(self, value: float) -> float:
+        """Return a value as the strategy is given it: whole, if it and the default both are."""
         return int(value) if type(self.default) is int and value == int(value) else value
 
 
-class Playable(Strategy, Protocol):
-    """A strategy as this package knows it."""
+class Configurable(Strategy, Protocol):
+    """A strategy that says what its parameters are. Every one in this package does."""
 
     @property
     def parameters(self) -> dict[str, Parameter]: ...
+
+
+def parameters_of(player: Player) -> dict[str, Parameter]:
+    return cast(Configurable, player.strategy).parameters

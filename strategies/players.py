@@ -1,60 +1,24 @@
-"""Reading a PLAYER: a built-in name, a file or a function, with optional settings."""
+"""The roster, which turns each PLAYER that a user gives into a Player."""
 
 import inspect
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import cast
 
-from simulator.config.settings import read_settings
-from simulator.config.values import as_list, plain_key, plain_word, read_value, written
-from simulator.digests import digest
+from simulator.config.values import as_list, plain_key, plain_word, read_value
 from simulator.errors import InputError, located, quoted, unknown
-from simulator.running.tables import Player, Traits
-from strategies.builtin.catalogue import NAMES, built_in, usual_traits
-from strategies.parameters import Playable
-from strategies.python.strategy import PythonStrategy
-from strategies.strategy_files import read_python, read_toml
-from strategies.traits import TRAITS
+from simulator.running.tables import Player
+from strategies.builtin.catalogue import NAMES
+from strategies.former_fingerprints import former_fingerprints
+from strategies.sources import Source, built_in_source, function_source, read_python, read_toml
+from strategies.specs import split_spec, with_settings, with_unique_names
+from strategies.traits import LABEL, TRAITS, with_traits
 
-# The first colon that is followed by key=, so that C:\bots\mine.py has no settings.
-SETTINGS_BEGIN = re.compile(r":(?=\s*[^\W\d][\w -]*=)")
 FUNCTION_SPEC = re.compile(r"<.+>")
 TOML_SUFFIXES = (".toml", ".txt")  # Notepad is apt to add the second.
-
-
-def split_spec(spec: str) -> tuple[str, dict[str, str]]:
-    source, *settings = SETTINGS_BEGIN.split(spec, maxsplit=1)
-    return source.strip(), read_settings(settings[0]) if settings else {}
-
-
-def with_settings(spec: str, settings: Mapping[str, object]) -> str:
-    """A PLAYER with some settings added or replaced."""
-    source, old = split_spec(spec)
-    merged = old | {plain_key(str(key)): value for key, value in settings.items()}
-    pairs = ",".join(f"{key}={in_quotes(written(value))}" for key, value in merged.items())
-    return f"{source}:{pairs}" if pairs else source
-
-
-def in_quotes(text: str) -> str:
-    if not re.search(r"""[,\[\]()'"]""", text):
-        return text
-    return f"'{text}'" if '"' in text else f'"{text}"'
-
-
-def numbered(players: Iterable[Player]) -> list[Player]:
-    """Make the names differ: greedy, greedy (2)."""
-    given = list(players)
-    taken: list[str] = []
-    for player in given:
-        name, number = player.name, 1
-        while name in taken or (number > 1 and any(name == each.name for each in given)):
-            number += 1
-            name = f"{player.name} ({number})"
-        taken.append(name)
-    return [replace(player, name=name) for player, name in zip(given, taken, strict=True)]
 
 
 class Roster:
@@ -62,21 +26,20 @@ class Roster:
 
     def __init__(self, base: Path = Path(), uncompiled: bool = False) -> None:
         self.base, self.uncompiled = base, uncompiled
-        self.functions: dict[str, Any] = {}
-        self.loaded: dict[str, tuple[Playable, Traits]] = {}
+        self.functions: dict[str, Callable[..., object]] = {}
+        self.sources: dict[str, Source] = {}
 
     @property
     def fingerprints(self) -> dict[str, str]:
-        """Of the strategies read so far, with their names, defaults and traits."""
-        return {
-            source: digest(
-                each.fingerprint, each.name, [p.default for p in each.parameters.values()], traits
-            )
-            for source, (each, traits) in self.loaded.items()
-        }
+        """The fingerprint of each source read so far."""
+        return {name: source.fingerprint for name, source in self.sources.items()}
 
-    def spec_of(self, given: Any) -> str:
-        """Any form of player as text. A function is called <its name>."""
+    @property
+    def former_fingerprints(self) -> dict[str, list[str]]:
+        return {name: former_fingerprints(source) for name, source in self.sources.items()}
+
+    def spec_of(self, given: object) -> str:
+        """Write any form of player as a spec. A function is remembered, and called <its name>."""
         if isinstance(given, tuple) and len(given) == 2 and isinstance(given[1], Mapping):
             return with_settings(self.spec_of(given[0]), given[1])
         if isinstance(given, str | os.PathLike):
@@ -86,49 +49,52 @@ class Roster:
                 f"{quoted(given)} is not a player. Give a name such as 'greedy', a file, a "
                 "function, or a pair such as (function, {'slip': 0.1})."
             )
-        spec, number = f"<{given.__name__}>", 1
-        while self.functions.setdefault(spec, given) is not given:
+        function = cast(Callable[..., object], given)
+        spec, number = f"<{function.__name__}>", 1
+        while self.functions.setdefault(spec, function) is not function:
             number += 1
-            spec = f"<{given.__name__} {number}>"
+            spec = f"<{function.__name__} {number}>"
         return spec
 
-    def specs_of(self, given: Any) -> list[str]:
+    def specs_of(self, given: object) -> list[str]:
         return [self.spec_of(each) for each in as_list(given)]
 
     def players(self, specs: Iterable[str]) -> list[Player]:
-        return numbered(map(self.player, specs))
+        return with_unique_names(map(self.player, specs))
 
     def player(self, spec: str) -> Player:
-        source, typed = split_spec(spec)
-        strategy = self.strategy(source)
-        names = {plain_key(name): name for name in strategy.parameters}
-        parameters = {name: each.default for name, each in strategy.parameters.items()}
-        traits = {}
-        with located(source):
-            for key, value in typed.items():
-                if key in names:
-                    kind = strategy.parameters[names[key]].kind
-                    parameters[names[key]] = read_value(key, kind, value)
+        """Load a spec's source, and apply its settings: parameters, traits and a label."""
+        source_name, settings = split_spec(spec)
+        source = self.source(source_name)
+        strategy, name, traits = source.strategy, source.strategy.name, source.traits
+        parameters = {key: each.default for key, each in strategy.parameters.items()}
+        spellings = {plain_key(key): key for key in parameters}
+        with located(source_name):
+            for key, value in settings.items():
+                if key in spellings:
+                    value_type = strategy.parameters[spellings[key]].value_type
+                    parameters[spellings[key]] = read_value(key, value_type, value)
+                elif key == "label":
+                    name = read_value(key, LABEL, value)
                 elif key in TRAITS:
-                    traits[key] = read_value(key, TRAITS[key], value)
+                    traits = with_traits(traits, {key: value})
                 else:
-                    raise unknown("setting", key, [*names, *TRAITS])
-        name = traits.pop("label", strategy.name)
-        _, usual = self.loaded[source]
-        in_python = self.uncompiled and plain_word(source) not in NAMES
-        playing = strategy.uncompiled() if in_python else strategy
-        return Player(name, spec, playing, parameters, replace(usual, **traits))
+                    raise unknown("setting", key, [*spellings, *TRAITS])
+        player = Player(name, spec, strategy, parameters, traits)
+        if self.uncompiled and plain_word(source_name) not in NAMES:
+            return replace(player, strategy=strategy.uncompiled())
+        return player
 
-    def strategy(self, source: str) -> Playable:
-        if source not in self.loaded:
-            self.loaded[source] = self.load(source)
-        return self.loaded[source][0]
+    def source(self, name: str) -> Source:
+        if name not in self.sources:
+            self.sources[name] = self.load(name)
+        return self.sources[name]
 
-    def load(self, source: str) -> tuple[Playable, Traits]:
+    def load(self, source: str) -> Source:
         if plain_word(source) in NAMES:
-            return built_in(plain_word(source)), usual_traits(plain_word(source))
+            return built_in_source(plain_word(source))
         if source in self.functions:
-            return PythonStrategy.of(self.functions[source]), Traits()
+            return function_source(self.functions[source])
         if FUNCTION_SPEC.fullmatch(source):
             raise InputError(
                 f"The player {source} is a Python function that is not in a file. "
@@ -137,12 +103,13 @@ class Roster:
         file, _, name = source.partition("::")
         path = self.base / os.path.expanduser(file)
         if path.suffix.lower() == ".py":
-            return read_python(path, name), Traits()
+            return Source(read_python(path, name))
         if path.suffix.lower() in TOML_SUFFIXES and not name:
             return read_toml(path)
         raise self.not_a_strategy(source)
 
     def not_a_strategy(self, source: str) -> InputError:
+        """Explain a source that is neither a built-in name nor a strategy file."""
         name, colon, rest = source.rpartition(":")
         if name.lower().endswith(".py") and rest.isidentifier():
             return InputError(
@@ -164,6 +131,7 @@ class Roster:
         return unknown("strategy", source, NAMES)
 
 
-def read_players(given: Any) -> list[Player]:
+def read_players(given: object) -> list[Player]:
+    """Read some players on their own, outside any study."""
     roster = Roster()
     return roster.players(roster.specs_of(given))

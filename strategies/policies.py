@@ -1,76 +1,96 @@
-"""Turning a function that scores one move into a compiled chooser, which the engine calls."""
+"""Turning a function that scores one move into a policy: the compiled function that picks a move.
+
+A policy is given its own record, the public state, the rules and the legal moves, and so cannot see
+a hidden card. It is compiled together with its scoring function, so a word never read costs nothing.
+"""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from simulator.compiler.intrinsics import select
-from simulator.compiler.jit import compile_entry, kernel
+from simulator.compiler.intrinsics import select, widen
+from simulator.compiler.jit import Arguments, Entry, Returned, compile_entry, kernel
 from simulator.digests import digest, source_digest
 from simulator.engine.moves import PASS, fold_lays, fold_matches
-from simulator.engine.state import CHOOSER, LegalMoves, Lookups, PlayerState, PublicState
+from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
 from strategies.features.vocabulary import Candidate
+from strategies.memory import as_memory
 
 Score = Callable[[Candidate], float]
+Policy = Entry[[PlayerState, PublicState, RuleValues, Lookups, LegalMoves], Move]
+Decision = tuple[Score, PlayerState, PublicState, RuleValues, Lookups, LegalMoves]
 
-# A plug-in's chooser is a copy of `best_move` with its own `score_move`, so the two compile as one.
-score_move: Score
+score_move: Score  # `compile_policy` gives each copy of `scoring_policy` its own.
 
 
 class Best(NamedTuple):
-    move: int
+    """The best of the moves scored so far."""
+
+    move: Move
     score: float
-    unordered: bool  # Whether any score was NaN.
+    any_nan: bool
 
 
 @kernel
-def consider(decision: Any, best: Best, move: int) -> Best:
-    """Moves come lowest first, so a tie goes to the highest."""
-    score_of, me, table, rules, offer = decision
-    score = score_of(Candidate(me, table, rules, offer, move))
+def consider(decision: Decision, best: Best, move: Move) -> Best:
+    """Score one more move. Moves come lowest first, so a tie goes to the highest."""
+    score_of, me, public, rules, lookups, legal = decision
+    score = score_of(Candidate(me, public, rules, lookups, legal, move))
     return Best(
         select(score >= best.score, move, best.move),
         select(score > best.score, score, best.score),
-        best.unordered | math.isnan(score),
+        best.any_nan | math.isnan(score),
     )
 
 
 @kernel
-def best_by(
-    score_of: Score, me: PlayerState, table: PublicState, rules: Lookups, offer: LegalMoves
-) -> int:
-    decision, best = (score_of, me, table, rules, offer), Best(PASS, -math.inf, False)
-    if offer.may_pass:
+def best_move(decision: Decision) -> Move:
+    """Score every legal move, and return the one with the highest score."""
+    _, me, _, _, lookups, legal = decision
+    as_memory(me.memory).plan.is_known = False
+    best = Best(PASS, -math.inf, False)
+    if legal.may_pass:
         best = consider(decision, best, PASS)
-    if offer.listed:
-        for index in range(offer.count):
-            best = consider(decision, best, offer.moves[index] | PASS)
-    elif offer.centres:
-        best = fold_matches(consider, decision, best, offer, me.hand, rules)
+    if legal.listed:
+        for index in range(legal.count):
+            best = consider(decision, best, widen(legal.moves[index]))
+    elif legal.centres:
+        best = fold_matches(consider, decision, best, legal, me.hand, lookups)
     else:
         best = fold_lays(consider, decision, best, me.hand)
-    if best.unordered:
+    if best.any_nan:
         raise ValueError("a move's score is NaN")
     return best.move
 
 
-def best_move(me: PlayerState, table: PublicState, rules: Lookups, offer: LegalMoves) -> int:
-    return best_by(score_move, me, table, rules, offer)  # noqa: F821
+def scoring_policy(
+    me: PlayerState, public: PublicState, rules: RuleValues, lookups: Lookups, legal: LegalMoves
+) -> Move:
+    return best_move((score_move, me, public, rules, lookups, legal))  # noqa: F821
 
 
-def compile_strategy(
-    function: Any, what: str, key: str = "", signature: Any = CHOOSER, **how: Any
-) -> Any:
-    sources = source_digest(Path(__file__).parent, "**/*.py")
-    return compile_entry(function, signature, what, digest(sources, key), **how)
+def compile_policy(score: Score, description: str, key: str, cached: bool = True) -> Policy:
+    """Compile the policy that plays by a scoring kernel, which `key` must identify."""
+    return compile_here(scoring_policy, description, key, {"score_move": score}, cached=cached)
 
 
-def kernel_from(name: str, arguments: str, body: list[str], /, **scope: object) -> Any:
-    """Write a kernel with a line for each of a list of things, which numba cannot loop over.
-
-    The lines are made from this package's own names and numbers, never from a user's text.
-    """
-    scope["__name__"] = __name__
-    exec(f"def {name}({arguments}):" + "".join(f"\n    {line}" for line in body), scope)
-    return kernel(scope[name])  # type: ignore[type-var]
+def compile_here(
+    function: Callable[Arguments, Returned],
+    description: str,
+    key: str = "",
+    new_globals: Mapping[str, object] | None = None,
+    *,
+    cached: bool = True,
+    releases_gil: bool = True,
+) -> Entry[Arguments, Returned]:
+    """Do as `compile_entry` does, for a function that may use any kernel in this package."""
+    key = digest(source_digest(Path(__file__).parent, "**/*.py"), key)
+    return compile_entry(
+        function,
+        description,
+        key,
+        new_globals=new_globals,
+        cached=cached,
+        releases_gil=releases_gil,
+    )

@@ -1,33 +1,46 @@
 """The settings that any player takes, whatever their strategy."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+
 from simulator.config.toml_files import TomlTable
 from simulator.config.values import FloatRange, IntRange, Name, ValueType, read_value
 from simulator.errors import located
+from simulator.names import declare_names
 from simulator.running.tables import Traits
 
-TRAITS: dict[str, ValueType] = {
-    "slip": FloatRange(0, 1),
-    "overlook": FloatRange(0, 1),
-    "forget": FloatRange(0, 1),
-    "cards": IntRange(1, 30),
-    "head_start": IntRange(0, 10_000),
-    "label": Name(),
+
+@dataclass(frozen=True)
+class Trait:
+    value_type: ValueType[object]
+    meaning: str
+
+
+CHANCE, LABEL = FloatRange(0, 1), Name()
+
+# All but the label are also fields of Traits, and of the engine's PlayerState.
+TRAITS = {
+    "slip": Trait(CHANCE, "chance, from 0 to 1, of playing as `random` at a decision"),
+    "overlook": Trait(CHANCE, "chance of not seeing a given double during a turn"),
+    "forget": Trait(CHANCE, 'chance of being caught without calling "DOS!"'),
+    "cards": Trait(IntRange(1, 30), "own hand size"),
+    "head_start": Trait(IntRange(0, 10_000), "points at the start of a game"),
+    "label": Trait(LABEL, "the name shown"),
 }
-
-TRAIT_MEANINGS = {
-    "slip": "chance, from 0 to 1, of playing as `random` at a decision",
-    "overlook": "chance of not seeing a given double during a turn",
-    "forget": 'chance of being caught without calling "DOS!"',
-    "cards": "own hand size",
-    "head_start": "points at the start of a game",
-    "label": "the name shown",
-}
+declare_names(TRAITS, "{name} is a trait of a player: write it as in greedy:{name}=VALUE.")
 
 
-def read_traits(section: TomlTable) -> Traits:
-    section.only(vars(Traits()), "trait")
-    values = {}
-    for key, value in section.items():
-        with located(section.where(key)):
-            values[key] = read_value(key, TRAITS[key], value)
-    return Traits(**values)
+def with_traits(traits: Traits, typed: Mapping[str, object]) -> Traits:
+    """Check some traits as they were typed, and return `traits` with those changed."""
+    values = {key: read_value(key, TRAITS[key].value_type, value) for key, value in typed.items()}
+    return Traits(**vars(traits) | values)
+
+
+def read_traits(entries: TomlTable) -> Traits:
+    """Read the entries under [traits] in a strategy file."""
+    traits = Traits()
+    entries.only(vars(traits), "trait")
+    for key, value in entries.items():
+        with located(entries.where(key)):
+            traits = with_traits(traits, {key: value})
+    return traits

@@ -4,27 +4,29 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from inspect import Parameter
 from pathlib import Path
-from typing import Any
 
 from dossim.limits import MAX_STUDIES
-from dossim.running.command_lines import POSITIONAL
-from dossim.running.options import ROW_KINDS
-from dossim.running.planning import options_of, parameters_of, planner_of
-from reports.studies import KINDS
+from dossim.running.kinds import STUDIES, StudyKind
+from dossim.running.planning import CONTEXT_OPTIONS
 from simulator.config.toml_files import TomlTable, read_file
 from simulator.config.values import Name, as_list, plain_word, read_value, written
 from simulator.errors import InputError, located, quoted, unknown
-from simulator.results.tags import Json
+from simulator.names import declare_names
 from simulator.rules.changes import read_changes
+
+Options = dict[str, object]  # By the names that the study's Python function gives them.
 
 STUDY_KEYS = ("study", "studies")
 NEVER_SHARED = ("name", "save", "save_games")
-COMMAND_LINE_ONLY = ("out", "overwrite", "workers", "scheduler", "no_report", "json")
-LISTS_OF_NAMES = ("players", "play", "against", "variants")
-AMOUNTS = ("games", "precision")
+STOPPING_KEYS = ("games", "precision")
+SIZE_KEYS = ("table_size", "table_sizes")
 SIZES = re.compile(r"\[?[0-9., ]+\]?")
+
+declare_names(
+    ["out", "overwrite", "workers", "scheduler", "no-report", "json"],
+    "{name} belongs to the command, not to a file: give it there, as --{name}.",
+)
 
 
 @dataclass(frozen=True)
@@ -32,14 +34,14 @@ class ListedStudy:
     """A study as its file lists it."""
 
     name: str
-    kind: str
-    options: Json  # By the names that the study's Python function gives them.
+    kind: StudyKind
+    options: Options
     heading: str  # The file and line of its [[study]],
     places: dict[str, str]  # and of each option.
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Name the line of the one option that an error is about, or else the study's."""
+    def locating_errors(self) -> Iterator[None]:
+        """Give an error the line of the one option that it is about, or else the study's."""
         try:
             yield
         except InputError as error:
@@ -48,8 +50,9 @@ class ListedStudy:
             raise InputError(f"{place or self.heading}: {error}") from None
 
 
-def is_about(message: str, key: str, value: Any) -> bool:
-    if message.startswith(f"{'players' if key.startswith('table_size') else key} "):
+def is_about(message: str, key: str, value: object) -> bool:
+    """Say whether an error message begins with an option's name, or quotes its value."""
+    if message.startswith(f"{'players' if key in SIZE_KEYS else key} "):
         return True
     return any(quoted(each) in message for each in as_list(value) if isinstance(each, str))
 
@@ -58,7 +61,7 @@ def read_batch(path: Path) -> list[ListedStudy]:
     file = read_file(path)
     sections, defaults = study_sections(file), defaults_in(file)
     kinds = [kind_of(section, defaults) for section in sections]
-    check_defaults(defaults, set(kinds))
+    check_defaults(defaults, kinds)
     studies: list[ListedStudy] = []
     for section, kind in zip(sections, kinds, strict=True):
         studies.append(read_study(section, kind, defaults, {each.name for each in studies}))
@@ -66,10 +69,12 @@ def read_batch(path: Path) -> list[ListedStudy]:
 
 
 def study_sections(file: TomlTable) -> list[TomlTable]:
+    """Return the entries under each [[study]]."""
     keys = [key for key in STUDY_KEYS if key in file]
     found = file[keys[0]] if len(keys) == 1 else None
-    sections = [found] if isinstance(found, TomlTable) else found
-    if not isinstance(sections, list) or not all(isinstance(each, TomlTable) for each in sections):
+    items = found if isinstance(found, list) else [found]
+    sections = [each for each in items if isinstance(each, TomlTable)]
+    if len(sections) < len(items):
         raise InputError(f"{file.where()}: Begin each study with [[study]] on a line of its own.")
     if not 1 <= len(sections) <= MAX_STUDIES:
         raise InputError(f"{file.where()}: A batch lists 1 to {MAX_STUDIES:,} studies.")
@@ -77,124 +82,120 @@ def study_sections(file: TomlTable) -> list[TomlTable]:
 
 
 def defaults_in(file: TomlTable) -> TomlTable:
-    """Under [defaults], or with no heading above the first study."""
+    """Return the entries under [defaults], or those with no heading above the first study."""
     if "defaults" in file:
         file.only(["defaults", *STUDY_KEYS])
-        if not isinstance(file["defaults"], TomlTable):
+        defaults = file["defaults"]
+        if not isinstance(defaults, TomlTable):
             raise InputError(f"{file.where('defaults')}: Write [defaults] on a line of its own.")
-        return file["defaults"]
+        return defaults
     defaults = TomlTable(file.file)
     defaults.update((key, value) for key, value in file.items() if key not in STUDY_KEYS)
     defaults.lines = file.lines
     return defaults
 
 
-def kind_of(section: TomlTable, defaults: TomlTable) -> str:
+def kind_of(section: TomlTable, defaults: TomlTable) -> StudyKind:
     source = defaults if "kind" in defaults and "kind" not in section else section
     with located(source.where("kind")):
         if "kind" not in source:
-            raise InputError(f"The study has no kind. Add kind = one of {', '.join(KINDS)}.")
-        if plain_word(source["kind"]) not in KINDS:
-            raise unknown("kind of study", source["kind"], KINDS)
-    return plain_word(source["kind"])
+            raise InputError(f"The study has no kind. Add kind = one of {', '.join(STUDIES)}.")
+        if plain_word(source["kind"]) not in STUDIES:
+            raise unknown("kind of study", source["kind"], STUDIES)
+    return STUDIES[plain_word(source["kind"])]
 
 
-def keys_of(kind: str) -> list[str]:
-    rows = ["save_games"] if kind in ROW_KINDS else []
-    sized = ["players"] if {"table_size", "table_sizes"} & {*options_of(kind)} else []
-    return list(dict.fromkeys(["name", "kind", *options_of(kind), *sized, *rows]))
+def keys_of(kind: StudyKind) -> list[str]:
+    """List the keys that a study of this kind may have."""
+    keys = ["name", "kind", *kind.own_options, *CONTEXT_OPTIONS]
+    if kind.own_options.keys() & SIZE_KEYS and "players" not in keys:
+        keys.append("players")
+    if kind.saves_games:
+        keys.append("save_games")
+    return keys
 
 
-def translated(kind: str, key: str, value: Any) -> tuple[str, Any] | None:
-    """The option that a line stands for in this kind of study, if it suits that kind.
+def option_for(kind: StudyKind, key: str, value: object) -> tuple[str, object] | None:
+    """Return the option and value that a line stands for, if it suits this kind of study.
 
     As on the command line, `players` is the size of the table if it is a number.
     """
     if key == "players" and SIZES.fullmatch(written(value)):
         sizes = written(value).strip("[]").replace(",", " ").split()
-        if kind == "compare" or len(sizes) != 1:
+        if "table_sizes" in kind.own_options or len(sizes) != 1:
             key, value = "table_sizes", sizes
         else:
             key, value = "table_size", sizes[0]
-    elif key == "players" and key not in options_of(kind):
+    elif key == "players" and key not in kind.own_options:
         return None
-    elif key in LISTS_OF_NAMES and isinstance(value, str) and "=" not in value:
+    elif kind.takes_several(key) and isinstance(value, str) and "=" not in value:
         value = [name.strip() for name in value.split(",")]
     return (key, value) if key in keys_of(kind) else None
 
 
-def check_keys(section: TomlTable, allowed: list[str], what: str) -> None:
-    for key in section:
-        if key in COMMAND_LINE_ONLY:
-            raise InputError(
-                f"{section.where(key)}: {key} belongs to the command, not the file. "
-                f"Give `dossim batch` the option --{plain_word(key)}."
-            )
-    section.only(allowed, what)
-
-
-def check_defaults(defaults: TomlTable, kinds: set[str]) -> None:
-    check_keys(defaults, sorted({key for kind in KINDS for key in keys_of(kind)}), "default")
+def check_defaults(defaults: TomlTable, kinds: list[StudyKind]) -> None:
+    """Refuse a default that is unknown, that cannot be shared, or that no study can use."""
+    defaults.only(sorted({key for kind in STUDIES.values() for key in keys_of(kind)}), "default")
     for key, value in defaults.items():
         with located(defaults.where(key)):
             if key in NEVER_SHARED:
                 raise InputError(f"Studies cannot share {key}. Move it under one [[study]].")
-            if not any(translated(kind, key, value) for kind in kinds):
+            if not any(option_for(kind, key, value) for kind in kinds):
                 raise InputError(
                     f"No study in the file can use {key} = {written(value)}. Delete the line."
                 )
 
 
-def read_study(section: TomlTable, kind: str, defaults: TomlTable, taken: set[str]) -> ListedStudy:
-    """A study's own keys win. Its `set` adds to the default's, and its amount replaces either."""
-    check_keys(section, keys_of(kind), f"option of {kind}")
+def read_study(
+    section: TomlTable, kind: StudyKind, defaults: TomlTable, taken: set[str]
+) -> ListedStudy:
+    """Read one [[study]]. `taken` are the names of those before it."""
+    section.only(keys_of(kind), f"option of {kind.name}")
     own, places = options_in(section, kind, strict=True)
     shared, shared_places = options_in(defaults, kind, strict=False)
-    if own.keys() & AMOUNTS:
-        shared = {key: value for key, value in shared.items() if key not in AMOUNTS}
-    options = shared | own | {"set": shared.get("set", {}) | own.get("set", {})}
-    options.pop("kind", None)
-    for parameter in parameters_of(planner_of(kind)):
-        if parameter.default is Parameter.empty and parameter.name not in options:
-            raise InputError(
-                f"{section.where()}: This study needs a line that begins {parameter.name} ="
-            )
+    options = merged(shared, own)
+    for name in kind.own_options:
+        if name not in options and name not in kind.defaults:
+            raise InputError(f"{section.where()}: This study needs a line that begins {name} =")
     with located(section.where("name")):
-        name = read_value("name", Name(), options.pop("name", usual_name(kind, options, taken)))
+        name = read_value("name", Name(), options.pop("name", default_name(kind, options, taken)))
     return ListedStudy(name, kind, options, section.where(), shared_places | places)
 
 
-def options_in(section: TomlTable, kind: str, strict: bool) -> tuple[Json, dict[str, str]]:
-    """The options and their places. Unless `strict`, those that do not suit the kind are left."""
-    options: Json = {}
+def merged(shared: Options, own: Options) -> Options:
+    """Lay a study's options over the defaults.
+
+    Its `set` adds to the default's, and its `games` or `precision` replaces either.
+    """
+    if own.keys() & STOPPING_KEYS:
+        shared = {key: value for key, value in shared.items() if key not in STOPPING_KEYS}
+    changes = read_changes(shared.get("set")) | read_changes(own.get("set"))
+    return {key: value for key, value in (shared | own).items() if key != "kind"} | {"set": changes}
+
+
+def options_in(section: TomlTable, kind: StudyKind, strict: bool) -> tuple[Options, dict[str, str]]:
+    """Return a section's options and the line of each. Unless `strict`, skip any that do not suit."""
+    options: Options = {}
     places = {}
     for key, typed in section.items():
         with located(section.where(key)):
-            if option := translated(kind, key, typed):
+            if option := option_for(kind, key, typed):
                 name, value = option
                 if name in options:
                     raise InputError("players and table_size say the same thing. Keep one.")
                 options[name] = read_changes(value) if name == "set" else value
                 places[name] = section.where(key)
             elif strict:
-                raise InputError(f"players cannot be {quoted(written(typed))} here. {ADVICE[kind]}")
+                refusal = f"players cannot be {quoted(written(typed))} here."
+                raise InputError(f"{refusal} {kind.players_advice}")
     return options, places
 
 
-ADVICE = {
-    "run": 'Name them: players = ["greedy", "random"].',
-    "tournament": "Name the strategies, or give one table size: players = 4.",
-    "compare": "It is the table sizes: players = [2, 3]. Name strategies with play.",
-    "sweep": 'Give one table size, or sweep "players=2,3". Name strategies with play.',
-    "tune": "Give one table size: players = 4. Name strategies with player and against.",
-}
-
-
-def usual_name(kind: str, options: Json, taken: set[str]) -> str:
-    """From what it studies, not where it stands, so that adding a study renames no other."""
-    subjects = [each for key in POSITIONAL.get(kind, []) for each in as_list(options.get(key))]
+def default_name(kind: StudyKind, options: Options, taken: set[str]) -> str:
+    """Name a study by what it studies, not where it stands, so that adding one renames no other."""
+    subjects = [each for key in kind.positional for each in as_list(options.get(key))]
     words = [Name().convert(each) or "" for each in subjects]
-    name = wanted = " ".join(" ".join([kind, *words]).split())[:50].rstrip()
+    name = wanted = " ".join(" ".join([kind.name, *words]).split())[:50].rstrip()
     number = 1
     while name in taken:
         number += 1

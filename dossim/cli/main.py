@@ -8,12 +8,16 @@ import os
 import re
 import sys
 from contextlib import suppress
+from functools import partial
 from typing import NoReturn
 
 import click
 
-from dossim.cli import library, saved, studies
+from dossim.cli import listings, replay, saved
+from dossim.cli.output import run_study
 from dossim.running import interruptions
+from dossim.running.kinds import StudyKind
+from dossim.studies.registry import STUDIES
 from simulator.errors import DossimError, InputError
 from simulator.version import VERSION
 
@@ -21,6 +25,8 @@ BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
 
 class Commands(click.Group):
+    """The commands, listed in the order given, with `help COMMAND` for `COMMAND --help`."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
@@ -28,7 +34,7 @@ class Commands(click.Group):
         return super().parse_args(ctx, [*args[1:2], "--help"] if args[:1] == ["help"] else args)
 
     def invoke(self, ctx: click.Context) -> object:
-        """click would turn both of these into a bare failure."""
+        """Run a command, and give Ctrl-C and a closed pipe their own exit status."""
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()
@@ -45,9 +51,19 @@ class Commands(click.Group):
         return result
 
 
+def study_command(kind: StudyKind) -> click.Command:
+    """Make a study's command play it."""
+    kind.command.callback = partial(run_study, kind)
+    return kind.command
+
+
 @click.group(
     cls=Commands,
-    commands=[*studies.COMMANDS, *saved.COMMANDS, *library.COMMANDS],
+    commands=[
+        *map(study_command, STUDIES.values()),
+        *(replay.replay, saved.batch, saved.resume, saved.report),
+        *(listings.rules, listings.strategies),
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="To begin, try: dossim compare no-colour-bonus",
 )
@@ -56,8 +72,8 @@ def dossim() -> None:
     """Play millions of games of DOS, to test strategies and house rules."""
 
 
-def say(text: str) -> None:
-    """A message may quote a user's text, which must not steer the terminal."""
+def print_message(text: str) -> None:
+    """Print on stderr without control characters, since a message may quote a user's text."""
     print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text), file=sys.stderr, flush=True)
 
 
@@ -66,11 +82,11 @@ def notes_of(error: BaseException) -> list[str]:
 
 
 def stop(status: int, *lines: str) -> NoReturn:
-    """Everything is saved, so there is no need to wait for a thread that is in a slow game."""
+    """Print some lines and exit at once. All is saved, so no slow game need be waited for."""
     with suppress(OSError):
         sys.stdout.flush()
     for line in lines:
-        say(line)
+        print_message(line)
     os._exit(status)
 
 
@@ -78,13 +94,13 @@ def stop_interrupted(advice: list[str]) -> NoReturn:
     stop(INTERRUPTED, "Interrupted.", *advice)
 
 
-class Messages(logging.Handler):
+class MessageHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+        print_message(record.getMessage())
 
 
-class Remarks(io.TextIOWrapper):
-    """Stands for stderr. A study goes on when nobody is left to read about it."""
+class UnfailingStream(io.TextIOWrapper):
+    """A stderr that ignores failures, so that a study goes on when nobody is left to read it."""
 
     def write(self, text: str) -> int:
         with suppress(OSError):
@@ -97,19 +113,22 @@ class Remarks(io.TextIOWrapper):
 
 
 def prepare_streams() -> None:
-    """Either may be closed, or unable to spell a name."""
+    """Make stdout and stderr safe to write to, even if closed or unable to spell a name."""
     sys.stdout = sys.stdout or io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     if stream := sys.__stderr__:
-        sys.stderr = Remarks(stream.buffer, stream.encoding, "replace", line_buffering=True)
+        sys.stderr = UnfailingStream(stream.buffer, stream.encoding, "replace", line_buffering=True)
     else:
         sys.stderr = io.StringIO()
 
 
 def collect_less() -> None:
-    """Importing numba and pandas makes a million lasting objects. Searching them for garbage, on
-    the way in and again on the way out, would take a quarter of a short command's time."""
+    """Make garbage collection rare, and skip it at exit.
+
+    Importing numba and pandas makes a million lasting objects. Searching them for garbage, on the
+    way in and again on the way out, would take a quarter of a short command's time.
+    """
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
 
@@ -118,7 +137,7 @@ def main() -> None:
     collect_less()
     prepare_streams()
     logger = logging.getLogger("dossim")
-    logger.handlers, logger.propagate = [Messages()], False
+    logger.handlers, logger.propagate = [MessageHandler()], False
     logger.setLevel(logging.INFO)
     try:
         interruptions.stop_promptly(stop_interrupted)

@@ -3,49 +3,50 @@
 import json
 import os
 import sys
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext, redirect_stdout, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import click
 
-import dossim
+from dossim.running.kinds import StudyKind
+from dossim.running.result import Result
 from reports.views.text import one_line
 from simulator.errors import InputError
+
+Returned = TypeVar("Returned")
 
 RESULTS = Path("dossim-results")
 
 
-def call(function: str, options: dict[str, Any]) -> Any:
-    """Options that were left out take the function's own defaults."""
-    given = {name: value for name, value in options.items() if value not in (None, ())}
+def call(function: Callable[..., Returned], flags: Mapping[str, object]) -> Returned:
+    """Call a function with a command's flags. Those left out take the function's own defaults."""
+    given = {name: value for name, value in flags.items() if value not in (None, ())}
     as_json = given.pop("as_json", False)
     if "no_report" in given:
         given["report"] = not given.pop("no_report")
     # Whatever a plug-in prints must not spoil the JSON.
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
-        return getattr(dossim, function)(**given, progress=True)
+        return function(**given, progress=True)
 
 
-def run_study(kind: str, options: dict[str, Any]) -> None:
-    own_folder = None if options["out"] else new_folder(kind)
+def run_study(kind: StudyKind, /, **flags: object) -> None:
+    """Play a study and print its result. A command that has --out always saves it somewhere."""
+    own_folder = new_folder(kind.name) if "out" in flags and not flags["out"] else None
     try:
-        result = call(kind, options | {"out": options["out"] or own_folder})
+        result = call(kind.function, flags | {"out": own_folder or flags.get("out")})
     except BaseException:
         if own_folder:
-            from simulator.results.folders import Folder
-
-            Folder(own_folder).remove_if_unused()
-            with suppress(OSError):
-                RESULTS.rmdir()
+            remove_if_unused(own_folder)
         raise
-    show(result, options["as_json"], drawn=not options["no_report"])
+    show(result, bool(flags["as_json"]), drawn=not flags.get("no_report"))
 
 
 def new_folder(kind: str) -> Path:
-    """Making the folder reserves its name, even against a run that starts in the same second."""
+    """Make a new results folder. That reserves its name, even against a run in the same second."""
     name = f"{kind}-{datetime.now():%Y-%m-%d-%H%M%S}"
     for number in count(1):
         path = RESULTS / (name if number == 1 else f"{name}-{number}")
@@ -60,21 +61,30 @@ def new_folder(kind: str) -> Path:
     return path
 
 
+def remove_if_unused(path: Path) -> None:
+    from simulator.results.folders import Folder
+
+    Folder(path).remove_if_unused()
+    with suppress(OSError):
+        RESULTS.rmdir()
+
+
 def print_json(document: object) -> None:
     click.echo(json.dumps(document, indent=2, allow_nan=False))
 
 
-def show(result: Any, as_json: bool, drawn: bool = False) -> None:
+def show(result: Result, as_json: bool, drawn: bool = False) -> None:
+    """Print a result, and then where its files are. `drawn` says that it has a page."""
     if as_json:
         print_json(result.to_dict())
         return
     from reports.views import terminal
 
     terminal.show(result._analysis.page)
-    output = result._record.output
+    output = result._study.output
     files = {"Strategy": output.get("saved"), "Games": output.get("save_games")}
     places = {what: path for what, path in files.items() if result.complete and path}
     if folder := output.get("directory"):
-        places |= {"Report": Path(folder, "report.html")} if drawn else {"Results": folder}
+        places |= {"Report": str(Path(folder, "report.html"))} if drawn else {"Results": folder}
     for what, place in places.items():
         click.echo(one_line(f"{what}: {place}"))

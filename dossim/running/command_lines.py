@@ -3,28 +3,44 @@
 import os
 import shlex
 import subprocess
+from collections.abc import Mapping
 
-from reports.metrics import PACE, ROUND_PACE
-from simulator.config.values import written
-from simulator.results.tags import Json
+import click
+
+from dossim.limits import PACE, ROUND_PACE
+from dossim.running.kinds import StudyKind
+from simulator.config.values import as_list, written
 from simulator.rules.changes import changes_text
-from simulator.rules.options import PRESETS, Rules
+from simulator.rules.options import Rules
+from simulator.rules.presets import PRESETS
 
-POSITIONAL = {
-    "run": ["players"],
-    "tournament": ["players"],
-    "compare": ["variants"],
-    "sweep": ["settings"],
-    "handicap": ["weak", "strong"],
-    "tune": ["player"],
-}
-FLAGS = {"table_size": "players", "table_sizes": "players"}
-JOINED = ("table_sizes", "opponents")
-USUAL = {"pace": PACE, "round_pace": ROUND_PACE, "lays": 0}
+USUAL_PACES = {"pace": PACE, "round_pace": ROUND_PACE}  # These change no game, so go unsaid.
 
 
 def command_line(words: list[str]) -> str:
+    """Quote a dossim command for this platform's shell."""
     return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["dossim", *words])
+
+
+def command_for(kind: StudyKind, arguments: Mapping[str, object], seed: int, rules: Rules) -> str:
+    words = [kind.name]
+    for name, value in arguments.items():
+        is_unset = not value and not kind.defaults.get(name) and name not in USUAL_PACES
+        if not is_unset and value != USUAL_PACES.get(name):
+            words += flag_words(kind.flags[name], value)
+    return command_line([*words, "--seed", str(seed), *rule_words(rules)])
+
+
+def flag_words(flag: click.Parameter, value: object) -> list[str]:
+    """Write one argument or option as it is typed."""
+    values = [written(each) for each in as_list(value)]
+    if isinstance(flag, click.Argument):
+        return values
+    if value is True:
+        return [flag.opts[0]]
+    if flag.multiple:
+        return [word for each in values for word in (flag.opts[0], each)]
+    return [flag.opts[0], ",".join(values)]
 
 
 def preset_of(rules: Rules) -> str | None:
@@ -32,35 +48,7 @@ def preset_of(rules: Rules) -> str | None:
 
 
 def rule_words(rules: Rules) -> list[str]:
-    """A preset could not stand as a variant beside --set, which would apply to it too."""
+    """Write a rule set as options: a preset by name, and anything else with --set."""
     if preset := preset_of(rules):
         return [] if preset == "official" else ["--rules", preset]
     return ["--set", changes_text(Rules(), rules)]
-
-
-def variant_word(variant: Rules, baseline: Rules) -> str:
-    if preset_of(baseline) and variant.name == preset_of(variant):
-        return str(variant.name)
-    return changes_text(baseline, variant) or f"hand_size={baseline.hand_size}"
-
-
-def command_for(kind: str, arguments: Json) -> str:
-    rules, words = Rules(**arguments["rules"]), [kind]
-    if kind == "tune" and not arguments["save"]:  # Only the command insists on one.
-        arguments = arguments | {"save": "tuned.toml"}
-    for key, value in arguments.items():
-        flag = "--" + FLAGS.get(key, key).replace("_", "-")
-        values = value if isinstance(value, list) else [value]
-        if key == "rules":
-            words += rule_words(rules)
-        elif key == "rules_name" or value is None or value is False or USUAL.get(key) == value:
-            continue
-        elif key == "variants":
-            words += [variant_word(Rules(**variant), rules) for variant in value]
-        elif key in POSITIONAL.get(kind, []):
-            words += values
-        elif key in JOINED:
-            words += [flag, ",".join(map(written, values))]
-        else:
-            words += [flag] if value is True else [w for v in values for w in (flag, written(v))]
-    return command_line(words)

@@ -2,99 +2,112 @@
 
 import logging
 import platform
-from collections.abc import Callable
+from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from datetime import datetime
-from functools import wraps
-from inspect import Parameter, signature
-from typing import Any
 
 from dossim.running import interruptions
 from dossim.running.command_lines import command_line
-from dossim.running.options import HOW, RunOptions
-from dossim.running.planning import SHARED, Plan, Study, options_of, parameters_of, prepare
-from dossim.running.result import Result, draw
+from dossim.running.drawing import analysis_of, draw
+from dossim.running.identity import is_same_study
+from dossim.running.kinds import StudyKind
+from dossim.running.options import RUN_OPTIONS, RunOptions
+from dossim.running.planning import CONTEXT_OPTIONS, Plan, PlannedStudy, plan_study
+from dossim.running.result import Result
 from simulator.errors import DossimError, InputError, unknown
 from simulator.results.folders import CHECKPOINT, Folder
 from simulator.results.game_rows import GamesFile
 from simulator.results.saved_study import SavedStudy
+from simulator.results.tags import Json
 from simulator.running.runner import CHECKPOINT_SECONDS, Runner, compile_for
 from simulator.version import VERSION
 from strategies.players import Roster
 
 
-def study(planner: Callable[..., Plan]) -> Callable[..., Result]:
-    """Make a public function of a planner, by adding the options that all studies share."""
-    kind = planner.__name__
-
-    @wraps(planner)
-    def public(*given: Any, **options: Any) -> Result:
-        for name in options:
-            if name not in (known := [*options_of(kind), *HOW]):
-                raise unknown(f"option of {kind}", name, known)
-        how = RunOptions(**{name: options.pop(name) for name in HOW if name in options})
-        return execute(prepare(kind, Roster(uncompiled=how.uncompiled), *given, **options), how)
-
-    defaults = dict.fromkeys(SHARED) | vars(RunOptions())
-    shared = [Parameter(name, Parameter.KEYWORD_ONLY, default=v) for name, v in defaults.items()]
-    parameters = parameters_of(planner) + shared
-    whole = signature(planner).replace(parameters=parameters, return_annotation=Result)
-    public.__signature__ = whole  # type: ignore[attr-defined]
-    return public
+def plan_and_execute(kind: StudyKind, given: Mapping[str, object]) -> Result:
+    """Play a study, from all the options of its Python function."""
+    known = [*kind.own_options, *CONTEXT_OPTIONS, *RUN_OPTIONS]
+    for name in given:
+        if name not in known:
+            raise unknown(f"option of {kind.name}", name, known)
+    running: Json = {name: value for name, value in given.items() if name in RUN_OPTIONS}
+    question = {name: value for name, value in given.items() if name not in RUN_OPTIONS}
+    options = RunOptions(**running)
+    return execute(plan_study(kind, Roster(uncompiled=options.uncompiled), question), options)
 
 
-def execute(study: Study, how: RunOptions) -> Result:
-    folder = None if how.out is None else Folder(how.out)
+def execute(planned: PlannedStudy, options: RunOptions) -> Result:
+    """Play a study, going on from any unfinished copy of it in its folder, and draw it there."""
+    folder = None if options.out is None else Folder(options.out)
     with ExitStack() as stack:
+        earlier = None
         if folder:
             stack.enter_context(folder.locked())
-        earlier = folder.claim(study.record, how.overwrite) if folder else None
-        how.check_outputs(study, earlier)
-        games = how.games_file(study.record)
-        record = starting_point(study.record, earlier, games)
-        pool = stack.enter_context(closing(how.pool()))
+            earlier = claim(folder, planned, options)
+        options.check_outputs(planned, earlier)
+        games = options.games_file(planned.study)
+        study = starting_point(planned.study, earlier, games)
+        pool = stack.enter_context(closing(options.pool()))
         save = folder.save_checkpoint if folder else None
-        runner = Runner(record, pool, how.shown_progress(), save, games)
-        describe_run(runner, study.plan, folder)
-        result = play(study.plan, runner, folder, stack)
+        runner = Runner(study, pool, options.shown_progress(), save, games)
+        describe_run(runner, planned.plan, folder)
+        result = play_and_save(planned.plan, runner, folder, stack)
         if games:
             games.finish()
         if folder:
-            draw(result, folder, how.report)
+            draw(result._analysis, folder, options.report)
         return result
+
+
+def claim(folder: Folder, planned: PlannedStudy, options: RunOptions) -> SavedStudy | None:
+    """Check that a study may be saved in a folder, and return any earlier copy of it there."""
+    return folder.claim(lambda saved: is_same_study(saved, planned.study), options.overwrite)
 
 
 def starting_point(
     new: SavedStudy, earlier: SavedStudy | None, games: GamesFile | None
 ) -> SavedStudy:
-    """An unfinished copy of the study goes on, unless it lacks the rows that are now asked for."""
+    """Go on from an unfinished copy of the study, unless it lacks the rows now asked for."""
     if not earlier or earlier.complete:
         return new
-    if games and not games.holds(earlier):
-        logging.getLogger("dossim").info("Starting again, to save a row for every game.")
-        return new
+    if games:
+        games.take_over_from(earlier)
+        if not games.holds(earlier):
+            logging.getLogger("dossim").info("Starting again, to save a row for every game.")
+            return new
     earlier.output.pop("save_games", None)
-    earlier.output |= new.output
     earlier.timing["resumed"] = True
-    return earlier
+    # What it has played is the earlier copy's. How it is described is this version's.
+    return replace(
+        new,
+        tables=earlier.tables,
+        notes=new.notes | earlier.notes,
+        replays=earlier.replays,
+        timing=earlier.timing,
+        output=earlier.output | new.output,
+    )
 
 
 def describe_run(runner: Runner, plan: Plan, folder: Folder | None) -> None:
-    record, games = runner.record, runner.games_file
-    paths = {
-        "directory": folder and folder.path,
-        "save_games": games and games.path,
-        "saved": plan.saves,
-    }
-    record.output |= {key: str(path) for key, path in paths.items() if path} | {"dossim": VERSION}
-    record.timing.setdefault("started", datetime.now().astimezone().isoformat(timespec="seconds"))
-    record.timing["workers"] = runner.pool.size
-    record.timing["machine"] = f"{platform.system()} {platform.machine()}"
+    """Note in the study where it is saved, and when and on what it is played."""
+    output, timing = runner.study.output, runner.study.timing
+    if folder:
+        output["directory"] = str(folder.path)
+    if runner.games_file:
+        output["save_games"] = str(runner.games_file.path)
+    if plan.saves:
+        output["saved"] = str(plan.saves)
+    output["dossim"] = VERSION
+    timing.setdefault("started", datetime.now().astimezone().isoformat(timespec="seconds"))
+    timing["workers"] = runner.pool.size
+    timing["machine"] = f"{platform.system()} {platform.machine()}"
 
 
-def play(plan: Plan, runner: Runner, folder: Folder | None, rest_of_run: ExitStack) -> Result:
-    """Play the study out and save its result."""
+def play_and_save(
+    plan: Plan, runner: Runner, folder: Folder | None, rest_of_run: ExitStack
+) -> Result:
+    """Play the study out and save its result. If it stops early, save what there is."""
     try:
         runner.start(plan.tables)
         if folder:  # From its first checkpoint on, there is something to resume.
@@ -104,34 +117,34 @@ def play(plan: Plan, runner: Runner, folder: Folder | None, rest_of_run: ExitSta
         plan.play(runner)
         if runner.games_file:
             runner.games_file.sync()
-        result = Result(replace(runner.record, complete=True))
+        result = Result(replace(runner.study, complete=True))
         if folder:
-            folder.save_result(result._record, result._analysis.summary)
+            folder.save_result(result._study, result._analysis.summary)
     except BaseException as error:
         with suppress(DossimError):  # The first failure is the one to tell.
-            if folder and is_worth_keeping(runner.record, error):
-                keep(runner, folder)
+            if folder and is_worth_keeping(runner.study, error):
+                save_unfinished(runner, folder)
             else:
-                discard(runner, folder)
+                discard_unfinished(runner, folder)
         raise
     return result
 
 
-def is_worth_keeping(record: SavedStudy, error: BaseException) -> bool:
-    """A strategy that fails at once should leave nothing in the way of the mended one."""
-    brief = record.timing["play_seconds"] < CHECKPOINT_SECONDS and "resumed" not in record.timing
+def is_worth_keeping(study: SavedStudy, error: BaseException) -> bool:
+    """Say whether to keep a failed study. One whose input fails at once would only be in the way."""
+    brief = study.timing["play_seconds"] < CHECKPOINT_SECONDS and "resumed" not in study.timing
     return not (brief and isinstance(error, InputError))
 
 
-def keep(runner: Runner, folder: Folder) -> None:
-    """A finished result in the folder stays until there is another to take its place."""
+def save_unfinished(runner: Runner, folder: Folder) -> None:
+    """Save a checkpoint, and a result too unless the folder has a finished one."""
     with interruptions.saving:
         runner.checkpoint()
     if not folder.has_finished_result():
-        folder.save_result(runner.record, Result(runner.record)._analysis.summary)
+        folder.save_result(runner.study, analysis_of(runner.study).summary)
 
 
-def discard(runner: Runner, folder: Folder | None) -> None:
+def discard_unfinished(runner: Runner, folder: Folder | None) -> None:
     if runner.games_file:
         runner.games_file.discard()
     if folder:

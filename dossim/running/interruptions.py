@@ -20,7 +20,10 @@ advice: list[str] = []  # For the work under way, outermost first.
 
 @contextmanager
 def resumable_by(command: str) -> Iterator[None]:
-    """Bad input gets no advice, since going on would only meet it again."""
+    """Tell the user this command if the work inside is stopped.
+
+    Bad input gets no such advice, since going on would only meet it again.
+    """
     advice.append(f"What was played is kept. To go on: {command}")
     try:
         yield
@@ -34,7 +37,7 @@ def resumable_by(command: str) -> Iterator[None]:
 
 
 def stop_promptly(stop: Callable[[list[str]], NoReturn]) -> None:
-    """For the command: call `stop` if Ctrl-C has not ended the process in good time.
+    """Call `stop`, from another thread, if Ctrl-C has not ended the process in good time.
 
     Python raises KeyboardInterrupt only once compiled code has returned, and loses one that is
     raised in a finaliser or a callback, which imports and the compiler are full of.
@@ -58,7 +61,7 @@ def stop_promptly(stop: Callable[[list[str]], NoReturn]) -> None:
 
 
 def interrupt(*_: object) -> None:
-    """Only the first time, so that an impatient second press cannot spoil the saving."""
+    """Raise KeyboardInterrupt, but only once, so that a second press cannot spoil the saving."""
     if not interrupted.is_set():
         interrupted.set()
         sys.unraisablehook = lambda _: None

@@ -4,36 +4,38 @@ import logging
 import os
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
 
 from dossim import limits
-from dossim.running.planning import Study
+from dossim.hints import Count, DaskClient, FilePath
+from dossim.running.kinds import STUDIES
+from dossim.running.planning import PlannedStudy
 from reports.views.csv_files import as_text
 from simulator.config.values import read_value
 from simulator.errors import InputError
 from simulator.results.game_rows import GamesFile
-from simulator.results.saved_study import SavedStudy
+from simulator.results.saved_study import Output, SavedStudy
 from simulator.results.writing import check_writable
 from simulator.running.pools import CallingThread, Pool, Threads, usable_cores
 from simulator.running.runner import Progress
 
-ROW_KINDS = ("run", "tournament", "compare", "sweep")  # The others' games are mostly a search's.
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class RunOptions:
-    out: str | os.PathLike[str] | None = None
+    """How to run a study. These are the SharedOptions, but for the rules and the seed."""
+
+    out: FilePath | None = None
     report: bool = True
     overwrite: bool = False
-    save_games: str | os.PathLike[str] | None = None
-    workers: int | None = None
-    scheduler: Any = None
+    save_games: FilePath | None = None
+    workers: Count | None = None
+    scheduler: str | DaskClient | None = None
     uncompiled: bool = False
     progress: bool = False
 
     def pool(self) -> Pool:
-        workers = usable_cores() if self.workers is None else self.workers
-        workers = read_value("workers", limits.WORKERS, workers)
+        """Start the threads, or connect to the cluster."""
+        wanted = usable_cores() if self.workers is None else self.workers
+        workers = read_value("workers", limits.WORKERS, wanted)
         if self.scheduler is None:
             return CallingThread(1) if self.uncompiled else Threads(workers)
         from simulator.running.cluster import Cluster
@@ -49,26 +51,27 @@ class RunOptions:
 
         return ShownProgress(live=not self.uncompiled)
 
-    def games_file(self, record: SavedStudy) -> GamesFile | None:
+    def games_file(self, study: SavedStudy) -> GamesFile | None:
         if self.save_games is None:
             return None
-        if record.kind not in ROW_KINDS:
-            raise InputError(f"save_games is for {', '.join(ROW_KINDS)}. Leave it out here.")
-        return GamesFile(Path(os.path.expanduser(self.save_games)).absolute(), record, as_text)
+        if not STUDIES[study.kind].saves_games:
+            kinds = ", ".join(name for name, kind in STUDIES.items() if kind.saves_games)
+            raise InputError(f"save_games is for {kinds}. Leave it out here.")
+        return GamesFile(Path(os.path.expanduser(self.save_games)).absolute(), study, as_text)
 
-    def check_outputs(self, study: Study, earlier: SavedStudy | None) -> None:
-        """A file outside the folder is ours to replace only if this very study was writing it."""
-        games, ours = self.games_file(study.record), earlier.output if earlier else {}
-        if path := study.plan.saves:
+    def check_outputs(self, planned: PlannedStudy, earlier: SavedStudy | None) -> None:
+        """Refuse to write over a file outside the folder, unless this study was writing it."""
+        games, ours = self.games_file(planned.study), earlier.output if earlier else Output()
+        if path := planned.plan.saves:
             check_writable(path, self.overwrite or ours.get("saved") == str(path))
         if games:
             may_replace = self.overwrite or ours.get("save_games") == str(games.path)
             check_writable(games.path, may_replace)
-            if (rivals := games.rivals()) and not may_replace:
+            if (others := games.other_partials()) and not may_replace:
                 raise InputError(
                     f"An unfinished study is saving its games as {games.path.name}, and they are "
-                    f"in {rivals[0]}. Choose another name, or add --overwrite."
+                    f"in {others[0]}. Choose another name, or add --overwrite."
                 )
 
 
-HOW = tuple(each.name for each in fields(RunOptions))
+RUN_OPTIONS = tuple(each.name for each in fields(RunOptions))

@@ -5,10 +5,9 @@ from itertools import combinations, cycle, islice
 from math import comb
 
 from dossim.running.planning import StudyContext
-from simulator.results.tags import Json
 from simulator.rules.options import Rules
 from simulator.running.tables import Player, TableSetup
-from strategies.players import numbered
+from strategies.specs import with_unique_names
 
 MOST_TABLES = 130
 
@@ -18,12 +17,13 @@ STRONGER = {"random": "greedy", "child": "casual", "casual": "tuned"}
 WEAKER = {"tuned": "greedy"}
 
 
-def filled(specs: list[str], size: int) -> list[str]:
+def repeated_to(specs: list[str], size: int) -> list[str]:
+    """Repeat a list of players until it fills a table."""
     return list(islice(cycle(specs), size))
 
 
 def balanced_tables(entrants: int, size: int) -> list[list[int]]:
-    """Tables at which every entrant sits equally often: all possible ones, if they are few."""
+    """List tables at which every entrant sits equally often: all possible ones, if they are few."""
     if entrants <= size:
         starts = range(entrants if size % entrants else 1)
         return [[(start + seat) % entrants for seat in range(size)] for start in starts]
@@ -33,10 +33,10 @@ def balanced_tables(entrants: int, size: int) -> list[list[int]]:
 
 
 def shifted_tables(entrants: int, size: int) -> list[list[int]]:
-    """Shifting a table round a ring of the entrants seats each of them equally often.
+    """List a sample of tables, made by shifting a few round a ring of the entrants.
 
-    Two entrants then meet if the gap between them is one of that table's gaps, so each table is
-    made from the gaps that have been used least, until all have been.
+    That seats each entrant equally often. Two entrants meet if the gap between them is one of a
+    table's gaps, so each table is made from the gaps that have been used least, until all have been.
     """
     used: Counter[int] = Counter()
     tables: list[tuple[int, ...]] = []
@@ -55,25 +55,26 @@ def shifted_tables(entrants: int, size: int) -> list[list[int]]:
 
 
 def round_robin(
-    entrants: list[Player], size: int, rules: Rules, seed: int, tags: Json
-) -> list[tuple[Json, TableSetup]]:
+    entrants: list[Player], size: int, rules: Rules, seed: int
+) -> list[tuple[list[int], TableSetup]]:
+    """Seat the entrants at balanced tables. Each comes with the places of those at it."""
     return [
-        (tags | {"entrants": seats}, TableSetup(rules, numbered(entrants[i] for i in seats), seed))
-        for seats in balanced_tables(len(entrants), size)
+        (seated, TableSetup(rules, with_unique_names(entrants[i] for i in seated), seed))
+        for seated in balanced_tables(len(entrants), size)
     ]
 
 
-def with_skill_table(
-    setting: StudyContext, table: TableSetup, tags: Json
-) -> list[tuple[Json, TableSetup]]:
-    """Equal players say nothing of skill, so a table of unequal ones is played beside theirs."""
-    tables = [(tags | {"role": "main"}, table)]
+def skill_table(context: StudyContext, table: TableSetup) -> TableSetup | None:
+    """Seat one strong player among weak ones, to go beside a table whose players are all alike.
+
+    Equal players say nothing of skill. A table of unequal ones needs no other, and gets None.
+    """
     if table.rotations > 1:
-        return tables
+        return None
     strong = weak = table.players[0]
     if weak.spec in STRONGER:
-        strong = setting.roster.player(STRONGER[weak.spec])
+        strong = context.roster.player(STRONGER[weak.spec])
     else:
-        weak = setting.roster.player(WEAKER.get(strong.spec, "random"))
-    players = numbered([strong, *[weak] * (len(table.players) - 1)])
-    return [*tables, (tags | {"role": "skill"}, TableSetup(table.rules, players, table.seed))]
+        weak = context.roster.player(WEAKER.get(strong.spec, "random"))
+    players = with_unique_names([strong, *[weak] * (len(table.players) - 1)])
+    return TableSetup(table.rules, players, table.seed)

@@ -1,7 +1,5 @@
 """Tables as CSV files that a spreadsheet opens without running anything."""
 
-import csv
-import io
 import re
 from typing import TYPE_CHECKING
 
@@ -18,12 +16,11 @@ def as_text(value: str) -> str:
 
 
 def csv_bytes(frame: "pd.DataFrame") -> bytes:
-    """The frame without its index, in UTF-8. What is unknown is an empty field."""
-    rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
-    buffer = io.StringIO()
-    writer = csv.writer(buffer)
-    for row in [tuple(frame.columns), *rows]:
-        writer.writerow(as_text(value) if isinstance(value, str) else value for value in row)
-    text = buffer.getvalue()
+    """Write a frame as CSV in UTF-8, without its index. What is unknown is an empty field."""
+    escaped = frame.astype(object).map(
+        lambda each: as_text(each) if isinstance(each, str) else each
+    )
+    headings = [as_text(str(name)) for name in frame.columns]
+    text = escaped.to_csv(header=headings, index=False, lineterminator="\r\n")
     # Excel garbles accents unless there is a byte-order mark; some programs trip over one.
     return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")

@@ -1,94 +1,153 @@
-"""The few operations that Python has no words for, written as LLVM instructions."""
+"""The few operations that Python cannot express, written as LLVM instructions.
 
-from typing import Any
+They work in compiled code only. For each, a function takes the numba types of the arguments and
+returns a signature and an emitter; the line after it gives the intrinsic's name and Python type.
+"""
 
-from llvmlite import ir
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from llvmlite.ir import IntType, IRBuilder, PointerType, Value
 from numba import types
 from numba.core import cgutils
+from numba.core.base import BaseContext
+from numba.core.typing import Context, Signature
 from numba.extending import intrinsic
 
+from simulator.compiler.jit import numba_type
+from simulator.compiler.records import Record
 
-@intrinsic
-def lowest_card(typer: Any, cards: Any) -> Any:
-    """The lowest bit of a set that is not empty."""
+Item = TypeVar("Item")
+SomeRecord = TypeVar("SomeRecord", bound=Record)
+Values = Sequence[Value]
+Lowering = tuple[Signature, Callable[[BaseContext, IRBuilder, Signature, Values], Value]]
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], cgutils.true_bit)
+
+def lower_widen(typer: Context, number: types.Integer) -> Lowering:
+    """Convert a narrow or unsigned integer to a signed one of 64 bits.
+
+    numba makes a float of a value that is signed on one path and unsigned on another, and lets
+    unsigned subtraction wrap round. So such a field is widened as it is read.
+    """
+
+    def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
+        return context.cast(builder, values[0], number, types.int64)
+
+    return types.int64(number), emit
+
+
+widen: Callable[[int], int] = intrinsic(lower_widen)
+
+
+def lower_lowest_bit(typer: Context, bits: types.Integer) -> Lowering:
+    """Return the position of the lowest set bit. There must be one."""
+
+    def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
+        return builder.cttz(values[0], cgutils.true_bit)
 
     return types.int64(types.int64), emit
 
 
-@intrinsic
-def assume(typer: Any, fact: Any) -> Any:
+lowest_bit: Callable[[int], int] = intrinsic(lower_lowest_bit)
+
+
+def lower_assume(typer: Context, fact: types.Boolean) -> Lowering:
     """Tell the compiler something that it cannot work out, so that it can drop tests of it."""
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.assume(arguments[0])
+    def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
+        builder.assume(values[0])
         return context.get_dummy_value()
 
     return types.none(types.boolean), emit
 
 
-@intrinsic
-def select(typer: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
-    """`if_true if condition else if_false`, with no branch for the processor to mispredict."""
+assume: Callable[[bool], None] = intrinsic(lower_assume)
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        chosen = builder.select(*arguments)
+
+def lower_select(
+    typer: Context, condition: types.Type, if_true: types.Type, if_false: types.Type
+) -> Lowering:
+    """Return `if_true if condition else if_false`, with no branch to be mispredicted."""
+
+    def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
+        chosen = builder.select(*values)
         chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
         return chosen
 
-    kind = typer.unify_types(types.unliteral(if_true), types.unliteral(if_false))
-    return kind(types.boolean, kind, kind), emit
+    common = typer.unify_types(types.unliteral(if_true), types.unliteral(if_false))
+    return common(types.boolean, common, common), emit
 
 
-@intrinsic
-def copy_record(typer: Any, target: Any, source: Any) -> Any:
-    """Assigning a record would copy it byte by byte, which takes minutes to compile."""
+select: Callable[[int, Item, Item], Item] = intrinsic(lower_select)
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+
+def lower_copy_record(typer: Context, target: types.Record, source: types.Record) -> Lowering:
+    """Copy one record over another. Assigning goes byte by byte, and takes minutes to compile."""
+
+    def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
         size = context.get_constant(types.intp, target.size)
-        cgutils.raw_memcpy(builder, *arguments, size, 1)
+        cgutils.raw_memcpy(builder, *values, size, 1)
         return context.get_dummy_value()
 
     return types.none(target, target), emit
 
 
-@intrinsic
-def move_counts(typer: Any, totals: Any, counts: Any) -> Any:
+copy_record: Callable[[SomeRecord, SomeRecord], None] = intrinsic(lower_copy_record)
+
+
+def lower_move_counts(typer: Context, totals: types.Record, counts: types.Record) -> Lowering:
     """Add each field of a record of 64-bit counters to the same field of another, and zero it."""
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
         for name in totals.fields:
             total, count = (
-                cgutils.get_record_member(builder, record, totals.offset(name), ir.IntType(64))
-                for record in arguments
+                cgutils.get_record_member(builder, record, totals.offset(name), IntType(64))
+                for record in values
             )
             builder.store(builder.add(builder.load(total), builder.load(count)), total)
-            builder.store(ir.IntType(64)(0), count)
+            builder.store(IntType(64)(0), count)
         return context.get_dummy_value()
 
     return types.none(totals, totals), emit
 
 
-@intrinsic
-def call_policy(typer: Any, address: Any, me: Any, table: Any, rules: Any, offer: Any) -> Any:
-    """Call a compiled chooser by its address, passing on any exception that it raises.
+move_counts: Callable[[SomeRecord, SomeRecord], None] = intrinsic(lower_move_counts)
 
-    As an address is plain data in a player's record, the engine is compiled once for all
-    strategies, and search can seat imagined players as it seats real ones.
+
+def lower_call_address(typer: Context, address: types.Integer, arguments: types.Tuple) -> Lowering:
+    """Call the entry at an address with a tuple of arguments, and return its integer result.
+
+    The entry must have been compiled for just those types. Any exception it raises is passed on.
     """
-    records = (me, table, rules, offer)
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        convention = context.call_conv
-        pointer = ir.PointerType(convention.get_function_type(types.int64, records))
-        chooser = builder.inttoptr(arguments[0], pointer)
-        status, move = convention.call_function(
-            builder, chooser, types.int64, records, arguments[1:]
+    def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
+        convention, argument_types = context.call_conv, tuple(arguments)
+        pointer = PointerType(convention.get_function_type(types.int64, argument_types))
+        entry = builder.inttoptr(values[0], pointer)
+        status, result = convention.call_function(
+            builder, entry, types.int64, argument_types, cgutils.unpack_tuple(builder, values[1])
         )
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
-        return move
+        return result
 
-    return types.int64(types.int64, *records), emit
+    return types.int64(types.int64, arguments), emit
+
+
+call_address: Callable[[int, tuple[Record, ...]], int] = intrinsic(lower_call_address)
+
+
+def view_as(record_type: type[SomeRecord]) -> Callable[[Record], SomeRecord]:
+    """Make an intrinsic that views a record's memory as another type, like `Record.within`."""
+    target = numba_type(record_type)
+
+    def lower_view(typer: Context, memory: types.Record) -> Lowering:
+        assert target.size <= memory.size, f"{record_type.__name__} has outgrown its memory"
+
+        def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
+            return builder.bitcast(values[0], context.get_value_type(target))
+
+        return target(memory), emit
+
+    view: Callable[[Record], SomeRecord] = intrinsic(lower_view)
+    return view

@@ -1,122 +1,173 @@
-"""The one place that tells numba how to compile, and where to keep what it compiled."""
+"""Compiling functions with numba.
 
+A *kernel* is a function that compiled code may call. An *entry* is one that is compiled on its own,
+with the kernels that it calls inlined into it, and is then called from Python or by its address.
+"""
+
+import inspect
 import logging
-import os
 import shutil
 import threading
-import types
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from types import FunctionType
+from typing import Generic, ParamSpec, TypeVar, cast, get_args, get_origin
 
 import numba
-import platformdirs
+from numba.core.dispatcher import Dispatcher
 from numba.extending import register_jitable
 
-from simulator.digests import digest, source_digest
+from simulator.compiler import cache
+from simulator.compiler.records import Array, Record, dtype_of
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
+Function = TypeVar("Function", bound=Callable[..., object])
 
 # Inlining everything lets LLVM drop what a strategy never reads. numpy's error model spares each
 # division a test for zero.
 KERNEL_OPTIONS = {"forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-# Kernels read constants from these files as well as from their own folder.
-ENGINE_SOURCES = ("engine/**/*.py", "compiler/*.py", "cards.py", "rules/*.py", "results/tallies.py")
-
 compiler_lock = threading.RLock()
+
+# Inside `with objmode(name="type"):` compiled code runs plain Python, which may set those names.
+objmode = numba.objmode
 
 
 def kernel(function: Function) -> Function:
-    """Mark a function as one that compiled code may call."""
+    """Mark a function as one that compiled code may call. Python can still call it too."""
     register_jitable(**KERNEL_OPTIONS)(function)
     return function
 
 
 def cold_kernel(function: Function) -> Function:
-    """A kernel off the usual path. Keeping one copy of it shortens compiling, and the hot loop."""
+    """Mark a kernel that is seldom called. It is not inlined, which keeps the hot loop short."""
     register_jitable(**KERNEL_OPTIONS | {"forceinline": False})(function)
     return function
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("DOSSIM_CACHE") or platformdirs.user_cache_dir("dossim"))
+def kernel_from(name: str, arguments: str, body: list[str], /, **scope: object) -> FunctionType:
+    """Build a kernel from lines of source, such as a line for each of a list of functions.
+
+    numba cannot loop over functions. The lines must be made from dossim's own names and numbers,
+    never from a user's text.
+    """
+    scope["__name__"] = __name__
+    exec(f"def {name}({arguments}):" + "".join(f"\n    {line}" for line in body), scope)
+    return kernel(cast(FunctionType, scope[name]))
 
 
-def renamed(function: Any, name: str, **replaced_globals: object) -> types.FunctionType:
-    """A copy of a function. numba links by name, so different code must never share one."""
-    scope = function.__globals__ | replaced_globals
-    copy = types.FunctionType(
-        function.__code__, scope, name, function.__defaults__, function.__closure__
-    )
+def renamed(function: Callable[..., object], name: str, **new_globals: object) -> FunctionType:
+    """Copy a function under a new name. numba links by name, so different code needs its own."""
+    assert isinstance(function, FunctionType)
+    scope = function.__globals__ | new_globals
+    copy = FunctionType(function.__code__, scope, name, function.__defaults__, function.__closure__)
     copy.__qualname__ = name
     return copy
 
 
+class Entry(Generic[Arguments, Returned]):
+    """A compiled function. Its machine code lasts only as long as this object."""
+
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self.dispatcher = dispatcher
+
+    def __call__(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Returned:
+        raw = (each.raw if isinstance(each, Record) else each for each in arguments)
+        return cast(Returned, self.dispatcher(*raw))
+
+    @property
+    def address(self) -> int:
+        """Where the machine code lies, for `call_address`."""
+        (compiled,) = self.dispatcher.overloads.values()
+        return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
 def compile_entry(
-    function: Any,
-    signature: Any,
-    what: str,
+    function: Callable[Arguments, Returned],
+    description: str,
     key: str = "",
     *,
-    uses: dict[str, Any] | None = None,
-    keep: bool = True,
-    nogil: bool = True,
-) -> Any:
-    """Compile a function that Python or the engine calls, or load it from the cache.
+    new_globals: Mapping[str, object] | None = None,
+    cached: bool = True,
+    releases_gil: bool = True,
+) -> Entry[Arguments, Returned]:
+    """Compile a function for the types that it is annotated with, or load it from the cache.
 
-    numba's cache notices neither an edit to a callee nor a change of options, so each version has
-    a folder of its own. `key` must identify any source outside the engine, and `uses`, which
-    replaces some of the function's globals.
+    `description` completes the message "Compiling ...". `key` must change whenever `new_globals`
+    does, or any source outside the engine that the function uses.
     """
-    engine = source_digest(Path(__file__).parent.parent, *ENGINE_SOURCES)
-    version = digest(engine, key, numba.__version__, numba.config.BOUNDSCHECK)
-    entry = renamed(function, f"{function.__name__}_{version}", **uses or {})
-    folder = cache_folder() / entry.__name__
+    name = cache.entry_name(function.__name__, key)
+    folder = cache.cache_folder() / name
+
+    def compile_in(folder: Path | None) -> Entry[Arguments, Returned]:
+        copy = renamed(function, name, **new_globals or {})
+        options = {"nogil": releases_gil, "error_model": "numpy", "no_cfunc_wrapper": True}
+        dispatcher = numba.njit(**options)(copy)
+        compile_dispatcher(dispatcher, signature_of(function), folder, description)
+        return Entry(dispatcher)
+
     with compiler_lock:
-        for _attempt in ("as the cache stands", "with the cache cleared") if keep else ():
+        for _attempt in ("as the cache stands", "with the entry deleted") if cached else ():
             try:
-                return compile_into(folder, entry, signature, what, nogil)
+                return compile_in(folder)
             except Exception as error:
                 # A damaged or full cache fails in many ways. Any other fault recurs below.
                 shutil.rmtree(folder, ignore_errors=True)
                 if isinstance(error, OSError | numba.core.errors.NumbaError):
                     break
-        return compile_into(None, entry, signature, what, nogil)
+        return compile_in(None)
+
+
+def numba_type(hint: object) -> numba.types.Type:
+    """Return the numba type that an annotation stands for."""
+    if hint is None:
+        return numba.none
+    if get_origin(hint) is tuple:
+        return numba.types.Tuple([numba_type(item) for item in get_args(hint)])
+    if get_origin(hint) is Array:
+        return numba_type(*get_args(hint))[::1]
+    return numba.from_dtype(dtype_of(hint))
+
+
+def signature_of(function: Callable[..., object]) -> numba.core.typing.Signature:
+    declared = inspect.signature(function)
+    arguments = (numba_type(each.annotation) for each in declared.parameters.values())
+    return numba_type(declared.return_annotation)(*arguments)
+
+
+def compile_dispatcher(
+    dispatcher: Dispatcher,
+    signature: numba.core.typing.Signature,
+    folder: Path | None,
+    description: str,
+) -> None:
+    """Compile for one signature only, through the cache entry in `folder` if there is one."""
+    if folder:
+        cache.mark_used(folder)
+        with numba_settings(CACHE_DIR=str(folder)), suppress(RuntimeError):  # Nowhere to write.
+            dispatcher.enable_caching()
+    if not folder:
+        logging.getLogger("dossim").info("Compiling %s.", description)
+    elif not any(folder.rglob("*.nbc")):
+        logging.getLogger("dossim").info("Compiling %s. Later runs will not need to.", description)
+        cache.prune()
+    # Our loops are a few cards long, so vectorising them only adds tests. A warning would be one
+    # such as that a strategy with a large constant array cannot be cached; it still works.
+    quiet = warnings.catch_warnings(action="ignore", category=numba.NumbaWarning)
+    with numba_settings(LOOP_VECTORIZE=0), quiet:
+        dispatcher.compile(signature)
+    dispatcher.disable_compile()
 
 
 @contextmanager
-def numba_set_to(**settings: object) -> Iterator[None]:
-    """numba's settings are global, and the user's own program may depend on them."""
+def numba_settings(**settings: object) -> Iterator[None]:
+    """Change numba's global settings for a while only, as a user's program may rely on them."""
     users_own = {name: getattr(numba.config, name) for name in settings}
     vars(numba.config).update(settings)
     try:
         yield
     finally:
         vars(numba.config).update(users_own)
-
-
-def compile_into(folder: Path | None, entry: Any, signature: Any, what: str, nogil: bool) -> Any:
-    dispatcher = numba.njit(nogil=nogil, error_model="numpy", no_cfunc_wrapper=True)(entry)
-    if folder:
-        folder.mkdir(parents=True, exist_ok=True)
-        with numba_set_to(CACHE_DIR=str(folder)), suppress(RuntimeError):  # Nowhere to write.
-            dispatcher.enable_caching()
-    if not folder or not any(folder.rglob("*.nbc")):
-        later = " Later runs will not need to." if folder else ""
-        logging.getLogger("dossim").info("Compiling %s.%s", what, later)
-    # Our loops are a few cards long, so vectorising them only adds tests. A warning would be one
-    # such as that a strategy with a large constant array cannot be cached; it still works.
-    quiet = warnings.catch_warnings(action="ignore", category=numba.NumbaWarning)
-    with numba_set_to(LOOP_VECTORIZE=0), quiet:
-        dispatcher.compile(signature)
-    dispatcher.disable_compile()
-    return dispatcher
-
-
-def address_of(dispatcher: Any) -> int:
-    """Where a compiled function lies, for `call_chooser`. Keep the dispatcher alive."""
-    (compiled,) = dispatcher.overloads.values()
-    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))

@@ -1,39 +1,52 @@
-"""Sets of cards as bit masks: four bits to a rank, one for each colour."""
-
-from typing import Any
+"""Sets of cards as bit masks: four bits to a rank, one for each colour, with red the lowest."""
 
 import numpy as np
 
-from simulator.cards import WILD_DOS, WILD_DOS_RANK
+from simulator.cards import (
+    WILD_DOS,
+    WILD_DOS_RANK,
+    Card,
+    Colour,
+    card_of,
+    colour_of,
+    first_card_of,
+    rank_of,
+)
 from simulator.compiler.jit import kernel
-from simulator.engine.state import Cards, Lookups
+from simulator.engine.state import Cards, CardSet, Lookups, RankSet
 
-EVERY_RANK = sum(1 << 4 * rank for rank in range(1, WILD_DOS_RANK + 1))  # The red bit of each.
+# cards.py is read without numba, so its accessors become kernels here.
+for accessor in (card_of, rank_of, colour_of):
+    kernel(accessor)
+
+RED_CARDS = sum(1 << first_card_of(rank) for rank in range(1, WILD_DOS_RANK + 1))
 GATHER = np.uint64(1 + 2**11 + 2**22 + 2**33)
 
 
 @kernel
-def add(cards: Cards, card: int, rules: Lookups) -> None:
+def add(cards: Cards, card: Card, lookups: Lookups) -> None:
+    """Put a card into a hand or the row."""
     cards.twice |= cards.held & (1 << card)
     cards.held |= 1 << card
     cards.count[card] += 1
     cards.size += 1
-    cards.points += rules.worth[card]
+    cards.points += lookups.points[card]
 
 
 @kernel
-def take(cards: Cards, card: int, rules: Lookups) -> None:
+def take(cards: Cards, card: Card, lookups: Lookups) -> None:
+    """Take a card out of a hand or the row."""
     left = cards.count[card] - 1
     cards.count[card] = left
     cards.held &= cards.twice | ~(1 << card)
     cards.twice &= ~((left < 2) << card)
     cards.size -= 1
-    cards.points -= rules.worth[card]
+    cards.points -= lookups.points[card]
 
 
 @kernel
-def left_after(cards: Cards, first: int, second: int) -> tuple[int, int]:
-    """What `held` and `twice` would be without one or two cards."""
+def left_after(cards: Cards, first: Card, second: Card) -> tuple[CardSet, CardSet]:
+    """Return what `held` and `twice` would be without one or two cards."""
     one, other = 1 << first, 1 << second
     held = cards.held & (cards.twice | ~one)
     twice = cards.twice & ~((cards.count[first] < 3) << first)
@@ -42,39 +55,43 @@ def left_after(cards: Cards, first: int, second: int) -> tuple[int, int]:
 
 
 @kernel
-def gathered(red_bits: Any) -> Any:
-    """Pack the red bit of each rank into 12 bits, to index a table.
+def ranks_of_reds(red_cards: CardSet) -> RankSet:
+    """Pack a set of red cards into 12 bits, one for each rank, to index a look-up table.
 
     The multiplication lays four groups of three ranks over each other with no two bits meeting.
+    So the ranks' bits are not in order, which does not matter to an index.
     """
-    return np.int64((np.uint64(red_bits) * GATHER >> np.uint64(37)) & np.uint64(0xFFF))
+    packed = (np.uint64(red_cards) * GATHER >> np.uint64(37)) & np.uint64(0xFFF)
+    return int(np.int64(packed))
 
 
 @kernel
-def ranks_in(cards: int) -> int:
+def ranks_in(cards: CardSet) -> RankSet:
+    """Return the ranks of which there is a card of any colour."""
     cards |= cards >> 2
-    return gathered((cards | cards >> 1) & EVERY_RANK)
+    return ranks_of_reds((cards | cards >> 1) & RED_CARDS)
 
 
 @kernel
-def paired_ranks(held: int, twice: int) -> int:
-    """The ranks of which there are two cards, of one colour or of two."""
-    second_colours = held & ((held | 8 * EVERY_RANK) - EVERY_RANK)
+def paired_ranks(held: CardSet, twice: CardSet) -> RankSet:
+    """Return the ranks of which there are two cards, of one colour or of two."""
+    second_colours = held & ((held | 8 * RED_CARDS) - RED_CARDS)
     return ranks_in(twice | second_colours)
 
 
 @kernel
-def lower_twins(held: int, twice: int) -> int:
-    """The cards that have another of their rank with them, no lower than they are."""
-    higher = held >> 1 & 7 * EVERY_RANK | held >> 2 & 3 * EVERY_RANK | held >> 3 & EVERY_RANK
+def lower_twins(held: CardSet, twice: CardSet) -> CardSet:
+    """Return the cards that have another of their rank with them, no lower than they are."""
+    higher = held >> 1 & 7 * RED_CARDS | held >> 2 & 3 * RED_CARDS | held >> 3 & RED_CARDS
     return twice | held & higher
 
 
 @kernel
-def all_but_lowest(cards: int) -> int:
+def all_but_lowest(cards: CardSet) -> CardSet:
     return cards & (cards - 1)
 
 
 @kernel
-def ranks_of_colour(cards: int, colour: int) -> int:
-    return gathered((cards >> colour | cards & (1 << WILD_DOS)) & EVERY_RANK)
+def ranks_of_colour(cards: CardSet, colour: Colour) -> RankSet:
+    """Return the ranks of the cards that can be of one colour, Wild DOS included."""
+    return ranks_of_reds((cards >> colour | cards & (1 << WILD_DOS)) & RED_CARDS)

@@ -1,114 +1,126 @@
-"""Offering a player their legal moves, as their traits let them see them, and taking an answer."""
+"""Getting a player's next move: finding the legal ones, applying their traits, asking their policy.
+
+A policy is the compiled form of a strategy. The player's record holds its address, so the engine is
+compiled once for all strategies, and search can seat imagined players as it seats real ones.
+"""
 
 from simulator.cards import NO_CARD
-from simulator.compiler.intrinsics import call_policy, lowest_card
+from simulator.compiler.intrinsics import call_address, lowest_bit, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.cardsets import all_but_lowest
 from simulator.engine.moves import (
     PASS,
     first_of,
-    list_offer,
-    pack,
+    lay_of,
+    list_moves,
     second_of,
     summary_of,
     within_reach,
 )
-from simulator.engine.rng import fraction, next_luck, randbelow, subkey
-from simulator.engine.state import GameState, PlayerState, PublicState, code
+from simulator.engine.rng import next_player_bits, randbelow, subkey, uniform
+from simulator.engine.state import GameState, Move, PlayerState, PublicState, choice_code
 
-UNSETTLED = -1
-OPTIONAL = code("bonus_lay", "optional")
+ASK_THE_POLICY = -1  # In place of a move.
+OPTIONAL = choice_code("bonus_lay", "optional")
 
 
 @kernel
-def offer_matches(game: GameState, me: PlayerState) -> bool:
-    """Put the matches that hand and row allow on offer, and say whether there are any."""
-    table, offer, hand = game.table, game.offer, me.hand
-    offer.centres = table.row.held & within_reach(hand.held, hand.twice, game.rules)
-    offer.may_pass = table.matched | (not game.rules.must_match)
-    offer.listed = offer.planned = False
-    if offer.centres == 0 or table.matches_left == 0:
+def find_matches(game: GameState, me: PlayerState) -> bool:
+    """Set the legal moves to the matches that hand and row allow, and say if there are any."""
+    public, legal, hand = game.public, game.legal, me.hand
+    legal.centres = public.row.held & within_reach(hand.held, hand.twice, game.lookups)
+    legal.may_pass = public.matched | (not game.rules.must_match)
+    legal.listed = False
+    if legal.centres == 0 or public.matches_left == 0:
         return False
-    offer.low_ranks, offer.high_ranks, offer.twins = summary_of(hand)
+    legal.low_ranks, legal.high_ranks, legal.twins = summary_of(hand)
     return True
 
 
 @kernel
-def offer_lays(game: GameState, me: PlayerState) -> bool:
-    table, offer = game.table, game.offer
-    offer.centres, offer.listed = 0, False
-    offer.may_pass = (game.rules.bonus_lay == OPTIONAL) & table.matched
-    return min(table.lays, me.hand.size) != 0
+def find_lays(game: GameState, me: PlayerState) -> bool:
+    """Set the legal moves to laying any card held, and say whether a lay is due."""
+    public, legal = game.public, game.legal
+    legal.centres, legal.listed = 0, False
+    legal.may_pass = (game.rules.bonus_lay == OPTIONAL) & public.matched
+    return min(public.lays, me.hand.size) != 0
 
 
 @kernel
-def is_open(move: int, me: PlayerState, table: PublicState) -> bool:
-    """Whether a match uses the card that it must, and the player notices it."""
-    if table.must_use and table.must_use != first_of(move) and table.must_use != second_of(move):
+def is_open(move: Move, me: PlayerState, public: PublicState) -> bool:
+    """Say whether a match uses the card that it must, and the player does not overlook it."""
+    if public.must_use and public.must_use != first_of(move) and public.must_use != second_of(move):
         return False
     # Keyed on the turn, so that an overlooked double stays overlooked until the turn ends.
-    glance = fraction(subkey(table.round_luck, table.turns << 24 | move))
-    return (second_of(move) == NO_CARD) | (glance >= me.overlook)
+    attention = uniform(subkey(public.round_key, public.turns << 24 | move))
+    return (second_of(move) == NO_CARD) | (attention >= me.overlook)
 
 
 @kernel
-def narrow_offer(game: GameState, me: PlayerState) -> None:
-    offer, kept = game.offer, 0
-    list_offer(offer, me.hand, game.rules)
-    if offer.centres == 0:  # Every lay is open.
+def list_open_moves(game: GameState, me: PlayerState) -> None:
+    """Write out the legal moves, leaving out the matches that are not open to this player."""
+    legal, kept = game.legal, 0
+    list_moves(legal, me.hand, game.lookups)
+    if legal.centres == 0:  # Every lay is open.
         return
-    for index in range(offer.count):
-        move = offer.moves[index] | PASS
-        offer.moves[kept] = move
-        kept += is_open(move, me, game.table)
-    offer.count = kept
+    for index in range(legal.count):
+        move = widen(legal.moves[index])
+        legal.moves[kept] = move
+        kept += is_open(move, me, game.public)
+    legal.count = kept
 
 
 @cold_kernel
-def settled_move(game: GameState, me: PlayerState, slips: bool) -> int:
-    """Write out the open moves. Returns the one to play, or UNSETTLED if the strategy must say."""
-    offer = game.offer
-    narrow_offer(game, me)
-    if offer.count == 0:
+def move_without_policy(game: GameState, me: PlayerState, slips: bool) -> Move:
+    """Return the only open move, or a random one if the player slips, or else ASK_THE_POLICY."""
+    legal = game.legal
+    list_open_moves(game, me)
+    if legal.count == 0:
         return PASS
-    if slips or offer.count + offer.may_pass == 1:
-        return offer.moves[randbelow(next_luck(game.table), offer.count)] | PASS
-    return UNSETTLED
+    if slips or legal.count + legal.may_pass == 1:
+        return widen(legal.moves[randbelow(next_player_bits(game.public), legal.count)])
+    return ASK_THE_POLICY
 
 
 @kernel
-def ask(game: GameState, me: PlayerState, narrowed: bool) -> int:
-    table = game.table
-    slips = me.slip > 0 and fraction(next_luck(table)) < me.slip
-    if narrowed | slips:
-        move = settled_move(game, me, slips)
-        if move != UNSETTLED:
+def choose_move(game: GameState, me: PlayerState, may_be_forced: bool) -> Move:
+    """Get the player's choice among the legal moves.
+
+    `may_be_forced` says that traits or rules might leave one move or none, which takes listing them.
+    """
+    public = game.public
+    slips = me.slip > 0 and uniform(next_player_bits(public)) < me.slip
+    if may_be_forced | slips:
+        move = move_without_policy(game, me, slips)
+        if move != ASK_THE_POLICY:
             return move
-    next_luck(table)
-    return call_policy(me.chooser, me, table, game.rules, game.offer)
+    next_player_bits(public)  # So that the word `random` is new at each decision.
+    return call_address(me.policy, (me, public, game.rules, game.lookups, game.legal))
 
 
 @kernel
-def ask_for_match(game: GameState, me: PlayerState) -> int:
-    narrowed = (me.overlook > 0) | (game.table.must_use != NO_CARD) | (not game.offer.may_pass)
-    return ask(game, me, narrowed)
+def choose_match(game: GameState, me: PlayerState) -> Move:
+    narrowed = (me.overlook > 0) | (game.public.must_use != NO_CARD)
+    return choose_move(game, me, narrowed | (not game.legal.may_pass))
 
 
 @kernel
-def next_match(game: GameState, me: PlayerState) -> int:
-    return ask_for_match(game, me) if offer_matches(game, me) else PASS
+def next_match(game: GameState, me: PlayerState) -> Move:
+    """Return the player's next match, or PASS if they can or will make none."""
+    return choose_match(game, me) if find_matches(game, me) else PASS
 
 
 @kernel
-def next_lay(game: GameState, me: PlayerState) -> int:
-    if not offer_lays(game, me):
+def next_lay(game: GameState, me: PlayerState) -> Move:
+    """Return the player's next lay, or PASS if none is due or they decline it."""
+    if not find_lays(game, me):
         return PASS
-    if not game.offer.may_pass and not all_but_lowest(me.hand.held):
-        return pack(NO_CARD, lowest_card(me.hand.held), NO_CARD)
-    return ask(game, me, False)
+    if not game.legal.may_pass and not all_but_lowest(me.hand.held):
+        return lay_of(lowest_bit(me.hand.held))
+    return choose_move(game, me, False)
 
 
 @kernel
-def misses_call(me: PlayerState, table: PublicState) -> bool:
-    """Whether "DOS!" is due and the player is caught without it."""
-    return me.forget > 0 and me.hand.size == 2 and fraction(next_luck(table)) < me.forget
+def misses_call(me: PlayerState, public: PublicState) -> bool:
+    """Say whether "DOS!" is due and the player is caught without calling it."""
+    return me.forget > 0 and me.hand.size == 2 and uniform(next_player_bits(public)) < me.forget

@@ -6,123 +6,138 @@ numerical order of moves is the order that breaks ties.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
-from simulator.cards import NO_CARD
-from simulator.compiler.intrinsics import assume, lowest_card
+from simulator.cards import NO_CARD, Card, rank_of
+from simulator.compiler.intrinsics import assume, lowest_bit, widen
 from simulator.compiler.jit import kernel
 from simulator.engine.cardsets import all_but_lowest, lower_twins, paired_ranks, ranks_in, take
-from simulator.engine.state import Cards, LegalMoves, Lookups
+from simulator.engine.state import Cards, CardSet, ColourSet, LegalMoves, Lookups, Move, RankSet
 
 PASS = 0
 
-Summary = tuple[int, int, int]
-Visit = Callable[[Any, Any, int], Any]
+# The ranks held, in halves of six bits, and the `lower_twins`.
+HandSummary = tuple[RankSet, RankSet, CardSet]
+Context = TypeVar("Context")
+Folded = TypeVar("Folded")
+Visit = Callable[[Context, Folded, Move], Folded]
 
 
 @kernel
-def pack(centre: int, first: int, second: int) -> int:
+def move_of(centre: Card, first: Card, second: Card) -> Move:
     return centre << 16 | first << 8 | second
 
 
 @kernel
-def centre_of(move: int) -> int:
+def lay_of(card: Card) -> Move:
+    return move_of(NO_CARD, card, NO_CARD)
+
+
+@kernel
+def centre_of(move: Move) -> Card:
     return move >> 16 & 0xFF
 
 
 @kernel
-def first_of(move: int) -> int:
+def first_of(move: Move) -> Card:
     return move >> 8 & 0xFF
 
 
 @kernel
-def second_of(move: int) -> int:
+def second_of(move: Move) -> Card:
     return move & 0xFF
 
 
 @kernel
-def shared_colours(move: int, rules: Lookups) -> int:
-    return rules.colours_of[centre_of(move)] & rules.colours_of[first_of(move)]
+def shared_colours(move: Move, lookups: Lookups) -> ColourSet:
+    """Return the colours that the centre card and the first card played can both be."""
+    return lookups.colours_of[centre_of(move)] & lookups.colours_of[first_of(move)]
 
 
 @kernel
-def earns_bonus(move: int, rules: Lookups) -> bool:
-    return rules.bonus[shared_colours(move, rules), second_of(move)] != 0
+def earns_bonus(move: Move, lookups: Lookups) -> bool:
+    return lookups.bonus[shared_colours(move, lookups), second_of(move)] != 0
 
 
 @kernel
-def cards_shed(move: int, rules: Lookups) -> int:
-    """The cards played or laid, plus one for a bonus."""
-    return rules.shed[shared_colours(move, rules), second_of(move)] + 0
+def cards_shed(move: Move, lookups: Lookups) -> int:
+    """Count the cards played or laid, plus one for a bonus."""
+    return widen(lookups.shed[shared_colours(move, lookups), second_of(move)])
 
 
 @kernel
-def take_match(move: int, hand: Cards, row: Cards, rules: Lookups) -> None:
-    take(row, centre_of(move), rules)
-    take(hand, first_of(move), rules)
-    take(hand, second_of(move), rules)
+def take_match(move: Move, hand: Cards, row: Cards, lookups: Lookups) -> None:
+    """Take a match's cards out of the hand and the row."""
+    take(row, centre_of(move), lookups)
+    take(hand, first_of(move), lookups)
+    take(hand, second_of(move), lookups)
     hand.size += second_of(move) == NO_CARD  # Taking NO_CARD changed nothing else.
 
 
 @kernel
-def within_reach(held: int, twice: int, rules: Lookups) -> int:
-    """The centre cards that a hand can match. Half of all decisions end with this look-up."""
-    return rules.reach[ranks_in(held)] | rules.twin_reach[paired_ranks(held, twice)]
+def within_reach(held: CardSet, twice: CardSet, lookups: Lookups) -> CardSet:
+    """Return the centre cards that a hand can match. Half of all decisions end with this."""
+    return lookups.reach[ranks_in(held)] | lookups.twin_reach[paired_ranks(held, twice)]
 
 
 @kernel
-def summary_of(hand: Cards) -> Summary:
-    """What `first_cards` needs for every centre card: the ranks held, in halves, and the twins."""
+def summary_of(hand: Cards) -> HandSummary:
+    """Work out once what `first_cards` needs to know of a hand for every centre card."""
     ranks = ranks_in(hand.held)
     return ranks & 63, ranks >> 6, lower_twins(hand.held, hand.twice)
 
 
 @kernel
-def summary_in(offer: LegalMoves) -> Summary:
-    return offer.low_ranks + 0, offer.high_ranks + 0, offer.twins
+def first_cards(legal: LegalMoves, hand: Cards, centre: Card, lookups: Lookups) -> CardSet:
+    """Return the cards that begin a match on a centre card: singles, and doubles' lower cards."""
+    rank, openers = rank_of(centre), lookups.openers
+    with_low_ranks = openers[rank, 0, widen(legal.low_ranks)]
+    with_high_ranks = openers[rank, 1, widen(legal.high_ranks)]
+    return hand.held & (with_low_ranks | with_high_ranks) | legal.twins & lookups.twin_openers[rank]
 
 
 @kernel
-def first_cards(hand: Cards, summary: Summary, centre: int, rules: Lookups) -> int:
-    """The cards that begin a match on a centre card: singles, and the lower cards of doubles."""
-    (low_ranks, high_ranks, twins), openers = summary, rules.openers[centre >> 2]
-    unequal = hand.held & (openers[0, low_ranks] | openers[1, high_ranks])
-    return unequal | twins & rules.twin_openers[centre >> 2]
-
-
-@kernel
-def second_cards(hand: Cards, centre: int, firsts: int, rules: Lookups) -> int:
-    """The cards that complete a match with the lowest of `firsts`; NO_CARD if that is a single."""
+def second_cards(hand: Cards, centre: Card, firsts: CardSet, lookups: Lookups) -> CardSet:
+    """Return the cards that complete a match with the lowest of `firsts`: NO_CARD for a single."""
     used_up = firsts & -firsts & ~hand.twice
-    return rules.partners[centre >> 2, lowest_card(firsts)] & (hand.held | 1 << NO_CARD) & ~used_up
+    partners = lookups.partners[rank_of(centre), lowest_bit(firsts)]
+    return partners & (hand.held | 1 << NO_CARD) & ~used_up
 
 
 @kernel
-def several_matches(offer: LegalMoves, hand: Cards, rules: Lookups) -> bool:
-    """Whether more than one match is on offer, given that one is."""
-    centre = lowest_card(offer.centres)
-    firsts = first_cards(hand, summary_in(offer), centre, rules)
-    seconds = second_cards(hand, centre, firsts, rules)
-    return all_but_lowest(offer.centres) | all_but_lowest(firsts) | all_but_lowest(seconds) != 0
+def several_matches(legal: LegalMoves, hand: Cards, lookups: Lookups) -> bool:
+    """Say whether more than one match is legal, given that one is."""
+    centre = lowest_bit(legal.centres)
+    firsts = first_cards(legal, hand, centre, lookups)
+    seconds = second_cards(hand, centre, firsts, lookups)
+    return all_but_lowest(legal.centres) | all_but_lowest(firsts) | all_but_lowest(seconds) != 0
 
 
 @kernel
 def fold_matches(
-    visit: Visit, context: Any, state: Any, offer: LegalMoves, hand: Cards, rules: Lookups
-) -> Any:
-    """`state = visit(context, state, move)` for each match on offer, lowest first."""
+    visit: Visit[Context, Folded],
+    context: Context,
+    start: Folded,
+    legal: LegalMoves,
+    hand: Cards,
+    lookups: Lookups,
+) -> Folded:
+    """Do `result = visit(context, result, move)` for each legal match, lowest first.
+
+    Records belong in `context`: numba would copy one that was part of the result, byte by byte.
+    """
     # Each loop runs at least once. Testing at its end lets the compiler lift work out of it.
-    centres, result = offer.centres, state
+    centres, result = legal.centres, start
     while True:
-        centre, centres = lowest_card(centres), all_but_lowest(centres)
-        firsts = first_cards(hand, summary_in(offer), centre, rules)
+        centre, centres = lowest_bit(centres), all_but_lowest(centres)
+        firsts = first_cards(legal, hand, centre, lookups)
         while True:
-            seconds = second_cards(hand, centre, firsts, rules)
-            first, firsts = lowest_card(firsts), all_but_lowest(firsts)
+            seconds = second_cards(hand, centre, firsts, lookups)
+            first, firsts = lowest_bit(firsts), all_but_lowest(firsts)
             assume((centre != NO_CARD) & (first != NO_CARD))
             while True:
-                second, seconds = lowest_card(seconds), all_but_lowest(seconds)
-                result = visit(context, result, pack(centre, first, second))
+                second, seconds = lowest_bit(seconds), all_but_lowest(seconds)
+                result = visit(context, result, move_of(centre, first, second))
                 if not seconds:
                     break
             if not firsts:
@@ -132,29 +147,32 @@ def fold_matches(
 
 
 @kernel
-def fold_lays(visit: Visit, context: Any, state: Any, hand: Cards) -> Any:
-    cards, result = hand.held, state
+def fold_lays(
+    visit: Visit[Context, Folded], context: Context, start: Folded, hand: Cards
+) -> Folded:
+    """Do as `fold_matches` does, for each distinct card that could be laid."""
+    cards, result = hand.held, start
     while True:
-        card, cards = lowest_card(cards), all_but_lowest(cards)
+        card, cards = lowest_bit(cards), all_but_lowest(cards)
         assume(card != NO_CARD)
-        result = visit(context, result, pack(NO_CARD, card, NO_CARD))
+        result = visit(context, result, lay_of(card))
         if not cards:
             return result
 
 
 @kernel
-def append(offer: LegalMoves, count: int, move: int) -> int:
-    offer.moves[count] = move
+def append(legal: LegalMoves, count: int, move: Move) -> int:
+    legal.moves[count] = move
     return count + 1
 
 
 @kernel
-def list_offer(offer: LegalMoves, hand: Cards, rules: Lookups) -> None:
-    """Write the moves out, for those who need more than to look at each once."""
-    if offer.listed:
+def list_moves(legal: LegalMoves, hand: Cards, lookups: Lookups) -> None:
+    """Write the legal moves out, for callers that need more than to look at each once."""
+    if legal.listed:
         return
-    if offer.centres:
-        offer.count = fold_matches(append, offer, 0, offer, hand, rules)
+    if legal.centres:
+        legal.count = fold_matches(append, legal, 0, legal, hand, lookups)
     else:
-        offer.count = fold_lays(append, offer, 0, hand)
-    offer.listed = True
+        legal.count = fold_lays(append, legal, 0, hand)
+    legal.listed = True

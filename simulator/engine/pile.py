@@ -1,78 +1,81 @@
-"""Taking cards from the pile."""
-
-from typing import Any
+"""Dealing and drawing from the pile, and reshuffling the discards into it."""
 
 import numpy as np
 
-from simulator.cards import NO_CARD
+from simulator.cards import NO_CARD, Card
+from simulator.compiler.intrinsics import widen
 from simulator.compiler.jit import cold_kernel, kernel
+from simulator.compiler.records import Array
 from simulator.engine.cardsets import add
 from simulator.engine.recording import events
-from simulator.engine.recording.events import log
-from simulator.engine.rng import Key, next_shuffle, randbelow
-from simulator.engine.scoring import counts_of, player_at
-from simulator.engine.state import Cards, GameState
+from simulator.engine.recording.counting import count_hand_size, count_reshuffle
+from simulator.engine.recording.events import NO_SEAT, NO_VALUE, log
+from simulator.engine.rng import next_shuffle, randbelow
+from simulator.engine.seats import player_at
+from simulator.engine.state import Cards, GameState, Key, Seat
 
 
 @kernel
-def pick_from_pile(pile: Any, size: int, shuffle: Key) -> int:
-    """The pile is shuffled lazily: each draw picks one of the cards that are left."""
-    place = randbelow(shuffle, size)
-    card = pile[place]
-    pile[place] = pile[np.uint64(size - 1)]
-    return card | NO_CARD  # Widens the byte to a signed number.
+def pick_from_pile(pile: Array[Card], size: int, bits: Key) -> Card:
+    """Remove a random card from the first `size`. Picking as we go spares shuffling the rest."""
+    place = randbelow(bits, size)
+    card = widen(pile[place])
+    pile[place] = pile[np.uint64(size - 1)]  # An unsigned index spares a test for negatives.
+    return card
 
 
 @kernel
-def deal_cards(game: GameState, cards: Cards, number: int, event: int, seat: int) -> None:
-    """Make a hand or the row anew, from a pile that is known to be large enough.
+def deal_cards(game: GameState, cards: Cards, number: int, event: int, seat: Seat) -> None:
+    """Replace a hand or the row with cards from the pile, which must be large enough.
 
     Half of all cards are dealt, so this is `add` with its sums kept out of memory until the end.
     """
     for card in range(len(cards.count)):
         cards.count[card] = 0
     held = twice = points = 0
-    shuffle = game.shuffle
+    rng = game.shuffle_rng
     for size in range(game.in_pile, game.in_pile - number, -1):
-        shuffle = next_shuffle(shuffle)
-        card = pick_from_pile(game.pile, size, shuffle)
+        rng = next_shuffle(rng)
+        card = pick_from_pile(game.pile, size, rng)
         held, twice = held | 1 << card, twice | held & 1 << card
-        points += game.rules.worth[card]
+        points += game.lookups.points[card]
         cards.count[card] += 1
         log(game, event, seat, card)
     cards.held, cards.twice, cards.size, cards.points = held, twice, number, points
-    game.shuffle, game.in_pile = shuffle, game.in_pile - number
+    game.shuffle_rng, game.in_pile = rng, game.in_pile - number
 
 
 @cold_kernel
 def reshuffle(game: GameState) -> None:
-    table = game.table
-    for place in range(table.discarded):
-        game.pile[place] = table.discards[place]
-    game.in_pile, table.discarded = table.discarded, 0
-    counts_of(game).reshuffles += 1
-    log(game, events.RESHUFFLE, 0, NO_CARD)
+    """Make the discards the new pile."""
+    public = game.public
+    for place in range(public.discarded):
+        game.pile[place] = public.discards[place]
+    game.in_pile, public.discarded = public.discarded, 0
+    count_reshuffle(game)
+    log(game, events.RESHUFFLE, NO_SEAT, NO_VALUE)
 
 
 @kernel
-def draw_into(game: GameState, cards: Cards, event: int, seat: int) -> int:
-    """Returns the card, or NO_CARD if the pile and the discards are both empty."""
+def draw_into(game: GameState, cards: Cards, event: int, seat: Seat) -> Card:
+    """Draw a card into a hand or the row and return it, or NO_CARD if there is none to draw."""
     if game.in_pile == 0:
-        if game.table.discarded == 0:
+        if game.public.discarded == 0:
             return NO_CARD
         reshuffle(game)
-    game.shuffle = next_shuffle(game.shuffle)
-    card = pick_from_pile(game.pile, game.in_pile + 0, game.shuffle)
+    game.shuffle_rng = next_shuffle(game.shuffle_rng)
+    card = pick_from_pile(game.pile, widen(game.in_pile), game.shuffle_rng)
     game.in_pile -= 1
-    add(cards, card, game.rules)
+    add(cards, card, game.lookups)
     log(game, event, seat, card)
     return card
 
 
 @cold_kernel
-def force_draw(game: GameState, seat: int, number: int, event: int) -> None:
+def force_draw(game: GameState, seat: Seat, number: int, event: int) -> None:
+    """Make a player draw some cards, as a penalty or for an opponent's bonus."""
     hand = player_at(game, seat).hand
     for _ in range(number):
         draw_into(game, hand, event, seat)
-    game.table.hand_sizes[seat] = hand.size
-    game.largest_hand = max(game.largest_hand, hand.size)
+    game.public.hand_sizes[seat] = hand.size
+    count_hand_size(game, hand.size)

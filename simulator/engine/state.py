@@ -1,202 +1,211 @@
-"""The engine's state, as numpy records. numba passes them by pointer and allocates nothing.
+"""The engine's state. It is one record, passed by pointer, so that play allocates nothing.
 
 numba checks no index, so each array's length is the most that any allowed rules can need.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING, Annotated
 
-import numba
 import numpy as np
 
-from simulator.cards import CARD_CODES, WILD_DOS_RANK
-from simulator.config.values import IntList
-from simulator.results.tallies import BUCKET, MAX_WHEN_RULES, SHEET
-from simulator.rules.options import MAX_PLAYERS, OPTIONS, Rules, deck_of
+from simulator.cards import CARD_CODES, RANKS, WILD_DOS_RANK, Card
+from simulator.compiler.records import Array, Int16, Int32, Record, Shape, UInt8, UInt32
+from simulator.config.values import Choice, IntList
+from simulator.engine.recording.counters import ClauseCounts, Counters, PlayerCounts
+from simulator.rules.deck import deck_of
+from simulator.rules.options import MAX_PLAYERS, OPTIONS, Rules
 
-# For annotations: mypy cannot see a record's fields.
-Cards = Any
-GameState = Any
-Lookups = Any
-LegalMoves = Any
-PlayerState = Any
-PublicState = Any
+CardSet = int  # A mask with bit `card` set for each card in the set: see cardsets.py.
+RankSet = int  # A mask with one bit for each rank.
+ColourSet = int  # A mask with bit `colour` set for each colour.
+Move = int  # A centre card and the cards played on it: see moves.py.
+Seat = int  # From 0, in the order of play.
+Key = np.uint64  # The state of a random number generator: see rng.py.
+Address = int  # Of a compiled policy.
 
-NOBODY = -1
-ALL_COLOURS, NO_COLOUR = 0b01111, 0b10000  # Sets of colours. The second is NO_CARD's own.
-RANKS = WILD_DOS_RANK + 1
+NOBODY = -1  # In place of a seat.
+ALL_COLOURS, NO_COLOUR = 0b01111, 0b10000  # The second is the colour set of NO_CARD.
 RANK_SETS = 2**WILD_DOS_RANK
 MAX_DECK = len(
     deck_of(Rules(decks=4, number_copies=[10] * 10, wild_number_copies=10, wild_dos_copies=48))
 )
-MAX_MOVES = CARD_CODES * (
-    CARD_CODES + CARD_CODES * CARD_CODES // 2
-)  # Each centre card, with every card and pair.
-MAX_PARAMETERS = 512
-MAX_PROGRAM = 2048
-MAX_DEPTH = 64
+# Each centre card, with every card and every pair.
+MAX_MOVES = CARD_CODES * (CARD_CODES + CARD_CODES * CARD_CODES // 2)
+POLICY_MEMORY_BYTES = 20_000
 LOG_WINDOW = 2**16
 
-
-def record(**fields: Any) -> np.dtype[Any]:
-    """A field is a type, or a tuple of a type and a shape."""
-    return np.dtype(list(fields.items()), align=True)
+BySeat = Annotated[Array[int], Shape(MAX_PLAYERS)]
+Stack = Annotated[Array[UInt8], Shape(MAX_DECK)]  # of cards
 
 
-# A hand or the row. A set of cards is a 64-bit mask with bit `card` set for each.
-CARDS = record(
-    held=np.int64,
-    twice=np.int64,  # The cards held more than once.
-    size=np.int64,
-    points=np.int64,
-    count=(np.uint8, 56),  # At most 192 of a kind.
-)
+def option_field(key: str) -> object:
+    value_type = OPTIONS[key].value_type
+    if isinstance(value_type, IntList):
+        return Annotated[Array[int], Shape(value_type.length)]
+    return int
 
-# The rules, and tables made from them. lookups.py says what each table holds.
-LOOKUPS = record(
-    **{
-        key: (np.int64, option.kind.length) if isinstance(option.kind, IntList) else np.int64
-        for key, option in OPTIONS.items()
-    },
-    deck_size=np.int64,
-    worth=(np.int16, CARD_CODES),
-    colours_of=(np.uint8, CARD_CODES),
-    bonus=(np.uint8, (NO_COLOUR + 1, 64)),
-    shed=(np.uint8, (NO_COLOUR + 1, 64)),
-    single_bonus=np.bool_,
-    double_bonus=np.bool_,
-    copies=(np.int16, CARD_CODES),
-    ease=(np.float64, CARD_CODES),
-    usual_ease=np.float64,
-    partners=(np.int64, (RANKS, 64)),
-    openers=(np.int64, (RANKS, 2, 64)),
-    twin_openers=(np.int64, RANKS),
-    reach=(np.int64, RANK_SETS),
-    reach_by=(record(single=np.int64, double=np.int64), RANK_SETS),
-    twin_reach=(np.int64, RANK_SETS),
-    coverage=(np.float64, RANK_SETS),
-    deck=(np.uint8, MAX_DECK),
-)
 
-# What everyone can see.
-TABLE = record(
-    size=np.int64,
-    seat=np.uint32,  # Whose turn it is.
-    turns=np.int64,  # In this round, with this one.
-    row=CARDS,
+def choice_code(key: str, word: str) -> int:
+    """Return the number that stands, in RuleValues, for one choice of an option."""
+    choice = OPTIONS[key].value_type
+    assert isinstance(choice, Choice)
+    return choice.words.index(word)
+
+
+if TYPE_CHECKING:
+
+    class RuleValues(Record, Rules):
+        """The rule options as whole numbers. Compare a choice with `choice_code`, not its word."""
+
+else:
+    # Made from OPTIONS, so that each option is declared only once.
+    option_fields = {key: option_field(key) for key in OPTIONS}
+    RuleValues = type("RuleValues", (Record,), {"__annotations__": option_fields})
+
+
+class Reach(Record):
+    """The centre cards that some ranks can match."""
+
+    single: CardSet
+    double: CardSet  # with two different ranks
+
+
+class Lookups(Record):
+    """Tables worked out from the rules before play. lookups.py makes and explains them."""
+
+    deck_size: int
+    points: Annotated[Array[Int16], Shape(CARD_CODES)]
+    colours_of: Annotated[Array[UInt8], Shape(CARD_CODES)]
+    bonus: Annotated[Array[UInt8], Shape(NO_COLOUR + 1, 64)]
+    shed: Annotated[Array[UInt8], Shape(NO_COLOUR + 1, 64)]
+    single_bonus: bool
+    double_bonus: bool
+    copies: Annotated[Array[Int16], Shape(CARD_CODES)]
+    ease: Annotated[Array[float], Shape(CARD_CODES)]
+    mean_ease: float
+    partners: Annotated[Array[CardSet], Shape(RANKS, 64)]
+    openers: Annotated[Array[CardSet], Shape(RANKS, 2, 64)]
+    twin_openers: Annotated[Array[CardSet], Shape(RANKS)]
+    reach: Annotated[Array[CardSet], Shape(RANK_SETS)]
+    reach_by: Annotated[Array[Reach], Shape(RANK_SETS)]
+    twin_reach: Annotated[Array[CardSet], Shape(RANK_SETS)]
+    coverage: Annotated[Array[float], Shape(RANK_SETS)]
+    deck: Stack
+
+
+class Cards(Record):
+    """A hand or the row."""
+
+    held: CardSet
+    twice: CardSet  # The cards held more than once.
+    size: int
+    points: int
+    count: Annotated[Array[UInt8], Shape(56)]  # By card. There are at most 192 of a kind.
+
+
+class PublicState(Record):
+    """What everyone at the table can see."""
+
+    players: int
+    seat: UInt32  # Whose turn it is.
+    turns: int  # In this round, with this one.
+    row: Cards
     # The turn so far.
-    matched=np.bool_,
-    drew=np.bool_,
-    laying=np.bool_,
-    caught=np.bool_,  # Without calling "DOS!".
-    matches_left=np.int64,
-    must_use=np.int64,  # The drawn card, where the rules require it.
-    lays=np.int64,  # Still owed.
-    double_bonuses=np.int64,
-    unmatched=np.int64,
-    # Chance for strategies and traits, apart from the shuffle's.
-    luck=np.uint64,
-    round_luck=np.uint64,
-    hand_sizes=(np.int64, MAX_PLAYERS),  # As of each seat's last turn or forced draw.
-    scores=(np.int64, MAX_PLAYERS),
-    discarded=np.uint32,
-    discards=(np.uint8, MAX_DECK + 1),  # One spare, for a single's missing second card.
-)
-
-# What only this player can see.
-PLAYER = record(
-    hand=CARDS,
-    index=np.uint32,  # In the order given.
-    chooser=np.int64,  # An address.
-    slip=np.float64,
-    overlook=np.float64,
-    forget=np.float64,
-    cards=np.int64,
-    head_start=np.int64,
-    # This game so far.
-    counts=BUCKET["players"].base,
-    played=(np.int64, CARD_CODES),  # Times that each card was played in a match.
-    # The strategy's own.
-    helper=np.int64,
-    decisions=np.int64,
-    fired=(np.int64, MAX_WHEN_RULES),
-    parameters=(np.float64, MAX_PARAMETERS),
-    program=(np.uint16, MAX_PROGRAM),
-)
-
-# Room to plan a turn in. strategies/planning.py explains it.
-PLAN = record(
-    first=np.int64,
-    hand=CARDS,
-    using=(np.int64, 64),
-    shedding=(np.int64, 5),
-    levels=(
-        record(
-            matches=np.int64,
-            beyond=np.int64,
-            untried=np.int64,
-            open=np.int64,
-            move=np.int64,
-            highest=np.int64,
-        ),
-        MAX_DEPTH + 2,
-    ),
-    on=(np.int64, 64),
-    moves=(np.int64, 64),
-)
-
-# The moves open to the player, lowest first, and room for their strategy to think in.
-OFFER = record(
-    centres=np.int64,  # The centre cards that they can match; none when they are to lay.
-    twins=np.int64,  # With the next two, the hand's `summary_of`.
-    low_ranks=np.uint32,
-    high_ranks=np.uint32,
-    may_pass=np.bool_,
-    listed=np.bool_,  # If so, only the first `count` of `moves` are open.
-    planned=np.bool_,  # If so, `plan` has been worked out.
-    count=np.uint32,
-    plan=PLAN,
-    applied=np.int64,  # A bit for each `when` rule that applied at this decision.
-    stack=(np.float64, MAX_DEPTH),
-    moves=(np.uint32, MAX_MOVES),
-)
-
-GAME = record(
-    shuffle=np.uint64,
-    in_pile=np.uint32,
-    bucket=np.uint32,
-    logging=np.bool_,
-    logged=np.int64,  # Starts below zero to skip the events before the window.
-    # This game so far, for the tallies.
-    rounds=np.int64,
-    turns=np.int64,
-    leader=np.int64,
-    reached_half=np.bool_,
-    behind_at_half=(np.int64, MAX_PLAYERS),
-    largest_hand=np.int64,
-    largest_row=np.int64,
-    order=(np.uint8, MAX_PLAYERS),  # The players round the table in this deal.
-    seating=(np.uint8, MAX_PLAYERS),  # The player in each seat in this game.
-    pile=(np.uint8, MAX_DECK),
-    table=TABLE,
-    rules=LOOKUPS,
-    players=(PLAYER, MAX_PLAYERS),
-    offer=OFFER,
-    sheet=SHEET,
-    log=(np.int32, LOG_WINDOW),
-)
-
-# A row of --save-games. Seats, scores and the winner go by player, in the order given.
-GAME_ROW = record(
-    winner=np.int64,
-    rounds=np.int64,
-    turns=np.int64,
-    seats=(np.int64, MAX_PLAYERS),
-    scores=(np.int64, MAX_PLAYERS),
-)
-
-CHOOSER = numba.int64(*map(numba.from_dtype, (PLAYER, TABLE, LOOKUPS, OFFER)))
+    matched: bool
+    drew: bool
+    laying: bool
+    caught: bool  # Without calling "DOS!".
+    matches_left: int
+    must_use: Card  # The drawn card, where the rules require a match to use it.
+    lays: int  # Still owed.
+    double_bonuses: int
+    unmatched: int  # Centre cards.
+    # Randomness for strategies and traits. It is apart from the shuffle's, and tells nothing of it.
+    player_rng: Key
+    round_key: Key  # Where `player_rng` began this round.
+    hand_sizes: BySeat  # As of each seat's last turn or forced draw.
+    scores: BySeat
+    discarded: UInt32
+    discards: Annotated[Array[UInt8], Shape(MAX_DECK + 1)]  # The spare is for `discard`.
 
 
-def code(key: str, word: str) -> int:
-    """The number under which LOOKUPS holds one choice of an option."""
-    return int(OPTIONS[key].kind.words.index(word))  # type: ignore[attr-defined]
+class PolicyMemory(Record):
+    """Room for a strategy's parameters and scratch work. The engine never looks inside."""
+
+    words: Annotated[Array[int], Shape(POLICY_MEMORY_BYTES // 8)]
+
+
+class PlayerState(Record):
+    """What only one player can see."""
+
+    hand: Cards
+    index: UInt32  # In the order in which the players were given.
+    policy: Address
+    # The traits.
+    slip: float
+    overlook: float
+    forget: float
+    cards: int
+    head_start: int
+    # This game so far. They are added to the bucket when it ends.
+    counts: PlayerCounts
+    played: Annotated[Array[int], Shape(CARD_CODES)]  # Times that each card was played in a match.
+    clauses: ClauseCounts  # Over the whole chunk.
+    memory: PolicyMemory
+
+
+class LegalMoves(Record):
+    """The moves open at one decision.
+
+    They are usually left implicit, in `centres` and the hand, and visited by `fold_matches` or
+    `fold_lays`. They are written out in `moves` only when some must be left out or read twice.
+    """
+
+    centres: CardSet  # The centre cards that can be matched. It is empty when a lay is due.
+    twins: CardSet  # With the next two, the hand's `summary_of`.
+    low_ranks: UInt32
+    high_ranks: UInt32
+    may_pass: bool
+    listed: bool  # If so, only the first `count` of `moves` are open.
+    count: UInt32
+    moves: Annotated[Array[UInt32], Shape(MAX_MOVES)]  # Lowest first.
+
+
+class GameStatistics(Record):
+    """What counting.py follows through one game."""
+
+    turns: int
+    leader: Seat
+    reached_half: bool  # Whether anyone has half of the target score.
+    behind_at_half: BySeat
+    largest_hand: int
+    largest_row: int
+
+
+class LogEntry(Record):
+    """One event: see recording/events.py."""
+
+    kind: UInt8
+    seat: UInt8
+    value: Int32
+
+
+class GameState(Record):
+    """Everything about one table, hidden cards included. No strategy is given it."""
+
+    shuffle_rng: Key
+    in_pile: UInt32
+    bucket: UInt32  # Where this deal is counted.
+    logging: bool
+    logged: int  # Events so far. It starts below zero to skip those before the log's window.
+    rounds: int  # Played so far in this game.
+    statistics: GameStatistics
+    order: Annotated[Array[UInt8], Shape(MAX_PLAYERS)]  # The players round the table in this deal.
+    seating: Annotated[Array[UInt8], Shape(MAX_PLAYERS)]  # The player in each seat in this game.
+    pile: Stack
+    public: PublicState
+    rules: RuleValues
+    lookups: Lookups
+    players: Annotated[Array[PlayerState], Shape(MAX_PLAYERS)]  # In the order given.
+    legal: LegalMoves
+    counters: Counters
+    log: Annotated[Array[LogEntry], Shape(LOG_WINDOW)]

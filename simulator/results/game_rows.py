@@ -1,87 +1,74 @@
 """--save-games: a row for each game, streamed to a file as the games are played."""
 
 import codecs
-import csv
 import glob
 import io
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from simulator.config.values import settings_text
 from simulator.errors import DossimError, InputError
 from simulator.results.saved_study import SavedStudy
-from simulator.results.tags import Json
+from simulator.results.tags import Tags, Training
 from simulator.results.writing import replacing, writing
-from simulator.running.tables import TableSetup
+from simulator.rules.options import Rules
 
-ID_LENGTH = 8
+DIGEST_LENGTH = 8
+GAME_COLUMNS = ("table", "role", "variant", "game", "deal", "winner", "rounds", "turns")
+
+
+def column_names(seats: int) -> list[str]:
+    players = (f"{what}_{n}" for n in range(1, seats + 1) for what in ("player", "seat", "score"))
+    return [*GAME_COLUMNS, *players]
 
 
 @dataclass(frozen=True)
 class RowFormat:
     """How one table's games are written. It travels with a chunk, so workers do the writing."""
 
-    start: list[str]  # The columns that all the table's rows share.
+    table: int
+    role: str
+    variant: str
     names: list[str]
     seats: int  # Of the study's largest table, so that every row has the same columns.
 
-    def text(self, rows: Any, first_game: int, rotations: int) -> bytes:
-        size, games = len(self.names), first_game + np.arange(len(rows))
-        fields = [csv_line([name]).rstrip("\n") for name in self.names]
-        players = [f"{name.replace('%', '%%')},%d,%d" for name in fields]
-        start = csv_line(self.start).rstrip("\n").replace("%", "%%")
-        line = ",".join([start, "%d,%d,%s,%d,%d", *players]) + ",,," * (self.seats - size)
-        winners = np.array([*fields, ""], object)[rows["winner"]]
-        columns = [games, games // rotations, winners, rows["rounds"], rows["turns"]]
-        columns += [rows[name][:, player] for player in range(size) for name in ("seats", "scores")]
-        values = zip(*(column.tolist() for column in columns), strict=True)
-        return ("\n".join(map(line.__mod__, values)) + "\n").encode()
+    def as_csv(self, rows: NDArray[np.void], first_game: int, rotations: int) -> bytes:
+        """Write an array of GameRow records as lines of CSV."""
+        import pandas as pd  # Workers need it for nothing else.
+
+        games = first_game + np.arange(len(rows))
+        winners = np.array([*self.names, ""], object)[rows["winner"]]  # NOBODY is −1.
+        values = [self.table, self.role, self.variant, games, games // rotations, winners]
+        values += [rows["rounds"], rows["turns"]]
+        for player, name in enumerate(self.names):
+            values += [name, rows["seats"][:, player], rows["scores"][:, player]]
+        columns = column_names(self.seats)
+        frame = pd.DataFrame(dict(zip(columns, values, strict=False)), columns=columns)
+        return frame.to_csv(header=False, index=False, lineterminator="\n").encode()
 
 
-def csv_line(fields: list[str]) -> str:
-    line = io.StringIO()
-    csv.writer(line, lineterminator="\n").writerow(fields)
-    return line.getvalue()
-
-
-def columns_for(seats: int) -> list[str]:
-    players = (f"{what}_{n}" for n in range(1, seats + 1) for what in ("player", "seat", "score"))
-    return ["table", "role", "variant", "game", "deal", "winner", "rounds", "turns", *players]
-
-
-def has_rows(tags: Json) -> bool:
-    """The games of a search are not part of the results."""
-    return tags["role"] != "training"
-
-
-def rows_in(record: SavedStudy) -> int:
-    return sum(table.tally.games for table in record.tables if has_rows(table.tags))
-
-
-def variant_at(tags: Json, table: TableSetup) -> str:
-    """A comparison's rule set, or a sweep's cell."""
-    if "side" in tags:
-        return str(table.rules.name)
-    return settings_text(tags.get("settings", {}), ",")
+def rows_in(study: SavedStudy) -> int:
+    """Count the games so far that have a row: all but those of a tuning search."""
+    return sum(table.tally.games for table in study.tables if table.tags["role"] != Training.role)
 
 
 class GamesFile:
-    """Rows gather as CSV in FILE.STUDY.partial, which takes the file's own name once it is whole.
+    """The file of one study's games.
 
-    A study always gives the same rows in the same order, so a partial file that bears its name can
+    Rows gather as CSV in FILE.DIGEST.partial, which takes the file's own name once it is whole. A
+    study always gives the same rows in the same order, so a partial file that bears its digest can
     be gone on with from any checkpoint, by counting lines.
     """
 
-    def __init__(self, path: Path, record: SavedStudy, as_text: Callable[[str], str] = str) -> None:
-        """`as_text` keeps a spreadsheet from taking a name for a formula."""
+    def __init__(self, path: Path, study: SavedStudy, as_text: Callable[[str], str] = str) -> None:
+        """Check the file's name. `as_text` keeps a spreadsheet from taking a name for a formula."""
         self.is_parquet = path.suffix.lower() == ".parquet"
         if not self.is_parquet and path.suffix.lower() != ".csv":
             raise InputError(f"Cannot save games as {path.name}. End the name in .csv or .parquet.")
@@ -90,21 +77,28 @@ class GamesFile:
                 'Parquet needs pyarrow. In dossim\'s folder, run: pip install ".[parquet]"'
             )
         self.path, self.as_text = path, str if self.is_parquet else as_text
-        self.partial = path.with_name(f"{path.name}.{record.study_id[:ID_LENGTH]}.partial")
+        self.partial = self.partial_of(study)
         self.seats = self.length = 0
 
-    def rivals(self) -> list[Path]:
-        """The rows that other studies have begun for the same file."""
+    def partial_of(self, study: SavedStudy) -> Path:
+        name = f"{self.path.name}.{study.header_digest[:DIGEST_LENGTH]}.partial"
+        return self.path.with_name(name)
+
+    def take_over_from(self, earlier: SavedStudy) -> None:
+        """Go on with the rows of this same study, which an earlier version saved differently."""
+        with writing(self.partial), suppress(FileNotFoundError):
+            os.replace(self.partial_of(earlier), self.partial)
+
+    def other_partials(self) -> list[Path]:
+        """List the rows that other studies have begun for the same file."""
         with suppress(OSError, ValueError):
-            found = self.path.parent.glob(
-                f"{glob.escape(self.path.name)}.{'?' * ID_LENGTH}.partial"
-            )
-            return [path for path in found if path != self.partial]
+            pattern = f"{glob.escape(self.path.name)}.{'?' * DIGEST_LENGTH}.partial"
+            return [path for path in self.path.parent.glob(pattern) if path != self.partial]
         return []
 
-    def length_at(self, record: SavedStudy) -> int | None:
-        """Where the rows of the record's games end, or None if some are missing."""
-        lines = 1 + rows_in(record)
+    def length_at(self, study: SavedStudy) -> int | None:
+        """Return where the rows of the study's games end, or None if some are missing."""
+        lines = 1 + rows_in(study)
         with suppress(OSError), self.partial.open("rb") as file:
             while block := file.read(2**20):
                 if (found := block.count(b"\n")) >= lines:
@@ -112,31 +106,35 @@ class GamesFile:
                 lines -= found
         return None
 
-    def holds(self, record: SavedStudy) -> bool:
-        return not rows_in(record) or self.length_at(record) is not None
+    def holds(self, study: SavedStudy) -> bool:
+        """Say whether there is a row for every game that the study has played."""
+        return not rows_in(study) or self.length_at(study) is not None
 
-    def begin(self, record: SavedStudy, tables: Sequence[TableSetup]) -> None:
-        """Start afresh, or drop the rows that were written after the record was saved."""
-        self.seats = max(len(table.players) for table in tables)
-        self.length = self.length_at(record) or 0
+    def begin(self, study: SavedStudy, seats: int, names: Iterable[str]) -> None:
+        """Start afresh, or drop the rows that were written after the study was last saved.
+
+        `seats` is the size of the largest table, and `names` are all that the rows will hold.
+        """
+        self.seats, self.length = seats, self.length_at(study) or 0
         with writing(self.partial):
             self.partial.parent.mkdir(parents=True, exist_ok=True)
-            for rival in self.rivals():
-                rival.unlink()
+            for other in self.other_partials():
+                other.unlink()
             self.partial.touch()
             os.truncate(self.partial, self.length)
         if not self.length:
             # Excel garbles accents unless there is a byte-order mark; some programs trip over one.
-            names = [player.name for table in tables for player in table.players]
-            names += [table.rules.name or "" for table in tables]
             mark = b"" if all(map(str.isascii, names)) else codecs.BOM_UTF8
-            self.append(mark + csv_line(columns_for(self.seats)).encode())
+            self.append(mark + ",".join(column_names(seats)).encode() + b"\n")
 
-    def row_format(self, number: int, tags: Json, table: TableSetup) -> RowFormat | None:
-        if not has_rows(tags):
+    def row_format(
+        self, table: int, tags: Tags, rules: Rules, names: list[str]
+    ) -> RowFormat | None:
+        """Return how the games at one of the study's tables are written, if they are."""
+        if isinstance(tags, Training):
             return None
-        start = [str(number), tags["role"], self.as_text(variant_at(tags, table))]
-        return RowFormat(start, [self.as_text(each.name) for each in table.players], self.seats)
+        variant = self.as_text(tags.variant(rules))
+        return RowFormat(table, tags.role, variant, list(map(self.as_text, names)), self.seats)
 
     def append(self, rows: bytes) -> None:
         with writing(self.partial), self.partial.open("ab") as file:
@@ -150,6 +148,7 @@ class GamesFile:
                 )
 
     def sync(self) -> None:
+        """Make sure that the rows are on the disk, before a checkpoint counts on them."""
         with writing(self.partial), self.partial.open("ab") as file:
             os.fsync(file.fileno())
 
@@ -158,6 +157,7 @@ class GamesFile:
             self.partial.unlink()
 
     def finish(self) -> None:
+        """Give the rows the file's own name and format."""
         if self.is_parquet:
             with replacing(self.path) as beside:
                 convert_to_parquet(self.partial, beside)
@@ -168,7 +168,7 @@ class GamesFile:
 
 
 def convert_to_parquet(source: Path, target: Path) -> None:
-    """A few megabytes at a time: pyarrow's own streaming reader reads far ahead."""
+    """Convert CSV a few megabytes at a time, since pyarrow's streaming reader reads far ahead."""
     import pyarrow
     import pyarrow.csv
     import pyarrow.parquet

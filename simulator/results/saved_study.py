@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Self, TypedDict, TypeVar
 
 from simulator.digests import digest
 from simulator.results.tags import Json, Tags
@@ -12,6 +12,7 @@ from simulator.rules.options import Rules
 from simulator.version import ENGINE, FORMAT
 
 Role = TypeVar("Role", bound=Tags)
+Event = Json  # As `dossim replay --json` prints it: see docs/file-formats.md.
 
 
 @dataclass(frozen=True)
@@ -22,12 +23,14 @@ class Entrant:
     spec: str  # as typed: "wild-hoarder:release_at=3"
     identity: str  # the same for players who differ in name only
     about: str = ""  # one line on how the strategy plays
-    when_rules: list[str] = field(default_factory=list)  # of a TOML strategy, in the file's order
+    when_rules: list[str] = field(default_factory=list)  # the conditions of a TOML strategy
 
 
 @dataclass(frozen=True)
 class PlayedTable:
-    tags: Json  # the table's part in its study, such as {"role": "main", "side": 1}
+    """One table of a study, and the tally of the games played at it."""
+
+    tags: Json  # read them through SavedStudy.tables_of
     rules: Rules
     players: list[Entrant]
     planned_games: int
@@ -38,16 +41,15 @@ class PlayedTable:
         return [player.name for player in self.players]
 
     @cached_property
-    def text(self) -> str:
-        """As JSON. It is kept, since few of a large study's tables change between checkpoints."""
-        saved = {
+    def as_json(self) -> Json:
+        """The table as it is saved. Few of a large study's tables change between checkpoints."""
+        return {
             "tags": self.tags,
             "rules": self.rules.to_dict(),
             "players": [asdict(player) for player in self.players],
             "planned_games": self.planned_games,
             "tally": self.tally.to_json(),
         }
-        return json.dumps(saved)
 
     @classmethod
     def from_json(cls, saved: Json) -> Self:
@@ -63,24 +65,63 @@ class Replay:
 
     role: str  # "typical", "longest", "comeback"; in a comparison "before" or "after"
     game: int
-    events: list[Json]  # as `dossim replay --json` prints them
+    events: list[Event]
     head_starts: list[int]  # by seat
     cut: bool = False  # the game goes on after the last event kept
-    tags: Json = field(default_factory=dict)  # of the table that it was played at
+    tags: Json = field(default_factory=dict)  # in a comparison, the `side` that it illustrates
+
+    @classmethod
+    def from_json(cls, saved: Json) -> Self:
+        """Read a saved replay, adding the `scores` that dossim 0.1 did not log after each round."""
+        replay = cls(**saved)
+        scores = list(replay.head_starts)
+        for event in replay.events:
+            if event["event"] == "end_round" and "scores" not in event:
+                if event["winner"] is not None:
+                    scores[event["winner"]] += event["points"]
+                event["scores"] = list(scores)
+        return replay
+
+
+class Timing(TypedDict, total=False):
+    """When and on what a study was played. None of it affects the results."""
+
+    started: str
+    workers: int
+    machine: str
+    play_seconds: float
+    resumed: bool
+
+
+class Output(TypedDict, total=False):
+    """Where a study came from and what it wrote. None of it affects the results."""
+
+    command: str  # reproduces the study,
+    base: str  # when run in this folder
+    directory: str
+    save_games: str
+    saved: str  # the file of a tuned strategy
+    dossim: str  # the version
+    batch_study: str  # the batch file's name, and the study's in it
+    batch_options: str  # the options that the batch file gave, with spaces between
 
 
 @dataclass
 class SavedStudy:
+    """A study, finished or not, as result.json and checkpoint.json hold it."""
+
     kind: str  # the command: "run", "compare"...
-    arguments: Json  # of the Python function of that name, in full, so that they plan it again
-    fingerprints: dict[str, str] = field(default_factory=dict)  # of the strategies, by name
+    arguments: Json  # its Arguments, with the seed and the rules
+    fingerprints: dict[str, str] = field(default_factory=dict)  # of the strategies, by source
     tables: list[PlayedTable] = field(default_factory=list)
     notes: Json = field(default_factory=dict)  # what a study found besides tallies
     replays: list[Replay] = field(default_factory=list)
     complete: bool = False
     engine: int = ENGINE
-    timing: Json = field(default_factory=dict)
-    output: Json = field(default_factory=dict)
+    timing: Timing = field(default_factory=Timing)
+    output: Output = field(default_factory=Output)
+    # What earlier versions would have saved in `fingerprints`. These are not saved.
+    former_fingerprints: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def seed(self) -> int:
@@ -104,12 +145,16 @@ class SavedStudy:
         return [table for table in self.tables if tags.items() <= table.tags.items()]
 
     @property
-    def study_id(self) -> str:
-        """The same for two records if playing either out gives the same results."""
-        study = [self.kind, self.arguments, self.fingerprints, self.engine]
-        return digest(json.dumps(study, sort_keys=True))
+    def header_digest(self) -> str:
+        """A digest of the study exactly as it is saved, which names its unfinished file of games.
+
+        It does not say whether two studies are the same: dossim/running/identity.py does.
+        """
+        header = [self.kind, self.arguments, self.fingerprints, self.engine]
+        return digest(json.dumps(header, sort_keys=True))
 
     def header(self) -> Json:
+        """Return the keys that begin every study's JSON."""
         return {
             "format": FORMAT,
             "kind": self.kind,
@@ -122,12 +167,13 @@ class SavedStudy:
             "output": self.output,
         }
 
-    def evidence_text(self) -> str:
-        """Spaced just as json.dumps would have it, which the checksum relies on."""
-        notes = json.dumps(self.notes, allow_nan=False)
-        tables = ", ".join(table.text for table in self.tables)
-        replays = json.dumps([vars(replay) for replay in self.replays])
-        return f'{{"notes": {notes}, "tables": [{tables}], "replays": {replays}}}'
+    def evidence(self) -> Json:
+        """Return what was played, as it is saved."""
+        return {
+            "notes": self.notes,
+            "tables": [table.as_json for table in self.tables],
+            "replays": [vars(replay) for replay in self.replays],
+        }
 
     @classmethod
     def from_json(cls, saved: Json) -> Self:
@@ -138,7 +184,7 @@ class SavedStudy:
             fingerprints=saved["study"]["fingerprints"],
             tables=[PlayedTable.from_json(table) for table in evidence["tables"]],
             notes=evidence["notes"],
-            replays=[Replay(**replay) for replay in evidence["replays"]],
+            replays=[Replay.from_json(replay) for replay in evidence["replays"]],
             complete=saved["complete"],
             engine=saved["engine"],
             timing=saved["timing"],

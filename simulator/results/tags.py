@@ -34,6 +34,7 @@ class Training(Tags):
     """A table of a tuning search. Its games are no part of the results, and it is not kept."""
 
     role = "training"
+    search: str
     generation: int
     candidate: int
     rival: int

@@ -1,106 +1,37 @@
-"""What is counted while games are played: whole numbers only, so that chunks merge exactly.
+"""A tally: the counts from some deals at one table. Tallies hold whole numbers, and merge exactly.
 
-Counters are kept apart in 64 buckets, by deal number mod 64. Buckets are independent of each
-other, so their spread gives an interval for any statistic, and since two tables with one seed put
-the same deals in the same bucket, for any paired difference too.
+simulator/engine/recording/counters.py says what is counted.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.rules.options import MAX_PLAYERS
+from simulator.engine.recording.counters import (
+    BINS_PER_DOUBLING,
+    EXACT_LENGTHS,
+    EXACT_VALUES,
+    GAME_BITS,
+    LAST_GAME,
+    LENGTH_BINS,
+    VALUE_BINS,
+    ClauseCounts,
+    Counters,
+)
+from simulator.results.tags import Json
 
 Counts = NDArray[np.int64]
+SavedCounts = int | Sequence["SavedCounts"]
 
-BUCKETS = 64
-MAX_WHEN_RULES = 60
-
-GAME_COUNTERS = (
-    "games",
-    "unfinished",
-    "rounds",  # stalled ones too
-    "turns",
-    "points",
-    "wild_points",  # the part of `points` that came from wilds
-    "starter_round_wins",
-    "starter_game_wins",  # by seat 0, which starts the first round
-    "lead_changes",  # a new sole leader after a round, other than the game's first
-    "comebacks",  # the winner trailed when someone first reached half the target
-    "winning_margin",  # over the runner-up, added up over finished games
-    "shutouts",  # games in which some player won no round
-    "turns_with_choice",  # began with more than one distinct match on offer
-    "turns_without_match",  # began with none
-    "short_rounds",  # were won before some player had had two turns
-    "largest_hand",  # each game's largest, added up
-    "largest_row",  # likewise
-    "reshuffles",
-)
-PLAYER_COUNTERS = (
-    "wins",
-    "round_wins",
-    "turns",
-    "matches",
-    "doubles",
-    "bonuses",
-    "wild_dos",  # played in matches
-    "wild_numbers",  # played in matches
-    "draws",  # turns in which the player drew for want of a match
-    "lays",
-    "missed_calls",
-    "points",  # scored
-    "points_left",  # in the hand when someone else went out
-    "final_score",
-)
-SEAT_COUNTERS = ("wins", "round_wins")
-
-# A histogram has a bin for each value below its `exact` limit, then 32 bins for each doubling.
-BINS_PER_DOUBLING = 32
-EXACT_VALUES, VALUE_BINS = 512, 1024
-EXACT_LENGTHS, LENGTH_BINS = 64, 640
-TABLE_HISTOGRAMS = ("round_turns", "game_rounds")
-PLAYER_HISTOGRAMS = (
-    "round_points",  # of the rounds that the player won
-    "points_left",  # of the rounds that someone else won
-    "final_scores",
-)
-
-# A record packs a value above the game that set it, inverted, so that taking the maximum keeps
-# the largest value and, among equals, the earliest game. Zero means that there is none.
-GAME_BITS = 38
-LAST_GAME = 2**GAME_BITS - 1
-RECORDS = ("longest", "comeback")  # turns; points behind when someone first reached half the target
-
-
-def counters(names: tuple[str, ...], *shape: int) -> list[Any]:
-    return [(name, np.int64, shape) for name in names]
-
-
-BUCKET = np.dtype(
-    [
-        *counters(GAME_COUNTERS),
-        ("players", counters(PLAYER_COUNTERS), MAX_PLAYERS),
-        ("seats", counters(SEAT_COUNTERS), MAX_PLAYERS),
-        ("game_turns", np.int64, LENGTH_BINS),
-    ],
-    align=True,
-)
-SHEET = np.dtype(
-    [
-        ("buckets", BUCKET, BUCKETS),
-        *counters(TABLE_HISTOGRAMS, VALUE_BINS),
-        *counters(PLAYER_HISTOGRAMS, MAX_PLAYERS, VALUE_BINS),
-        *counters(RECORDS),
-        ("first_of_length", np.int64, LENGTH_BINS),
-    ],
-    align=True,
-)
+# Saved results know the extremes as "record.NAME", and the clauses' counts as "when.NAME".
+EXTREMES = "record"
 
 
 def bin_edges(exact: int, bins: int) -> Counts:
-    """Bin i holds the values from edges[i] up to, but not including, edges[i + 1]."""
+    """Return a histogram's edges: bin i holds the values from edges[i] to below edges[i + 1]."""
     doubling, step = np.divmod(np.arange(bins + 1 - exact), BINS_PER_DOUBLING)
     coarse = (exact + step * exact // BINS_PER_DOUBLING) << doubling
     return np.concatenate([np.arange(exact), coarse])
@@ -120,85 +51,95 @@ class Tally:
     seat.COUNTER         buckets × seats
     lengths.game_turns   buckets × LENGTH_BINS
     histogram.NAME       VALUE_BINS, or players × VALUE_BINS
-    when.decisions       players: how often each TOML strategy was asked
-    when.fired           players × MAX_WHEN_RULES: at how many of those a rule applied to some move
-    record.NAME          one packed record, or one for each length bin
+    when.decisions       players
+    when.fired           players × MAX_CLAUSES
+    record.NAME          one packed extreme, or one for each length bin
     """
 
     deals: int
     counts: dict[str, Counts]
 
     @classmethod
-    def from_sheet(cls, deals: int, sheet: Any, players: Any) -> Self:
-        """Read the engine's records: a SHEET, and the players' own for their `when` rules."""
-        size, buckets = len(players), sheet["buckets"]
+    def from_counters(cls, deals: int, counters: Counters, clauses: Sequence[ClauseCounts]) -> Self:
+        """Copy the engine's counters. `clauses` has an item for each player at the table."""
+        players, buckets = len(clauses), counters.raw["buckets"]
+        histograms = fields_of("histogram", counters.histograms.raw)
         counts = {
-            **{f"game.{name}": buckets[name] for name in GAME_COUNTERS},
-            **{f"player.{name}": buckets["players"][name][:, :size] for name in PLAYER_COUNTERS},
-            **{f"seat.{name}": buckets["seats"][name][:, :size] for name in SEAT_COUNTERS},
+            **{name: each for name, each in fields_of("game", buckets).items() if each.ndim == 1},
+            **fields_of("player", buckets["players"][:, :players]),
+            **fields_of("seat", buckets["seats"][:, :players]),
             "lengths.game_turns": buckets["game_turns"],
-            **{f"histogram.{name}": sheet[name] for name in TABLE_HISTOGRAMS},
-            **{f"histogram.{name}": sheet[name][:size] for name in PLAYER_HISTOGRAMS},
-            **{f"when.{name}": players[name] for name in ("decisions", "fired")},
-            **{f"record.{name}": sheet[name] for name in (*RECORDS, "first_of_length")},
+            **{name: h[:players] if h.ndim > 1 else h for name, h in histograms.items()},
+            **fields_of("when", np.array([each.raw for each in clauses])),
+            **fields_of(EXTREMES, counters.extremes.raw),
         }
         return cls(deals, {name: np.array(array) for name, array in counts.items()})
 
     @classmethod
     def empty(cls, players: int) -> Self:
-        when = np.zeros(players, counters(("decisions",)) + counters(("fired",), MAX_WHEN_RULES))
-        return cls.from_sheet(0, np.zeros((), SHEET), when)
+        return cls.from_counters(0, Counters.zeroed(), [ClauseCounts.zeroed()] * players)
 
     def __getitem__(self, name: str) -> Counts:
         return self.counts[name]
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, later: "Tally") -> "Tally":
+        """Merge in the next deals. A counter that this tally lacks stays unknown."""
         merged = {
-            name: (np.maximum if name.startswith("record.") else np.add)(mine, other[name])
+            name: (np.maximum if name.startswith(f"{EXTREMES}.") else np.add)(mine, later[name])
             for name, mine in self.counts.items()
         }
-        return Tally(self.deals + other.deals, merged)
+        return Tally(self.deals + later.deals, merged)
 
     @property
     def games(self) -> int:
         return int(self["game.games"].sum())
 
     def extreme(self, name: str) -> tuple[int, int] | None:
-        """The record's value and the game that set it, if any did."""
-        packed = int(self[f"record.{name}"])
-        return (packed >> GAME_BITS, LAST_GAME - (packed & LAST_GAME)) if packed else None
+        """Return an extreme's value and the number of the game that set it, if any game did."""
+        packed = int(self[f"{EXTREMES}.{name}"])
+        return (packed >> GAME_BITS, game_number_in(packed)) if packed else None
 
     def typical_game(self) -> int:
-        """The first game of median length."""
+        """Return the number of the first game of median length."""
         running = self["lengths.game_turns"].sum(axis=0).cumsum()
         median = np.searchsorted(running, running[-1] / 2)
-        return LAST_GAME - (int(self["record.first_of_length"][median]) & LAST_GAME)
+        return game_number_in(int(self[f"{EXTREMES}.first_of_length"][median]))
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         return {"deals": self.deals} | {name: trimmed(array) for name, array in self.counts.items()}
 
     @classmethod
-    def from_json(cls, saved: dict[str, Any], players: int) -> Self:
-        """A counter that is newer than the saved tally is left out, not taken to be zero."""
+    def from_json(cls, saved: Json, players: int) -> Self:
+        """Read a saved tally. A counter newer than the tally is left out, not taken to be zero."""
         blank = cls.empty(players).counts
         counts = {name: padded(saved[name], blank[name]) for name in blank if name in saved}
         return cls(int(saved["deals"]), counts)
 
 
-def trimmed(array: Counts) -> Any:
-    """Nested lists without their trailing zeros, which are most of a histogram."""
+def fields_of(prefix: str, records: np.void | NDArray[np.void]) -> dict[str, Counts]:
+    """Return each field of a record, or of an array of records, as PREFIX.FIELD."""
+    return {f"{prefix}.{name}": np.asarray(records[name]) for name in records.dtype.names or ()}
+
+
+def game_number_in(extreme: int) -> int:
+    return LAST_GAME - (extreme & LAST_GAME)
+
+
+def trimmed(array: Counts) -> SavedCounts:
+    """Turn an array into nested lists without trailing zeros, which are most of a histogram."""
     if array.ndim == 0:
         return int(array)
     if array.ndim > 1:
         return [trimmed(row) for row in array]
     used = np.flatnonzero(array)
-    return array[: used[-1] + 1].tolist() if len(used) else []
+    return list(array[: used[-1] + 1].tolist()) if len(used) else []
 
 
-def padded(saved: Any, blank: Counts) -> Counts:
-    if blank.ndim == 0:
-        return np.array(saved, np.int64)
+def padded(saved: SavedCounts, blank: Counts) -> Counts:
+    """Undo `trimmed`, given an array of zeros in the full shape, which this may fill."""
+    if not isinstance(saved, Sequence):
+        return np.array(saved, np.int64).reshape(blank.shape)
     if blank.ndim > 1:
         return np.array([padded(*pair) for pair in zip(saved, blank, strict=True)])
-    blank[: len(saved)] = saved
+    blank[: len(saved)] = np.array(saved, np.int64)
     return blank

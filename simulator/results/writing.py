@@ -13,6 +13,7 @@ LONGEST_NAME = 200  # Bytes, which leaves room for the endings of temporary file
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
+    """Turn a failure to write a file into an error that says what to do."""
     try:
         yield
     except OSError as error:
@@ -24,7 +25,7 @@ def writing(path: Path) -> Iterator[None]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Gives a name beside `path` to write to, and moves that into place once it is whole."""
+    """Yield a name beside `path` to write to, and move that into place once it is whole."""
     beside = path.with_name(f".{path.name}.dossim-new")
     with writing(path):
         try:
@@ -45,6 +46,7 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def is_possible(path: Path) -> bool:
+    """Say whether a file system could hold a file of this name."""
     with suppress(UnicodeError):
         return b"\0" not in os.fsencode(path) and len(os.fsencode(path.name)) <= LONGEST_NAME
     return False

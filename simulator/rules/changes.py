@@ -1,7 +1,6 @@
 """Changes to a rule set, as --set gives them."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from simulator.config.settings import read_settings
 from simulator.config.values import as_list, settings_text
@@ -9,10 +8,10 @@ from simulator.errors import InputError, quoted
 from simulator.rules.options import Rules, differences, read_options
 
 
-def read_changes(given: Any) -> dict[str, Any]:
-    """Rule changes, as --set takes them or as a mapping."""
+def read_changes(given: object) -> dict[str, object]:
+    """Read changes of rule: text as --set takes it, a mapping, or a list of either."""
     parts = [read_settings(part) if isinstance(part, str) else part for part in as_list(given)]
-    changes: dict[str, Any] = {}
+    changes: dict[str, object] = {}
     for part in parts:
         if not isinstance(part, Mapping):
             raise InputError(f"Write a change of rule as KEY=VALUE, not {quoted(part)}.")
@@ -23,12 +22,12 @@ def read_changes(given: Any) -> dict[str, Any]:
     return changes
 
 
-def changed(rules: Rules, changes: dict[str, Any]) -> Rules:
-    """The name goes with the rules that it stood for."""
-    new = rules.replace(**changes)
+def changed(rules: Rules, changes: Mapping[str, object]) -> Rules:
+    """Apply changes to a rule set. Its name is dropped, if it no longer describes the rules."""
+    new = rules.replace(name=None, **changes)
     return rules if new == rules else new
 
 
 def changes_text(before: Rules, after: Rules, separator: str = ",") -> str:
-    """What differs, as --set would take it."""
+    """Write what differs between two rule sets, as --set would take it."""
     return settings_text(differences(before, after), separator)

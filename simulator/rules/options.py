@@ -1,10 +1,9 @@
-"""The rule options. Each is declared once, here; checking, help and the engine's table follow."""
+"""The rule options. Each is declared once, here; checking, help and the engine's copy follow."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import TypeVar
 
-from simulator.cards import CARDS, WILD_DOS, WILD_NUMBER_RANK
 from simulator.config.values import (
     Choice,
     Flag,
@@ -16,25 +15,33 @@ from simulator.config.values import (
     read_value,
 )
 from simulator.errors import InputError, unknown
+from simulator.names import declare_names
 
 MAX_PLAYERS = 10
 MAX_TURNS_IN_GAME = 10_000_000
 TABLE_SIZE = IntRange(2, MAX_PLAYERS)
 
 
+Value = TypeVar("Value")
+OptionValue = int | str | list[int]  # As JSON holds it. A switch is a bool, which is an int.
+
+
 @dataclass(frozen=True)
 class Option:
-    default: Any
-    kind: ValueType
+    """What is known of one option: its official value, what it may be, and what it means."""
+
+    default: object
+    value_type: ValueType[object]
     meaning: str
 
 
-def option(default: Any, kind: ValueType, meaning: str) -> Any:
-    return field(default=default, metadata={"option": Option(default, kind, meaning)})
+def option(default: Value, value_type: ValueType[Value], meaning: str) -> Value:
+    """Declare a field of Rules. The default must be the official rule, and can never change."""
+    return field(default=default, metadata={"option": Option(default, value_type, meaning)})
 
 
-def choice(words: str, meaning: str) -> Any:
-    """An option whose official value is the first word."""
+def choice(words: str, meaning: str) -> str:
+    """Declare an option that is one of some words, of which the first is the official rule."""
     return option(words.split()[0], Choice(tuple(words.split())), meaning)
 
 
@@ -104,20 +111,26 @@ class Rules:
         changed = differences(Rules(), self)
         return f"Rules({', '.join(f'{key}={value!r}' for key, value in changed.items())})"
 
-    def to_dict(self) -> dict[str, Any]:
-        """Every option and its value, as JSON holds them."""
+    def to_dict(self) -> dict[str, OptionValue]:
+        """Return every option and its value, as JSON holds them."""
         values = {key: getattr(self, key) for key in OPTIONS}
         return {key: list(v) if isinstance(v, tuple) else v for key, v in values.items()}
 
     def replace(self, /, *, name: str | None = None, **options: object) -> "Rules":
-        """These rules with some options changed."""
+        """Return these rules with some options changed."""
         return Rules(name=name, **(self.to_dict() | read_options(options)))
 
 
 OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Rules) if f.metadata}
+declare_names(
+    OPTIONS,
+    "{name} is a rule: type {name}=VALUE, with no spaces round the =, after --set or "
+    "`dossim compare`; a file of rules is given with --rules.",
+)
 
 
-def read_options(typed: Mapping[str, object]) -> dict[str, Any]:
+def read_options(typed: Mapping[str, object]) -> dict[str, object]:
+    """Check some options, in any spelling, and return them in their proper form."""
     options = {}
     for spelling, value in typed.items():
         key = plain_key(spelling)
@@ -125,51 +138,11 @@ def read_options(typed: Mapping[str, object]) -> dict[str, Any]:
             raise unknown("rule", spelling, OPTIONS)
         if key in options:
             raise InputError(f"{key} is given twice. Keep one.")
-        options[key] = read_value(key, OPTIONS[key].kind, value)
+        options[key] = read_value(key, OPTIONS[key].value_type, value)
     return options
 
 
-def differences(before: Rules, after: Rules) -> dict[str, Any]:
-    """The options that differ, with their values in `after`."""
+def differences(before: Rules, after: Rules) -> dict[str, OptionValue]:
+    """Return the options that differ, with their values in `after`."""
     old = before.to_dict()
     return {key: value for key, value in after.to_dict().items() if value != old[key]}
-
-
-PRESETS = {
-    "official": Rules(name="official"),
-    "no-colour-bonus": Rules(name="no-colour-bonus", colour_bonus="off"),
-    "first-out": Rules(name="first-out", single_round=True),
-    "simplified": Rules(
-        name="simplified",
-        number_copies=(3, 2, 3, 3, 3, 2, 2, 2, 2, 2),
-        wild_number_copies=0,
-        must_match=True,
-        after_draw="drawn-card",
-        lay_after_draw=False,
-    ),
-}
-
-PRESET_MEANINGS = {
-    "official": "Mattel's first edition (2018)",
-    "no-colour-bonus": "the usual house rule for young children",
-    "first-out": "one round, with no scoring",
-    "simplified": "the game as short summaries teach it",
-}
-
-
-def copies_of(card: int, rules: Rules) -> int:
-    rank, colour = divmod(card, 4)
-    if card == WILD_DOS:
-        return rules.decks * rules.wild_dos_copies
-    each = rules.wild_number_copies if rank == WILD_NUMBER_RANK else rules.number_copies[rank - 1]
-    return rules.decks * each if colour < rules.colours else 0
-
-
-def points_of(card: int, rules: Rules) -> int:
-    if card == WILD_DOS:
-        return rules.wild_dos_points
-    return rules.wild_number_points if card // 4 == WILD_NUMBER_RANK else card // 4
-
-
-def deck_of(rules: Rules) -> list[int]:
-    return [card for card in CARDS for _ in range(copies_of(card, rules))]

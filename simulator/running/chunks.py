@@ -1,75 +1,86 @@
-"""A chunk is a pure function of a table and a range of deals. Threads and clusters both call it."""
+"""Playing a chunk: a pure function of a table and a range of deals, for threads or a cluster."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simulator.engine.games import compiled_engine
-from simulator.engine.lookups import lookups_for
-from simulator.engine.state import GAME, GAME_ROW
+from simulator.engine.lookups import lookups_for, rule_values
+from simulator.engine.recording.counters import GameRow
+from simulator.engine.state import GameState
 from simulator.errors import DossimError
 from simulator.results.game_rows import RowFormat
 from simulator.results.tallies import Tally
+from simulator.rules.options import Rules
 from simulator.running.tables import TableSetup
 
-NO_ROWS = np.zeros(0, GAME_ROW)
+NO_ROWS = GameRow.array(0)
 
 
 @dataclass(frozen=True)
 class Chunk:
+    """What playing some deals gave."""
+
     tally: Tally
     rows: bytes  # For --save-games, if they were asked for.
     seconds: float
 
 
-def new_game(table: TableSetup) -> Any:
-    """An array of one GAME record, with the rules and the players in place."""
-    games = np.zeros(1, GAME)
-    games["rules"] = lookups_for(table.rules)
-    games["table"]["size"] = len(table.players)
-    for index, player in enumerate(table.players):
-        record = games["players"][0, index]
-        record["index"] = index
-        for trait, value in (
-            vars(player.traits) | {"cards": player.hand_size(table.rules)}
-        ).items():
-            record[trait] = value
-        player.strategy.install(record, player.parameters)
-    return games
+def empty_game(rules: Rules) -> GameState:
+    """Allocate the engine's state for a rule set, with nobody seated."""
+    game = GameState.zeroed()
+    game.rules, game.lookups = rule_values(rules), lookups_for(rules)
+    return game
 
 
-def prepare(table: TableSetup) -> None:
-    """Compile whatever the table needs."""
+def new_game(table: TableSetup) -> GameState:
+    """Allocate the engine's state for a table, compiling its strategies if need be."""
+    game = empty_game(table.rules)
+    game.public.players = len(table.players)
+    for index, (player, state) in enumerate(zip(table.players, game.players, strict=False)):
+        state.index = index
+        traits = replace(player.traits, cards=player.hand_size(table.rules))
+        for name, value in vars(traits).items():
+            state.raw[name] = value
+        player.strategy.install(state, player.parameters)
+    return game
+
+
+def compile_table(table: TableSetup) -> None:
+    """Compile whatever a table needs."""
     new_game(table)
     compiled_engine()
 
 
-def play(table: TableSetup, games: Any, first: int, count: int, rows: Any = NO_ROWS) -> None:
-    """Play games, and if a strategy fails, find out where."""
+def play(
+    table: TableSetup, game: GameState, first: int, count: int, rows: NDArray[np.void] = NO_ROWS
+) -> None:
+    """Play `count` games from number `first`. If a strategy fails, say where."""
     engine = compiled_engine()
     try:
-        engine(games, table.seed, table.rotations, first, count, rows)
+        engine(game, table.seed, table.rotations, first, count, rows)
     except DossimError:
         raise
     except Exception as error:
         # Compiled code leaves no traceback, so the same game is played again in Python.
-        failed = first + int(games["sheet"]["buckets"]["games"].sum())
-        culprit = table.players[games["seating"][0, games["table"]["seat"][0]]]
+        failed = first + sum(bucket.games for bucket in game.counters.buckets)
+        culprit = table.players[game.seating[game.public.seat]]
         engine(new_game(table.uncompiled()), table.seed, table.rotations, failed, 1, NO_ROWS)
         raise culprit.strategy.failure(error) from None
 
 
 def play_chunk(
-    table: TableSetup, first_deal: int, deals: int, form: RowFormat | None = None
+    table: TableSetup, first_deal: int, deals: int, row_format: RowFormat | None = None
 ) -> Chunk:
-    games, first, count = new_game(table), first_deal * table.rotations, deals * table.rotations
-    rows = np.zeros(count, GAME_ROW) if form else NO_ROWS
+    """Play some deals, each in all its rotations."""
+    game, first, count = new_game(table), first_deal * table.rotations, deals * table.rotations
+    rows = GameRow.array(count) if row_format else NO_ROWS
     compiled_engine()  # Before the clock starts.
     start = perf_counter()
-    play(table, games, first, count, rows)
-    text = form.text(rows, first, table.rotations) if form else b""
+    play(table, game, first, count, rows)
+    text = row_format.as_csv(rows, first, table.rotations) if row_format else b""
     seconds = perf_counter() - start
-    players = games["players"][0, : len(table.players)]
-    return Chunk(Tally.from_sheet(deals, games["sheet"][0], players), text, seconds)
+    clauses = [player.clauses for player in game.players[: len(table.players)]]
+    return Chunk(Tally.from_counters(deals, game.counters, clauses), text, seconds)

@@ -3,29 +3,35 @@
 import logging
 import time
 import uuid
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Generic, cast
 
 from simulator.errors import DossimError, InputError, quoted
+from simulator.running.pools import Answer, Task
 from simulator.version import ENGINE, VERSION
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
 
 CONNECT_SECONDS = 4
 NO_WORKER_SECONDS = 60
 
 
-def on_worker(engine: int, version: str, function: Callable[..., Any], *arguments: object) -> Any:
-    """Runs on a worker, so ENGINE and VERSION here are the worker's own."""
+def on_worker(engine: int, version: str, call: Callable[[], Answer]) -> Answer:
+    """Make a call on a worker, if it has the caller's dossim. ENGINE and VERSION are its own."""
     if (engine, version) != (ENGINE, VERSION):
         raise InputError(
             f"A worker has dossim {VERSION} (engine {ENGINE}), and this is dossim {version} "
             f"(engine {engine}). Install the same version on every machine."
         )
-    return function(*arguments)
+    return call()
 
 
-def connect(address: str) -> Any:
+def connect(address: str) -> "Client":
+    """Connect to a running scheduler, or explain why that fails."""
     try:
         from distributed import Client
     except ImportError:
@@ -46,60 +52,73 @@ def connect(address: str) -> Any:
         ) from None
 
 
+@contextmanager
+def explaining_failure() -> Iterator[None]:
+    """Turn any of Dask's many exceptions into one that says what to check."""
+    try:
+        yield
+    except DossimError:
+        raise
+    except Exception as error:
+        raise DossimError(
+            f"The cluster failed ({type(error).__name__}: {error}). Check that the scheduler "
+            f"is running, and that it and every worker have dossim {VERSION}."
+        ) from None
+
+
 class Cluster:
-    """Dask plays a lost worker's chunks again elsewhere, which gives the same result."""
+    """A pool of Dask workers. Dask plays a lost worker's chunks again, with the same result."""
 
     chunk_seconds = 0.5
 
-    def __init__(self, scheduler: Any) -> None:
-        self.own_client = isinstance(scheduler, str)
-        if not self.own_client and not hasattr(scheduler, "nthreads"):
+    def __init__(self, scheduler: object) -> None:
+        """Use a Dask client, or connect to a scheduler's address."""
+        self.owns_client = isinstance(scheduler, str)
+        if not self.owns_client and not hasattr(scheduler, "nthreads"):
             raise InputError(f"scheduler must be an address or a Dask client, not {scheduler!r}.")
-        self.client = connect(scheduler) if self.own_client else scheduler
+        self.client: Client = connect(scheduler) if isinstance(scheduler, str) else scheduler
         self.size = 1
-        self.counted, self.last_worker = 0.0, time.monotonic()
+        self.last_counted, self.last_had_worker = 0.0, time.monotonic()
         self.count_workers()
 
     def count_workers(self) -> None:
-        """Workers may come and go during a study."""
+        """Update `size` now and then, since workers may come and go during a study."""
         now = time.monotonic()
-        if now - self.counted < 2:
+        if now - self.last_counted < 2:
             return
-        threads = sum(self.reaching(self.client.nthreads).values())
-        self.size, self.counted = max(threads, 1), now
+        with explaining_failure():
+            threads = sum(self.client.nthreads().values())
+        self.size, self.last_counted = max(threads, 1), now
         if threads:
-            self.last_worker = now
-        elif now - self.last_worker > NO_WORKER_SECONDS:
+            self.last_had_worker = now
+        elif now - self.last_had_worker > NO_WORKER_SECONDS:
             raise DossimError("The cluster has no workers. Start some with `dask worker ADDRESS`.")
-        elif now - self.last_worker < 3:
+        elif now - self.last_had_worker < 3:
             logging.getLogger("dossim").info("Waiting for a worker to join the cluster.")
 
-    def reaching(self, call: Callable[[], Any]) -> Any:
-        try:
-            return call()
-        except DossimError:
-            raise
-        except Exception as error:
-            raise DossimError(
-                f"The cluster failed ({type(error).__name__}: {error}). Check that the scheduler "
-                f"is running, and that it and every worker have dossim {VERSION}."
-            ) from None
-
-    def submit(self, function: Callable[..., Any], *arguments: object) -> Any:
+    def submit(self, call: Callable[[], Answer]) -> Task[Answer]:
         # The partial keeps Dask from taking our dataclasses apart in search of its own objects.
-        task = partial(on_worker, ENGINE, VERSION, function, *arguments)
-        return self.reaching(lambda: self.client.submit(task, key=f"dossim-{uuid.uuid4()}"))
-
-    def is_done(self, future: Any, patience: float) -> bool:
-        self.count_workers()
-        with suppress(Exception):  # It is not done yet, or `result` will explain.
-            future.exception(timeout=patience)
-        return bool(future.done())
-
-    def result(self, future: Any) -> Any:
-        return self.reaching(future.result)
+        checked = partial(on_worker, ENGINE, VERSION, call)
+        with explaining_failure():
+            return ClusterTask(self, self.client.submit(checked, key=f"dossim-{uuid.uuid4()}"))
 
     def close(self) -> None:
-        if self.own_client:
+        if self.owns_client:
             with suppress(Exception):
                 self.client.close(timeout=0.5)
+
+
+@dataclass(frozen=True)
+class ClusterTask(Generic[Answer]):
+    cluster: Cluster
+    future: "Future"
+
+    def is_done(self, patience: float) -> bool:
+        self.cluster.count_workers()
+        with suppress(Exception):  # It is not done yet, or `result` will explain.
+            self.future.exception(timeout=patience)
+        return bool(self.future.done())
+
+    def result(self) -> Answer:
+        with explaining_failure():
+            return cast(Answer, self.future.result())

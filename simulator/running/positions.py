@@ -1,60 +1,65 @@
-"""Putting a typed position on the table, and asking the engine what may be played in it."""
+"""Setting up a position that a user has typed, and asking the engine what may be played in it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from pathlib import Path
 
-import numba
 import numpy as np
 
-from simulator.cards import NO_CARD
+from simulator.cards import NO_CARD, Card
 from simulator.compiler.jit import compile_entry
+from simulator.compiler.records import Array
+from simulator.digests import source_digest
 from simulator.engine.cardsets import add
-from simulator.engine.decisions import narrow_offer, offer_lays, offer_matches
+from simulator.engine.decisions import find_lays, find_matches, list_open_moves
 from simulator.engine.lookups import lookups_for
 from simulator.engine.moves import PASS, earns_bonus
-from simulator.engine.state import GAME
-from simulator.engine.turn import begin_turn, note_draw
+from simulator.engine.state import GameState, Move
+from simulator.engine.turn import limit_matches_after_draw, reset_turn
 from simulator.rules.options import Rules
+from simulator.running.chunks import empty_game
 
 
-def offer_position(games: Any, hand: Any, row: Any, drawn: int, lays: int) -> int:
-    """It is seat 0's turn. Returns how many moves are on offer, apart from passing."""
-    game = games[0]
-    me, table = game.players[0], game.table
+def fill_position(
+    game: GameState, hand: Array[Card], row: Array[Card], drawn: Card, lays: int
+) -> int:
+    """Put seat 0 to play, list their legal moves, and return how many there are besides passing."""
+    me, public = game.players[0], game.public
     for card in hand:
-        add(me.hand, card, game.rules)
+        add(me.hand, card, game.lookups)
     for card in row:
-        add(table.row, card, game.rules)
-    begin_turn(table, 0, game.rules)
+        add(public.row, card, game.lookups)
+    reset_turn(public, 0, game.rules)
     if lays:
-        table.laying, table.lays, table.matched = True, lays, drawn == NO_CARD
+        public.laying, public.lays, public.matched = True, lays, drawn == NO_CARD
     elif drawn != NO_CARD:
-        note_draw(table, drawn, game.rules)
-    if not (offer_lays(game, me) if lays else offer_matches(game, me)):
+        limit_matches_after_draw(public, drawn, game.rules)
+    if not (find_lays(game, me) if lays else find_matches(game, me)):
         return 0
-    narrow_offer(game, me)
-    return game.offer.count
+    list_open_moves(game, me)
+    return game.legal.count
 
 
 @cache
-def compiled_offer() -> Any:
-    cards = numba.int64[::1]
-    signature = (numba.from_dtype(GAME)[::1], cards, cards, numba.int64, numba.int64)
-    return compile_entry(offer_position, signature, "the list of legal moves")
+def compiled_position() -> Callable[..., int]:
+    source = source_digest(Path(__file__).parent, Path(__file__).name)
+    return compile_entry(fill_position, "the list of legal moves", source)
 
 
 def set_position(
-    rules: Rules, hand: Sequence[int], row: Sequence[int], drawn: int = NO_CARD, lays: int = 0
-) -> tuple[Any, list[int]]:
-    """An array of one GAME record in that position, and the legal moves, lowest first."""
-    games = np.zeros(1, GAME)
-    games["rules"] = lookups_for(rules)
-    count = compiled_offer()(games, np.array(hand, np.int64), np.array(row, np.int64), drawn, lays)
-    offer = games["offer"][0]
-    may_pass = count == 0 or bool(offer["may_pass"])
-    return games, [PASS] * may_pass + offer["moves"][:count].tolist()
+    rules: Rules, hand: Sequence[Card], row: Sequence[Card], drawn: Card = NO_CARD, lays: int = 0
+) -> tuple[GameState, list[Move]]:
+    """Return the engine's state with seat 0 to play, and the legal moves, lowest first.
+
+    It is the start of the turn, unless the card `drawn` has just been drawn or `lays` are owed.
+    """
+    game = empty_game(rules)
+    count = compiled_position()(
+        game, np.array(hand, np.int64), np.array(row, np.int64), drawn, lays
+    )
+    moves = [int(move) for move in game.legal.moves[:count]]
+    return game, [PASS, *moves] if game.legal.may_pass or not moves else moves
 
 
-def has_bonus(move: int, rules: Rules) -> bool:
-    return bool(earns_bonus(move, lookups_for(rules).view(np.recarray)))
+def has_bonus(move: Move, rules: Rules) -> bool:
+    return bool(earns_bonus(move, lookups_for(rules)))

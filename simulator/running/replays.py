@@ -1,13 +1,16 @@
-"""Playing one game again with the log on, and reading the log as events."""
+"""Playing one game again with the log on, and reading the log as events.
+
+Nothing here knows a rule: whose turn it is and what everyone has scored are in the log.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
 
-from simulator.cards import NO_CARD, card_name
+from simulator.cards import NO_CARD, Card, card_name
 from simulator.engine.moves import centre_of, first_of, second_of
 from simulator.engine.recording import events
-from simulator.engine.state import LOG_WINDOW
-from simulator.results.saved_study import Replay
+from simulator.engine.state import LOG_WINDOW, Move, Seat
+from simulator.results.saved_study import Event, Replay
 from simulator.results.tags import Json
 from simulator.running.chunks import new_game, play
 from simulator.running.tables import TableSetup
@@ -21,93 +24,95 @@ DRAW_REASONS = {
 }
 
 
-def log_of(table: TableSetup, number: int, deck: list[int] | None = None) -> Iterator[int]:
-    """A game longer than the log is played once more for each further window of it."""
+def log_of(
+    table: TableSetup, number: int, deck: list[Card] | None = None
+) -> Iterator[tuple[int, Seat, int]]:
+    """Yield the entries of one game's log. A long game is played again for each window of it."""
     skipped, total = 0, 1
     while skipped < total:
-        games = new_game(table)
-        games["logging"], games["logged"] = True, -skipped
+        game = new_game(table)
+        game.logging, game.logged = True, -skipped
         if deck:
-            games["rules"]["deck"][0, : len(deck)] = deck
-        play(table, games, number, 1)
-        total = skipped + int(games["logged"][0])
-        yield from games["log"][0, : total - skipped].tolist()
+            game.lookups.deck[: len(deck)] = deck
+        play(table, game, number, 1)
+        total = skipped + game.logged
+        yield from game.raw["log"][: game.logged].tolist()
         skipped += LOG_WINDOW
 
 
-def events_of(table: TableSetup, number: int, deck: list[int] | None = None) -> Iterator[Json]:
-    """The events of one game of a run. `deck` replaces the order of the cards before shuffling."""
-    reader = LogReader(table, number)
-    for entry in log_of(table, number, deck):
-        if event := reader.read(entry >> 24, entry & 0xFFFFFF):
+def events_of(table: TableSetup, number: int, deck: list[Card] | None = None) -> Iterator[Event]:
+    """Yield the events of one game. `deck` replaces the order of the cards before shuffling."""
+    reader = LogReader(table.names, number)
+    for kind, seat, value in log_of(table, number, deck):
+        if event := reader.read(kind, seat, value):
             yield event
 
 
-def head_starts(table: TableSetup, deal: Json) -> list[int]:
-    """By seat, for the game that this deal event begins."""
+def head_starts(table: TableSetup, deal: Event) -> list[int]:
+    """List the head starts by seat, for the game that this `deal` event begins."""
     by_name = {player.name: player.traits.head_start for player in table.players}
     return [by_name[name] for name in deal["seating"]]
 
 
 class LogReader:
-    """Keeps what the log states only once: the seating, the scores and whose turn it is."""
+    """Turns log entries into events, gathering the several that make up a deal or the scores."""
 
-    def __init__(self, table: TableSetup, number: int) -> None:
-        self.players = table.players
+    def __init__(self, names: list[str], number: int) -> None:
+        self.names = names
         self.first_deal: Json = {"game": number}
         self.seating: list[str] = []
-        self.scores: list[int] = []
-        self.hands: list[list[str]] = [[] for _ in self.players]
+        self.scores = [0] * len(names)
+        self.hands: list[list[str]] = [[] for _ in names]
         self.row: list[str] = []
-        self.seat = self.last_seat = 0
 
-    def read(self, kind: int, value: int) -> Json | None:
-        seat, card = divmod(value, 256)
+    def read(self, kind: int, seat: Seat, value: int) -> Event | None:
+        """Take one entry, and return the event that it completes, if any."""
         match kind:
             case events.SEATED:
-                self.seating.append(self.players[card].name)
-                self.scores.append(self.players[card].traits.head_start)
+                self.seating.append(self.names[value])
             case events.DEALT:
-                self.hands[seat].append(card_name(card))
+                self.hands[seat].append(card_name(value))
             case events.TURNED_UP:
-                self.row.append(card_name(card))
+                self.row.append(card_name(value))
+            case events.SCORE:
+                self.scores[seat] = value
             case events.ROUND_BEGINS:
                 return self.deal(seat)
-            case events.MATCH | events.BONUS_MATCH:
-                played = {"on": card_name(centre_of(value)), "cards": cards_played(value)}
-                bonus = kind == events.BONUS_MATCH
-                return {"event": "match", "seat": self.seat, **played, "bonus": bonus}
-            case events.RESHUFFLE:
-                return {"event": "reshuffle"}
-            case events.REFILL:
-                return {"event": "refill", "card": card_name(card)}
-            case events.LAY:
-                return {"event": "lay", "seat": seat, "card": card_name(card)}
-            case events.TURN_ENDS:
-                self.last_seat, self.seat = seat, (seat + 1) % len(self.players)
-                return {"event": "end_turn", "seat": seat}
-            case events.POINTS:
-                self.scores[self.last_seat] += value
-                return {"event": "end_round", "winner": self.last_seat, "points": value}
-            case events.ROUND_STALLS:
-                return {"event": "end_round", "winner": None, "points": 0}
+            case events.ROUND_WON | events.ROUND_STALLS:
+                winner, scores = seat if kind == events.ROUND_WON else None, list(self.scores)
+                return {"event": "end_round", "winner": winner, "points": value, "scores": scores}
             case events.GAME_WON | events.GAME_UNFINISHED:
                 winner = seat if kind == events.GAME_WON else None
                 return {"event": "end_game", "winner": winner, "scores": self.scores}
             case _:
-                why = DRAW_REASONS[kind]
-                return {"event": "draw", "seat": seat, "card": card_name(card), "why": why}
+                return turn_event(kind, seat, value)
         return None
 
-    def deal(self, starter: int) -> Json:
+    def deal(self, starter: Seat) -> Event:
         event = {"event": "deal", **self.first_deal, "starter": starter}
         event |= {"hands": self.hands, "row": self.row, "seating": list(self.seating)}
-        self.seat, self.first_deal = starter, {}
-        self.hands, self.row = [[] for _ in self.players], []
+        self.first_deal, self.hands, self.row = {}, [[] for _ in self.names], []
         return event
 
 
-def cards_played(move: int) -> list[str]:
+def turn_event(kind: int, seat: Seat, value: int) -> Event:
+    """Turn an entry that was logged during a turn into its event."""
+    match kind:
+        case events.MATCH | events.BONUS_MATCH:
+            played = {"on": card_name(centre_of(value)), "cards": cards_played(value)}
+            return {"event": "match", "seat": seat, **played, "bonus": kind == events.BONUS_MATCH}
+        case events.RESHUFFLE:
+            return {"event": "reshuffle"}
+        case events.REFILL:
+            return {"event": "refill", "card": card_name(value)}
+        case events.LAY:
+            return {"event": "lay", "seat": seat, "card": card_name(value)}
+        case events.TURN_ENDS:
+            return {"event": "end_turn", "seat": seat}
+    return {"event": "draw", "seat": seat, "card": card_name(value), "why": DRAW_REASONS[kind]}
+
+
+def cards_played(move: Move) -> list[str]:
     return [card_name(card) for card in (first_of(move), second_of(move)) if card != NO_CARD]
 
 
@@ -118,7 +123,7 @@ def kept_replay(
     tags: Json | None = None,
     most: int = MOST_EVENTS_KEPT,
 ) -> Replay:
-    """A game to save with the results. Only the beginning of a very long one is kept."""
+    """Replay a game, to save it with the results. Only the start of a very long one is kept."""
     kept = list(islice(events_of(table, number), most))
     cut = kept[-1]["event"] != "end_game"
     return Replay(role, number, kept, head_starts(table, kept[0]), cut, tags or {})

@@ -1,50 +1,60 @@
-"""Playing a study's tables in chunks, and keeping its record up to date.
+"""Playing a study's tables in chunks, and keeping the saved study up to date.
 
-A study is a plain function that asks the runner for tables. The runner plays only what the record
-lacks, so resuming a study is calling that function again.
+A study is a plain function that asks the runner for tables. The runner plays only what the saved
+study lacks, so resuming is calling that function again.
 """
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from time import monotonic
-from typing import Any
+from typing import NamedTuple
 
-from simulator.results.game_rows import GamesFile
-from simulator.results.saved_study import PlayedTable, SavedStudy
-from simulator.results.tags import Json
+from simulator.results.game_rows import GamesFile, RowFormat
+from simulator.results.saved_study import PlayedTable, Role, SavedStudy
+from simulator.results.tags import Tags
 from simulator.results.tallies import Tally
-from simulator.running.chunks import Chunk, play_chunk, prepare
-from simulator.running.pools import Pool
+from simulator.running.chunks import Chunk, compile_table, play_chunk
+from simulator.running.pools import Answer, Pool, Task
 from simulator.running.tables import TableSetup
 
 CHECKPOINT_SECONDS = 2.0
-PATIENCE = 0.1
-MOST_GROWTH = 16  # From one chunk to the next, since a few deals are a poor guide to the pace.
+PATIENCE = 0.1  # Seconds to wait for a task before updating the progress and heeding Ctrl-C.
+MOST_GROWTH = 16  # From one chunk to the next, since a few deals are a poor guide to the speed.
 MOST_ROWS = 10_000  # In a chunk, to keep memory flat.
 
 
 @dataclass(frozen=True)
 class Job:
-    tags: Json
+    """A request to bring one table up to a number of games."""
+
+    tags: Tags
     table: TableSetup
     games: int
-    family: Hashable = None  # Jobs of one family are known to play at much the same pace.
+    speed_group: Hashable = None  # Jobs that share one are known to play at much the same speed.
 
     @property
     def deals(self) -> int:
         return self.table.deals_for(self.games)
 
     @property
-    def kin(self) -> Hashable:
-        return self.family or (self.table.rules, *(each.identity for each in self.table.players))
+    def speed_key(self) -> Hashable:
+        """What chunk sizes are remembered by."""
+        identities = (player.identity for player in self.table.players)
+        return self.speed_group or (self.table.rules, *identities)
+
+
+class ChunkUnderWay(NamedTuple):
+    place: int  # Of its table, among the study's.
+    speed_key: Hashable
+    task: Task[Chunk]
 
 
 class Progress:
-    """Shows nothing. The command line has one that does."""
+    """Is told how a study is getting on, and shows nothing. A subclass may."""
 
     def begin(self, label: str, total: int | None) -> None: ...
 
@@ -55,7 +65,9 @@ class Progress:
 
 @dataclass
 class Runner:
-    record: SavedStudy
+    """Plays what a study asks for, adds it to `study`, and calls `save` every few seconds."""
+
+    study: SavedStudy
     pool: Pool
     progress: Progress
     save: Callable[[SavedStudy], None] | None = None
@@ -65,11 +77,13 @@ class Runner:
         self.chunk_deals: dict[Hashable, int] = {}
         self.next_checkpoint = monotonic() + CHECKPOINT_SECONDS
         self.in_stage = False
-        self.record.timing.setdefault("play_seconds", 0.0)
+        self.study.timing.setdefault("play_seconds", 0.0)
 
     def start(self, tables: Sequence[TableSetup]) -> None:
+        """Open any file of games for a study of these tables, and save a first checkpoint."""
         if self.games_file:
-            self.games_file.begin(self.record, tables)
+            names = [name for table in tables for name in [*table.names, table.rules.name or ""]]
+            self.games_file.begin(self.study, max(len(table.players) for table in tables), names)
         self.checkpoint()
 
     @contextmanager
@@ -87,83 +101,87 @@ class Runner:
             self.progress.end()
 
     def play(self, jobs: Sequence[Job], label: str = "Playing") -> list[Tally]:
-        """Bring each job's table up to its number of games."""
+        """Bring each job's table up to its number of games, and return the tables' tallies."""
         places = [self.place_of(job) for job in jobs]
-        tables = self.record.tables
+        tables = self.study.tables
         whole_stage = not self.in_stage
         with self.stage(label, sum(job.deals * job.table.rotations for job in jobs)):
             if whole_stage:
                 self.progress.advance(sum(tables[p].tally.games for p in places), played_now=False)
-            self.play_chunks(self.submissions(jobs, places))
+            self.merge_chunks(self.submit_chunks(jobs, places))
         return [tables[place].tally for place in places]
 
-    def answers(self, function: Callable[..., Any], calls: Sequence[Any]) -> Iterator[Any]:
-        """Work other than tables, in order. Record each answer before taking the next."""
-        for future in [self.pool.submit(function, *arguments) for arguments in calls]:
-            yield self.wait_for(future)
+    def answers(self, calls: Sequence[Callable[[], Answer]]) -> Iterator[Answer]:
+        """Do work other than tables, yielding in order. Save each answer before taking the next."""
+        for task in [self.pool.submit(call) for call in calls]:
+            yield self.wait_for(task)
             self.checkpoint_if_due()
 
-    def forget(self, **tags: object) -> None:
-        """Drop tables whose upshot is now in the record's notes."""
-        gone = [id(table) for table in self.record.tagged(**tags)]
-        self.record.tables = [table for table in self.record.tables if id(table) not in gone]
+    def forget(self, role: type[Role], is_spent: Callable[[Role], bool]) -> None:
+        """Drop some tables of one role, once what they showed is in the study's notes."""
+        spent = {id(table) for tags, table in self.study.tables_of(role) if is_spent(tags)}
+        self.study.tables = [table for table in self.study.tables if id(table) not in spent]
 
     def place_of(self, job: Job) -> int:
-        tables, planned = self.record.tables, job.deals * job.table.rotations
-        for place, table in enumerate(tables):
-            if table.tags == job.tags:
-                if planned > table.planned_games:
-                    tables[place] = replace(table, planned_games=planned)
-                return place
+        """Find or add a job's table among the study's, and return its position there."""
+        tables, tags = self.study.tables, job.tags.to_json()
+        planned = job.deals * job.table.rotations
         players = [player.entrant for player in job.table.players]
-        tables.append(
-            PlayedTable(job.tags, job.table.rules, players, planned, no_games(len(players)))
-        )
+        for place, table in enumerate(tables):
+            if table.tags == tags:
+                # An earlier version may have described the same players differently.
+                planned = max(planned, table.planned_games)
+                tables[place] = replace(table, players=players, planned_games=planned)
+                return place
+        tables.append(PlayedTable(tags, job.table.rules, players, planned, no_games(len(players))))
         return len(tables) - 1
 
-    def submissions(
-        self, jobs: Sequence[Job], places: list[int]
-    ) -> Iterator[tuple[int, Hashable, Any]]:
-        """Each chunk is sized as it is asked for, by the pace of those that have come back."""
+    def row_format(self, job: Job, place: int) -> RowFormat | None:
+        if not self.games_file:
+            return None
+        return self.games_file.row_format(place, job.tags, job.table.rules, job.table.names)
+
+    def submit_chunks(self, jobs: Sequence[Job], places: list[int]) -> Iterator[ChunkUnderWay]:
+        """Submit a chunk each time one is asked for, sized by the speed of those that came back."""
         for job, place in zip(jobs, places, strict=True):
-            rows, family = self.games_file, job.kin
-            form = rows.row_format(place, job.tags, job.table) if rows else None
-            deal = self.record.tables[place].tally.deals
+            row_format, speed_key = self.row_format(job, place), job.speed_key
+            deal = self.study.tables[place].tally.deals
             while deal < job.deals:
-                deals = min(self.chunk_deals.get(family, 1), job.deals - deal)
-                deals = min(deals, job.table.deals_for(MOST_ROWS)) if form else deals
-                yield place, family, self.pool.submit(play_chunk, job.table, deal, deals, form)
+                deals = min(self.chunk_deals.get(speed_key, 1), job.deals - deal)
+                if row_format:
+                    deals = min(deals, job.table.deals_for(MOST_ROWS))
+                task = self.pool.submit(partial(play_chunk, job.table, deal, deals, row_format))
+                yield ChunkUnderWay(place, speed_key, task)
                 deal += deals
 
-    def play_chunks(self, submissions: Iterator[tuple[int, Hashable, Any]]) -> None:
-        """Chunks are merged in order, so that a tally always covers deals 0 to n."""
-        under_way: deque[tuple[int, Hashable, Any]] = deque()
+    def merge_chunks(self, submitted: Iterator[ChunkUnderWay]) -> None:
+        """Keep the pool busy, and merge chunks in order, so a tally always covers deals 0 to n."""
+        under_way: deque[ChunkUnderWay] = deque()
         clock = monotonic()
         while True:
-            under_way.extend(islice(submissions, max(0, 2 * self.pool.size + 1 - len(under_way))))
+            under_way.extend(islice(submitted, max(0, 2 * self.pool.size + 1 - len(under_way))))
             if not under_way:
                 return
-            place, family, future = under_way.popleft()
-            chunk = self.wait_for(future)
+            place, speed_key, task = under_way.popleft()
+            chunk = self.wait_for(task)
             self.merge(place, chunk)
-            fitting = chunk.tally.deals * self.pool.chunk_seconds / max(chunk.seconds, 1e-6)
-            self.chunk_deals[family] = max(1, min(int(fitting), MOST_GROWTH * chunk.tally.deals))
+            self.chunk_deals[speed_key] = next_chunk_deals(chunk, self.pool.chunk_seconds)
             self.checkpoint_if_due()
             before, clock = clock, monotonic()
-            self.record.timing["play_seconds"] += clock - before
+            self.study.timing["play_seconds"] += clock - before
 
-    def wait_for(self, future: Any) -> Any:
-        while not self.pool.is_done(future, PATIENCE):
+    def wait_for(self, task: Task[Answer]) -> Answer:
+        while not task.is_done(PATIENCE):
             if self.in_stage:
                 self.progress.advance(0)
-        return self.pool.result(future)
+        return task.result()
 
     def merge(self, place: int, chunk: Chunk) -> None:
-        """One assignment, so that Ctrl-C finds the record before the chunk or after it."""
-        table = self.record.tables[place]
+        """Add a chunk to its table, in one assignment, so that Ctrl-C cannot leave it half done."""
+        table = self.study.tables[place]
         if self.games_file:
             self.games_file.append(chunk.rows)
-        self.record.tables[place] = replace(table, tally=table.tally + chunk.tally)
+        self.study.tables[place] = replace(table, tally=table.tally + chunk.tally)
         self.progress.advance(chunk.tally.games)
 
     def checkpoint(self) -> None:
@@ -171,7 +189,7 @@ class Runner:
         if self.games_file:
             self.games_file.sync()
         if self.save:
-            self.save(self.record)
+            self.save(self.study)
         # On a slow disk, saving must not crowd out playing.
         self.next_checkpoint = start + max(CHECKPOINT_SECONDS, 10 * (monotonic() - start))
 
@@ -180,16 +198,23 @@ class Runner:
             self.checkpoint()
 
 
+def next_chunk_deals(last: Chunk, seconds: float) -> int:
+    """Return how many deals should take this many seconds, at the speed of the last chunk."""
+    fitting = last.tally.deals * seconds / max(last.seconds, 1e-6)
+    return max(1, min(int(fitting), MOST_GROWTH * last.tally.deals))
+
+
 @cache
 def no_games(players: int) -> Tally:
+    """Return an empty tally. All the unplayed tables of a large study share one."""
     return Tally.empty(players)
 
 
 def compile_for(tables: Sequence[TableSetup], pool: Pool) -> None:
-    """Compile before fanning out, so that a strategy's faults show before any game."""
+    """Compile every strategy at these tables, so that any fault shows before the first game."""
     by_player = {player.identity: table for table in tables for player in table.players}
     for table in {id(table): table for table in by_player.values()}.values():
-        future = pool.submit(prepare, table)
-        while not pool.is_done(future, PATIENCE):
+        task = pool.submit(partial(compile_table, table))
+        while not task.is_done(PATIENCE):
             pass
-        pool.result(future)
+        task.result()

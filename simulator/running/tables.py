@@ -1,71 +1,83 @@
-"""Players, and tables at which they play."""
+"""Players, and the tables that they sit at."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Protocol
 
 from simulator.digests import digest
+from simulator.engine.state import PlayerState
 from simulator.errors import DossimError, InputError
 from simulator.results.saved_study import Entrant
-from simulator.rules.options import MAX_PLAYERS, Rules, deck_of
+from simulator.rules.deck import deck_of
+from simulator.rules.options import MAX_PLAYERS, Rules
 
-Settings = Mapping[str, Any]
+ParameterValues = Mapping[str, float]
 
 
 class Strategy(Protocol):
-    """All that the engine knows of a strategy."""
+    """All that the simulator knows of a strategy."""
 
     @property
     def name(self) -> str: ...
 
     @property
-    def about(self) -> str: ...
+    def about(self) -> str:
+        """One line on how it plays."""
 
     @property
     def fingerprint(self) -> str:
-        """Changes whenever the strategy's play might."""
+        """Text that changes whenever its play, for the same parameter values, might."""
 
     @property
-    def when_rules(self) -> list[str]: ...
+    def conditions(self) -> list[str]:
+        """The conditions of its `when` clauses, whose use is counted."""
 
-    def install(self, record: Any, parameters: Settings) -> None:
-        """Compile if need be, and write the chooser and its data into a PLAYER record."""
+    def install(self, player: PlayerState, parameters: ParameterValues) -> None:
+        """Compile its policy if need be, and write that and its data into a player's record."""
 
     def uncompiled(self) -> "Strategy":
-        """The same strategy, run by Python where a user wrote it in Python."""
+        """Return the same strategy, run by Python if a user wrote it in Python."""
 
     def failure(self, error: Exception) -> DossimError:
-        """What to tell the user when the compiled strategy raises, and Python shows no cause."""
+        """Explain an exception that the compiled policy raised and the uncompiled one does not."""
 
 
 @dataclass(frozen=True)
 class Traits:
+    """What any player may have, whatever their strategy. strategies/traits.py explains each."""
+
     slip: float = 0
     overlook: float = 0
     forget: float = 0
     cards: int | None = None
     head_start: int = 0
 
+    def non_defaults(self) -> dict[str, float]:
+        return {name: value for name, value in vars(self).items() if value != getattr(Traits, name)}
+
 
 @dataclass(frozen=True)
 class Player:
+    """A strategy with values for its parameters, and traits."""
+
     name: str
-    spec: str
+    spec: str  # As typed, such as "wild-hoarder:release_at=3".
     strategy: Strategy
-    parameters: Settings = field(default_factory=dict)
+    parameters: ParameterValues = field(default_factory=dict)
     traits: Traits = Traits()
 
     @property
     def identity(self) -> str:
-        settings = dict(self.parameters) | {f"trait {k}": v for k, v in vars(self.traits).items()}
-        numbers = {key: float(value) for key, value in settings.items() if value is not None}
-        return digest(self.strategy.fingerprint, sorted(numbers.items()))
+        """Text that is the same for players who differ in name only."""
+        parameters = {name: float(value) for name, value in self.parameters.items() if value}
+        traits = {name: float(value) for name, value in self.traits.non_defaults().items()}
+        return digest(self.strategy.fingerprint, sorted(parameters.items()), sorted(traits.items()))
 
     @property
     def entrant(self) -> Entrant:
         strategy = self.strategy
-        return Entrant(self.name, self.spec, self.identity, strategy.about, strategy.when_rules)
+        return Entrant(self.name, self.spec, self.identity, strategy.about, strategy.conditions)
 
     def hand_size(self, rules: Rules) -> int:
         return self.traits.cards or rules.hand_size
@@ -73,7 +85,7 @@ class Player:
 
 @dataclass(frozen=True)
 class TableSetup:
-    """A table that can be played: making one checks it."""
+    """Players, their rules and a seed: all that decides a table's games. Making one checks it."""
 
     rules: Rules
     players: list[Player]
@@ -97,13 +109,18 @@ class TableSetup:
                     f"reaches the target of {rules.target_score}. Lower head_start."
                 )
 
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.players]
+
     @cached_property
     def rotations(self) -> int:
-        """Games to a deal. Where all players are alike, rotating would only repeat a game."""
+        """The games in a deal. Where all players are alike, rotating would only repeat a game."""
         alike = len({player.identity for player in self.players}) == 1
         return 1 if alike else len(self.players)
 
     def deals_for(self, games: int) -> int:
+        """Return the fewest whole deals that give this many games."""
         return -(-games // self.rotations)
 
     def uncompiled(self) -> "TableSetup":

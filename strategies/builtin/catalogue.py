@@ -1,22 +1,19 @@
-"""The strategies that need no file, by name."""
+"""The built-in strategies by name, the models of people among them, and each as a file to edit."""
 
 import inspect
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
-from pathlib import Path
-from typing import Any, Self
+from types import FunctionType
 
-from simulator.compiler.jit import address_of
-from simulator.config.toml_files import read_file
-from simulator.config.values import IntRange
-from simulator.errors import DossimError, InputError
-from simulator.running.tables import Settings, Traits
+from simulator.errors import InputError
+from simulator.names import declare_names
+from simulator.running.tables import Traits
 from strategies.builtin import heuristics
-from strategies.parameters import Parameter, Playable
+from strategies.builtin.expert import TUNED_FILE, Expert, tuned
+from strategies.parameters import Configurable
 from strategies.python.marker import is_strategy
 from strategies.python.snapshots import references
 from strategies.python.strategy import PythonStrategy
-from strategies.weighted.strategy import read_weighted
 
 HEURISTICS = {
     name.replace("_", "-"): value for name, value in vars(heuristics).items() if is_strategy(value)
@@ -28,65 +25,45 @@ PEOPLE = {
     "casual": ("an adult at a family table", Traits(slip=0.15, overlook=0.05, forget=0.05)),
 }
 NAMES = [*HEURISTICS, "tuned", "expert", *PEOPLE]
-TUNED_FILE = Path(__file__).with_name("tuned.toml")
-
-
-@dataclass(frozen=True)
-class Expert:
-    name = fingerprint = "expert"
-    about = "Guesses the hidden cards many times, and plays each move out to the end of the round."
-
-    @property
-    def when_rules(self) -> list[str]:
-        return []
-
-    @property
-    def parameters(self) -> dict[str, Parameter]:
-        return {"rollouts": Parameter(800, IntRange(1, 1_000_000))}
-
-    def install(self, record: Any, parameters: Settings) -> None:
-        from strategies.builtin.search import compiled_search
-        from strategies.weighted.opcodes import ROLLOUTS
-
-        built_in("tuned").install(record, {})
-        record["helper"], record["chooser"] = record["chooser"], address_of(compiled_search())
-        record["parameters"][ROLLOUTS] = parameters["rollouts"]
-
-    def uncompiled(self) -> Self:
-        return self
-
-    def failure(self, error: Exception) -> DossimError:
-        return DossimError(f"expert failed: {error!r}.")
+declare_names(NAMES, "{name} is a built-in strategy: name it as a player.")
 
 
 @cache
-def built_in(name: str) -> Playable:
+def built_in(name: str) -> Configurable:
+    """Return the strategy that has one of the NAMES."""
     if name == "expert":
         return Expert()
     if name == "tuned":
-        return read_weighted(read_file(TUNED_FILE))
+        return tuned()
     if name in PEOPLE:
-        traits = ",".join(traits_of(name, "="))
+        traits = ",".join(trait_settings(name, "="))
         about = f"Assumed to stand for {PEOPLE[name][0]}: greedy with {traits}."
         return replace(heuristic("greedy"), name=name, about=about)
     return heuristic(name)
 
 
+@cache
 def heuristic(name: str) -> PythonStrategy:
-    # Known by name, so that a study can be resumed under another version of Python.
-    return replace(PythonStrategy.of(HEURISTICS[name]), name=name, fingerprint=name)
+    """Return one of the HEURISTICS.
+
+    Its fingerprint is its name, so that a study can be resumed under another version of Python or
+    of dossim. It may therefore gain parameters, but at their defaults it must play as it always has.
+    """
+    strategy = PythonStrategy.of(HEURISTICS[name])
+    # greedy has no numbers of its own to tune.
+    return replace(strategy, name=name, fingerprint=name, tunes_every_word=name == "greedy")
 
 
 def usual_traits(name: str) -> Traits:
     return PEOPLE[name][1] if name in PEOPLE else Traits()
 
 
-def traits_of(name: str, equals: str) -> list[str]:
-    return [f"{key}{equals}{value}" for key, value in vars(usual_traits(name)).items() if value]
+def trait_settings(name: str, equals: str) -> list[str]:
+    return [f"{key}{equals}{value}" for key, value in usual_traits(name).non_defaults().items()]
 
 
 def source_of(name: str) -> str:
-    """A built-in strategy as a file to edit."""
+    """Write a built-in strategy as a file to edit."""
     if name == "expert":
         raise InputError(
             "expert is a search, not a file to edit. Set its budget: expert:rollouts=200."
@@ -96,12 +73,12 @@ def source_of(name: str) -> str:
     note = "# Save this with a name that ends in .toml.\n"
     if name == "tuned":
         return note + TUNED_FILE.read_text(encoding="utf-8")
-    lines = [f'name = "{name}"', 'based_on = "greedy"', "", "[traits]", *traits_of(name, " = ")]
-    return note + "\n".join(lines) + "\n"
+    header = [f'name = "{name}"', 'based_on = "greedy"', "", "[traits]"]
+    return note + "\n".join([*header, *trait_settings(name, " = ")]) + "\n"
 
 
-def python_source(function: Any) -> str:
-    """With the heuristics that it calls, and without the annotations that only mypy needs."""
+def python_source(function: FunctionType) -> str:
+    """Write a heuristic with those that it calls, and without the annotations that mypy needs."""
     called = (getattr(heuristics, name, None) for name in references(function.__code__))
     helpers = [
         inspect.getsource(each).removeprefix("@strategy\n")
@@ -109,4 +86,4 @@ def python_source(function: Any) -> str:
         if inspect.isfunction(each)
     ]
     text = "\n\n".join(["from dossim import strategy\n", *helpers, inspect.getsource(function)])
-    return text.replace(": View", "").replace(": Move", "").replace(" -> float", "")
+    return text.replace(": Words", "").replace(" -> float", "")

@@ -1,36 +1,38 @@
 """The built-in heuristics. Each scores one move, and the move with the highest score is played."""
 
-from typing import Any
+from typing import Protocol
 
 from strategies.python.marker import strategy
 
-# vocabulary.py has their words.
-View = Any
-Move = Any
+
+class Words(Protocol):
+    """`view` or `move`, whose attributes are declared in features/vocabulary.py."""
+
+    def __getattr__(self, name: str) -> float: ...
 
 
 @strategy
-def random(view: View, move: Move) -> float:
+def random(view: Words, move: Words) -> float:
     """Makes any match that it can, and lays any card."""
     return -1 if move.is_pass else view.random
 
 
 @strategy
-def greedy(view: View, move: Move) -> float:
+def greedy(view: Words, move: Words) -> float:
     """Sheds the most cards it can with each match, then the most points."""
     # The factors keep that order of priority even when wilds are worth 1,000 points.
     return (move.shed * 4096 + move.points) * 1024 + move.centre_points
 
 
 @strategy
-def early_double(view: View, move: Move, large_hand: int = 4) -> float:
+def early_double(view: Words, move: Words, large_hand: int = 4) -> float:
     """Prefers doubles while its hand is large, and then gets rid of points."""
     doubles_first = 10_000 * move.is_double * (view.cards_held >= large_hand)
     return doubles_first + move.points + 10 * move.shed
 
 
 @strategy
-def wild_hoarder(view: View, move: Move, release_at: int = 2) -> float:
+def wild_hoarder(view: Words, move: Words, release_at: int = 2) -> float:
     """Keeps Wild DOS until it is needed, or until someone is close to going out."""
     if move.is_pass:
         return -100_000
@@ -40,24 +42,24 @@ def wild_hoarder(view: View, move: Move, release_at: int = 2) -> float:
 
 
 @strategy
-def colour_first(view: View, move: Move) -> float:
+def colour_first(view: Words, move: Words) -> float:
     """Puts colour bonuses first, and otherwise plays as greedy does."""
     return 2**30 * move.colour_bonus + greedy(view, move)
 
 
 @strategy
-def planner(view: View, move: Move) -> float:
+def planner(view: Words, move: Words) -> float:
     """Weighs the whole row, and picks the set of matches that sheds most this turn."""
     return 2**30 * move.planned + 4096 * move.shed + move.points
 
 
 @strategy
-def points_dumper(view: View, move: Move) -> float:
+def points_dumper(view: Words, move: Words) -> float:
     """Gets rid of the costliest cards first."""
     return 4 * move.points + move.shed
 
 
 @strategy
-def blocker(view: View, move: Move) -> float:
+def blocker(view: Words, move: Words) -> float:
     """Leaves the row as hard to match as it can."""
     return -1000 if move.is_pass else -100 * move.eases_row + move.shed / 100

@@ -1,59 +1,75 @@
 """Determinised Monte Carlo search: guess the hidden cards, play each move out, and average.
 
-It starts from what a chooser is given, so it cannot see a hidden card. The rounds are played out
-by the engine itself, with one quick strategy in every seat.
+It starts from what a policy is given, so it cannot see a hidden card. The rounds are played out by
+the engine itself, in an imagined `world`, with one quick policy in every seat.
 """
 
+from collections.abc import Callable
 from functools import cache
-from typing import Any
 
-import numba
 import numpy as np
+from numpy.typing import NDArray
 
-from simulator.cards import CARD_CODES
-from simulator.compiler.intrinsics import call_policy, copy_record
+from simulator.cards import CARD_CODES, FIRST_CARD
+from simulator.compiler.intrinsics import call_address, copy_record, widen
 from simulator.compiler.jit import kernel
-from simulator.engine.moves import PASS, list_offer
+from simulator.engine.moves import PASS, list_moves
 from simulator.engine.pile import deal_cards
 from simulator.engine.recording import events
-from simulator.engine.rng import Key, subkey
-from simulator.engine.scoring import points_in_hands
+from simulator.engine.rng import subkey
+from simulator.engine.scoring import has_won_game, score_round
 from simulator.engine.state import (
-    GAME,
     MAX_DECK,
     NOBODY,
     GameState,
+    Key,
     LegalMoves,
     Lookups,
+    Move,
     PlayerState,
     PublicState,
+    RuleValues,
+    Seat,
 )
 from simulator.engine.turn import finish_round
-from strategies.policies import compile_strategy
-from strategies.weighted.opcodes import ROLLOUTS
+from strategies.memory import as_memory
+from strategies.policies import Policy, compile_here
 
-MAX_CANDIDATES = 12  # The policy's favourites. Only a wild in a big hand offers more.
+Pile = NDArray[np.uint8]
+Flags = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+
+MAX_CANDIDATES = 12  # Only a wild in a big hand gives more legal moves.
 FIRST_CUT, CUT_EVERY = 16, 8  # Samples before hopeless moves are first dropped, and between cuts.
 HOPELESS = 1.7  # Standard errors behind the leader.
-GAME_RECORD = numba.from_dtype(GAME)
+GAME_DTYPE = GameState.dtype
 
 
 @kernel
-def imagine(world: GameState, me: PlayerState, table: PublicState, rules: Lookups) -> Any:
-    """Seat the policy all round an imagined table, and return the cards that might be anywhere."""
+def prepare_world(
+    world: GameState, me: PlayerState, public: PublicState, rules: RuleValues, lookups: Lookups
+) -> None:
+    """Give an imagined table the rules, and the rollout policy with no traits in every seat."""
     copy_record(world.rules, rules)
+    copy_record(world.lookups, lookups)
     world.bucket, world.logging = 0, False
-    for seat in range(table.size):
+    for seat in range(public.players):
         player = world.players[seat]
         copy_record(player, me)
-        player.chooser, player.slip, player.overlook, player.forget = me.helper, 0, 0, 0
+        player.policy = as_memory(me.memory).rollout_policy
+        player.slip = player.overlook = player.forget = 0
         world.seating[seat] = player.index = seat
+
+
+@kernel
+def unseen_cards(me: PlayerState, public: PublicState, lookups: Lookups) -> Pile:
+    """List the cards that may be in the pile or in an opponent's hand."""
     copies, unseen, count = np.empty(CARD_CODES, np.int64), np.empty(MAX_DECK, np.uint8), 0
-    for card in range(1, CARD_CODES):
-        copies[card] = rules.copies[card] - np.int64(me.hand.count[card] + table.row.count[card])
-    for place in range(table.discarded):
-        copies[table.discards[place]] -= 1
-    for card in range(1, CARD_CODES):
+    for card in range(FIRST_CARD, CARD_CODES):
+        copies[card] = lookups.copies[card] - widen(me.hand.count[card] + public.row.count[card])
+    for place in range(public.discarded):
+        copies[public.discards[place]] -= 1
+    for card in range(FIRST_CARD, CARD_CODES):
         for _ in range(copies[card]):
             unseen[count] = card
             count += 1
@@ -61,33 +77,43 @@ def imagine(world: GameState, me: PlayerState, table: PublicState, rules: Lookup
 
 
 @kernel
-def play_out(
-    world: GameState, me: PlayerState, table: PublicState, unseen: Any, key: Key, move: int
-) -> int:
-    """Deal the unseen cards by `key`, make the move, and return the seat that wins the round."""
-    copy_record(world.table, table)
-    copy_record(world.players[table.seat].hand, me.hand)
-    world.table.caught = False
-    world.shuffle, world.in_pile = key, len(unseen)
+def determinise(
+    world: GameState, me: PlayerState, public: PublicState, unseen: Pile, key: Key
+) -> None:
+    """Set the world to the real position, with the unseen cards dealt as `key` shuffles them."""
+    copy_record(world.public, public)
+    copy_record(world.players[public.seat].hand, me.hand)
+    world.public.caught = False
+    world.shuffle_rng, world.in_pile = key, len(unseen)
     for place in range(len(unseen)):
         world.pile[place] = unseen[place]
-    for seat in range(table.size):
-        if seat != table.seat:
-            deal_cards(world, world.players[seat].hand, table.hand_sizes[seat], events.DEALT, seat)
+    for seat in range(public.players):
+        if seat != public.seat:
+            deal_cards(world, world.players[seat].hand, public.hand_sizes[seat], events.DEALT, seat)
+
+
+@kernel
+def rollout(
+    world: GameState, me: PlayerState, public: PublicState, unseen: Pile, key: Key, move: Move
+) -> Seat:
+    """Guess the hidden cards, make a move and play the round out. Return who wins it."""
+    determinise(world, me, public, unseen, key)
     return finish_round(world, move)
 
 
 @kernel
-def chance_of_game(world: GameState, seat: int, winner: int) -> float:
-    """A rough chance of winning the game: each player's falls with the cube of what they need."""
-    table, rules = world.table, world.rules
-    if winner != NOBODY:
-        table.scores[winner] += points_in_hands(world)
-        if rules.single_round or table.scores[winner] >= rules.target_score:
-            return winner == seat
+def chance_of_game(world: GameState, seat: Seat, round_winner: Seat) -> float:
+    """Score a rollout, and guess a seat's chance of winning the game from there.
+
+    Each player's chance is taken to fall with the cube of the points that they still need.
+    """
+    if round_winner != NOBODY:
+        score_round(world, round_winner)
+        if has_won_game(world, round_winner):
+            return round_winner == seat
     own = everyone = 0.0
-    for other in range(table.size):
-        need = rules.target_score - table.scores[other] + 40.0
+    for other in range(world.public.players):
+        need = world.rules.target_score - world.public.scores[other] + 40.0
         everyone += 1 / (need * need * need)
         if other == seat:
             own = 1 / (need * need * need)
@@ -95,33 +121,45 @@ def chance_of_game(world: GameState, seat: int, winner: int) -> float:
 
 
 @kernel
-def favourites(me: PlayerState, table: PublicState, rules: Lookups, offer: LegalMoves) -> Any:
-    """The moves worth searching, the policy's first choice first. This empties the offer."""
-    list_offer(offer, me.hand, rules)
-    moves = np.empty(min(offer.count + 0 + offer.may_pass, MAX_CANDIDATES), np.int64)
+def remove_move(legal: LegalMoves, move: Move) -> None:
+    legal.may_pass &= move != PASS
+    kept = 0
+    for index in range(legal.count):
+        legal.moves[kept] = legal.moves[index]
+        kept += legal.moves[index] != move
+    legal.count = kept
+
+
+@kernel
+def candidate_moves(
+    me: PlayerState, public: PublicState, rules: RuleValues, lookups: Lookups, legal: LegalMoves
+) -> NDArray[np.int64]:
+    """Take from the legal moves those worth searching, in the rollout policy's order."""
+    list_moves(legal, me.hand, lookups)
+    policy = as_memory(me.memory).rollout_policy
+    moves = np.empty(min(widen(legal.count) + legal.may_pass, MAX_CANDIDATES), np.int64)
     for place in range(len(moves)):
-        moves[place] = call_policy(me.helper, me, table, rules, offer)
-        offer.may_pass &= moves[place] != PASS
-        kept = 0
-        for index in range(offer.count):
-            offer.moves[kept] = offer.moves[index]
-            kept += offer.moves[index] != moves[place]
-        offer.count = kept
+        moves[place] = call_address(policy, (me, public, rules, lookups, legal))
+        remove_move(legal, moves[place])
     return moves
 
 
 @kernel
-def leader_of(alive: Any, totals: Any) -> int:
-    leader = NOBODY
+def leader_of(alive: Flags, totals: Floats) -> int:
+    """Return the index of the move that has done best, of those not yet dropped."""
+    leader = -1
     for move in range(len(alive)):
-        if alive[move] and (leader == NOBODY or totals[move] > totals[leader]):
+        if alive[move] and (leader < 0 or totals[move] > totals[leader]):
             leader = move
     return leader
 
 
 @kernel
-def drop_hopeless(alive: Any, totals: Any, squared_gaps: Any, samples: int) -> int:
-    """Moves share their samples, so each is compared with the leader sample by sample."""
+def drop_hopeless(alive: Flags, totals: Floats, squared_gaps: Floats, samples: int) -> int:
+    """Drop the moves that are clearly behind the leader, and return how many are left.
+
+    Moves share their samples, so each is compared with the leader sample by sample.
+    """
     leader, left = leader_of(alive, totals), 0
     for move in range(len(alive)):
         gap = totals[leader] - totals[move]
@@ -131,17 +169,22 @@ def drop_hopeless(alive: Any, totals: Any, squared_gaps: Any, samples: int) -> i
     return left
 
 
-def choose_by_search(me: PlayerState, table: PublicState, rules: Lookups, offer: LegalMoves) -> int:
-    worlds, moves = np.empty(1, GAME_RECORD), favourites(me, table, rules, offer)
-    unseen = imagine(worlds[0], me, table, rules)
+def search_policy(
+    me: PlayerState, public: PublicState, rules: RuleValues, lookups: Lookups, legal: LegalMoves
+) -> Move:
+    """Return the candidate move whose rollouts give the best chance of winning the game."""
+    # numba frees an array after its last mention, so `worlds[0]` is never kept in a variable.
+    worlds, moves = np.empty(1, GAME_DTYPE), candidate_moves(me, public, rules, lookups, legal)
+    prepare_world(worlds[0], me, public, rules, lookups)
+    unseen = unseen_cards(me, public, lookups)
     alive, values = np.ones(len(moves), np.bool_), np.zeros(len(moves))
     totals, squared_gaps = np.zeros(len(moves)), np.zeros((len(moves), len(moves)))
-    for sample in range(1, int(me.parameters[ROLLOUTS]) + 1):
+    for sample in range(1, as_memory(me.memory).rollouts + 1):
+        key = subkey(public.player_rng, sample)
         for index in range(len(moves)):
             if alive[index]:
-                key = subkey(table.luck, sample)
-                winner = play_out(worlds[0], me, table, unseen, key, moves[index])
-                values[index] = chance_of_game(worlds[0], table.seat, winner)
+                winner = rollout(worlds[0], me, public, unseen, key, moves[index])
+                values[index] = chance_of_game(worlds[0], public.seat, winner)
                 totals[index] += values[index]
                 for other in range(index):
                     squared_gaps[index, other] += (values[index] - values[other]) ** 2
@@ -152,27 +195,29 @@ def choose_by_search(me: PlayerState, table: PublicState, rules: Lookups, offer:
 
 
 @cache
-def compiled_search() -> Any:
-    return compile_strategy(choose_by_search, "expert")
+def compiled_search() -> Policy:
+    return compile_here(search_policy, "expert")
 
 
-def sample_move(games: Any, move: int, rollouts: int, seed: int) -> tuple[int, int, float]:
-    """For advice to seat 0: rounds won after a move, points won or lost, and their squares."""
-    game, worlds = games[0], np.empty(1, GAME_RECORD)
-    me = game.players[0]
-    unseen = imagine(worlds[0], me, game.table, game.rules)
-    wins, points, squares = 0, 0, 0.0
+def sample_move(game: GameState, move: Move, rollouts: int, seed: int) -> tuple[int, int, float]:
+    """Play out one move of seat 0, for advice.
+
+    Return the rounds won, the points won less those lost, and the sum of the points' squares.
+    """
+    worlds, me, public = np.empty(1, GAME_DTYPE), game.players[0], game.public
+    prepare_world(worlds[0], me, public, game.rules, game.lookups)
+    unseen = unseen_cards(me, public, game.lookups)
+    wins, balance, squares = 0, 0, 0.0
     for sample in range(rollouts):
-        winner = play_out(worlds[0], me, game.table, unseen, subkey(np.uint64(seed), sample), move)
+        winner = rollout(worlds[0], me, public, unseen, subkey(np.uint64(seed), sample), move)
         if winner != NOBODY:
-            pot = points_in_hands(worlds[0])
+            points = score_round(worlds[0], winner)
             wins += winner == 0
-            points += pot if winner == 0 else -pot
-            squares += pot * pot
-    return wins, points, squares
+            balance += points if winner == 0 else -points
+            squares += points * points
+    return wins, balance, squares
 
 
 @cache
-def compiled_sampler() -> Any:
-    signature = (GAME_RECORD[::1], numba.int64, numba.int64, numba.int64)
-    return compile_strategy(sample_move, "the adviser", signature=signature)
+def compiled_sampler() -> Callable[[GameState, Move, int, int], tuple[int, int, float]]:
+    return compile_here(sample_move, "the adviser")

@@ -1,20 +1,17 @@
 """Finding the set of matches that sheds most in a turn.
 
-Each match on offer gets a bit, the highest match the lowest bit, so that a set of them is a number.
+Each legal match gets a bit, the highest match the lowest bit, so that a set of them is a number.
 Each matchable centre card is a level of a depth-first search, which takes one match there, or none.
 """
 
-from typing import Any
-
 import numpy as np
 
-from simulator.cards import CARD_CODES, NO_CARD
-from simulator.compiler.intrinsics import copy_record, lowest_card, select
+from simulator.cards import CARD_CODES, NO_CARD, Card
+from simulator.compiler.intrinsics import copy_record, lowest_bit, select, widen
 from simulator.compiler.jit import cold_kernel, kernel
-from simulator.engine.moves import PASS, cards_shed, centre_of, first_of, list_offer, second_of
-from simulator.engine.state import MAX_DEPTH, Cards, LegalMoves, Lookups
-
-Plan = Any
+from simulator.engine.moves import PASS, cards_shed, centre_of, first_of, list_moves, second_of
+from simulator.engine.state import Cards, CardSet, LegalMoves, Lookups, Move, PublicState
+from strategies.memory import MAX_DEPTH, MatchSet, TurnPlan
 
 # Only very long rows and big hands reach these limits. The plan is then good, but maybe not best.
 MOST_MATCHES, MOST_STEPS = 62, 5_000
@@ -22,23 +19,23 @@ NO_MATCH = 1 << MOST_MATCHES
 
 
 @kernel
-def index_matches(plan: Plan, offer: LegalMoves, rules: Lookups) -> tuple[int, int]:
-    """Fill `using` and `on`, by card, and `shedding`, by the least shed.
+def index_matches(plan: TurnPlan, legal: LegalMoves, lookups: Lookups) -> tuple[CardSet, MatchSet]:
+    """Fill in the plan's `moves`, `using`, `on` and `shedding`.
 
-    Returns the centre cards met, and the doubles made of two copies of one card.
+    Return the centre cards met, and the doubles made of two copies of one card.
     """
     for card in range(CARD_CODES):
         plan.using[card] = plan.on[card] = 0
     centres = twins = twos = threes = 0
-    for place in range(min(offer.count, MOST_MATCHES)):
-        move = plan.moves[place] = offer.moves[np.uint64(offer.count - 1 - place)] | PASS
+    for place in range(min(legal.count, MOST_MATCHES)):
+        move = plan.moves[place] = widen(legal.moves[np.uint64(legal.count - 1 - place)])
         plan.on[centre_of(move)] |= 1 << place
         plan.using[first_of(move)] |= 1 << place
         plan.using[second_of(move)] |= 1 << place
         centres |= 1 << centre_of(move)
         twins |= (first_of(move) == second_of(move)) << place
-        twos |= (cards_shed(move, rules) >> 1) << place
-        threes |= (cards_shed(move, rules) == 3) << place
+        twos |= (cards_shed(move, lookups) >> 1) << place
+        threes |= (cards_shed(move, lookups) == 3) << place
     plan.using[NO_CARD], plan.moves[MOST_MATCHES] = 0, PASS
     shedding = plan.shedding
     shedding[0], shedding[1], shedding[2], shedding[3] = -1, NO_MATCH - 1, twos, threes
@@ -47,35 +44,37 @@ def index_matches(plan: Plan, offer: LegalMoves, rules: Lookups) -> tuple[int, i
 
 
 @kernel
-def lay_out_levels(plan: Plan, centres: int, row: Cards) -> tuple[int, int]:
-    """From the lowest centre card up. Returns the top level, and the most that could be shed."""
+def lay_out_levels(plan: TurnPlan, centres: CardSet, row: Cards) -> tuple[int, int]:
+    """Give each centre card a level, lowest first. Return the top, and the most it could shed."""
     level = most = copy = 0
     while centres and level < MAX_DEPTH:
-        centre = lowest_card(centres)
+        centre = lowest_bit(centres)
         matches, level, copy = plan.on[centre], level + 1, copy + 1
         plan.levels[level].matches, plan.levels[level].beyond = matches | NO_MATCH, most
         most += 1 + (matches & plan.shedding[2] != 0) + (matches & plan.shedding[3] != 0)
         is_last_copy = copy == row.count[centre]
-        centres, copy = centres ^ is_last_copy << centre, copy * (not is_last_copy)
+        centres, copy = centres ^ is_last_copy << centre, select(is_last_copy, 0, copy)
     return level, most
 
 
 @kernel
-def ruled_out(plan: Plan, card: int, twins: int) -> int:
-    """The matches that need more of a card than are left."""
+def ruled_out(plan: TurnPlan, card: Card, twins: MatchSet) -> MatchSet:
+    """Return the matches that need more copies of a card than the plan's hand has left."""
     left = plan.hand.count[card]
     return plan.using[card] & (-(left == 0) | -(left == 1) & twins)
 
 
 @kernel
-def adjust_hand(plan: Plan, move: int, change: int) -> None:
+def adjust_hand(plan: TurnPlan, move: Move, change: int) -> None:
     plan.hand.count[first_of(move)] += change
     plan.hand.count[second_of(move)] += change
 
 
 @kernel
-def first_of_set(plan: Plan, top: int, goal: int, twins: int, matches: int, rules: Lookups) -> int:
-    """The highest match of a set that sheds `goal` cards, or PASS if none is found.
+def first_of_set(
+    plan: TurnPlan, top: int, goal: int, twins: MatchSet, matches: int, lookups: Lookups
+) -> Move:
+    """Find a set of `matches` matches or fewer that sheds `goal`. Return its highest, or PASS.
 
     A match is tried only if the goal could still be met with the best of every level beyond it.
     """
@@ -90,10 +89,10 @@ def first_of_set(plan: Plan, top: int, goal: int, twins: int, matches: int, rule
                 return PASS
             here = plan.levels[np.uint64(level)]
             adjust_hand(plan, here.move, 1)
-            goal, matches = goal + cards_shed(here.move, rules), matches + (here.move != PASS)
-        move = here.move = plan.moves[lowest_card(here.untried)]
+            goal, matches = goal + cards_shed(here.move, lookups), matches + (here.move != PASS)
+        move = here.move = plan.moves[lowest_bit(here.untried)]
         here.untried &= here.untried - 1
-        goal, matches = goal - cards_shed(move, rules), matches - (move != PASS)
+        goal, matches = goal - cards_shed(move, lookups), matches - (move != PASS)
         here.highest = max(move, plan.levels[np.uint64(level + 1)].highest)
         if goal <= 0:
             return here.highest
@@ -105,16 +104,18 @@ def first_of_set(plan: Plan, top: int, goal: int, twins: int, matches: int, rule
 
 @cold_kernel
 def first_of_best_set(
-    offer: LegalMoves, hand: Cards, row: Cards, rules: Lookups, matches: int
-) -> int:
-    """Aims first at the most that could possibly be shed, since that rules out most matches."""
-    plan, first = offer.plan, PASS
-    list_offer(offer, hand, rules)
-    centres, twins = index_matches(plan, offer, rules)
-    top, goal = lay_out_levels(plan, centres, row)
-    goal = min(goal, 2 * hand.size, 3 * matches)
+    plan: TurnPlan, legal: LegalMoves, hand: Cards, public: PublicState, lookups: Lookups
+) -> Move:
+    """Return the highest match of a set that sheds most.
+
+    It aims first at the most that could possibly be shed, since that rules out most matches.
+    """
+    list_moves(legal, hand, lookups)
+    centres, twins = index_matches(plan, legal, lookups)
+    top, goal = lay_out_levels(plan, centres, public.row)
+    first, goal = PASS, min(goal, 2 * hand.size, 3 * public.matches_left)
     while first == PASS:
         copy_record(plan.hand, hand)
-        first = first_of_set(plan, top, goal, twins, matches, rules)
+        first = first_of_set(plan, top, goal, twins, public.matches_left, lookups)
         goal -= 1
     return first

@@ -5,15 +5,15 @@ import linecache
 import os
 import re
 import traceback
-from types import CodeType
-from typing import Any
+from types import CodeType, FunctionType
 
 from simulator.errors import InputError, unknown
+from simulator.names import homes_of
 from strategies.python.proxies import attributes_of
 
 NUMBA_PREAMBLE = re.compile(r"Failed in \w+ mode|During:|\s*$")
 NUMBA_PLACE = re.compile(r'File "(.+)", line (\d+)|Raised from (.+) \((\d+)\)')
-NUMBA_WORD = re.compile(r"Unknown attribute '(\w+)' of type (view|move|rules|Card)\b")
+NUMBA_WORD = re.compile(r"Unknown attribute '(\w+)' of type (view|move|rules|CardView)\b")
 NUMBA_NAME = re.compile(r"NameError: name '(\w+)' is not defined")
 OR_UNCOMPILED = ", or run any Python, more slowly, with --uncompiled."
 
@@ -33,8 +33,8 @@ REASONS = {
 }
 
 
-def line_of(function: Any) -> int:
-    """Of `def`, since Python counts from the first decorator."""
+def line_of(function: FunctionType) -> int:
+    """Return the line of a function's `def`. Python gives that of its first decorator."""
     code = function.__code__
     linecache.checkcache(code.co_filename)
     lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
@@ -44,18 +44,20 @@ def line_of(function: Any) -> int:
     return int(code.co_firstlineno + below)
 
 
-def place_of(function: Any) -> str:
+def place_of(function: FunctionType) -> str:
     return f"{function.__code__.co_filename}, line {line_of(function)}"
 
 
 def fault_at(file: str, line: int, problem: str) -> InputError:
+    """Make an error that names a line of the user's, and quotes it."""
     linecache.checkcache(file)
     source = linecache.getline(file, line).strip()
-    return InputError(f"{file}, line {line}: {problem}" + f"\n    {source}" * bool(source))
+    quotation = f"\n    {source}" if source else ""
+    return InputError(f"{file}, line {line}: {problem}{quotation}")
 
 
 def raised_fault(error: BaseException, file: str, doing: str) -> InputError:
-    """The last line that an exception passed through, in the user's file or one beside it."""
+    """Explain an exception by the last line it passed through in `file` or a file beside it."""
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         return fault_at(error.filename, error.lineno, f"This is not valid Python: {error.msg}.")
     frames = traceback.extract_tb(error.__traceback__)
@@ -69,8 +71,10 @@ def is_beside(file: str, other: str) -> bool:
     return file == other or (os.path.isfile(file) and len(folders) == 1)
 
 
-def compile_fault(function: Any, codes: list[CodeType], error: Exception | None) -> InputError:
-    """`error` is None where the function compiles, and only what it returns is wrong."""
+def compile_fault(
+    function: FunctionType, codes: list[CodeType], error: Exception | None
+) -> InputError:
+    """Explain why a strategy does not compile. `error` is None if only its result is wrong."""
     message = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     reason = reason_in(message) if error else "It must return a number, the move's score."
     file, line = place_in(message, codes) or (function.__code__.co_filename, line_of(function))
@@ -78,6 +82,7 @@ def compile_fault(function: Any, codes: list[CodeType], error: Exception | None)
 
 
 def place_in(message: str, codes: list[CodeType]) -> tuple[str, int] | None:
+    """Find the user's file and line that one of numba's messages is about."""
     if name := NUMBA_NAME.search(message):
         return first_use(name[1], codes)
     files = {os.path.abspath(code.co_filename): code.co_filename for code in codes}
@@ -89,6 +94,7 @@ def place_in(message: str, codes: list[CodeType]) -> tuple[str, int] | None:
 
 
 def first_use(name: str, codes: list[CodeType]) -> tuple[str, int] | None:
+    """Find the file and line where a global name is first read."""
     for code in codes:
         for step in dis.get_instructions(code):
             if step.opname == "LOAD_GLOBAL" and step.argval == name and step.positions:
@@ -97,21 +103,18 @@ def first_use(name: str, codes: list[CodeType]) -> tuple[str, int] | None:
 
 
 def undefined(name: str) -> str:
-    owners = [owner for owner in ("move", "view") if name in attributes_of(owner)]
-    remedy = f"Write {owners[0]}.{name}." if owners else "Check its spelling, or import it."
+    remedy = " ".join(homes_of(name)) or "Check its spelling, or import it."
     return f"The name '{name}' is not defined. {remedy}"
 
 
 def misspelt_word(owner: str, name: str) -> str:
-    for other in {"move", "view"} - {owner}:
-        if owner != "card" and name in attributes_of(other):
-            return f"{name} belongs to {other}: write {other}.{name}."
     return str(unknown(f"word of {owner}", name, attributes_of(owner)))
 
 
 def reason_in(message: str) -> str:
+    """Turn one of numba's messages into a sentence or two for the strategy's author."""
     if found := NUMBA_WORD.search(message):
-        return misspelt_word(found[2].lower(), found[1])
+        return misspelt_word(found[2].replace("CardView", "card"), found[1])
     if found := NUMBA_NAME.search(message):
         return undefined(found[1])
     for pattern, reason in REASONS.items():

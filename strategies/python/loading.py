@@ -1,22 +1,16 @@
 """Loading the strategies in a user's Python file."""
 
-import os
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
-from simulator.compiler.jit import cache_folder
 from simulator.config.text_files import text_of
-from simulator.digests import digest
 from simulator.errors import InputError, located, unknown
 from strategies.python.faults import raised_fault
 from strategies.python.marker import is_strategy
-
-named_here: set[Path] = set()  # In case the cache cannot be written.
 
 
 @contextmanager
@@ -46,22 +40,7 @@ def importing_beside(path: Path) -> Iterator[None]:
         sys.path.reverse()
 
 
-def trust_mark(path: Path) -> Path:
-    return cache_folder() / "trusted" / digest(str(path.resolve()))
-
-
-def trust(path: Path) -> None:
-    """Remember that the user has named this file, so that a TOML strategy may be based on it."""
-    named_here.add(path.resolve())
-    with suppress(OSError):
-        trust_mark(path).mkdir(parents=True, exist_ok=True)
-
-
-def is_trusted(path: Path) -> bool:
-    return path.resolve() in named_here or os.path.isdir(trust_mark(path))
-
-
-def strategies_in(path: Path) -> dict[str, Any]:
+def strategies_in(path: Path) -> dict[str, Callable[..., object]]:
     """Run the file, and return its @strategy functions by name."""
     source, module = text_of(path), ModuleType(f"plug-in {path.stem}")
     module.__file__ = str(path)
@@ -85,7 +64,8 @@ def strategies_in(path: Path) -> dict[str, Any]:
     return own or found
 
 
-def strategy_in(path: Path, name: str) -> Any:
+def strategy_in(path: Path, name: str) -> Callable[..., object]:
+    """Run the file, and return the strategy called `name`, or its only one if that is empty."""
     functions = strategies_in(path)
     if not name and len(set(functions.values())) > 1:
         choices = ", ".join(f"{path}::{each}" for each in functions)

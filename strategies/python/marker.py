@@ -1,9 +1,11 @@
 """The @strategy decorator. It is apart from the compiler so that importing it costs nothing."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+MARK = "is_dossim_strategy"
+
+Function = TypeVar("Function", bound=Callable[..., object])
 
 
 def strategy(function: Function) -> Function:
@@ -11,9 +13,9 @@ def strategy(function: Function) -> Function:
 
     Further arguments with a number or True/False as their default are its parameters.
     """
-    function.is_dossim_strategy = True  # type: ignore[attr-defined]
+    setattr(function, MARK, True)
     return function
 
 
 def is_strategy(value: object) -> bool:
-    return getattr(value, "is_dossim_strategy", None) is True
+    return getattr(value, MARK, None) is True

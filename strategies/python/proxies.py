@@ -1,36 +1,38 @@
-"""`view` and `move` as compiled strategies see them: a Position, with a word per attribute."""
+"""`view` and `move` as compiled strategies see them: a Candidate, with an attribute for each word."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numba
 import numpy as np
-from numba import types
-from numba.core import cgutils
-from numba.extending import (
-    box,
-    intrinsic,
-    make_attribute_wrapper,
-    models,
-    overload_attribute,
-    register_model,
-)
 
-from simulator.cards import CARD_CODES, CARDS, COLOURS, NO_CARD, WILD_DOS, WILD_NUMBER_RANK
-from simulator.compiler.jit import KERNEL_OPTIONS, kernel, renamed
+from simulator.cards import (
+    CARD_CODES,
+    COLOURS,
+    FIRST_CARD,
+    NO_CARD,
+    WILD_DOS,
+    WILD_NUMBER_RANK,
+    Card,
+    colour_of,
+    rank_of,
+)
+from simulator.compiler.jit import kernel, kernel_from
+from simulator.compiler.proxies import Proxy, ProxyType
 from simulator.config.values import Choice, Flag, IntList
 from simulator.engine.moves import centre_of, first_of, second_of
-from simulator.engine.state import CHOOSER, Cards, Lookups
+from simulator.engine.state import Cards, Lookups
+from simulator.names import declare_names
 from simulator.rules.options import OPTIONS
 from strategies.features.vocabulary import WORDS, Candidate, Word
-from strategies.policies import kernel_from
 
-POSITION = types.NamedTuple((*CHOOSER.args, numba.int64), Candidate)
-COLOUR_NAMES = (*COLOURS, "")
-FIRST_CARD = CARDS.start
+Getter = Callable[[Proxy[Candidate]], object]
+
+COLOUR_LETTERS = tuple(COLOURS)
 
 
-class Card(NamedTuple):
+class CardView(NamedTuple):
+    """A card, as a Python strategy sees it."""
+
     number: int  # 2 for Wild DOS, 0 for Wild #
     colour: str  # "R", "G", "B" or "Y"; "" for Wild DOS
     points: int
@@ -39,139 +41,110 @@ class Card(NamedTuple):
 
 
 @kernel
-def described(card: int, rules: Lookups) -> Card:
-    is_dos, is_number = card == WILD_DOS, card >> 2 == WILD_NUMBER_RANK
-    number = 2 if is_dos else 0 if is_number else card >> 2
-    colour = COLOUR_NAMES[4 if is_dos or card == NO_CARD else card & 3]
-    return Card(number, colour, int(rules.worth[card]) + 0, is_dos, is_number)
+def view_of(card: Card, lookups: Lookups) -> CardView:
+    is_dos, is_number = card == WILD_DOS, rank_of(card) == WILD_NUMBER_RANK
+    number = 2 if is_dos else 0 if is_number else rank_of(card)
+    colour = "" if is_dos or card == NO_CARD else COLOUR_LETTERS[colour_of(card)]
+    return CardView(number, colour, as_int(lookups.points[card]), is_dos, is_number)
 
 
 @kernel
-def listed(cards: Cards, rules: Lookups) -> list[Card]:
-    kinds = range(FIRST_CARD, CARD_CODES)
-    return [described(card, rules) for card in kinds for _ in range(cards.count[card])]
+def as_int(narrow: int) -> int:
+    """Do as `widen` does, in a form that also works when Python runs these kernels."""
+    return int(np.int64(narrow))
 
 
 @kernel
-def hand(at: Candidate) -> list[Card]:
-    return listed(at.me.hand, at.rules)
+def views_of(cards: Cards, lookups: Lookups) -> list[CardView]:
+    codes = range(FIRST_CARD, CARD_CODES)
+    return [view_of(card, lookups) for card in codes for _ in range(cards.count[card])]
 
 
 @kernel
-def row(at: Candidate) -> list[Card]:
-    return listed(at.table.row, at.rules)
+def hand(at: Candidate) -> list[CardView]:
+    return views_of(at.me.hand, at.lookups)
 
 
 @kernel
-def discards(at: Candidate) -> list[Card]:
-    table = at.table
-    return [described(int(table.discards[i]) + 0, at.rules) for i in range(table.discarded)]
+def row(at: Candidate) -> list[CardView]:
+    return views_of(at.public.row, at.lookups)
 
 
 @kernel
-def cards(at: Candidate) -> list[Card]:
+def discards(at: Candidate) -> list[CardView]:
+    public = at.public
+    return [view_of(as_int(public.discards[i]), at.lookups) for i in range(public.discarded)]
+
+
+@kernel
+def cards(at: Candidate) -> list[CardView]:
     both = (first_of(at.move), second_of(at.move))
-    return [described(card, at.rules) for card in both if card != NO_CARD]
+    return [view_of(card, at.lookups) for card in both if card != NO_CARD]
 
 
 @kernel
-def centre(at: Candidate) -> Card:
-    return described(centre_of(at.move), at.rules)
+def centre(at: Candidate) -> CardView:
+    return view_of(centre_of(at.move), at.lookups)
 
 
 # What only Python strategies can read. The uncompiled mode calls these as plain functions.
-CARD_WORDS: dict[str, list[Callable[[Candidate], Any]]] = {
-    "view": [hand, row, discards],
-    "move": [cards, centre],
+CARD_WORDS: dict[str, dict[str, Callable[[Candidate], object]]] = {
+    "view": {"hand": hand, "row": row, "discards": discards},
+    "move": {"cards": cards, "centre": centre},
 }
 
-
-def facet(name: str) -> Any:
-    """A numba type that wraps a Position. Each has a class of its own, for its own attributes."""
-    kind = type(name, (types.Type,), {})
-    register_model(kind)(lambda manager, it: models.StructModel(manager, it, [("at", POSITION)]))
-    make_attribute_wrapper(kind, "at", "_at")
-
-    @box(kind)
-    def as_printed(_type: Any, _value: Any, boxing: Any) -> Any:
-        text = f"<{name}: add --uncompiled to see its words>"
-        return boxing.pyapi.unserialize(boxing.pyapi.serialize_object(text))
-
-    return kind(name)
+PROXIES = {
+    name: ProxyType(name, Candidate, f"<{name}: add --uncompiled to see its words>")
+    for name in ("view", "move", "rules")
+}
+as_view, as_move, as_rules = (proxy.wrap for proxy in PROXIES.values())
 
 
-def wrapper(kind: Any) -> Any:
-    @intrinsic
-    def wrap(typer: Any, at: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            wrapped = cgutils.create_struct_proxy(kind)(context, builder)
-            wrapped.at = arguments[0]
-            return wrapped._getvalue()
-
-        return kind(POSITION), emit
-
-    return wrap
-
-
-FACETS = {name: facet(name) for name in ("view", "move", "rules")}
-as_view, as_move, as_rules = map(wrapper, FACETS.values())
-
-
-def attach(owner: str, name: str, getter: Callable[[Any], Any], inline: str = "never") -> None:
-    def implement(it):  # type: ignore[no-untyped-def]  # numba wants the getter's own signature.
-        return renamed(getter, f"{owner}_{name}")
-
-    overload_attribute(type(FACETS[owner]), name, jit_options=KERNEL_OPTIONS, inline=inline)(
-        implement
-    )
-
-
-def word_getter(word: Word) -> Callable[[Any], Any]:
-    """The engine's tables are small and unsigned, and would wrap round in a user's arithmetic."""
-    function, rank, kind = word.function, word.rank, np.int64 if word.kind is int else word.kind
+def word_getter(word: Word) -> Getter:
+    """Make the getter of a word. It widens the value, which would wrap round in a user's sums."""
+    function, rank = word.function, word.rank
+    convert = np.int64 if word.value_type is int else word.value_type
     if rank:
-        return lambda it: kind(function(it._at, rank))
-    return lambda it: kind(function(it._at))
+        return lambda proxy: convert(function(proxy._target, rank))
+    return lambda proxy: convert(function(proxy._target))
 
 
-def cards_getter(function: Callable[[Candidate], Any]) -> Callable[[Any], Any]:
-    return lambda it: function(it._at)
+def getter_calling(function: Callable[[Candidate], object]) -> Getter:
+    return lambda proxy: function(proxy._target)
 
 
-def option_getter(key: str) -> Callable[[Any], Any]:
-    kind = OPTIONS[key].kind
-    if isinstance(kind, Choice):
-        words = kind.words
-        return lambda it: words[it._at.rules[key]]
-    if isinstance(kind, Flag):
-        return lambda it: it._at.rules[key] != 0
-    if isinstance(kind, IntList):
-        body = f"return [rules.{key}[index] for index in range({kind.length})]"
-        numbers = kernel_from(f"list_{key}", "rules", [body])
-        return lambda it: numbers(it._at.rules)
-    return lambda it: it._at.rules[key]
+def option_getter(key: str) -> Getter:
+    """Make the getter of `view.rules.KEY`, which gives the value that Rules would."""
+    value_type, value = OPTIONS[key].value_type, f"at.rules.{key}"
+    if isinstance(value_type, Choice):
+        value = f"{value_type.words!r}[{value}]"
+    elif isinstance(value_type, Flag):
+        value = f"{value} != 0"
+    elif isinstance(value_type, IntList):
+        value = f"[number for number in {value}]"
+    return getter_calling(kernel_from(f"option_{key}", "at", [f"return {value}"]))
 
 
-def attach_all() -> None:
+def add_attributes() -> None:
     for name, word in WORDS.items():
-        attach(word.owner, name, word_getter(word))
+        PROXIES[word.owner].add_attribute(name, word_getter(word))
     for owner, functions in CARD_WORDS.items():
-        for function in functions:
-            attach(owner, function.__name__, cards_getter(function))
-    # Inlined by numba itself, which cannot return a value that holds records.
-    attach("view", "rules", lambda it: as_rules(it._at), inline="always")
+        declare_names(functions, f"{{name}} is for Python strategies, as {owner}.{{name}}.")
+        for name, function in functions.items():
+            PROXIES[owner].add_attribute(name, getter_calling(function))
+    PROXIES["view"].add_attribute("rules", lambda proxy: as_rules(proxy._target), inline="always")
     for key in OPTIONS:
-        attach("rules", key, option_getter(key))
+        PROXIES["rules"].add_attribute(key, option_getter(key))
 
 
 def attributes_of(owner: str) -> list[str]:
+    """List the attributes of "view", "move", "rules" or "card"."""
     if owner == "card":
-        return list(Card._fields)
+        return list(CardView._fields)
     if owner == "rules":
         return list(OPTIONS)
-    names = [name for name, word in WORDS.items() if word.owner == owner]
-    names += [function.__name__ for function in CARD_WORDS[owner]]
+    names = [*(name for name, word in WORDS.items() if word.owner == owner), *CARD_WORDS[owner]]
     return [*names, "rules"] if owner == "view" else names
 
 
-attach_all()
+add_attributes()

@@ -8,32 +8,42 @@ import dis
 import re
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import CellType, CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import cast
 
 import numpy as np
 
 from simulator.digests import digest
 from simulator.errors import InputError
 
+# Names that code reads, each with the attributes that it goes on to read: a.b is {"a": {"b": {}}}.
+References = dict[str, "References"]
+Scope = Mapping[str, object]
+
 LIBRARIES = ("numpy", "numba", "scipy")
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 UNSEEDED = ("random", "numpy.random", "secrets")
 
 
+def plain_function(function: object) -> FunctionType:
+    """Return a function as Python has it, even if the user compiled it with their own @njit."""
+    return cast(FunctionType, getattr(function, "py_func", function))
+
+
 def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """Yield a function's code, and that of the functions and comprehensions inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from codes_in(constant)
 
 
-def references(code: CodeType) -> dict[str, dict[str, Any]]:
-    """The outer names that code reads, each with the attributes that it goes on to read."""
-    names: dict[str, Any] = {}
+def references(code: CodeType) -> References:
+    """Find the global and enclosing names that some code reads."""
+    names: References = {}
     for each in codes_in(code):
-        chain: dict[str, Any] = {}
+        chain: References = {}
         for step in dis.get_instructions(each):
             if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF"):
                 chain = names.setdefault(step.argval, {})
@@ -44,28 +54,29 @@ def references(code: CodeType) -> dict[str, dict[str, Any]]:
     return names
 
 
-def is_from(name: object, packages: Any) -> bool:
+def is_from(name: object, packages: Iterable[str]) -> bool:
+    """Say whether a module's name is one of these packages, or lies inside one."""
     return any(f"{name}.".startswith(f"{package}.") for package in packages)
 
 
-def is_library(scope: dict[str, Any]) -> bool:
-    """Whether these are a library's globals. A user's own file may have a library's name."""
+def is_library(scope: Scope) -> bool:
+    """Say whether these are a library's globals. A user's file may have a library's name."""
     name, file = scope.get("__name__"), scope.get("__file__")
     if getattr(sys.modules.get(str(name)), "__dict__", None) is not scope:
         return False
     is_standard = is_from(name, sys.stdlib_module_names)
-    return is_from(name, LIBRARIES) or (is_standard and (not file or STANDARD_LIBRARY in file))
+    return is_from(name, LIBRARIES) or (is_standard and (not file or STANDARD_LIBRARY in str(file)))
 
 
-def described(value: object) -> object:
-    """Equal for equal constants, in any process."""
+def stable_form(value: object) -> object:
+    """Describe a constant so that its repr is the same in any process."""
     if isinstance(value, CodeType):
         names = value.co_names, value.co_varnames, value.co_freevars, value.co_argcount
-        return value.co_code, value.co_exceptiontable, described(value.co_consts), names
+        return value.co_code, value.co_exceptiontable, stable_form(value.co_consts), names
     if isinstance(value, np.ndarray):
         return str(value.dtype), value.shape, value.tobytes()
     if isinstance(value, tuple | list):
-        return getattr(value, "_fields", ()), [described(item) for item in value]
+        return getattr(value, "_fields", ()), [stable_form(item) for item in value]
     if isinstance(value, set | frozenset):
         return sorted(map(repr, value))
     if isinstance(value, ModuleType):
@@ -74,19 +85,25 @@ def described(value: object) -> object:
 
 
 class Snapshot:
-    """`convert` is applied to each function copied and each constant met."""
+    """A copy, `root`, of a function and of the user's own functions and constants that it reads.
 
-    def __init__(self, function: Any, convert: Callable[[Any], Any] = lambda value: value) -> None:
+    `convert` is applied to each function copied and each constant met.
+    """
+
+    def __init__(
+        self, function: FunctionType, convert: Callable[[object], object] = lambda value: value
+    ) -> None:
         self.convert = convert
-        self.copies: dict[int, Any] = {}
+        self.copies: dict[int, object] = {}
         self.copying: list[int] = []
         self.parts: list[object] = []
         self.codes: list[CodeType] = []
-        self.recursive = False
-        self.function = self.copy(function, {})
+        self.is_recursive = False
+        self.root = self.copy(function, {})
         self.fingerprint = digest(self.parts)
 
-    def copy(self, value: Any, attributes: dict[str, Any]) -> Any:
+    def copy(self, value: object, attributes: References) -> object:
+        """Copy a value that the function reads, and add it to the fingerprint."""
         value = getattr(value, "py_func", value) if callable(value) else value  # Their own @njit.
         origin = value.__name__ if isinstance(value, ModuleType) else origin_of(value)
         if is_from(origin, UNSEEDED) or (origin == "numpy" and "random" in attributes):
@@ -100,27 +117,28 @@ class Snapshot:
             module = ModuleType(f"{origin} as used")
             vars(module).update(self.copy_scope(vars(value), attributes))
             return module
-        self.parts.append(described(value))
+        self.parts.append(stable_form(value))
         if isinstance(wrapped := getattr(value, "__wrapped__", None), FunctionType):
-            self.parts.append(described(wrapped.__code__))  # Such as their own @vectorize.
+            self.parts.append(stable_form(wrapped.__code__))  # Such as their own @vectorize.
         return value if callable(value) else self.convert(value)
 
-    def copy_scope(self, scope: dict[str, Any], names: dict[str, Any]) -> dict[str, Any]:
+    def copy_scope(self, scope: Scope, names: References) -> dict[str, object]:
         return {name: self.copy(scope[name], more) for name, more in names.items() if name in scope}
 
-    def copy_function(self, function: FunctionType) -> Any:
+    def copy_function(self, function: FunctionType) -> object:
+        """Copy a function, giving it globals and a closure that hold only copies."""
         key, code = id(function), function.__code__
-        self.recursive |= key in self.copying
+        self.is_recursive |= key in self.copying
         if key in self.copies:
             self.parts.append(list(self.copies).index(key))
             return self.copies[key]
-        scope = {"__name__": __name__, "__builtins__": __builtins__}
+        scope: dict[str, object] = {"__name__": __name__, "__builtins__": __builtins__}
         cells = tuple(CellType() for _ in code.co_freevars)
         copy = FunctionType(code, scope, function.__name__, function.__defaults__, cells)
         copy.__kwdefaults__ = function.__kwdefaults__
         self.copies[key] = self.convert(copy)
         self.codes.extend(codes_in(code))
-        self.parts.append(described((code, function.__defaults__, function.__kwdefaults__)))
+        self.parts.append(stable_form((code, function.__defaults__, function.__kwdefaults__)))
         self.copying.append(key)
         names = references(code)
         scope |= self.copy_scope(function.__globals__, names)
@@ -134,6 +152,6 @@ class Snapshot:
 
 
 def origin_of(value: object) -> object:
-    """The module of a function or an object, or of the object whose method it is."""
+    """Name the module of a function or an object, or of the object whose method it is."""
     own = getattr(value, "__module__", None)
     return own or type(getattr(value, "__self__", value)).__module__

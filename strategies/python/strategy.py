@@ -1,104 +1,88 @@
-"""Strategies written in Python. The built-in heuristics come in by this door too."""
+"""Strategies written in Python, and compiling them. The built-in heuristics are such strategies."""
 
 import inspect
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from types import FunctionType
+from typing import Self
 
-import numba
-
-from simulator.compiler.jit import address_of, compiler_lock
+from simulator.compiler.jit import compiler_lock, kernel_from
+from simulator.compiler.user_code import TypingError, compile_lazily, error_in
 from simulator.config.values import Flag, FloatRange, IntRange, plain_key
 from simulator.digests import digest
+from simulator.engine.state import PlayerState
 from simulator.errors import InputError, located
-from simulator.running.tables import Settings
+from simulator.running.tables import ParameterValues
+from strategies.memory import as_memory, memory_of
 from strategies.parameters import Parameter
-from strategies.policies import best_move, compile_strategy, kernel_from
+from strategies.policies import Policy, Score, compile_policy
 from strategies.python import faults
 from strategies.python.dialect import BUILT_INS, as_constant
-from strategies.python.proxies import FACETS, as_move, as_view
-from strategies.python.snapshots import Snapshot
+from strategies.python.proxies import PROXIES, as_move, as_view
+from strategies.python.snapshots import Snapshot, plain_function
 
 MAX_PARAMETERS = 100
 
-# Unlike the engine's own code, a user's is checked for bad indices and for division by zero.
-USER_OPTIONS = {"boundscheck": True, "error_model": "python", "no_cfunc_wrapper": True}
-
-NUMBA_TYPES = {"bool": numba.boolean, "int": numba.int64, "float": numba.float64}
-
-choosers: dict[str, Any] = {}
+compiled_policies: dict[str, Policy] = {}
 
 
 @dataclass(frozen=True)
 class PythonStrategy:
+    """A function that scores a move, as it stood when it was read."""
+
     name: str
     about: str
     fingerprint: str
-    function: Any
+    function: FunctionType
     parameters: dict[str, Parameter]
     code_digest: str
     compiled: bool = True
+    tunes_every_word: bool = False  # Whether `tune` should search a weight for each word instead.
 
     @classmethod
-    def of(cls, function: Any) -> Self:
-        function = getattr(function, "py_func", function)
+    def of(cls, given: Callable[..., object]) -> Self:
+        function = plain_function(given)
         with located(faults.place_of(function)):
-            snapshot, parameters = Snapshot(function), parameters_of(function)
+            snapshot, parameters = Snapshot(function), declared_parameters(function)
         about = (inspect.getdoc(function) or "").partition("\n")[0]
         code = snapshot.fingerprint
-        return cls(function.__name__, about, code, snapshot.function, parameters, code)
+        return cls(function.__name__, about, code, plain_function(snapshot.root), parameters, code)
 
     @property
-    def when_rules(self) -> list[str]:
+    def conditions(self) -> list[str]:
         return []
 
-    def arguments(self, settings: Settings) -> dict[str, Any]:
-        return {
-            name: parameter.argument(settings.get(name, parameter.default))
+    def install(self, player: PlayerState, parameters: ParameterValues) -> None:
+        arguments = {
+            name: parameter.argument(parameters.get(name, parameter.default))
             for name, parameter in self.parameters.items()
         }
-
-    def install(self, record: Any, parameters: Settings) -> None:
-        arguments = self.arguments(parameters)
-        if not self.compiled:
+        if self.compiled:
+            memory_of(player).numbers[: len(arguments)] = list(arguments.values())
+            player.policy = self.policy([type(value) for value in arguments.values()]).address
+        else:
             from strategies.python.uncompiled import install_uncompiled
 
-            return install_uncompiled(record, self.function, arguments)
-        record["parameters"][: len(arguments)] = list(arguments.values())
-        record["chooser"] = address_of(self.chooser([type(v).__name__ for v in arguments.values()]))
-        return None
+            install_uncompiled(player, self.function, arguments)
 
-    def chooser(self, kinds: list[str]) -> Any:
-        key = digest(self.code_digest, kinds)
-        if key not in choosers:
+    def policy(self, types: list[type]) -> Policy:
+        """Return the policy for parameters of these types. Their values are data."""
+        key = digest(self.code_digest, types)
+        if key not in compiled_policies:
             with compiler_lock:
-                choosers[key] = choosers.get(key) or self.compile(key, kinds)
-        return choosers[key]
+                compiled_policies[key] = compiled_policies.get(key) or self.compile(key, types)
+        return compiled_policies[key]
 
-    def compile(self, key: str, kinds: list[str]) -> Any:
-        made: list[Any] = []
-
-        def for_numba(value: Any) -> Any:
-            if not inspect.isfunction(value):
-                return as_constant(value)
-            value.__globals__.update(BUILT_INS)
-            value.__qualname__ = f"{value.__name__}_{key}_{len(made)}"
-            made.append(numba.njit(forceinline=not made, **USER_OPTIONS)(value))
-            return made[-1]
-
-        snapshot = Snapshot(self.function, for_numba)
-        extras = "".join(f", {kind}(at.me.parameters[{i}])" for i, kind in enumerate(kinds))
-        # The multiplication refuses text, which `float` would try to read.
-        body = [f"return float(1.0 * function(as_view(at), as_move(at){extras}))"]
-        scope = {"function": snapshot.function, "as_view": as_view, "as_move": as_move}
-        uses = {"score_move": kernel_from(f"score_{key}", "at", body, **scope)}
+    def compile(self, key: str, types: list[type]) -> Policy:
+        """Compile the function, or raise an error that names the user's line."""
+        snapshot = Snapshot(self.function, converter_for_numba(key))
+        score = scoring_kernel(snapshot.root, key, types)
         try:
             # numba cannot load a function that calls itself from its cache.
-            return compile_strategy(
-                best_move, self.name, key, uses=uses, keep=not snapshot.recursive
-            )
+            return compile_policy(score, self.name, key, cached=not snapshot.is_recursive)
         except Exception as error:
-            cause = fault_of_its_own(snapshot.function, kinds)
-            if cause is None and not isinstance(error, numba.TypingError):
+            cause = error_in(snapshot.root, [PROXIES["view"], PROXIES["move"]], types)
+            if cause is None and not isinstance(error, TypingError):
                 raise
             raise faults.compile_fault(self.function, snapshot.codes, cause) from None
 
@@ -112,16 +96,33 @@ class PythonStrategy:
         )
 
 
-def fault_of_its_own(compiled: Any, kinds: list[str]) -> Exception | None:
-    """Compiling a function alone gives an error that is not buried in those of its callers."""
-    try:
-        compiled.compile((FACETS["view"], FACETS["move"], *(NUMBA_TYPES[kind] for kind in kinds)))
-    except Exception as error:
-        return error
-    return None
+def converter_for_numba(key: str) -> Callable[[object], object]:
+    """Make the function that readies each of a strategy's functions and constants for compiling."""
+    functions: list[object] = []
+
+    def convert(value: object) -> object:
+        if not isinstance(value, FunctionType):
+            return as_constant(value)
+        value.__globals__.update(BUILT_INS)
+        value.__qualname__ = f"{value.__name__}_{key}_{len(functions)}"  # numba links by name.
+        functions.append(compile_lazily(value, inline=not functions))
+        return functions[-1]
+
+    return convert
 
 
-def parameters_of(function: Any) -> dict[str, Parameter]:
+def scoring_kernel(function: object, key: str, types: list[type]) -> Score:
+    """Write the kernel that calls a user's function with its view, move and parameters."""
+    numbers = "as_memory(at.me.memory).numbers"
+    extras = "".join(f", {each.__name__}({numbers}[{i}])" for i, each in enumerate(types))
+    # The multiplication refuses text, which `float` would try to read.
+    body = [f"return float(1.0 * function(as_view(at), as_move(at){extras}))"]
+    scope = {"function": function, "as_view": as_view, "as_move": as_move, "as_memory": as_memory}
+    return kernel_from(f"score_{key}", "at", body, **scope)
+
+
+def declared_parameters(function: FunctionType) -> dict[str, Parameter]:
+    """Read the parameters that follow `view` and `move` in a function's signature."""
     declared = list(inspect.signature(function).parameters.values())
     plain = all(each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in declared)
     if not plain or not 2 <= len(declared) <= MAX_PARAMETERS:

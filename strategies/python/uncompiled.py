@@ -7,42 +7,45 @@ import math
 import numbers
 from bdb import BdbQuit
 from functools import cache
-from types import SimpleNamespace
-from typing import Any
+from types import FunctionType, SimpleNamespace
+from typing import cast
 
-import numba
 import numpy as np
+from numpy.typing import NDArray
 
-from simulator.compiler.jit import address_of
+from simulator.compiler.jit import objmode
+from simulator.compiler.records import Record
 from simulator.config.values import Choice, Flag
 from simulator.digests import digest
-from simulator.engine.moves import PASS, list_offer
-from simulator.engine.state import LegalMoves, Lookups, PlayerState, PublicState
+from simulator.engine.moves import PASS, list_moves
+from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
 from simulator.errors import InputError, quoted
 from simulator.rules.options import OPTIONS
+from simulator.running.tables import ParameterValues
+from strategies.features.slots import SLOT_COUNT, SLOTS, word_at
 from strategies.features.vocabulary import WORDS, Candidate
-from strategies.policies import compile_strategy
+from strategies.memory import as_memory, memory_of
+from strategies.policies import Policy, compile_here
 from strategies.python import faults
 from strategies.python.proxies import CARD_WORDS
-from strategies.weighted.interpreter import word_at
-from strategies.weighted.opcodes import FIRST_NUMBER, SLOTS
 
 # Compiled code can pass on only a number, so a player's record holds a key to this.
-installed: dict[int, tuple[Any, dict[str, Any]]] = {}
+installed: dict[int, tuple[FunctionType, ParameterValues]] = {}
+
+NO_LEGAL_MOVES = LegalMoves.zeroed()  # The words that Python works out do not read them.
 
 
-class Facet:
+class PythonProxy:
     """`view` or `move`. Printing one shows the words that are not zero."""
 
     def __init__(self, owner: str, at: Candidate, values: list[float]) -> None:
         self._owner, self._at, self._values = owner, at, values
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         if name in WORDS and WORDS[name].owner == self._owner:
-            return WORDS[name].kind(self._values[SLOTS[name]])
-        for function in CARD_WORDS[self._owner]:
-            if function.__name__ == name:
-                return function(self._at)
+            return WORDS[name].value_type(self._values[SLOTS[name]])
+        if name in CARD_WORDS[self._owner]:
+            return CARD_WORDS[self._owner][name](self._at)
         if name == "rules" and self._owner == "view":
             return SimpleNamespace(**{key: option_in(self._at.rules, key) for key in OPTIONS})
         raise AttributeError(faults.misspelt_word(self._owner, name))
@@ -53,16 +56,20 @@ class Facet:
         return f"{self._owner}({', '.join(shown)})"
 
 
-def option_in(rules: Lookups, key: str) -> Any:
-    kind, value = OPTIONS[key].kind, rules[key].tolist()
-    if isinstance(kind, Choice):
-        return kind.words[value]
-    return bool(value) if isinstance(kind, Flag) else value
+def option_in(rules: RuleValues, key: str) -> object:
+    """Read an option back from the engine's number to the value that Rules would give."""
+    value_type, value = OPTIONS[key].value_type, rules.raw[key].tolist()
+    if isinstance(value_type, Choice):
+        return value_type.words[value]
+    return bool(value) if isinstance(value_type, Flag) else value
 
 
-def score_in_python(function: Any, arguments: dict[str, Any], at: Candidate, values: Any) -> float:
+def score_in_python(at: Candidate, values: list[float]) -> float:
+    """Call the player's function for one move, whose words have these values, by slot."""
+    function, arguments = installed[memory_of(at.me).function_key]
+    view, move = PythonProxy("view", at, values), PythonProxy("move", at, values)
     try:
-        score = function(Facet("view", at, values), Facet("move", at, values), **arguments)
+        score = function(view, move, **arguments)
     except BdbQuit:
         raise KeyboardInterrupt from None
     except (Exception, SystemExit) as error:
@@ -70,43 +77,59 @@ def score_in_python(function: Any, arguments: dict[str, Any], at: Candidate, val
     if not isinstance(score, numbers.Real | np.bool_) or math.isnan(score):
         raise InputError(
             f"{faults.place_of(function)}: {function.__name__} returned "
-            f"{'NaN' if isinstance(score, float) else quoted(score)} for "
-            f"{Facet('move', at, values)}. It must return a number for every move."
+            f"{'NaN' if isinstance(score, float) else quoted(score)} for {move}. "
+            "It must return a number for every move."
         )
     return float(score)
 
 
 def choose_in_python(
-    me: PlayerState, table: PublicState, rules: Lookups, moves: Any, values: Any
-) -> int:
-    function, arguments = installed[int(me.helper)]
+    me: Record,
+    public: Record,
+    rules: Record,
+    lookups: Record,
+    moves: NDArray[np.int64],
+    values: NDArray[np.float64],
+) -> Move:
+    """Return the move with the highest score, given the value of each word for each move."""
+    # Leaving compiled code has made each record a bare numpy one, which needs its view again.
+    raw = [cast(np.void, record) for record in (me, public, rules, lookups)]
+    state = PlayerState(raw[0]), PublicState(raw[1]), RuleValues(raw[2]), Lookups(raw[3])
     scored = [
-        (score_in_python(function, arguments, Candidate(me, table, rules, None, move), row), move)
+        (score_in_python(Candidate(*state, NO_LEGAL_MOVES, move), row), move)
         for move, row in zip(moves.tolist(), values.tolist(), strict=True)
     ]
     return int(max(scored)[1])
 
 
-def ask_python(me: PlayerState, table: PublicState, rules: Lookups, offer: LegalMoves) -> int:
-    list_offer(offer, me.hand, rules)
-    moves = np.full(offer.may_pass + offer.count, PASS)
-    values = np.empty((len(moves), FIRST_NUMBER))
-    for index in range(offer.count):
-        moves[offer.may_pass + index] = offer.moves[index]
+def python_policy(
+    me: PlayerState, public: PublicState, rules: RuleValues, lookups: Lookups, legal: LegalMoves
+) -> Move:
+    """Work out every word for every legal move, and let Python choose."""
+    as_memory(me.memory).plan.is_known = False
+    list_moves(legal, me.hand, lookups)
+    moves = np.full(legal.may_pass + legal.count, PASS)
+    values = np.empty((len(moves), SLOT_COUNT))
+    for index in range(legal.count):
+        moves[legal.may_pass + index] = legal.moves[index]
     for index, move in enumerate(moves):
-        for slot in range(FIRST_NUMBER):
-            values[index, slot] = word_at(Candidate(me, table, rules, offer, move), slot)
-    with numba.objmode(chosen="int64"):
-        chosen = choose_in_python(me, table, rules, moves, values)
+        for slot in range(SLOT_COUNT):
+            values[index, slot] = word_at(Candidate(me, public, rules, lookups, legal, move), slot)
+    with objmode(chosen="int64"):
+        chosen = choose_in_python(me, public, rules, lookups, moves, values)
     return chosen  # noqa: RET504  # numba cannot return from inside objmode.
 
 
 @cache
-def compiled_bridge() -> Any:
-    return compile_strategy(ask_python, "the bridge to uncompiled strategies", nogil=False)
+def compiled_bridge() -> Policy:
+    return compile_here(python_policy, "the bridge to uncompiled strategies", releases_gil=False)
 
 
-def install_uncompiled(record: Any, function: Any, arguments: dict[str, Any]) -> None:
+def install_uncompiled(
+    player: PlayerState, function: FunctionType, arguments: ParameterValues
+) -> None:
+    """Make a player's policy call a Python function."""
     key = int(digest(id(function), arguments)[:15], 16)
     installed[key] = function, arguments
-    record["helper"], record["chooser"] = key, address_of(compiled_bridge())
+    memory_of(player).function_key = key
+    player.policy = compiled_bridge().address

@@ -1,107 +1,55 @@
 """Searching a strategy's numbers with CMA-ES, which copes well with noisy win rates."""
 
-import statistics
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
 
 import numpy as np
+from numpy.typing import NDArray
 
-from simulator.cards import WILD_DOS
-from simulator.config.values import Flag, IntRange, written
 from simulator.digests import derived_seed
 from simulator.errors import InputError
-from simulator.results.tags import Json
+from simulator.results.tags import Generation, Training
 from simulator.results.tallies import Tally
-from simulator.rules.files import as_toml
-from simulator.rules.options import Rules, deck_of, points_of
+from simulator.rules.options import Rules
 from simulator.running.runner import Job, Runner
 from simulator.running.tables import Player, TableSetup
-from strategies.features.vocabulary import RANK_NAMES
-from strategies.parameters import Parameter
-from strategies.players import numbered
+from strategies.specs import with_unique_names
+from strategies.tuning.parameters import TunableParameter, tunable_parameters
 from strategies.weighted.strategy import WeightedStrategy
 
+Point = NDArray[np.float64]  # A position for each tunable parameter.
+
 FIRST_STEP = 0.5  # Of each number's own scale.
-FIELD_GROWS_EVERY = 10  # Generations.
+SELF_PLAY_EVERY = 10  # Generations between the earlier versions that join the opponents.
 # Doubling every weight changes no move, so without a slight pull towards the start the search
 # drifts outwards for ever. The pull also keeps a weight that does not matter near its start.
 PULL = 0.01
 
-FIRST_WEIGHTS = {"shed": 10.0, "follow_up": 8.0, "goes_out": 10.0, "is_pass": -5.0}
-FREE_WORDS = ("double_bonus", "sets_up", "narrows_hand", "urgent_points")
-# How far a word usually ranges between moves, where that is not about 1.
-SPREADS = {
-    "points": 10,
-    "centre_points": 10,
-    "urgent_points": 25,
-    "narrows_hand": 0.3,
-    "eases_row": 0.3,
-}
 
-
-def blank_slate(rules: Rules) -> WeightedStrategy:
-    """A `greedy` that looks one match ahead, with a weight for each word that proved useful."""
-    weights = FIRST_WEIGHTS | dict.fromkeys(FREE_WORDS, 0.0)
-    for rank in sorted({card // 4 for card in deck_of(rules)}):
-        worth = min(points_of(min(4 * rank, WILD_DOS), rules), 40) / 10
-        name = RANK_NAMES[rank]
-        weights |= {f"played_{name}": worth, f"laid_{name}": worth, f"matched_{name}": 0.0}
-    return WeightedStrategy("greedy", "", weights)
-
-
-@dataclass(frozen=True)
-class TunableParameter:
-    """One number to tune. The search sees it as `start` + position × `scale`."""
-
-    name: str
-    parameter: Parameter
-    start: float
-    scale: float
-
-    def value_at(self, position: float) -> Any:
-        value, kind = self.start + position * self.scale, self.parameter.kind
-        if isinstance(kind, Flag):
-            return bool(value > 0.5)
-        if isinstance(kind, IntRange):
-            return min(max(round(value), kind.low), kind.high)
-        return float(f"{min(max(value, -1e12), 1e12):.3g}")  # As the saved file will hold it.
-
-
-def dials_of(player: Player) -> list[TunableParameter]:
-    strategy: Any = player.strategy
-    if strategy.fingerprint == "expert":  # Its budget is no matter of taste: more is better.
-        return []
-    values, floors = dict(player.parameters), dict.fromkeys(player.parameters, 1.0)
-    if isinstance(strategy, WeightedStrategy):
-        values = {k: v for k, v in values.items() if v or k in strategy.weights or "rule_" in k}
-        sizes = [abs(value) for value in values.values() if value] or [1.0]
-        unit = abs(values.get("shed", 0)) or statistics.median(sizes)
-        floors = {name: unit / SPREADS.get(name, 1) for name in values}
-    dials = []
-    for name, value in values.items():
-        parameter = strategy.parameters[name]
-        # A first step must be able to reach the next whole number.
-        floor = 3.0 if isinstance(parameter.kind, Flag | IntRange) else floors[name]
-        dials.append(TunableParameter(name, parameter, value, max(abs(value), floor)))
-    return dials
+def win_rate(tallies: list[Tally]) -> float:
+    """Return the first player's share of all these games."""
+    wins = sum(int(tally["player.wins"][:, 0].sum()) for tally in tallies)
+    return wins / sum(tally.games for tally in tallies)
 
 
 def fitness(tallies: list[Tally], rules: Rules) -> float:
-    """Wins, and the share of the points, which is less noisy and still moves when wins do not."""
-    wins = sum(tally["player.wins"][:, 0].sum() for tally in tallies)
-    won = wins / sum(tally.games for tally in tallies)
+    """Rate a candidate by its wins, and by its share of the points.
+
+    The share is less noisy, and still moves when wins do not.
+    """
     points = sum(tally["player.points"][:, 0].sum() for tally in tallies)
     share = points / max(1, sum(tally["game.points"].sum() for tally in tallies))
-    return float(won if rules.single_round else won + 3 * share)
+    return win_rate(tallies) if rules.single_round else float(win_rate(tallies) + 3 * share)
 
 
 @dataclass(frozen=True)
 class Tuning:
+    """One search: for the numbers with which `start` does best against its opponents."""
+
     start: Player
     opponents: list[Player]
-    grows_field: bool  # Whether its own earlier versions join the opponents.
-    size: int
+    plays_itself: bool  # Whether its own earlier versions join the opponents.
+    table_size: int
     rules: Rules
     seed: int
     generations: int
@@ -109,107 +57,98 @@ class Tuning:
     first_step: float = FIRST_STEP
 
     def __post_init__(self) -> None:
-        if not self.dials:
+        if not self.tunable:
             raise InputError(
                 f"{self.start.name} has no weights or parameters to tune. Name a strategy that has "
                 "some, or none, to tune a weight for every word."
             )
 
     @cached_property
-    def dials(self) -> list[TunableParameter]:
-        return dials_of(self.start)
+    def tunable(self) -> list[TunableParameter]:
+        return tunable_parameters(self.start)
 
     @property
     def population(self) -> int:
-        return min(48, 6 + 2 * len(self.dials))
+        return min(48, 6 + 2 * len(self.tunable))
+
+    @property
+    def name(self) -> str:
+        """What tells this search's tables from those of any other in the same study."""
+        return f"{self.rules.name} {self.table_size}"
 
     def table(self, subject: Player, opponent: Player, seed: int) -> TableSetup:
-        return TableSetup(self.rules, numbered([subject, *[opponent] * (self.size - 1)]), seed)
+        """Seat one player among copies of an opponent."""
+        players = with_unique_names([subject, *[opponent] * (self.table_size - 1)])
+        return TableSetup(self.rules, players, seed)
 
-    def player_at(self, position: Any) -> Player:
-        dials = zip(self.dials, position, strict=False)
-        tuned = {dial.name: dial.value_at(float(at)) for dial, at in dials}
+    def player_at(self, point: Point) -> Player:
+        pairs = zip(self.tunable, point, strict=False)
+        tuned = {each.name: each.value_at(float(position)) for each, position in pairs}
         return replace(self.start, parameters=dict(self.start.parameters) | tuned)
 
-    def search(self, runner: Runner, history: list[Json], label: str) -> Player:
-        """`history` is part of the record: a resumed search is told its earlier results again."""
+    def loss(self, point: Point, fitness: float) -> float:
+        pull = PULL if isinstance(self.start.strategy, WeightedStrategy) else 0
+        return float(pull * np.mean(point**2) - fitness)
+
+    def search(self, runner: Runner, history: list[Generation], label: str) -> Player:
+        """Run the search, adding each generation to `history`, and return the best player found.
+
+        `history` is saved with the study. A resumed search is told its earlier results again.
+        """
         from cmaes import CMA
 
-        dimensions = max(2, len(self.dials))  # CMA-ES needs two; a spare does no harm.
+        origin = np.zeros(max(2, len(self.tunable)))  # CMA-ES needs two; a spare does no harm.
         seed = derived_seed(self.seed, "search") % 2**32
-        search = CMA(
-            np.zeros(dimensions), self.first_step, population_size=self.population, seed=seed
-        )
-        field, means = list(self.opponents), []
-        pull = PULL * isinstance(self.start.strategy, WeightedStrategy)
+        search = CMA(origin, self.first_step, population_size=self.population, seed=seed)
+        means: list[Point] = []
         with runner.stage(label, (self.generations - len(history)) * self.population * self.games):
             for generation in range(self.generations):
-                positions = [search.ask() for _ in range(self.population)]
+                points = [search.ask() for _ in range(self.population)]
                 if generation == len(history):
-                    history.append(self.evaluate(runner, generation, positions, field))
-                runner.forget(role="training", generation=generation, search=self.key)
-                scores = history[generation]["fitness"]
-                search.tell(
-                    [
-                        (at, pull * np.mean(at**2) - score)
-                        for at, score in zip(positions, scores, strict=True)
-                    ]
-                )
+                    history.append(self.evaluate(runner, generation, points, self.rivals(means)))
+                runner.forget(Training, partial(self.is_spent, generation))
+                scored = zip(points, history[generation]["fitness"], strict=True)
+                search.tell([(point, self.loss(point, score)) for point, score in scored])
                 means.append(search.mean.copy())
-                if self.grows_field and generation % FIELD_GROWS_EVERY == FIELD_GROWS_EVERY - 1:
-                    field.append(self.player_at(search.mean))
         # Each mean is off by its generation's luck, which the average of the last third evens out.
         return self.player_at(np.mean(means[2 * len(means) // 3 :], axis=0))
 
-    @cached_property
-    def key(self) -> int:
-        return derived_seed(self.seed, self.size, self.rules.to_dict())
+    def is_spent(self, generation: int, tags: Training) -> bool:
+        """Say whether a training table is of no more use once a generation is in the history."""
+        # dossim 0.1 numbered its searches. Their tables are never asked for again.
+        is_own = tags.search == self.name or not isinstance(tags.search, str)
+        return is_own and tags.generation <= generation
+
+    def rivals(self, means: list[Point]) -> list[Player]:
+        """Choose the opponents of the generation after those that ended at these means.
+
+        The given opponents and the strategy's own earlier versions take turns.
+        """
+        generation, earlier = len(means), means[SELF_PLAY_EVERY - 1 :: SELF_PLAY_EVERY]
+        if self.plays_itself and earlier and generation % 2:
+            return [self.player_at(earlier[-1 - generation // 2 % len(earlier)])]
+        return self.opponents
 
     def evaluate(
-        self, runner: Runner, generation: int, positions: Any, field: list[Player]
-    ) -> Json:
-        """All of a generation's candidates play the same deals, and the next plays new ones."""
-        # The given opponents and the strategy's earlier versions take turns.
-        own = field[len(self.opponents) :]
-        rivals = (
-            [own[-1 - generation // 2 % len(own)]] if own and generation % 2 else self.opponents
-        )
+        self, runner: Runner, generation: int, points: list[Point], rivals: list[Player]
+    ) -> Generation:
+        """Play a generation's candidates, all on the same deals, which no other generation sees."""
         seed, games = derived_seed(self.seed, "training", generation), -(-self.games // len(rivals))
-        tags = {"role": "training", "generation": generation, "search": self.key}
         jobs = [
             Job(
-                tags | {"candidate": number, "rival": place},
-                self.table(self.player_at(position), rival, seed),
+                Training(self.name, generation, candidate, place),
+                self.table(self.player_at(point), rival, seed),
                 games,
-                family=(self.key, rival.strategy.fingerprint),
+                speed_group=(self.rules, self.table_size, rival.strategy.fingerprint),
             )
-            for number, position in enumerate(positions)
+            for candidate, point in enumerate(points)
             for place, rival in enumerate(rivals)
         ]
         tallies, each = runner.play(jobs), len(rivals)
-        played = sum(tally.games for tally in tallies)
-        return {
-            "generation": generation + 1,
-            "games": played,
-            "win_rate": sum(int(tally["player.wins"][:, 0].sum()) for tally in tallies) / played,
-            "fitness": [
-                fitness(tallies[at : at + each], self.rules) for at in range(0, len(jobs), each)
-            ],
-        }
-
-
-def saved_text(tuned: Player, based_on: str = "") -> str:
-    """The tuned player as a TOML file. A strategy written in Python is named in it, not copied."""
-    if isinstance(tuned.strategy, WeightedStrategy):
-        settled = tuned.strategy.settled(tuned.parameters)
-        text = replace(settled, name=tuned.name).as_file()
-    else:
-        header = {"name": tuned.name, "about": tuned.strategy.about, "based_on": based_on}
-        text = "".join(f"{key} = {as_toml(value)}\n" for key, value in header.items())
-        text += toml_section("parameters", dict(tuned.parameters))
-    return text + toml_section("traits", {k: v for k, v in vars(tuned.traits).items() if v})
-
-
-def toml_section(name: str, values: Json) -> str:
-    lines = "".join(f"{key} = {written(value)}\n" for key, value in values.items())
-    return f"\n[{name}]\n{lines}" if lines else ""
+        by_candidate = [tallies[at : at + each] for at in range(0, len(tallies), each)]
+        return Generation(
+            generation=generation + 1,
+            games=sum(tally.games for tally in tallies),
+            win_rate=win_rate(tallies),
+            fitness=[fitness(own, self.rules) for own in by_candidate],
+        )

@@ -9,13 +9,13 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from simulator.cards import WILD_DOS, WILD_DOS_RANK, WILD_NUMBER_RANK
+from simulator.cards import WILD_DOS_RANK, WILD_NUMBER_RANK, first_card_of
 from simulator.config.values import written
-from simulator.rules.options import Rules, deck_of, points_of
+from simulator.rules.deck import points_of, ranks_in_deck
+from simulator.rules.options import Rules
 from simulator.running.tables import Player
-from strategies.features.vocabulary import RANK_NAMES
-from strategies.weighted.opcodes import SLOTS, WORD
-from strategies.weighted.strategy import WeightedStrategy
+from strategies.features.vocabulary import RANK_NAMES, WORDS
+from strategies.weighted.strategy import WeightedStrategy, clause_parameter
 
 # What a weight above zero means, and one below. Nobody needs telling to shed cards or go out.
 WORD_TIPS = {
@@ -55,6 +55,7 @@ SLOPE_TIPS = {
     "laid": ("Lay your high numbers in the row, and keep the low ones.", "Lay low numbers first."),
     "matched": ("Match the highest centre card first.", "Match the lowest centre card first."),
 }
+# Words whose weight can be moved into the families, each with a pattern for those that take it.
 FOLDED = {
     "points": "played_|laid_",
     "centre_points": "matched_",
@@ -66,11 +67,14 @@ WILD_NAMES = {WILD_NUMBER_RANK: "Wild #", WILD_DOS_RANK: "Wild DOS"}
 
 @dataclass(frozen=True)
 class Habit:
+    """Something that a strategy does, in words for a person."""
+
     tip: str
     without: dict[str, float]  # The parameters of the strategy that lacks it.
 
 
 def habits_of(tuned: Player, start: Player, rules: Rules) -> list[Habit]:
+    """List a tuned player's habits: for a Python strategy, the parameters that tuning changed."""
     if not isinstance(tuned.strategy, WeightedStrategy):
         return [
             Habit(
@@ -81,33 +85,33 @@ def habits_of(tuned: Player, start: Player, rules: Rules) -> list[Habit]:
             if (old := start.parameters[name]) != value
         ]
     weights = by_rank(dict(tuned.parameters), rules)
-    # Where a rule also has a say, a weight's sign does not tell what the strategy really does.
-    disputed = weights_in_rules(tuned.strategy)
+    # Where a clause also has a say, a weight's sign does not tell what the strategy really does.
+    disputed = words_in_clauses(tuned.strategy)
     changes = [
         (tip, change)
         for tip, change in (*word_habits(weights), *rank_habits(weights, rules))
         if not disputed & set(change)
     ]
-    for number, rule in enumerate(tuned.strategy.rules, 1):
-        if amount := weights.get(f"rule_{number}"):
+    for index, clause in enumerate(tuned.strategy.clauses):
+        if amount := weights.get(clause_parameter(index)):
             verb = "Favour" if amount > 0 else "Avoid"
-            changes.append((f"{verb} a move when {rule.when}.", {f"rule_{number}": 0.0}))
+            changes.append((f"{verb} a move when {clause.when}.", {clause_parameter(index): 0.0}))
     return [Habit(tip, weights | change) for tip, change in changes if weights | change != weights]
 
 
-def weights_in_rules(strategy: WeightedStrategy) -> set[str]:
-    """The words that the rules read, and the ranks that `by_rank` folds any of them into."""
-    steps = {step for rule in strategy.rules for part in rule.steps for step in part}
-    read = {name for name, slot in SLOTS.items() if (WORD, slot) in steps}
-    folded = {name for word in read & set(FOLDED) for name in SLOTS if re.match(FOLDED[word], name)}
+def words_in_clauses(strategy: WeightedStrategy) -> set[str]:
+    """Return the words that the clauses read, and any that `by_rank` folds those into."""
+    steps = (step for clause in strategy.clauses for part in clause.steps for step in part)
+    read = {argument for _, argument in steps if isinstance(argument, str)}
+    folded = {name for word in read & set(FOLDED) for name in WORDS if re.match(FOLDED[word], name)}
     return read | folded
 
 
 def by_rank(weights: dict[str, float], rules: Rules) -> dict[str, float]:
-    """The same strategy, with what it thinks of points and of wilds moved into the ranks."""
+    """Rewrite a strategy's weights, with those on points and on wilds moved into the ranks."""
     spent = {WILD_NUMBER_RANK: weights["wild_numbers"], WILD_DOS_RANK: weights["wild_dos"]}
     for rank, name in RANK_NAMES.items():
-        worth = points_of(min(4 * rank, WILD_DOS), rules)
+        worth = points_of(first_card_of(rank), rules)
         weights[f"matched_{name}"] += weights["centre_points"] * worth
         for family in ("played", "laid"):
             weights[f"{family}_{name}"] += weights["points"] * worth + spent.get(rank, 0)
@@ -115,12 +119,14 @@ def by_rank(weights: dict[str, float], rules: Rules) -> dict[str, float]:
 
 
 def word_habits(weights: dict[str, float]) -> Iterator[tuple[str, dict[str, float]]]:
+    """Yield a tip for each plain word, with the change of weight that removes the habit."""
     for word, (above, below) in WORD_TIPS.items():
         yield above if weights[word] > 0 else below, {word: 0.0}
 
 
 def rank_habits(weights: dict[str, float], rules: Rules) -> Iterator[tuple[str, dict[str, float]]]:
-    ranks = {card // 4 for card in deck_of(rules)}
+    """Yield tips on high and low numbers and on wilds, each with the change that removes it."""
+    ranks = set(ranks_in_deck(rules))
     numbers = sorted(ranks - set(WILD_NAMES))
     if len(numbers) < 2:
         return

@@ -1,4 +1,4 @@
-"""The arithmetic of `when` rules. Python's parser reads it; only a short list of forms is kept."""
+"""The arithmetic of `when` clauses. Python's parser reads it; only a short list of forms is kept."""
 
 import ast
 import re
@@ -6,15 +6,15 @@ import warnings
 from functools import lru_cache
 
 from simulator.config.values import FloatRange, read_value
-from simulator.engine.state import MAX_DEPTH
 from simulator.errors import InputError, quoted, unknown
 from strategies.features.vocabulary import WORDS
+from strategies.memory import MAX_DEPTH
 from strategies.weighted import opcodes as op
 
 MAX_LENGTH = 400
 
-# An operation and its argument: the number itself for NUMBER, and the slot for WORD.
-Step = tuple[int, float]
+# An operation and its argument: the number itself for NUMBER, and the word's name for WORD.
+Step = tuple[int, float | str]
 
 ARITHMETIC = {ast.Add: op.PLUS, ast.Sub: op.MINUS, ast.Mult: op.TIMES, ast.Div: op.DIVIDE}
 COMPARISONS = {
@@ -31,6 +31,7 @@ FORMS = "Use words and numbers with < <= == != >= >, + - * /, and, or, not, and 
 
 
 def plain_spelling(text: str) -> str:
+    """Rewrite an expression as Python, with every word in its one spelling."""
     text = " ".join(text.lower().replace("color", "colour").replace("center", "centre").split())
     for symbol, plain in SYMBOLS.items():
         text = text.replace(symbol, plain)
@@ -42,6 +43,7 @@ def plain_spelling(text: str) -> str:
 
 @lru_cache(maxsize=1_000)  # A strategy is installed afresh for each chunk of games.
 def parse_expression(text: str) -> list[Step]:
+    """Turn a clause's condition or amount into postfix steps, or explain why it cannot be read."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"The rule is longer than {MAX_LENGTH} characters. Split it in two.")
     try:
@@ -57,7 +59,7 @@ def parse_expression(text: str) -> list[Step]:
 
 
 def steps_of(node: ast.expr, depth: int) -> list[Step]:
-    """Postfix steps. `depth` is how many values the stack holds once this node's is pushed."""
+    """Turn a node into postfix steps. `depth` is the stack's size once its value is pushed."""
     if depth > MAX_DEPTH - 2:
         raise InputError("The rule has too many brackets within brackets. Split it in two.")
     match node:
@@ -68,29 +70,30 @@ def steps_of(node: ast.expr, depth: int) -> list[Step]:
         case ast.Name(id=name):
             if name not in WORDS:
                 raise unknown("word", name, WORDS)
-            return [(op.WORD, op.SLOTS[name])]
+            return [(op.WORD, name)]
         case ast.UnaryOp(op=ast.UAdd()):
             return steps_of(node.operand, depth)
         case ast.UnaryOp(op=ast.Not() | ast.USub()):
             sign = op.NOT if isinstance(node.op, ast.Not) else op.NEGATE
             return [*steps_of(node.operand, depth), (sign, 0)]
         case ast.BinOp() if type(node.op) in ARITHMETIC:
-            return applied([ARITHMETIC[type(node.op)]], node.left, node.right, depth)
+            return binary_steps([ARITHMETIC[type(node.op)]], node.left, node.right, depth)
         case ast.BoolOp():
             joiner = op.AND if isinstance(node.op, ast.And) else op.OR
-            return joined(joiner, [steps_of(value, depth + 1) for value in node.values])
+            return chained_steps(joiner, [steps_of(value, depth + 1) for value in node.values])
         case ast.Compare() if all(type(each) in COMPARISONS for each in node.ops):
             links = zip(node.ops, [node.left, *node.comparators], node.comparators, strict=False)
-            return joined(
-                op.AND, [applied(COMPARISONS[type(o)], a, b, depth + 1) for o, a, b in links]
+            return chained_steps(
+                op.AND, [binary_steps(COMPARISONS[type(o)], a, b, depth + 1) for o, a, b in links]
             )
     raise SyntaxError
 
 
-def applied(operations: list[int], left: ast.expr, right: ast.expr, depth: int) -> list[Step]:
+def binary_steps(operations: list[int], left: ast.expr, right: ast.expr, depth: int) -> list[Step]:
     operands = steps_of(left, depth) + steps_of(right, depth + 1)
     return [*operands, *((operation, 0) for operation in operations)]
 
 
-def joined(operation: int, parts: list[list[Step]]) -> list[Step]:
+def chained_steps(operation: int, parts: list[list[Step]]) -> list[Step]:
+    """Join several operands with one operation, such as `and`."""
     return parts[0] + [step for part in parts[1:] for step in [*part, (operation, 0)]]

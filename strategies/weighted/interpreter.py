@@ -1,73 +1,47 @@
-"""The compiled choosers that play TOML strategies, reading them as data."""
+"""The policies that play TOML strategies, whose weights and clauses they read as data."""
 
 from collections.abc import Container
 from functools import cache
-from typing import Any
 
-from simulator.compiler.jit import kernel
+from simulator.cards import rank_of
+from simulator.compiler.intrinsics import widen
+from simulator.compiler.jit import kernel, kernel_from
+from simulator.compiler.records import Array
 from simulator.digests import digest
 from simulator.engine.moves import centre_of, first_of, second_of
-from simulator.engine.state import RANKS, LegalMoves, Lookups, PlayerState, PublicState
-from strategies.features.vocabulary import (
-    MOVE_WORDS,
-    WORDS,
-    Candidate,
-    is_match,
-    laid,
-    matched,
-    played,
-)
-from strategies.policies import best_by, best_move, compile_strategy, kernel_from
+from simulator.engine.recording.counters import ClauseCounts
+from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
+from strategies.features.slots import LAID, MATCHED, PLAIN_WORDS, PLAYED, SLOTS, word_at
+from strategies.features.vocabulary import MOVE_WORDS, Candidate, is_match
+from strategies.memory import as_memory
+from strategies.policies import Policy, Score, best_move, compile_here, compile_policy
 from strategies.weighted import opcodes as op
-from strategies.weighted.opcodes import LAID, MATCHED, PLAYED, SLOTS
-
-PLAIN_WORDS = {name: word.function for name, word in WORDS.items() if not word.rank}
 
 PLAIN_MOVE_WORDS = tuple(name for name in PLAIN_WORDS if name in MOVE_WORDS)
 
 
-def weigher(words: tuple[str, ...], tested: bool) -> Any:
-    """A kernel that adds up weight × word. If `tested`, it skips a word whose weight is zero."""
-    lines = [
-        f"if weights[{SLOTS[name]}]: " * tested + f"total += weights[{SLOTS[name]}] * {name}(at)"
-        for name in words
-    ]
-    body = [
-        "weights = at.me.parameters",
-        "total = weigh_ranks(at, weights)",
-        *lines,
-        "return total",
-    ]
-    name = f"weigh_{digest(words, tested)}"
-    return kernel_from(name, "at", body, weigh_ranks=weigh_ranks, **PLAIN_WORDS)
+@kernel
+def weigh_ranks(at: Candidate, weights: Array[float]) -> float:
+    """Add up the weights of the families played_N, laid_N and matched_N, by three look-ups."""
+    first = weights[(PLAYED if is_match(at) else LAID) + rank_of(first_of(at.move))]
+    second = weights[PLAYED + rank_of(second_of(at.move))]
+    return first + second + weights[MATCHED + rank_of(centre_of(at.move))]
 
 
-plain_word_at = kernel_from(
-    "plain_word_at",
-    "at, slot",
-    [*(f"if slot == {SLOTS[name]}: return 1.0 * {name}(at)" for name in PLAIN_WORDS), "return 0.0"],
-    **PLAIN_WORDS,
-)
+def weighted_sum(words: tuple[str, ...], skips_zeros: bool) -> Score:
+    """Write a kernel that adds up weight × word, for the families and these plain words."""
+    body = ["weights = as_memory(at.me.memory).numbers", "total = weigh_ranks(at, weights)"]
+    for name in words:
+        weight = f"weights[{SLOTS[name]}]"
+        term = f"total += {weight} * {name}(at)"
+        body.append(f"if {weight}: {term}" if skips_zeros else term)
+    scope = {"as_memory": as_memory, "weigh_ranks": weigh_ranks, **PLAIN_WORDS}
+    name = f"weigh_{digest(words, skips_zeros)}"
+    return kernel_from(name, "at", [*body, "return total"], **scope)
 
 
 @kernel
-def word_at(at: Candidate, slot: int) -> float:
-    if slot >= MATCHED + RANKS:
-        return plain_word_at(at, slot)
-    if slot >= MATCHED:
-        return matched(at, slot - MATCHED)
-    return laid(at, slot - LAID) if slot >= LAID else played(at, slot - PLAYED)
-
-
-@kernel
-def weigh_ranks(at: Candidate, weights: Any) -> float:
-    first = weights[(PLAYED if is_match(at) else LAID) + (first_of(at.move) >> 2)]
-    second = weights[PLAYED + (second_of(at.move) >> 2)]
-    return first + second + weights[MATCHED + (centre_of(at.move) >> 2)]
-
-
-@kernel
-def combined(operation: int, left: float, right: float) -> float:
+def apply_binary(operation: int, left: float, right: float) -> float:
     if operation == op.LESS:
         return left < right
     if operation == op.AT_MOST:
@@ -88,64 +62,73 @@ def combined(operation: int, left: float, right: float) -> float:
 
 
 @kernel
-def run_rules(at: Candidate) -> float:
-    program, stack = at.me.program, at.offer.stack
+def run_clauses(at: Candidate) -> float:
+    """Run the program of clauses for one move, and return what they add to its score."""
+    memory = as_memory(at.me.memory)
+    program, stack = memory.program, memory.stack
     total, step, top = 0.0, 0, -1
     while program[step] != op.END:
-        operation, argument = program[step] + 0, program[step + 1] + 0
+        operation, argument = widen(program[step]), widen(program[step + 1])
         step += 2
         if operation in (op.NUMBER, op.WORD):
             top += 1
-            stack[top] = (
-                word_at(at, argument) if operation == op.WORD else at.me.parameters[argument]
-            )
+            stack[top] = word_at(at, argument) if operation == op.WORD else memory.numbers[argument]
         elif operation == op.WHEN:
             step, top = step if stack[top] else argument, top - 1
         elif operation == op.ADD:
             total, top = total + stack[top], top - 1
-            at.offer.applied |= 1 << argument
+            memory.applied |= 1 << argument
         elif operation == op.NOT:
             stack[top] = stack[top] == 0
         elif operation == op.NEGATE:
             stack[top] = -stack[top]
         else:
             top -= 1
-            stack[top] = combined(operation, stack[top], stack[top + 1])
+            stack[top] = apply_binary(operation, stack[top], stack[top + 1])
     return total
 
 
-weigh_any_words = weigher(PLAIN_MOVE_WORDS, tested=True)
+weigh_any_words = weighted_sum(PLAIN_MOVE_WORDS, skips_zeros=True)
 
 
 @kernel
-def weights_and_rules(at: Candidate) -> float:
-    return weigh_any_words(at) + run_rules(at)
+def score_with_clauses(at: Candidate) -> float:
+    return weigh_any_words(at) + run_clauses(at)
 
 
-def choose_by_rules(me: PlayerState, table: PublicState, rules: Lookups, offer: LegalMoves) -> int:
-    offer.applied = 0
-    move = best_by(weights_and_rules, me, table, rules, offer)
-    me.decisions += 1
-    applied, rule = offer.applied, 0
+@kernel
+def count_clauses(counts: ClauseCounts, applied: int) -> None:
+    counts.decisions += 1
+    clause = 0
     while applied:
-        me.fired[rule] += applied & 1
-        applied, rule = applied >> 1, rule + 1
+        counts.fired[clause] += applied & 1
+        applied, clause = applied >> 1, clause + 1
+
+
+def clauses_policy(
+    me: PlayerState, public: PublicState, rules: RuleValues, lookups: Lookups, legal: LegalMoves
+) -> Move:
+    """Play by any weights and clauses, and count the clauses that applied to some move."""
+    memory = as_memory(me.memory)
+    memory.applied = 0
+    move = best_move((score_with_clauses, me, public, rules, lookups, legal))
+    count_clauses(me.clauses, memory.applied)
     return move
 
 
-def chooser_for(weighted: Container[str], with_rules: bool) -> Any:
-    """Weights alone get a chooser for just their words, which is faster. Values are always data."""
-    if with_rules:
-        return compiled_for_rules()
-    return compiled_for_weights(tuple(name for name in PLAIN_MOVE_WORDS if name in weighted))
+def policy_for(weighted_words: Container[str], has_clauses: bool) -> Policy:
+    """Return the policy for a TOML strategy. Weights alone get a faster one, for just their words."""
+    if has_clauses:
+        return compiled_for_clauses()
+    return compiled_for_weights(tuple(name for name in PLAIN_MOVE_WORDS if name in weighted_words))
 
 
 @cache
-def compiled_for_rules() -> Any:
-    return compile_strategy(choose_by_rules, "the player of `when` rules")
+def compiled_for_clauses() -> Policy:
+    return compile_here(clauses_policy, "the player of `when` rules")
 
 
 @cache
-def compiled_for_weights(words: tuple[str, ...]) -> Any:
-    uses = {"score_move": weigher(words, tested=False)}
-    return compile_strategy(best_move, "a player of weights", digest(words), uses=uses)
+def compiled_for_weights(words: tuple[str, ...]) -> Policy:
+    score = weighted_sum(words, skips_zeros=False)
+    return compile_policy(score, "a player of weights", digest(words))

@@ -1,18 +1,16 @@
-"""How a TOML strategy is laid out as numbers in a player's record.
+"""How a TOML strategy's `when` clauses are laid out as numbers in a player's memory.
 
-`parameters` holds a weight for each word, then the numbers in the rules. `program` holds the rules
-in postfix order, as pairs of an operation and its argument.
+`numbers` holds a weight in each word's slot, and then the numbers in the clauses. `program` holds
+the clauses in postfix order, as pairs of an operation and its argument.
 """
 
-from simulator.engine.state import MAX_PARAMETERS, RANKS
-from strategies.features.vocabulary import FAMILIES, WORDS
-
+# A strategy's fingerprint holds these numbers, so a new operation goes at the end.
 (
     END,
-    NUMBER,  # Push parameters[argument].
+    NUMBER,  # Push numbers[argument].
     WORD,  # Push the word with that slot.
     WHEN,  # Pop. If it is zero, go on at program[argument].
-    ADD,  # Pop, add to the score, and note that the rule with that number applied.
+    ADD,  # Pop, add to the score, and note that the clause with that number applied.
     NOT,
     NEGATE,
     PLUS,
@@ -25,13 +23,3 @@ from strategies.features.vocabulary import FAMILIES, WORDS
     AND,
     OR,
 ) = range(16)
-
-# A family has a slot for every rank, with a weight of zero for "no card", so that it is a look-up.
-PLAYED, LAID, MATCHED = (RANKS * place for place in range(len(FAMILIES)))
-FAMILY_SLOTS = dict(zip(FAMILIES, (PLAYED, LAID, MATCHED), strict=True))
-SLOTS = {
-    name: FAMILY_SLOTS[word.function] + word.rank if word.rank else MATCHED + RANKS + place
-    for place, (name, word) in enumerate(WORDS.items())
-}
-FIRST_NUMBER = max(SLOTS.values()) + 1
-ROLLOUTS = MAX_PARAMETERS - 1  # Search keeps its budget beside the weights of its policy.

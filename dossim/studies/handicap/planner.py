@@ -1,134 +1,152 @@
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+"""Planning `handicap`: a search over head starts and hand sizes, confirmed on fresh deals."""
 
-from dossim.running.execution import study
-from dossim.running.planning import Plan, StoppingRule, StudyContext
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from dossim.running.planning import Plan, StudyContext
+from dossim.running.stopping import StoppingRule
 from reports.stats.estimates import rate
+from reports.studies.handicap.saved import (
+    ConfirmingTable,
+    FoundHandicap,
+    HandicapArguments,
+    TrialTable,
+    UnaidedTable,
+    notes_of,
+)
 from simulator.config.values import Choice, read_value
 from simulator.digests import derived_seed
 from simulator.errors import InputError
 from simulator.results.tallies import Tally
 from simulator.running.runner import Runner
 from simulator.running.tables import TableSetup
-from strategies.players import with_settings
+from strategies.specs import with_settings
 
-LEVERS = Choice(("either", "head-start", "cards"))
+BY = Choice(("either", "head-start", "cards"))
+DEFAULT_GAMES = 40_000
 CLOSE_ENOUGH = 0.01  # Half of what counts as even, which leaves room for the luck of the deals.
 
 
-class Help(NamedTuple):
+class Handicap(NamedTuple):
+    """The weak player's hand size and head start."""
+
     cards: int
     head_start: int
 
 
-@study
-def handicap(
-    setting: StudyContext,
-    weak: Any,
-    strong: Any,
+def plan(
+    context: StudyContext,
     *,
-    by: str = "either",
-    games: int | str | None = None,
-    precision: float | None = None,
+    weak: object,
+    strong: object,
+    by: object,
+    games: object,
+    precision: object,
 ) -> Plan:
-    """What head start, or failing that what hand size, makes this an even game?"""
-    specs = [setting.roster.spec_of(player) for player in (weak, strong)]
-    table, amount = setting.table(specs), StoppingRule.read(games, precision, 40_000)
-    by = read_value("by", LEVERS, by)
-    if by == "head-start" and setting.rules.single_round:
+    specs = [context.roster.spec_of(player) for player in (weak, strong)]
+    table, stopping = context.table(specs), StoppingRule.read(games, precision, DEFAULT_GAMES)
+    arguments = HandicapArguments(
+        weak=specs[0],
+        strong=specs[1],
+        by=read_value("by", BY, by),
+        games=stopping.games,
+        precision=stopping.precision,
+    )
+    if arguments.by == "head-start" and context.rules.single_round:
         raise InputError(
             "Points do not count in a single round, so a head start cannot help. Use --by cards."
         )
 
     def play(runner: Runner) -> None:
-        search = Search(setting, table, amount, runner, by)
+        search = HandicapSearch(table, stopping, runner, arguments.by)
         with runner.stage("Searching", None):
             found = search.closest()
         if found:
-            runner.record.notes["handicap"] = {"player": search.spec_with(found), **found._asdict()}
-            fresh = search.table_with(found, derived_seed(setting.seed, "confirm"))
-            amount.play(runner, [({"role": "confirm", **found._asdict()}, fresh)], "Confirming")
+            search.confirm(found)
 
-    return Plan(
-        {"weak": specs[0], "strong": specs[1], "by": by} | amount.arguments(), play, [table]
-    )
+    return Plan(arguments, play, [table])
 
 
 def share_won(tally: Tally) -> float:
-    """The weak player's share of the finished games."""
+    """Return the weak player's share of the finished games."""
     wins = tally["player.wins"].sum(axis=0)
     return float(wins[0] / wins.sum()) if wins.sum() else 0.5
 
 
 def is_behind(tally: Tally) -> bool:
-    """Whether that is shown, so that the search does not chase luck between equals."""
+    """Say whether the weak player is shown to be behind, so that the search does not chase luck."""
     wins = tally["player.wins"]
     high = rate(wins[:, 0], wins.sum(axis=1), tally.deals).estimate.high
     return high is not None and high < 0.5
 
 
 @dataclass
-class Search:
-    """Every trial plays the same deals, so that more help reliably gives more wins."""
+class HandicapSearch:
+    """The search. Every trial plays the same deals, so that more help reliably gives more wins."""
 
-    setting: StudyContext
     unaided: TableSetup
-    amount: StoppingRule
+    stopping: StoppingRule
     runner: Runner
     by: str
-    shares: dict[Help, float] = field(default_factory=dict)
+    shares: dict[Handicap, float] = field(default_factory=dict)
 
     @property
-    def no_help(self) -> Help:
+    def as_given(self) -> Handicap:
         weak = self.unaided.players[0]
-        return Help(weak.hand_size(self.unaided.rules), weak.traits.head_start)
+        return Handicap(weak.hand_size(self.unaided.rules), weak.traits.head_start)
 
-    def spec_with(self, given: Help) -> str:
-        new = {k: v for k, v in given._asdict().items() if v != getattr(self.no_help, k)}
+    def spec_with(self, handicap: Handicap) -> str:
+        new = {k: v for k, v in handicap._asdict().items() if v != getattr(self.as_given, k)}
         return with_settings(self.unaided.players[0].spec, new)
 
-    def table_with(self, given: Help, seed: int) -> TableSetup:
+    def table_with(self, handicap: Handicap, seed: int) -> TableSetup:
         weak, strong = self.unaided.players
-        helped = replace(
-            weak, spec=self.spec_with(given), traits=replace(weak.traits, **given._asdict())
-        )
+        traits = replace(weak.traits, **handicap._asdict())
+        helped = replace(weak, spec=self.spec_with(handicap), traits=traits)
         return TableSetup(self.unaided.rules, [helped, strong], seed)
 
-    def share(self, given: Help) -> float:
-        if given not in self.shares:
-            tags, table = (
-                {"role": "trial", **given._asdict()},
-                self.table_with(given, self.setting.seed),
-            )
-            self.shares[given] = share_won(*self.amount.play(self.runner, [(tags, table)]))
-        return self.shares[given]
+    def share(self, handicap: Handicap) -> float:
+        """Return the weak player's share of the wins with a handicap, playing it if need be."""
+        if handicap not in self.shares:
+            trial = TrialTable(*handicap), self.table_with(handicap, self.unaided.seed)
+            self.shares[handicap] = share_won(*self.stopping.play(self.runner, [trial]))
+        return self.shares[handicap]
 
-    def closest(self) -> Help | None:
-        """The help that comes nearest to an even game, or None if none is needed."""
-        (unaided,) = self.amount.play(self.runner, [({"role": "unaided"}, self.unaided)])
+    def closest(self) -> Handicap | None:
+        """Find the handicap that comes nearest to an even game, or None if none is needed."""
+        (unaided,) = self.stopping.play(self.runner, [(UnaidedTable(), self.unaided)])
         if not is_behind(unaided):
             return None
-        self.shares[self.no_help] = share_won(unaided)
+        self.shares[self.as_given] = share_won(unaided)
         for cards in self.hand_sizes():
-            already_ahead = self.share(Help(cards, self.no_help.head_start)) >= 0.5
+            already_ahead = self.share(Handicap(cards, self.as_given.head_start)) >= 0.5
             if not already_ahead and self.by != "cards" and not self.unaided.rules.single_round:
                 self.bisect_head_start(cards)
-            best = min(self.shares, key=lambda given: abs(self.shares[given] - 0.5))
+            best = min(self.shares, key=lambda handicap: abs(self.shares[handicap] - 0.5))
             if already_ahead or abs(self.shares[best] - 0.5) <= CLOSE_ENOUGH:
                 break
         return best
 
     def hand_sizes(self) -> range:
-        cards = self.no_help.cards
+        cards = self.as_given.cards
         return range(cards, cards - 1 if self.by == "head-start" else 0, -1)
 
     def bisect_head_start(self, cards: int) -> None:
-        too_little, enough = self.no_help.head_start, self.unaided.rules.target_score - 1
-        if self.share(Help(cards, enough)) < 0.5:
+        """Try head starts with this many cards, closing in on the one that evens the game."""
+        too_little, enough = self.as_given.head_start, self.unaided.rules.target_score - 1
+        if self.share(Handicap(cards, enough)) < 0.5:
             return
         while enough - too_little > 1:
             middle = (too_little + enough) // 2
-            if self.share(Help(cards, middle)) < 0.5:
+            if self.share(Handicap(cards, middle)) < 0.5:
                 too_little = middle
             else:
                 enough = middle
+
+    def confirm(self, found: Handicap) -> None:
+        """Note the handicap that was found, and play it on deals that the search never saw."""
+        notes_of(self.runner.study)["handicap"] = FoundHandicap(
+            player=self.spec_with(found), cards=found.cards, head_start=found.head_start
+        )
+        fresh = self.table_with(found, derived_seed(self.unaided.seed, "confirm"))
+        self.stopping.play(self.runner, [(ConfirmingTable(*found), fresh)], "Confirming")

@@ -1,33 +1,44 @@
-from typing import Any
+"""Planning `run`: one table, and its most notable games to replay."""
 
-from dossim.limits import DEFAULT_TABLE
-from dossim.running.execution import study
-from dossim.running.planning import Plan, StoppingRule, StudyContext, read_pace
-from reports.metrics import PACE, ROUND_PACE
-from simulator.results.tallies import RECORDS
+from dossim.running.planning import Plan, StudyContext, read_pace
+from dossim.running.stopping import StoppingRule
+from reports.studies.run.saved import OnlyTable, RunArguments
+from simulator.results.tallies import Tally
 from simulator.running.replays import kept_replay
 from simulator.running.runner import Runner
 
+DEFAULT_GAMES = 1_000_000
 
-@study
-def run(
-    setting: StudyContext,
-    players: Any = DEFAULT_TABLE,
+
+def plan(
+    context: StudyContext,
     *,
-    games: int | str | None = None,
-    precision: float | None = None,
-    pace: float = PACE,
-    round_pace: float = ROUND_PACE,
+    players: object,
+    games: object,
+    precision: object,
+    pace: object,
+    round_pace: object,
 ) -> Plan:
-    """Who wins at this table, and how do the games go? Plays a million games unless told."""
-    specs = setting.roster.specs_of(players)
-    table, amount = setting.table(specs), StoppingRule.read(games, precision, 1_000_000)
+    specs = context.roster.specs_of(players)
+    table, stopping = context.table(specs), StoppingRule.read(games, precision, DEFAULT_GAMES)
+    arguments = RunArguments(
+        players=specs,
+        games=stopping.games,
+        precision=stopping.precision,
+        pace=read_pace("pace", pace),
+        round_pace=read_pace("round_pace", round_pace),
+    )
 
     def play(runner: Runner) -> None:
-        (tally,) = amount.play(runner, [({"role": "main"}, table)])
-        notable = {"typical": tally.typical_game()}
-        notable |= {name: record[1] for name in RECORDS if (record := tally.extreme(name))}
-        runner.record.replays = [kept_replay(table, game, role) for role, game in notable.items()]
+        (tally,) = stopping.play(runner, [(OnlyTable(), table)])
+        notable = notable_games(tally).items()
+        runner.study.replays = [kept_replay(table, game, role) for role, game in notable]
 
-    arguments = {"players": specs} | amount.arguments() | read_pace(pace, round_pace)
     return Plan(arguments, play, [table])
+
+
+def notable_games(tally: Tally) -> dict[str, int]:
+    """Return the numbers of a typical game, the longest, and any biggest comeback."""
+    extremes = {name: tally.extreme(name) for name in ("longest", "comeback")}
+    games = {name: extreme[1] for name, extreme in extremes.items() if extreme}
+    return {"typical": tally.typical_game()} | games

@@ -1,9 +1,10 @@
-from typing import Any
+"""Planning `tournament`: a table for each matchup."""
 
 from dossim.limits import MAX_ENTRANTS
-from dossim.running.execution import study
-from dossim.running.planning import Plan, StoppingRule, StudyContext
+from dossim.running.planning import Plan, StudyContext
+from dossim.running.stopping import StoppingRule
 from dossim.studies.seating import round_robin
+from reports.studies.tournament.saved import MatchupTable, TournamentArguments, TournamentNotes
 from simulator.config.values import read_value
 from simulator.errors import InputError
 from simulator.rules.options import TABLE_SIZE
@@ -11,26 +12,22 @@ from simulator.running.runner import Runner
 from strategies.builtin.catalogue import HEURISTICS
 
 
-@study
-def tournament(
-    setting: StudyContext,
-    players: Any = tuple(HEURISTICS),
-    *,
-    table_size: int = 2,
-    games: int | str | None = None,
-    precision: float | None = None,
+def plan(
+    context: StudyContext, *, players: object, table_size: object, games: object, precision: object
 ) -> Plan:
-    """Which strategy is best? A round robin for two players, and balanced tables for more."""
-    specs = setting.roster.specs_of(players)
+    specs = list(HEURISTICS) if players is None else context.roster.specs_of(players)
     if not 2 <= len(specs) <= MAX_ENTRANTS:
         raise InputError(f"A tournament takes 2 to {MAX_ENTRANTS} strategies, not {len(specs)}.")
-    entrants, size = setting.roster.players(specs), read_value("players", TABLE_SIZE, table_size)
-    tables = round_robin(entrants, size, setting.rules, setting.seed, {"role": "matchup"})
-    amount = StoppingRule.read(games, precision, 20_000 if len(tables) <= 50 else 10_000)
+    entrants, size = context.roster.players(specs), read_value("players", TABLE_SIZE, table_size)
+    matchups = round_robin(entrants, size, context.rules, context.seed)
+    tables = [(MatchupTable(seated), table) for seated, table in matchups]
+    stopping = StoppingRule.read(games, precision, 20_000 if len(tables) <= 50 else 10_000)
+    arguments = TournamentArguments(
+        players=specs, table_size=size, games=stopping.games, precision=stopping.precision
+    )
 
     def play(runner: Runner) -> None:
-        amount.play(runner, tables)
+        stopping.play(runner, tables)
 
-    arguments = {"players": specs, "table_size": size} | amount.arguments()
-    notes = {"entrants": [entrant.name for entrant in entrants]}
-    return Plan(arguments, play, [table for _, table in tables], notes=notes)
+    notes = TournamentNotes(entrants=[entrant.name for entrant in entrants])
+    return Plan(arguments, play, [table for _, table in tables], notes)

@@ -1,14 +1,19 @@
-"""Follow a game's events and put them into words, for the transcript and the replay viewer."""
+"""Following a game's events and putting them into words, for the transcript and the viewer.
+
+Nothing here knows a rule. Whose turn it is, and the scores, are read from the events.
+"""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import groupby
 
-from reports.views.text import counted
-from simulator.cards import COLOURS
-from simulator.results.tags import Json
+from reports.wording import counted
+from simulator.cards import parse_cards
+from simulator.results.saved_study import Event
 
 COLOUR_NAMES = {"R": "red", "G": "green", "B": "blue", "Y": "yellow"}
-TURN_EVENTS = {"match", "draw", "reshuffle", "refill", "lay"}
+TURN_EVENTS = {"match", "draw", "reshuffle", "refill", "lay", "end_turn"}
+TURN_BEGINS = "begin_turn"
 DRAW_REASONS = {
     "turn": "",
     "bonus": " for the double colour match",
@@ -26,13 +31,6 @@ class CardName(str):
             return "Wild DOS"
         return f"{COLOUR_NAMES[self[0]]} {self[1:].replace('#', 'Wild #')}"
 
-    @property
-    def order(self) -> tuple[int, int]:
-        """By number, then Wild #, then Wild DOS."""
-        if self == "W2":
-            return 12, 0
-        return 11 if self[1:] == "#" else int(self[1:]), COLOURS.index(self[0])
-
 
 Phrase = list[str]  # words and Cards, to be run together
 
@@ -49,21 +47,37 @@ class Board:
         self.round = 0
         self.turn = 0  # within the round, counting from 1; 0 until the first has begun
         self.to_play = 0  # whose turn that is
-        self.turn_events: list[Json] = []
-        self.between_turns = True
+        self.turn_events: list[Event] = []
 
-    def apply(self, event: Json) -> None:
-        kind = event["event"]
-        if kind == "deal":
-            self.deal(event)
-        elif kind in TURN_EVENTS or kind == "end_turn":
-            self.play(event)
-        elif kind == "end_round" and event["winner"] is not None:
-            self.scores[event["winner"]] += event["points"]
-        elif kind == "end_game":
-            self.scores = list(event["scores"])
+    def follow(self, events: Iterable[Event]) -> Iterator[Event]:
+        """Apply each event and then yield it. A turn is announced first, by TURN_BEGINS."""
+        for group in turns_and_others(events):
+            if group[0]["event"] in TURN_EVENTS:
+                self.begin_turn(group)
+                yield {"event": TURN_BEGINS}
+            for event in group:
+                self.apply(event)
+                yield event
 
-    def deal(self, event: Json) -> None:
+    def begin_turn(self, events: list[Event]) -> None:
+        """Begin the turn that these events make up."""
+        self.to_play = player_of(events, self.to_play)
+        self.turn += 1
+        self.turn_events = []
+
+    def apply(self, event: Event) -> None:
+        match event["event"]:
+            case "deal":
+                self.deal(event)
+            case "end_round" | "end_game":
+                self.scores = list(event["scores"])
+            case "end_turn":
+                pass
+            case _:
+                self.turn_events.append(event)
+                self.move_cards(event)
+
+    def deal(self, event: Event) -> None:
         if "game" in event or not self.names:
             self.names = event["seating"]
             self.scores = list(self.head_starts) or [0] * len(self.names)
@@ -71,19 +85,9 @@ class Board:
         self.hands = [[CardName(card) for card in hand] for hand in event["hands"]]
         self.row = [CardName(card) for card in event["row"]]
         self.round += 1
-        self.turn, self.to_play, self.between_turns = 0, event["starter"], True
+        self.turn, self.to_play = 0, event["starter"]
 
-    def play(self, event: Json) -> None:
-        if self.between_turns:
-            self.to_play = self.next_to_play
-            self.turn += 1
-            self.turn_events = []
-        self.between_turns = event["event"] == "end_turn"
-        if not self.between_turns:
-            self.turn_events.append(event)
-            self.move_cards(event)
-
-    def move_cards(self, event: Json) -> None:
+    def move_cards(self, event: Event) -> None:
         match event:
             case {"event": "match", "seat": seat, "on": centre, "cards": cards}:
                 self.row.remove(centre)
@@ -97,32 +101,49 @@ class Board:
                 self.hands[seat].remove(card)
                 self.row.append(CardName(card))
 
-    @property
-    def next_to_play(self) -> int:
-        return (self.to_play + 1) % len(self.names) if self.turn else self.to_play
-
     def hand(self, seat: int) -> list[CardName]:
-        return sorted(self.hands[seat], key=lambda card: card.order)
+        return sorted(self.hands[seat], key=card_order)
 
 
-def joined(phrases: Iterable[Phrase], separator: str) -> Phrase:
+card_order = cache(parse_cards)
+
+
+def player_of(turn: list[Event], otherwise: int) -> int:
+    """Return whose turn this is: the seat of its `end_turn` or, if it is cut off, its first seat."""
+    seats = [event["seat"] for event in turn if "seat" in event]
+    return int(turn[-1]["seat"] if turn[-1]["event"] == "end_turn" else [*seats, otherwise][0])
+
+
+def turns_and_others(events: Iterable[Event]) -> Iterator[list[Event]]:
+    """Group events into whole turns, with every other event on its own."""
+    turn: list[Event] = []
+    for event in events:
+        turn.append(event)
+        if event["event"] == "end_turn" or event["event"] not in TURN_EVENTS:
+            yield turn
+            turn = []
+    if turn:  # A saved game may be cut off in the middle of a turn.
+        yield turn
+
+
+def interleaved(phrases: Iterable[Phrase], separator: str) -> Phrase:
     return [part for phrase in phrases for part in (separator, *phrase)][1:]
 
 
-def listed(cards: Iterable[str], separator: str) -> Phrase:
-    return joined(([CardName(card)] for card in cards), separator)
+def card_list(cards: Iterable[str], separator: str) -> Phrase:
+    return interleaved(([CardName(card)] for card in cards), separator)
 
 
-def clause(events: list[Json], position: Board, implied: int | None = None) -> Phrase:
-    """One event of a turn, or a run of like ones. The seat that is `implied` goes unnamed."""
+def describe(events: list[Event], board: Board, implied: int | None = None) -> Phrase:
+    """Describe one event, or a run of like ones. The seat that is `implied` goes unnamed."""
 
     def who(seat: int) -> Phrase:
-        return [] if seat == implied else [position.names[seat], " "]
+        return [] if seat == implied else [board.names[seat], " "]
 
     event = events[0]
     match event["event"]:
         case "match":
-            played = listed(event["cards"], " and ")
+            played = card_list(event["cards"], " and ")
             bonus = [" for a colour bonus"] if event["bonus"] else []
             return [
                 *who(event["seat"]),
@@ -135,7 +156,7 @@ def clause(events: list[Json], position: Board, implied: int | None = None) -> P
         case "draw":
             by_seat = groupby(events, lambda each: each["seat"])
             draws = [[*who(seat), "draws ", *cards_of(own)] for seat, own in by_seat]
-            return [*joined(draws, ", "), DRAW_REASONS[event["why"]]]
+            return [*interleaved(draws, ", "), DRAW_REASONS[event["why"]]]
         case "lay":
             return [*who(event["seat"]), "lays ", *cards_of(events)]
         case "refill":
@@ -143,48 +164,48 @@ def clause(events: list[Json], position: Board, implied: int | None = None) -> P
     return ["the discards are shuffled into a new pile"]
 
 
-def cards_of(events: Iterable[Json]) -> Phrase:
-    return listed((event["card"] for event in events if event["card"]), " and ") or ["nothing"]
+def cards_of(events: Iterable[Event]) -> Phrase:
+    return card_list((event["card"] for event in events if event["card"]), " and ") or ["nothing"]
 
 
-def runs(events: list[Json]) -> Iterator[list[Json]]:
-    """Draws, refills and lays that can be told together; each match by itself."""
+def like_runs(events: list[Event]) -> Iterator[list[Event]]:
+    """Group the draws, refills and lays that can be told together. A match stands alone."""
     for (kind, _), run in groupby(events, lambda event: (event["event"], event.get("why"))):
         alike = list(run)
         yield from ([event] for event in alike) if kind == "match" else [alike]
 
 
-def whole_turn(position: Board) -> Phrase:
-    """The latest turn. Its player goes unnamed until someone else has been mentioned."""
-    player = position.to_play
-    clauses, implied = list[Phrase](), True
-    for run in runs(position.turn_events):
-        words = clause(run, position, player if implied else None)
-        if clauses and "seat" not in run[0]:
-            clauses[-1] += [" (", *words, ")"]
+def whole_turn(board: Board) -> Phrase:
+    """Describe the latest turn. Its player goes unnamed until someone else is mentioned."""
+    player = board.to_play
+    parts, implied = list[Phrase](), True
+    for run in like_runs(board.turn_events):
+        words = describe(run, board, player if implied else None)
+        if parts and "seat" not in run[0]:
+            parts[-1] += [" (", *words, ")"]
         else:
-            clauses.append(words)
+            parts.append(words)
         implied = implied and all(event.get("seat", player) == player for event in run)
-    held = len(position.hands[player])
-    who = [] if implied else [position.names[player], " "]
+    held = len(board.hands[player])
+    who = [] if implied else [board.names[player], " "]
     ending = [*who, f"has {counted(held, 'card')} left." if held else "goes out."]
-    return joined([*(clauses or [["passes"]]), ending], "; ")
+    return interleaved([*(parts or [["passes"]]), ending], "; ")
 
 
-def round_opening(position: Board) -> str:
-    return f"Round {position.round} is dealt; {position.names[position.to_play]} starts."
+def round_opening(board: Board) -> str:
+    return f"Round {board.round} is dealt; {board.names[board.to_play]} starts."
 
 
-def round_result(event: Json, position: Board) -> str:
+def round_result(event: Event, board: Board) -> str:
     if event["winner"] is None:
-        return f"Round {position.round} reaches the turn limit with no winner."
-    winner, points = position.names[event["winner"]], counted(event["points"], "point")
-    return f"{winner} wins round {position.round} and scores {points}."
+        return f"Round {board.round} reaches the turn limit with no winner."
+    winner, points = board.names[event["winner"]], counted(event["points"], "point")
+    return f"{winner} wins round {board.round} and scores {points}."
 
 
-def game_result(event: Json, position: Board) -> str:
-    rounds = counted(position.round, "round")
+def game_result(event: Event, board: Board) -> str:
+    rounds = counted(board.round, "round")
     if event["winner"] is None:
         return f"The game is unfinished after {rounds}: nobody wins."
-    points = counted(position.scores[event["winner"]], "point")
-    return f"{position.names[event['winner']]} wins the game with {points} after {rounds}."
+    points = counted(board.scores[event["winner"]], "point")
+    return f"{board.names[event['winner']]} wins the game with {points} after {rounds}."

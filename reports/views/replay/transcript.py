@@ -8,7 +8,7 @@ from rich.text import Text
 from reports.views.console import Screen
 from reports.views.replay import story
 from reports.views.replay.story import Board, CardName, Phrase
-from simulator.results.tags import Json
+from simulator.results.saved_study import Event
 
 # Backgrounds, because yellow or blue letters vanish on one terminal theme or another.
 CARD_STYLES = {
@@ -22,67 +22,65 @@ KEY = "R, G, B and Y are red, green, blue and yellow. G# is the green Wild #; W2
 INDENT = " " * 5
 
 
-def show(events: Iterable[Json], head_starts: list[int], file: IO[str] | None = None) -> None:
-    screen, position = Screen(file), Board(head_starts)
-    facing = Text()
-    for event in events:
-        position.apply(event)
+def show(events: Iterable[Event], head_starts: list[int], file: IO[str] | None = None) -> None:
+    """Print a game as its events arrive."""
+    screen, board = Screen(file), Board(head_starts)
+    for event in board.follow(events):
         match event["event"]:
             case "deal":
-                if position.round == 1:
-                    show_opening(screen, position, event.get("game"))
-                show_deal(screen, position)
+                if board.round == 1:
+                    show_opening(screen, board, event.get("game"))
+                show_deal(screen, board)
+            case story.TURN_BEGINS:
+                screen.paragraph(before_turn(screen, board), f"{board.turn:>3}. ")
             case "end_turn":
-                screen.paragraph(facing, f"{position.turn:>3}. ")
-                screen.paragraph(coloured(screen, story.whole_turn(position)), INDENT)
+                screen.paragraph(coloured(screen, story.whole_turn(board)), INDENT)
             case "end_round":
-                screen.paragraph(screen.literal(story.round_result(event, position), "bold"))
-                screen.paragraph(scores(screen, position), "Scores: ")
+                screen.paragraph(screen.literal(story.round_result(event, board), "bold"))
+                screen.paragraph(scores(screen, board), "Scores: ")
             case "end_game":
                 screen.line()
-                screen.paragraph(screen.literal(story.game_result(event, position), "bold"))
+                screen.paragraph(screen.literal(story.game_result(event, board), "bold"))
                 screen.line()
-        if position.between_turns:
-            facing = before_turn(screen, position)
 
 
-def show_opening(screen: Screen, position: Board, game: int | None) -> None:
+def show_opening(screen: Screen, board: Board, game: int | None) -> None:
     title = "A game" if game is None else f"Game {game}"
-    screen.paragraph(screen.literal(f"{title}: {', '.join(position.names)}", "bold"))
+    screen.paragraph(screen.literal(f"{title}: {', '.join(board.names)}", "bold"))
     screen.paragraph(screen.literal(KEY, "dim"))
-    if any(position.scores):
-        screen.paragraph(scores(screen, position), "Head starts: ")
+    if any(board.scores):
+        screen.paragraph(scores(screen, board), "Head starts: ")
 
 
-def show_deal(screen: Screen, position: Board) -> None:
+def show_deal(screen: Screen, board: Board) -> None:
     screen.line()
-    screen.paragraph(screen.literal(story.round_opening(position), "bold"))
-    names = [screen.literal(name) for name in position.names]
+    screen.paragraph(screen.literal(story.round_opening(board), "bold"))
+    names = [screen.literal(name) for name in board.names]
     column = min(max(name.cell_len for name in names), screen.width // 3)
     for seat, name in enumerate(names):
         name.pad_right(max(0, column - name.cell_len) + 2)
-        screen.paragraph(name + spread(screen, position.hand(seat)), INDENT)
+        screen.paragraph(name + spread(screen, board.hand(seat)), INDENT)
 
 
-def before_turn(screen: Screen, position: Board) -> Text:
-    """The hand and row that the next player faces."""
-    seat = position.next_to_play
+def before_turn(screen: Screen, board: Board) -> Text:
+    """Show the hand and row that a player begins their turn with."""
+    seat = board.to_play
     return Text.assemble(
-        screen.literal(position.names[seat], "bold"),
+        screen.literal(board.names[seat], "bold"),
         ("  hand ", "dim"),
-        spread(screen, position.hand(seat)),
+        spread(screen, board.hand(seat)),
         ("  row ", "dim"),
-        spread(screen, position.row),
+        spread(screen, board.row),
     )
 
 
-def scores(screen: Screen, position: Board) -> Text:
-    pairs = zip(position.names, position.scores, strict=True)
+def scores(screen: Screen, board: Board) -> Text:
+    pairs = zip(board.names, board.scores, strict=True)
     return screen.literal(", ".join(f"{name} {score}" for name, score in pairs))
 
 
 def spread(screen: Screen, cards: list[CardName]) -> Text:
-    return coloured(screen, story.listed(cards, " ") or ["empty"])
+    return coloured(screen, story.card_list(cards, " ") or ["empty"])
 
 
 def coloured(screen: Screen, phrase: Phrase) -> Text:

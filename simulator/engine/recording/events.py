@@ -1,40 +1,46 @@
-"""The log from which replays are made. An event is four bytes: its kind and a move's worth."""
+"""The log from which replays are made. running/replays.py reads it."""
 
 from simulator.compiler.jit import kernel
-from simulator.engine.state import LOG_WINDOW, GameState
+from simulator.engine.state import LOG_WINDOW, GameState, Seat
 
-# The three bytes after the kind hold a move for MATCH and BONUS_MATCH, points for POINTS, and
-# otherwise a seat and a card.
+# An entry has a kind, a seat and a value. The value is a card unless a comment says otherwise.
 (
-    SEATED,  # The "card" is the player.
+    SEATED,  # the player's index
     DEALT,
     TURNED_UP,
-    ROUND_BEGINS,
-    MATCH,
-    BONUS_MATCH,
+    ROUND_BEGINS,  # no value; the seat starts
+    MATCH,  # a move
+    BONUS_MATCH,  # a move
     TURN_DRAW,
     BONUS_DRAW,
     UNMATCHED_DRAW,
     CALL_DRAW,
-    RESHUFFLE,
+    RESHUFFLE,  # no value
     REFILL,
     LAY,
-    TURN_ENDS,
-    POINTS,
-    ROUND_STALLS,
-    GAME_WON,
-    GAME_UNFINISHED,
-) = range(18)
+    TURN_ENDS,  # no value
+    SCORE,  # the seat's score; one for each seat comes before the round's end
+    ROUND_WON,  # the round's points
+    ROUND_STALLS,  # no value
+    GAME_WON,  # no value
+    GAME_UNFINISHED,  # no value
+) = range(19)
+
+NO_SEAT = NO_VALUE = 0
 
 
 @kernel
-def log_value(game: GameState, kind: int, value: int) -> None:
+def log(game: GameState, kind: int, seat: Seat, value: int) -> None:
+    """Add an entry to the log, if this game is being logged and the entry falls in its window."""
     if game.logging:
         if 0 <= game.logged < LOG_WINDOW:
-            game.log[game.logged] = kind << 24 | value
+            entry = game.log[game.logged]
+            entry.kind, entry.seat, entry.value = kind, seat, value
         game.logged += 1
 
 
 @kernel
-def log(game: GameState, kind: int, seat: int, card: int) -> None:
-    log_value(game, kind, seat << 8 | card)
+def log_scores(game: GameState) -> None:
+    if game.logging:
+        for seat in range(game.public.players):
+            log(game, SCORE, seat, game.public.scores[seat])

@@ -2,19 +2,34 @@
 
 import sys
 from contextlib import redirect_stdout
-from typing import Any
+from typing import TYPE_CHECKING, TypedDict
 
 import click
 
-from dossim.cli import options
 from dossim.cli.output import print_json
+from dossim.studies import flags
 from simulator.config.values import plain_word, settings_text, written
-from simulator.rules.options import OPTIONS, PRESET_MEANINGS, PRESETS, Rules, differences
+from simulator.rules.options import OPTIONS, Rules, differences
+from simulator.rules.presets import PRESET_MEANINGS, PRESETS
 
+if TYPE_CHECKING:
+    from simulator.running.tables import Player
+    from strategies.features.vocabulary import Owner
+
+OWNERS: tuple["Owner", ...] = ("move", "view")
+NAME = click.Argument(["name"], required=False)
+WORDS = click.Option(["--words"], is_flag=True, help="List what a strategy can know about a move.")
 STRATEGY_COLUMNS = ("Strategies", "Name", "How it plays, and its parameters")
 
 
+class StrategyListing(TypedDict):
+    name: str
+    about: str
+    parameters: dict[str, float]
+
+
 def show_lists(title: str, hint: str, lists: dict[tuple[str, str, str], list[list[str]]]) -> None:
+    """Print some lists of two columns. Each key of `lists` is a title and the two headings."""
     from reports.page import Cell, Grid, Page, Section
     from reports.views import terminal
 
@@ -27,9 +42,10 @@ def show_lists(title: str, hint: str, lists: dict[tuple[str, str, str], list[lis
     terminal.show(Page(title, hint, [], [Section("", [*tables])]))
 
 
-@click.command(short_help="List the rules, or print a rule set as a file to edit.")
-@click.argument("name", required=False)
-@options.together(options.changes, options.as_json)
+@click.command(
+    short_help="List the rules, or print a rule set as a file to edit.",
+    params=[NAME, flags.SET, flags.JSON],
+)
 def rules(name: str | None, set: tuple[str, ...], as_json: bool) -> None:
     """List the presets and the options. With the NAME of a preset or a file, print its rules.
 
@@ -38,38 +54,40 @@ def rules(name: str | None, set: tuple[str, ...], as_json: bool) -> None:
     from simulator.rules.changes import changed, read_changes
     from simulator.rules.files import load_rules, rules_as_file
 
-    if name or set:
-        chosen = changed(load_rules(name), read_changes(set))
-        if as_json:
-            print_json(chosen.to_dict())
-        else:
-            click.echo(rules_as_file(chosen), nl=False)
-    elif as_json:
-        described = {
-            key: {"official": each.default, "allowed": each.kind.allowed, "meaning": each.meaning}
-            for key, each in OPTIONS.items()
-        }
-        print_json({"presets": {k: v.to_dict() for k, v in PRESETS.items()}, "options": described})
-    else:
-        presets = [
-            [key, f"{PRESET_MEANINGS[key]}. {settings_text(differences(Rules(), preset))}".strip()]
-            for key, preset in PRESETS.items()
-        ]
-        keys = [
-            [f"{key}={written(each.default)}", f"{each.meaning} ({each.kind.allowed})"]
-            for key, each in OPTIONS.items()
-        ]
-        lists = {
-            ("Presets", "Name", "What it is"): presets,
-            ("Options", "Official", "Meaning"): keys,
-        }
-        show_lists("Rules", "To print one as a file to edit: dossim rules NAME > house.toml", lists)
+    if not name and not set:
+        return list_rules(as_json)
+    chosen = changed(load_rules(name), read_changes(set))
+    return print_json(chosen.to_dict()) if as_json else click.echo(rules_as_file(chosen), nl=False)
 
 
-@click.command(short_help="List the strategies, or print one as a file to edit.")
-@click.argument("name", required=False)
-@click.option("--words", is_flag=True, help="List what a strategy can know about a move.")
-@options.as_json
+def list_rules(as_json: bool) -> None:
+    if as_json:
+        options = {
+            key: {"official": o.default, "allowed": o.value_type.allowed, "meaning": o.meaning}
+            for key, o in OPTIONS.items()
+        }
+        presets = {name: preset.to_dict() for name, preset in PRESETS.items()}
+        return print_json({"presets": presets, "options": options})
+    preset_rows = [
+        [name, f"{PRESET_MEANINGS[name]}. {settings_text(differences(Rules(), preset))}".strip()]
+        for name, preset in PRESETS.items()
+    ]
+    option_rows = [
+        [f"{key}={written(each.default)}", f"{each.meaning} ({each.value_type.allowed})"]
+        for key, each in OPTIONS.items()
+    ]
+    lists = {
+        ("Presets", "Name", "What it is"): preset_rows,
+        ("Options", "Official", "Meaning"): option_rows,
+    }
+    hint = "To print one as a file to edit: dossim rules NAME > house.toml"
+    return show_lists("Rules", hint, lists)
+
+
+@click.command(
+    short_help="List the strategies, or print one as a file to edit.",
+    params=[NAME, WORDS, flags.JSON],
+)
 def strategies(name: str | None, words: bool, as_json: bool) -> None:
     """List the built-in strategies. With a NAME, print that one; with a file, check it.
 
@@ -86,20 +104,21 @@ def strategies(name: str | None, words: bool, as_json: bool) -> None:
 def list_strategies(as_json: bool) -> None:
     from strategies.builtin.catalogue import NAMES
     from strategies.players import read_players
-    from strategies.traits import TRAIT_MEANINGS
+    from strategies.traits import TRAITS
 
-    found = [described(player) for player in read_players(NAMES)]
+    found = [listing_of(player) for player in read_players(NAMES)]
     if as_json:
         return print_json({"strategies": found})
     lists = {
         STRATEGY_COLUMNS: [strategy_row(each) for each in found],
-        ("Traits of any player", "Trait", "Meaning"): [*map(list, TRAIT_MEANINGS.items())],
+        ("Traits of any player", "Trait", "Meaning"): [[k, v.meaning] for k, v in TRAITS.items()],
     }
     hint = "Give settings after a colon: wild-hoarder:release_at=3,slip=0.1"
     return show_lists("Players", hint, lists)
 
 
 def show_strategy(name: str, as_json: bool) -> None:
+    """Print a built-in strategy as a file, or check a user's file by playing it."""
     from simulator.running.replays import events_of
     from simulator.running.tables import TableSetup
     from strategies.builtin.catalogue import NAMES, source_of
@@ -111,21 +130,23 @@ def show_strategy(name: str, as_json: bool) -> None:
         players = read_players([name, "greedy"])
         if plain_word(name) not in NAMES:  # Some faults show only in play.
             list(events_of(TableSetup(Rules(target_score=10_000, round_limit=20), players, 0), 0))
-    found = described(players[0])
+    found = listing_of(players[0])
     if as_json:
         return print_json({"strategies": [found]})
     hint = "It played a trial game without a fault."
     return show_lists(name, hint, {STRATEGY_COLUMNS: [strategy_row(found)]})
 
 
-def described(player: Any) -> dict[str, Any]:
-    """Every word is a parameter of a TOML strategy, so those without a weight are left out."""
-    is_toml = hasattr(player.strategy, "weights")
+def listing_of(player: "Player") -> StrategyListing:
+    """Describe a strategy. Of a TOML one's parameters, which are all the words, zeros are left out."""
+    from strategies.weighted.strategy import WeightedStrategy
+
+    is_toml = isinstance(player.strategy, WeightedStrategy)
     parameters = {key: value for key, value in player.parameters.items() if value or not is_toml}
-    return {"name": player.name, "about": player.strategy.about, "parameters": parameters}
+    return StrategyListing(name=player.name, about=player.strategy.about, parameters=parameters)
 
 
-def strategy_row(strategy: dict[str, Any]) -> list[str]:
+def strategy_row(strategy: StrategyListing) -> list[str]:
     parameters = strategy["parameters"]
     settings = settings_text(parameters) if len(parameters) <= 8 else f"{len(parameters)} numbers."
     return [strategy["name"], f"{strategy['about']} {settings}".strip()]
@@ -135,12 +156,9 @@ def show_words(as_json: bool) -> None:
     from strategies.features.vocabulary import glossary
 
     if as_json:
-        return print_json({owner: glossary(owner) for owner in ("move", "view")})
+        return print_json({owner: glossary(owner) for owner in OWNERS})
     lists = {
         (f"Words of {owner}", "Word", "Meaning"): [list(each) for each in glossary(owner).items()]
-        for owner in ("move", "view")
+        for owner in OWNERS
     }
     return show_lists("Words", "What a strategy can know. True counts as 1, and false as 0.", lists)
-
-
-COMMANDS = [rules, strategies]

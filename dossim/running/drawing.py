@@ -1,0 +1,62 @@
+"""Writing what is made from a saved study into its folder: CSV tables, charts and the page."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from dossim.hints import FilePath
+from dossim.running.identity import is_same_study
+from reports.analysis import Analysis
+from reports.page import Block, Chart, Section
+from reports.studies import analyse
+from reports.views.csv_files import csv_bytes
+from simulator.errors import InputError
+from simulator.results.folders import REPORT, Folder
+from simulator.results.saved_study import SavedStudy
+
+
+def analysis_of(study: SavedStudy) -> Analysis:
+    analysis = analyse(study)
+    return analysis if study.complete else marked_incomplete(analysis)
+
+
+def marked_incomplete(analysis: Analysis) -> Analysis:
+    """Mark every table and chart as incomplete, since they travel without their page."""
+
+    def marked(block: Block) -> Block:
+        if isinstance(block, Chart):
+            return replace(block, title=f"Incomplete: {block.title}")
+        return block
+
+    frames = {name: frame.assign(complete=False) for name, frame in analysis.frames.items()}
+    sections = [Section(each.title, [*map(marked, each.blocks)]) for each in analysis.page.sections]
+    return replace(analysis, frames=frames, page=replace(analysis.page, sections=sections))
+
+
+def draw(analysis: Analysis, folder: Folder, report: bool) -> None:
+    """Write the CSV tables and, if `report`, the charts and the page."""
+    files = {f"tables/{name}.csv": csv_bytes(frame) for name, frame in analysis.frames.items()}
+    if report:
+        from reports.views.html import render
+
+        files |= render(analysis.page)
+        files[REPORT] = files.pop(REPORT)  # Last, so that a folder which has it has everything.
+    folder.write(files)
+
+
+def is_drawn(analysis: Analysis, folder: Folder, report: bool) -> bool:
+    names = [REPORT] if report else [f"tables/{name}.csv" for name in analysis.frames]
+    return all(map(folder.has, names))
+
+
+def save_and_draw(
+    study: SavedStudy, analysis: Analysis, directory: FilePath, overwrite: bool
+) -> Path:
+    """Put a study that has been played into a folder, and return the path of its page."""
+    folder = Folder(directory)
+    with folder.locked():
+        earlier = folder.claim(lambda saved: is_same_study(saved, study), overwrite)
+        if earlier and earlier.complete and not study.complete:
+            raise InputError(f"{folder.path} holds this study finished. Choose another folder.")
+        folder.save_result(study, analysis.summary)
+        draw(analysis, folder, report=True)
+    return folder.path / REPORT

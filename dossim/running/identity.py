@@ -1,0 +1,32 @@
+"""Whether a saved study is the one now asked for, even if another version of dossim saved it.
+
+Identity rests on what differs from the defaults. So a new rule option, argument, word or trait
+leaves every saved study that does not use it the same study.
+"""
+
+from reports.studies import arguments_of
+from simulator.results.saved_study import SavedStudy
+from simulator.rules.options import Rules, differences
+
+
+def is_same_study(saved: SavedStudy, wanted: SavedStudy) -> bool:
+    """Say whether playing either study out would give the same results."""
+    if (saved.kind, saved.engine) != (wanted.kind, wanted.engine):
+        return False
+    return question_of(saved) == question_of(wanted) and not changed_sources(saved, wanted)
+
+
+def question_of(study: SavedStudy) -> tuple[object, ...]:
+    """Reduce all that a study was asked to what differs from the defaults."""
+    rules = study.rules
+    return study.seed, rules.name, differences(Rules(), rules), arguments_of(study).non_defaults()
+
+
+def changed_sources(saved: SavedStudy, wanted: SavedStudy) -> list[str]:
+    """List the strategies of the wanted study that are not as they were in the saved one."""
+    return [
+        source
+        for source, fingerprint in wanted.fingerprints.items()
+        if saved.fingerprints.get(source)
+        not in [fingerprint, *wanted.former_fingerprints.get(source, [])]
+    ]

@@ -1,0 +1,72 @@
+"""How much to play at each table: a number of games, or until the win rates are precise enough."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from dossim import limits
+from reports.stats.estimates import win_rates
+from simulator.config.values import read_value
+from simulator.errors import InputError
+from simulator.results.tags import Tags
+from simulator.results.tallies import Tally
+from simulator.running.runner import Job, Runner
+from simulator.running.tables import TableSetup
+
+TaggedTable = tuple[Tags, TableSetup]
+
+FIRST_CHECK = 256  # Games. Fewer would give too rough an idea of the interval's width.
+
+
+@dataclass(frozen=True)
+class StoppingRule:
+    """Either --games or --precision."""
+
+    games: int | None
+    precision: float | None
+
+    @classmethod
+    def read(cls, games: object, precision: object, default_games: int) -> Self:
+        if precision is None:
+            wanted = default_games if games is None else games
+            return cls(read_value("games", limits.GAMES, wanted), None)
+        if games is not None:
+            raise InputError("Give either games or precision, not both.")
+        points = precision.strip().removesuffix("%") if isinstance(precision, str) else precision
+        return cls(None, read_value("precision", limits.PRECISION, points))
+
+    def play(
+        self, runner: Runner, tables: Sequence[TaggedTable], label: str = "Playing"
+    ) -> list[Tally]:
+        """Play these tables until the rule says to stop, and return their tallies."""
+        jobs = [Job(tags, table, self.games or FIRST_CHECK) for tags, table in tables]
+        if self.precision is None:
+            return runner.play(jobs, label)
+        with runner.stage(f"{label} to ±{self.precision:g}", None):
+            return play_until_precise(runner, jobs, self.precision / 100)
+
+
+def play_until_precise(runner: Runner, jobs: list[Job], margin: float) -> list[Tally]:
+    """Play on until every win rate is within the margin.
+
+    Widths are checked at fixed numbers of games, so that chunking cannot move where a run stops.
+    """
+    while True:
+        tallies = runner.play(jobs)
+        # A resumed study is already past its earlier checks.
+        at_check = all(tally.deals == job.deals for tally, job in zip(tallies, jobs, strict=True))
+        games = jobs[0].games
+        widest = max(map(widest_margin, tallies)) if at_check else 1.0
+        if widest <= margin or games >= limits.GAMES.high:
+            return tallies
+        jobs = [replace(job, games=min(games + games // 6, limits.GAMES.high)) for job in jobs]
+
+
+def widest_margin(tally: Tally) -> float:
+    """Return the furthest that any player's interval reaches from their win rate."""
+    return max(
+        1.0
+        if rate.value is None or rate.low is None or rate.high is None
+        else max(rate.value - rate.low, rate.high - rate.value)
+        for rate in win_rates(tally)
+    )

@@ -1,0 +1,69 @@
+"""How users call `advise`: from Python, and from the shell."""
+
+from collections.abc import Iterable
+from typing import Unpack
+
+from click import Command, Option
+
+from dossim.hints import (
+    Cards,
+    Count,
+    SharedOptions,
+)
+from dossim.running.kinds import study
+from dossim.running.result import Result
+from dossim.studies import flags
+from dossim.studies.calling import play_study
+
+COMMAND = Command(
+    "advise",
+    short_help="What should I play here?",
+    help="What should I play here? Ranks the moves by their chance of winning the round.",
+    params=[
+        Option(
+            ["--hand"], required=True, metavar="CARDS", help='Your cards: "R7 b3, green 10, Y# W2".'
+        ),
+        Option(["--row"], required=True, metavar="CARDS", help="The centre row."),
+        Option(
+            ["--opponents"],
+            metavar="N,N...",
+            help="Their hand sizes, next player first. [default: one full hand]",
+        ),
+        Option(["--discards"], metavar="CARDS", help="Cards that you know to be discarded."),
+        Option(["--drawn"], metavar="CARD", help="You have just drawn this card of your hand."),
+        Option(["--lays"], metavar="N", help="You have matched, and now have N cards to lay."),
+        Option(["--rollouts"], metavar="N", help="Rounds played out for each move. [default: 20k]"),
+        *flags.RULES_AND_SEED,
+        flags.JSON,
+    ],
+)
+
+
+@study(COMMAND)
+def advise(
+    hand: Cards,
+    row: Cards,
+    *,
+    opponents: Count | Iterable[Count] | None = None,
+    discards: Cards | None = None,
+    drawn: str | None = None,
+    lays: Count = 0,
+    rollouts: Count = 20_000,
+    **shared: Unpack[SharedOptions],
+) -> Result:
+    """Rank the moves in one position. `opponents` are their hand sizes, from the next player on.
+
+    It is the start of the turn, unless the card `drawn` has just been drawn (it is in the hand) or
+    the player owes `lays`.
+    """
+    return play_study(
+        "advise",
+        hand=hand,
+        row=row,
+        opponents=opponents,
+        discards=discards,
+        drawn=drawn,
+        lays=lays,
+        rollouts=rollouts,
+        **shared,
+    )

@@ -1,0 +1,105 @@
+"""The position that advice is asked for: checking it, describing it, and giving it to the engine."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from simulator.cards import NO_CARD, Card, card_name, rank_of
+from simulator.engine.moves import PASS, centre_of
+from simulator.engine.state import GameState, Move
+from simulator.errors import InputError
+from simulator.rules.deck import copies_of, deck_of
+from simulator.rules.options import MAX_PLAYERS, Rules
+from simulator.running.positions import has_bonus, set_position
+from simulator.running.replays import cards_played
+from strategies.builtin.expert import install_rollout_policy
+
+
+def card_names(cards: list[Card]) -> str:
+    return " ".join(map(card_name, cards))
+
+
+@dataclass(frozen=True)
+class Position:
+    """What a player can see at one decision. `opponents` are hand sizes, next player first."""
+
+    rules: Rules
+    hand: list[Card]
+    row: list[Card]
+    discards: list[Card]
+    drawn: list[Card]
+    opponents: list[int]
+    lays: int
+
+    def check_turn(self) -> None:
+        """Refuse a point in the turn that the rules could not lead to."""
+        for name, cards in (("hand", self.hand), ("row", self.row)):
+            if not cards:
+                raise InputError(f"The {name} is empty. Give its cards, such as 'R7 B10'.")
+        if len(self.drawn) > 1 or not set(self.drawn) <= set(self.hand):
+            raise InputError("drawn must be one card, and the hand must include it.")
+        if self.drawn and self.lays > self.rules.lay_after_draw:
+            owed = "one lay" if self.rules.lay_after_draw else "no lay under these rules"
+            raise impossible(
+                f"a player who draws and makes no match owes {owed}. For the lays that a colour "
+                "bonus earns, leave out drawn."
+            )
+        if self.lays and not self.drawn and self.rules.colour_bonus == "off":
+            raise impossible(
+                "these rules have no colour bonus, so a lay is owed only after a draw. Give drawn."
+            )
+
+    def check_cards(self) -> None:
+        """Refuse cards that the deck could not supply."""
+        if len(self.opponents) >= MAX_PLAYERS:
+            raise InputError(
+                f"There can be {MAX_PLAYERS - 1} opponents at most, not {len(self.opponents)}."
+            )
+        seen = Counter(self.hand + self.row + self.discards)
+        for card, count in seen.items():
+            if count > (copies := copies_of(card, self.rules)):
+                is_two = rank_of(card) == 2 and not copies
+                raise impossible(
+                    f"it shows {count} of {card_name(card)}, and the deck has {copies or 'none'}. "
+                    + ("Did you mean Wild DOS, W2?" if is_two else "Check the cards.")
+                )
+        if sum(self.opponents) > (unseen := len(deck_of(self.rules)) - seen.total()):
+            raise impossible(
+                f"the opponents hold {sum(self.opponents)} cards, and only {unseen} are out of "
+                "sight. Check their hand sizes."
+            )
+
+    def in_words(self) -> str:
+        others = "opponent holds" if len(self.opponents) == 1 else "opponents hold"
+        sentences = [
+            f"You hold {card_names(self.hand)}, the row is {card_names(self.row)}, and the {others} "
+            f"{', '.join(map(str, self.opponents))} {'card' if self.opponents == [1] else 'cards'}."
+        ]
+        if self.drawn:
+            sentences.append(f"You have just drawn {card_names(self.drawn)}.")
+        if self.lays:
+            sentences.append(f"You have {self.lays} to lay.")
+        return " ".join(sentences)
+
+    def set_out(self) -> tuple[GameState, list[Move]]:
+        """Return the engine's state in this position, ready for rollouts, and the legal moves."""
+        drawn = self.drawn[0] if self.drawn else NO_CARD
+        game, moves = set_position(self.rules, self.hand, self.row, drawn, self.lays)
+        public = game.public
+        public.players, public.discarded = 1 + len(self.opponents), len(self.discards)
+        public.hand_sizes[: public.players] = [len(self.hand), *self.opponents]
+        public.discards[: len(self.discards)] = self.discards
+        install_rollout_policy(game.players[0])
+        return game, moves
+
+    def move_text(self, move: Move) -> str:
+        if move == PASS:
+            return "Lay nothing" if self.lays else "Make no match" if self.drawn else "Draw a card"
+        cards = " + ".join(cards_played(move))
+        if centre_of(move) == NO_CARD:
+            return f"Lay {cards}"
+        bonus = " (colour bonus)" if has_bonus(move, self.rules) else ""
+        return f"Play {cards} on {card_name(centre_of(move))}{bonus}"
+
+
+def impossible(why: str) -> InputError:
+    return InputError(f"That position is impossible: {why}")

@@ -1,0 +1,61 @@
+"""Arguments and options that several commands take.
+
+Their values stay text here: the Python functions read and check them.
+"""
+
+from click import Argument, Option
+
+PLAYER_HELP = """\b
+A PLAYER is a name from `dossim strategies`, FILE.toml, FILE.py or FILE.py::NAME,
+with optional settings: wild-hoarder:release_at=3,slip=0.1"""
+
+
+def games_or_precision(default: str) -> list[Option]:
+    games = f"Games at each table: 250k, 1e6... [default: {default}]"
+    precision = "In place of --games: play until win rates are within ±P percentage points."
+    return [
+        Option(["--games"], metavar="N", help=games),
+        Option(["--precision"], metavar="P", help=precision),
+    ]
+
+
+def table_size(default: str) -> Option:
+    meaning = f"Seats at the table. [default: {default}]"
+    return Option(["--players", "table_size"], metavar="N", help=meaning)
+
+
+PLAYERS = Argument(["players"], nargs=-1, metavar="[PLAYER]...")
+SET = Option(
+    ["--set"], multiple=True, metavar="KEY=VALUE", help="Change a rule; `dossim rules` lists them."
+)
+RULES_AND_SEED = [
+    Option(["--rules"], metavar="NAME|FILE", help="A preset or a rule file. [default: official]"),
+    SET,
+    Option(
+        ["--seed"], metavar="S", help="The same seed gives the same games. [default: a new one]"
+    ),
+]
+PACES = [
+    Option(["--pace"], metavar="SECONDS", help="Time a turn takes at a real table. [default: 10]"),
+    Option(
+        ["--round-pace"], metavar="SECONDS", help="Time to shuffle, deal and score. [default: 45]"
+    ),
+]
+JSON = Option(["--json", "as_json"], is_flag=True, help="Print JSON in place of the tables.")
+UNCOMPILED = Option(
+    ["--uncompiled"],
+    is_flag=True,
+    help="Run Python strategies as plain Python, for print or a debugger.",
+)
+RUNNING = [
+    Option(["--workers"], metavar="N", help="Threads to play on. [default: every core]"),
+    Option(["--scheduler"], metavar="ADDRESS", help="Play on the Dask cluster at this address."),
+    Option(["--no-report"], is_flag=True, help="Save the results, and draw nothing."),
+    JSON,
+]
+FOLDER = [
+    Option(["--out"], metavar="DIR", help="The results folder. [default: under dossim-results/]"),
+    Option(["--overwrite"], is_flag=True, help="Replace another study's results there."),
+]
+SAVE_GAMES = Option(["--save-games"], metavar="FILE", help="A row per game, as .csv or .parquet.")
+SHARED = [*RULES_AND_SEED, *FOLDER, *RUNNING, UNCOMPILED]

@@ -1,0 +1,130 @@
+"""Reading a sweep's axes: which settings it varies, and the values of each."""
+
+import math
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from itertools import islice
+from typing import cast
+
+from dossim.limits import MAX_CELLS
+from dossim.running.planning import StudyContext
+from reports.studies.sweep.saved import SettingValue
+from simulator.config.settings import split_commas
+from simulator.config.values import (
+    IntList,
+    ValueType,
+    as_list,
+    exact_number,
+    plain_key,
+    read_value,
+    written,
+)
+from simulator.errors import InputError, quoted, unknown
+from simulator.rules.options import OPTIONS, TABLE_SIZE
+from strategies.specs import split_spec
+from strategies.traits import TRAITS
+
+PLAYER_KEY = re.compile(r"([0-9]{1,2})\.(.+)")
+RANGE = re.compile(r"(.*?)\.\.(.*?)(?::(.*))?")
+
+
+def assignments(given: object) -> list[str]:
+    """Write each item as KEY=VALUES, whether it was given as text or in a mapping."""
+    texts = []
+    for part in as_list(given):
+        if isinstance(part, Mapping):
+            for key, values in part.items():
+                some = list(islice(values, MAX_CELLS + 1)) if isinstance(values, range) else values
+                texts.append(f"{key}={','.join(map(written, as_list(some)))}")
+        else:
+            texts.append(str(part))
+    return texts
+
+
+def read_axes(
+    context: StudyContext, typed: list[str], specs: list[str]
+) -> dict[str, list[SettingValue]]:
+    """Read one or two KEY=VALUES into each key's distinct values. `specs` are the players."""
+    if len(typed) not in (1, 2):
+        raise InputError(
+            f"A sweep takes one or two settings, such as hand_size=5..9, not {len(typed)}."
+        )
+    axes: dict[str, list[SettingValue]] = {}
+    for text in typed:
+        spelling, equals, values = text.partition("=")
+        key = plain_key(spelling)
+        if not equals or not values.strip():
+            raise InputError(
+                f"Write {quoted(text)} as KEY=VALUES: hand_size=5..9 or bonus_draw=0,1,2."
+            )
+        if key in axes:
+            raise InputError(f"{key} is swept twice. Give all its values at once.")
+        value_type = value_type_of(context, key, specs)
+        read = [read_value(key, value_type, value) for value in values_in(values, value_type)]
+        axes[key] = [as_setting(value) for value in dict.fromkeys(read)]
+    check_cells(math.prod(map(len, axes.values())))
+    return axes
+
+
+def as_setting(value: object) -> SettingValue:
+    """Return a checked value as JSON holds it."""
+    return list(value) if isinstance(value, tuple) else cast(SettingValue, value)
+
+
+def check_cells(cells: float) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(
+            f"A sweep may have {MAX_CELLS} cells at most. Take larger steps, as in 100..500:50."
+        )
+
+
+def value_type_of(context: StudyContext, key: str, specs: list[str]) -> ValueType[object]:
+    """Return what a key's values may be: a rule's, the table size's, or a player's setting's."""
+    if key == "players":
+        return TABLE_SIZE
+    if key in OPTIONS:
+        return OPTIONS[key].value_type
+    found = PLAYER_KEY.fullmatch(key)
+    if not found:
+        raise unknown("setting", key, [*OPTIONS, "players", *(f"1.{trait}" for trait in TRAITS)])
+    if not 1 <= int(found[1]) <= len(specs):
+        raise InputError(
+            f"{key} names player {found[1]}, but the players count from 1 to {len(specs)}."
+        )
+    strategy = context.roster.source(split_spec(specs[int(found[1]) - 1])[0]).strategy
+    value_types = {name: trait.value_type for name, trait in TRAITS.items()}
+    value_types |= {plain_key(name): each.value_type for name, each in strategy.parameters.items()}
+    if found[2] not in value_types:
+        raise unknown(f"setting of {strategy.name}", found[2], value_types)
+    return value_types[found[2]]
+
+
+def values_in(text: str, value_type: ValueType[object]) -> list[str]:
+    """List the values in VALUES, as text, with every range written out."""
+    text = text.strip()
+    if text.startswith("[") and text.endswith("]") and not isinstance(value_type, IntList):
+        text = text[1:-1]
+    return [value for part in split_commas(text) for value in expand_range(part.strip())]
+
+
+def expand_range(text: str) -> list[str]:
+    """Write out a range: 5..9 is every whole number, and 0..1:0.25 goes in quarters."""
+    found = RANGE.fullmatch(text)
+    if re.fullmatch("[0-9]+ ?[-–] ?[0-9]+", text):
+        raise InputError(f"Write the range {text} with two dots: {re.sub(' ?[-–] ?', '..', text)}")
+    if not found:
+        return [text]
+    low, high, step = (exact_number(part) for part in (found[1], found[2], found[3] or "1"))
+    if (
+        low is None
+        or high is None
+        or step is None
+        or step <= 0
+        or high - low < step * (high != low)
+    ):
+        raise InputError(
+            f"Cannot read the range {quoted(text)}. Write LOW..HIGH, or with a step, 0..0.5:0.1."
+        )
+    check_cells(float((high - low) / step))
+    return [str(low + step * Decimal(count)) for count in range(int((high - low) / step) + 1)]

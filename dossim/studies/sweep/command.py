@@ -1,0 +1,76 @@
+"""How users call `sweep`: from Python, and from the shell."""
+
+from typing import Unpack
+
+from click import Argument, Command, Option
+
+from dossim.hints import (
+    Count,
+    Number,
+    Players,
+    Settings,
+    SharedOptions,
+)
+from dossim.limits import PACE, ROUND_PACE
+from dossim.running.kinds import study
+from dossim.running.result import Result
+from dossim.studies import flags
+from dossim.studies.calling import play_study
+
+COMMAND = Command(
+    "sweep",
+    short_help="How does the game respond to one or two settings?",
+    help="""How does the game respond to one or two settings?
+
+    \b
+    Such as: hand_size=5..9   bonus_draw=0,1,2   target_score=100..500:50
+             players=2..6     1.slip=0,0.1 (a setting of the first player)
+    """,
+    epilog=flags.PLAYER_HELP,
+    params=[
+        Argument(["settings"], nargs=-1, required=True, metavar="KEY=VALUES [KEY=VALUES]"),
+        Option(["--play"], multiple=True, metavar="PLAYER", help="Seat these. [default: casual]"),
+        flags.table_size("4, or as many as --play names"),
+        Option(
+            ["--want"],
+            multiple=True,
+            metavar="METRIC=LOW..HIGH",
+            help="List the settings that meet this.",
+        ),
+        *flags.games_or_precision("20k"),
+        *flags.SHARED,
+        flags.SAVE_GAMES,
+        *flags.PACES,
+    ],
+)
+
+
+@study(
+    COMMAND,
+    players_advice='Give one table size, or sweep "players=2,3". Name strategies with play.',
+)
+def sweep(
+    settings: Settings,
+    *,
+    play: Players = (),
+    table_size: Count | None = None,
+    want: Settings = (),
+    games: Count | None = None,
+    precision: Number | None = None,
+    pace: Number = PACE,
+    round_pace: Number = ROUND_PACE,
+    **shared: Unpack[SharedOptions],
+) -> Result:
+    """Find how the game responds to one or two settings, such as {"hand_size": range(5, 10)}."""
+    return play_study(
+        "sweep",
+        settings=settings,
+        play=play,
+        table_size=table_size,
+        want=want,
+        games=games,
+        precision=precision,
+        pace=pace,
+        round_pace=round_pace,
+        **shared,
+    )

@@ -1,0 +1,124 @@
+"""The counters behind every statistic. counting.py adds to them, and a Tally is read from them.
+
+They are whole numbers only, so that chunks merge exactly, and are kept apart in 64 buckets, by deal
+number mod 64. Buckets are independent of each other, so their spread gives an interval for any
+statistic. Two tables with one seed put the same deals in the same bucket, so that holds for any
+paired difference too.
+"""
+
+from typing import Annotated
+
+from simulator.compiler.records import Array, Record, Shape
+from simulator.rules.options import MAX_PLAYERS
+
+BUCKETS = 64
+MAX_CLAUSES = 60
+
+# A histogram has a bin for each value below its `exact` limit, then 32 bins for each doubling.
+BINS_PER_DOUBLING = 32
+EXACT_VALUES, VALUE_BINS = 512, 1024
+EXACT_LENGTHS, LENGTH_BINS = 64, 640
+
+TableHistogram = Annotated[Array[int], Shape(VALUE_BINS)]
+PlayerHistograms = Annotated[Array[int], Shape(MAX_PLAYERS, VALUE_BINS)]
+
+# An extreme packs a value above the number of the game that set it, inverted, so that taking the
+# maximum keeps the largest value and, among equals, the earliest game. Zero means there is none.
+Extreme = int
+GAME_BITS = 38
+LAST_GAME = 2**GAME_BITS - 1
+
+
+class PlayerCounts(Record):
+    """What one player did."""
+
+    wins: int
+    round_wins: int
+    turns: int
+    matches: int
+    doubles: int
+    bonuses: int
+    wild_dos: int  # played in matches
+    wild_numbers: int  # played in matches
+    draws: int  # turns in which the player drew for want of a match
+    lays: int
+    missed_calls: int
+    points: int  # scored
+    points_left: int  # in the hand when someone else went out
+    final_score: int
+
+
+class SeatCounts(Record):
+    """What was won from one seat, whoever sat there."""
+
+    wins: int
+    round_wins: int
+
+
+class ClauseCounts(Record):
+    """How often the `when` clauses of one player's TOML strategy applied."""
+
+    decisions: int  # at which the strategy was asked
+    fired: Annotated[Array[int], Shape(MAX_CLAUSES)]  # those at which each applied to some move
+
+
+class Bucket(Record):
+    """The counts from one bucket of deals."""
+
+    games: int
+    unfinished: int
+    rounds: int  # stalled ones too
+    turns: int
+    points: int
+    wild_points: int  # the part of `points` that came from wilds
+    starter_round_wins: int
+    starter_game_wins: int  # by seat 0, which starts the first round
+    lead_changes: int  # a new sole leader after a round, other than the game's first
+    comebacks: int  # the winner trailed when someone first reached half the target
+    winning_margin: int  # over the runner-up, added up over finished games
+    shutouts: int  # games in which some player won no round
+    turns_with_choice: int  # began with more than one distinct match on offer
+    turns_without_match: int  # began with none
+    short_rounds: int  # were won before some player had had two turns
+    largest_hand: int  # each game's largest, added up
+    largest_row: int  # likewise
+    reshuffles: int
+    players: Annotated[Array[PlayerCounts], Shape(MAX_PLAYERS)]  # in the order given
+    seats: Annotated[Array[SeatCounts], Shape(MAX_PLAYERS)]
+    game_turns: Annotated[Array[int], Shape(LENGTH_BINS)]  # a histogram
+
+
+class Histograms(Record):
+    """The distributions that need no interval, and so are not kept by bucket."""
+
+    round_turns: TableHistogram
+    game_rounds: TableHistogram
+    round_points: PlayerHistograms  # of the rounds that the player won
+    points_left: PlayerHistograms  # of the rounds that someone else won
+    final_scores: PlayerHistograms
+
+
+class Extremes(Record):
+    """The games that are worth replaying."""
+
+    longest: Extreme  # in turns
+    comeback: Extreme  # points behind when someone first reached half the target
+    first_of_length: Annotated[Array[Extreme], Shape(LENGTH_BINS)]  # to find a typical game
+
+
+class Counters(Record):
+    """All that is counted in one chunk of games."""
+
+    buckets: Annotated[Array[Bucket], Shape(BUCKETS)]
+    histograms: Histograms
+    extremes: Extremes
+
+
+class GameRow(Record):
+    """One game, for --save-games. Seats, scores and the winner go by player, in the order given."""
+
+    winner: int
+    rounds: int
+    turns: int
+    seats: Annotated[Array[int], Shape(MAX_PLAYERS)]
+    scores: Annotated[Array[int], Shape(MAX_PLAYERS)]

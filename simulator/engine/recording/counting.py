@@ -1,0 +1,248 @@
+"""Counting what happens in play. counters.py declares the counters, and play never reads them."""
+
+from simulator.cards import COLOUR_COUNT, NO_CARD, WILD_DOS, WILD_NUMBER_RANK, card_of
+from simulator.compiler.intrinsics import move_counts, widen
+from simulator.compiler.jit import kernel
+from simulator.compiler.records import Array
+from simulator.engine.moves import first_of, second_of, several_matches
+from simulator.engine.recording.counters import (
+    BINS_PER_DOUBLING,
+    EXACT_LENGTHS,
+    EXACT_VALUES,
+    GAME_BITS,
+    LAST_GAME,
+    Bucket,
+    Extreme,
+    GameRow,
+    PlayerCounts,
+)
+from simulator.engine.scoring import best_other_score
+from simulator.engine.seats import player_at
+from simulator.engine.state import NOBODY, Cards, GameState, Move, PlayerState, RuleValues, Seat
+
+
+@kernel
+def bucket_of(game: GameState) -> Bucket:
+    return game.counters.buckets[game.bucket]
+
+
+@kernel
+def bin_of(value: int, exact: int) -> int:
+    """Return the histogram bin that holds a value. `bin_edges` in tallies.py is the inverse."""
+    if value < exact:
+        return value
+    doublings = 0
+    while value >= 2 * exact:
+        value >>= 1
+        doublings += 1
+    return exact + BINS_PER_DOUBLING * doublings + (value - exact) * BINS_PER_DOUBLING // exact
+
+
+@kernel
+def extreme_of(value: int, game_number: int) -> Extreme:
+    return value << GAME_BITS | LAST_GAME - game_number
+
+
+@kernel
+def wild_numbers_in(count_by_card: Array[int]) -> int:
+    total = 0
+    for colour in range(COLOUR_COUNT):
+        total += widen(count_by_card[card_of(WILD_NUMBER_RANK, colour)])
+    return total
+
+
+# During a turn
+
+
+@kernel
+def count_turn_without_match(game: GameState, me: PlayerState) -> None:
+    me.counts.turns += 1
+    bucket_of(game).turns_without_match += 1
+
+
+@kernel
+def count_turn_with_match(game: GameState, me: PlayerState) -> None:
+    me.counts.turns += 1
+    bucket_of(game).turns_with_choice += several_matches(game.legal, me.hand, game.lookups)
+
+
+@kernel
+def count_match(me: PlayerState, move: Move, bonus: bool) -> None:
+    """Count a match. A single counts as playing NO_CARD too, which spares a branch."""
+    me.counts.matches += 1
+    me.counts.bonuses += bonus
+    me.played[first_of(move)] += 1
+    me.played[second_of(move)] += 1
+
+
+@kernel
+def count_hand_size(game: GameState, size: int) -> None:
+    game.statistics.largest_hand = max(game.statistics.largest_hand, size)
+
+
+@kernel
+def count_draw(game: GameState, me: PlayerState) -> None:
+    me.counts.draws += 1
+    count_hand_size(game, me.hand.size)
+
+
+@kernel
+def count_lay(game: GameState, me: PlayerState) -> None:
+    me.counts.lays += 1
+    game.statistics.largest_row = max(game.statistics.largest_row, game.public.row.size)
+
+
+@kernel
+def count_missed_call(player: PlayerState) -> None:
+    player.counts.missed_calls += 1
+
+
+@kernel
+def count_reshuffle(game: GameState) -> None:
+    bucket_of(game).reshuffles += 1
+
+
+# After a round
+
+
+@kernel
+def follow_lead(game: GameState, seat: Seat) -> None:
+    """Note what a seat's new score does to the lead, and whether it is the first past halfway."""
+    public, statistics = game.public, game.statistics
+    score, best_other = public.scores[seat], best_other_score(public, seat)
+    if score > best_other and seat != statistics.leader:
+        bucket_of(game).lead_changes += statistics.leader != NOBODY
+        statistics.leader = seat
+    if not statistics.reached_half and 2 * score >= game.rules.target_score:
+        statistics.reached_half = True
+        for other in range(public.players):
+            statistics.behind_at_half[other] = max(score, best_other) - public.scores[other]
+
+
+@kernel
+def wild_points(hand: Cards, rules: RuleValues) -> int:
+    wild_dos = hand.count[WILD_DOS] * rules.wild_dos_points
+    return wild_dos + wild_numbers_in(hand.count) * rules.wild_number_points
+
+
+@kernel
+def count_round(game: GameState) -> None:
+    """Count a round's length, whether it was won or stalled."""
+    game.statistics.turns += game.public.turns
+    game.counters.histograms.round_turns[bin_of(game.public.turns, EXACT_VALUES)] += 1
+
+
+@kernel
+def count_hands_left(game: GameState, winner: Seat) -> None:
+    histogram = game.counters.histograms.points_left
+    for seat in range(game.public.players):
+        player = player_at(game, seat)
+        bucket_of(game).wild_points += wild_points(player.hand, game.rules)
+        player.counts.points_left += player.hand.points
+        histogram[player.index, bin_of(player.hand.points, EXACT_VALUES)] += seat != winner
+
+
+@kernel
+def count_round_won(game: GameState, starter: Seat, winner: Seat, points: int) -> None:
+    """Count a round that has just been scored."""
+    public, bucket, me = game.public, bucket_of(game), player_at(game, winner)
+    count_hands_left(game, winner)
+    me.counts.round_wins += 1
+    me.counts.points += points
+    game.counters.histograms.round_points[me.index, bin_of(points, EXACT_VALUES)] += 1
+    bucket.seats[winner].round_wins += 1
+    bucket.points += points
+    bucket.starter_round_wins += winner == starter
+    bucket.short_rounds += public.turns < 2 * public.players
+    follow_lead(game, winner)
+
+
+# Before and after a game
+
+
+@kernel
+def begin_counting(game: GameState) -> None:
+    """Start following a game, once the players are seated and have their head starts."""
+    statistics = game.statistics
+    statistics.turns = statistics.largest_hand = 0
+    statistics.largest_row = game.rules.row_size
+    statistics.leader, statistics.reached_half = NOBODY, False
+    for seat in range(game.public.players):
+        count_hand_size(game, player_at(game, seat).cards)
+        follow_lead(game, seat)
+
+
+@kernel
+def count_game_won(game: GameState, game_number: int, winner: Seat) -> None:
+    public, bucket, extremes = game.public, bucket_of(game), game.counters.extremes
+    player_at(game, winner).counts.wins += 1
+    bucket.seats[winner].wins += 1
+    bucket.starter_game_wins += winner == 0
+    bucket.winning_margin += public.scores[winner] - best_other_score(public, winner)
+    behind = game.statistics.behind_at_half[winner]
+    if game.statistics.reached_half and behind > 0:
+        bucket.comebacks += 1
+        extremes.comeback = max(extremes.comeback, extreme_of(behind, game_number))
+
+
+@kernel
+def flush_player_counts(totals: PlayerCounts, me: PlayerState, score: int) -> None:
+    """Move a player's counts for one game into the bucket's totals.
+
+    During the game they are kept beside the player's hand, which is quicker to reach.
+    """
+    counts = me.counts
+    counts.final_score, counts.doubles = score, counts.matches - me.played[NO_CARD]
+    counts.wild_dos, counts.wild_numbers = me.played[WILD_DOS], wild_numbers_in(me.played)
+    move_counts(totals, counts)
+    for card in range(len(me.played)):
+        me.played[card] = 0
+
+
+@kernel
+def count_players(game: GameState) -> None:
+    bucket, shutout = bucket_of(game), False
+    for seat in range(game.public.players):
+        player, score = player_at(game, seat), game.public.scores[seat]
+        shutout |= player.counts.round_wins == 0
+        flush_player_counts(bucket.players[player.index], player, score)
+        game.counters.histograms.final_scores[player.index, bin_of(score, EXACT_VALUES)] += 1
+    bucket.shutouts += shutout
+
+
+@kernel
+def count_length(game: GameState, game_number: int) -> None:
+    bucket, extremes, turns = bucket_of(game), game.counters.extremes, game.statistics.turns
+    bucket.rounds += game.rounds
+    bucket.turns += turns
+    length = bin_of(turns, EXACT_LENGTHS)
+    bucket.game_turns[length] += 1
+    game.counters.histograms.game_rounds[bin_of(game.rounds, EXACT_VALUES)] += 1
+    earliest = max(extremes.first_of_length[length], extreme_of(1, game_number))
+    extremes.first_of_length[length] = earliest
+    extremes.longest = max(extremes.longest, extreme_of(turns, game_number))
+
+
+@kernel
+def count_game(game: GameState, game_number: int, winner: Seat) -> None:
+    """Count a game that has ended, with or without a winner."""
+    bucket = bucket_of(game)
+    if winner == NOBODY:
+        bucket.unfinished += 1
+    else:
+        count_game_won(game, game_number, winner)
+    count_players(game)
+    count_length(game, game_number)
+    bucket.games += 1
+    bucket.largest_hand += game.statistics.largest_hand
+    bucket.largest_row += game.statistics.largest_row
+
+
+@kernel
+def fill_row(row: GameRow, game: GameState, winner: Seat) -> None:
+    """Describe a game that has ended, for --save-games."""
+    row.winner = NOBODY if winner == NOBODY else widen(game.seating[winner])
+    row.rounds, row.turns = game.rounds, game.statistics.turns
+    for seat in range(game.public.players):
+        row.seats[game.seating[seat]] = seat
+        row.scores[game.seating[seat]] = game.public.scores[seat]

@@ -1,0 +1,89 @@
+"""The numbers that tuning adjusts: which they are, where they start, and how large a step is."""
+
+import statistics
+from dataclasses import dataclass, replace
+
+from simulator.cards import first_card_of
+from simulator.config.values import Flag, IntRange
+from simulator.rules.deck import points_of, ranks_in_deck
+from simulator.rules.options import Rules
+from simulator.running.tables import Player
+from strategies.features.vocabulary import RANK_NAMES, WORDS
+from strategies.parameters import Parameter, parameters_of
+from strategies.python.strategy import PythonStrategy
+from strategies.weighted.strategy import WeightedStrategy
+
+FIRST_WEIGHTS = {"shed": 10.0, "follow_up": 8.0, "goes_out": 10.0, "is_pass": -5.0}
+FREE_WORDS = ("double_bonus", "sets_up", "narrows_hand", "urgent_points")
+# How far a word usually ranges between moves, where that is not about 1.
+SPREADS = {
+    "points": 10,
+    "centre_points": 10,
+    "urgent_points": 25,
+    "narrows_hand": 0.3,
+    "eases_row": 0.3,
+}
+
+
+def blank_slate(rules: Rules) -> WeightedStrategy:
+    """Make a `greedy` that looks one match ahead, with a weight for each word found useful."""
+    weights = FIRST_WEIGHTS | dict.fromkeys(FREE_WORDS, 0.0)
+    for rank in ranks_in_deck(rules):
+        worth = min(points_of(first_card_of(rank), rules), 40) / 10
+        name = RANK_NAMES[rank]
+        weights |= {f"played_{name}": worth, f"laid_{name}": worth, f"matched_{name}": 0.0}
+    return WeightedStrategy("greedy", "", weights)
+
+
+def starting_player(player: Player, rules: Rules) -> Player:
+    """Return the player that tuning starts from: the same, or else one with the blank slate."""
+    if not (isinstance(player.strategy, PythonStrategy) and player.strategy.tunes_every_word):
+        return player
+    slate = blank_slate(rules)
+    weights = {name: parameter.default for name, parameter in slate.parameters.items()}
+    return replace(player, strategy=slate, parameters=weights)
+
+
+@dataclass(frozen=True)
+class TunableParameter:
+    """One number to tune. The search sees it as `start` + position × `scale`."""
+
+    name: str
+    parameter: Parameter
+    start: float
+    scale: float
+
+    def value_at(self, position: float) -> float:
+        value, value_type = self.start + position * self.scale, self.parameter.value_type
+        if isinstance(value_type, Flag):
+            return bool(value > 0.5)
+        if isinstance(value_type, IntRange):
+            return min(max(round(value), value_type.low), value_type.high)
+        return float(f"{min(max(value, -1e12), 1e12):.3g}")  # As the saved file will hold it.
+
+
+def tunable_parameters(player: Player) -> list[TunableParameter]:
+    """List the numbers of a player that a search should adjust."""
+    parameters, tunable = parameters_of(player), []
+    for name, least_scale in least_scales(player).items():
+        parameter, value = parameters[name], player.parameters[name]
+        if isinstance(parameter.value_type, Flag | IntRange):
+            least_scale = 3.0  # A first step must be able to reach the next whole number.
+        if parameter.is_tunable:
+            tunable.append(TunableParameter(name, parameter, value, max(abs(value), least_scale)))
+    return tunable
+
+
+def least_scales(player: Player) -> dict[str, float]:
+    """Give each parameter in use a scale, for when its own value is too near zero to be one."""
+    strategy = player.strategy
+    if not isinstance(strategy, WeightedStrategy):
+        return dict.fromkeys(player.parameters, 1.0)
+    used = {
+        name: value
+        for name, value in player.parameters.items()
+        if value or name in strategy.weights or name not in WORDS
+    }
+    sizes = [abs(value) for value in used.values() if value] or [1.0]
+    unit = abs(used.get("shed", 0)) or statistics.median(sizes)
+    return {name: unit / SPREADS.get(name, 1) for name in used}

@@ -1,0 +1,70 @@
+"""Reading a TOML strategy's weights and `when` clauses from its file."""
+
+from pathlib import Path
+
+from simulator.config.toml_files import TomlTable
+from simulator.config.values import FloatRange, Name, read_value
+from simulator.errors import InputError, located, quoted
+from strategies.features.vocabulary import MOVE_WORDS
+from strategies.weighted.expressions import parse_expression
+from strategies.weighted.strategy import Clause, WeightedStrategy, assemble
+
+
+def read_weighted(file: TomlTable) -> WeightedStrategy:
+    """Read the weights and clauses of a file, but not its traits."""
+    file.only(["name", "about", "weights", "rules", "traits", "based_on"])
+    weights, clauses = read_weights(file), read_clauses(file)
+    with located(file.where()):
+        if not weights and not clauses:
+            raise InputError("The strategy is empty. Add [weights] and under it, say, shed = 1.")
+        assemble(clauses)  # To refuse too long a program now.
+    return WeightedStrategy(name_in(file), about_in(file), weights, clauses)
+
+
+def name_in(file: TomlTable) -> str:
+    with located(file.where("name")):
+        return read_value("name", Name(), file.get("name", Path(file.where()).stem[:80]))
+
+
+def about_in(file: TomlTable) -> str:
+    return " ".join(str(file.get("about", "")).split())
+
+
+def table_in(file: TomlTable, key: str) -> TomlTable:
+    """Return the entries under the heading [key], of which there may be none."""
+    entries = file.get(key, TomlTable(file.file))
+    if not isinstance(entries, TomlTable):
+        raise InputError(f"{file.where(key)}: Write [{key}] on a line of its own.")
+    return entries
+
+
+def read_weights(file: TomlTable) -> dict[str, float]:
+    entries, weights = table_in(file, "weights"), {}
+    entries.only(MOVE_WORDS, "weight")
+    for name, weight in entries.items():
+        with located(entries.where(name)):
+            weights[name] = read_value(name, FloatRange(), weight)
+    return weights
+
+
+def read_clauses(file: TomlTable) -> tuple[Clause, ...]:
+    found = file.get("rules", [])
+    items = found if isinstance(found, list) else [found]
+    tables = [each for each in items if isinstance(each, TomlTable)]
+    if len(tables) < len(items):
+        raise InputError(f"{file.where('rules')}: Begin each rule with [[rules]] on its own line.")
+    return tuple(map(read_clause, tables))
+
+
+def read_clause(entries: TomlTable) -> Clause:
+    entries.only(["when", "add"])
+    for key in ("when", "add"):
+        with located(entries.where(key)):
+            if key not in entries:
+                raise InputError(f'The rule has no {key}. Write when = "is_double" and add = 5.')
+            if not isinstance(entries[key], str | int | float):
+                raise InputError(f"{key} must be text or a number, not {quoted(entries[key])}.")
+            if key == "when" or FloatRange().convert(entries[key]) is None:
+                parse_expression(str(entries[key]))
+    number = FloatRange().convert(entries["add"])
+    return Clause(str(entries["when"]), str(entries["add"]) if number is None else number)
