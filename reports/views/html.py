@@ -19,9 +19,10 @@ from reports.views.text import printable
 from simulator.version import VERSION
 
 if TYPE_CHECKING:
-    from reports.views.charts.sheet import Picture
+    from reports.views.charts import Picture
 
-KINDS = {
+# What the templates call each type of block.
+BLOCK_TYPES = {
     str: "text",
     Grid: "table",
     Chart: "chart",
@@ -32,12 +33,12 @@ KINDS = {
 
 
 def render(page: Page) -> dict[str, bytes]:
-    """The files of a report, by relative path."""
+    """Render a report, and return its files by relative path."""
     palette = Palette(page)
     pictures = draw_charts(page, palette)
     has_games = any(isinstance(block, ReplayBlock) for block in page.blocks)
-    style = asset("report.css") + (asset("replay.css") if has_games else "")
-    script = asset("tables.js") + (asset("replay.js") if has_games else "")
+    style = read_asset("report.css") + (read_asset("replay.css") if has_games else "")
+    script = read_asset("tables.js") + (read_asset("replay.js") if has_games else "")
     document = templates().get_template("report.html").render(
         page=page,
         palette=palette,
@@ -45,7 +46,7 @@ def render(page: Page) -> dict[str, bytes]:
         style=Markup(style),
         script=Markup(script),
         policy=security_policy(style, script),
-        icon=asset("icon.svg").encode(),
+        icon=read_asset("icon.svg").encode(),
         version=VERSION,
     )  # fmt: skip
     charts = {f"charts/{slug}.png": picture.png for slug, picture in pictures.items()}
@@ -53,11 +54,12 @@ def render(page: Page) -> dict[str, bytes]:
 
 
 def fragment(page: Page) -> str:
-    """The warnings, findings and main tables, for a notebook, which styles them itself."""
+    """Render the warnings, findings and main tables for a notebook, which styles them itself."""
     return templates().get_template("fragment.html").render(page=page)
 
 
 def draw_charts(page: Page, palette: Palette) -> dict[str, "Picture"]:
+    """Draw the page's charts, and return them by slug."""
     pictures = {}
     for chart in page.blocks:
         if isinstance(chart, Chart):
@@ -70,14 +72,15 @@ def draw_charts(page: Page, palette: Palette) -> dict[str, "Picture"]:
 
 
 def security_policy(style: str, script: str) -> str:
-    """The browser may use this style, this script and embedded images, and nothing else."""
+    """Write a policy that lets the browser use only this style, this script and embedded images."""
     return (
-        f"default-src 'none'; img-src data:; style-src '{digest(style)}'; "
-        f"script-src '{digest(script)}'; base-uri 'none'; form-action 'none'"
+        f"default-src 'none'; img-src data:; style-src '{csp_hash(style)}'; "
+        f"script-src '{csp_hash(script)}'; base-uri 'none'; form-action 'none'"
     )
 
 
-def digest(source: str) -> str:
+def csp_hash(source: str) -> str:
+    """Hash an inline style or script, in the form that a Content Security Policy names it by."""
     return "sha256-" + in_base64(hashlib.sha256(source.encode()).digest())
 
 
@@ -85,25 +88,29 @@ def in_base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
 
 
-def asset(name: str) -> str:
+def read_asset(name: str) -> str:
     return (files("reports.views") / "assets" / name).read_text(encoding="utf-8")
 
 
-def kind_of(block: Block) -> str:
-    return next(name for kind, name in KINDS.items() if isinstance(block, kind))
+def block_type(block: Block) -> str:
+    return next(name for cls, name in BLOCK_TYPES.items() if isinstance(block, cls))
 
 
-def runs_of_a_kind(blocks: list[Block]) -> list[tuple[str, list[Block]]]:
-    """Neighbouring charts share a grid, and neighbouring links a list."""
-    return [(kind, list(run)) for kind, run in groupby(blocks, kind_of)]
+def group_by_type(blocks: list[Block]) -> list[tuple[str, list[Block]]]:
+    """Group neighbouring blocks of one type, so that charts share a grid and links a list."""
+    return [(name, list(run)) for name, run in groupby(blocks, block_type)]
 
 
 def relative_address(path: str) -> str:
-    """Quoting the colon and dropping leading slashes leave no way to name another site."""
+    """Turn a path into a relative URL.
+
+    Quoting the colon and dropping leading slashes leave no way to name another site.
+    """
     return quote(path.replace("\\", "/").lstrip("/"), errors="surrogateescape")
 
 
 def without_controls(value: object) -> object:
+    """Make each plain string that a template writes printable. Markup is ours, and is kept."""
     return printable(value) if type(value) is str else value
 
 
@@ -117,7 +124,7 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for function in (in_base64, packed_steps, relative_address, runs_of_a_kind):
+    for function in (in_base64, packed_steps, relative_address, group_by_type):
         environment.filters[function.__name__] = function
     environment.tests["game"] = lambda block: isinstance(block, ReplayBlock)
     return environment

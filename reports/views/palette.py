@@ -1,4 +1,4 @@
-"""One look for each name on a page: a colour, with a shape and a line style to back it up."""
+"""One style for each name on a page: a colour, backed up by a marker and a dash pattern."""
 
 from dataclasses import dataclass
 from itertools import chain, count
@@ -14,7 +14,7 @@ PLAYER_COLOURS = [
 OTHER_COLOURS = ["#2f3b4a", "#d6548c", "#009e84", "#b88a00", "#4a3fb5", "#7fb2d9", "#7a2246"]
 
 # Each matplotlib marker, and the same shape as an SVG path in a square of side 10.
-SHAPES = {
+MARKER_PATHS = {
     "o": "M5 .5a4.5 4.5 0 1 0 0 9a4.5 4.5 0 1 0 0-9z",
     "s": "M1 1h8v8h-8z",
     "^": "M5 0l5 9.5h-10z",
@@ -30,45 +30,54 @@ DASHES = [(), (4.0, 1.5), (1.2, 1.2), (5.0, 1.2, 1.2, 1.2)]
 
 
 @dataclass(frozen=True)
-class Look:
+class SeriesStyle:
+    """How a player or another series is told apart in charts and tables."""
+
     colour: str
     marker: str = "o"
     dashes: tuple[float, ...] = ()
 
     @property
-    def shape(self) -> str:
-        return SHAPES[self.marker]
+    def svg_path(self) -> str:
+        return MARKER_PATHS[self.marker]
 
 
-NEUTRAL = Look("#3d5a78")
+NEUTRAL = SeriesStyle("#3d5a78")
 
 
 class Palette:
+    """The style of every player and series on a page, looked up by name."""
+
     def __init__(self, page: Page) -> None:
-        self.players = {name: nth_look(n, PLAYER_COLOURS) for n, name in enumerate(page.players)}
+        self.players = {name: nth_style(n, PLAYER_COLOURS) for n, name in enumerate(page.players)}
         charts = [
             [name for name in names if name not in self.players]
             for names in map(series_names, page.blocks)
             if len(names) > 1  # a series that is only ever drawn alone needs no colour of its own
         ]
-        self.others = {name: nth_look(n, OTHER_COLOURS) for name, n in places(charts).items()}
+        numbers = style_numbers(charts)
+        self.others = {name: nth_style(n, OTHER_COLOURS) for name, n in numbers.items()}
 
-    def __getitem__(self, name: str) -> Look:
+    def __getitem__(self, name: str) -> SeriesStyle:
         return self.players.get(name) or self.others.get(name, NEUTRAL)
 
 
-def places(charts: list[list[str]]) -> dict[str, int]:
-    """Each name takes the first place not held by a name that it shares a chart with."""
+def style_numbers(charts: list[list[str]]) -> dict[str, int]:
+    """Give each name the lowest number that no name in any of its charts has taken."""
     taken: dict[str, int] = {}
     for name in dict.fromkeys(chain(*charts)):
         beside = {taken.get(other) for names in charts if name in names for other in names}
-        taken[name] = next(place for place in count() if place not in beside)
+        taken[name] = next(number for number in count() if number not in beside)
     return taken
 
 
-def nth_look(n: int, colours: list[str]) -> Look:
-    """Colours, shapes and dashes cycle at different lengths, so a colour returns in a new shape."""
-    return Look(colours[n % len(colours)], list(SHAPES)[n % len(SHAPES)], DASHES[n % len(DASHES)])
+def nth_style(n: int, colours: list[str]) -> SeriesStyle:
+    """Pick the nth colour, marker and dash pattern.
+
+    The three lists differ in length, so a colour that comes round again has a new marker.
+    """
+    marker = list(MARKER_PATHS)[n % len(MARKER_PATHS)]
+    return SeriesStyle(colours[n % len(colours)], marker, DASHES[n % len(DASHES)])
 
 
 def series_names(block: Block) -> list[str]:

@@ -6,20 +6,13 @@ from html import escape
 import pytest
 
 import dossim
-from reports.views import charts
 from tests.commands import invoke
+from tests.reports.views.figures import record_figures, visible_texts
 from tests.reports.views.samples import AWKWARD
 
 
 def test_awkward_names_stay_text_everywhere(tmp_path, monkeypatch):
-    lettered = {}
-
-    def sheet_for(chart, palette, original=charts.sheet_for):
-        sheet = original(chart, palette)
-        lettered[chart.slug] = {text.get_text(): text for text in sheet.figure.texts}
-        return sheet
-
-    monkeypatch.setattr(charts, "sheet_for", sheet_for)
+    figures = record_figures(monkeypatch)
     players = [f"greedy:label={name}" for name in AWKWARD]
     printed = invoke("run", *players, "--games", 40, "--seed", 1, "--out", tmp_path)
 
@@ -29,7 +22,8 @@ def test_awkward_names_stay_text_everywhere(tmp_path, monkeypatch):
         assert f"{escape(name)}</th>" in page
         assert any(line.startswith(f"{name} ") for line in printed.splitlines())
         for slug in ("win-rates", "habits"):  # as a row's label, and in a legend
-            assert not lettered[slug][name].get_parse_math()
+            texts = {text.get_text(): text for text in visible_texts(figures[slug])}
+            assert not texts[name].get_parse_math()
     assert (tmp_path / "charts" / "habits.png").read_bytes().startswith(b"\x89PNG")
     for table in ("win_rates", "habits", "distributions"):
         with (tmp_path / "tables" / f"{table}.csv").open(encoding="utf-8-sig", newline="") as file:

@@ -1,29 +1,81 @@
-"""Charts as PNG pictures, drawn with matplotlib but without touching its global state."""
+"""Charts as PNG pictures, drawn by matplotlib without pyplot or the user's settings."""
 
+import io
 import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import matplotlib.style
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from PIL import Image
 
 from reports.page import Chart, Curves, Distribution, Heatmap, Intervals
-from reports.views.charts import heatmap, plots
-from reports.views.charts.sheet import Picture, Sheet
+from reports.views.charts import heatmap, layout, plots
 from reports.views.palette import Palette
+
+STYLE_SHEET = Path(__file__).parents[1] / "assets" / "charts.mplstyle"
+# DejaVu Sans comes with matplotlib and has Vietnamese, but no Chinese, Japanese or Korean.
+FONTS = [
+    *("DejaVu Sans", "Noto Sans CJK JP", "Noto Sans CJK SC", "WenQuanYi Zen Hei"),
+    *("Arial Unicode MS", "Hiragino Sans", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic"),
+]
+
+
+@dataclass(frozen=True)
+class Picture:
+    png: bytes
+    untitled_png: bytes  # for the page, which sets the title as text
+    untitled_size: tuple[int, int]
+    wide: bool
 
 
 def draw(chart: Chart, palette: Palette) -> Picture:
-    with warnings.catch_warnings():
+    """Draw a chart in our own style, and put the user's matplotlib settings back afterwards."""
+    installed = fontManager.get_font_names()
+    fonts = {"font.family": [font for font in FONTS if font in installed]}
+    with matplotlib.style.context(["default", STYLE_SHEET, fonts]), warnings.catch_warnings():
         # A character that no installed font has is drawn as a box; the page has it as text.
         warnings.filterwarnings("ignore", message=r"Glyph \d+ .* missing from")
         warnings.filterwarnings("ignore", message=r"Matplotlib currently does not support")
-        return sheet_for(chart, palette).picture()
+        return rasterise(figure_for(chart, palette))
 
 
-def sheet_for(chart: Chart, palette: Palette) -> Sheet:
+def figure_for(chart: Chart, palette: Palette) -> Figure:
     match chart:
         case Intervals():
-            return plots.intervals(chart, palette)
+            return plots.dot_plot(chart, palette)
         case Distribution():
-            return plots.distribution(chart, palette)
+            return plots.histogram(chart, palette)
         case Curves():
-            return plots.curves(chart, palette)
+            return plots.line_plot(chart, palette)
         case Heatmap():
             return heatmap.heatmap(chart)
     raise TypeError(f"There is no way to draw a {type(chart).__name__}.")
+
+
+def rasterise(figure: Figure) -> Picture:
+    """Draw the figure once, and crop it to its panel for the picture without a title."""
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    image = in_256_colours(Image.fromarray(np.asarray(canvas.buffer_rgba())))
+    untitled = image.crop((0, image.height - round(figure.subfigs[0].bbox.y1), *image.size))
+    wide = figure.get_figwidth() > layout.NARROW
+    return Picture(as_png(image, figure.dpi), as_png(untitled, figure.dpi), untitled.size, wide)
+
+
+def in_256_colours(image: Image.Image) -> Image.Image:
+    """Reduce the image to 256 colours, which makes its PNG a third of the size."""
+    indexed = image.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE)
+    colours = np.array(indexed.getpalette(), dtype=np.uint8).reshape(-1, 3)
+    colours[np.asarray(indexed)[0, 0]] = 255  # Averaging leaves the background faintly grey.
+    indexed.putpalette(colours.tobytes())
+    return indexed
+
+
+def as_png(image: Image.Image, dpi: float) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG", dpi=(dpi, dpi))
+    return buffer.getvalue()

@@ -1,201 +1,215 @@
-"""Dot plots, histograms and curves."""
+"""Dot plots, histograms and line plots. Lengths are in inches unless they are marked."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from reports.page import Curves, Distribution, Intervals, Series
-from reports.views.charts.lettering import AXIS, LABEL, MUTED, RULE
-from reports.views.charts.scale import Scale, numbers, scale_for
-from reports.views.charts.sheet import GAP, MARGIN, Key, Plot, Sheet
-from reports.views.palette import NEUTRAL, Look, Palette
+from reports.views.charts import layout
+from reports.views.charts.layout import GRID, INK, MUTED, NARROW, LegendEntry, as_array
+from reports.views.charts.wrapping import text_height, text_width, wrap
+from reports.views.palette import NEUTRAL, Palette, SeriesStyle
 
 PLOT_HEIGHT = 2.3
+PLOT_WIDTH = NARROW - 0.8  # what a numeric y axis leaves, at least
 LABEL_WIDTH = 1.9
-SERIES_SPACING = 0.11  # within a row
-TALL = 4.5  # a taller plot has its scale at the top as well
-MOST_FILLED = 2  # more histograms than this tangle, and are drawn as lines through their bins
-DOT = 6  # points
-REFERENCE: dict[str, Any] = {"color": MUTED, "linewidth": 1, "linestyle": (0, (4, 3))}
-BAND: dict[str, Any] = {"color": "#8795a5", "alpha": 0.18}
+SERIES_SPACING = 0.11  # between the dots of one row
+TALL = 4.5  # A taller dot plot has its scale at the top as well.
+MOST_FILLED = 2  # More histograms than this tangle, and are drawn as lines through their bins.
+DOT_SIZE = 6  # points
 HIDDEN_INTERVALS = "The 95% intervals are narrower than the dots."
 
 
-def intervals(chart: Intervals, palette: Palette) -> Sheet:
-    sheet = Sheet(chart.title)
+def dot_plot(chart: Intervals, palette: Palette) -> Figure:
+    """Draw a row for each label, with a dot and its interval for each series."""
     if not has_values(chart):
-        return sheet.saying_nothing()
-    keys = [(s.name, dot(palette[s.name]) | {"linewidth": 2}) for s in chart.series]
-    sheet.legend((keys if len(keys) > 1 else []) + guide_keys(chart))
-    labels = [LABEL.wrap(label, LABEL_WIDTH, most_lines=4) for label in chart.labels]
-    group = max(SERIES_SPACING * len(chart.series), 0.9 / max(len(labels), 3))
-    heights = np.array([max(LABEL.height(label), group) + 1.5 * GAP for label in labels])
-    middles = heights.cumsum() - heights / 2
-    tall = heights.sum() > TALL
-    sheet.y += AXIS.height("") + GAP if tall else 0
-    plot = sheet.plot(MARGIN + LABEL.width(*labels) + 1.5 * GAP, heights.sum())
-    plot.axes.set_ylim(plot.height, 0)
-    label_rows(sheet, plot, chart, labels, heights)
+        return layout.empty_figure(chart.title)
+    labels = [wrap(label, LABEL_WIDTH, max_lines=4) for label in chart.labels]
+    dots_height = max(SERIES_SPACING * len(chart.series), 0.9 / max(len(labels), 3))
+    edges = np.cumsum([0, *(max(text_height(label), dots_height) + 0.12 for label in labels)])
+    panel = layout.new_panel(chart.title, edges[-1])
+    axes = panel.subplots()
+    label_rows(axes, chart, labels, edges)
     for number, series in enumerate(chart.series):
-        ys = middles + SERIES_SPACING * (number - (len(chart.series) - 1) / 2)
-        draw_dots(plot, series, ys, looks_by_row(chart, series, palette))
-    if chart.band:
-        plot.axes.axvspan(*chart.band[:2], linewidth=0, **BAND)
-    if chart.reference:
-        plot.axes.axvline(chart.reference[0], **REFERENCE)
-    scale = scale_for(extent(chart), chart.percent, room=plot.width)
-    sheet.x_scale(plot, scale, grid=True, on_top_too=tall)
-    sheet.name_x_axis(plot, chart.axis)
-    if dots_hide_intervals(chart, (scale.high - scale.low) / plot.width):
-        sheet.paragraph(HIDDEN_INTERVALS, AXIS)
-    return sheet
+        offset = SERIES_SPACING * (number - (len(chart.series) - 1) / 2)
+        draw_dots(axes, series, midpoints(edges) + offset, row_styles(chart, series, palette))
+    entries = [(s.name, Line2D([], [], lw=2, **dot(palette[s.name]))) for s in chart.series]
+    layout.add_legend(panel, [*unless_alone(entries), *draw_guides(axes, chart)])
+    width = NARROW - max(map(text_width, labels)) - 0.3
+    axes.set_xlabel(wrap(chart.axis, width))
+    axes.tick_params("x", labeltop=bool(edges[-1] > TALL), gridOn=True)
+    layout.set_number_ticks(axes.xaxis, width, chart.percent)
+    if dots_hide_intervals(chart, np.ptp(axes.get_xlim()) / width):
+        layout.add_note(panel, HIDDEN_INTERVALS)
+    return layout.finish(panel)
 
 
-def label_rows(
-    sheet: Sheet, plot: Plot, chart: Intervals, labels: list[str], heights: np.ndarray
-) -> None:
-    """With a rule leading to a single dot, or rules between groups of them."""
-    known = np.isfinite([columns(series)[0] for series in chart.series]).sum(axis=0)
-    top, right = plot.top, plot.left + plot.width
-    for label, height, has_value in zip(labels, heights, known, strict=True):
-        middle = top + height / 2
-        sheet.write(label, plot.left - 1.5 * GAP, middle, LABEL, ha="right", va="center")
-        if len(chart.series) > 1:
-            sheet.rule([MARGIN, right], [top, top], RULE)
-        elif has_value:
-            sheet.rule([plot.left, right], [middle, middle], RULE)
-        if not has_value:
-            sheet.write("no value", plot.left + GAP, middle, AXIS, va="center")
-        top += height
+def label_rows(axes: Axes, chart: Intervals, labels: list[str], edges: np.ndarray) -> None:
+    """Label the rows, with a line leading to a single dot or lines between groups of dots."""
+    rows = midpoints(edges)
+    axes.set_ylim(edges[-1], 0)
+    axes.set_yticks(rows, labels, color=INK)
+    known = np.isfinite([values_and_bounds(series)[0] for series in chart.series]).any(axis=0)
+    if len(chart.series) > 1:
+        across = layout.across_panel(axes, axes.transData)
+        lines = axes.hlines(edges[:-1], 0.02, 0.98, transform=across)
+    else:
+        lines = axes.hlines(rows[known], 0, 1, transform=axes.get_yaxis_transform())
+    lines.set(color=GRID, linewidth=0.8, zorder=0, clip_on=False, in_layout=False)
+    for y in rows[~known]:
+        axes.text(0.02, y, "no value", c=MUTED, va="center", transform=axes.get_yaxis_transform())
 
 
-def looks_by_row(chart: Intervals, series: Series, palette: Palette) -> list[Look]:
+def row_styles(chart: Intervals, series: Series, palette: Palette) -> list[SeriesStyle]:
+    """Choose each row's style. In a lone series, a row named after a player takes theirs."""
     own = palette[series.name]
     if len(chart.series) > 1 or series.name in palette.players:
-        return [own] * len(chart.labels)
+        return [own for _ in chart.labels]
     return [palette.players.get(label, own) for label in chart.labels]
 
 
-def draw_dots(plot: Plot, series: Series, ys: np.ndarray, looks: list[Look]) -> None:
-    values, lows, highs = columns(series)
-    for look in dict.fromkeys(looks):
-        rows = np.array([each == look for each in looks]) & ~np.isnan(values)
-        plot.axes.hlines(ys[rows], lows[rows], highs[rows], color=look.colour, linewidth=2)
-        plot.axes.plot(values[rows], ys[rows], linestyle="none", zorder=3, **dot(look))
+def draw_dots(axes: Axes, series: Series, ys: np.ndarray, styles: list[SeriesStyle]) -> None:
+    values, lows, highs = values_and_bounds(series)
+    for style in dict.fromkeys(styles):
+        rows = np.array([each == style for each in styles]) & ~np.isnan(values)
+        axes.hlines(ys[rows], lows[rows], highs[rows], style.colour, linewidth=2)
+        axes.plot(values[rows], ys[rows], linestyle="none", zorder=3, **dot(style))
 
 
 def dots_hide_intervals(chart: Intervals, units_per_inch: float) -> bool:
-    widths = np.concatenate([highs - lows for _, lows, highs in map(columns, chart.series)])
-    widest = widths[~np.isnan(widths)].max(initial=0)
-    return bool(0 < widest < units_per_inch * DOT / 72)
+    """Tell whether there are intervals, but even the widest is narrower than a dot."""
+    _, lows, highs = np.hstack([values_and_bounds(series) for series in chart.series])
+    widest = np.nan_to_num(highs - lows).max()
+    return bool(0 < widest < units_per_inch * DOT_SIZE / 72)
 
 
-def distribution(chart: Distribution, palette: Palette) -> Sheet:
-    sheet = Sheet(chart.title)
-    shares = {name: np.nan_to_num(numbers(each)) for name, each in chart.shares.items()}
+def histogram(chart: Distribution, palette: Palette) -> Figure:
+    """Draw the distributions over one another."""
+    shares = {name: np.nan_to_num(as_array(each)) for name, each in chart.shares.items()}
     shares = {name: each for name, each in shares.items() if each.any()}
     if not shares:
-        return sheet.saying_nothing()
-    if len(chart.shares) > 1:
-        sheet.legend([(name, line(palette[name])) for name in shares])
-    tallest = max(each.max() for each in shares.values())
-    heights = scale_for([0, tallest], percent=True, margins=(0, 0.06))
-    plot = sheet.plot_with_y_scale(heights, chart.share_axis, PLOT_HEIGHT)
-    edges = np.array(chart.edges)
+        return layout.empty_figure(chart.title)
+    panel = layout.new_panel(chart.title, PLOT_HEIGHT)
+    axes, edges, entries = panel.subplots(), np.array(chart.edges), []
     for name, each in shares.items():
-        look = palette[name] if len(chart.shares) > 1 else alone(name, palette)
-        if len(shares) <= MOST_FILLED or len(each) == 1:
-            xs, ys = np.repeat(edges, 2), np.pad(np.repeat(each, 2), 1)
-            plot.axes.fill(xs, ys, color=look.colour, alpha=0.2 / len(shares), linewidth=0)
-        else:
-            xs, ys = (edges[:-1] + edges[1:]) / 2, each
-        plot.axes.plot(xs, ys, **line(look))
-    widths = scale_for(chart.edges, margins=(0.01, 0.01), room=plot.width, whole=True)
-    sheet.x_scale(plot, widths)
-    sheet.name_x_axis(plot, chart.axis)
-    return sheet
+        # With no legend to explain them, dashes and colours other than a player's mean nothing.
+        plain = SeriesStyle(palette.players.get(name, NEUTRAL).colour)
+        style = palette[name] if len(chart.shares) > 1 else plain
+        entries.append((name, draw_histogram(axes, edges, each, style, len(shares))))
+    if len(chart.shares) > 1:
+        layout.add_legend(panel, entries)
+    axes.set_ylim(bottom=0)
+    set_x_numbers(axes, edges, margin=0.01, integer=True)
+    label_axes(axes, chart.axis, chart.share_axis, percent=True)
+    return layout.finish(panel)
 
 
-def alone(name: str, palette: Palette) -> Look:
-    """With no legend to explain them, dashes and colours other than a player's mean nothing."""
-    return Look(palette.players.get(name, NEUTRAL).colour)
+def draw_histogram(
+    axes: Axes, edges: np.ndarray, shares: np.ndarray, style: SeriesStyle, count: int
+) -> Line2D:
+    """Draw one of `count` overlaid histograms, and return its line for the legend."""
+    xs, ys = midpoints(edges), shares
+    if count <= MOST_FILLED or len(shares) == 1:
+        xs, ys = np.repeat(edges, 2), np.pad(np.repeat(shares, 2), 1)
+        axes.fill(xs, ys, color=style.colour, alpha=0.2 / count, linewidth=0)
+    return axes.plot(xs, ys, color=style.colour, dashes=style.dashes)[0]
 
 
-def curves(chart: Curves, palette: Palette) -> Sheet:
-    sheet = Sheet(chart.title)
+def line_plot(chart: Curves, palette: Palette) -> Figure:
+    """Draw a line for each series, with its interval as a band."""
     if not has_values(chart):
-        return sheet.saying_nothing()
-    keys = [(s.name, line(palette[s.name]) | dot(palette[s.name])) for s in chart.series]
-    sheet.legend((keys if len(keys) > 1 else []) + guide_keys(chart))
-    heights = scale_for(extent(chart), chart.percent)
-    plot = sheet.plot_with_y_scale(heights, chart.y_axis, PLOT_HEIGHT)
-    xs, widths = x_positions(chart, plot.width)
-    for series in chart.series:
-        draw_curve(plot, series, xs, palette[series.name])
-    if chart.band:
-        plot.axes.axhspan(*chart.band[:2], linewidth=0, **BAND)
-    if chart.reference:
-        plot.axes.axhline(chart.reference[0], **REFERENCE)
-    sheet.x_scale(plot, widths)
-    sheet.name_x_axis(plot, chart.x_axis)
-    return sheet
+        return layout.empty_figure(chart.title)
+    panel = layout.new_panel(chart.title, PLOT_HEIGHT)
+    axes = panel.subplots()
+    numeric = not any(isinstance(x, str | bool) for x in chart.x)
+    xs = np.array(chart.x, dtype=float) if numeric else np.arange(len(chart.x))
+    entries = [(s.name, draw_curve(axes, s, xs, palette[s.name])) for s in chart.series]
+    layout.add_legend(panel, [*unless_alone(entries), *draw_guides(axes, chart)])
+    if numeric:
+        set_x_numbers(axes, xs, margin=0.05, integer=not np.any(xs % 1))
+    else:
+        set_x_words(axes, [str(x) for x in chart.x])
+    label_axes(axes, chart.x_axis, chart.y_axis, chart.percent)
+    return layout.finish(panel)
 
 
-def x_positions(chart: Curves, room: float) -> tuple[np.ndarray, Scale]:
-    settings = [x for x in chart.x if not isinstance(x, str | bool)]
-    if len(settings) == len(chart.x):
-        whole = all(float(x).is_integer() for x in settings)
-        return numbers(settings), scale_for(settings, room=room, whole=whole)
-    count = len(chart.x)
-    every = math.ceil(0.5 * count / room)  # a label needs half an inch
-    ticks = list(range(0, count, every))
-    labels = [AXIS.wrap(str(chart.x[i]), every * room / count - GAP, 4) for i in ticks]
-    return np.arange(count), Scale(-0.5, count - 0.5, list(map(float, ticks)), labels)
-
-
-def draw_curve(plot: Plot, series: Series, xs: np.ndarray, look: Look) -> None:
+def draw_curve(axes: Axes, series: Series, xs: np.ndarray, style: SeriesStyle) -> Line2D:
+    """Draw a series and its band, and return its line for the legend."""
     order = np.argsort(xs)
-    xs, (values, lows, highs) = xs[order], columns(series)[:, order]
-    plot.axes.fill_between(xs, lows, highs, color=look.colour, alpha=0.16, linewidth=0)
+    xs, (values, lows, highs) = xs[order], values_and_bounds(series)[:, order]
+    axes.fill_between(xs, lows, highs, color=style.colour, alpha=0.16, linewidth=0)
     # A point with no known neighbour has no band, and would seem to have no interval.
     banded = np.pad(~np.isnan(highs - lows), 1)
     isolated = banded[1:-1] & ~banded[:-2] & ~banded[2:]
-    plot.axes.vlines(xs[isolated], lows[isolated], highs[isolated], color=look.colour, linewidth=2)
-    size = DOT - 1 if len(xs) <= 20 else DOT / 2
-    plot.axes.plot(xs, values, zorder=3, **line(look) | dot(look, size))
+    axes.vlines(xs[isolated], lows[isolated], highs[isolated], style.colour, linewidth=2)
+    size = DOT_SIZE - 1 if len(xs) <= 20 else DOT_SIZE / 2
+    return axes.plot(xs, values, dashes=style.dashes, zorder=3, **dot(style, size))[0]
 
 
-def columns(series: Series) -> np.ndarray:
-    """The values, the lower bounds and the upper bounds."""
-    return numbers(n for p in series.points for n in (p.value, p.low, p.high)).reshape(-1, 3).T
+def set_x_numbers(axes: Axes, xs: np.ndarray, margin: float, integer: bool) -> None:
+    """Make the x axis cover every x, even one with no value, plus a share of their range."""
+    extra = margin * np.ptp(xs) or 1
+    axes.set_xlim(xs.min() - extra, xs.max() + extra)
+    layout.set_number_ticks(axes.xaxis, PLOT_WIDTH, integer=integer)
+
+
+def set_x_words(axes: Axes, words: list[str]) -> None:
+    """Space the words evenly along the x axis, skipping some if each has under half an inch."""
+    spacing = PLOT_WIDTH / len(words)
+    every = math.ceil(0.5 / spacing)
+    labels = [wrap(word, every * spacing - 0.08, max_lines=4) for word in words[::every]]
+    axes.set_xticks(range(0, len(words), every), labels)
+    axes.set_xlim(-0.5, len(words) - 0.5)
+
+
+def label_axes(axes: Axes, x_name: str, y_name: str, percent: bool) -> None:
+    """Name both axes, and give the y axis its numbers and grid lines."""
+    axes.set_xlabel(wrap(x_name, PLOT_WIDTH))
+    layout.name_y_axis(axes, y_name)
+    layout.set_number_ticks(axes.yaxis, math.inf, percent)
+    axes.grid(axis="y")
+
+
+def draw_guides(axes: Axes, chart: Intervals | Curves) -> list[LegendEntry]:
+    """Draw the chart's reference line and band, and return legend entries for the named ones."""
+    upright = isinstance(chart, Intervals)
+    line, span = (axes.axvline, axes.axvspan) if upright else (axes.axhline, axes.axhspan)
+    entries: list[LegendEntry] = []
+    if chart.reference:
+        value, name = chart.reference
+        entries.append((name, line(value, color=MUTED, linewidth=1, dashes=(4, 3))))
+    if chart.band:
+        low, high, name = chart.band
+        entries.append((name, span(low, high, color="#8795a5", alpha=0.18, linewidth=0)))
+    axes.use_sticky_edges = False  # Without a margin, a band would seem to go on past the edge.
+    axes.autoscale_view()
+    return [(name, handle) for name, handle in entries if name]
+
+
+def unless_alone(entries: Sequence[LegendEntry]) -> Sequence[LegendEntry]:
+    """Leave a lone series out of the legend, since its axis already names it."""
+    return entries if len(entries) > 1 else []
+
+
+def dot(style: SeriesStyle, size: float = DOT_SIZE) -> dict[str, Any]:
+    """Give the keyword arguments of a line with this style's dots."""
+    scale = 1 if style.marker in "osD" else 1.2  # Triangles and crosses look smaller.
+    return {"color": style.colour, "marker": style.marker, "markersize": size * scale}
+
+
+def values_and_bounds(series: Series) -> np.ndarray:
+    """Arrange a series in three rows: its values, its lower bounds and its upper bounds."""
+    return as_array([(p.value, p.low, p.high) for p in series.points]).reshape(-1, 3).T
 
 
 def has_values(chart: Intervals | Curves) -> bool:
-    return any(not np.isnan(columns(series)[0]).all() for series in chart.series)
+    return any(np.isfinite(values_and_bounds(series)[0]).any() for series in chart.series)
 
 
-def extent(chart: Intervals | Curves) -> list[float]:
-    """Every number that the value axis must reach."""
-    guides = [*(chart.reference or ())[:1], *(chart.band or ())[:2]]
-    return [*guides, *(n for series in chart.series for n in columns(series).flat)]
-
-
-def guide_keys(chart: Intervals | Curves) -> list[Key]:
-    keys: list[Key] = []
-    if chart.reference and chart.reference[1]:
-        keys.append((chart.reference[1], REFERENCE))
-    if chart.band and chart.band[2]:
-        keys.append((chart.band[2], BAND | {"linewidth": 9, "solid_capstyle": "butt"}))
-    return keys
-
-
-def dot(look: Look, size: float = DOT) -> dict[str, Any]:
-    size *= 1 if look.marker in "osD" else 1.2  # triangles and crosses look smaller
-    edge = {"markeredgecolor": "#00000066", "markeredgewidth": 0.4}  # so that pale dots stand out
-    return {"color": look.colour, "marker": look.marker, "markersize": size, **edge}
-
-
-def line(look: Look) -> dict[str, Any]:
-    style = (0, look.dashes) if look.dashes else "solid"
-    return {"color": look.colour, "linewidth": 1.5, "linestyle": style}
+def midpoints(edges: np.ndarray) -> np.ndarray:
+    return (edges[:-1] + edges[1:]) / 2

@@ -1,4 +1,8 @@
+"""Charts, read back from their figures and pictures."""
+
 import io
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import combinations
 
@@ -10,12 +14,12 @@ from PIL import Image
 
 from reports.page import Estimate, Series
 from reports.views import charts
-from reports.views.charts.lettering import LABEL
-from reports.views.charts.plots import HIDDEN_INTERVALS
-from reports.views.charts.scale import scale_for
-from reports.views.charts.sheet import NOTHING_TO_DRAW
+from reports.views.charts.layout import NOTHING_TO_DRAW
+from reports.views.charts.plots import HIDDEN_INTERVALS, PLOT_HEIGHT
+from reports.views.charts.wrapping import text_width, wrap
 from reports.views.palette import Palette
 from tests.reports.views import samples
+from tests.reports.views.figures import record_figures, visible_texts
 
 PAIR = ["greedy", "random"]
 
@@ -25,34 +29,86 @@ def palette_for(chart, players=PAIR):
 
 
 def drawn(chart, players=PAIR):
-    sheet = charts.sheet_for(chart, palette_for(chart, players))
-    sheet.picture()
-    return sheet
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        figures = record_figures(monkeypatch)
+        charts.draw(chart, palette_for(chart, players))
+    return figures[chart.slug]
 
 
-def texts(sheet):
-    return [text.get_text().replace("\n", " ") for text in sheet.figure.texts]
+def texts(figure):
+    return [text.get_text().replace("\n", " ") for text in visible_texts(figure)]
+
+
+def x_tick_labels(chart):
+    """Read the ticks of the last axes, which in a heatmap are the colour bar's."""
+    return [label.get_text() for label in drawn(chart).axes[-1].get_xticklabels()]
+
+
+def wordy(chart):
+    """Give the chart a long title and long names for its axes."""
+    fields = {"title", "axis", "share_axis", "x_axis", "y_axis", "row_axis", "column_axis", "scale"}
+    words = dict.fromkeys(fields & set(vars(chart)), " and ".join(samples.TEN[4:7]))
+    return replace(chart, slug=f"wordy-{chart.slug}", **words)
 
 
 def one_point(point):
     return replace(samples.dots(["greedy"]), series=[Series("rate", [point])], reference=None)
 
 
+def spanning(low, high, percent):
+    return replace(one_point(Estimate(low, low, high)), percent=percent)
+
+
+CROWDED = [
+    *samples.every_chart(samples.TEN),
+    *(
+        wordy(make(PAIR))
+        for make in (samples.dots, samples.histogram, samples.curves, samples.matrix)
+    ),
+    replace(spanning(100_000, 700_000, percent=False), slug="large-numbers", labels=["W" * 45]),
+    samples.curves(PAIR, [f"word {n}" for n in range(40)], "many-words"),
+    samples.curves([f"player {n}" for n in range(30)], slug="many-series"),
+    wordy(replace(one_point(Estimate()), slug="empty")),
+]
+
+
 @pytest.mark.filterwarnings("ignore:Glyph")
-@pytest.mark.parametrize("chart", samples.every_chart(samples.TEN), ids=lambda chart: chart.slug)
+@pytest.mark.parametrize("chart", CROWDED, ids=lambda chart: chart.slug)
 def test_no_text_is_cut_off_or_overlaps(chart):
-    figure = drawn(chart, samples.TEN).figure
-    boxes = [(text.get_window_extent(), text.get_text()) for text in figure.texts]
+    figure = drawn(chart, samples.TEN)
+    boxes = [(text.get_window_extent(), text.get_text()) for text in visible_texts(figure)]
+    assert len(boxes) >= 2
     for box, text in boxes:
         assert figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1), text
     for (box, text), (other_box, other_text) in combinations(boxes, 2):
         assert not box.overlaps(other_box), (text, other_text)
 
 
-@pytest.mark.parametrize("make", [samples.dots, samples.histogram, samples.curves])
+@pytest.mark.filterwarnings("ignore:Glyph")
+@pytest.mark.parametrize("names", [PAIR, samples.TEN])
+def test_a_long_legend_does_not_squash_the_plot(names):
+    figure = drawn(samples.curves(names), names)
+    assert figure.axes[0].bbox.height / figure.dpi == pytest.approx(PLOT_HEIGHT, rel=0.1)
+
+
+@pytest.mark.parametrize("make", [samples.dots, samples.histogram, samples.curves, samples.matrix])
 def test_names_stay_text(make):
     names = [*samples.AWKWARD, r"$\frac$"]
-    assert set(names) <= set(texts(drawn(make(names), names)))
+    figure = drawn(make(names), names)
+    assert set(names) <= set(texts(figure))
+    assert not any(text.get_parse_math() or text.get_usetex() for text in visible_texts(figure))
+
+
+@pytest.mark.parametrize("make", [samples.dots, samples.histogram, samples.matrix])
+def test_the_picture_for_the_page_lacks_the_title_and_nothing_else(make):
+    chart = make(PAIR)
+    picture, figure = charts.draw(chart, palette_for(chart)), drawn(chart)
+    titled, untitled = (Image.open(io.BytesIO(png)) for png in (picture.png, picture.untitled_png))
+    assert untitled.size == picture.untitled_size
+    assert np.array_equal(np.asarray(titled)[-untitled.height :], np.asarray(untitled))
+    above = [t for t in visible_texts(figure) if t.get_window_extent().y1 > untitled.height]
+    assert [text.get_text() for text in above] == [figure.get_suptitle()]
+    assert above[0].get_window_extent().y0 > untitled.height
 
 
 @pytest.mark.filterwarnings("error")
@@ -87,15 +143,15 @@ def test_other_series_reuse_a_colour_only_if_they_never_share_a_chart():
 
 
 def test_dots_and_intervals_lie_at_their_values():
-    axes = drawn(one_point(Estimate(0.3, 0.2, 0.5))).plots[0].axes
+    axes = drawn(one_point(Estimate(0.3, 0.2, 0.5))).axes[0]
     assert list(axes.lines[0].get_xdata()) == [0.3]
-    assert list(axes.collections[0].get_segments()[0][:, 0]) == [0.2, 0.5]
+    assert list(axes.collections[-1].get_segments()[0][:, 0]) == [0.2, 0.5]
 
 
 def test_tick_labels_stand_where_the_axes_put_their_values():
-    sheet = drawn(one_point(Estimate(0.3, 0.2, 0.5)))
-    label = next(text for text in sheet.figure.texts if text.get_text() == "40%")
-    box, (x, _) = label.get_window_extent(), sheet.plots[0].axes.transData.transform((0.4, 0))
+    figure = drawn(one_point(Estimate(0.3, 0.2, 0.5)))
+    label = next(text for text in visible_texts(figure) if text.get_text() == "40%")
+    box, (x, _) = label.get_window_extent(), figure.axes[0].transData.transform((0.4, 0))
     assert (box.x0 + box.x1) / 2 == pytest.approx(x, abs=1)
 
 
@@ -134,14 +190,35 @@ def test_sparse_or_flat_values_are_still_drawn(chart, expected):
 
 
 def test_ticks_have_just_enough_digits():
-    assert scale_for([0.2495, 0.2525], percent=True).labels == ["25.0%", "25.1%", "25.2%"]
-    assert scale_for([-2000, 2000], room=1.5).labels == ["−2,000", "0", "2,000"]
-    assert scale_for([0.97, 1], percent=True, margins=(0, 1)).labels[-1] == "100%"
+    assert x_tick_labels(spanning(0.2495, 0.2525, percent=True)) == ["25.0%", "25.1%", "25.2%"]
+    assert x_tick_labels(spanning(-2000, 2000, percent=False))[:3] == ["−2,000", "−1,000", "0"]
+
+
+def test_percentages_are_ticked_below_zero_or_above_100_only_if_the_values_go_there():
+    assert x_tick_labels(spanning(1, 1, percent=True))[-1] == "100%"
+    assert x_tick_labels(spanning(0, 0, percent=True))[0] == "0%"
+    zeros = replace(samples.matrix(PAIR, centre=None), values=[[0, 0], [0, 0]])
+    assert x_tick_labels(zeros)[0] == "0%"
+    assert x_tick_labels(spanning(-0.2, 0.2, percent=True))[0] == "−20%"
+
+
+def test_a_setting_with_no_value_keeps_its_place_on_the_axis():
+    series = [Series("rate", [Estimate(1), Estimate(2), Estimate()])]
+    assert x_tick_labels(replace(samples.curves(PAIR, x=[1, 2, 3]), series=series)) == list("123")
+
+
+def test_a_row_with_no_value_says_so():
+    assert texts(drawn(samples.forest())).count("no value") == 1
 
 
 def test_a_name_too_long_to_show_keeps_its_end():
-    wrapped = LABEL.wrap("a very long name " * 20 + "(2)", 1.5, most_lines=2)
-    assert wrapped.count("\n") == 1 and wrapped.endswith("(2)") and LABEL.width(wrapped) <= 1.5
+    wrapped = wrap("a very long name " * 20 + "(2)", 1.5, max_lines=2)
+    assert wrapped.count("\n") == 1 and wrapped.endswith("(2)") and text_width(wrapped) <= 1.5
+
+
+def test_a_name_wraps_after_its_punctuation_but_a_number_does_not():
+    assert wrap("careful:slip=0.1,overlook=0.25", 1.5) == "careful:slip=0.1,\noverlook=0.25"
+    assert wrap("after 1,000,000", 0.9) == "after\n1,000,000"
 
 
 def test_the_users_matplotlib_settings_are_neither_used_nor_changed():
@@ -152,3 +229,13 @@ def test_the_users_matplotlib_settings_are_neither_used_nor_changed():
         before = matplotlib.rcParams.copy()
         assert charts.draw(chart, palette_for(chart)) == plain
         assert dict.items(matplotlib.rcParams) == dict.items(before)
+
+
+def test_drawing_does_not_load_pyplot():
+    code = (
+        "import sys; from reports.views import html; from tests.reports.views import samples;"
+        "files = html.render(samples.page_of(samples.matrix(['a', 'b'])));"
+        "print(len(files), 'matplotlib.pyplot' in sys.modules)"
+    )
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.stdout.strip() == "2 False", result.stderr

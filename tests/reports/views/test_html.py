@@ -1,3 +1,5 @@
+"""Pages as HTML source."""
+
 from dataclasses import replace
 from html.parser import HTMLParser
 
