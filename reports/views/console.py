@@ -8,8 +8,8 @@ from rich.text import Text
 
 from reports.views.text import one_line
 
-NARROWEST = 60  # room for a name and any one number
-WIDEST_PROSE = 100
+MIN_WIDTH = 60  # room for a name and any one number
+MAX_PROSE_WIDTH = 100
 ASCII_SIGNS = str.maketrans(
     {"±": "+/-", "−": "-", "×": "x", "→": "->", "←": "<-", "≥": ">=", "≤": "<=", "≈": "~"}
     | {"–": "-", "—": "-", "•": "*", "·": "-", "‘": "'", "’": "'", "“": '"', "”": '"'}
@@ -17,33 +17,38 @@ ASCII_SIGNS = str.maketrans(
 
 
 class Screen(Console):
+    """A rich console that reads no markup or emoji codes, since any text may be a user's."""
+
     def __init__(self, file: IO[str] | None = None) -> None:
         super().__init__(file=file, markup=False, emoji=False, highlight=False, force_jupyter=False)
-        self.width = max(self.width, NARROWEST)
+        self.width = max(self.width, MIN_WIDTH)
 
     def on_broken_pipe(self) -> None:
-        """Leave it to the caller: rich would redirect stdout and exit."""
+        """Raise the error for the caller to handle. rich would redirect stdout and exit."""
         raise BrokenPipeError
 
     def literal(self, text: str, style: str = "") -> Text:
-        """Substitutes are made before the layout, since they may be wider than the original."""
+        """Turn a string into one line of styled text that this terminal can encode.
+
+        Characters are replaced here, before the layout, since a substitute may be wider.
+        """
         text = one_line(text)
         if not self.encoding.startswith("utf"):
-            text = "".join(map(self.nearest, text.translate(ASCII_SIGNS)))
+            text = "".join(map(self.encodable, text.translate(ASCII_SIGNS)))
         return Text.assemble((text, style))
 
-    def nearest(self, character: str) -> str:
-        """The character, or failing that its letter without accents, or a question mark."""
+    def encodable(self, character: str) -> str:
+        """Return the character if it can be encoded, else its unaccented letter, else "?"."""
         for candidate in (character, unicodedata.normalize("NFKD", character)):
             if encoded := candidate.encode(self.encoding, errors="ignore"):
                 return encoded.decode(self.encoding)
         return "?"
 
     def paragraph(self, text: Text, lead: str = "") -> None:
-        """Wrap the text, with `lead` before its first line and an indent before the others."""
+        """Print wrapped text, with `lead` before its first line and an indent before the others."""
         margin = self.literal(lead)
         indent = margin.cell_len
-        for line in text.wrap(self, min(self.width, WIDEST_PROSE) - indent, overflow="fold"):
+        for line in text.wrap(self, min(self.width, MAX_PROSE_WIDTH) - indent, overflow="fold"):
             line.rstrip()
             self.print(margin + line, soft_wrap=True)
             margin = Text(" " * indent)

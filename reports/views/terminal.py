@@ -1,6 +1,10 @@
-"""A page in the terminal: its findings and main tables."""
+"""A page in the terminal: its findings and main tables.
 
-from collections.abc import Iterator
+rich fits the columns to the screen. It would cut numbers to do so, so it is only given as many
+columns at a time as have room for theirs.
+"""
+
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -8,18 +12,21 @@ from typing import IO
 
 from rich import box
 from rich.cells import cell_len
-from rich.table import Table as RichTable
+from rich.console import JustifyMethod
+from rich.padding import Padding
+from rich.table import Table
 from rich.text import Text
 
 from reports.page import Cell, Grid, Page
 from reports.views.console import Screen
 
 GAP = 3  # between columns
-WRAP_WORDS_AT = 18  # text wraps, but is not squeezed narrower than this
-WRAP_NUMBERS_AT = 36  # far longer than any number or interval
+MIN_TEXT_WIDTH = 18  # Text wraps, but is not squeezed narrower than this.
+MAX_NUMBER_WIDTH = 36  # far longer than any number or interval
 
 
 def show(page: Page, file: IO[str] | None = None) -> None:
+    """Print the page's title, warnings, findings and main tables."""
     screen = Screen(file)
     screen.paragraph(screen.literal(page.title, "bold"))
     if page.subtitle:
@@ -29,36 +36,36 @@ def show(page: Page, file: IO[str] | None = None) -> None:
             screen.line()
         for line in lines:
             screen.paragraph(screen.literal(line, style), lead)
-    for table in page.main_tables:
-        show_table(screen, table)
+    for grid in page.main_tables:
+        show_grid(screen, grid)
 
 
-def show_table(screen: Screen, table: Grid) -> None:
+def show_grid(screen: Screen, grid: Grid) -> None:
     screen.line()
-    if table.title:
-        screen.paragraph(screen.literal(table.title, "bold"))
-    if not table.rows:
+    if grid.title:
+        screen.paragraph(screen.literal(grid.title, "bold"))
+    if not grid.rows:
         screen.paragraph(screen.literal("Nothing to show.", "dim"))
         return
-    if table.is_grouped:
-        table = with_groups_named_once(table)
-    columns = columns_of(screen, table, beside=True)
-    if least_width(columns) > screen.width:
-        columns = columns_of(screen, table, beside=False)
-    for number, part in enumerate(parts_that_fit(columns, screen.width)):
+    if grid.is_grouped:
+        grid = with_groups_named_once(grid)
+    columns = columns_of(screen, grid, notes_beside=True)
+    if min_width(columns) > screen.width:
+        columns = columns_of(screen, grid, notes_beside=False)
+    for number, part in enumerate(split_to_fit(columns, screen.width)):
         if number:
             screen.line()
-        screen.print(laid_out(part, screen.width))
-    if table.caption:
-        screen.paragraph(screen.literal(table.caption, "dim"))
+        screen.print(rich_table(part, screen.width))
+    if grid.caption:
+        screen.paragraph(screen.literal(grid.caption, "dim"))
 
 
-def with_groups_named_once(table: Grid) -> Grid:
+def with_groups_named_once(grid: Grid) -> Grid:
+    """Blank each cell of the first column that repeats the one above it."""
     rows = [
-        [Cell("") if row[0] == above[0] else row[0], *row[1:]]
-        for above, row in pairwise(table.rows)
+        [Cell("") if row[0] == above[0] else row[0], *row[1:]] for above, row in pairwise(grid.rows)
     ]
-    return replace(table, rows=[table.rows[0], *rows])
+    return replace(grid, rows=[grid.rows[0], *rows])
 
 
 @dataclass(frozen=True)
@@ -68,70 +75,76 @@ class Column:
     numeric: bool
 
     @cached_property
-    def natural(self) -> int:
-        """The width at which no cell wraps."""
+    def cell_width(self) -> int:
         return max(cell_len(line) for cell in self.cells for line in cell.plain.split("\n"))
 
     @cached_property
-    def least(self) -> int:
+    def min_width(self) -> int:
+        """The narrowest that the column can be without breaking a number or a short word."""
         heading = max(map(cell_len, self.heading.plain.split()), default=1)
-        body = min(self.natural, WRAP_NUMBERS_AT if self.numeric else WRAP_WORDS_AT)
-        return max(body, min(heading, WRAP_WORDS_AT))
+        body = min(self.cell_width, MAX_NUMBER_WIDTH if self.numeric else MIN_TEXT_WIDTH)
+        return max(body, min(heading, MIN_TEXT_WIDTH))
 
 
-def columns_of(screen: Screen, table: Grid, beside: bool) -> list[Column]:
-    return [
-        column_of(screen, heading, table.column(index), table.is_numeric(index), beside)
-        for index, heading in enumerate(table.columns)
-    ]
+def columns_of(screen: Screen, grid: Grid, notes_beside: bool) -> list[Column]:
+    columns = []
+    for index, heading in enumerate(grid.columns):
+        numeric = grid.is_numeric(index)
+        cells = cell_texts(screen, grid.column(index), numeric, notes_beside)
+        columns.append(Column(screen.literal(heading), cells, numeric))
+    return columns
 
 
-def column_of(
-    screen: Screen, heading: str, cells: list[Cell], numeric: bool, beside: bool
-) -> Column:
-    """Each note goes beside its cell's text, or else under it."""
+def cell_texts(screen: Screen, cells: list[Cell], numeric: bool, notes_beside: bool) -> list[Text]:
+    """Join each cell's text to its note: on one line if asked and they are short, else on two."""
     texts = [screen.literal(cell.text, "bold" if cell.strong else "") for cell in cells]
     notes = [screen.literal(short_note(cell), "dim") for cell in cells]
     widest_note = max(note.cell_len for note in notes)
     widest_text = max(text.cell_len for text in texts)
-    beside = beside and widest_text + 1 + widest_note <= WRAP_NUMBERS_AT
+    beside = notes_beside and widest_text + 1 + widest_note <= MAX_NUMBER_WIDTH
     for text, note in zip(texts, notes, strict=True):
         if beside and numeric and widest_note:
             note.align("right", widest_note)  # so that the numbers line up
-            text.append(" ").append(note)
-        elif note:
+        if note:
             text.append(" " if beside else "\n").append(note)
-    return Column(screen.literal(heading), texts, numeric)
+    return texts
 
 
 def short_note(cell: Cell) -> str:
-    """In brackets, as a pipe loses dimming. A sentence that explains a word is left to the page."""
+    """Put the cell's note in brackets, since dimming is lost in a pipe.
+
+    A sentence that explains a word is left out. The HTML page has room for it.
+    """
     note = cell.note
     if not note or (cell.sort is None and note.endswith(".")):
         return ""
     return note if note.startswith(("(", "[", "±")) else f"({note})"
 
 
-def least_width(columns: list[Column]) -> int:
-    return sum(column.least + GAP for column in columns) - GAP
+def total_width(widths: Iterable[int]) -> int:
+    return sum(width + GAP for width in widths) - GAP
 
 
-def parts_that_fit(columns: list[Column], width: int) -> Iterator[list[Column]]:
-    """Continue a wide table underneath, repeating what names its rows, so no number is cut."""
-    names = naming_columns(columns)
-    if least_width(names) + GAP + max(column.least for column in columns) > width:
-        names = columns[:1]
-    part = columns[: len(names) + 1]
+def min_width(columns: list[Column]) -> int:
+    return total_width(column.min_width for column in columns)
+
+
+def split_to_fit(columns: list[Column], width: int) -> Iterator[list[Column]]:
+    """Split a table that is too wide into parts, each starting with the columns that name rows."""
+    keys = key_columns(columns)
+    if min_width(keys) + GAP + max(column.min_width for column in columns) > width:
+        keys = columns[:1]
+    part = columns[: len(keys) + 1]
     for column in columns[len(part) :]:
-        if least_width([*part, column]) > width:
+        if min_width([*part, column]) > width:
             yield part
-            part = list(names)
+            part = list(keys)
         part.append(column)
     yield part
 
 
-def naming_columns(columns: list[Column]) -> list[Column]:
-    """As many of the first columns as it takes to tell the rows apart."""
+def key_columns(columns: list[Column]) -> list[Column]:
+    """Take as many of the first columns as are needed to tell the rows apart."""
     for count in range(1, len(columns)):
         rows = list(zip(*([cell.plain for cell in c.cells] for c in columns[:count]), strict=True))
         if len(set(rows)) == len(rows):
@@ -139,36 +152,24 @@ def naming_columns(columns: list[Column]) -> list[Column]:
     return columns[:1]
 
 
-def shared_widths(columns: list[Column], width: int) -> list[int]:
-    """Share out the spare room evenly, first to unwrap cells and then to unwrap headings."""
-    widths = [column.least for column in columns]
-    spare = width - least_width(columns)
-    for wanted in ([c.natural for c in columns], [c.heading.cell_len for c in columns]):
-        while spare > 0 and (short := [i for i, want in enumerate(wanted) if widths[i] < want]):
-            widths[min(short, key=widths.__getitem__)] += 1
-            spare -= 1
-    return widths
+def rich_table(columns: list[Column], width: int) -> Table:
+    """Build a table whose numbers keep their width, while rich wraps its text to fit the rest."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="")
+    # rich narrows the widest columns first. Numbers need a fixed width only if it would reach them.
+    floor = max(column.min_width for column in columns) + 1  # rich counts padding unevenly.
+    crowded = (
+        total_width(min(max(c.cell_width, c.heading.cell_len), floor) for c in columns) > width
+    )
+    for column in columns:
+        fixed = column.min_width if crowded and column.numeric else None
+        justify: JustifyMethod = "right" if column.numeric else "left"
+        table.add_column(column.heading, justify=justify, width=fixed, overflow="fold")
+    for row in zip(*(column.cells for column in columns), strict=True):
+        table.add_row(*map(with_trailing_space_kept, row))
+    return table
 
 
-def laid_out(columns: list[Column], width: int) -> RichTable:
-    grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="")
-    widths = shared_widths(columns, width)
-    for column, room in zip(columns, widths, strict=True):
-        heading = column.heading.copy()
-        heading.justify = "right" if column.numeric else "left"
-        grid.add_column(heading, width=room, overflow="fold")
-    aligned = [
-        [right_aligned(cell, room) if column.numeric else cell for cell in column.cells]
-        for column, room in zip(columns, widths, strict=True)
-    ]
-    for row in zip(*aligned, strict=True):
-        grid.add_row(*row)
-    return grid
-
-
-def right_aligned(cell: Text, width: int) -> Text:
-    """Unlike rich's own alignment, this keeps the room left for a missing note."""
-    lines = cell.split("\n")
-    for line in lines:
-        line.pad_left(max(0, width - line.cell_len))
-    return Text("\n").join(lines)
+def with_trailing_space_kept(cell: Text) -> Padding:
+    """Turn the room left for a missing note into padding, which rich's alignment does not strip."""
+    kept = len(cell.plain.rstrip(" "))
+    return Padding(cell[:kept], (0, len(cell) - kept, 0, 0))

@@ -9,10 +9,12 @@ BREAKS = re.compile(r"[\t-\r\u2028\u2029]+")
 
 
 def printable(text: str) -> str:
+    """Replace each character that is unsafe to show with the replacement character."""
     return UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def one_line(text: str) -> str:
+    """Make the text printable, with a space in place of each run of tabs and line breaks."""
     return printable(BREAKS.sub(" ", text))
 
 

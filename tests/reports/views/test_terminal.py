@@ -1,3 +1,5 @@
+"""Pages as they are printed in a terminal."""
+
 import io
 import subprocess
 import sys
@@ -45,6 +47,18 @@ def test_no_number_is_cut_at_a_table_of_ten(columns, width, monkeypatch):
     assert "…" not in text
     for cell in (cell for row in table.rows for cell in row[1:]):
         assert cell.text in text and cell.note in text
+
+
+@pytest.mark.parametrize("width", range(60, 101, 8))
+def test_no_number_is_cut_to_make_room_for_long_text(width, monkeypatch):
+    monkeypatch.setenv("COLUMNS", str(width))
+    number = Cell("1,234,567", 1_234_567, "1,234,000 to 1,235,000")
+    rows = [[Cell(name), number, Cell(name), number] for name in samples.TEN[4:7]]
+    heading = "A heading that is far longer than any of its numbers"
+    table = Grid("T", ["Player", heading, "Rival", heading], rows, in_terminal=True)
+    text = printed(terminal.show, samples.page_of(table))
+    assert max(map(len, text.splitlines())) <= width
+    assert text.count(number.text) == text.count(number.note) == 6
 
 
 def test_numbers_line_up_with_their_notes_beside_them():
@@ -106,7 +120,8 @@ def test_a_closed_pipe_is_left_to_the_caller():
 
 def test_the_text_views_load_nothing_slow():
     code = (
-        "import sys, reports.views.terminal, reports.views.transcript, reports.views.csv_files;"
+        "import sys, reports.views.terminal, reports.views.csv_files;"
+        "import reports.views.replay.transcript;"
         "print({'matplotlib', 'jinja2', 'pandas', 'numba'} & set(sys.modules))"
     )
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -1,3 +1,5 @@
+"""Games as they are printed in a terminal."""
+
 import io
 
 import pytest
