@@ -1,69 +1,77 @@
 """Progress on stderr: a bar in a terminal, and an occasional line in a log."""
 
 import sys
+from collections.abc import Callable
 from datetime import timedelta
 from time import monotonic
-from typing import Any
+
+import rich.progress
+from rich.console import Console
+from rich.progress import BarColumn, ProgressColumn, Task, TextColumn
+from rich.text import Text
 
 from simulator.running.runner import Progress
 
-QUIET_SECONDS = 0.3  # What ends sooner needs no bar.
-LINE_SECONDS = 10
+FIRST_BAR_SECONDS, BAR_SECONDS = 0.3, 0.1  # A stage that ends before the first shows nothing.
+FIRST_LINE_SECONDS, LINE_SECONDS = 2, 10
+RATE_SECONDS = 300  # Tables play at very different speeds, so the rate is averaged over long.
+
+
+class StatusColumn(ProgressColumn):
+    """The games played, with the rate and the time left once rich can estimate them."""
+
+    def render(self, task: Task) -> Text:
+        of_total = f" of {task.total:,}" if task.total else ""
+        parts = [f"{task.completed:,}{of_total} games"]
+        if task.speed:
+            parts.append(f"{task.speed:,.0f} a second")
+            if task.time_remaining is not None:
+                parts.append(f"{timedelta(seconds=task.time_remaining)} left")
+        return Text(", ".join(parts))
 
 
 class ShownProgress(Progress):
-    def __init__(self, live: bool) -> None:
+    """Shows each stage as a bar if `live` and the screen can redraw one, and otherwise as lines."""
+
+    def __init__(self, live: bool, clock: Callable[[], float] = monotonic) -> None:
         self.live = live and (sys.stderr.isatty() or "ipykernel" in sys.modules)
-        self.bar: Any = None
+        self.clock = clock
 
     def begin(self, label: str, total: int | None) -> None:
-        self.label, self.total = label, total
-        self.done = self.played = 0
-        self.began = monotonic()
-        self.next_shown = self.began + (QUIET_SECONDS if self.live else LINE_SECONDS / 5)
+        self.bar = rich.progress.Progress(
+            TextColumn("{task.description}", markup=False),
+            BarColumn(bar_width=None),
+            StatusColumn(),
+            console=Console(stderr=True),
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+            speed_estimate_period=RATE_SECONDS,
+            get_time=self.clock,
+            disable=True,  # until there is something worth showing
+        )
+        self.bar.add_task(label, total=total or None)
+        self.task = self.bar.tasks[0]
+        self.bar.advance(self.task.id, 0)  # rich measures the rate from its first sample.
+        self.next_shown = self.clock() + (FIRST_BAR_SECONDS if self.live else FIRST_LINE_SECONDS)
 
     def advance(self, games: int, played_now: bool = True) -> None:
-        self.done += games
-        self.played += games * played_now
-        if monotonic() < self.next_shown:
-            return
-        self.next_shown = monotonic() + (0.1 if self.live else LINE_SECONDS)
+        if not played_now:  # Games from a checkpoint count as done, but not towards the rate.
+            self.bar.reset(self.task.id, completed=int(self.task.completed) + games)
+        self.bar.advance(self.task.id, games if played_now else 0)
+        if self.clock() >= self.next_shown:
+            self.next_shown = self.clock() + (BAR_SECONDS if self.live else LINE_SECONDS)
+            self.show()
+
+    def show(self) -> None:
         if self.live:
-            self.show_bar()
-        else:
-            print(f"{self.label}: {self.status()}", file=sys.stderr, flush=True)
-
-    def status(self) -> str:
-        rate = self.played / (monotonic() - self.began)
-        of_total = f" of {self.total:,}" if self.total else ""
-        status = f"{self.done:,}{of_total} games, {rate:,.0f} a second"
-        if not self.total or not rate:
-            return status
-        return f"{status}, {timedelta(seconds=round(max(self.total - self.done, 0) / rate))} left"
-
-    def show_bar(self) -> None:
-        from rich import progress
-        from rich.console import Console
-
-        if not self.bar:
-            label, status = (
-                progress.TextColumn(text, markup=False)
-                for text in ("{task.description}", "{task.fields[status]}")
-            )
-            self.bar = progress.Progress(
-                label,
-                progress.BarColumn(bar_width=None),
-                status,
-                console=Console(stderr=True),
-                auto_refresh=False,
-                transient=True,
-                redirect_stdout=False,
-            )
-            self.task = self.bar.add_task(self.label, total=self.total, status="")
+            self.bar.disable = False
             self.bar.start()
-        self.bar.update(self.task, completed=self.done, status=self.status(), refresh=True)
+            self.bar.refresh()
+        else:
+            status = StatusColumn().render(self.task).plain
+            print(f"{self.task.description}: {status}", file=sys.stderr, flush=True)
 
     def end(self) -> None:
-        if self.bar:
+        if self.bar.live.is_started:
             self.bar.stop()
-        self.bar = None
