@@ -23,7 +23,7 @@ NARROW, WIDE = 4.8, 7.6  # A narrow figure's text is still legible on a phone.
 MARGIN = 0.08
 PADDING = 0.14  # what the layout leaves above and below each part
 TITLE_SIZE = 11.5  # points
-TICK_SPACING = 0.6  # at least, which is room for "100,000"
+MOST_BINS = 6  # between the ticks of an axis
 LEGEND_HANDLE = 0.5  # an entry's sample line, with the space on both sides of it
 NOTHING_TO_DRAW = "There is nothing to draw: no values are known."
 
@@ -96,17 +96,24 @@ def across_panel(axes: Axes, y: Transform) -> Transform:
 
 
 def set_number_ticks(axis: Axis, room: float, percent: bool = False, integer: bool = False) -> None:
-    """Put ticks at round numbers, few enough to fit in `room`, with only the decimals they need."""
+    """Put ticks at round numbers, few enough to fit in `room`."""
     low, high = axis.get_view_interval()
-    bins, fewest = int(min(6, room / TICK_SPACING)), 1 if integer else 2
+    finest = tick_format((high - low) / MOST_BINS, percent)
+    widest = max(text_width(finest.format(x=end)) for end in (low, high))
+    bins, fewest = int(np.clip(room / (widest + 0.1), 2, MOST_BINS)), 1 if integer else 2
     locator = MaxNLocator(bins, steps=[1, 2, 5, 10], integer=integer, min_n_ticks=fewest)
     ticks = np.array(locator.tick_values(low, high))
-    decimals = max(0, -math.floor(math.log10(ticks[1] - ticks[0]) + (2 if percent else 0) + 1e-6))
     if percent:  # A margin round 0% or 100% gets no ticks, but a change can be truly negative.
         least, most = axis.get_data_interval()
         low, high = max(low, min(least, 0)), min(high, max(most, 1))
     axis.set_major_locator(FixedLocator([t for t in ticks.round(12) if low <= t <= high]))
-    axis.set_major_formatter(f"{{x:z,.{decimals}{'%' if percent else 'f'}}}")
+    axis.set_major_formatter(tick_format(ticks[1] - ticks[0], percent))
+
+
+def tick_format(step: float, percent: bool) -> str:
+    """Make a format string with just enough decimals to tell apart ticks `step` apart."""
+    decimals = max(0, -math.floor(math.log10(step * 100 if percent else step) + 1e-6))
+    return f"{{x:z,.{decimals}{'%' if percent else 'f'}}}"
 
 
 def as_array(values: Sequence[float | None] | Sequence[Sequence[float | None]]) -> np.ndarray:
