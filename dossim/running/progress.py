@@ -8,6 +8,7 @@ from time import monotonic
 import rich.progress
 from rich.console import Console
 from rich.progress import BarColumn, ProgressColumn, Task, TextColumn
+from rich.table import Column
 from rich.text import Text
 
 from simulator.running.runner import Progress
@@ -41,7 +42,7 @@ class ShownProgress(Progress):
         self.bar = rich.progress.Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(bar_width=None),
-            StatusColumn(),
+            StatusColumn(Column(no_wrap=True)),
             console=Console(stderr=True),
             auto_refresh=False,
             transient=True,

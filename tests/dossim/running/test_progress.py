@@ -26,7 +26,7 @@ class Stage:
 def terminal(monkeypatch):
     """Return a function that makes the captured stderr pass for a terminal."""
     monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.setenv("COLUMNS", "80")
     for name in ("FORCE_COLOR", "TTY_COMPATIBLE", "TTY_INTERACTIVE"):
         monkeypatch.delenv(name, raising=False)
     return lambda: monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
@@ -95,6 +95,14 @@ def test_a_terminal_gets_a_bar_that_is_redrawn_and_then_gives_the_cursor_back(te
     assert out == "" and "━" in err
     assert err.index("10 of 100 games") < err.index("20 of 100 games, 10 a second, 0:00:08 left")
     assert err.count(HIDE_CURSOR) == err.count(SHOW_CURSOR) == 1
+
+
+def test_the_bar_gives_way_to_a_long_status(terminal, capsys):
+    terminal()
+    stage = Stage(1_000_000, live=True)
+    stage.play(100_000, seconds=2)
+    stage.progress.end()
+    assert "100,000 of 1,000,000 games, 50,000 a second, 0:00:18 left" in capsys.readouterr().err
 
 
 def test_a_pipe_gets_lines_even_if_a_bar_is_asked_for(capsys):
