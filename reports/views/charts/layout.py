@@ -42,6 +42,8 @@ def new_panel(title: str, plot_height: float, width: float = NARROW) -> SubFigur
 def finish(panel: SubFigure) -> Figure:
     """Make the figure taller by the height of its text, which would otherwise squash the plots."""
     figure = panel.figure
+    for axes in panel.axes:
+        axes.yaxis.set_label_coords(0, 0.5)  # The label is empty, yet slow to place automatically.
     texts = [*figure.texts, *panel.texts, *panel.legends]
     pixels = [text.get_window_extent().height for text in texts]
     pixels += [(axes.get_tightbbox() or axes.bbox).height - axes.bbox.height for axes in panel.axes]
