@@ -16,7 +16,3 @@ def printable(text: str) -> str:
 def one_line(text: str) -> str:
     """Make the text printable, with a space in place of each run of tabs and line breaks."""
     return printable(BREAKS.sub(" ", text))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
