@@ -1,31 +1,32 @@
-"""Settings typed on one line, KEY=VALUE[,KEY=VALUE], as in --set, variants and players."""
+"""Reading KEY=VALUE[,KEY=VALUE] settings typed on one line, as in --set, variants and players."""
 
 import re
 
-from simulator.config.scanning import CURLY_QUOTES, STRAIGHTEN
-from simulator.config.values import plain_key
+from simulator.config.values import CURLY_QUOTES, USE_STRAIGHT_QUOTES, plain_key
 from simulator.errors import InputError, quoted
 
 # A quote opens only where a value can start and closes only where one can end, so that the
 # apostrophes of "Kids' table" and "O'Neil" are letters like any other.
-MARK = re.compile(r"""(?:^|(?<=[,=(\[{]))\s*+(?P<quote>["'])|[,()\[\]{}]""")
+DELIMITER = re.compile(r"""(?:^|(?<=[,=(\[{]))\s*+(?P<quote>["'])|[,()\[\]{}]""")
 CLOSING_QUOTE = {quote: re.compile(quote + r"\s*+(?=[,=)\]}]|$)") for quote in "\"'"}
 
 
 def split_commas(text: str) -> list[str]:
-    """The parts between commas. A comma inside brackets or quotes does not separate."""
+    """Split text at the commas that are outside brackets and quotes, and drop empty parts."""
     parts, start, at, depth = [], 0, 0, 0
-    while mark := MARK.search(text, at):
-        at = mark.end()
-        if mark["quote"]:
-            closing = CLOSING_QUOTE[mark["quote"]].search(text, at)
+    while found := DELIMITER.search(text, at):
+        at = found.end()
+        if found["quote"]:
+            closing = CLOSING_QUOTE[found["quote"]].search(text, at)
             if not closing:
                 raise InputError(f"Close the quote opened in {quoted(text[start:])}.")
             at = closing.end()
-        elif mark[0] != ",":
-            depth = depth + 1 if mark[0] in "([{" else max(depth - 1, 0)
+        elif found[0] in "([{":
+            depth += 1
+        elif found[0] in ")]}":
+            depth = max(depth - 1, 0)
         elif depth == 0:
-            parts.append(text[start : mark.start()])
+            parts.append(text[start : found.start()])
             start = at
     if depth:
         raise InputError(f"Close the bracket opened in {quoted(text[start:])}.")
@@ -33,26 +34,29 @@ def split_commas(text: str) -> list[str]:
 
 
 def read_settings(text: str) -> dict[str, str]:
+    """Read KEY=VALUE pairs. Keys get their standard spelling, and values stay text."""
     settings = {}
     for part in split_commas(text):
         spelling, equals, value = part.partition("=")
-        key = plain_key(unquoted(spelling))
+        key = plain_key(unquote(spelling))
         if not (key and equals):
             raise not_a_setting(part, text)
         if key in settings:
             raise InputError(f"{quoted(key)} is given twice in {quoted(text)}. Keep one.")
-        settings[key] = unquoted(value)
+        settings[key] = unquote(value)
     return settings
 
 
-def unquoted(typed: str) -> str:
+def unquote(typed: str) -> str:
+    """Remove the spaces and the pair of straight quotes round a key or value, if it has them."""
     text = typed.strip()
     if text.startswith(CURLY_QUOTES):
-        raise InputError(STRAIGHTEN)
+        raise InputError(USE_STRAIGHT_QUOTES)
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
 
 
 def not_a_setting(part: str, text: str) -> InputError:
+    """Make the error for a part that is not KEY=VALUE, such as the 1 of slip=0,1."""
     remedy = "Write KEY=VALUE, with commas between settings."
     if part[0].isdigit() and "=" in text:
         remedy = "A comma separates settings: write numbers as 0.5 or 1000, and lists as [1,2,3]."

@@ -1,35 +1,35 @@
-"""The one reader of rule, strategy and batch files: TOML, and what people type when they mean it.
+"""Reading rule, strategy and batch files: TOML, and what people type when they mean it.
 
-A line that is not quite TOML but has one plain meaning is read that way, with unquoted words as
-text for simulator.values to convert. Anything else is refused with its file and line.
+toml_rewriting turns the text into strict TOML, tomllib parses that, and the result is gathered
+into tables that know the line of each key. Unquoted words stay text, for a ValueType to convert.
 """
 
-import re
+import tomllib
 from collections.abc import Iterable
+from datetime import date, time
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias
 
-from simulator.config.scanning import REST_OF_LINE, Scanner
-from simulator.config.text_files import MAX_FILE_BYTES, text_of, tidied
+from simulator.config.text_files import CONTROL_CHARACTER, MAX_FILE_BYTES, normalise_text, text_of
+from simulator.config.toml_rewriting import MAX_NESTING, TOO_DEEP, Key, Rewriter
 from simulator.config.values import plain_key
 from simulator.errors import InputError, located, quoted, unknown
 
-MAX_NESTING = 20
-PASTED_FENCE = re.compile("`+(?:toml)?", re.IGNORECASE)
-THOUSANDS_GROUP = re.compile(r"(?<=[0-9],)0[0-9]+")
-FURTHER_SETTING = re.compile(r"(?<=,)[\w.-]+=")
+TomlValue: TypeAlias = "str | int | float | date | time | list[TomlValue] | TomlTable"
+# What tomllib makes of rewritten text, in which every key is a number.
+Parsed: TypeAlias = "str | int | float | date | time | list[Parsed] | dict[str, Parsed]"
 
 
-class TomlTable(dict[str, Any]):
-    """A table of a file, with its keys in their one spelling, that knows where each was written."""
+class TomlTable(dict[str, TomlValue]):
+    """A table of a file. Its keys have their standard spelling, and it knows the line of each."""
 
-    def __init__(self, file: str, line: int | None = None, depth: int = 0) -> None:
+    def __init__(self, file: str, line: int | None = None) -> None:
         super().__init__()
-        self.file, self.line, self.depth = file, line, depth
+        self.file, self.line = file, line
         self.lines: dict[str, int] = {}
 
     def where(self, key: str | None = None) -> str:
-        """A place for a message: the key's line, else the heading's, else just the file."""
+        """Name a place for a message: the key's line, else the heading's, else just the file."""
         line = self.line if key is None else self.lines.get(plain_key(key), self.line)
         return f"{self.file}, line {line}" if line else self.file
 
@@ -43,6 +43,7 @@ class TomlTable(dict[str, Any]):
 
 
 def read_file(path: Path) -> TomlTable:
+    """Read a settings file. An empty one is refused, since it was probably never saved."""
     text = text_of(path)
     if not text.strip():
         raise InputError(f"{path} is empty. Write its settings, and check that it was saved.")
@@ -50,139 +51,70 @@ def read_file(path: Path) -> TomlTable:
 
 
 def read_text(text: str, name: str) -> TomlTable:
+    """Read the text of a settings file, which messages call by the given name."""
     if len(text) > MAX_FILE_BYTES:
         raise InputError(f"{name} is longer than the limit of {MAX_FILE_BYTES:,} characters.")
-    return Reader(tidied(text), name).document()
+    text = normalise_text(text)
+    if found := CONTROL_CHARACTER.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise InputError(f"{name}, line {line}: Delete the control character {quoted(found[0])}.")
+    rewriter = Rewriter(text)
+    try:
+        toml = rewriter.document()
+    except InputError as error:
+        raise InputError(f"{name}, line {rewriter.line}: {error}") from None
+    return TableBuilder(name, rewriter.keys).fill(TomlTable(name), tomllib.loads(toml), depth=0)
 
 
-class Reader(Scanner):
-    """Builds the tables and lists, keeping the line of each key."""
+class TableBuilder:
+    """Gives parsed TOML its keys back, joining the parts of a table and refusing repeated keys."""
 
-    def __init__(self, text: str, name: str) -> None:
-        super().__init__(text, name)
-        self.top = TomlTable(name)
-        # By id: the tables that only a longer name has mentioned, and the lists made by [[...]].
-        self.implied: set[int] = set()
-        self.repeatable: set[int] = set()
+    def __init__(self, file: str, keys: list[Key]) -> None:
+        self.file, self.keys = file, keys
+        # The mark with which each key was defined, by the id of its table and its name.
+        self.marks: dict[tuple[int, str], str] = {}
 
-    def document(self) -> TomlTable:
-        section = self.top
-        while self.has_more():
-            if self.sees(";", "//"):
-                self.take(REST_OF_LINE)
-            elif self.sees("```"):
-                self.take(PASTED_FENCE)
-            elif self.sees("["):
-                section = self.heading()
+    def fill(self, table: TomlTable, parsed: dict[str, Parsed], depth: int) -> TomlTable:
+        """Add parsed settings to a table, and return it."""
+        for number, value in parsed.items():
+            key = self.keys[int(number)]
+            if key.name in table:
+                self.extend(table, key, value, depth + 1)
             else:
-                self.entry(section, inside_brackets=False)
-            if not self.at_line_end():
-                raise self.error(
-                    f"Cannot read {quoted(self.peek(REST_OF_LINE))} at the end of the line. Write "
-                    "one setting on each line, with one pair of quotes round the whole of any text."
-                )
-        return self.top
+                table[key.name] = self.convert(key, value, depth + 1)
+                table.lines[key.name], self.marks[id(table), key.name] = key.line, key.mark
+        return table
 
-    def heading(self) -> TomlTable:
-        typed = self.peek(REST_OF_LINE)
-        self.skips("[")
-        repeated = self.skips("[")
-        path = self.dotted_key()
-        if not (path and self.skips("]") and (not repeated or self.skips("]"))):
-            raise self.error(f"Cannot read the heading {quoted(typed)}. Write [name] or [[name]].")
-        parent, key = self.descend(self.top, path[:-1]), path[-1]
-        section = self.section_at(parent.depth + 1)
-        if repeated:
-            if id(parent.get(key)) not in self.repeatable:
-                self.repeatable.add(id(self.put(parent, key, [], self.line)))
-            parent[key].append(section)
-        elif id(parent.get(key)) in self.implied:
-            section = parent[key]
-            self.implied.remove(id(section))
-        else:
-            self.put(parent, key, section, self.line)
-        return section
-
-    def entry(self, section: TomlTable, inside_brackets: bool) -> None:
-        start, line = self.at, self.line
-        path = self.dotted_key()
-        if not (path and (self.skips("=") or self.skips(":"))):
-            self.at = start
-            raise self.error(
-                f"Cannot read {quoted(self.peek(REST_OF_LINE))}. Write a setting as key = value, "
-                "and start a comment with #."
-            )
-        parent = self.descend(section, path[:-1])
-        self.put(parent, path[-1], self.value(parent.depth + 1, inside_brackets), line)
-
-    def descend(self, section: TomlTable, path: list[str]) -> TomlTable:
-        for key in path:
-            if id(section.get(key)) in self.repeatable:
-                section = section[key][-1]
-            elif isinstance(section.get(key), TomlTable):
-                section = section[key]
-            else:
-                section = self.put(section, key, self.section_at(section.depth + 1), self.line)
-                self.implied.add(id(section))
-        return section
-
-    def put(self, section: TomlTable, key: str, value: Any, line: int) -> Any:
-        if key in section:
-            raise self.error(
-                f"{quoted(key)} is given twice, here and on line {section.lines[key]}. Keep one.",
-                line,
-            )
-        section[key], section.lines[key] = value, line
-        return value
-
-    def section_at(self, depth: int) -> TomlTable:
-        self.check_nesting(depth)
-        return TomlTable(self.name, self.line, depth)
-
-    def check_nesting(self, depth: int) -> None:
+    def convert(self, key: Key, value: Parsed, depth: int) -> TomlValue:
+        """Turn each dictionary in a parsed value into a TomlTable."""
+        if not isinstance(value, dict | list):
+            return value
         if depth > MAX_NESTING:
-            raise self.error(f"Lists and tables may be nested at most {MAX_NESTING} deep.")
+            raise InputError(f"{self.file}, line {key.line}: {TOO_DEEP}")
+        if isinstance(value, dict):
+            return self.fill(TomlTable(self.file, key.line), value, depth)
+        return [self.convert(self.place_of(item, key), item, depth + 1) for item in value]
 
-    def value(self, depth: int, inside_brackets: bool) -> Any:
-        self.refuse_curly_quotes()
-        if self.sees('"', "'"):
-            return self.quoted_text()
-        if self.skips("["):
-            return self.list_value(depth)
-        if self.skips("{"):
-            section = self.section_at(depth)
-            while self.has_item("}", section.line, first=not section):
-                self.entry(section, inside_brackets=True)
-            return section
-        return self.bare_value(inside_brackets)
+    def place_of(self, item: Parsed, list_key: Key) -> Key:
+        """Choose the key that locates a list's item: its own first key, if it is a {table}."""
+        if list_key.mark == "=" and isinstance(item, dict) and item:
+            return self.keys[int(next(iter(item)))]
+        return list_key
 
-    def list_value(self, depth: int) -> list[Any]:
-        self.check_nesting(depth)
-        items: list[Any] = []
-        line, after_setting = self.line, False
-        while self.has_item("]", line, first=not items):
-            if self.peek(THOUSANDS_GROUP):
-                raise self.error(
-                    "In a list, a comma separates items. Write numbers as 1000 or 0.05."
+    def extend(self, table: TomlTable, key: Key, value: Parsed, depth: int) -> None:
+        """Add to what a key already holds. Only a table or a list of [[tables]] can be added to."""
+        match self.marks[id(table), key.name], key.mark, table[key.name], value:
+            case "]]", "]]", list(tables), list([new]):  # [[a]], then [[a]]
+                tables.append(self.convert(key, new, depth + 1))
+            case "]]", ".", [*_, TomlTable() as last], dict(more):  # [[a]], then [a.b]
+                self.fill(last, more, depth + 1)
+            case _, ".", TomlTable() as inner, dict(more):  # a.b = 1, then a.c = 2
+                self.fill(inner, more, depth)
+            case ".", "]", TomlTable() as inner, dict(more):  # [a.b], then [a]
+                self.marks[id(table), key.name] = key.mark
+                self.fill(inner, more, depth)
+            case _:
+                raise InputError(
+                    f"{self.file}, line {key.line}: {quoted(key.name)} is given twice, "
+                    f"here and on line {table.lines[key.name]}. Keep one."
                 )
-            if after_setting and self.peek(FURTHER_SETTING):
-                raise self.error(
-                    f"The setting after {quoted(items[-1])} may belong to it or be the next item. "
-                    "Put each item of the list in quotes."
-                )
-            bare = not self.sees('"', "'")
-            items.append(self.value(depth + 1, inside_brackets=True))
-            after_setting = bare and isinstance(items[-1], str) and "=" in items[-1]
-        return items
-
-    def has_item(self, closer: str, opened_on: int | None, first: bool) -> bool:
-        """Move to the next item between brackets, or past the closing one."""
-        self.has_more()
-        separated = first or self.skips(",")
-        more = self.has_more()
-        if self.skips(closer):
-            return False
-        if more and separated:
-            return True
-        before = f" or a comma before {quoted(self.peek(REST_OF_LINE))}" if more else ""
-        raise self.error(f"The bracket opened here needs its {closer}{before}.", opened_on)

@@ -1,4 +1,4 @@
-"""The kinds of value that users type, each read the same way from a file, a flag or Python."""
+"""The types of value that users give, each read the same way from a file, a flag or Python."""
 
 import math
 import numbers
@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, Protocol
+from typing import Protocol, TypeVar
 
 from simulator.errors import InputError, quoted
 
@@ -17,27 +17,39 @@ THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+")
 # Much of the world writes a thousand this way, so reading it as 1 could be a silent misreading.
 DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.000")
 MULTIPLES = {"k": 1_000, "m": 1_000_000}
+CURLY_QUOTES = tuple("“”„‟‘’‚‛«»″")
+USE_STRAIGHT_QUOTES = (
+    'Curly quotes, as a word processor types them, cannot enclose text. Use straight ones: "'
+)
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
 
 def plain_key(key: str) -> str:
-    """The one spelling of a key: "Color-Bonus" and "colour bonus" are both colour_bonus."""
+    """Give a key its standard spelling: "Color-Bonus" and "colour bonus" become colour_bonus."""
     return re.sub(r"[\s_-]+", "_", key.strip().lower()).replace("color", "colour")
 
 
 def plain_word(word: object) -> str:
-    """The one spelling of a name or choice: "No_Color Bonus" is no-colour-bonus."""
+    """Give a name or choice its standard spelling: "No_Color Bonus" becomes no-colour-bonus."""
     return plain_key(str(word)).replace("_", "-")
 
 
 def exact_number(value: object) -> Decimal | None:
-    """The finite number that a value spells, if any: 5, "5.0", "1e6", "250k" or "1,000"."""
+    """Read a finite number, such as 5, "5.0", "1e6", "250k" or "1,000", or else return None."""
     if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
         return None
     if isinstance(value, numbers.Integral):
         return Decimal(int(value))
     if not isinstance(value, str):
         return Decimal(float(value)) if math.isfinite(value) else None
-    text = value.strip().lower().replace("_", "").replace("−", "-")
+    return parse_number(value)
+
+
+def parse_number(typed: str) -> Decimal | None:
+    """Read a number from text, as a Decimal so that a large whole number keeps every digit."""
+    text = typed.strip().lower().replace("_", "").replace("−", "-")
     if THOUSANDS.fullmatch(text):
         text = text.replace(",", "")
     multiple = MULTIPLES.get(text[-1:], 1)
@@ -45,16 +57,19 @@ def exact_number(value: object) -> Decimal | None:
     return Decimal(text) * multiple if NUMBER.fullmatch(text) else None
 
 
-class ValueType(Protocol):
+class ValueType(Protocol[T_co]):
+    """The values that a setting accepts, and how to convert what a user gave into one of them."""
+
     @property
     def allowed(self) -> str:
-        """What may be written, as it would follow "must be"."""
+        """Describe the accepted values, in words that can follow "must be"."""
 
-    def convert(self, value: object) -> Any:
-        """The value in its one proper form, or None if it is not allowed."""
+    def convert(self, value: object) -> T_co | None:
+        """Convert a value to this type, or return None if it is not accepted."""
 
 
-def read_value(name: str, kind: ValueType, value: object) -> Any:
+def read_value(name: str, kind: ValueType[T], value: object) -> T:
+    """Convert the value of the named setting, or refuse it and say what is accepted."""
     converted = kind.convert(value)
     if converted is None:
         raise InputError(f"{name} must be {kind.allowed}, not {quoted(value)}.")
@@ -63,6 +78,8 @@ def read_value(name: str, kind: ValueType, value: object) -> Any:
 
 @dataclass(frozen=True)
 class IntRange:
+    """A whole number from low to high, both included."""
+
     low: int
     high: int
 
@@ -79,6 +96,8 @@ class IntRange:
 
 @dataclass(frozen=True)
 class FloatRange:
+    """A number from low to high, both included."""
+
     low: float = -1e12
     high: float = 1e12
 
@@ -95,16 +114,20 @@ class FloatRange:
 
 @dataclass(frozen=True)
 class Flag:
+    """True or false, which may also be written as yes or no, on or off, and 1 or 0."""
+
     allowed = "true or false"
 
     def convert(self, value: object) -> bool | None:
         word = plain_word(value)
-        return True if word in YES else False if word in NO else None
+        if word in YES | NO:
+            return word in YES
+        return None
 
 
 @dataclass(frozen=True)
 class Choice:
-    """One of a few words. If one of them is "off", false means that and true means the first."""
+    """One of a few words. If they include "off", false means "off" and true the first word."""
 
     words: tuple[str, ...]
 
@@ -121,6 +144,8 @@ class Choice:
 
 @dataclass(frozen=True)
 class IntList:
+    """A fixed number of whole numbers, given as a list or as text such as "3, 0, 2"."""
+
     length: int
     each: IntRange
 
@@ -128,29 +153,31 @@ class IntList:
     def allowed(self) -> str:
         return f"a list of {self.length} whole numbers from {self.each.low} to {self.each.high}"
 
-    def convert(self, value: object) -> tuple[int | None, ...] | None:
+    def convert(self, value: object) -> tuple[int, ...] | None:
         if isinstance(value, str):
             value = re.split(r"[\s,]+", value.strip("[]() ,"))
         if not isinstance(value, list | tuple) or len(value) != self.length:
             return None
-        items = tuple(self.each.convert(item) for item in value)
-        return None if None in items else items
+        items = tuple(item for item in map(self.each.convert, value) if item is not None)
+        return items if len(items) == self.length else None
 
 
 @dataclass(frozen=True)
 class Name:
+    """A short line of text, with each run of white space reduced to one space."""
+
     allowed = "one line of text, 1 to 80 characters long"
 
     def convert(self, value: object) -> str | None:
         if isinstance(value, bool) or not isinstance(value, str | int | float):
             return None
         text = " ".join(str(value).split())
-        hidden = re.search("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", text)
-        return text if 1 <= len(text) <= 80 and not hidden else None
+        has_unprintable = re.search("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", text)
+        return text if 1 <= len(text) <= 80 and not has_unprintable else None
 
 
 def written(value: object) -> str:
-    """A value as it is typed after KEY= on the command line."""
+    """Write a value as it is typed after KEY= on the command line."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list | tuple):
@@ -158,13 +185,15 @@ def written(value: object) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
-def as_list(given: Any) -> list[Any]:
-    """An option that takes several things also takes one, or none."""
+def as_list(given: object) -> list[object]:
+    """List what was given for an option that takes several things, one thing or None."""
     if given is None:
         return []
-    several = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
-    return list(given) if several else [given]
+    if isinstance(given, Iterable) and not isinstance(given, str | Mapping):
+        return list(given)
+    return [given]
 
 
 def settings_text(settings: Mapping[str, object], separator: str = ", ") -> str:
+    """Write settings as KEY=VALUE pairs, as they are typed on the command line."""
     return separator.join(f"{key}={written(value)}" for key, value in settings.items())

@@ -1,6 +1,6 @@
 """KEY=VALUE[,KEY=VALUE] on the command line."""
 
-from contextlib import suppress
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -61,5 +61,15 @@ def test_bad_settings_are_explained(text, cause):
 @settings(derandomize=True, database=None, deadline=None, max_examples=200)
 @given(st.text("aB1=,.[]()'\" “") | st.text())
 def test_any_text_gives_settings_or_an_input_error(text):
-    with suppress(InputError):
-        assert len(read_settings(f"a={text}")) == len(split_commas(f"a={text}"))
+    try:
+        read = read_settings(f"a={text}")
+    except InputError as error:
+        assert re.search("Close the|given twice|as a setting|Curly quotes", str(error))
+    else:
+        assert len(read) == len(split_commas(f"a={text}"))
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.dictionaries(st.text("ab1.", min_size=1), st.text("aB1=,.[]() ’é")))
+def test_quoted_settings_are_read_back_exactly(pairs):
+    assert read_settings(",".join(f'{key}="{value}"' for key, value in pairs.items())) == pairs

@@ -2,14 +2,16 @@
 
 import json
 import pickle
+import re
+import time
 import tomllib
-from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simulator.config.toml_files import MAX_NESTING, TomlTable, read_text
+from simulator.config.toml_files import TomlTable, read_file, read_text
+from simulator.config.toml_rewriting import MAX_NESTING
 from simulator.errors import InputError
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
@@ -44,6 +46,10 @@ def read(text):
         ("[[Rules]]\nadd = 1\n[[ rules ]]\nadd = 2", {"rules": [{"add": 1}, {"add": 2}]}),
         ("; a remark\n// another\na = 1", {"a": 1}),
         ("```toml\na = 1\n```", {"a": 1}),
+        ("set = {\n a = 1, # one\n b = 2,\n}", {"set": {"a": 1, "b": 2}}),
+        ("set = {a = 1}\nSet.b = 2", {"set": {"a": 1, "b": 2}}),
+        ("weights.a = 1\n[Weights]\nb = 2", {"weights": {"a": 1, "b": 2}}),
+        ("a = [1#one, and more\n, 2]", {"a": [1, 2]}),
         ('"1.Slip" = 0.5', {"1.slip": 0.5}),
         ("\ufeffa = 1\r\nb = 2\rc = 3", {"a": 1, "b": 2, "c": 3}),
     ],
@@ -68,6 +74,12 @@ def test_a_windows_path_keeps_its_backslashes(path):
         ('name = "Kids”', "Curly quotes"),
         ("‘name’ = 1", "Curly quotes"),
         ("play = [‘greedy’]", "Curly quotes"),
+        ("weights.“shed” = 1", "Curly quotes"),
+        ('"name = 1', "Close the quote"),
+        ('name = """C:\\Users\n"""', "backslash doubled"),
+        ("set = {a = 1, A = 2}", "given twice"),
+        ("play = [a\n b]", "needs its ] or a comma before 'b]'"),
+        ("set = {a = 1\n[[study]]", "needs its }"),
         ('name = "Kids', "Close the quote"),
         ('name = Kids"', "without its pair"),
         ("name = 'Kids' table'", "one pair of quotes"),
@@ -100,9 +112,41 @@ def test_what_is_ambiguous_or_wrong_is_named_with_its_line(text, cause):
     assert cause in str(raised.value)
 
 
-def test_a_heading_given_twice_is_refused():
-    with pytest.raises(InputError, match=r"line 3: 'weights' is given twice"):
-        read("[weights]\nshed = 1\n[Weights]\npoints = 1")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[weights]\nshed = 1\n[Weights]\npoints = 1",
+        "[weights.a]\n[weights]\n[weights]",
+        "[[weights]]\n\n[weights]",
+        "weights = [{a = 1}]\n\n[[weights]]",
+        "weights = {a = 1}\n\n[weights]",
+    ],
+)
+def test_a_heading_given_twice_is_refused(text):
+    with pytest.raises(InputError, match=r"line 3: 'weights' is given twice, here and on line 1"):
+        read(text)
+
+
+def test_an_empty_file_is_refused(tmp_path):
+    (tmp_path / "house.toml").write_text(" \n")
+    with pytest.raises(InputError, match=r"house\.toml is empty"):
+        read_file(tmp_path / "house.toml")
+
+
+def test_headings_dots_and_brackets_count_together_towards_the_nesting_limit():
+    start = "[" + ".".join("a" * (MAX_NESTING - 2)) + "]\n"
+    assert read(start + "b.c = [1]") == tomllib.loads(start + "b.c = [1]")
+    with pytest.raises(InputError, match=r"line 2: .* nested at most"):
+        read(start + "b.c = [[1]]")
+
+
+@pytest.mark.parametrize("start", ["", "[", 'a = "', 'a = """', "a = [", "a = {"])
+@pytest.mark.parametrize("piece", [" ", "a.", "(", '\\"', "\t\u200b", "`"])
+def test_a_long_unfinished_line_is_refused_quickly(start, piece):
+    began = time.process_time()
+    with pytest.raises(InputError, match="line 1"):
+        read(start + piece * 100_000 + "x")
+    assert time.process_time() - began < 2
 
 
 def test_huge_input_is_refused_or_left_as_text():
@@ -111,7 +155,7 @@ def test_huge_input_is_refused_or_left_as_text():
     assert read("a = " + "9" * 5_000) == {"a": "9" * 5_000}
 
 
-def test_sections_know_their_lines():
+def test_tables_know_their_lines():
     top = read('a = """\n\n"""\nb = [\n1]\n\n[[rules]]\nAdd = 1\n[[rules]]\nset = {\nc = 1}')
     first, second = pickle.loads(pickle.dumps(top))["rules"]
     assert top.where() == top.where("absent") == "house.toml"
@@ -119,6 +163,11 @@ def test_sections_know_their_lines():
     assert first.where() == first.where("absent") == "house.toml, line 7"
     assert first.where("ADD") == "house.toml, line 8"
     assert second["set"].where("c") == "house.toml, line 11"
+
+
+def test_each_table_in_a_list_knows_its_own_line():
+    studies = read("study = [\n{kind = run},\n{kind = sweep},\n]")["study"]
+    assert [study.where() for study in studies] == ["house.toml, line 2", "house.toml, line 3"]
 
 
 def test_a_misspelt_key_is_named_with_the_nearest():
@@ -186,7 +235,11 @@ PIECES = [*"[]{}=:,.#\"'\\\n\r \xa0“’a1", "[[a]]\n", "[a.b]\n", "\na = ", "\
 
 @seeded
 @given(st.lists(st.sampled_from(PIECES)).map("".join) | st.text())
-def test_any_text_gives_a_section_or_an_input_error(text):
+def test_any_text_gives_a_table_or_an_error_with_its_line(text):
     for start in ("", "b = ", "b = [", "b = {"):
-        with suppress(InputError):
-            assert isinstance(read(start + text), TomlTable)
+        try:
+            table = read(start + text)
+        except InputError as error:
+            assert re.match(r"house\.toml, line \d+: .*\w", str(error))
+        else:
+            assert isinstance(table, TomlTable) and table.lines.keys() == table.keys()

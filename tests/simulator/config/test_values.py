@@ -13,6 +13,7 @@ from simulator.config.values import (
     IntList,
     IntRange,
     Name,
+    as_list,
     read_value,
     written,
 )
@@ -59,6 +60,14 @@ def test_a_wrong_value_is_refused_with_what_is_allowed(kind, values):
     for value in values:
         with pytest.raises(InputError, match=f"^x must be {re.escape(kind.allowed)}, not "):
             read_value("x", kind, value)
+
+
+@pytest.mark.parametrize(
+    ("option", "items"),
+    [(None, []), ("ab", ["ab"]), (3, [3]), ({"a": 1}, [{"a": 1}]), (range(2), [0, 1])],
+)
+def test_an_option_for_several_things_takes_one_or_none(option, items):
+    assert as_list(option) == items
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)
