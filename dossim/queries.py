@@ -49,7 +49,7 @@ def replay(
     seed: Count | None = None,
     uncompiled: bool = False,
 ) -> Iterator[Event]:
-    """Yield the events of `games` games from number `game`, as the run with that seed played them."""
+    """Yield the events of `games` games from number `game`, as a run with that seed plays them."""
     context = StudyContext.read(Roster(uncompiled=uncompiled), rules, set, seed)
     table, numbers = games_to_replay(context, players, game, games)
     return (event for number in numbers for event in events_of(table, number))

@@ -54,7 +54,7 @@ def resume(
 
 
 def finish_writing(folder: Folder, report: bool) -> Result:
-    """Write any files that a finished study lacks, if it was stopped just after saving its result."""
+    """Write any files that a finished study lacks, as it may have been stopped while drawing."""
     with folder.locked():
         result = load(folder.path)
         if path := result._study.output.get("save_games"):

@@ -67,7 +67,7 @@ def command_rate(*arguments: object) -> float:
     return float(result["turns"] / result["timing"]["play_seconds"])
 
 
-def strategy_rate(player: str | Path) -> float:
+def strategy_rate(player: str) -> float:
     result = dossim.run([player] * 2, games=4_000, workers=1).to_dict()
     return float(result["turns"] / result["timing"]["play_seconds"])
 
@@ -112,9 +112,9 @@ def threads(scratch: Path) -> None:
 
 def strategies(scratch: Path) -> None:
     others = [name for name in HEURISTICS if name != "greedy"]
-    for player in [*others, "tuned", EXAMPLES / "greedy.py", EXAMPLES / "greedy.toml"]:
+    for player in [*others, "tuned", str(EXAMPLES / "greedy.py"), str(EXAMPLES / "greedy.toml")]:
         ours, greedy = partial(strategy_rate, player), partial(strategy_rate, "greedy")
-        side_by_side(f"turns/s, {Path(str(player)).name} against greedy", ours, greedy, runs=21)
+        side_by_side(f"turns/s, {Path(player).name} against greedy", ours, greedy, runs=21)
 
 
 def seconds_for(action: Callable[[], object]) -> float:

@@ -1,7 +1,7 @@
 """Turning a function that scores one move into a policy: the compiled function that picks a move.
 
 A policy is given its own record, the public state, the rules and the legal moves, and so cannot see
-a hidden card. It is compiled together with its scoring function, so a word never read costs nothing.
+a hidden card. It is compiled together with its scoring function, so an unread word costs nothing.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""A player's source, once loaded: a built-in strategy, a Python function, or a file of either form."""
+"""A player's source, once loaded: a built-in strategy, a Python function, or a file."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace

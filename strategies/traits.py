@@ -7,6 +7,7 @@ from simulator.config.toml_files import TomlTable
 from simulator.config.values import FloatRange, IntRange, Name, ValueType, read_value
 from simulator.errors import located
 from simulator.names import declare_names
+from simulator.results.tags import Json
 from simulator.running.tables import Traits
 
 
@@ -32,7 +33,7 @@ declare_names(TRAITS, "{name} is a trait of a player: write it as in greedy:{nam
 
 def with_traits(traits: Traits, typed: Mapping[str, object]) -> Traits:
     """Check some traits as they were typed, and return `traits` with those changed."""
-    values = {key: read_value(key, TRAITS[key].value_type, value) for key, value in typed.items()}
+    values: Json = {key: read_value(key, TRAITS[key].value_type, value) for key, value in typed.items()}
     return Traits(**vars(traits) | values)
 
 

@@ -174,7 +174,7 @@ def merged(shared: Options, own: Options) -> Options:
 
 
 def options_in(section: TomlTable, kind: StudyKind, strict: bool) -> tuple[Options, dict[str, str]]:
-    """Return a section's options and the line of each. Unless `strict`, skip any that do not suit."""
+    """Return a section's options and their lines. Unless `strict`, skip any that do not suit."""
     options: Options = {}
     places = {}
     for key, typed in section.items():

@@ -138,7 +138,7 @@ def show_strategy(name: str, as_json: bool) -> None:
 
 
 def listing_of(player: "Player") -> StrategyListing:
-    """Describe a strategy. Of a TOML one's parameters, which are all the words, zeros are left out."""
+    """Describe a strategy. A TOML one has a parameter for every word, so zeros are left out."""
     from strategies.weighted.strategy import WeightedStrategy
 
     is_toml = isinstance(player.strategy, WeightedStrategy)

@@ -131,7 +131,7 @@ def play_and_save(
 
 
 def is_worth_keeping(study: SavedStudy, error: BaseException) -> bool:
-    """Say whether to keep a failed study. One whose input fails at once would only be in the way."""
+    """Say whether to keep a failed study. One that fails at once would only be in the way."""
     brief = study.timing["play_seconds"] < CHECKPOINT_SECONDS and "resumed" not in study.timing
     return not (brief and isinstance(error, InputError))
 

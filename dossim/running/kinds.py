@@ -20,7 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Result])
 
 @dataclass(frozen=True)
 class StudyKind:
-    """A kind of study: its Python function, and its shell command with options of the same names."""
+    """A kind of study: its Python function, and its command, whose options it shares."""
 
     function: Callable[..., Result]
     command: click.Command

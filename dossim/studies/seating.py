@@ -36,7 +36,7 @@ def shifted_tables(entrants: int, size: int) -> list[list[int]]:
     """List a sample of tables, made by shifting a few round a ring of the entrants.
 
     That seats each entrant equally often. Two entrants meet if the gap between them is one of a
-    table's gaps, so each table is made from the gaps that have been used least, until all have been.
+    table's gaps, so each table is made from the gaps used least so far, until all have been used.
     """
     used: Counter[int] = Counter()
     tables: list[tuple[int, ...]] = []

@@ -86,7 +86,8 @@ def move_without_policy(game: GameState, me: PlayerState, slips: bool) -> Move:
 def choose_move(game: GameState, me: PlayerState, may_be_forced: bool) -> Move:
     """Get the player's choice among the legal moves.
 
-    `may_be_forced` says that traits or rules might leave one move or none, which takes listing them.
+    `may_be_forced` says that traits or rules might leave one move or none. Finding out
+    takes listing the moves, which is slow.
     """
     public = game.public
     slips = me.slip > 0 and uniform(next_player_bits(public)) < me.slip

@@ -37,7 +37,8 @@ RANK_BY_CARD = np.array([rank_of(card) for card in range(CARD_CODES)])
 CARDS_BY_RANK = np.array(
     [sum(1 << card for card in CARDS if rank_of(card) == rank) for rank in range(RANKS)]
 )
-RANK_BITS = np.array([0, *(ranks_of_reds(1 << first_card_of(rank)) for rank in REAL_RANKS)])
+with np.errstate(over="ignore"):  # The multiplication that packs ranks is meant to wrap round.
+    RANK_BITS = np.array([0, *(ranks_of_reds(1 << first_card_of(rank)) for rank in REAL_RANKS)])
 INCLUDES = np.arange(RANK_SETS)[:, None] & RANK_BITS != 0  # [set of ranks, rank]
 
 

@@ -50,7 +50,7 @@ def explaining_damage(path: Path) -> Iterator[None]:
 
 
 def checksum(document: Json) -> str:
-    """Hash a saved study. A changed digit is still JSON, and would give a plausible wrong number."""
+    """Hash a saved study. A changed digit is still JSON, and would give a wrong result."""
     hashed = hashlib.sha256()
     for key in CHECKSUMMED:
         hashed.update(json.dumps(document[key]).encode())

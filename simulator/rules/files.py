@@ -5,9 +5,10 @@ import os
 import textwrap
 from collections.abc import Mapping
 from pathlib import Path
+from typing import cast
 
 from simulator.config.text_files import files_in
-from simulator.config.toml_files import TomlTable, read_file
+from simulator.config.toml_files import TomlTable, TomlValue, read_file
 from simulator.config.values import Name, plain_key, plain_word, read_value
 from simulator.errors import InputError, located, quoted, unknown
 from simulator.names import declare_names, homes_of
@@ -45,7 +46,7 @@ def as_toml_table(options: Mapping[str, object]) -> TomlTable:
         key = plain_key(str(spelling))
         if key in entries:
             raise InputError(f"{key} is given twice. Keep one.")
-        entries[key] = value
+        entries[key] = cast(TomlValue, value)  # Each is checked as it is read.
     return entries
 
 

@@ -47,7 +47,7 @@ def heuristic(name: str) -> PythonStrategy:
     """Return one of the HEURISTICS.
 
     Its fingerprint is its name, so that a study can be resumed under another version of Python or
-    of dossim. It may therefore gain parameters, but at their defaults it must play as it always has.
+    of dossim. So it may gain parameters, but at their defaults it must play as it always has.
     """
     strategy = PythonStrategy.of(HEURISTICS[name])
     # greedy has no numbers of its own to tune.

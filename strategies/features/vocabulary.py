@@ -1,7 +1,7 @@
 """What a strategy can know about a move and about the game. Each word is declared once, here.
 
 Python strategies, TOML strategies, the uncompiled mode and the manual all take it from this file: a
-word's docstring is its meaning as users read it. A word is worked out only when a strategy reads it.
+word's docstring is its meaning as users read it. A word is worked out only if a strategy reads it.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""`view` and `move` as compiled strategies see them: a Candidate, with an attribute for each word."""
+"""`view` and `move` as compiled strategies see them: a Candidate, whose attributes are words."""
 
 from collections.abc import Callable
 from typing import NamedTuple

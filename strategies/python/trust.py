@@ -1,6 +1,6 @@
 """Which Python files the user has named themselves, so that a TOML strategy may be based on them.
 
-A TOML file looks like data, and may come from a stranger, so it must never be the first to run code.
+A TOML file looks like data, and may come from a stranger, so it must not run unknown code.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""The arithmetic of `when` clauses. Python's parser reads it; only a short list of forms is kept."""
+"""The arithmetic of `when` clauses. Python's parser reads it; only a few forms are allowed."""
 
 import ast
 import re

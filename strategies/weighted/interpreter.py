@@ -117,7 +117,7 @@ def clauses_policy(
 
 
 def policy_for(weighted_words: Container[str], has_clauses: bool) -> Policy:
-    """Return the policy for a TOML strategy. Weights alone get a faster one, for just their words."""
+    """Return the policy for a TOML strategy. Weights alone get a faster one of their own."""
     if has_clauses:
         return compiled_for_clauses()
     return compiled_for_weights(tuple(name for name in PLAIN_MOVE_WORDS if name in weighted_words))

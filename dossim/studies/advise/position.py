@@ -1,4 +1,4 @@
-"""The position that advice is asked for: checking it, describing it, and giving it to the engine."""
+"""The position to advise on: checking it, describing it, and giving it to the engine."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -70,9 +70,10 @@ class Position:
 
     def in_words(self) -> str:
         others = "opponent holds" if len(self.opponents) == 1 else "opponents hold"
+        cards = "card" if self.opponents == [1] else "cards"
         sentences = [
             f"You hold {card_names(self.hand)}, the row is {card_names(self.row)}, and the {others} "
-            f"{', '.join(map(str, self.opponents))} {'card' if self.opponents == [1] else 'cards'}."
+            f"{', '.join(map(str, self.opponents))} {cards}."
         ]
         if self.drawn:
             sentences.append(f"You have just drawn {card_names(self.drawn)}.")

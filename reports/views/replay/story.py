@@ -109,7 +109,7 @@ card_order = cache(parse_cards)
 
 
 def player_of(turn: list[Event], otherwise: int) -> int:
-    """Return whose turn this is: the seat of its `end_turn` or, if it is cut off, its first seat."""
+    """Return whose turn this is: its `end_turn`'s seat or, if it is cut off, the first named."""
     seats = [event["seat"] for event in turn if "seat" in event]
     return int(turn[-1]["seat"] if turn[-1]["event"] == "end_turn" else [*seats, otherwise][0])
 
