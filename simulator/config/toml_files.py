@@ -1,9 +1,10 @@
 """Reading rule, strategy and batch files: TOML, and what people type when they mean it.
 
-toml_rewriting turns the text into strict TOML, tomllib parses that, and the result is gathered
-into tables that know the line of each key. Unquoted words stay text, for a ValueType to convert.
+toml_rewriting turns the forgiving forms into TOML, and tomllib parses it. Unquoted words stay
+text, for a ValueType to convert.
 """
 
+import re
 import tomllib
 from collections.abc import Iterable
 from datetime import date, time
@@ -11,12 +12,11 @@ from pathlib import Path
 from typing import TypeAlias
 
 from simulator.config.text_files import CONTROL_CHARACTER, MAX_FILE_BYTES, normalise_text, text_of
-from simulator.config.toml_rewriting import MAX_NESTING, TOO_DEEP, Key, Rewriter
+from simulator.config.toml_rewriting import LINE_SUFFIX, REMEDY, rewrite
 from simulator.config.values import plain_key
 from simulator.errors import InputError, located, quoted, unknown
 
 TomlValue: TypeAlias = "str | int | float | date | time | list[TomlValue] | TomlTable"
-# What tomllib makes of rewritten text, in which every key is a number.
 Parsed: TypeAlias = "str | int | float | date | time | list[Parsed] | dict[str, Parsed]"
 
 
@@ -58,63 +58,46 @@ def read_text(text: str, name: str) -> TomlTable:
     if found := CONTROL_CHARACTER.search(text):
         line = text.count("\n", 0, found.start()) + 1
         raise InputError(f"{name}, line {line}: Delete the control character {quoted(found[0])}.")
-    rewriter = Rewriter(text)
+    toml, origins = rewrite(text, name)
     try:
-        toml = rewriter.document()
-    except InputError as error:
-        raise InputError(f"{name}, line {rewriter.line}: {error}") from None
-    return TableBuilder(name, rewriter.keys).fill(TomlTable(name), tomllib.loads(toml), depth=0)
+        return to_table(tomllib.loads(toml), name, line=None)
+    except tomllib.TOMLDecodeError as error:
+        reason, _, place = str(error).rpartition(" (at ")
+        found = re.match(r"line (\d+)", place)  # Otherwise the place is "end of document".
+        line = origins[int(found[1]) - 1 if found else -1]
+        shown = quoted(text.split("\n")[line - 1].strip())
+        raise InputError(f"{name}, line {line}: {explain(reason, shown)}") from None
 
 
-class TableBuilder:
-    """Gives parsed TOML its keys back, joining the parts of a table and refusing repeated keys."""
+def explain(reason: str, shown: str) -> str:
+    """Word tomllib's reason for refusing a setting, with a remedy."""
+    if reason.startswith(("Cannot", "Duplicate")):  # As in "Cannot overwrite a value".
+        return f"A key or heading in {shown} is given twice. Keep one."
+    return f"Cannot read {shown} ({reason}). {REMEDY}"
 
-    def __init__(self, file: str, keys: list[Key]) -> None:
-        self.file, self.keys = file, keys
-        # The mark with which each key was defined, by the id of its table and its name.
-        self.marks: dict[tuple[int, str], str] = {}
 
-    def fill(self, table: TomlTable, parsed: dict[str, Parsed], depth: int) -> TomlTable:
-        """Add parsed settings to a table, and return it."""
-        for number, value in parsed.items():
-            key = self.keys[int(number)]
-            if key.name in table:
-                self.extend(table, key, value, depth + 1)
-            else:
-                table[key.name] = self.convert(key, value, depth + 1)
-                table.lines[key.name], self.marks[id(table), key.name] = key.line, key.mark
-        return table
+def to_table(parsed: dict[str, Parsed], file: str, line: int | None) -> TomlTable:
+    """Make a TomlTable of a parsed table, moving each key's line out of its companion."""
+    table = TomlTable(file, line)
+    for key, value in parsed.items():
+        if not key.endswith(LINE_SUFFIX):
+            table.lines[key] = first_line(parsed.get(key + LINE_SUFFIX, value))
+            table[key] = to_value(value, file, table.lines[key])
+    return table
 
-    def convert(self, key: Key, value: Parsed, depth: int) -> TomlValue:
-        """Turn each dictionary in a parsed value into a TomlTable."""
-        if not isinstance(value, dict | list):
-            return value
-        if depth > MAX_NESTING:
-            raise InputError(f"{self.file}, line {key.line}: {TOO_DEEP}")
-        if isinstance(value, dict):
-            return self.fill(TomlTable(self.file, key.line), value, depth)
-        return [self.convert(self.place_of(item, key), item, depth + 1) for item in value]
 
-    def place_of(self, item: Parsed, list_key: Key) -> Key:
-        """Choose the key that locates a list's item: its own first key, if it is a {table}."""
-        if list_key.mark == "=" and isinstance(item, dict) and item:
-            return self.keys[int(next(iter(item)))]
-        return list_key
+def to_value(parsed: Parsed, file: str, line: int) -> TomlValue:
+    if isinstance(parsed, list):
+        return [
+            to_value(item, file, first_line(item) if item and isinstance(item, dict) else line)
+            for item in parsed
+        ]
+    return to_table(parsed, file, line) if isinstance(parsed, dict) else parsed
 
-    def extend(self, table: TomlTable, key: Key, value: Parsed, depth: int) -> None:
-        """Add to what a key already holds. Only a table or a list of [[tables]] can be added to."""
-        match self.marks[id(table), key.name], key.mark, table[key.name], value:
-            case "]]", "]]", list(tables), list([new]):  # [[a]], then [[a]]
-                tables.append(self.convert(key, new, depth + 1))
-            case "]]", ".", [*_, TomlTable() as last], dict(more):  # [[a]], then [a.b]
-                self.fill(last, more, depth + 1)
-            case _, ".", TomlTable() as inner, dict(more):  # a.b = 1, then a.c = 2
-                self.fill(inner, more, depth)
-            case ".", "]", TomlTable() as inner, dict(more):  # [a.b], then [a]
-                self.marks[id(table), key.name] = key.mark
-                self.fill(inner, more, depth)
-            case _:
-                raise InputError(
-                    f"{self.file}, line {key.line}: {quoted(key.name)} is given twice, "
-                    f"here and on line {table.lines[key.name]}. Keep one."
-                )
+
+def first_line(parsed: Parsed) -> int:
+    """Find the line on which a table starts. Companions come first, so it is the first value."""
+    while isinstance(parsed, dict | list):
+        parsed = next(iter(parsed.values() if isinstance(parsed, dict) else parsed))
+    assert isinstance(parsed, int)
+    return parsed

@@ -1,176 +1,133 @@
-"""Rewriting what people type in a settings file as strict TOML, for tomllib to read.
+"""Rewriting what people type in a settings file as TOML, token by token, for tomllib to parse.
 
-Unquoted text gains quotes, `:` becomes `=` and comments go. Each key is replaced by its index in a
-list of keys, because tomllib reports no lines and would take two spellings for two keys. So
-`Color-Bonus: off` becomes `0 = "off"`, and key 0 is `Key("colour_bonus", line=1, mark="=")`.
+The pass checks no structure: commas, closing brackets and repeated keys are left to tomllib.
+tomllib reports no lines, so each key is given a companion that holds its line. On line 3,
+`Color-Bonus: off` becomes `"colour_bonus LINE" = 3` and `"colour_bonus" = "off"`.
 """
 
 import json
 import re
 import tomllib
-from typing import NamedTuple
+from functools import partial
 
 from simulator.config.values import CURLY_QUOTES, DOTTED_THOUSANDS, USE_STRAIGHT_QUOTES, plain_key
 from simulator.errors import InputError, quoted
 
 MAX_NESTING = 20
-TOO_DEEP = f"Lists and tables may be nested at most {MAX_NESTING} deep."
-# Python reads huge integers slowly or not at all, and no number or date of any use is longer.
-MAX_LITERAL_LENGTH = 100
+MAX_LITERAL_LENGTH = 100  # Python reads huge integers slowly or not at all.
+LINE_SUFFIX = " LINE"  # No real key ends in this, since plain_key leaves no space or capital.
+HEADING_LINE = f'"HEADING{LINE_SUFFIX}"'  # A heading's companion, which is its table's first key.
+REMEDY = (
+    "Write one key = value or [heading] on each line. Close each quote and bracket, "
+    "and put commas between the items of a list."
+)
 
-# Repeats are possessive (*+), so that no input makes a pattern backtrack for long.
+# Repeats are possessive (*+, ++), so that no input makes a pattern backtrack for long.
 INVISIBLE = r"[\u200b\u200e\u200f\u2060\ufeff]"
 CURLY = f"[{''.join(CURLY_QUOTES)}]"
-SPACES = rf"(?:[^\S\n]|{INVISIBLE})*+"
-END_OF_LINE = r"(?=[#\n]|\Z)"
-BETWEEN_ITEMS = rf"(?:\s|{INVISIBLE}|#.*)*+"
-BETWEEN_LINES = rf"(?:\s|{INVISIBLE}|(?:#|;|//).*|`{{3,}}+(?i:toml)?{SPACES}{END_OF_LINE})*+"
+SPACE = rf"(?:[^\S\n]|{INVISIBLE})*+"
+BLANK = rf"(?:{SPACE}(?:#.*)?\n)++"  # Line ends, with any comments.
+REMARK = rf"^{SPACE}(?:(?:;|//).*|```+(?i:toml)?(?={BLANK}))"  # A ; or // line, or a pasted fence.
 LONG_STRING = r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{3,5}' r"|'''(?:[^']|'(?!''))*+'{3,5}"
-ESCAPE = r'\\(?:["\\btnfr]|[uU][0-9A-Fa-f]{4})'
-ESCAPED_STRING = rf'"(?:[^"\\\n]|{ESCAPE})*+"(?={SPACES}(?:[,.:=#\]}}\n]|\Z))'
-STRING = rf"""(?>{LONG_STRING}|(?!"{{3}}|'{{3}})(?:{ESCAPED_STRING}|"[^"\n]*+"|'[^'\n]*+'))"""
-KEY_PART = rf"""(?:{STRING}|(?!{CURLY}|```)[^=:.,"'#\[\]{{}}\n]++)"""
-KEY = rf"(?P<key>{SPACES}{KEY_PART}{SPACES}(?:\.{SPACES}{KEY_PART}{SPACES})*+)"
-HEADING = rf"\[{SPACES}(?P<twice>\[)?{KEY}\](?(twice){SPACES}\])"
+# \" is an escape only if the string then ends where a string can. In "D:\out\" it is not one.
+ESCAPED = rf'"(?:[^"\\\n]|\\["\\btnfr]|\\[uU][0-9A-Fa-f]{{4}})*+"(?={SPACE}[,.:=#\]}}\n])'
+STRING = rf"""(?>{ESCAPED}|"[^"\n]*+"|'[^'\n]*+')"""
+# One name of a dotted key, quoted or not.
+NAME = rf"""{SPACE}({STRING}|(?!{CURLY}|```)[^=:.,"'#\[\]{{}}\n]++){SPACE}"""
+KEY = rf"{NAME}(?:\.{NAME})*+"
+HEADING = rf"(?P<before>\[\[?)(?P<heading>{KEY})(?P<after>\]\]?)"
+QUOTED_OR_OPENER = rf"(?P<string>{LONG_STRING}|{STRING})|(?P<opener>[\[{{])"
+# Unquoted text runs to a comment, but the # of the card G# starts none. Between brackets it also
+# stops at a comma, unless that is inside brackets of its own, as in max(a, b).
 BARE_VALUE = r"(?:[^#\n]|(?<=\S)#)++"
 BARE_ITEM = r"(?:\([^()\n]*+\)|\[[^\[\]\n]*+\]|[^,\[\]{}#\n]|(?<=\S)#)++"
-
-TRIPLE_QUOTES_REMEDY = "Text in triple quotes must end in them, with each backslash doubled."
-# If text that cannot be read starts with one of these patterns, its quotes are the cause.
-BEFORE_QUOTE = r"""(?:[^=:"']*\.)?[\[\s]*+"""
-QUOTE_REMEDIES = {
-    "\"{3}|'{3}": TRIPLE_QUOTES_REMEDY,
-    rf"""{BEFORE_QUOTE}(?:["'].*)?{CURLY}""": USE_STRAIGHT_QUOTES,
-    rf"""{BEFORE_QUOTE}(?:"[^"]*|'[^']*)$""": "Close the quote.",
+VALUE, ITEM = (
+    rf"""{SPACE}(?:{QUOTED_OR_OPENER}|(?!["']|{CURLY})(?P<bare>{bare}))"""
+    for bare in (BARE_VALUE, BARE_ITEM)
+)
+LAST_COMMA = rf",(?=(?:{BLANK})?{SPACE}\}})"  # TOML allows one in a list, but not in a {table}.
+MARK = rf"{SPACE}(?P<mark>[,\]}}])"
+# The tokens depend on the innermost open bracket: a=1 is a setting in {a=1}, but text in [a=1].
+TOKENS = {
+    "": re.compile(rf"(?m)(?P<blank>{BLANK}|{REMARK})|{SPACE}{HEADING}|(?P<key>{KEY})[=:]{VALUE}"),
+    "{": re.compile(rf"(?P<blank>{BLANK}|{SPACE}{LAST_COMMA})|{MARK}|(?P<key>{KEY})[=:]{ITEM}"),
+    "[": re.compile(rf"(?P<blank>{BLANK})|{MARK}|{ITEM}"),
 }
+SPLIT_NUMBER = re.compile("(?<=[0-9],)0[0-9]")  # The 000 of [1,000].
+NEXT_SETTING = re.compile(rf"(?:{BLANK})?{SPACE},[\w.-]++=")  # The ,b= of [a=1,b=2].
+
+quote = partial(json.dumps, ensure_ascii=False)  # A TOML string has the same escapes as a JSON one.
 
 
-class Key(NamedTuple):
-    """One key of a file, or one part of a dotted key."""
-
-    name: str
-    line: int
-    mark: str  # What follows it: "=" for a value, "." for a sub-key, "]" or "]]" for a heading.
-
-
-class Rewriter:
-    """A cursor in a file. A method named for a part of a file passes it and returns its TOML."""
-
-    def __init__(self, text: str) -> None:
-        self.text, self.at, self.line = text, 0, 1
-        self.keys: list[Key] = []
-
-    def peek(self, pattern: str) -> re.Match[str] | None:
-        return re.compile(pattern).match(self.text, self.at)
-
-    def take(self, pattern: str) -> re.Match[str] | None:
-        """Pass over a pattern, if it comes next, and any spaces after it."""
-        if found := self.peek(f"(?:{pattern}){SPACES}"):
-            self.at, self.line = found.end(), self.line + found[0].count("\n")
-        return found
-
-    def rest_of_line(self) -> str:
-        return self.text[self.at :].partition("\n")[0]
-
-    def unreadable(self, remedy: str = "") -> InputError:
-        rest = self.rest_of_line()
-        remedy = next((fix for sign, fix in QUOTE_REMEDIES.items() if re.match(sign, rest)), remedy)
-        return InputError(f"Cannot read {quoted(rest)}. {remedy}")
-
-    def document(self) -> str:
-        lines = []
-        while self.take(BETWEEN_LINES) and self.at < len(self.text):
-            lines.append(self.heading() if self.peek(r"\[") else self.setting(depth=0))
-            if not self.peek(END_OF_LINE):
-                raise InputError(
-                    f"Cannot read {quoted(self.rest_of_line())} at the end of the line. Write one "
-                    "setting on each line, with one pair of quotes round the whole of any text."
-                )
-        return "\n".join(lines)
-
-    def heading(self) -> str:
-        if not (found := self.take(HEADING)):
-            raise self.unreadable("Write a heading as [name] or [[name]].")
-        opener, closer = ("[[", "]]") if found["twice"] else ("[", "]")
-        return opener + self.number_key(found["key"], closer) + closer
-
-    def setting(self, depth: int) -> str:
-        if not (found := self.take(f"{KEY}[=:]")):
-            raise self.unreadable("Write a setting as key = value, and start a comment with #.")
-        return f"{self.number_key(found['key'], '=')} = {self.value(depth)}"
-
-    def number_key(self, dotted_key: str, mark: str) -> str:
-        """Add each part of a key to the list of keys, and return their indexes joined by dots."""
-        *parents, last = re.findall(f"{SPACES}({KEY_PART})", dotted_key)
-        if len(parents) > MAX_NESTING:
-            raise InputError(TOO_DEEP)
-        first = len(self.keys)
-        self.keys += [Key(key_name(parent), self.line, ".") for parent in parents]
-        self.keys.append(Key(key_name(last), self.line, mark))
-        return ".".join(map(str, range(first, len(self.keys))))
-
-    def value(self, depth: int) -> str:
-        if opener := self.take(r"([\[{])"):
-            return self.list_or_table(opener[1], depth + 1)
-        if string := self.peek(STRING):
-            toml = rewrite_string(string[0])  # Before moving on, so that an error has this line.
-            self.take(STRING)
-            return toml
-        if self.peek(f"[\"']|{CURLY}"):
-            raise self.unreadable()
-        return self.bare_value(BARE_ITEM if depth else BARE_VALUE)
-
-    def list_or_table(self, opener: str, depth: int) -> str:
-        if depth > MAX_NESTING:
-            raise InputError(TOO_DEEP)
-        closer, item = ("]", self.list_item) if opener == "[" else ("}", self.setting)
-        opened_on, separated, items = self.line, True, []
-        while self.take(BETWEEN_ITEMS) and not self.take(closer):
-            if not separated or self.at == len(self.text):
-                self.line, rest = opened_on, self.rest_of_line()
-                or_comma = f" or a comma before {quoted(rest)}" if rest else ""
-                raise InputError(f"The bracket opened here needs its {closer}{or_comma}.")
-            items.append(item(depth))
-            separated = bool(self.take(f"{BETWEEN_ITEMS},"))
-        return opener + ", ".join(items) + closer
-
-    def list_item(self, depth: int) -> str:
-        """Rewrite an item, unless it is ambiguous like those of [1,000] and [a=1,b=2]."""
-        if self.peek("(?<=[0-9],)0[0-9]"):
-            raise InputError("In a list, a comma separates items. Write numbers as 1000 or 0.05.")
-        is_bare, item = not self.peek(r"""["'\[{]"""), self.value(depth)
-        if is_bare and "=" in item and self.peek(rf"{BETWEEN_ITEMS},[\w.-]++="):
-            raise InputError(
-                f"The setting after {item} may belong to it or be the next item. "
-                "Put each item of the list in quotes."
-            )
-        return item
-
-    def bare_value(self, pattern: str) -> str:
-        """Leave a number, date or boolean as it is, and put anything else in quotes."""
-        typed = found[0] if (found := self.peek(pattern)) else ""
-        before_comment = typed.partition("#")[0]
-        literal, text = visible_text(before_comment), visible_text(typed)
-        if len(literal) <= MAX_LITERAL_LENGTH and parse_value(literal) is not None:
-            self.at += len(before_comment)
-            # As text, 1.000 can be refused where a whole number is wanted. As a float it is 1.
-            return quote(literal) if DOTTED_THOUSANDS.fullmatch(literal) else literal
-        self.at += len(typed)
-        if not text:
-            raise InputError("A value is missing. Write one, or delete the line.")
-        if text.count('"') % 2 or text.count("”") > text.count("“"):
-            raise InputError(f"{quoted(text)} has a quote without its pair. Add or delete one.")
-        if self.peek("#[0-9]"):
-            raise InputError(
-                f"The # after {quoted(text)} may start a comment or belong to the text. "
-                "Put the text in quotes."
-            )
-        return quote(text)
+def rewrite(text: str, name: str) -> tuple[str, list[int]]:
+    """Return a text as TOML, and for each line of that, the line on which its setting starts."""
+    text += "\n"
+    pieces: list[str] = []
+    origins: list[int] = []
+    scopes = [("", 0)]  # The current heading and each open bracket, with its depth of nesting.
+    at, line, start = 0, 1, 1
+    while at < len(text):
+        try:
+            token = token_at(text, at, TOKENS[scopes[-1][0]])
+            pieces.append(rewrite_token(token, scopes, line))
+        except InputError as error:
+            later = f"This setting runs on to line {line}. " if line > start else ""
+            raise InputError(f"{name}, line {start}: {later}{error}") from None
+        origins += [start] * pieces[-1].count("\n")
+        at, line = token.end(), line + token[0].count("\n")
+        start = line if pieces[-1] == "\n" else start
+    return " ".join(pieces), [*origins, start]
 
 
-def key_name(typed: str) -> str:
-    is_quoted = typed[0] in "\"'"
-    return plain_key(str(parse_value(rewrite_string(typed))) if is_quoted else visible_text(typed))
+def token_at(text: str, at: int, pattern: re.Pattern[str]) -> re.Match[str]:
+    """Match the next token. A # straight after a number starts a comment, as it does in TOML."""
+    if not (token := pattern.match(text, at)):
+        rest = text[at : text.index("\n", at)].strip()
+        remedy = USE_STRAIGHT_QUOTES if re.search(rf"\B{CURLY}|{CURLY}\B", rest) else REMEDY
+        raise InputError(f"Cannot read {quoted(rest)}. {remedy}")
+    before, hash_sign, _ = (token["bare"] or "").partition("#")
+    if hash_sign and is_literal(visible_text(before)):
+        return pattern.match(text, at, token.start("bare") + len(before)) or token
+    return token
+
+
+def rewrite_token(token: re.Match[str], scopes: list[tuple[str, int]], line: int) -> str:
+    """Return a token's TOML, and note any scope that it opens or closes."""
+    found, (bracket, depth) = token.groupdict(), scopes[-1]
+    if found["blank"]:
+        return " " if bracket else "\n"  # TOML wants a {table} on one line.
+    if mark := found.get("mark"):
+        if mark != ",":
+            scopes.pop()
+        return mark
+    names = re.findall(NAME, found.get("heading") or found.get("key") or "")
+    if found.get("heading"):
+        scopes[0] = ("", checked_depth(len(names)))
+        return f"{found['before']}{rewrite_key(names)}{found['after']}\n{HEADING_LINE} = {line}"
+    depth = checked_depth(depth + len(names[1:]))
+    if value := found["opener"]:
+        scopes.append((value, checked_depth(depth + 1)))
+    else:
+        value = rewrite_string(found["string"]) if found["string"] else rewrite_bare(token)
+    if not names:
+        return value
+    separator = ", " if bracket else "\n"
+    return f"{rewrite_key(names, LINE_SUFFIX)} = {line}{separator}{rewrite_key(names)} = {value}"
+
+
+def checked_depth(depth: int) -> int:
+    if depth > MAX_NESTING:
+        raise InputError(f"Lists and tables may be nested at most {MAX_NESTING} deep.")
+    return depth
+
+
+def rewrite_key(names: list[str], suffix: str = "") -> str:
+    """Write a dotted key with each of its names in the standard spelling."""
+    *parents, last = (
+        plain_key(str(parse(rewrite_string(name))) if name[0] in "\"'" else visible_text(name))
+        for name in names
+    )
+    return ".".join(map(quote, [*parents, last + suffix]))
 
 
 def rewrite_string(typed: str) -> str:
@@ -178,26 +135,45 @@ def rewrite_string(typed: str) -> str:
 
     A path is one whose backslashes TOML rejects, or turns into control characters.
     """
-    text = parse_value(typed)
-    if typed.startswith(('"""', "'''")):
-        if text is None:
-            raise InputError(TRIPLE_QUOTES_REMEDY)
+    if typed[0] == "'" or '"' in typed[1:-1]:
         return typed
-    is_path = not isinstance(text, str) or ('"' not in text and re.search("[\b\t\n\f\r]", text))
-    return quote(typed[1:-1]) if is_path else typed
+    text = parse(typed)
+    return quote(typed[1:-1]) if text is None or re.search("[\b\t\n\f\r]", str(text)) else typed
 
 
-def parse_value(literal: str) -> object:
+def rewrite_bare(token: re.Match[str]) -> str:
+    """Leave a number, date or boolean as it is, and quote other text unless it is ambiguous."""
+    text, source, is_list_item = visible_text(token["bare"]), token.string, token.re is TOKENS["["]
+    # As text, 1.000 can be refused where a whole number is wanted. As a float it would be 1.
+    if is_literal(text):
+        return quote(text) if DOTTED_THOUSANDS.fullmatch(text) else text
+    if is_list_item and SPLIT_NUMBER.match(source, token.start("bare")):
+        raise InputError("In a list, a comma separates items. Write numbers as 1000 or 0.05.")
+    if is_list_item and "=" in text and NEXT_SETTING.match(source, token.end()):
+        raise InputError(
+            f"The setting after {quoted(text)} may belong to it or be the next item. "
+            "Put each item of the list in quotes."
+        )
+    if text.count('"') % 2 or text.count("”") > text.count("“"):
+        raise InputError(f"{quoted(text)} has a quote without its pair. Add or delete one.")
+    if re.match("#[0-9]", source[token.end() : token.end() + 2]):
+        raise InputError(
+            f"The # after {quoted(text)} may start a comment or belong to the text. "
+            "Put the text in quotes."
+        )
+    return quote(text)
+
+
+def is_literal(text: str) -> bool:
+    return len(text) <= MAX_LITERAL_LENGTH and parse(text) is not None
+
+
+def parse(literal: str) -> object:
     """Return the value that TOML gives a literal, or None if it is not TOML."""
     try:
         return tomllib.loads(f"value = {literal}")["value"]
     except tomllib.TOMLDecodeError:
         return None
-
-
-def quote(text: str) -> str:
-    """Write text as a TOML string, which has the same escapes as a JSON one."""
-    return json.dumps(text, ensure_ascii=False)
 
 
 def visible_text(text: str) -> str:

@@ -47,8 +47,9 @@ def read(text):
         ("; a remark\n// another\na = 1", {"a": 1}),
         ("```toml\na = 1\n```", {"a": 1}),
         ("set = {\n a = 1, # one\n b = 2,\n}", {"set": {"a": 1, "b": 2}}),
-        ("set = {a = 1}\nSet.b = 2", {"set": {"a": 1, "b": 2}}),
-        ("weights.a = 1\n[Weights]\nb = 2", {"weights": {"a": 1, "b": 2}}),
+        ("set.a = 1\nSet.b = 2", {"set": {"a": 1, "b": 2}}),
+        ("a = [{b: x, c = [y, {d = 1,},], # e\n}]", {"a": [{"b": "x", "c": ["y", {"d": 1}]}]}),
+        ('"a LINE" = 7\na = 8', {"a_line": 7, "a": 8}),
         ("a = [1#one, and more\n, 2]", {"a": [1, 2]}),
         ('"1.Slip" = 0.5', {"1.slip": 0.5}),
         ("\ufeffa = 1\r\nb = 2\rc = 3", {"a": 1, "b": 2, "c": 3}),
@@ -75,27 +76,30 @@ def test_a_windows_path_keeps_its_backslashes(path):
         ("‘name’ = 1", "Curly quotes"),
         ("play = [‘greedy’]", "Curly quotes"),
         ("weights.“shed” = 1", "Curly quotes"),
-        ('"name = 1', "Close the quote"),
-        ('name = """C:\\Users\n"""', "backslash doubled"),
+        ('"name = 1', "Close each quote"),
+        ('name = """C:\\Users\n"""', "Cannot read"),
         ("set = {a = 1, A = 2}", "given twice"),
-        ("play = [a\n b]", "needs its ] or a comma before 'b]'"),
-        ("set = {a = 1\n[[study]]", "needs its }"),
-        ('name = "Kids', "Close the quote"),
+        ("play = [a\n b]", "commas between"),
+        ("set = {a = 1\n[[study]]", "runs on to line 4"),
+        ('name = "Kids', "Close each quote"),
         ('name = Kids"', "without its pair"),
-        ("name = 'Kids' table'", "one pair of quotes"),
-        ('name = """Kids\n\n', "triple quotes"),
+        ("name = 'Kids' table'", "Close each quote"),
+        ('name = """Kids\n\n', "Close each quote"),
         ("name = Table #1", "Put the text in quotes"),
-        ("Color Bonus = on", "given twice, here and on line 1"),
+        ("Color Bonus = on", "'Color Bonus = on' is given twice"),
         ("[colour-bonus]", "given twice"),
         ("[[colour_bonus]]", "given twice"),
         ("colour_bonus.x = 1", "given twice"),
-        ("hand_size =", "value is missing"),
+        ("hand_size =", "key = value"),
         ("hand_size 5", "key = value"),
         ("= 5", "key = value"),
         ("[weights", "heading"),
         ("[[rules]", "heading"),
-        ("play = [a, b\nseed = 1", "needs its ]"),
-        ("play = [a,, b]", "value is missing"),
+        ("play = [a, b\nseed = 1", "Close each quote and bracket"),
+        ("play = [a, b\ngames = 1,000", "runs on to line 4"),
+        ("play = [a,\n", "Close each quote and bracket"),
+        ("days = [2024-01-01\n12:00:00]", "commas between"),
+        ("play = [a,, b]", "Invalid value"),
         ("games = [1,000, 2,000]", "comma separates"),
         ("try = [hand_size=5,row_size=3]", "each item of the list in quotes"),
         ("weights = {points = 0,5}", "key = value"),
@@ -120,10 +124,13 @@ def test_what_is_ambiguous_or_wrong_is_named_with_its_line(text, cause):
         "[[weights]]\n\n[weights]",
         "weights = [{a = 1}]\n\n[[weights]]",
         "weights = {a = 1}\n\n[weights]",
+        "weights = {a = 1}\n\nWeights.b = 2",
+        "weights.a = 1\n\n[Weights]\nb = 2",
+        "a = '''\n'''\nset = {\nweights = 1,\nWeights = 2,\n}",
     ],
 )
-def test_a_heading_given_twice_is_refused(text):
-    with pytest.raises(InputError, match=r"line 3: 'weights' is given twice, here and on line 1"):
+def test_a_heading_or_key_given_twice_is_refused(text):
+    with pytest.raises(InputError, match=r"line 3: .* is given twice"):
         read(text)
 
 
@@ -170,6 +177,12 @@ def test_each_table_in_a_list_knows_its_own_line():
     assert [study.where() for study in studies] == ["house.toml, line 2", "house.toml, line 3"]
 
 
+def test_a_table_with_no_heading_of_its_own_has_the_line_that_first_names_it():
+    top = read("\na.b.c = 1\na.d = 2\n[e.f]\n[e]")
+    assert top.lines == {"a": 2, "e": 4}
+    assert top["a"].lines == {"b": 2, "d": 3}
+
+
 def test_a_misspelt_key_is_named_with_the_nearest():
     section = read("shed = 1\npionts = 2")
     section.only(["shed", "pionts", "unused"])
@@ -180,13 +193,13 @@ def test_a_misspelt_key_is_named_with_the_nearest():
 def test_the_corners_of_toml_read_as_tomllib_reads_them():
     text = "\n".join([
         "numbers = [0x1f, 0o7, 0b1, 1_000, +1, -0.5, 1e3, inf, [0,1,10], []]",
-        "times = [1979-05-27 07:32:00Z, 1979-05-27, 07:32:00]",
+        "times = [1979-05-27 07:32:00Z, 1979-05-27,07:32:00]",
         r'escapes = "\"a\" \\ \u00e9"',
         'long = """\none \\\n   line ""with"" \\t# quotes"""""',
         "raw = '''\n[a]\n'b' = \\n''''",
         "a . b.'c.d' = {e.f = 1, e.g = {}}",
         "a.h = true#comment",
-        "[x.y]\nz = 1\n[x]\nw = 2",
+        "[x.y]\n'' = 0\nz = 1\n[x]\nw = 2",
         "[[p]]\n[p.q]\nr = 1\n[[p.s]]\n[[p]]\n[p.q]\nr = 2",
     ])  # fmt: skip
     assert read(text) == tomllib.loads(text)
