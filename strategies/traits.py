@@ -33,7 +33,7 @@ declare_names(TRAITS, "{name} is a trait of a player: write it as in greedy:{nam
 
 def with_traits(traits: Traits, typed: Mapping[str, object]) -> Traits:
     """Check some traits as they were typed, and return `traits` with those changed."""
-    values: Json = {key: read_value(key, TRAITS[key].value_type, value) for key, value in typed.items()}
+    values: Json = {key: read_value(key, TRAITS[key].value_type, typed[key]) for key in typed}
     return Traits(**vars(traits) | values)
 
 

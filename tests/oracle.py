@@ -163,10 +163,10 @@ class Game:
             if not self.hand:
                 won = sum(points(hand, self.rules) for hand in self.hands)
                 self.scores[self.seat] += won
-                self.expect("end_round", winner=self.seat, points=won)
+                self.expect("end_round", winner=self.seat, points=won, scores=self.scores)
                 return self.seat
             self.seat = self.seats_after(self.seat)[0]
-        self.expect("end_round", winner=None, points=0)
+        self.expect("end_round", winner=None, points=0, scores=self.scores)
         self.seen["out of turns"] += 1
         return None
 

@@ -3,9 +3,8 @@
 import numpy as np
 
 from simulator.cards import parse_cards
-from simulator.engine.games import deal_key, shuffle_key
-from simulator.engine.rng import next_shuffle, randbelow
-from simulator.rules.options import deck_of
+from simulator.engine.rng import deal_key, next_shuffle, randbelow, shuffle_key
+from simulator.rules.deck import deck_of
 from simulator.running.replays import events_of
 from simulator.running.tables import TableSetup
 

@@ -14,8 +14,8 @@ from click.testing import CliRunner
 
 import dossim
 from dossim.cli.main import dossim as commands
-from dossim.running import options as how
-from dossim.running.planning import StoppingRule
+from dossim.running.options import RunOptions
+from dossim.running.stopping import StoppingRule
 from strategies.tuning.search import Tuning
 
 HOME = Path(__file__).parent.parent
@@ -29,7 +29,7 @@ RUNNABLE = [page for page in PAGES if re.search("^```(sh|python)", page.read_tex
 def small(tmp_path, monkeypatch):
     shutil.copytree(HOME / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    read, search, pool = StoppingRule.read, Tuning.search, how.RunOptions.pool
+    read, search, pool = StoppingRule.read, Tuning.search, RunOptions.pool
 
     def few_games(games, precision, usual):
         read(games, precision, usual)  # What the page says must still be valid.
@@ -41,7 +41,7 @@ def small(tmp_path, monkeypatch):
     monkeypatch.setattr(StoppingRule, "read", few_games)
     monkeypatch.setattr(Tuning, "search", short_search)
     # test_cluster.py starts a real cluster. Here its games are played on threads.
-    monkeypatch.setattr(how.RunOptions, "pool", lambda given: pool(replace(given, scheduler=None)))
+    monkeypatch.setattr(RunOptions, "pool", lambda given: pool(replace(given, scheduler=None)))
 
 
 def run_line(line):

@@ -11,7 +11,9 @@ from pathlib import Path
 import pytest
 
 import dossim
+from reports.page import ReplayBlock
 from reports.views import html
+from reports.views.replay import viewer
 from simulator.version import ENGINE, FORMAT
 from tests.commands import STUDIES
 
@@ -51,6 +53,15 @@ def test_a_saved_result_opens_with_the_same_figures(sample, tmp_path):
     then, now = dict(numbers_in(saved)), dict(numbers_in(result.to_dict()))
     assert {place: now.get(place) for place in then} == pytest.approx(then, rel=1e-6, abs=1e-9)
     assert "<table" in html.fragment(result._analysis.page)
+
+
+def test_a_replay_saved_without_each_round_s_scores_shows_them(tmp_path):
+    saved = unpacked(FOLDER / "format-1" / "run.json.xz", tmp_path)
+    assert not any("scores" in event for event in saved["evidence"]["replays"][0]["events"][:-1])
+    blocks = dossim.load(tmp_path)._analysis.page.blocks
+    replay = next(block.replay for block in blocks if isinstance(block, ReplayBlock))
+    *_, last_turn, last_round, end = viewer.steps(replay)
+    assert last_turn["scores"] != last_round["scores"] == end["scores"]
 
 
 @pytest.mark.parametrize("sample", sorted(FOLDER.glob("format-*/checkpoint.json.xz")))

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -10,14 +9,18 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import dossim
+from dossim.batches.entries import entry_for
 from dossim.batches.files import keys_of, read_batch
-from dossim.batches.playing import entry_for
+from dossim.running.kinds import kind_named
 from dossim.running.options import RunOptions
-from dossim.running.planning import StoppingRule, prepare
-from dossim.studies.sweep.planner import read_want
+from dossim.running.planning import plan_study
+from dossim.running.stopping import StoppingRule
+from dossim.studies.sweep.targets import read_target
 from simulator.results.folders import Folder
-from strategies.players import Roster, with_settings
+from strategies.players import Roster
+from strategies.specs import with_settings
 from tests.commands import STUDIES, before_chunk, invoke
+from tests.refusals import unless_refused
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 seeded = settings(
@@ -82,8 +85,7 @@ NUMBERS = ["0", "1", "2", "5", "0.5", "-1", "1e999", "1e-999", "nan", "9" * 30, 
     made_of("label=", "cards=", "rollouts=", ".py", ".toml", "::", "~", "<f>", "/"),
 )
 def test_a_player_is_read_or_refused(start, rest):
-    with suppress(dossim.InputError):
-        player = Roster().player(start + rest)
+    if player := unless_refused(Roster().player, start + rest):
         assert 0 <= player.traits.slip <= 1
         assert Roster().player(with_settings(player.spec, {})).identity == player.identity
 
@@ -94,16 +96,17 @@ def test_a_player_is_read_or_refused(start, rest):
     made_of("..", "0..1:", "2..4", "off", "1.label="),
 )
 def test_a_sweep_is_refused_or_is_planned_the_same_from_its_own_record(key, values):
-    with suppress(dossim.InputError):
-        first = prepare("sweep", Roster(), key + values).record
-        assert prepare("sweep", Roster(), first.arguments["settings"]).record.notes == first.notes
+    def planned(settings):
+        return plan_study(kind_named("sweep"), Roster(), {"settings": settings}).study
+
+    if first := unless_refused(planned, key + values):
+        assert planned(first.arguments["settings"]).notes == first.notes
 
 
 @seeded
 @given(st.sampled_from(["minutes=", "comebacks=", ""]), made_of("..", "%", "1..", "..2"))
 def test_a_target_is_read_or_refused(metric, bounds):
-    with suppress(dossim.InputError):
-        want = read_want(metric + bounds)
+    if want := unless_refused(read_target, metric + bounds):
         ends = [end for end in (want["low"], want["high"]) if end is not None]
         assert ends and ends == sorted(ends)
 
@@ -111,9 +114,8 @@ def test_a_target_is_read_or_refused(metric, bounds):
 @seeded
 @given(made_of("M", "k", "e", "_", "."))
 def test_a_number_of_games_is_read_or_refused(typed):
-    with suppress(dossim.InputError):
-        games = StoppingRule.read(typed, None, 1).games
-        assert type(games) is int and 1 <= games <= 10**10
+    if stopping := unless_refused(StoppingRule.read, typed, None, 1):
+        assert type(stopping.games) is int and 1 <= stopping.games <= 10**10
 
 
 @pytest.mark.parametrize("typed", ["250000", "2.5e5", "250k", "0.25M", "250_000", "250,000"])
@@ -139,7 +141,7 @@ ODD_VALUES = [
 @pytest.mark.parametrize("kind", STUDIES)
 def test_any_value_for_any_key_of_a_batch_is_read_or_refused_with_its_line(kind):
     file = Path("night.toml")
-    for key in keys_of(kind):
+    for key in keys_of(kind_named(kind)):
         lines = {name: repr(value) for name, value in STUDIES[kind].items()} | {"kind": kind}
         for value in ODD_VALUES:
             study = "".join(f"\n{name} = {text}" for name, text in (lines | {key: value}).items())

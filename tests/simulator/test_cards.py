@@ -1,13 +1,12 @@
 """Card notation."""
 
-from contextlib import suppress
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulator.cards import CARDS, card_name, parse_cards
 from simulator.errors import InputError
+from tests.refusals import unless_refused
 
 
 def names(typed):
@@ -49,5 +48,6 @@ PIECES = [*"rGbyw#0127 ,;-", "red", "wild", "dos", "10"]
 @settings(derandomize=True, database=None, deadline=None, max_examples=200)
 @given(st.lists(st.sampled_from(PIECES)).map("".join) | st.text())
 def test_any_text_gives_cards_or_an_input_error(text):
-    with suppress(InputError):
-        assert set(parse_cards(text)) <= set(CARDS)
+    if cards := unless_refused(parse_cards, text):
+        assert set(cards) <= set(CARDS)
+        assert parse_cards(map(card_name, cards)) == cards

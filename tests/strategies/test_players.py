@@ -1,13 +1,17 @@
 """PLAYER specs, traits, and files that are based on another strategy."""
 
+import hashlib
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dossim
 from simulator.running.tables import Traits
-from strategies.players import read_players, split_spec, with_settings
-from strategies.python import loading as plugin_files
+from strategies.players import read_players
+from strategies.python import trust
+from strategies.specs import split_spec, with_settings
 from tests.strategies.playing import command, play_of, plug_in, refusal, saved
 
 SEEDED = settings(derandomize=True, max_examples=200, deadline=None, database=None)
@@ -154,5 +158,17 @@ def test_a_toml_strategy_runs_only_python_that_the_user_has_named(tmp_path, monk
     gift = saved(tmp_path / "gift.toml", 'based_on = "theirs.py"')
     assert "never runs Python that you have not named" in refusal(gift)
     player(theirs)
-    monkeypatch.setattr(plugin_files, "named_here", set())  # As at a later start.
+    monkeypatch.setattr(trust, "named_in_this_process", set())  # As at a later start,
+    monkeypatch.setenv("DOSSIM_CACHE", str(tmp_path / "empty"))  # with the cache deleted.
     assert player(gift).name == "gift"
+
+
+def test_a_mark_of_trust_in_the_cache_is_honoured_and_moved(tmp_path, monkeypatch):
+    theirs = Path(saved(tmp_path / "theirs.py", plug_in("return 1"))).resolve()
+    gift = saved(tmp_path / "gift.toml", 'based_on = "theirs.py"')
+    name = hashlib.sha256(repr((str(theirs),)).encode()).hexdigest()[:24]
+    (tmp_path / "cache" / "trusted" / name).mkdir(parents=True)
+    for cache in ("cache", "empty"):
+        monkeypatch.setattr(trust, "named_in_this_process", set())
+        monkeypatch.setenv("DOSSIM_CACHE", str(tmp_path / cache))
+        assert player(gift).name == "gift"

@@ -72,8 +72,8 @@ class Position:
         others = "opponent holds" if len(self.opponents) == 1 else "opponents hold"
         cards = "card" if self.opponents == [1] else "cards"
         sentences = [
-            f"You hold {card_names(self.hand)}, the row is {card_names(self.row)}, and the {others} "
-            f"{', '.join(map(str, self.opponents))} {cards}."
+            f"You hold {card_names(self.hand)}, the row is {card_names(self.row)}, "
+            f"and the {others} {', '.join(map(str, self.opponents))} {cards}."
         ]
         if self.drawn:
             sentences.append(f"You have just drawn {card_names(self.drawn)}.")

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import dossim
+from dossim.batches.entries import slug
 from dossim.batches.files import read_batch
-from dossim.batches.playing import slug
 from tests import commands
 from tests.commands import essence, files_in, interrupt, invoke
 
@@ -153,7 +153,7 @@ def test_a_study_overrides_the_defaults_and_adds_to_their_set():
         ("kind = run\nplayers = 4", "line 12: players cannot be '4' here. Name them"),
         ("kind = tune\nplayers = 11", "line 12: players must be a whole number from 2 to 10"),
         ("kind = run\nset = hand_sise=3", "line 12: Unknown rule 'hand_sise'"),
-        ("kind = run\nworkers = 2", "line 12: workers belongs to the command"),
+        ("kind = run\nworkers = 2", "line 12: .* workers belongs to the command"),
         ("kind = compare", "line 10: This study needs a line that begins variants ="),
         ("kind = run\nsave_games = games.csv", "line 10: An earlier study also writes"),
         ("kind = run\nname = Run: greedy, random", "line 10: An earlier study also writes"),

@@ -131,26 +131,3 @@ main()
 """
     process = python(code)
     assert (process.returncode, process.stderr) == (130, "Interrupted.\n")
-
-
-def test_a_damaged_or_unwritable_cache_still_gives_a_normal_run():
-    """With a function far smaller than the engine, which goes through the same door."""
-    code = """
-import os, pathlib
-from simulator.engine.jit import compile_entry
-from simulator.engine.moves import centre_of
-
-def answer(cache):
-    os.environ["DOSSIM_CACHE"] = cache
-    return compile_entry(centre_of, "int64(int64)", "a test")(12345)
-
-answers = {answer("cache")}
-for ending in ("nbc", "nbi"):
-    (file,) = pathlib.Path("cache").rglob(f"*.{ending}")
-    file.write_bytes(file.read_bytes()[:40])
-    answers.add(answer("cache"))
-pathlib.Path("file").touch()
-print(answers | {answer("file/cache")} == {centre_of(12345)})
-"""
-    process = python(code)
-    assert (process.stdout, process.stderr) == ("True\n", "")

@@ -7,10 +7,11 @@ import pytest
 
 import dossim
 from simulator.rules.files import load_rules
-from simulator.rules.options import OPTIONS, PRESETS
+from simulator.rules.options import OPTIONS
+from simulator.rules.presets import PRESETS
 from strategies.builtin.catalogue import HEURISTICS, NAMES
 from strategies.features.vocabulary import glossary
-from strategies.traits import TRAIT_MEANINGS, TRAITS
+from strategies.traits import TRAITS
 from tests.strategies.playing import EXAMPLES, ROOT, command, play_of, plug_in, saved
 
 
@@ -30,7 +31,7 @@ def test_the_manual_and_the_command_give_the_vocabulary(owner):
 
 def test_the_manual_and_the_command_give_every_strategy_and_trait():
     assert list(documented("Built-in strategies")) == NAMES
-    assert documented("Traits") == TRAIT_MEANINGS
+    assert documented("Traits") == {name: trait.meaning for name, trait in TRAITS.items()}
     output = command("strategies")
     assert {*NAMES, *TRAITS, "release_at=2"} <= set(output.split())
     listed = json.loads(command("strategies", "--json"))["strategies"]

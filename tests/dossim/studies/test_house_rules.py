@@ -4,6 +4,7 @@ import pytest
 
 import dossim
 from dossim import InputError
+from reports.studies.compare.saved import LevelTable
 
 
 def changes_of(result, metric):
@@ -44,7 +45,7 @@ def test_a_preset_is_a_whole_rule_set_and_a_setting_changes_the_baseline(
     baseline = dossim.Rules(hand_size=5)
     options = {"play": "greedy", "table_sizes": 2, "games": 1}
     result = dossim.compare([variant], rules=baseline, set="row_size=3", **options)
-    (played,) = result._record.tagged(role="main", side=1)
+    played = result._study.table_with(LevelTable(1, "custom", 2))
     assert played.rules == dossim.Rules(hand_size=hand_size, colour_bonus=colour_bonus, row_size=3)
 
 
@@ -58,7 +59,7 @@ def test_retuning_adds_a_table_for_each_side():
     options = {"play": "greedy", "table_sizes": 2, "rules": "first-out", "games": 4, "seed": 1}
     result = dossim.compare("colour_bonus=off", retune=True, **options)
     assert set(result.changes["table"]) == {"custom", "retuned"}
-    before, after = result._record.tagged(role="main", table="retuned")
+    before, after = (result._study.table_with(LevelTable(side, "retuned", 2)) for side in (0, 1))
     assert before.players[0].identity != after.players[0].identity
 
 

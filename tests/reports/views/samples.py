@@ -51,12 +51,12 @@ def two_rounds(names=("Ann", "Bo")):
         event("draw", seat=1, card="R1", why="turn"),
         event("lay", seat=1, card="Y1"),
         event("end_turn", seat=1),
-        event("end_round", winner=0, points=12),
+        event("end_round", winner=0, points=12, scores=[12, 5] + [0] * len(others)),
         event("deal", starter=1, hands=second, row=["Y6", "B10"], seating=list(names)),
         event("match", seat=1, on="Y6", cards=["B6"], bonus=False),
         event("refill", card="R8"),
         event("end_turn", seat=1),
-        event("end_round", winner=1, points=40),
+        event("end_round", winner=1, points=40, scores=[12, 45] + [0] * len(others)),
         event("end_game", winner=1, scores=[12, 45] + [0] * len(others)),
     ]
 

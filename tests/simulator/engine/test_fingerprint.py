@@ -1,15 +1,22 @@
-"""One number that moves when any seed's results do.
+"""What a seed plays, held by a digest of many games and by the transcript of one.
 
-If this fails after a change meant to alter play, raise ENGINE in simulator/version.py, so that
-interrupted studies are not resumed across the change, and add the new number here.
+If these fail after a change meant to alter play, raise ENGINE in simulator/version.py, so that
+interrupted studies are not resumed across the change, and add the new digests here. The transcript
+shows in words what has changed; its command writes it again.
 """
+
+from pathlib import Path
 
 import dossim
 from simulator.digests import digest
 from simulator.version import ENGINE
 from strategies.builtin.catalogue import NAMES
+from tests.commands import invoke
 
 FINGERPRINTS = {1: "6a3a6442d8e3a466250009f9"}
+EXPERT_FINGERPRINTS = {1: "0a36eebad542b7027ebef334"}
+TRANSCRIPT = Path(__file__).with_name("transcript.txt")
+TRANSCRIPT_COMMAND = "replay tuned child:head_start=10 planner --seed 4 --set target_score=80"
 
 EVERYONE = [name for name in NAMES if name != "expert"]
 TABLES = [
@@ -22,11 +29,37 @@ TABLES = [
     ),
     (["casual", "blocker"], dossim.Rules(must_match=True, after_draw="drawn-card").to_dict()),
 ]
+EXPERT_TABLES = [
+    (["expert:rollouts=40", "greedy"], {"target_score": 60}),
+    (
+        ["casual", "expert:rollouts=24,slip=0.1", "planner"],
+        {"single_round": True, "row_size": 3, "double_match": "either"},
+    ),
+]
+
+
+def fingerprint(tables, games):
+    """Each round's `scores` are left out, as they follow from its points."""
+    played = [
+        list(dossim.replay(players, games=games, seed=2**53 - 1, set=changes))
+        for players, changes in tables
+    ]
+    for event in (event for events in played for event in events):
+        if event["event"] == "end_round":
+            del event["scores"]
+    return digest(played)
 
 
 def test_a_seed_plays_the_same_games_as_ever():
-    games = [
-        list(dossim.replay(players, games=20, seed=2**53 - 1, set=changes))
-        for players, changes in TABLES
-    ]
-    assert digest(games) == FINGERPRINTS[ENGINE]
+    assert fingerprint(TABLES, 20) == FINGERPRINTS[ENGINE]
+
+
+def test_expert_plays_the_same_games_as_ever():
+    assert fingerprint(EXPERT_TABLES, 6) == EXPERT_FINGERPRINTS[ENGINE]
+
+
+def test_a_real_game_reads_as_it_always_has(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+    printed = invoke(*TRANSCRIPT_COMMAND.split())
+    assert printed.splitlines() == TRANSCRIPT.read_text("utf-8").splitlines()

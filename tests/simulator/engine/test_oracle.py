@@ -8,7 +8,8 @@ from copy import deepcopy
 import pytest
 
 import dossim
-from simulator.rules.options import OPTIONS, PRESETS
+from simulator.rules.options import OPTIONS
+from simulator.rules.presets import PRESETS
 from strategies.features.vocabulary import WORDS
 from tests import oracle
 from tests.oracle_words import move_words, view_words

@@ -8,7 +8,7 @@ from scipy.stats import chisquare
 
 import dossim
 from simulator.cards import card_name
-from simulator.rules.options import deck_of
+from simulator.rules.deck import deck_of
 
 ONE_ROUND = dossim.Rules(single_round=True)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -12,7 +11,10 @@ from hypothesis import strategies as st
 from simulator.cards import card_name
 from simulator.config.values import written
 from simulator.errors import InputError
-from simulator.rules.options import OPTIONS, PRESETS, Rules, deck_of, differences, points_of
+from simulator.rules.deck import deck_of, points_of
+from simulator.rules.options import OPTIONS, Rules, differences
+from simulator.rules.presets import PRESETS
+from tests.refusals import unless_refused
 
 MANUAL = Path(__file__).parents[3] / "docs" / "rules.md"
 
@@ -59,8 +61,7 @@ def test_wrong_options_are_explained(options, cause):
     )
 )
 def test_any_options_give_rules_or_an_input_error(options):
-    with suppress(InputError):
-        rules = Rules(**options)
+    if rules := unless_refused(Rules, **options):
         assert Rules(**rules.to_dict()) == rules
 
 
@@ -71,7 +72,7 @@ def table_under(heading):
 
 def test_the_manual_lists_every_option_as_it_is_declared():
     assert table_under("Options") == [
-        [f"`{key}`", f"`{written(option.default)}`", option.kind.allowed, option.meaning]
+        [f"`{key}`", f"`{written(option.default)}`", option.value_type.allowed, option.meaning]
         for key, option in OPTIONS.items()
     ]
 

@@ -10,7 +10,7 @@ import numba
 import pytest
 
 import dossim
-from simulator.compiler.jit import cache_folder
+from simulator.compiler.cache import cache_folder
 from strategies.python.strategy import PythonStrategy
 from tests.strategies.playing import play_of, plug_in, refusal, saved
 
@@ -119,7 +119,10 @@ def test_naming_one_of_several_strategies(tmp_path):
     ("body", "message"),
     [
         ("x = 1\nreturn move.pionts", "line 6: mine cannot be compiled. Unknown word of move"),
-        ("return view.points", "line 5: mine cannot be compiled. points belongs to move"),
+        (
+            "return view.points",
+            "line 5: mine cannot be compiled. Unknown word of view 'points'. points belongs to move",
+        ),
         ("return view.rules.handsize", "Did you mean 'hand_size'?"),
         ("return move.centre.color == 'R'", "Did you mean 'colour'?"),
         ("x = 1\nreturn shed", "line 6: mine cannot be compiled. The name 'shed' is not defined"),
@@ -217,7 +220,7 @@ def test_namesakes_and_edits_from_one_start_to_the_next(tmp_path):
     cache = tmp_path / "cache"
     cache.mkdir()
     for folder in cache_folder().iterdir():
-        if not folder.name.startswith(("best_move", "trusted")):
+        if not folder.name.startswith("scoring_policy"):
             (cache / folder.name).symlink_to(folder, target_is_directory=True)
 
     def start():

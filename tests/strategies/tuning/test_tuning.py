@@ -52,7 +52,7 @@ def test_strength_is_measured_on_deals_that_the_search_never_saw(monkeypatch):
 
     def watched(self, jobs, *rest):
         for job in jobs:
-            seeds.setdefault(job.tags["role"], set()).add(job.table.seed)
+            seeds.setdefault(job.tags.role, set()).add(job.table.seed)
         return real_play(self, jobs, *rest)
 
     monkeypatch.setattr(runner.Runner, "play", watched)

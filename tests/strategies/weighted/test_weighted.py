@@ -13,7 +13,7 @@ import dossim
 from simulator.config.toml_files import read_text
 from strategies.features.vocabulary import WORDS
 from strategies.weighted.expressions import parse_expression
-from strategies.weighted.strategy import read_weighted
+from strategies.weighted.reading import read_weighted
 from tests import oracle
 from tests.strategies.playing import EXAMPLES, play_of, refusal, saved
 
@@ -202,10 +202,13 @@ def test_a_strategy_survives_being_written_out():
         ("[weights]\nshedd = 1", "line 2: Unknown word 'shedd'. Did you mean 'shed'?"),
         ("[weights]\nshed = lots", "line 2: shed must be a number"),
         ("[weights]\nshed = nan", "line 2: shed must be a number"),
-        ("[weights]\ncards_held = 1", "line 2: cards_held is the same for every move"),
-        ("[weights]\nrandom = 1", "line 2: random takes no weight"),
+        (
+            "[weights]\ncards_held = 1",
+            "line 2: Unknown weight 'cards_held'. cards_held belongs to view, and",
+        ),
+        ("[weights]\nrandom = 1", "random belongs to view, and takes no weight"),
         ("[weight]\nshed = 1", "line 1: Unknown key 'weight'. Did you mean 'weights'?"),
-        ("shed = 1", "line 1: shed is a weight. Put a line with [weights] above it."),
+        ("shed = 1", "line 1: Unknown key 'shed'. shed belongs to move"),
         ("weights = 3", "line 1: Write [weights] on a line of its own."),
         ('name = "a"', "The strategy is empty"),
         ('\n[[rules]]\nwhen = "is_lay"', "line 2: The rule has no add"),

@@ -44,7 +44,7 @@ def test_a_stalled_game_has_no_winner():
     events = [
         samples.two_rounds()[0],
         samples.event("end_turn", seat=0),
-        samples.event("end_round", winner=None, points=0),
+        samples.event("end_round", winner=None, points=0, scores=[0, 0]),
         samples.event("end_game", winner=None, scores=[0, 0]),
     ]
     text = printed(transcript.show, events, [0, 0])

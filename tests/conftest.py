@@ -1,0 +1,14 @@
+import pytest
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_data_folder(tmp_path_factory):
+    """The tests' plug-ins must not be marked as trusted in the developer's own folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DOSSIM_DATA", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
+@pytest.fixture
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
