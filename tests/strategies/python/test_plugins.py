@@ -121,7 +121,8 @@ def test_naming_one_of_several_strategies(tmp_path):
         ("x = 1\nreturn move.pionts", "line 6: mine cannot be compiled. Unknown word of move"),
         (
             "return view.points",
-            "line 5: mine cannot be compiled. Unknown word of view 'points'. points belongs to move",
+            "line 5: mine cannot be compiled. Unknown word of view 'points'. "
+            "points belongs to move: write move.points",
         ),
         ("return view.rules.handsize", "Did you mean 'hand_size'?"),
         ("return move.centre.color == 'R'", "Did you mean 'colour'?"),

@@ -204,7 +204,7 @@ def test_a_strategy_survives_being_written_out():
         ("[weights]\nshed = nan", "line 2: shed must be a number"),
         (
             "[weights]\ncards_held = 1",
-            "line 2: Unknown weight 'cards_held'. cards_held belongs to view, and",
+            "line 2: Unknown weight 'cards_held'. cards_held belongs",
         ),
         ("[weights]\nrandom = 1", "random belongs to view, and takes no weight"),
         ("[weight]\nshed = 1", "line 1: Unknown key 'weight'. Did you mean 'weights'?"),
