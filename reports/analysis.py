@@ -1,4 +1,4 @@
-"""What the analysis of any kind of study gives."""
+"""The outcome of analysing a study, which has the same three parts for every kind of study."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,8 @@ from simulator.results.tags import Json
 
 @dataclass(frozen=True)
 class Analysis:
-    summary: Json  # the study's own keys of result.json and --json
-    frames: dict[str, pd.DataFrame]  # tidy; each is an attribute of the result and a CSV file
+    """A study's results in three forms: for programs, for spreadsheets and for readers."""
+
+    summary: Json  # The study's own keys of result.json and --json.
+    frames: dict[str, pd.DataFrame]  # Each is an attribute of the result, and a CSV file.
     page: Page

@@ -1,4 +1,4 @@
-"""The page that leads to each report of a batch."""
+"""The index page of a batch, which sums up each study and links to its report."""
 
 from typing import NamedTuple
 
@@ -8,28 +8,44 @@ FINDINGS_SHOWN = 3
 
 
 class Line(NamedTuple):
+    """One study of a batch, as the index lists it."""
+
     name: str
-    report: str  # relative to the index
-    page: Page | None  # until the study is finished, None
+    report: str  # The path of its report, relative to the index.
+    page: Page | None  # None until the study is finished.
     failure: str = ""
 
 
 def index_page(file_name: str, studies: list[Line]) -> Page:
-    waiting = sum(not study.page for study in studies)
-    warning = (
-        f"This batch is incomplete, with {waiting} of {len(studies)} not finished. "
-        "Running it again goes on from where it stopped."
-    )
+    """Build the index, whose findings are the first finding of each finished study."""
     return Page(
         title=f"Batch: {file_name}",
         subtitle=f"{len(studies)} {'study' if len(studies) == 1 else 'studies'}",
-        findings=[f"{s.name}: {s.page.findings[0]}" for s in studies if s.page and s.page.findings],
-        sections=[Section(study.name, summary_of(study)) for study in studies],
-        warnings=[warning] * bool(waiting) + [study.failure for study in studies if study.failure],
+        findings=[
+            f"{study.name}: {study.page.findings[0]}"
+            for study in studies
+            if study.page and study.page.findings
+        ],
+        sections=[Section(study.name, summary_blocks(study)) for study in studies],
+        warnings=batch_warnings(studies),
     )
 
 
-def summary_of(study: Line) -> list[Block]:
+def batch_warnings(studies: list[Line]) -> list[str]:
+    """Say how many studies are not finished, if any, and then why each failed one did."""
+    failures = [study.failure for study in studies if study.failure]
+    unfinished = sum(not study.page for study in studies)
+    if not unfinished:
+        return failures
+    incomplete = (
+        f"This batch is incomplete, with {unfinished} of {len(studies)} not finished. "
+        "Running it again goes on from where it stopped."
+    )
+    return [incomplete, *failures]
+
+
+def summary_blocks(study: Line) -> list[Block]:
+    """Sum up one study by its subtitle, warnings and first findings, and link to its report."""
     page = study.page
     if page is None:
         return ["This study failed." if study.failure else "Not finished yet."]

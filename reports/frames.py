@@ -1,36 +1,44 @@
-"""Rows with estimates in them, as plain JSON and as tidy frames."""
+"""Converts rows that hold statistics into JSON data and into tidy DataFrames."""
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from dataclasses import asdict
+from typing import cast
 
 import pandas as pd
 
-from reports.page import Estimate
-from reports.stats.estimates import Statistic
+from reports.stats.statistic import Statistic
+from simulator.results.tags import Json
 
-Row = Mapping[str, Any]
+Row = Mapping[str, object]  # Usually a TypedDict, whose keys are those of the JSON.
 
 
-def plain(value: Any) -> Any:
-    """The same data as JSON holds it."""
+def to_json(row: Row) -> Json:
+    """Copy a row as JSON data. Each Statistic, however deep, becomes its value, low and high."""
+    return {key: json_value(value) for key, value in row.items()}
+
+
+def json_value(value: object) -> object:
+    """Convert one value for `to_json`."""
     if isinstance(value, Statistic):
-        value = value.estimate
-    if isinstance(value, Estimate):
-        return dict(vars(value))
+        return asdict(value.estimate)
     if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items()}
+        return to_json(value)
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
+        return [json_value(item) for item in value]
     return value
 
 
-def frame(rows: Sequence[Row], columns: Sequence[str], *estimates: str) -> pd.DataFrame:
-    """One estimate becomes value, low and high; each of several, NAME, NAME_low and NAME_high."""
-    data: dict[str, Any] = {column: [row[column] for row in rows] for column in columns}
-    for key in estimates:
-        parts = [plain(row[key]) for row in rows]
+def to_frame(rows: Sequence[Row], columns: Sequence[str], *statistics: str) -> pd.DataFrame:
+    """Make a frame from the rows' `columns`, as they are, and three columns for each statistic.
+
+    A lone statistic's columns are value, low and high. If there are several, each one's are NAME,
+    NAME_low and NAME_high. What is unknown is NaN.
+    """
+    data = {column: [row[column] for row in rows] for column in columns}
+    for key in statistics:
+        estimates = [vars(cast(Statistic, row[key]).estimate) for row in rows]
         for part in ("value", "low", "high"):
-            name = part if len(estimates) == 1 else f"{key}_{part}".removesuffix("_value")
-            data[name] = [math.nan if found[part] is None else found[part] for found in parts]
+            column = part if len(statistics) == 1 else f"{key}_{part}".removesuffix("_value")
+            data[column] = [math.nan if each[part] is None else each[part] for each in estimates]
     return pd.DataFrame(data)

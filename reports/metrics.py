@@ -1,108 +1,114 @@
-"""The design metrics. Each is declared once, here; tables, verdicts and sweeps follow."""
+"""The design metrics. Each is declared once, here, and grids, verdicts and sweeps follow."""
 
-import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from reports.stats.estimates import (
-    UNKNOWN,
-    Numbers,
-    Statistic,
-    count,
-    length_quantile,
-    rate,
-    ratio,
-    seats,
-    win_rate,
-)
-from simulator.results.saved_study import PlayedTable, SavedStudy
+from reports.stats.estimates import Numbers, rate, ratio, read_counter, table_size
+from reports.stats.quantiles import length_quantile
+from reports.stats.statistic import Statistic
+from reports.stats.verdicts import Band
 from simulator.results.tallies import Tally
 
 PACE, ROUND_PACE = 10.0, 45.0
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """What one table's metrics are measured from."""
+class Pace:
+    """How long people take over play, which turns counts of turns and rounds into minutes."""
 
-    tally: Tally
-    strong_wins: Statistic = UNKNOWN  # the strong player's win rate, here or at a table beside it
-    pace: float = PACE  # seconds a turn
-    round_pace: float = ROUND_PACE  # seconds to shuffle, deal and score a round
-
-    def __getitem__(self, counter: str) -> Numbers:
-        return count(self.tally, f"game.{counter}")
-
-    @property
-    def fair_share(self) -> float:
-        return 1 / seats(self.tally)
-
-
-Measure = Callable[[Evidence], Statistic]
+    turn_seconds: float
+    round_seconds: float  # To shuffle, deal and score.
 
 
 @dataclass(frozen=True)
-class Band:
-    """The smallest change that matters: an amount, or a share of the baseline if that is more."""
+class MetricInputs:
+    """Everything that one table's metrics are measured from."""
 
-    amount: float
-    share: float = 0.0
+    tally: Tally
+    strong_win_rate: Statistic  # The strong player's, at this table or at its skill table.
+    pace: Pace
 
-    def around(self, baseline: float) -> float:
-        return max(self.amount, self.share * abs(baseline))
+    def counter(self, name: str) -> Numbers:
+        """Return one of the tally's game counters, by bucket."""
+        return read_counter(self.tally, f"game.{name}")
 
-    def steps(self, one: float, other: float) -> float:
-        """A change's size in bands, for putting findings in order. Halving equals doubling."""
-        return abs(other - one) / self.around(math.sqrt(abs(one * other)))
+    @property
+    def deals(self) -> int:
+        return self.tally.deals
+
+    @property
+    def fair_share(self) -> float:
+        return 1 / table_size(self.tally)
+
+
+Measure = Callable[[MetricInputs], Statistic]
+MetricValues = dict[str, Statistic]  # By the metric's name.
 
 
 @dataclass(frozen=True)
 class Metric:
+    """One thing that is measured about a table: how to measure it, judge it and word it."""
+
     name: str
-    group: str  # a comparison makes at most one finding from each group
+    group: str  # A report makes at most one finding from each group.
     label: str
     definition: str
-    unit: str  # follows the number; a rate's starts with %
+    unit: str  # Follows the number. A rate's starts with %.
     measure: Measure
-    matters: Band
-    higher: str = ""  # how a finding puts a rise
-    lower: str = ""
-    leads: bool = False  # speaks for its group whenever it has changed
-    restates: str = ""  # another metric, which alone gets a verdict in a comparison
+    band: Band  # The smallest change that matters.
+    rise_phrase: str = ""  # How a finding says that the metric went up.
+    fall_phrase: str = ""
+    leads_group: bool = False  # If it has changed, its group's finding is about this metric.
+    restates: str = ""  # Another metric that says the same, and gets the verdict in a comparison.
 
     @property
     def is_rate(self) -> bool:
-        """Shown as a percentage, and held in JSON as a fraction."""
+        """Whether it is shown as a percentage, and held in JSON as a fraction."""
         return self.unit.startswith("%")
+
+    @property
+    def unit_words(self) -> str:
+        """The unit without a rate's percent sign, which the figure carries: "of games"."""
+        return self.unit.removeprefix("% ")
 
 
 def mean(counter: str, per: str) -> Measure:
-    return lambda seen: ratio(seen[counter], seen[per], seen.tally.deals)
+    """Make a measure that divides one game counter by another, such as turns per round."""
+    return lambda inputs: ratio(inputs.counter(counter), inputs.counter(per), inputs.deals)
 
 
-def share(counter: str, of: str) -> Measure:
-    return lambda seen: rate(seen[counter], seen[of], seen.tally.deals)
+def share(counter: str, out_of: str) -> Measure:
+    """Make a measure of the share that one game counter is of another, from 0 to 1."""
+    return lambda inputs: rate(inputs.counter(counter), inputs.counter(out_of), inputs.deals)
 
 
-def edge(wins: str, of: str) -> Measure:
-    return lambda seen: share(wins, of)(seen).scaled(1, -seen.fair_share)
+def edge(wins: str, out_of: str) -> Measure:
+    """Make a measure of how far a share of wins is above a fair share."""
+    return lambda inputs: share(wins, out_of)(inputs).scaled(1, -inputs.fair_share)
 
 
-def quantile(below: float) -> Measure:
-    return lambda seen: length_quantile(seen.tally, below)
+def quantile(share_below: float) -> Measure:
+    """Make a measure of the number of turns within which a share of the games end."""
+    return lambda inputs: length_quantile(inputs.tally, share_below)
 
 
-def minutes(seen: Evidence) -> Statistic:
-    seconds = seen.pace * seen["turns"] + seen.round_pace * seen["rounds"]
-    return ratio(seconds / 60, seen["games"], seen.tally.deals)
+def minutes(inputs: MetricInputs) -> Statistic:
+    """Measure the average length of a game in minutes, at the given pace."""
+    turns, rounds, pace = inputs.counter("turns"), inputs.counter("rounds"), inputs.pace
+    seconds = pace.turn_seconds * turns + pace.round_seconds * rounds
+    return ratio(seconds / 60, inputs.counter("games"), inputs.deals)
 
 
-def skill(seen: Evidence) -> Statistic:
-    return seen.strong_wins.scaled(1, -seen.fair_share).scaled(1 / (1 - seen.fair_share))
+def skill(inputs: MetricInputs) -> Statistic:
+    """Rescale the strong player's win rate, so that a fair share is 0 and always winning is 1."""
+    above_fair = inputs.strong_win_rate.scaled(1, -inputs.fair_share)
+    return above_fair.scaled(1 / (1 - inputs.fair_share))
 
 
-def winning_margin(seen: Evidence) -> Statistic:
-    return ratio(seen["winning_margin"], seen["games"] - seen["unfinished"], seen.tally.deals)
+def winning_margin(inputs: MetricInputs) -> Statistic:
+    """Measure the winner's average lead, in finished games only since no others have a winner."""
+    finished = inputs.counter("games") - inputs.counter("unfinished")
+    return ratio(inputs.counter("winning_margin"), finished, inputs.deals)
 
 
 # fmt: off
@@ -110,7 +116,7 @@ METRICS = {metric.name: metric for metric in (
     Metric("minutes", "Length", "Playing time",
            "The average length of a game at the stated pace.",
            "minutes", minutes, Band(0.5, 0.1),
-           "games take longer", "games are shorter", leads=True),
+           "games take longer", "games are shorter", leads_group=True),
     Metric("turns_per_round", "Length", "Turns per round",
            "Turns in a round, all players together.",
            "turns a round", mean("turns", "rounds"), Band(0.5, 0.1),
@@ -210,33 +216,13 @@ METRICS = {metric.name: metric for metric in (
     Metric("unfinished", "Table health", "Unfinished games",
            "Games given up at the turn limit or the round limit.",
            "% of games", share("unfinished", "games"), Band(0.01),
-           "more games stall with no winner", "fewer games stall with no winner", leads=True),
+           "more games stall with no winner", "fewer games stall with no winner",
+           leads_group=True),
 )}
 # fmt: on
 
 
-def paces(record: SavedStudy) -> tuple[float, float]:
-    """Seconds a turn, and seconds between rounds."""
-    return record.arguments.get("pace", PACE), record.arguments.get("round_pace", ROUND_PACE)
-
-
-def measure_all(
-    record: SavedStudy, table: PlayedTable, strong_wins: Statistic
-) -> dict[str, Statistic]:
-    evidence = Evidence(table.tally, strong_wins, *paces(record))
-    return {name: metric.measure(evidence) for name, metric in METRICS.items()}
-
-
-def all_alike(table: PlayedTable) -> bool:
-    return len({player.identity for player in table.players}) == 1
-
-
-def best_player(table: PlayedTable) -> int:
-    return int(table.tally["player.wins"].sum(axis=0).argmax())
-
-
-def picked_win_rate(table: PlayedTable, player: int) -> Statistic:
-    """The win rate of a player who was singled out for winning most. Luck may have helped."""
-    if all_alike(table):
-        return UNKNOWN
-    return replace(win_rate(table.tally, player), picks=len(table.players))
+def measure_all(tally: Tally, strong_win_rate: Statistic, pace: Pace) -> MetricValues:
+    """Measure every metric at one table."""
+    inputs = MetricInputs(tally, strong_win_rate, pace)
+    return {name: metric.measure(inputs) for name, metric in METRICS.items()}

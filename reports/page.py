@@ -5,44 +5,41 @@ Every string here is plain text, and may be a user's. Each view escapes it in it
 
 from dataclasses import dataclass, field
 
+from reports.stats.statistic import Estimate
 from simulator.results.saved_study import Replay
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """A value with its 95% bounds. What is unknown is None, never NaN."""
-
-    value: float | None = None
-    low: float | None = None
-    high: float | None = None
-
-
-@dataclass(frozen=True)
 class Cell:
+    """One cell of a grid."""
+
     text: str
-    sort: float | None = None  # a cell that has one is a number, and is aligned to the right
-    note: str = ""  # secondary text, such as an interval or what a metric means
+    sort: float | None = None  # A cell that has one is a number, and is aligned to the right.
+    note: str = ""  # Secondary text, such as an interval or what a metric means.
     strong: bool = False
-    player: str | None = None  # marks the cell with this player's colour
+    player: str | None = None  # Marks the cell with this player's colour.
 
 
 @dataclass(frozen=True)
 class Grid:
+    """Rows and columns of cells. It is not called a table, which here is where players sit."""
+
     title: str
     columns: list[str]
     rows: list[list[Cell]]
     caption: str = ""
-    in_terminal: bool = False  # the terminal shows only the main tables
+    in_terminal: bool = False  # The terminal shows only the main grids.
 
     def column(self, index: int) -> list[Cell]:
         return [row[index] for row in self.rows]
 
     def is_numeric(self, index: int) -> bool:
+        """Say whether any cell of a column is a number."""
         return any(cell.sort is not None for cell in self.column(index))
 
     @property
     def is_grouped(self) -> bool:
-        """A first column with no heading and with repeats only sorts the rows into groups."""
+        """Whether the first column only groups the rows: it has repeats and no heading."""
         groups = [cell.text for cell in self.column(0)]
         return not self.columns[0] and len(set(groups)) < len(groups)
 
@@ -57,22 +54,24 @@ class Series:
 
 @dataclass(frozen=True, kw_only=True)
 class Chart:
-    slug: str  # names the PNG file: lower-case letters, digits and hyphens, unique on the page
-    title: str  # states the finding
-    alt: str
+    """What every kind of chart has. Its subclasses add the data."""
+
+    slug: str  # Names the PNG file: lower-case letters, digits and hyphens, unique on the page.
+    title: str  # States the finding.
+    alt: str  # Describes the chart to those who cannot see it.
     caption: str = ""
-    percent: bool = False  # values run from 0 to 1 and are shown as percentages
+    percent: bool = False  # Values run from 0 to 1 and are shown as percentages.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Intervals(Chart):
-    """A row for each label, with a dot and interval for each series. Also the forest plot."""
+    """A dot-and-interval chart, or forest plot: a row for each label, a dot for each series."""
 
-    labels: list[str]  # with a single series, a row named after a player takes their colour
+    labels: list[str]  # With a single series, a row named after a player takes their colour.
     series: list[Series]
     axis: str
-    reference: tuple[float, str] | None = None  # a labelled line: (0.25, "fair share")
-    band: tuple[float, float, str] | None = None  # a labelled strip: (-1, 1, "too small to matter")
+    reference: tuple[float, str] | None = None  # A labelled line: (0.25, "fair share")
+    band: tuple[float, float, str] | None = None  # A labelled strip: (-1, 1, "too small to matter")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,14 +79,14 @@ class Distribution(Chart):
     """Overlaid histograms over common bins."""
 
     edges: list[float]
-    shares: dict[str, list[float]]  # by series name, one for each bin
+    shares: dict[str, list[float]]  # By series name, with one share for each bin.
     axis: str
     share_axis: str  # "share of rounds"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Curves(Chart):
-    """Lines with bands. Words on the x axis are spaced evenly."""
+    """A line chart with each line's interval shaded. Words on the x axis are spaced evenly."""
 
     x: list[float] | list[str]
     series: list[Series]
@@ -99,14 +98,16 @@ class Curves(Chart):
 
 @dataclass(frozen=True, kw_only=True)
 class Heatmap(Chart):
+    """A matrix of values, drawn as coloured cells."""
+
     rows: list[str]
     columns: list[str]
     values: list[list[float | None]]
-    texts: list[list[str]]  # written in the cells where there is room
+    texts: list[list[str]]  # Written in the cells where there is room.
     row_axis: str
     column_axis: str
-    scale: str  # labels the colour bar
-    centre: float | None = None  # chance level, for a two-sided colour scale
+    scale: str  # Labels the colour bar.
+    centre: float | None = None  # The value due to chance, for a two-sided colour scale.
 
 
 @dataclass(frozen=True)
@@ -115,38 +116,46 @@ class ReplayBlock:
 
     title: str
     replay: Replay
-    first_difference: int | None = None  # the index of an event to mark
+    first_difference: int | None = None  # The index of an event to mark.
 
 
 @dataclass(frozen=True)
 class Code:
+    """Text that is shown exactly as it is, to be copied: a command or a strategy file."""
+
     title: str
     text: str
 
 
 @dataclass(frozen=True)
 class Link:
+    """A link to another file."""
+
     text: str
-    path: str  # relative to the page
+    path: str  # Relative to the page.
 
 
-Block = str | Grid | Chart | ReplayBlock | Code | Link
+Block = str | Grid | Chart | ReplayBlock | Code | Link  # A str is a paragraph.
 
 
 @dataclass(frozen=True)
 class Section:
+    """A heading and the blocks under it."""
+
     title: str
     blocks: list[Block]
 
 
 @dataclass(frozen=True)
 class Page:
+    """A whole report: warnings and findings first, and then the sections that support them."""
+
     title: str
     subtitle: str
     findings: list[str]
-    sections: list[Section]  # the evidence first, then the rules and the method
-    players: list[str] = field(default_factory=list)  # each keeps one colour throughout
-    warnings: list[str] = field(default_factory=list)  # above all else: "This is incomplete..."
+    sections: list[Section]  # The evidence first, then the rules and the method.
+    players: list[str] = field(default_factory=list)  # Each keeps one colour throughout.
+    warnings: list[str] = field(default_factory=list)  # Shown first: "This study is incomplete..."
 
     @property
     def blocks(self) -> list[Block]:
@@ -154,4 +163,5 @@ class Page:
 
     @property
     def main_tables(self) -> list[Grid]:
+        """The grids that the terminal shows."""
         return [block for block in self.blocks if isinstance(block, Grid) and block.in_terminal]

@@ -1,4 +1,4 @@
-"""A page of chosen games to step through."""
+"""The page of `dossim replay`, on which chosen games can be stepped through."""
 
 from reports.page import Page, ReplayBlock, Section
 from simulator.results.saved_study import Replay
@@ -7,6 +7,7 @@ from simulator.rules.options import Rules
 
 
 def replay_page(replays: list[Replay], names: list[str], rules: Rules, seed: int) -> Page:
+    """Build a page with a viewer for each game, headed by the players, rules and seed."""
     changes = changes_text(Rules(), rules, ", ")
     return Page(
         title="Replay",

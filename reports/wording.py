@@ -1,143 +1,185 @@
-"""Numbers and lists as a reader meets them, with digits that stop where the precision does."""
+"""Writes numbers and lists as a reader meets them, with digits that stop where the precision does.
+
+A function whose name ends in `_cell` makes a cell of a grid. The others make text.
+"""
 
 import math
 from collections.abc import Iterable
 
 from reports.metrics import Metric
-from reports.page import Cell, Estimate
+from reports.page import Cell
+from reports.stats.statistic import Estimate, Statistic
 
 UNKNOWN_TEXT = "–"
-PROSE_DIGITS, TABLE_DIGITS = 2, 6
+PROSE_DIGITS, GRID_DIGITS = 2, 6  # The most significant digits shown in a sentence and in a grid.
+WIDE_INTERVAL = 0.04  # A sentence gives a win rate's bounds if they are further apart than this.
 
 
 def magnitude(number: float) -> int:
+    """Return the power of ten of a number's first digit: 2 for 345, and −1 for 0.6."""
     return math.floor(math.log10(abs(number))) if number else 0
 
 
-def places(estimate: Estimate, percent: bool, digits: int) -> int:
-    """Decimal places: down to the first digit of the margin of error, within `digits` in all."""
+def decimal_places(estimate: Estimate, percent: bool, digits: int) -> int:
+    """Choose how many decimal places to show. A negative number rounds to tens or hundreds.
+
+    Digits go down to the first digit of the margin of error, with at most `digits` in all.
+    """
     scale = 100 if percent else 1
-    size = magnitude((estimate.value or 0) * scale)
+    value = (estimate.value or 0) * scale
     if estimate.low is None or estimate.high is None or estimate.low == estimate.high:
-        exact = float(round((estimate.value or 0) * scale, 9)).is_integer()
-        return 0 if exact else max(0, PROSE_DIGITS - 1 - size)
+        is_whole = float(round(value, 9)).is_integer()
+        return 0 if is_whole else max(0, PROSE_DIGITS - 1 - magnitude(value))
     margin = (estimate.high - estimate.low) / 2 * scale
     # Rounding to tens would distort a margin of 12 too much, but not one of 40.
     supported = -magnitude(margin if margin < 3 else margin / 3)
-    coarsest = min(0, 1 - size) if not percent else 0
-    return max(coarsest, min(supported, max(0, digits - 1 - max(size, -1))))
+    most = max(0, digits - 1 - max(magnitude(value), -1))
+    fewest = 0 if percent else min(0, 1 - magnitude(value))
+    return max(fewest, min(supported, most))
 
 
-def number(value: float, decimals: int, percent: bool = False, signed: bool = False) -> str:
+def format_number(value: float, decimals: int, percent: bool = False, signed: bool = False) -> str:
+    """Write a number with commas and a true minus sign. `signed` gives a positive one a plus."""
     rounded = round(value * (100 if percent else 1), decimals)
     sign = "−" if rounded < 0 else "+" if signed and rounded > 0 else ""
     return f"{sign}{abs(rounded):,.{max(0, decimals)}f}{'%' if percent else ''}"
 
 
-def figure(estimate: Estimate, percent: bool = False, digits: int = PROSE_DIGITS) -> str:
-    """The value alone. A share is never rounded to all or to none."""
+def format_value(estimate: Estimate, percent: bool = False, digits: int = PROSE_DIGITS) -> str:
+    """Write an estimate's value without its bounds. A share is never rounded to 0% or 100%."""
     if estimate.value is None:
         return UNKNOWN_TEXT
-    decimals = places(estimate, percent, digits)
-    if percent and estimate.value in (0, 1) and digits < TABLE_DIGITS:
+    decimals = decimal_places(estimate, percent, digits)
+    if percent and estimate.value in (0, 1) and digits < GRID_DIGITS:
         decimals = 0
     elif percent and 0 < estimate.value < 1:
         while not 0 < round(estimate.value * 100, decimals) < 100:
             decimals += 1
-    return number(estimate.value, decimals, percent)
+    return format_number(estimate.value, decimals, percent)
 
 
-def bounds(estimate: Estimate, percent: bool = False, signed: bool = False) -> str:
+def format_bounds(estimate: Estimate, percent: bool = False, signed: bool = False) -> str:
+    """Write an estimate's bounds, as "22% to 28%", or nothing if they are unknown or equal."""
     if estimate.low is None or estimate.high is None or estimate.low == estimate.high:
         return ""
-    decimals = places(estimate, percent, TABLE_DIGITS)
-    low, high = (number(end, decimals, percent, signed) for end in (estimate.low, estimate.high))
+    decimals = decimal_places(estimate, percent, GRID_DIGITS)
+    low = format_number(estimate.low, decimals, percent, signed)
+    high = format_number(estimate.high, decimals, percent, signed)
     return f"{low} to {high}"
 
 
-def with_bounds(estimate: Estimate, percent: bool = False) -> str:
-    text, interval = figure(estimate, percent, TABLE_DIGITS), bounds(estimate, percent)
-    return f"{text} ({interval})" if interval else text
+def format_with_bounds(estimate: Estimate, percent: bool = False) -> str:
+    """Write an estimate in full: "25% (22% to 28%)"."""
+    value, bounds = format_value(estimate, percent, GRID_DIGITS), format_bounds(estimate, percent)
+    return f"{value} ({bounds})" if bounds else value
 
 
-def percentage(estimate: Estimate) -> str:
-    """A win rate in a sentence, with its bounds if they are wide enough to matter."""
-    if (estimate.high or 0) - (estimate.low or 0) > 0.04:
-        return with_bounds(estimate, percent=True)
-    return figure(estimate, percent=True, digits=3)
+def format_win_rate(estimate: Estimate) -> str:
+    """Write a win rate for a sentence, with its bounds if they are wide enough to matter."""
+    if (estimate.high or 0) - (estimate.low or 0) > WIDE_INTERVAL:
+        return format_with_bounds(estimate, percent=True)
+    return format_value(estimate, percent=True, digits=3)
 
 
-def exact_percentage(share: float) -> str:
+def format_exact_share(share: float) -> str:
+    """Write a share that was not measured, such as a fair share: "25%", "33.3%"."""
     return f"{round(share * 100, 1):g}%"
 
 
-def amount(estimate: Estimate, metric: Metric) -> str:
-    """A metric's value with its unit: "41 minutes", "21% of games"."""
-    return f"{figure(estimate, metric.is_rate)} {metric.unit.removeprefix('% ')}"
+def format_with_unit(estimate: Estimate, metric: Metric) -> str:
+    """Write a metric's value with its unit: "41 minutes", "21% of games"."""
+    return f"{format_value(estimate, metric.is_rate)} {metric.unit_words}"
 
 
-def how_often(estimate: Estimate, noun: str) -> str:
-    """As it would follow "in": "about 1 game in 5", "43% of games", "10% to 40% of games"."""
+def format_distinctly(first: Statistic, second: Statistic, percent: bool) -> tuple[str, str]:
+    """Write two values that are shown to differ, adding digits if they would read the same.
+
+    Their paired difference may be known more closely than either of them is.
+    """
+    texts = format_value(first.estimate, percent), format_value(second.estimate, percent)
+    if texts[0] != texts[1]:
+        return texts
+    margin = abs(second.value - first.value) / 2
+
+    def to_the_gap(value: float) -> str:
+        estimate = Estimate(value, value - margin, value + margin)
+        return format_value(estimate, percent, PROSE_DIGITS + 2)
+
+    return to_the_gap(first.value), to_the_gap(second.value)
+
+
+def format_frequency(estimate: Estimate, noun: str) -> str:
+    """Say how often something happens, in words that can follow "in".
+
+    For example: "about 1 game in 5", "43% of games", or if that is unsure, "10% to 40% of games".
+    """
     value, low, high = estimate.value or 0, estimate.low or 0, estimate.high or 0
     if value in (0, 1):
         return f"{'all' if value else 'none'} of the {noun}s played"
     if high - low > min(0.1, value / 2):
-        return f"{bounds(estimate, percent=True)} of {noun}s"
+        return f"{format_bounds(estimate, percent=True)} of {noun}s"
     one_in = round(1 / value, min(0, 1 - magnitude(1 / value)))
     if one_in > 2 and abs(one_in * value - 1) < 0.05:
         return f"about 1 {noun} in {one_in:,.0f}"
-    return f"{figure(estimate, percent=True)} of {noun}s"
+    return f"{format_value(estimate, percent=True)} of {noun}s"
 
 
-def cell(
+def estimate_cell(
     estimate: Estimate, percent: bool = False, *, signed: bool = False, strong: bool = False
 ) -> Cell:
+    """Make a cell that shows a value, with its bounds as the note. `signed` suits a change."""
     if estimate.value is None:
         return Cell(UNKNOWN_TEXT)
-    text = figure(estimate, percent, TABLE_DIGITS)
-    if percent and estimate.value == 0:
-        text = "0%"  # It never happened, and decimals would suggest that it was merely rare.
     if signed:
-        text = number(estimate.value, places(estimate, percent, TABLE_DIGITS), percent, signed)
-    return Cell(text, estimate.value, bounds(estimate, percent, signed), strong)
+        decimals = decimal_places(estimate, percent, GRID_DIGITS)
+        text = format_number(estimate.value, decimals, percent, signed)
+    elif percent and estimate.value == 0:
+        text = "0%"  # It never happened, and decimals would suggest that it was merely rare.
+    else:
+        text = format_value(estimate, percent, GRID_DIGITS)
+    return Cell(text, estimate.value, format_bounds(estimate, percent, signed), strong)
 
 
 def count_cell(count: int) -> Cell:
     return Cell(f"{count:,}", count)
 
 
-def player_cell(name: str, strong: bool = False) -> Cell:
-    return Cell(name, player=name, strong=strong)
+def player_cell(name: str) -> Cell:
+    return Cell(name, player=name)
 
 
 def metric_cell(metric: Metric) -> Cell:
     return Cell(metric.label, note=metric.definition)
 
 
-def heading(metric: Metric) -> str:
-    """The label, with the unit where that would be a guess."""
+def metric_heading(metric: Metric) -> str:
+    """Return a metric's label for a grid, with the unit if the reader would have to guess it."""
     return f"{metric.label} (minutes)" if metric.unit == "minutes" else metric.label
 
 
-def axis(metric: Metric) -> str:
-    if metric.is_rate:
-        return metric.unit.replace("%", "share")
-    return metric.unit
+def metric_axis(metric: Metric) -> str:
+    """Return a metric's unit for an axis or a frame, where a rate is a share: "share of games"."""
+    return metric.unit.replace("%", "share")
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
+    """Write a count with its noun: "1 game", "1,200 games". Give `plural` if it is irregular."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def prose_list(items: Iterable[object], last: str = "and") -> str:
+def prose_list(items: Iterable[object], conjunction: str = "and") -> str:
+    """Write items as a list in a sentence: "a, b and c"."""
     words = [str(item) for item in items]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
-def capital(text: str) -> str:
-    """Only for our own words: a name keeps the case that it was given."""
+def capitalise(text: str) -> str:
+    """Put the first letter in upper case. Use it only on our own words: names keep their case."""
     return text[:1].upper() + text[1:]
 
 
-def joined(*sentences: str) -> str:
+def join_sentences(*sentences: str) -> str:
+    """Join sentences into a paragraph, leaving out any that are empty."""
     return " ".join(sentence for sentence in sentences if sentence)

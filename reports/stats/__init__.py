@@ -1,1 +1,4 @@
-"""Statistics: estimates with intervals, verdicts, ratings and head-to-head results."""
+"""Statistics: estimates with intervals, verdicts, ratings and head-to-head results.
+
+This is the bottom layer of `reports`. It works on tallies, and knows no study, metric or page.
+"""

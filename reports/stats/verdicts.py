@@ -1,90 +1,134 @@
-"""What may be claimed: verdicts on changes, and who is ahead of whom, with Holm's correction."""
+"""Decides what may be claimed: verdicts on changes, and who is ahead of whom.
 
+Something is "shown" when its test passes after Holm's correction over all the claims made with it.
+"""
+
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations
+from typing import Final, Literal, NamedTuple
 
-from reports.metrics import Band
-from reports.stats.estimates import ALPHA, Statistic
+from reports.stats.statistic import ALPHA, Statistic
 
-HIGHER, LOWER, SAME, UNDECIDED = "higher", "lower", "same", "undecided"
+Verdict = Literal["higher", "lower", "same", "undecided"]
+HIGHER: Final = "higher"
+LOWER: Final = "lower"
+SAME: Final = "same"
+UNDECIDED: Final = "undecided"
 
-Claim = tuple[str, float]  # the verdict that the estimate points to, and its p-value
-Pairs = set[tuple[int, int]]
+OrderedPairs = set[tuple[int, int]]  # In each pair, the first is shown to be ahead of the second.
+
+
+@dataclass(frozen=True)
+class Band:
+    """The smallest change that matters: an amount, or a share of the baseline if that is more."""
+
+    amount: float
+    share: float = 0.0
+
+    def half_width(self, baseline: float) -> float:
+        """Return how far a value must move from `baseline`, up or down, to matter."""
+        return max(self.amount, self.share * abs(baseline))
+
+    def change_size(self, one: float, other: float) -> float:
+        """Measure a change in multiples of the band, for putting findings in order.
+
+        The band is taken at the geometric mean, so that a halving counts as much as a doubling.
+        """
+        return abs(other - one) / self.half_width(math.sqrt(abs(one * other)))
+
+
+class Claim(NamedTuple):
+    """The verdict that an estimate points to, with its p-value before Holm's correction."""
+
+    verdict: Verdict
+    p_value: float
 
 
 def holm(p_values: Sequence[float]) -> list[bool]:
-    """Which claims stand, with at most a 5% chance that any of those is false."""
-    stands = [False] * len(p_values)
+    """Say which tests pass Holm's correction, which keeps the chance of any error within ALPHA."""
+    passes = [False] * len(p_values)
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         if p_values[index] > ALPHA / (len(p_values) - rank):
             break
-        stands[index] = True
-    return stands
+        passes[index] = True
+    return passes
 
 
-def against_band(difference: Statistic, band: float) -> Claim:
-    if abs(difference.value) <= band:
-        return SAME, max(difference.p_value(band), difference.p_value(-band))
+def difference_claim(difference: Statistic, half_width: float) -> Claim:
+    """Test whether a difference lies above, below or inside a fixed band around zero."""
+    if abs(difference.value) <= half_width:
+        return Claim(SAME, max(difference.p_value(half_width), difference.p_value(-half_width)))
     if difference.value > 0:
-        return HIGHER, difference.p_value(band)
-    return LOWER, difference.p_value(-band)
+        return Claim(HIGHER, difference.p_value(half_width))
+    return Claim(LOWER, difference.p_value(-half_width))
 
 
-def claim(before: Statistic, after: Statistic, band: Band) -> Claim:
-    """Whether a change lies above, below or inside the band of changes too small to matter."""
+def change_claim(before: Statistic, after: Statistic, band: Band) -> Claim:
+    """Test whether a change lies above, below or inside the band that is too small to matter."""
     if not band.share * before.value > band.amount:
-        return against_band(after - before, band.amount)
+        return difference_claim(after - before, band.amount)
     # The band is a share of the baseline, so the baseline's error blurs its edges too.
-    over, under = after - before.scaled(1 + band.share), after - before.scaled(1 - band.share)
-    if over.value > 0:
-        return HIGHER, over.p_value(0)
-    if under.value < 0:
-        return LOWER, under.p_value(0)
-    return SAME, max(over.p_value(0), under.p_value(0))
+    from_top = after - before.scaled(1 + band.share)
+    from_bottom = after - before.scaled(1 - band.share)
+    if from_top.value > 0:
+        return Claim(HIGHER, from_top.p_value(0))
+    if from_bottom.value < 0:
+        return Claim(LOWER, from_bottom.p_value(0))
+    return Claim(SAME, max(from_top.p_value(0), from_bottom.p_value(0)))
 
 
-def verdicts(claims: Sequence[Claim]) -> list[str]:
-    stands = holm([p_value for _, p_value in claims])
-    return [word if stood else UNDECIDED for (word, _), stood in zip(claims, stands, strict=True)]
-
-
-def signs(differences: Sequence[Statistic]) -> list[int]:
-    """1 or −1 for each difference that is shown to be above or below zero, and otherwise 0."""
-    stands = holm([difference.p_value(0) for difference in differences])
+def verdicts(claims: Sequence[Claim]) -> list[Verdict]:
+    """Judge claims together. Each that fails Holm's correction is UNDECIDED."""
+    passes = holm([claim.p_value for claim in claims])
     return [
-        (1 if difference.value > 0 else -1) if stood else 0
-        for difference, stood in zip(differences, stands, strict=True)
+        claim.verdict if passed else UNDECIDED for claim, passed in zip(claims, passes, strict=True)
     ]
 
 
-def directed(pairs: Sequence[tuple[int, int]], differences: Sequence[Statistic]) -> Pairs:
-    """The pairs whose difference is shown, each with the greater one first."""
-    shown = zip(pairs, signs(differences), strict=True)
-    return {(i, j) if sign > 0 else (j, i) for (i, j), sign in shown if sign}
+def lone_verdict(difference: Statistic, half_width: float) -> Verdict:
+    """Judge one difference against a fixed band, with no other claims to correct for."""
+    return verdicts([difference_claim(difference, half_width)])[0]
 
 
-def shown_ahead(scores: Sequence[Statistic]) -> Pairs:
-    """Every (i, j) where score i is shown to be above score j."""
+def shown_signs(differences: Sequence[Statistic]) -> list[int]:
+    """Return 1 or −1 for each difference that is shown to be above or below zero, or else 0."""
+    passes = holm([difference.p_value(0) for difference in differences])
+    return [
+        (1 if difference.value > 0 else -1) if passed else 0
+        for difference, passed in zip(differences, passes, strict=True)
+    ]
+
+
+def order_pairs(pairs: Sequence[tuple[int, int]], differences: Sequence[Statistic]) -> OrderedPairs:
+    """Keep the pairs whose difference is shown, and put the greater of each first."""
+    signed = zip(pairs, shown_signs(differences), strict=True)
+    return {(i, j) if sign > 0 else (j, i) for (i, j), sign in signed if sign}
+
+
+def shown_ahead(scores: Sequence[Statistic]) -> OrderedPairs:
+    """Find every (i, j) where score i is shown to be above score j."""
     pairs = list(combinations([i for i, score in enumerate(scores) if score.known], 2))
-    return directed(pairs, [scores[i] - scores[j] for i, j in pairs])
+    return order_pairs(pairs, [scores[i] - scores[j] for i, j in pairs])
 
 
 def best_first(scores: Sequence[Statistic]) -> list[int]:
-    """Those with a known score, in order."""
+    """List the indices of the known scores, from the highest score to the lowest."""
     known = [i for i, score in enumerate(scores) if score.known]
     return sorted(known, key=lambda i: -scores[i].value)
 
 
-def tiers(order: Sequence[int], ahead: Pairs) -> list[list[int]]:
+def tiers(order: Sequence[int], ahead: OrderedPairs) -> list[list[int]]:
     """Cut the order wherever everyone above the cut is shown to be ahead of everyone below."""
-    found: list[list[int]] = []
-    for place, player in enumerate(order):
-        if all((i, j) in ahead for i in order[:place] for j in order[place:]):
-            found.append([])
-        found[-1].append(player)
-    return found
+    groups: list[list[int]] = []
+    for rank, player in enumerate(order):
+        if all((i, j) in ahead for i in order[:rank] for j in order[rank:]):
+            groups.append([])
+        groups[-1].append(player)
+    return groups
 
 
-def contenders(order: Sequence[int], ahead: Pairs) -> list[int]:
-    """The first in the order, and all who are not shown to be behind them."""
+def contenders(order: Sequence[int], ahead: OrderedPairs) -> list[int]:
+    """List the first in the order, and all who are not shown to be behind them."""
     return [player for player in order if (order[0], player) not in ahead]

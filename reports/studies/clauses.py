@@ -1,58 +1,75 @@
-"""How often each `when` rule of a TOML strategy applied, over all of a study's tables."""
+"""Reports how often each clause of a TOML strategy applied, over all of a study's tables.
+
+Users know a clause as a "when rule", so the page and the JSON call it that.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+from typing import TypedDict
 
 import pandas as pd
 
-from reports.frames import frame
+from reports.frames import to_frame
 from reports.page import Block, Cell, Estimate, Grid
-from reports.wording import cell, count_cell, counted, player_cell
+from reports.wording import count_cell, counted, estimate_cell, player_cell
 from simulator.results.saved_study import PlayedTable
-from simulator.results.tags import Json
 
 
-@dataclass(frozen=True)
-class WhenRules:
-    rows: list[Json]
+class ClauseRow(TypedDict):
+    """How often one clause of one strategy applied."""
 
-    @classmethod
-    def at(cls, tables: Sequence[PlayedTable]) -> Self:
-        names: dict[str, str] = {}  # Players who differ in name only are counted together.
-        rows: dict[tuple[str, int, str], Json] = {}
-        for table in tables:
-            for seat, player in enumerate(table.players):
-                name = names.setdefault(player.identity, player.name)
-                for index, when in enumerate(player.when_rules):
-                    blank = {"name": name, "rule": index + 1, "when": when}
-                    row = rows.setdefault((name, index, when), blank | {"fired": 0, "decisions": 0})
-                    row["fired"] += int(table.tally["when.fired"][seat, index])
-                    row["decisions"] += int(table.tally["when.decisions"][seat])
-        return cls(list(rows.values()))
+    name: str  # The player's.
+    rule: int  # The clause's number in its file, from 1.
+    when: str  # Its condition.
+    fired: int  # The decisions at which the condition held for some move.
+    decisions: int
 
-    def frame(self) -> pd.DataFrame:
-        return frame(self.rows, ["name", "rule", "when", "fired", "decisions"])
 
-    def warnings(self) -> list[str]:
-        return [
-            f"Rule {row['rule']} of {row['name']} (when {row['when']}) never applied in "
-            f"{counted(row['decisions'], 'decision')}, so it had no effect. Check its condition."
-            for row in self.rows
-            if row["decisions"] and not row["fired"]
-        ]
+def clause_rows(tables: Sequence[PlayedTable]) -> list[ClauseRow]:
+    """Add up each clause's counts. Players who differ in name only are counted together."""
+    first_names: dict[str, str] = {}
+    rows: dict[tuple[str, int, str], ClauseRow] = {}
+    for table in tables:
+        for position, player in enumerate(table.players):
+            name = first_names.setdefault(player.identity, player.name)
+            for index, condition in enumerate(player.when_rules):
+                blank = ClauseRow(name=name, rule=index + 1, when=condition, fired=0, decisions=0)
+                row = rows.setdefault((name, index, condition), blank)
+                row["fired"] += int(table.tally["when.fired"][position, index])
+                row["decisions"] += int(table.tally["when.decisions"][position])
+    return list(rows.values())
 
-    def blocks(self) -> list[Block]:
-        rows = [
-            [
-                player_cell(row["name"]),
-                count_cell(row["rule"]),
-                Cell(row["when"]),
-                count_cell(row["fired"]),
-                cell(Estimate(row["fired"] / row["decisions"] if row["decisions"] else None), True),
-            ]
-            for row in self.rows
-        ]
-        columns = ["Strategy", "Rule", "When", "Applied", "Share of decisions"]
-        caption = "A rule applies at a decision if its condition holds for any move on offer."
-        return [Grid("When rules", columns, rows, caption, in_terminal=True)] if rows else []
+
+def clause_frame(clauses: Sequence[ClauseRow]) -> pd.DataFrame:
+    return to_frame(clauses, ["name", "rule", "when", "fired", "decisions"])
+
+
+def clause_warnings(clauses: Sequence[ClauseRow]) -> list[str]:
+    """Warn of each clause that never applied, since its condition is probably a mistake."""
+    return [
+        f"Rule {clause['rule']} of {clause['name']} (when {clause['when']}) never applied in "
+        f"{counted(clause['decisions'], 'decision')}, so it had no effect. Check its condition."
+        for clause in clauses
+        if clause["decisions"] and not clause["fired"]
+    ]
+
+
+def clause_blocks(clauses: Sequence[ClauseRow]) -> list[Block]:
+    """Show the clauses in a grid, if there are any."""
+    if not clauses:
+        return []
+    columns = ["Strategy", "Rule", "When", "Applied", "Share of decisions"]
+    rows = [clause_cells(clause) for clause in clauses]
+    caption = "A rule applies at a decision if its condition holds for any move on offer."
+    return [Grid("When rules", columns, rows, caption, in_terminal=True)]
+
+
+def clause_cells(clause: ClauseRow) -> list[Cell]:
+    """Make one clause's row of the grid."""
+    share = clause["fired"] / clause["decisions"] if clause["decisions"] else None
+    return [
+        player_cell(clause["name"]),
+        count_cell(clause["rule"]),
+        Cell(clause["when"]),
+        count_cell(clause["fired"]),
+        estimate_cell(Estimate(share), percent=True),
+    ]

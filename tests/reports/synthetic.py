@@ -1,4 +1,4 @@
-"""Tallies and records whose truth is known, made without the engine."""
+"""Tallies and studies whose truth is known, made without the engine."""
 
 import json
 import re
@@ -11,8 +11,17 @@ from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
 from simulator.results.tallies import BUCKETS, LENGTH_EDGES, Tally
 from simulator.rules.options import Rules
 
+# The arguments that have no default, by kind of study.
+REQUIRED = {
+    "compare": {"variants": []},
+    "sweep": {"settings": []},
+    "handicap": {"weak": "a", "strong": "b"},
+    "advise": {"hand": "R1", "row": "R7"},
+}
+
 
 def by_bucket(by_deal):
+    """Add up a value for each deal into the buckets that the engine would put them in."""
     by_deal = np.asarray(by_deal)
     return np.bincount(np.arange(len(by_deal)) % BUCKETS, by_deal, BUCKETS).astype(np.int64)
 
@@ -46,8 +55,9 @@ def table_of(tally, names, rules=None, **tags):
     return PlayedTable(tags, rules or Rules(), players, tally.games, tally)
 
 
-def record_of(kind, tables, notes=None, complete=True, **arguments):
-    arguments = {"seed": 1, "rules": Rules().to_dict()} | arguments
+def study_of(kind, tables, notes=None, complete=True, **arguments):
+    """Make a saved study. Arguments that are not given have their defaults, or placeholders."""
+    arguments = {"seed": 1, "rules": Rules().to_dict()} | REQUIRED.get(kind, {}) | arguments
     return SavedStudy(kind, arguments, tables=tables, notes=notes or {}, complete=complete)
 
 
@@ -64,11 +74,11 @@ def round_robin(chance, count, deals, seed=0, **tags):
     ]
 
 
-def sound(record):
-    """The record's analysis, once it has passed the checks that every analysis must."""
-    analysis = analyse(record)
+def checked_analysis(study):
+    """Analyse a study, and make the checks that every analysis must pass."""
+    analysis = analyse(study)
     assert json.loads(json.dumps(analysis.summary, allow_nan=False)) == analysis.summary
-    assert not analysis.summary.keys() & {*record.header(), "evidence"}
+    assert not analysis.summary.keys() & {*study.header(), "evidence"}
     page = analysis.page
     assert page.findings
     assert not re.search(r"\b(nan|inf)\b", repr(page))
@@ -76,6 +86,6 @@ def sound(record):
     slugs = [block.slug for block in page.blocks if isinstance(block, Chart)]
     assert len(slugs) == len(set(slugs)) <= 25
     assert all(re.fullmatch("[a-z0-9-]+", slug) for slug in slugs)
-    for table in (block for block in page.blocks if isinstance(block, Grid)):
-        assert all(len(row) == len(table.columns) for row in table.rows)
+    for grid in (block for block in page.blocks if isinstance(block, Grid)):
+        assert all(len(row) == len(grid.columns) for row in grid.rows)
     return analysis

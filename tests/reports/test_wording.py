@@ -1,10 +1,16 @@
-import numpy as np
+"""Figures are written to the precision that is known, and no further."""
+
 import pytest
 
-from reports.distributions import distribution
 from reports.page import Estimate
-from reports.wording import cell, figure, how_often, percentage, prose_list, with_bounds
-from simulator.results.tallies import VALUE_BINS, VALUE_EDGES
+from reports.wording import (
+    estimate_cell,
+    format_frequency,
+    format_value,
+    format_win_rate,
+    format_with_bounds,
+    prose_list,
+)
 
 
 def around(value, margin):
@@ -24,22 +30,22 @@ def around(value, margin):
     ],
 )
 def test_digits_stop_where_the_precision_does(estimate, percent, text):
-    assert with_bounds(estimate, percent) == text
+    assert format_with_bounds(estimate, percent) == text
 
 
 def test_sentences_use_fewer_digits_than_tables():
-    assert figure(around(41.2345, 0.003)) == "41"
-    assert percentage(around(0.91034, 0.0005)) == "91.0%"
-    assert percentage(around(0.7, 0.1000001)) == "70% (60% to 80%)"
+    assert format_value(around(41.2345, 0.003)) == "41"
+    assert format_win_rate(around(0.91034, 0.0005)) == "91.0%"
+    assert format_win_rate(around(0.7, 0.1000001)) == "70% (60% to 80%)"
 
 
 def test_nearly_always_is_not_rounded_to_always():
-    assert figure(around(0.9996, 0.0003), percent=True) == "99.96%"
-    assert figure(Estimate(1, 0.99, 1), percent=True) == "100%"
+    assert format_value(around(0.9996, 0.0003), percent=True) == "99.96%"
+    assert format_value(Estimate(1, 0.99, 1), percent=True) == "100%"
 
 
 def test_changes_are_signed():
-    shown = cell(around(0.012, 0.015), percent=True, signed=True)
+    shown = estimate_cell(around(0.012, 0.015), percent=True, signed=True)
     assert (shown.text, shown.note, shown.sort) == ("+1%", "0% to +3%", 0.012)
 
 
@@ -54,18 +60,8 @@ def test_changes_are_signed():
     ],
 )
 def test_how_often(estimate, text):
-    assert how_often(estimate, "game") == text
+    assert format_frequency(estimate, "game") == text
 
 
 def test_lists():
     assert [prose_list("abc"[:n]) for n in range(4)] == ["", "a", "a and b", "a, b and c"]
-
-
-def test_regrouping_a_histogram_keeps_its_shares_and_owns_up_to_what_is_left_off():
-    counts = np.zeros(VALUE_BINS)
-    counts[[3, 4, 77, 900]] = 500, 250, 249, 1
-    words = {"slug": "s", "title": "t", "axis": "turns", "of": "games"}
-    (chart,) = distribution({"a": counts, "never": 0 * counts}, VALUE_EDGES, **words)
-    filled = {e: s for e, s in zip(chart.edges, chart.shares["a"], strict=False) if s}
-    assert filled == pytest.approx({2: 0.5, 4: 0.25, 76: 0.249})
-    assert list(chart.shares) == ["a"] and "off the chart" in chart.caption

@@ -1,46 +1,75 @@
-"""What a variant changes: every metric at every table, and the ranking of the strategies."""
+"""Measures what each variant changes, and gives a verdict on every metric at every kind of table.
 
-from dataclasses import dataclass
+A side is one set of rules: side 0 is the baseline, and each variant is a further side.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
-from reports.metrics import METRICS, Metric, best_player, measure_all, picked_win_rate
-from reports.stats.estimates import UNKNOWN, Statistic, win_rate
-from reports.stats.matchups import identical_groups
+from reports.metrics import METRICS, Metric, MetricValues, Pace, measure_all
+from reports.stats.matchups import EntrantTable, identical_groups
 from reports.stats.ratings import ratings
-from reports.stats.verdicts import HIGHER, LOWER, Pairs, claim, shown_ahead, verdicts
-from reports.studies.common import first_played
+from reports.stats.statistic import UNKNOWN, Statistic
+from reports.stats.verdicts import (
+    HIGHER,
+    LOWER,
+    OrderedPairs,
+    Verdict,
+    change_claim,
+    shown_ahead,
+    verdicts,
+)
+from reports.studies.compare.saved import (
+    CUSTOM,
+    RETUNED,
+    TYPICAL,
+    LevelSkillTable,
+    LevelTable,
+    RankingTable,
+    SideTags,
+    notes_of,
+)
+from reports.studies.skill import best_player_win_rate, skill_table_win_rate
+from reports.studies.tables import table_with_games, tables_with_games
 from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.rules.options import Rules, differences
 
-JUDGED = [metric for metric in METRICS.values() if not metric.restates]
-RETUNED = "retuned"
+BASELINE = 0
+JUDGED_METRICS = [metric for metric in METRICS.values() if not metric.restates]
+PAIRED_ROLES: tuple[type[SideTags], ...] = (LevelTable, LevelSkillTable, RankingTable)
 
 
 @dataclass(frozen=True)
-class Place:
-    """A kind of table, which is played under each set of rules."""
+class TableKind:
+    """A level of play and a number of players. Each side has one table of each kind."""
 
     level: str
-    players: int
+    size: int
 
     def __str__(self) -> str:
-        level = "" if self.level == "custom" else f"{self.level} "
-        return f"{level}table of {self.players}"
+        level = "" if self.level == CUSTOM else f"{self.level} "
+        return f"{level}table of {self.size}"
 
-    def table(self, record: SavedStudy, side: int, role: str = "main") -> PlayedTable | None:
-        return first_played(record, role=role, side=side, table=self.level, players=self.players)
+    def tags(self, side: int) -> LevelTable:
+        return LevelTable(side=side, table=self.level, players=self.size)
+
+    def skill_tags(self, side: int) -> LevelSkillTable:
+        return LevelSkillTable(side=side, table=self.level, players=self.size)
 
 
 @dataclass(frozen=True)
 class Change:
-    place: Place
+    """One metric at one kind of table, under the baseline and under a variant."""
+
+    table_kind: TableKind
     metric: Metric
     before: Statistic
     after: Statistic
-    verdict: str
+    verdict: Verdict
 
     @cached_property
     def difference(self) -> Statistic:
@@ -48,119 +77,184 @@ class Change:
 
     @property
     def matters(self) -> bool:
+        """Whether the change is shown to go beyond the metric's band."""
         return self.verdict in (HIGHER, LOWER)
 
     @property
-    def size(self) -> float:
-        return self.metric.matters.steps(self.before.value, self.after.value) if self.matters else 0
+    def importance(self) -> float:
+        """The size of the change in bands, for putting findings in order. 0 unless it matters."""
+        if not self.matters:
+            return 0
+        return self.metric.band.change_size(self.before.value, self.after.value)
 
     @property
-    def in_bands(self) -> Statistic:
+    def difference_in_bands(self) -> Statistic:
         """The difference, in multiples of the smallest one that matters."""
-        return self.difference.scaled(1 / self.metric.matters.around(self.before.value))
+        return self.difference.scaled(1 / self.metric.band.half_width(self.before.value))
 
 
 @dataclass(frozen=True)
 class Side:
+    """Everything that was measured under one set of rules."""
+
     name: str
     rules: Rules
-    metrics: dict[Place, dict[str, Statistic]]
-    ratings: list[Statistic]
-    identical: list[list[int]]
+    metrics: dict[TableKind, MetricValues]
+    ratings: list[Statistic]  # One for each entrant of the two-player round robin.
+    identical: list[list[int]]  # Groups of entrants who played identically.
 
     @cached_property
-    def ahead(self) -> Pairs:
+    def rated_above(self) -> OrderedPairs:
         return shown_ahead(self.ratings)
 
 
 @dataclass(frozen=True)
+class TablePair:
+    """One table, as played under the baseline and under a variant."""
+
+    tags: SideTags  # Those of the variant's table.
+    before: PlayedTable
+    after: PlayedTable
+
+    @property
+    def played_alike(self) -> bool:
+        """Whether every count is equal on the two sides, which means that no game changed."""
+        return all(
+            np.array_equal(counts, self.after.tally.counts.get(name, counts))
+            for name, counts in self.before.tally.counts.items()
+        )
+
+
+class OptionChange(TypedDict):
+    """The values of one rule option under the baseline and under a variant."""
+
+    before: object
+    after: object
+
+
+@dataclass(frozen=True)
 class Variant:
-    number: int
+    """One variant, set against the baseline."""
+
+    side_number: int
     before: Side
     after: Side
     changes: list[Change]
-    pairs: list[tuple[PlayedTable, PlayedTable]]  # each table, under both sets of rules
+    table_pairs: list[TablePair]
 
     @property
     def name(self) -> str:
         return self.after.name
 
     @cached_property
-    def differs(self) -> dict[str, dict[str, Any]]:
+    def changed_options(self) -> dict[str, OptionChange]:
+        """The rule options in which it differs from the baseline."""
         old = self.before.rules.to_dict()
         changed = differences(self.before.rules, self.after.rules)
-        return {key: {"before": old[key], "after": value} for key, value in changed.items()}
+        return {key: OptionChange(before=old[key], after=value) for key, value in changed.items()}
 
     @cached_property
-    def places(self) -> list[Place]:
-        return list(dict.fromkeys(change.place for change in self.changes))
+    def table_kinds(self) -> list[TableKind]:
+        """The kinds of table that have been played on both sides."""
+        return list(dict.fromkeys(change.table_kind for change in self.changes))
 
     @cached_property
     def changed_no_game(self) -> bool:
-        return bool(self.pairs) and all(same_games(*pair) for pair in self.pairs)
+        return bool(self.table_pairs) and all(pair.played_alike for pair in self.table_pairs)
 
-    def of(self, metric: Metric) -> list[Change]:
+    def changes_in(self, metric: Metric) -> list[Change]:
         return [change for change in self.changes if change.metric is metric]
 
+    def changes_at(self, table_kind: TableKind) -> list[Change]:
+        return [change for change in self.changes if change.table_kind == table_kind]
 
-def same_games(before: PlayedTable, after: PlayedTable) -> bool:
-    return all(
-        np.array_equal(counts, after.tally.counts.get(name, counts))
-        for name, counts in before.tally.counts.items()
+
+def example_table_kind(kinds: Sequence[TableKind]) -> TableKind:
+    """Choose the table that examples are drawn from: typical players, at the middle size."""
+    typical = [kind for kind in kinds if kind.level == TYPICAL]
+    not_retuned = [kind for kind in kinds if kind.level != RETUNED]
+    by_size = sorted(typical or not_retuned or kinds, key=lambda kind: kind.size)
+    return by_size[(len(by_size) - 1) // 2]
+
+
+def read_variants(study: SavedStudy, pace: Pace) -> list[Variant]:
+    """Measure every side, and set each variant against the baseline."""
+    side_count = len(notes_of(study).get("sides", []))
+    sides = [read_side(study, number, pace) for number in range(side_count)]
+    return [
+        Variant(
+            side_number=number,
+            before=sides[BASELINE],
+            after=side,
+            changes=judge_changes(sides[BASELINE], side),
+            table_pairs=table_pairs(study, number),
+        )
+        for number, side in enumerate(sides)
+        if number != BASELINE
+    ]
+
+
+def read_side(study: SavedStudy, side: int, pace: Pace) -> Side:
+    """Measure the metrics and the ratings under one set of rules."""
+    notes = notes_of(study)
+    metrics = {}
+    for tags, table in tables_with_games(study, LevelTable):
+        if tags.side == side:
+            kind = TableKind(tags.table, tags.players)
+            strong = strong_win_rate(study, side, kind, table)
+            metrics[kind] = measure_all(table.tally, strong, pace)
+    round_robin = [
+        EntrantTable(tags.entrants, table.tally)
+        for tags, table in study.tables_of(RankingTable)
+        if tags.side == side
+    ]
+    return Side(
+        name=notes["sides"][side]["name"],
+        rules=Rules(**notes["sides"][side]["rules"]),
+        metrics=metrics,
+        ratings=comparable_ratings(round_robin, len(notes.get("entrants", []))),
+        identical=identical_groups(round_robin),
     )
 
 
-def usual_place(places: list[Place]) -> Place:
-    """The table that examples are drawn from: typical players, and the middle size."""
-    preferred = [place for place in places if place.level == "typical"]
-    preferred = preferred or [place for place in places if place.level != RETUNED] or places
-    return sorted(preferred, key=lambda place: place.players)[(len(preferred) - 1) // 2]
+def strong_win_rate(study: SavedStudy, side: int, kind: TableKind, table: PlayedTable) -> Statistic:
+    """Measure the strong player's win rate for one side's table.
+
+    Without a skill table, the strong player is whoever wins most under the baseline, so that the
+    same player is followed on every side.
+    """
+    if skill_table := table_with_games(study, kind.skill_tags(side)):
+        return skill_table_win_rate(skill_table)
+    baseline = table_with_games(study, kind.tags(BASELINE))
+    return best_player_win_rate(table, chosen_at=baseline) if baseline else UNKNOWN
 
 
-def strong_wins(record: SavedStudy, side: int, place: Place, main: PlayedTable) -> Statistic:
-    if skill_table := place.table(record, side, "skill"):
-        return win_rate(skill_table.tally, 0)
-    baseline = place.table(record, 0)
-    return picked_win_rate(main, best_player(baseline)) if baseline else UNKNOWN
+def comparable_ratings(round_robin: Sequence[EntrantTable], entrant_count: int) -> list[Statistic]:
+    """Rate all of the entrants, or none of them.
+
+    Ratings average zero, so two sides can be compared only if each has rated the whole field.
+    """
+    rated = ratings(round_robin, entrant_count)
+    return rated if all(rating.known for rating in rated) else [UNKNOWN] * entrant_count
 
 
-def read_side(record: SavedStudy, side: int) -> Side:
-    metrics = {}
-    for main in record.tagged(role="main", side=side):
-        if main.tally.deals:
-            place = Place(main.tags["table"], main.tags["players"])
-            metrics[place] = measure_all(record, main, strong_wins(record, side, place, main))
-    described, round_robin = record.notes["sides"][side], record.tagged(role="ranking", side=side)
-    rated = ratings(round_robin, len(record.notes.get("entrants") or []))
-    # Ratings average zero, so two sides compare only once each has rated the whole field.
-    rated = rated if all(rating.known for rating in rated) else [UNKNOWN] * len(rated)
-    rules = Rules(**described["rules"])
-    return Side(described["name"], rules, metrics, rated, identical_groups(round_robin))
-
-
-def judge(before: Side, after: Side) -> list[Change]:
+def judge_changes(before: Side, after: Side) -> list[Change]:
+    """Give a verdict on each metric at each kind of table, with one correction over them all."""
     measured = [
-        (place, metric, before.metrics[place][metric.name], after.metrics[place][metric.name])
-        for place in before.metrics
-        if place in after.metrics
-        for metric in JUDGED
+        (kind, metric, before.metrics[kind][metric.name], after.metrics[kind][metric.name])
+        for kind in before.metrics
+        if kind in after.metrics
+        for metric in JUDGED_METRICS
     ]
-    found = verdicts([claim(old, new, metric.matters) for _, metric, old, new in measured])
-    return [Change(*parts, verdict) for parts, verdict in zip(measured, found, strict=True)]
+    judged = verdicts([change_claim(old, new, metric.band) for _, metric, old, new in measured])
+    return [Change(*fields, verdict) for fields, verdict in zip(measured, judged, strict=True)]
 
 
-def paired_tables(record: SavedStudy, side: int) -> list[tuple[PlayedTable, PlayedTable]]:
-    pairs = [
-        (first_played(record, **(table.tags | {"side": 0})), table)
-        for table in record.tagged(side=side)
-        if table.tally.deals
-    ]
-    return [(before, after) for before, after in pairs if before]
-
-
-def read_variants(record: SavedStudy) -> list[Variant]:
-    sides = [read_side(record, side) for side in range(len(record.notes.get("sides", [])))]
+def table_pairs(study: SavedStudy, side: int) -> list[TablePair]:
+    """Pair each of a variant's tables with the baseline's, where both have games."""
     return [
-        Variant(number, sides[0], side, judge(sides[0], side), paired_tables(record, number))
-        for number, side in enumerate(sides[1:], 1)
+        TablePair(tags, baseline, table)
+        for role in PAIRED_ROLES
+        for tags, table in tables_with_games(study, role)
+        if tags.side == side and (baseline := table_with_games(study, replace(tags, side=BASELINE)))
     ]

@@ -1,218 +1,174 @@
-"""The answer to "what does this house rule change?", in at most six sentences."""
+"""Answers "what does this house rule change?" in at most six sentences.
 
-import math
+Each variant drafts all that it has to say, with a priority for each draft. The variants then take
+turns to have their most important drafts kept, until the six sentences are used up.
+"""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reports.metrics import METRICS
-from reports.stats.estimates import ENOUGH_DEALS
-from reports.stats.verdicts import (
-    HIGHER,
-    LOWER,
-    SAME,
-    UNDECIDED,
-    against_band,
-    best_first,
-    verdicts,
-)
-from reports.studies.common import NOTHING_PLAYED, games_in, setting
-from reports.studies.compare.changes import RETUNED, Variant, same_games
-from reports.studies.compare.impacts import Effect, effects, main_effects, where
-from reports.wording import capital, counted, prose_list
+from reports.stats.statistic import ENOUGH_DEALS
+from reports.stats.verdicts import SAME, UNDECIDED
+from reports.studies.captions import MAX_RULES_SPELT_OUT, NOTHING_PLAYED, setting_text
+from reports.studies.compare.changes import Variant
+from reports.studies.compare.impacts import Impact, main_impacts, tables_phrase
+from reports.studies.compare.ranking import ranking_finding
+from reports.studies.compare.retuning import retuning_finding
+from reports.studies.compare.saved import RETUNED
+from reports.studies.tables import total_games
+from reports.wording import capitalise, counted, prose_list
 from simulator.config.values import written
 
-MOST_SENTENCES = 6
-RATING_MATTERS = 35  # Elo points: 55 wins to 45 between equals
-FATES = ("holds", "holds at some table sizes only", "does not hold", "is undecided")
-HOLDS, PARTLY, FAILS, UNSETTLED = FATES
+MAX_SENTENCES = 6
+
+# Priorities, of which the lowest are kept. Impacts have 0, 2, 4... in order of importance, so the
+# other drafts fall between them.
+FIRST_PRIORITY = 0
+RETUNING_PRIORITY = 1
+LEADING_METRIC_PRIORITY = 1.5  # Everyone asks about playing time and stalls.
+REVERSAL_PRIORITY = 2.5  # A reversal means that the answer depends on who plays.
+RANKING_MOVED_PRIORITY = 3
+UNTOUCHED_TABLES_PRIORITY = 5
+RANKING_STEADY_PRIORITY = 7
+STEADY_GROUPS_PRIORITY = 9
 
 
 @dataclass(frozen=True)
-class Remark:
-    text: str  # starts with a word of ours, in lower case, and has no full stop
-    priority: float  # when there is not room for all, the lowest are kept
+class Draft:
+    """A finding that may or may not get room."""
+
+    text: str  # Starts with a word of ours, in lower case, and has no full stop.
+    priority: float
 
 
 def findings(variants: Sequence[Variant], entrants: Sequence[str]) -> list[str]:
+    """Write the findings, starting with the variant that has the most important impact."""
     played = [variant for variant in variants if variant.changes]
     if not played:
         return [NOTHING_PLAYED]
-    played.sort(key=lambda variant: -max((e.size for e in main_effects(variant)), default=0))
-    left_out = played[MOST_SENTENCES - 1 :] if len(played) > MOST_SENTENCES else []
-    played = played[: len(played) - len(left_out)]
-    remarks = [remarks_on(variant, entrants) for variant in played]
-    turns = sorted(
-        (turn, number, remarks[number].index(remark))
-        for number in range(len(played))
-        for turn, remark in enumerate(sorted(remarks[number], key=lambda r: r.priority))
-    )
-    kept = sorted(turn[1:] for turn in turns[: MOST_SENTENCES - bool(left_out)])
+    played.sort(key=lambda variant: -greatest_importance(variant))
+    # If there are more variants than sentences, the last sentence is spent on saying so.
+    room = MAX_SENTENCES if len(played) <= MAX_SENTENCES else MAX_SENTENCES - 1
+    covered, left_out = played[:room], played[room:]
+    drafts = [draft_findings(variant, entrants) for variant in covered]
     sentences = []
-    for number, index in kept:
-        text = remarks[number][index].text
-        if index == 0 or len(variants) > 1:
-            text = f"with {introduced(played[number], alone=len(variants) == 1)}, {text}"
-        sentences.append(f"{capital(text)}.")
+    for number, index in drafts_to_keep(drafts, room):
+        text = drafts[number][index].text
+        if len(variants) > 1:
+            text = f"with {covered[number].name}, {text}"
+        elif index == 0:
+            text = f"with {changed_options_phrase(covered[number])}, {text}"
+        sentences.append(f"{capitalise(text)}.")
     if left_out:
         sentences.append(f"The tables below cover the other {len(left_out)} variants.")
     return sentences
 
 
-def introduced(variant: Variant, alone: bool) -> str:
-    if not alone or not 0 < len(variant.differs) <= 3:
+def greatest_importance(variant: Variant) -> float:
+    return max((impact.importance for impact in main_impacts(variant)), default=0)
+
+
+def drafts_to_keep(drafts: Sequence[Sequence[Draft]], room: int) -> list[tuple[int, int]]:
+    """Choose every variant's first draft by priority, then every variant's second, and so on.
+
+    Return the variant's index and the draft's for each one that fits, in reading order.
+    """
+    queue = []
+    for number, own in enumerate(drafts):
+        by_priority = sorted((draft.priority, index) for index, draft in enumerate(own))
+        queue += [(turn, number, index) for turn, (_, index) in enumerate(by_priority)]
+    return sorted((number, index) for _, number, index in sorted(queue)[:room])
+
+
+def changed_options_phrase(variant: Variant) -> str:
+    """Spell a variant out, as "hand_size=8 (was 7)", or name it if that would be too long."""
+    if not 0 < len(variant.changed_options) <= MAX_RULES_SPELT_OUT:
         return variant.name
     return prose_list(
-        f"{setting(key, values['after'])} (was {written(values['before'])})"
-        for key, values in variant.differs.items()
+        f"{setting_text(key, values['after'])} (was {written(values['before'])})"
+        for key, values in variant.changed_options.items()
     )
 
 
-def remarks_on(variant: Variant, entrants: Sequence[str]) -> list[Remark]:
-    """In the order in which they are read."""
-    if not variant.differs:
-        return [Remark("nothing changes, because these are the baseline's own rules", 0)]
+def draft_findings(variant: Variant, entrants: Sequence[str]) -> list[Draft]:
+    """Draft everything that there is to say about one variant, in reading order."""
+    if not variant.changed_options:
+        same_rules = "nothing changes, because these are the baseline's own rules"
+        return [Draft(same_rules, FIRST_PRIORITY)]
     if variant.changed_no_game:
-        return [Remark(no_game_changed(variant), 0)]
-    found = main_effects(variant)
-    remarks = [Remark(effect.sentence, priority(rank, effect)) for rank, effect in enumerate(found)]
-    remarks = remarks or [Remark(no_effect(variant), 0)]
-    ranking, moved = ranking_moves(variant, entrants)
-    return remarks + [
-        Remark(text, urgency)
-        for text, urgency in [
-            (adapting(variant, found), 1),
-            (ranking, 3 if moved else 7),
-            (untouched_tables(variant), 5),
-            (steady_groups(variant) if found else "", 9),
-        ]
-        if text
+        return [Draft(no_game_changed_finding(variant), FIRST_PRIORITY)]
+    main, ranking = main_impacts(variant), ranking_finding(variant, entrants)
+    drafts = [Draft(each.sentence, impact_priority(each, rank)) for rank, each in enumerate(main)]
+    if not main:
+        drafts.append(Draft(no_impact_finding(variant), FIRST_PRIORITY))
+    drafts += [
+        Draft(retuning_finding(variant, main), RETUNING_PRIORITY),
+        Draft(ranking.text, RANKING_MOVED_PRIORITY if ranking.moved else RANKING_STEADY_PRIORITY),
+        Draft(untouched_tables_finding(variant), UNTOUCHED_TABLES_PRIORITY),
     ]
+    if main:
+        drafts.append(Draft(steady_groups_finding(variant), STEADY_GROUPS_PRIORITY))
+    return [draft for draft in drafts if draft.text]
 
 
-def priority(rank: int, effect: Effect) -> float:
-    """Everyone asks about playing time, and a reversal means that it depends on who plays."""
-    return min(2 * rank, 1.5 if effect.metric.leads else 2.5 if effect.reverses else math.inf)
+def impact_priority(impact: Impact, rank: int) -> float:
+    """Give an impact the priority of its rank, or a better one if readers always want its kind."""
+    by_rank = FIRST_PRIORITY + 2 * rank
+    if impact.metric.leads_group:
+        return min(by_rank, LEADING_METRIC_PRIORITY)
+    if impact.reverses:
+        return min(by_rank, REVERSAL_PRIORITY)
+    return by_rank
 
 
-def no_game_changed(variant: Variant) -> str:
-    tables = [after for _, after in variant.pairs]
-    games = counted(games_in(tables), "game")
+def no_game_changed_finding(variant: Variant) -> str:
+    """Say that no game changed, or that there were too few for that to mean anything."""
+    tables = [pair.after for pair in variant.table_pairs]
+    games = counted(total_games(tables), "game")
     if max(table.tally.deals for table in tables) < ENOUGH_DEALS:
         return f"no difference turned up in {games}, but that is too few deals to tell; play more"
     return f"the rule changed no game: all {games} went exactly as they did without it"
 
 
-def no_effect(variant: Variant) -> str:
-    known = [c for c in variant.changes if c.place.level != RETUNED and c.difference.known]
-    undecided = sum(change.verdict == UNDECIDED for change in known)
-    if known and not undecided:
-        return "nothing that was measured changes by enough to matter"
-    if undecided > len(known) / 2 or not known:
+def no_impact_finding(variant: Variant) -> str:
+    """Say that nothing is shown to change, and how much of that is for want of games."""
+    measured = [
+        change
+        for change in variant.changes
+        if change.table_kind.level != RETUNED and change.difference.known
+    ]
+    undecided = sum(change.verdict == UNDECIDED for change in measured)
+    if not measured or undecided > len(measured) / 2:
         return "too few games were played to tell what changes; play more"
+    if not undecided:
+        return "nothing that was measured changes by enough to matter"
     return (
-        f"nothing is shown to change by enough to matter, though {undecided} of the {len(known)} "
-        "checks would need more games to settle"
+        f"nothing is shown to change by enough to matter, though {undecided} of the "
+        f"{len(measured)} checks would need more games to settle"
     )
 
 
-def untouched_tables(variant: Variant) -> str:
-    untouched = [
-        place
-        for place in variant.places
-        for before, after in variant.pairs
-        if after.tags.get("role") == "main"
-        and (after.tags["table"], after.tags["players"]) == (place.level, place.players)
-        and after.tally.deals >= ENOUGH_DEALS
-        and same_games(before, after)
+def untouched_tables_finding(variant: Variant) -> str:
+    """Name the tables at which the variant changed no game, or nothing if there are none."""
+    untouched_tags = [
+        pair.tags
+        for pair in variant.table_pairs
+        if pair.after.tally.deals >= ENOUGH_DEALS and pair.played_alike
     ]
-    return f"the rule changed no game {where(untouched, variant.places)}".strip() * bool(untouched)
+    kinds = variant.table_kinds
+    untouched = [kind for kind in kinds if kind.tags(variant.side_number) in untouched_tags]
+    if not untouched:
+        return ""
+    return f"the rule changed no game {tables_phrase(untouched, kinds)}".strip()
 
 
-def steady_groups(variant: Variant) -> str:
-    groups = dict.fromkeys(metric.group for metric in METRICS.values())
-    verdicts_in = {
-        group: {
-            c.verdict for c in variant.changes if c.metric.group == group and c.difference.known
-        }
-        for group in groups
-    }
-    steady = [group.lower() for group in groups if verdicts_in[group] == {SAME}]
+def steady_groups_finding(variant: Variant) -> str:
+    """Name the groups of metrics in which every verdict is SAME, or nothing if there are none."""
+    measured = [change for change in variant.changes if change.difference.known]
+    steady = [
+        group.lower()
+        for group in dict.fromkeys(metric.group for metric in METRICS.values())
+        if {change.verdict for change in measured if change.metric.group == group} == {SAME}
+    ]
     return f"there is no change that matters in {prose_list(steady, 'or')}" if steady else ""
-
-
-def adapting(variant: Variant, found: Sequence[Effect]) -> str:
-    """Whether the verdicts for strong players hold once those players are tuned to each side."""
-    retuned = [change for change in variant.changes if change.place.level == RETUNED]
-    if not retuned:
-        return ""
-    adapted = {(change.metric.name, change.place.players): change.verdict for change in retuned}
-    fates: dict[str, list[str]] = {outcome: [] for outcome in FATES}
-    for effect in found:
-        pairs = [
-            (change.verdict, adapted.get((effect.metric.name, change.place.players), UNDECIDED))
-            for change in effect.changes
-            if change.matters and change.place.level in ("skilled", "custom")
-        ]
-        if pairs:
-            fates[fate(pairs)].append(effect.metric.label.lower())
-    groups = {effect.metric.group for effect in found}
-    fresh = [effect.headline for effect in effects(retuned) if effect.metric.group not in groups]
-    outcomes = [
-        f"{outcome} for {prose_list(labels)}" for outcome, labels in fates.items() if labels
-    ]
-    said = [f"the verdict {'; it '.join(outcomes)}"] if outcomes else []
-    said = said + fresh[:1] or [
-        "no other change is shown" if found else "still nothing is shown to change"
-    ]
-    return f"when strategies are tuned afresh for each set of rules, {'; '.join(said)}"
-
-
-def fate(pairs: Sequence[tuple[str, str]]) -> str:
-    """From the verdicts at each table size, without retuning and with it."""
-    held = [before == after for before, after in pairs]
-    if any(after not in (before, UNDECIDED) for before, after in pairs):
-        return PARTLY if any(held) else FAILS
-    return HOLDS if all(held) else UNSETTLED
-
-
-def ranking_moves(variant: Variant, entrants: Sequence[str]) -> tuple[str, bool]:
-    """How the strategies' order changes, and whether there is anything to tell."""
-    before, after = variant.before, variant.after
-    if not best_first(before.ratings) or not best_first(after.ratings):
-        return "", False
-    said = [
-        f"{prose_list(entrants[k] for k in group)} now play identically"
-        for group in after.identical
-        if not any(set(group) <= set(old) for old in before.identical)
-    ]
-    overtaken = {
-        i: [
-            entrants[j]
-            for j in best_first(before.ratings)
-            if (i, j) in after.ahead and (j, i) in before.ahead
-        ]
-        for i in best_first(after.ratings)
-    }
-    climbers = [i for i in overtaken if overtaken[i]]
-    said += [f"{entrants[i]} overtakes {prose_list(overtaken[i])}" for i in climbers[:2]]
-    if any("tuned" in overtaken[i] for i in climbers[:2]):
-        said[-1] += " (tuned is made for the official rules; --retune lets it adapt)"
-    if len(climbers) > 2:
-        said.append(f"{counted(len(climbers) - 2, 'other climbs', 'others climb')} too")
-    moved = bool(said)
-    if not climbers:
-        said.append(f"no strategy is shown to overtake another{ground(variant, entrants)}")
-    return f"in two-player games, {'; '.join(said)}", moved
-
-
-def ground(variant: Variant, entrants: Sequence[str]) -> str:
-    """The largest shift in rating, if any is big enough to matter."""
-    shifts = [
-        new - old for old, new in zip(variant.before.ratings, variant.after.ratings, strict=True)
-    ]
-    judged = verdicts([against_band(shift, RATING_MATTERS) for shift in shifts])
-    shown = [k for k, verdict in enumerate(judged) if verdict in (HIGHER, LOWER)]
-    if not shown:
-        return ""
-    most = max(shown, key=lambda k: abs(shifts[k].value))
-    return f", though {entrants[most]} {'gains' if judged[most] == HIGHER else 'loses'} ground"

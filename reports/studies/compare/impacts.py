@@ -1,152 +1,192 @@
-"""A variant's effects: for each group of metrics the one that moved most, in words."""
+"""Picks, from each group of metrics, the one that a variant moved most, and puts it in words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from reports.metrics import METRICS, Metric
-from reports.page import Estimate
-from reports.stats.estimates import Statistic
 from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED
-from reports.studies.common import MOSTLY_FINISHED
-from reports.studies.compare.changes import JUDGED, RETUNED, Change, Place, Variant, usual_place
-from reports.wording import PROSE_DIGITS, figure, prose_list
+from reports.studies.cautions import too_many_stalls
+from reports.studies.compare.changes import (
+    JUDGED_METRICS,
+    Change,
+    TableKind,
+    Variant,
+    example_table_kind,
+)
+from reports.studies.compare.saved import RETUNED
+from reports.wording import format_distinctly, prose_list
+
+WIN_RATE_GROUPS = ("Fairness", "Skill")  # The groups whose metrics are made of win rates.
+MAX_RELATIVE_ERROR = 0.025  # A change is given as a percentage only if known this closely.
 
 
 @dataclass(frozen=True)
-class Effect:
-    """One metric's changes, of which at least one matters."""
+class Impact:
+    """How a variant changes one metric, over several kinds of table.
+
+    It can be put in words only if at least one of its changes matters.
+    """
 
     metric: Metric
     changes: list[Change]
 
     @property
-    def size(self) -> float:
-        """The mean over all tables, so that a widespread effect outranks a local one."""
-        return total_size(self.changes) / len(self.changes)
+    def importance(self) -> float:
+        """The mean over all tables, so that a widespread impact outranks a local one."""
+        return total_importance(self.changes) / len(self.changes)
 
-    def directions(self) -> list[list[Change]]:
-        """The changes that matter, split by direction, the larger first."""
-        split = [[c for c in self.changes if c.verdict == verdict] for verdict in (HIGHER, LOWER)]
-        return sorted((part for part in split if part), key=total_size, reverse=True)
+    def by_direction(self) -> list[list[Change]]:
+        """Split the changes that matter into rises and falls, with the more important first."""
+        rises = [change for change in self.changes if change.verdict == HIGHER]
+        falls = [change for change in self.changes if change.verdict == LOWER]
+        return sorted((part for part in (rises, falls) if part), key=total_importance, reverse=True)
 
     @property
     def reverses(self) -> bool:
-        return len(self.directions()) > 1
+        """Whether the metric rises at some tables and falls at others."""
+        return len(self.by_direction()) > 1
 
     @property
     def headline(self) -> str:
-        main, *opposite = self.directions()
-        said = phrase(main[0]) + bracketed(scope(main, self.changes))
-        return f"{said}, but this reverses {scope(opposite[0], self.changes)}" if opposite else said
+        """What changes and where, without figures: "games take longer (at all 9 tables)"."""
+        main, *opposite = self.by_direction()
+        text = direction_phrase(main[0]) + in_brackets(self._scope(main))
+        return f"{text}, but this reverses {self._scope(opposite[0])}" if opposite else text
 
     @property
     def sentence(self) -> str:
-        main, *opposite = self.directions()
-        at, numbers = scope(main, self.changes), example(main, self.changes)
+        """What changes and where, with an example in figures for each direction."""
+        main, *opposite = self.by_direction()
+        what, where, example = direction_phrase(main[0]), self._scope(main), self._example(main)
         if not opposite:
-            return f"{phrase(main[0])}{bracketed(at + extent(main))}: {numbers}"
+            return f"{what}{in_brackets(where + relative_change_phrase(main))}: {example}"
         return (
-            f"{phrase(main[0])} {at} ({numbers}), but this reverses "
-            f"{scope(opposite[0], self.changes)} ({example(opposite[0], self.changes)})"
+            f"{what} {where} ({example}), but this reverses {self._scope(opposite[0])} "
+            f"({self._example(opposite[0])})"
         )
 
+    def _scope(self, some: Sequence[Change]) -> str:
+        """Name the tables of some of the changes, adding "only" if all the rest are SAME."""
+        text = tables_phrase(kinds_of(some), kinds_of(self.changes))
+        other_verdicts = {change.verdict for change in self.changes if change not in some}
+        is_bare_count = " of the " in text  # "at 2 of the 9 tables" says "only" already.
+        return f"{text} only" if other_verdicts == {SAME} and not is_bare_count else text
 
-def bracketed(text: str) -> str:
+    def _example(self, some: Sequence[Change]) -> str:
+        """Give the figures of the change at the example table, or else of a middling one."""
+        kind = example_table_kind(kinds_of(self.changes))
+        middling = sorted(some, key=lambda change: change.importance)[(len(some) - 1) // 2]
+        shown = next((change for change in some if change.table_kind == kind), middling)
+        figures = figures_phrase(shown)
+        return f"{figures} at a {shown.table_kind}" if len(some) > 1 else figures
+
+
+def main_impacts(variant: Variant) -> list[Impact]:
+    """Find a variant's impacts away from the retuned tables, which get a finding of their own."""
+    return impacts([change for change in variant.changes if change.table_kind.level != RETUNED])
+
+
+def impacts(changes: Sequence[Change]) -> list[Impact]:
+    """Choose at most one impact from each group of metrics, and put the most important first."""
+    trusted = without_confounded(changes)
+    by_group: dict[str, list[Impact]] = {}
+    for metric in JUDGED_METRICS:
+        own = [change for change in trusted if change.metric is metric]
+        if any(change.matters for change in own):
+            by_group.setdefault(metric.group, []).append(Impact(metric, own))
+    chosen = [
+        max(group, key=lambda impact: (impact.metric.leads_group, impact.importance))
+        for group in by_group.values()
+    ]
+    return sorted(chosen, key=lambda impact: -impact.importance)
+
+
+def without_confounded(changes: Sequence[Change]) -> list[Change]:
+    """Turn to UNDECIDED each verdict that a change in stalls at its table could explain."""
+    stall_changes = {
+        change.table_kind: change
+        for change in changes
+        if change.metric is METRICS["unfinished"] and change.matters
+    }
+    return [
+        replace(change, verdict=UNDECIDED)
+        if confounded_by_stalls(change, stall_changes.get(change.table_kind))
+        else change
+        for change in changes
+    ]
+
+
+def confounded_by_stalls(change: Change, stall_change: Change | None) -> bool:
+    """Say whether a change may be no more than a side effect of the change in stalls.
+
+    Any change in stalls moves every win rate. Where many games stall, it moves every metric.
+    """
+    if stall_change is None or stall_change is change:
+        return False
+    most_stalls = max(stall_change.before.value, stall_change.after.value)
+    return too_many_stalls(most_stalls) or change.metric.group in WIN_RATE_GROUPS
+
+
+def total_importance(changes: Sequence[Change]) -> float:
+    return sum(change.importance for change in changes)
+
+
+def kinds_of(changes: Sequence[Change]) -> list[TableKind]:
+    return [change.table_kind for change in changes]
+
+
+def in_brackets(text: str) -> str:
     return f" ({text})" if text else ""
 
 
-def total_size(changes: Sequence[Change]) -> float:
-    return sum(change.size for change in changes)
+def direction_phrase(change: Change) -> str:
+    """Say which way a change that matters went: "games take longer"."""
+    return change.metric.rise_phrase if change.verdict == HIGHER else change.metric.fall_phrase
 
 
-def effects(changes: Sequence[Change]) -> list[Effect]:
-    """At most one for each group of metrics, the largest first."""
-    stalls = {c.place: c for c in changes if c.metric.name == "unfinished" and c.matters}
-    groups: dict[str, list[Effect]] = {}
-    for metric in JUDGED:
-        own = [
-            replace(change, verdict=UNDECIDED) if muddied(change, stalls) else change
-            for change in changes
-            if change.metric is metric
-        ]
-        if any(change.matters for change in own):
-            groups.setdefault(metric.group, []).append(Effect(metric, own))
-    chosen = [max(group, key=lambda e: (e.metric.leads, e.size)) for group in groups.values()]
-    return sorted(chosen, key=lambda effect: -effect.size)
+def tables_phrase(some: Sequence[TableKind], played: Sequence[TableKind]) -> str:
+    """Name some of the tables played by what they have in common, or else by their number.
 
-
-def muddied(change: Change, stalls: dict[Place, Change]) -> bool:
-    """Any change in stalls moves every win rate, and where many games stall it moves everything."""
-    stalled = stalls.get(change.place, change)
-    if stalled is change:
-        return False
-    many = max(stalled.before.value, stalled.after.value) > 1 - MOSTLY_FINISHED
-    return many or change.metric.group in ("Fairness", "Skill")
-
-
-def main_effects(variant: Variant) -> list[Effect]:
-    return effects([change for change in variant.changes if change.place.level != RETUNED])
-
-
-def phrase(change: Change) -> str:
-    return change.metric.higher if change.verdict == HIGHER else change.metric.lower
-
-
-def where(some: Sequence[Place], everywhere: Sequence[Place]) -> str:
-    """Name some tables by what they have in common, if anything."""
-    if len(some) == len(everywhere):
+    If only one table was played there is nothing to say, and the phrase is empty.
+    """
+    if len(some) == len(played):
         return {1: "", 2: "at both tables"}.get(len(some), f"at all {len(some)} tables")
-    sizes = sorted({place.players for place in some})
-    levels = list(dict.fromkeys(place.level for place in some))
-    if sum(place.players in sizes for place in everywhere) == len(some):
+    sizes = sorted({kind.size for kind in some})
+    levels = list(dict.fromkeys(kind.level for kind in some))
+    if sum(kind.size in sizes for kind in played) == len(some):
         return f"with {prose_list(sizes, 'or')} players"
-    if sum(place.level in levels for place in everywhere) == len(some):
+    if sum(kind.level in levels for kind in played) == len(some):
         return f"at {prose_list(levels)} tables"
     if len(sizes) * len(levels) == len(some):
         return f"at {prose_list(levels)} tables of {prose_list(sizes, 'or')}"
-    return f"at {len(some)} of the {len(everywhere)} tables"
+    return f"at {len(some)} of the {len(played)} tables"
 
 
-def scope(some: Sequence[Change], changes: Sequence[Change]) -> str:
-    said = where([change.place for change in some], [change.place for change in changes])
-    others = {change.verdict for change in changes if change not in some}
-    return f"{said} only" if others == {SAME} and " of the " not in said else said
+def relative_change_phrase(changes: Sequence[Change]) -> str:
+    """Give the range of the relative changes over several tables: ", by 20% to 41%".
 
-
-def extent(changes: Sequence[Change]) -> str:
-    """The range of relative changes over several tables, if each is known closely enough."""
+    It is left out for a rate, where it could be taken for percentage points.
+    """
     if len(changes) < 2 or changes[0].metric.is_rate:
         return ""
-    if any(not change.difference.error < 0.025 * change.before.value for change in changes):
+    if not all(
+        change.difference.standard_error < MAX_RELATIVE_ERROR * change.before.value
+        for change in changes
+    ):
         return ""
     shares = [abs(change.difference.value / change.before.value) for change in changes]
-    ends = dict.fromkeys(f"{float(f'{share:.2g}'):,.0%}" for share in (min(shares), max(shares)))
-    return f", by {' to '.join(ends)}"
+    two_digits = [float(f"{share:.2g}") for share in (min(shares), max(shares))]
+    return f", by {' to '.join(dict.fromkeys(f'{share:,.0%}' for share in two_digits))}"
 
 
-def example(some: Sequence[Change], changes: Sequence[Change]) -> str:
-    """The numbers at the usual table, or else at one where the effect is of middling size."""
-    usual = usual_place([change.place for change in changes])
-    by_size = sorted(some, key=lambda change: change.size)
-    shown = next((c for c in some if c.place == usual), by_size[(len(some) - 1) // 2])
-    return instead_of(shown) + (f" at a {shown.place}" if len(some) > 1 else "")
-
-
-def instead_of(change: Change) -> str:
-    metric, before, after = change.metric, change.before, change.after
+def figures_phrase(change: Change) -> str:
+    """Give a change in figures: "34 minutes instead of 24"."""
+    metric = change.metric
     if metric is METRICS["skill"]:
-        fair = 1 / change.place.players
-        old, new = told_apart(before.scaled(1 - fair, fair), after.scaled(1 - fair, fair), True)
+        # A win rate is easier to picture than the metric, so the rescaling is undone.
+        fair = 1 / change.table_kind.size
+        before, after = change.before.scaled(1 - fair, fair), change.after.scaled(1 - fair, fair)
+        old, new = format_distinctly(before, after, percent=True)
         return f"a strong player wins {new} of games instead of {old}"
-    old, new = told_apart(before, after, metric.is_rate)
-    return f"{new} {metric.unit.removeprefix('% ')} instead of {old}"
-
-
-def told_apart(before: Statistic, after: Statistic, percent: bool) -> tuple[str, str]:
-    """Two figures. Their paired difference may be known more closely than either one is."""
-    old, new = figure(before.estimate, percent), figure(after.estimate, percent)
-    if old != new:
-        return old, new
-    reach = abs(after.value - before.value) / 2
-    first, second = (Estimate(m.value, m.value - reach, m.value + reach) for m in (before, after))
-    return figure(first, percent, PROSE_DIGITS + 2), figure(second, percent, PROSE_DIGITS + 2)
+    old, new = format_distinctly(change.before, change.after, metric.is_rate)
+    return f"{new} {metric.unit_words} instead of {old}"

@@ -1,19 +1,30 @@
-"""Each player at a table: their wins, how they play and how they score."""
+"""Reports on each player at a table: their wins, how they play and how they score."""
 
-from reports.distributions import distribution
-from reports.frames import Row
-from reports.page import Block, Grid, Intervals, Series
-from reports.stats.estimates import Statistic, count, rate, ratio, win_rate
+from collections.abc import Sequence
+from typing import NamedTuple, TypedDict
+
+from reports.distributions import distribution_chart
+from reports.page import Block, Distribution, Grid, Intervals, Series
+from reports.stats.estimates import Numbers, ratio, read_counter
+from reports.stats.statistic import Statistic
 from reports.stats.verdicts import best_first, contenders, shown_ahead
-from reports.studies.common import INTERVALS
-from reports.wording import capital, cell, figure, joined, player_cell
+from reports.studies.captions import INTERVALS_NOTE
+from reports.studies.cautions import people_caution
+from reports.studies.tables import PlayerRow
+from reports.wording import (
+    capitalise,
+    count_cell,
+    estimate_cell,
+    format_value,
+    join_sentences,
+    player_cell,
+)
 from simulator.results.saved_study import PlayedTable
-from simulator.results.tags import Json
-from simulator.results.tallies import VALUE_EDGES
+from simulator.results.tallies import VALUE_EDGES, Tally
 
-Habits = list[dict[str, Statistic]]
+Habits = dict[str, Statistic]  # One player's, by the habit's name.
 
-PLAYS = {
+PLAY_LABELS = {
     "singles": "Singles",
     "doubles": "Doubles",
     "bonuses": "Colour bonuses",
@@ -23,126 +34,180 @@ PLAYS = {
     "lays": "Lays",
     "missed_calls": "Missed calls",
 }
-# For each: the histogram, what is measured, over what, and a title for the highest.
-SCORES = {
-    "round_points": (
-        "round_points",
-        "points for a round won",
-        "rounds won",
-        "wins the biggest rounds",
+PLAYS_NOTE = (
+    "A draw is a turn in which the player drew for want of a match; wilds are those played in "
+    "matches."
+)
+
+
+class ScoreHabit(NamedTuple):
+    """A habit that is measured in points, and the words for its chart and its column."""
+
+    name: str
+    histogram: str
+    axis: str
+    population: str
+    leader_phrase: str  # Follows the name of the player with the highest average.
+    column: str
+
+
+SCORE_HABITS = (
+    ScoreHabit(
+        name="round_points",
+        histogram="histogram.round_points",
+        axis="points for a round won",
+        population="rounds won",
+        leader_phrase="wins the biggest rounds",
+        column="For a round won",
     ),
-    "points_left": (
-        "points_left",
-        "points left in hand",
-        "rounds lost",
-        "is caught with the most points",
+    ScoreHabit(
+        name="points_left",
+        histogram="histogram.points_left",
+        axis="points left in hand",
+        population="rounds lost",
+        leader_phrase="is caught with the most points",
+        column="Left in hand in a round lost",
     ),
-    "final_score": ("final_scores", "final score", "games", "ends with the highest scores"),
-}
+    ScoreHabit(
+        name="final_score",
+        histogram="histogram.final_scores",
+        axis="final score",
+        population="games",
+        leader_phrase="ends with the highest scores",
+        column="Final score",
+    ),
+)
 
 
-def results(table: PlayedTable) -> list[Json]:
-    tally = table.tally
-    round_wins = count(tally, "player.round_wins")
-    return [
-        {
-            "name": name,
-            "wins": int(tally["player.wins"][:, player].sum()),
-            "win_rate": win_rate(tally, player),
-            "round_win_rate": rate(round_wins[:, player], tally["game.rounds"], tally.deals),
-        }
-        for player, name in enumerate(table.names)
-    ]
+class HabitRow(TypedDict):
+    """One habit of one player."""
+
+    name: str
+    habit: str
+    estimate: Statistic
 
 
-def habits(table: PlayedTable) -> Habits:
-    """Plays for each turn of the player's own, and mean points."""
-    tally = table.tally
-    names = (*PLAYS, "matches", "turns", "round_wins", "points", "points_left", "final_score")
-    counts = {name: count(tally, f"player.{name}") for name in names if name != "singles"}
-    counts["singles"] = counts["matches"] - counts["doubles"]
-    rounds_lost = counts["round_wins"].sum(axis=1, keepdims=True) - counts["round_wins"]
-    games = tally["game.games"][:, None].repeat(len(table.players), axis=1)
-    ratios = {f"{play}_per_turn": (counts[play], counts["turns"]) for play in PLAYS} | {
-        "round_points": (counts["points"], counts["round_wins"]),
-        "points_left": (counts["points_left"], rounds_lost),
-        "final_score": (counts["final_score"], games),
+def measure_habits(tally: Tally, player: int) -> Habits:
+    """Measure how often a player makes each kind of play in a turn, and their average points."""
+
+    def own(counter: str) -> Numbers:
+        if counter == "singles":
+            return own("matches") - own("doubles")
+        return read_counter(tally, f"player.{counter}")[:, player]
+
+    rounds_lost = read_counter(tally, "player.round_wins").sum(axis=1) - own("round_wins")
+    per_turn = {
+        f"{play}_per_turn": ratio(own(play), own("turns"), tally.deals) for play in PLAY_LABELS
     }
+    return per_turn | {
+        "round_points": ratio(own("points"), own("round_wins"), tally.deals),
+        "points_left": ratio(own("points_left"), rounds_lost, tally.deals),
+        "final_score": ratio(own("final_score"), tally["game.games"], tally.deals),
+    }
+
+
+def habit_rows(players: Sequence[PlayerRow], habits: Sequence[Habits]) -> list[HabitRow]:
+    """List each player's habits, starting with their share of the rounds."""
     return [
-        {
-            name: ratio(top[:, k], bottom[:, k], tally.deals)
-            for name, (top, bottom) in ratios.items()
-        }
-        for k in range(len(table.players))
+        HabitRow(name=player["name"], habit=habit, estimate=statistic)
+        for player, own in zip(players, habits, strict=True)
+        for habit, statistic in ({"round_win_rate": player["round_win_rate"]} | own).items()
     ]
 
 
-def habit_rows(table: PlayedTable, results: list[Json], habits: Habits) -> list[Row]:
-    return [
-        {"name": name, "habit": habit, "estimate": measured}
-        for name, result, own in zip(table.names, results, habits, strict=True)
-        for habit, measured in ({"round_win_rate": result["round_win_rate"]} | own).items()
-    ]
-
-
-def clear_leader(scores: list[Statistic]) -> int | None:
+def clear_leader(scores: Sequence[Statistic]) -> int | None:
+    """Find the player whose score is shown to be above all the others, if there is one."""
     leaders = contenders(best_first(scores), shown_ahead(scores))
     return leaders[0] if len(leaders) == 1 and all(score.known for score in scores) else None
 
 
-def habit_blocks(table: PlayedTable, habits: Habits) -> list[Block]:
-    per_100 = {
+def win_rate_blocks(table: PlayedTable, players: Sequence[PlayerRow], title: str) -> list[Block]:
+    """Show each player's wins, as a chart and as a grid."""
+    chart = Intervals(
+        slug="win-rates",
+        title=title,
+        alt=f"Each player's share of the games, with intervals. {title}.",
+        caption="Everyone plays each deal from every seat, so seats and cards favour nobody.",
+        percent=True,
+        labels=table.names,
+        series=[Series("games won", [player["win_rate"].estimate for player in players])],
+        axis="share of games won",
+        reference=(1 / len(players), "fair share"),
+    )
+    rows = [
+        [
+            player_cell(player["name"]),
+            count_cell(player["wins"]),
+            estimate_cell(player["win_rate"].estimate, percent=True),
+            estimate_cell(player["round_win_rate"].estimate, percent=True),
+        ]
+        for player in players
+    ]
+    columns = ["Player", "Wins", "Games won", "Rounds won"]
+    caption = join_sentences(INTERVALS_NOTE, people_caution([table]))
+    return [chart, Grid("Win rates", columns, rows, caption, in_terminal=True)]
+
+
+def plays_per_100_turns(habits: Sequence[Habits]) -> dict[str, list[Statistic]]:
+    """Scale each kind of play to 100 turns. Missed calls are left out if nobody missed any."""
+    return {
         label: [own[f"{play}_per_turn"].scaled(100) for own in habits]
-        for play, label in PLAYS.items()
+        for play, label in PLAY_LABELS.items()
         if play != "missed_calls" or any(own["missed_calls_per_turn"].value for own in habits)
     }
-    rows = [
-        [player_cell(name), *(cell(column[k].estimate) for column in per_100.values())]
-        for k, name in enumerate(table.names)
-    ]
-    meaning = "A draw is a turn in which the player drew for want of a match; wilds are those "
-    meaning += "played in matches."
-    leader = clear_leader(per_100["Doubles"])
+
+
+def play_blocks(table: PlayedTable, habits: Sequence[Habits]) -> list[Block]:
+    """Show how often each player makes each kind of play, as a chart and as a grid."""
+    plays = plays_per_100_turns(habits)
+    leader = clear_leader(plays[PLAY_LABELS["doubles"]])
     title = "No one player is shown to play the most doubles"
     if leader is not None:
         title = f"{table.names[leader]} plays the most doubles"
+    series = [
+        Series(name, [by_player[player].estimate for by_player in plays.values()])
+        for player, name in enumerate(table.names)
+    ]
     chart = Intervals(
         slug="habits",
         title=title,
         alt=f"How often each player makes each kind of play. {title}.",
-        caption=meaning,
-        labels=list(per_100),
-        series=[
-            Series(name, [column[k].estimate for column in per_100.values()])
-            for k, name in enumerate(table.names)
-        ],
+        caption=PLAYS_NOTE,
+        labels=list(plays),
+        series=series,
         axis="times in 100 turns of their own",
     )
-    return [
-        chart,
-        Grid("Plays in 100 turns", ["Player", *per_100], rows, joined(meaning, INTERVALS)),
-    ]
+    rows = [[player_cell(each.name), *map(estimate_cell, each.points)] for each in series]
+    caption = join_sentences(PLAYS_NOTE, INTERVALS_NOTE)
+    return [chart, Grid("Plays in 100 turns", ["Player", *plays], rows, caption)]
 
 
-def scoring_blocks(table: PlayedTable, habits: Habits) -> list[Block]:
-    blocks: list[Block] = []
-    for habit, (histogram, axis, of, boast) in SCORES.items():
-        means = [own[habit] for own in habits]
-        leader = clear_leader(means)
-        title = f"{capital(axis)}: no one player is shown to have the highest average"
-        if leader is not None:
-            title = f"{table.names[leader]} {boast}: {figure(means[leader].estimate)} on average"
-        blocks += distribution(
-            dict(zip(table.names, count(table.tally, f"histogram.{histogram}"), strict=True)),
-            VALUE_EDGES,
-            slug=habit.replace("_", "-"),
-            title=title,
-            axis=axis,
-            of=of,
-        )
+def scoring_blocks(table: PlayedTable, habits: Sequence[Habits]) -> list[Block]:
+    """Show the distribution of each kind of score by player, and then the averages."""
+    charts = [chart for score in SCORE_HABITS for chart in score_chart(table, habits, score)]
     rows = [
-        [player_cell(name), *(cell(own[habit].estimate) for habit in SCORES)]
+        [player_cell(name), *(estimate_cell(own[score.name].estimate) for score in SCORE_HABITS)]
         for name, own in zip(table.names, habits, strict=True)
     ]
-    columns = ["Player", "For a round won", "Left in hand in a round lost", "Final score"]
-    return [*blocks, Grid("Average points", columns, rows, INTERVALS)]
+    columns = ["Player", *(score.column for score in SCORE_HABITS)]
+    return [*charts, Grid("Average points", columns, rows, INTERVALS_NOTE)]
+
+
+def score_chart(
+    table: PlayedTable, habits: Sequence[Habits], score: ScoreHabit
+) -> list[Distribution]:
+    """Overlay the players' histograms of one kind of score, titled by who averages most."""
+    means = [own[score.name] for own in habits]
+    leader = clear_leader(means)
+    title = f"{capitalise(score.axis)}: no one player is shown to have the highest average"
+    if leader is not None:
+        average = format_value(means[leader].estimate)
+        title = f"{table.names[leader]} {score.leader_phrase}: {average} on average"
+    return distribution_chart(
+        dict(zip(table.names, read_counter(table.tally, score.histogram), strict=True)),
+        VALUE_EDGES,
+        slug=score.name.replace("_", "-"),
+        title=title,
+        axis=score.axis,
+        population=score.population,
+    )

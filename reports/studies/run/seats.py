@@ -1,93 +1,109 @@
-"""Whether it matters where a player sits, and who starts."""
+"""Reports whether it matters where a player sits, and who starts."""
 
-from reports.metrics import METRICS
+from collections.abc import Sequence
+from typing import TypedDict
+
+from reports.metrics import METRICS, MetricValues
 from reports.page import Block, Cell, Grid, Intervals, Series
-from reports.stats.estimates import Statistic, rate
+from reports.stats.estimates import rate
+from reports.stats.statistic import Statistic
 from reports.stats.verdicts import (
     HIGHER,
     LOWER,
     SAME,
-    UNDECIDED,
-    against_band,
     best_first,
+    difference_claim,
+    lone_verdict,
     verdicts,
 )
-from reports.studies.common import INTERVALS, MOSTLY_FINISHED
-from reports.wording import cell, exact_percentage, joined, percentage
-from simulator.results.tags import Json
+from reports.studies.captions import INTERVALS_NOTE
+from reports.studies.cautions import too_many_stalls
+from reports.wording import estimate_cell, format_exact_share, format_win_rate, join_sentences
 from simulator.results.tallies import Tally
 
-Metrics = dict[str, Statistic]
-
-MATTERS = METRICS["starter_edge_game"].matters.amount
-MATTERS_IN_WORDS = f"{MATTERS * 100:g} percentage points"
+SEAT_BAND = METRICS["starter_edge_game"].band.amount  # A seat's edge matters beyond this.
+SEAT_BAND_IN_WORDS = f"{SEAT_BAND * 100:g} percentage points"
 CAPTION = (
     "Seat 0 starts the first round of each game, and play moves up the seats. A seat matters when "
-    f"it is more than {MATTERS_IN_WORDS} from a fair share of games."
+    f"it is more than {SEAT_BAND_IN_WORDS} from a fair share of games."
 )
 
 
-def results(tally: Tally) -> list[Json]:
+class SeatRow(TypedDict):
+    """The wins from one seat, whoever sat in it."""
+
+    seat: int
+    wins: int
+    win_rate: Statistic
+    round_win_rate: Statistic
+
+
+def seat_rows(tally: Tally) -> list[SeatRow]:
+    """Measure each seat's share of the games and of the rounds."""
     wins, round_wins = tally["seat.wins"], tally["seat.round_wins"]
     return [
-        {
-            "seat": seat,
-            "wins": int(wins[:, seat].sum()),
-            "win_rate": rate(wins[:, seat], tally["game.games"], tally.deals),
-            "round_win_rate": rate(round_wins[:, seat], tally["game.rounds"], tally.deals),
-        }
+        SeatRow(
+            seat=seat,
+            wins=int(wins[:, seat].sum()),
+            win_rate=rate(wins[:, seat], tally["game.games"], tally.deals),
+            round_win_rate=rate(round_wins[:, seat], tally["game.rounds"], tally.deals),
+        )
         for seat in range(wins.shape[1])
     ]
 
 
-def headline(by_seat: list[Json], metrics: Metrics) -> str:
-    """Every seat is judged: the first may be fair while another is not."""
-    if metrics["unfinished"].value > 1 - MOSTLY_FINISHED:
+def seats_headline(seats: Sequence[SeatRow], metrics: MetricValues) -> str:
+    """Say whether the seat matters. Every seat is judged, as the first alone may be fair."""
+    if too_many_stalls(metrics["unfinished"].value):
         return "Stalled games leave the seats short of a fair share"
-    # A stalled game is lost by every seat alike, and is no mark against any.
-    fair = metrics["unfinished"].scaled(-1 / len(by_seat), 1 / len(by_seat))
-    judged = set(verdicts([against_band(row["win_rate"] - fair, MATTERS) for row in by_seat]))
+    # A stalled game is lost by every seat alike, so a fair share is of the finished games.
+    fair = metrics["unfinished"].scaled(-1 / len(seats), 1 / len(seats))
+    judged = set(verdicts([difference_claim(row["win_rate"] - fair, SEAT_BAND) for row in seats]))
     if judged == {SAME}:
-        return f"Every seat is within {MATTERS_IN_WORDS} of a fair share of games"
+        return f"Every seat is within {SEAT_BAND_IN_WORDS} of a fair share of games"
     if judged & {HIGHER, LOWER}:
         return "The seat makes a real difference to who wins the game"
     return "It is not settled whether the seat matters"
 
 
-def fairness(by_seat: list[Json], metrics: Metrics) -> str:
-    rates = [row["win_rate"] for row in by_seat]
-    if not rates[0].known:
+def fairness_finding(seats: Sequence[SeatRow], metrics: MetricValues) -> str:
+    """Say whether the seat matters, with figures for the first, the best and the worst seats."""
+    win_rates = [row["win_rate"] for row in seats]
+    if not win_rates[0].known:
         return ""
-    shares = [percentage(each.estimate) for each in rates]
-    said = [f"seat 0, which starts, won {shares[0]} of games"]
-    if len(rates) > 2:
-        best, *_, worst = best_first(rates)
-        ends = {"most": best, "least": worst}
-        said += [
-            f"seat {seat} won {word}, with {shares[seat]}" for word, seat in ends.items() if seat
-        ]
-    fair = f"A fair share is {exact_percentage(1 / len(rates))}"
-    found = f"{headline(by_seat, metrics)}. {fair}: {'; '.join(said)}."
-    return joined(found, starting_a_round(metrics))
+    shares = [format_win_rate(each.estimate) for each in win_rates]
+    parts = [f"seat 0, which starts, won {shares[0]} of games"]
+    if len(seats) > 2:
+        best, *_, worst = best_first(win_rates)
+        for seat, extreme in ((best, "most"), (worst, "least")):
+            if seat != 0:
+                parts.append(f"seat {seat} won {extreme}, with {shares[seat]}")
+    return join_sentences(
+        f"{seats_headline(seats, metrics)}.",
+        f"A fair share is {format_exact_share(1 / len(seats))}: {'; '.join(parts)}.",
+        round_starter_sentence(metrics),
+    )
 
 
-def starting_a_round(metrics: Metrics) -> str:
+def round_starter_sentence(metrics: MetricValues) -> str:
+    """Say how often the starter of a round wins it, or nothing if games have only one round."""
     if not metrics["starter_wins_round"].known or metrics["rounds_per_game"].value == 1:
         return ""
-    wins = f"wins it {percentage(metrics['starter_wins_round'].estimate)} of the time"
-    claim = against_band(
-        metrics["starter_edge_round"], METRICS["starter_edge_round"].matters.amount
-    )
-    meaning = {HIGHER: "has an edge, and ", LOWER: "is worse off, and ", SAME: "", UNDECIDED: ""}
-    return f"Whoever starts a round {meaning[verdicts([claim])[0]]}{wins}."
+    wins = f"wins it {format_win_rate(metrics['starter_wins_round'].estimate)} of the time"
+    verdict = lone_verdict(metrics["starter_edge_round"], METRICS["starter_edge_round"].band.amount)
+    if verdict == HIGHER:
+        return f"Whoever starts a round has an edge, and {wins}."
+    if verdict == LOWER:
+        return f"Whoever starts a round is worse off, and {wins}."
+    return f"Whoever starts a round {wins}."
 
 
-def blocks(by_seat: list[Json], metrics: Metrics) -> list[Block]:
-    labels = [f"seat {row['seat']}" for row in by_seat]
-    games, rounds = (
-        [row[key].estimate for row in by_seat] for key in ("win_rate", "round_win_rate")
-    )
-    title = headline(by_seat, metrics)
+def seat_blocks(seats: Sequence[SeatRow], metrics: MetricValues) -> list[Block]:
+    """Show each seat's share of the games and of the rounds, as a chart and as a grid."""
+    labels = [f"seat {row['seat']}" for row in seats]
+    games = [row["win_rate"].estimate for row in seats]
+    rounds = [row["round_win_rate"].estimate for row in seats]
+    title = seats_headline(seats, metrics)
     chart = Intervals(
         slug="seats",
         title=title,
@@ -97,10 +113,11 @@ def blocks(by_seat: list[Json], metrics: Metrics) -> list[Block]:
         labels=labels,
         series=[Series("games", games), Series("rounds", rounds)],
         axis="share won",
-        reference=(1 / len(by_seat), "fair share"),
+        reference=(1 / len(seats), "fair share"),
     )
     rows = [
-        [Cell(label), cell(game, percent=True), cell(round_, percent=True)]
-        for label, game, round_ in zip(labels, games, rounds, strict=True)
+        [Cell(label), estimate_cell(of_games, percent=True), estimate_cell(of_rounds, percent=True)]
+        for label, of_games, of_rounds in zip(labels, games, rounds, strict=True)
     ]
-    return [chart, Grid("Win rates by seat", ["Seat", "Games won", "Rounds won"], rows, INTERVALS)]
+    columns = ["Seat", "Games won", "Rounds won"]
+    return [chart, Grid("Win rates by seat", columns, rows, INTERVALS_NOTE)]

@@ -1,144 +1,141 @@
-"""A sweep's curves and heatmaps."""
+"""A sweep's charts: curves of each featured metric, and a heatmap where two settings are swept."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
+from reports.metrics import METRICS, Metric
 from reports.page import Block, Curves, Estimate, Heatmap, Series
-from reports.stats.verdicts import HIGHER, SAME
-from reports.studies.common import setting
-from reports.studies.compare.impacts import told_apart
-from reports.studies.sweep.cells import WIN_RATE, Response, Swept
-from reports.wording import axis, figure
+from reports.studies.captions import setting_text
+from reports.studies.sweep.cells import SweepCell, as_numbers
+from reports.studies.sweep.findings import headline
+from reports.studies.sweep.responses import WIN_RATE, Response
+from reports.studies.sweep.saved import Axis, SettingValue, Target
+from reports.wording import format_value, metric_axis
 from simulator.config.values import written
-from simulator.results.saved_study import SavedStudy
-from simulator.results.tags import Json
 
-MOST_CURVES = 6
+MAX_CURVES = 6  # In one chart. A second setting with more values than this gets only the heatmap.
 
-
-def numeric(values: Sequence[Any]) -> bool:
-    return all(type(value) in (int, float) for value in values)
+ReferenceLine = tuple[float, str]
+ShadedBand = tuple[float, float, str]
 
 
-def headline(record: SavedStudy, cells: Sequence[Swept], response: Response) -> str:
-    metric = response.metric
-    if response.verdict == SAME:
-        return f"{metric.label}: hardly any change"
-    if response.verdict != HIGHER:
-        return f"{metric.label}: no change is shown to matter"
-    ends, verb = list(response.ends), "from"
-    axes = record.notes["axes"]
-    if len(axes) == 1 and numeric(axes[0]["values"]):
-        at = [swept.settings[axes[0]["key"]] for swept in cells]
-        if {at[end] for end in ends} == {min(at), max(at)}:
-            verb = "up from" if at[ends[0]] < at[ends[1]] else "down from"
-            ends.sort(key=at.__getitem__)
-    first, second = told_apart(response.values[ends[0]], response.values[ends[1]], metric.is_rate)
-    unit = "" if metric.name == "skill" else f" {metric.unit.removeprefix('% ')}"
-    start, end, aside = str(cells[ends[0]]), str(cells[ends[1]]), ""
-    if cause := main_cause(cells, response):
-        start, end = (setting(cause, cells[k].settings[cause]) for k in ends)
-        aside = f"; {next(key for key in cells[0].settings if key != cause)} matters less"
-    return f"{metric.label}: {verb} {first}{unit} at {start} to {second} at {end}{aside}"
+@dataclass(frozen=True)
+class Surface:
+    """One metric's values over the swept settings, ready to be drawn either way."""
+
+    metric: Metric
+    title: str
+    axes: list[Axis]  # The one with more values is first, and runs across the chart.
+    estimates: dict[tuple[str, ...], Estimate]  # By each axis's value, as text to be hashable.
+    fair_share: float | None  # Only a player's win rate has one.
+
+    def at(self, *values: SettingValue) -> Estimate:
+        """Look up the cell with these values of the axes. One not yet played is unknown."""
+        return self.estimates.get(tuple(map(written, values)), Estimate())
 
 
-def main_cause(cells: Sequence[Swept], response: Response) -> str:
-    """Of two settings, one that leaves the other little to do once it is fixed."""
-    least, most = (response.values[end].value for end in response.ends)
-    for key in cells[0].settings if len(cells[0].settings) == 2 else ():
-        fixed: dict[str, list[float]] = {}
-        for swept, measured in zip(cells, response.values, strict=True):
-            if measured.known:
-                fixed.setdefault(written(swept.settings[key]), []).append(measured.value)
-        if all(max(values) - min(values) < (most - least) / 3 for values in fixed.values()):
-            return str(key)
-    return ""
-
-
-def of(
-    record: SavedStudy,
-    cells: Sequence[Swept],
+def response_charts(
+    cells: Sequence[SweepCell],
+    axes: Sequence[Axis],
     featured: Sequence[Response],
-    targets: Sequence[Json],
+    targets: Sequence[Target],
 ) -> list[Block]:
-    axes = sorted(record.notes["axes"], key=lambda axis: -len(axis["values"]))
-    blocks: list[Block] = []
+    """Draw each featured metric as a heatmap, as curves, or as both."""
+    charts: list[Block] = []
     for response in featured:
-        title = headline(record, cells, response)
-        grid = {
-            tuple(written(swept.settings[axis["key"]]) for axis in axes): value.estimate
-            for swept, value in zip(cells, response.values, strict=True)
-        }
-        fair = 1 / len(cells[0].table.players) if response.metric.name == WIN_RATE else None
+        surface = surface_of(cells, axes, response)
         if len(axes) == 2:
-            blocks.append(heatmap(response, title, axes, grid, fair))
-        if len(axes) == 1 or len(axes[1]["values"]) <= MOST_CURVES:
-            blocks.append(curves(response, title, axes, grid, fair, targets))
-    return blocks
+            charts.append(heatmap_chart(surface))
+        if len(axes) == 1 or len(surface.axes[1]["values"]) <= MAX_CURVES:
+            charts.append(curves_chart(surface, targets))
+    return charts
 
 
-CellEstimates = dict[tuple[str, ...], Estimate]
+def surface_of(cells: Sequence[SweepCell], axes: Sequence[Axis], response: Response) -> Surface:
+    """Arrange one metric's values by the settings of their cells."""
+    longest_first = sorted(axes, key=lambda axis: -len(axis["values"]))
+    estimates = {
+        tuple(written(cell.settings[axis["key"]]) for axis in longest_first): statistic.estimate
+        for cell, statistic in zip(cells, response.values, strict=True)
+    }
+    fair_share = 1 / len(cells[0].table.players) if response.metric.name == WIN_RATE else None
+    title = headline(cells, axes, response)
+    return Surface(response.metric, title, longest_first, estimates, fair_share)
 
 
-def curves(
-    response: Response,
-    title: str,
-    axes: Sequence[Json],
-    grid: CellEstimates,
-    fair: float | None,
-    targets: Sequence[Json],
-) -> Curves:
-    metric, values = response.metric, axes[0]["values"]
-    values = sorted(values) if numeric(values) else values
-    lines: dict[str, tuple[str, ...]] = {metric.label: ()}
-    if len(axes) == 2:
-        lines = {setting(axes[1]["key"], value): (written(value),) for value in axes[1]["values"]}
-    reference = (fair, "fair share") if fair else None
-    if metric.restates or metric.name == "skill":
-        reference = (0, "fair share")
-    band = None
-    for target in targets:
-        low, high = target["low"], target["high"]
-        if target["metric"] == metric.name and None not in (low, high):
-            band = (low, high, "wanted")
-        elif target["metric"] == metric.name:
-            reference = (high, "wanted: at most") if low is None else (low, "wanted: at least")
+def curves_chart(surface: Surface, targets: Sequence[Target]) -> Curves:
+    """Draw a metric against the first axis. Numbers are put in order, and words left as given."""
+    metric, across = surface.metric, surface.axes[0]
+    numbers = as_numbers(across["values"])
+    x = sorted(numbers) if numbers else [written(value) for value in across["values"]]
+    reference, band = guides(surface, targets)
     return Curves(
         slug=metric.name.replace("_", "-"),
-        title=title,
-        alt=f"{metric.label} against {axes[0]['key']}, with 95% bands. {title}.",
+        title=surface.title,
+        alt=f"{metric.label} against {across['key']}, with 95% bands. {surface.title}.",
         caption=metric.definition,
         percent=metric.is_rate,
-        x=values if numeric(values) else [written(value) for value in values],
-        series=[
-            Series(name, [grid.get((written(value), *other), Estimate()) for value in values])
-            for name, other in lines.items()
-        ],
-        x_axis=axes[0]["key"],
-        y_axis=axis(metric),
+        x=x,
+        series=curve_series(surface, x),
+        x_axis=across["key"],
+        y_axis=metric_axis(metric),
         reference=reference,
         band=band,
     )
 
 
-def heatmap(
-    response: Response, title: str, axes: Sequence[Json], grid: CellEstimates, fair: float | None
-) -> Heatmap:
-    metric = response.metric
-    columns, rows = ([written(value) for value in axis["values"]] for axis in axes)
-    found = [[grid.get((column, row), Estimate()) for column in columns] for row in rows]
+def curve_series(surface: Surface, x: Sequence[SettingValue]) -> list[Series]:
+    """Make a single curve, or one for each value of the second axis if there is one."""
+    if len(surface.axes) == 1:
+        return [Series(surface.metric.label, [surface.at(value) for value in x])]
+    second = surface.axes[1]
+    return [
+        Series(setting_text(second["key"], fixed), [surface.at(value, fixed) for value in x])
+        for fixed in second["values"]
+    ]
+
+
+def guides(
+    surface: Surface, targets: Sequence[Target]
+) -> tuple[ReferenceLine | None, ShadedBand | None]:
+    """Choose the line and the band behind the curves, to mark a fair share or a target.
+
+    A target with both ends is a band. One with an open end is a line, in place of the fair share.
+    """
+    metric, reference, band = surface.metric, None, None
+    if surface.fair_share:
+        reference = (surface.fair_share, "fair share")
+    elif metric.restates or metric is METRICS["skill"]:  # These are measured from a fair share.
+        reference = (0, "fair share")
+    for target in targets:
+        low, high = target["low"], target["high"]
+        if target["metric"] != metric.name:
+            continue
+        if low is not None and high is not None:
+            band = (low, high, "wanted")
+        elif low is not None:
+            reference = (low, "wanted: at least")
+        elif high is not None:
+            reference = (high, "wanted: at most")
+    return reference, band
+
+
+def heatmap_chart(surface: Surface) -> Heatmap:
+    """Draw a metric over two settings."""
+    metric, (across, down) = surface.metric, surface.axes
+    rows = [[surface.at(x, y) for x in across["values"]] for y in down["values"]]
     return Heatmap(
         slug=f"{metric.name.replace('_', '-')}-grid",
-        title=title,
-        alt=f"{metric.label} for each {axes[0]['key']} and {axes[1]['key']}. {title}.",
+        title=surface.title,
+        alt=f"{metric.label} for each {across['key']} and {down['key']}. {surface.title}.",
         caption=metric.definition,
         percent=metric.is_rate,
-        rows=rows,
-        columns=columns,
-        values=[[estimate.value for estimate in row] for row in found],
-        texts=[[figure(estimate, metric.is_rate) for estimate in row] for row in found],
-        row_axis=axes[1]["key"],
-        column_axis=axes[0]["key"],
-        scale=axis(metric),
-        centre=fair,
+        rows=[written(value) for value in down["values"]],
+        columns=[written(value) for value in across["values"]],
+        values=[[estimate.value for estimate in row] for row in rows],
+        texts=[[format_value(estimate, metric.is_rate) for estimate in row] for row in rows],
+        row_axis=down["key"],
+        column_axis=across["key"],
+        scale=metric_axis(metric),
+        centre=surface.fair_share,
     )

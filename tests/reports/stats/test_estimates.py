@@ -5,8 +5,9 @@ import pytest
 from scipy import stats
 
 from reports.page import Estimate
-from reports.stats import student
-from reports.stats.estimates import length_quantile, rate, ratio, win_rate, win_rates
+from reports.stats.estimates import rate, ratio, win_rate, win_rates
+from reports.stats.quantiles import length_quantile
+from reports.stats.statistic import t_critical_value, t_p_value
 from simulator.results.tallies import Tally
 from tests.reports.synthetic import by_bucket, tally_of, winners_with
 
@@ -23,14 +24,12 @@ def about_95(share):
     return 0.925 <= share <= 0.975
 
 
-@pytest.mark.parametrize("freedom", [1, 2, 3, 10, 62, 63])
-def test_students_t_agrees_with_scipy(freedom):
+@pytest.mark.parametrize("df", [1, 2, 3, 10, 62, 63])
+def test_students_t_agrees_with_scipy(df):
     for t in (0, 0.3, -2, 5.5):
-        assert student.tails(t, freedom) == pytest.approx(
-            2 * stats.t.sf(abs(t), freedom), abs=1e-12
-        )
-    for risk in (0.05, 0.005):
-        assert student.critical(risk, freedom) == pytest.approx(stats.t.isf(risk / 2, freedom))
+        assert t_p_value(t, df) == pytest.approx(2 * stats.t.sf(abs(t), df), abs=1e-12)
+    for alpha in (0.05, 0.005):
+        assert t_critical_value(alpha, df) == pytest.approx(stats.t.isf(alpha / 2, df))
 
 
 @pytest.mark.parametrize(("deals", "chance"), [(20, 0.5), (100, 0.3), (1000, 0.9), (2000, 0.02)])
@@ -101,7 +100,9 @@ def test_paired_differences_of_rates_cover():
 
 def test_pairing_narrows_a_difference():
     before, after = paired_rates(np.random.default_rng(1), 5000)
-    assert (after - before).error < 0.6 * np.hypot(before.error, after.error)
+    assert (after - before).standard_error < 0.6 * np.hypot(
+        before.standard_error, after.standard_error
+    )
 
 
 def test_with_a_deal_in_each_bucket_a_mean_has_the_textbook_interval():

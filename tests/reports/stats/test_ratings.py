@@ -1,9 +1,11 @@
+"""Ratings and matchups recover strengths that are known."""
+
 import numpy as np
 import pytest
 
-from reports.stats.matchups import cycles, equilibrium, matchups, play_identically
+from reports.stats.matchups import EntrantTable, cycles, equilibrium, matchups, play_identically
 from reports.stats.ratings import ratings
-from tests.reports.synthetic import round_robin, table_of, tally_of, winners_with
+from tests.reports.synthetic import round_robin, tally_of, winners_with
 
 ELOS = np.array([150, 0, -30, -120])
 
@@ -13,8 +15,7 @@ def elo_chance(i, j):
 
 
 def table(winners, entrants):
-    tally = tally_of(winners, len(entrants))
-    return table_of(tally, [str(entrant) for entrant in entrants], entrants=entrants)
+    return EntrantTable(entrants, tally_of(winners, len(entrants)))
 
 
 def test_ten_wins_to_one_are_400_points():
@@ -42,7 +43,8 @@ def test_larger_tables_recover_the_strengths():
 def test_ratings_and_their_differences_cover():
     covered = []
     for seed in range(150):
-        rated = ratings(round_robin(elo_chance, 4, 100, seed), 4)
+        played = round_robin(elo_chance, 4, 100, seed)
+        rated = ratings([EntrantTable(each.tags["entrants"], each.tally) for each in played], 4)
         truths = [*zip(rated, ELOS, strict=True), (rated[1] - rated[2], 30)]
         covered += [m.estimate.low <= truth <= m.estimate.high for m, truth in truths]
     assert 0.925 <= np.mean(covered) <= 0.975

@@ -1,9 +1,19 @@
+"""Verdicts and rankings change_claim only what is shown."""
+
 import numpy as np
 import pytest
 
-from reports.metrics import Band
-from reports.stats.estimates import UNKNOWN, rate, ratio
-from reports.stats.verdicts import claim, contenders, holm, shown_ahead, tiers, verdicts
+from reports.stats.estimates import rate, ratio
+from reports.stats.statistic import UNKNOWN
+from reports.stats.verdicts import (
+    Band,
+    change_claim,
+    contenders,
+    holm,
+    shown_ahead,
+    tiers,
+    verdicts,
+)
 from tests.reports.synthetic import by_bucket
 
 
@@ -32,7 +42,7 @@ def test_holm_steps_down_and_stops_at_the_first_failure():
 def test_a_verdict_needs_the_change_shown_beyond_or_inside_the_band(after, deals, verdict, band):
     rng = np.random.default_rng(2)
     old, new = (mean_of(rng.poisson(mean, deals)) for mean in (100, after))
-    assert verdicts([claim(old, new, band)]) == [verdict]
+    assert verdicts([change_claim(old, new, band)]) == [verdict]
 
 
 @pytest.mark.parametrize(
@@ -40,11 +50,11 @@ def test_a_verdict_needs_the_change_shown_beyond_or_inside_the_band(after, deals
 )
 def test_what_never_happens_on_either_side_is_the_same_only_after_many_deals(deals, verdict):
     never = rate(by_bucket([0] * deals), by_bucket([1] * deals), deals)
-    assert verdicts([claim(never, never, Band(0.01))]) == [verdict]
+    assert verdicts([change_claim(never, never, Band(0.01))]) == [verdict]
 
 
 def test_the_unknown_is_undecided():
-    assert verdicts([claim(UNKNOWN, mean_of([1, 2, 3]), Band(1, 0.1))]) == ["undecided"]
+    assert verdicts([change_claim(UNKNOWN, mean_of([1, 2, 3]), Band(1, 0.1))]) == ["undecided"]
 
 
 def test_twenty_changes_on_the_edge_of_the_band_rarely_give_any_wrong_verdict():
@@ -52,7 +62,7 @@ def test_twenty_changes_on_the_edge_of_the_band_rarely_give_any_wrong_verdict():
 
     def any_wrong():
         pairs = [[mean_of(rng.poisson(mean, 64)) for mean in (100, 110)] for _ in range(20)]
-        return set(verdicts([claim(*pair, Band(0, 0.1)) for pair in pairs])) != {"undecided"}
+        return set(verdicts([change_claim(*pair, Band(0, 0.1)) for pair in pairs])) != {"undecided"}
 
     assert sum(any_wrong() for _ in range(150)) <= 14
 

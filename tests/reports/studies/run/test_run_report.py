@@ -1,22 +1,21 @@
-import subprocess
-import sys
+"""The report of `run`, from studies whose truth is known."""
+
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from simulator.errors import InputError
 from simulator.results.tallies import Tally
-from tests.reports.synthetic import record_of, sound, table_of, tally_of, winners_with
+from tests.reports.synthetic import checked_analysis, study_of, table_of, tally_of, winners_with
 
 
 def run_of(tally, names="ab", **options):
-    return record_of("run", [table_of(tally, names, role="main")], players=list(names), **options)
+    return study_of("run", [table_of(tally, names, role="main")], players=list(names), **options)
 
 
 def first_finding(chances, deals):
     tally = tally_of(winners_with(chances, deals), len(chances))
-    return sound(run_of(tally, "abcd"[: len(chances)])).page.findings[0]
+    return checked_analysis(run_of(tally, "abcd"[: len(chances)])).page.findings[0]
 
 
 def test_a_winner_is_named_only_when_shown():
@@ -28,26 +27,30 @@ def test_a_winner_is_named_only_when_shown():
 
 
 def test_alike_and_identical_players():
-    alike = sound(run_of(tally_of(winners_with([0.5, 0.5], 500)), ["a", "a (2)"]))
+    alike = checked_analysis(run_of(tally_of(winners_with([0.5, 0.5], 500)), ["a", "a (2)"]))
     assert "luck" in alike.page.findings[0]
     assert alike.summary["metrics"]["skill"] == {"value": None, "low": None, "high": None}
-    assert "played identically" in sound(run_of(tally_of([[0, 1]] * 500))).page.findings[0]
+    assert (
+        "played identically" in checked_analysis(run_of(tally_of([[0, 1]] * 500))).page.findings[0]
+    )
 
 
 def test_skill_is_the_best_players_with_bounds_widened_for_the_picking():
-    summary = sound(run_of(tally_of(winners_with([0.1, 0.6, 0.3], 999), 3), "abc")).summary
+    summary = checked_analysis(
+        run_of(tally_of(winners_with([0.1, 0.6, 0.3], 999), 3), "abc")
+    ).summary
     best, skill = summary["players"][1]["win_rate"], summary["metrics"]["skill"]
     assert skill["value"] == pytest.approx((best["value"] - 1 / 3) * 1.5)
     assert skill["low"] < (best["low"] - 1 / 3) * 1.5 - 0.002
 
 
 def test_minutes_follow_the_pace():
-    summary = sound(run_of(tally_of([[0, 1]] * 9), pace=6, round_pace=30)).summary
+    summary = checked_analysis(run_of(tally_of([[0, 1]] * 9), pace=6, round_pace=30)).summary
     assert summary["metrics"]["minutes"]["value"] == (6 * 100 + 30 * 10) / 60
 
 
 def test_one_deal_names_no_winner():
-    page = sound(run_of(tally_of([[0, 0]]))).page
+    page = checked_analysis(run_of(tally_of([[0, 0]]))).page
     assert (
         page.findings[0].startswith("There is no clear winner")
         and "only 2 games" in page.findings[1]
@@ -55,7 +58,7 @@ def test_one_deal_names_no_winner():
 
 
 def test_all_stalled():
-    analysis = sound(run_of(tally_of([[-1, -1]] * 200)))
+    analysis = checked_analysis(run_of(tally_of([[-1, -1]] * 200)))
     assert analysis.page.findings[0].startswith("Nobody won")
     assert analysis.page.warnings[0].startswith("400 of 400 games")
     assert analysis.summary["metrics"]["winning_margin"]["value"] is None
@@ -64,9 +67,9 @@ def test_all_stalled():
 
 @pytest.mark.parametrize("tables", [[], [table_of(Tally.empty(2), "ab", role="main")]])
 def test_nothing_played_says_how_to_go_on(tables):
-    record = record_of("run", tables, complete=False, players=["a", "b"])
-    record.output["directory"] = "my results"
-    analysis = sound(record)
+    study = study_of("run", tables, complete=False, players=["a", "b"])
+    study.output["directory"] = "my results"
+    analysis = checked_analysis(study)
     assert analysis.page.warnings[0].endswith('dossim resume "my results"')
     assert [player["wins"] for player in analysis.summary["players"]] == [0, 0]
     assert "my results" not in str(analysis.summary)
@@ -76,38 +79,25 @@ def test_a_counter_that_an_older_tally_lacks_gives_an_unknown_metric():
     tally = tally_of(winners_with([0.5, 0.5], 500))
     for name in ("game.comebacks", "player.doubles", "histogram.points_left"):
         del tally.counts[name]
-    metrics = sound(run_of(tally)).summary["metrics"]
+    metrics = checked_analysis(run_of(tally)).summary["metrics"]
     assert metrics["comebacks"] == {"value": None, "low": None, "high": None}
     assert metrics["shutouts"]["value"] == 0
 
 
 def test_a_when_rule_that_never_applied_is_flagged():
-    record = run_of(tally_of([[0, 1]] * 9))
-    table = record.tables[0]
+    study = run_of(tally_of([[0, 1]] * 9))
+    table = study.tables[0]
     table.players[1] = replace(table.players[1], when_rules=["shed > 1", "shed > 9"])
     table.tally["when.decisions"][1], table.tally["when.fired"][1, 0] = 50, 20
-    analysis = sound(record)
+    analysis = checked_analysis(study)
     assert analysis.frames["when_rules"]["fired"].tolist() == [20, 0]
     (warning,) = analysis.page.warnings
     assert warning.startswith("Rule 2 of b (when shed > 9) never applied in 50 decisions")
 
 
 def test_models_of_people_are_called_assumptions():
-    page = sound(run_of(tally_of([[0, 1]] * 9), ["child:cards=5", "tuned"])).page
+    page = checked_analysis(run_of(tally_of([[0, 1]] * 9), ["child:cards=5", "tuned"])).page
     assert "assumption" in page.main_tables[0].caption
-
-
-def test_a_kind_from_a_file_cannot_choose_what_is_imported():
-    with pytest.raises(InputError, match="kind of study"):
-        sound(record_of("common", []))
-
-
-def test_heavy_libraries_stay_out():
-    script = (
-        "import sys, reports.metrics; assert not {'pandas', 'scipy'} & {*sys.modules};"
-        "import reports.studies.run; assert not {'scipy', 'matplotlib'} & {*sys.modules}"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def on_the_seats(chances, deals):
@@ -118,9 +108,9 @@ def on_the_seats(chances, deals):
     )
     tally = tally_of(outcomes, seats)
     tally.counts["seat.wins"] = tally["player.wins"]
-    findings = sound(run_of(tally, "abcd"[:seats])).page.findings
-    (said,) = [finding for finding in findings if "seat 0" in finding]
-    return said
+    findings = checked_analysis(run_of(tally, "abcd"[:seats])).page.findings
+    (sentence,) = [finding for finding in findings if "seat 0" in finding]
+    return sentence
 
 
 def test_stalls_do_not_count_against_any_seat():
@@ -128,14 +118,14 @@ def test_stalls_do_not_count_against_any_seat():
 
 
 def test_every_seat_is_judged_and_not_only_the_first():
-    said = on_the_seats([0.25, 0.31, 0.25, 0.19], 20_000)
-    assert said.startswith("The seat makes a real difference")
-    assert "seat 1 won most" in said and "seat 3 won least" in said
+    sentence = on_the_seats([0.25, 0.31, 0.25, 0.19], 20_000)
+    assert sentence.startswith("The seat makes a real difference")
+    assert "seat 1 won most" in sentence and "seat 3 won least" in sentence
     assert on_the_seats([0.25] * 4, 200).startswith("It is not settled")
 
 
 def test_unfinished_games_are_at_a_glance_only_if_there_are_any():
     for stalls in (0, 5):
-        page = sound(run_of(tally_of([[0, 1]] * 200 + [[-1, 0]] * stalls))).page
+        page = checked_analysis(run_of(tally_of([[0, 1]] * 200 + [[-1, 0]] * stalls))).page
         labels = [cell.text for cell in page.main_tables[1].column(0)]
         assert ("Unfinished games" in labels) == bool(stalls)

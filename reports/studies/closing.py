@@ -1,0 +1,105 @@
+"""Finishes a study's analysis with the warnings and closing sections that every report has."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from reports.analysis import Analysis
+from reports.frames import Row, to_json
+from reports.page import Block, Cell, Code, Grid, Page, Section
+from reports.studies.cautions import incomplete_warnings, people_caution, stall_warnings
+from reports.studies.clauses import clause_blocks, clause_frame, clause_rows, clause_warnings
+from reports.wording import player_cell, prose_list
+from simulator.config.values import written
+from simulator.results.saved_study import PlayedTable, SavedStudy
+from simulator.rules.options import OPTIONS, Rules, differences
+
+SHARED_METHOD = (
+    "Each deal is played once for every rotation of the seats, so that nobody has better cards or "
+    "a better seat; where all players are alike, each game has a deal of its own. Ranges are 95% "
+    "intervals that treat the deal, not the game, as the unit of luck. Tables that are compared "
+    "play the same deals. Unfinished games count as games that nobody won."
+)
+RULES_PLAYED = "The rules played"
+BASELINE_RULES = "The baseline rules"  # The title for a study that varies the rules.
+
+
+def finish_analysis(
+    study: SavedStudy,
+    page: Page,
+    summary: Row,
+    frames: dict[str, pd.DataFrame],
+    *,
+    method: Sequence[str] = (),
+    tables: Sequence[PlayedTable] | None = None,
+    rules_title: str = RULES_PLAYED,
+) -> Analysis:
+    """Add to a study's own page, summary and frames what all studies have in common.
+
+    `method` holds the study's own paragraphs for the Method section. The players, stalls and
+    clauses that are reported are those at `tables`, which by default are all of the study's.
+    Sections with nothing in them are dropped, so a study need not check its own.
+    """
+    if tables is None:
+        tables = study.tables
+    clauses = clause_rows(tables)
+    if clauses:
+        summary = {**summary, "when_rules": clauses}
+        frames = frames | {"when_rules": clause_frame(clauses)}
+    sections = [
+        *page.sections,
+        Section("How often each when rule applied", clause_blocks(clauses)),
+        Section("The players", player_blocks(tables)),
+        Section("The rules", [rules_grid(study.rules, rules_title)]),
+        Section("Method", [SHARED_METHOD, *method, *reproduction_blocks(study)]),
+    ]
+    warnings = [
+        *incomplete_warnings(study),
+        *stall_warnings(tables),
+        *page.warnings,
+        *clause_warnings(clauses),
+    ]
+    page = replace(page, sections=[each for each in sections if each.blocks], warnings=warnings)
+    return Analysis(to_json({**summary, "findings": page.findings}), frames, page)
+
+
+def player_blocks(tables: Sequence[PlayedTable]) -> list[Block]:
+    """Describe the players in a grid, with one row for each spec that was played."""
+    rows: dict[str, list[Cell]] = {}
+    for table in tables:
+        for player in table.players:
+            note = f"Given as {player.spec}" if player.spec != player.name else ""
+            about = Cell(player.about or "(no description)", note=note)
+            rows.setdefault(player.spec, [player_cell(player.name), about])
+    if not rows:
+        return []
+    return [Grid("Who they are", ["Name", "Play"], list(rows.values()), people_caution(tables))]
+
+
+def rules_grid(rules: Rules, title: str) -> Grid:
+    """List every rule option beside its official value, with the changed ones first and bold."""
+    changed = differences(Rules(), rules)
+    rows = [
+        [
+            Cell(key, note=OPTIONS[key].meaning, strong=key in changed),
+            Cell(written(value), strong=key in changed),
+            Cell(written(OPTIONS[key].default)),
+        ]
+        for key, value in sorted(rules.to_dict().items(), key=lambda item: item[0] not in changed)
+    ]
+    caption = "These are the official rules."
+    if changed:
+        caption = f"These differ from the official rules in {prose_list(changed)}."
+    return Grid(title, ["Option", "Value", "Official"], rows, caption)
+
+
+def reproduction_blocks(study: SavedStudy) -> list[Block]:
+    """Say how to get the same results again: the seed, and the command if one was saved."""
+    blocks: list[Block] = [
+        f"The seed was {study.seed}. With engine version {study.engine}, the same seed gives the "
+        "same results on any machine."
+    ]
+    if command := study.output.get("command"):
+        blocks.append(Code("To reproduce this study", str(command)))
+    return blocks

@@ -1,0 +1,124 @@
+"""Judges how each metric responds to the settings: whether its range is wide enough to matter."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reports.metrics import METRICS, Metric
+from reports.stats.estimates import win_rate
+from reports.stats.statistic import Statistic
+from reports.stats.verdicts import (
+    HIGHER,
+    SAME,
+    UNDECIDED,
+    Band,
+    Claim,
+    Verdict,
+    change_claim,
+    verdicts,
+)
+from reports.studies.skill import all_alike
+from reports.studies.sweep.cells import SweepCell
+from reports.studies.sweep.saved import Axis, Target
+
+WIN_RATE = "win_rate"  # The name of a metric that only a sweep has: one player's share of games.
+MAX_FEATURED = 10
+
+# The table size may be what is swept, so the starter's edges stand in for the starter's wins.
+RESTATED_METRICS = {metric.restates for metric in METRICS.values()}
+SWEPT_METRICS = [metric for metric in METRICS.values() if metric.name not in RESTATED_METRICS]
+
+
+@dataclass(frozen=True)
+class Response:
+    """How one metric responds to the settings."""
+
+    metric: Metric
+    values: list[Statistic]  # One for each cell.
+    verdict: Verdict  # On the change from its lowest cell to its highest: HIGHER if that matters.
+
+    @property
+    def extreme_cells(self) -> tuple[int, int]:
+        return extreme_indices(self.values)
+
+    @property
+    def importance(self) -> float:
+        """The size of the range in bands, for putting findings in order. 0 unless it matters."""
+        if self.verdict != HIGHER:
+            return 0.0
+        lowest, highest = self.extreme_cells
+        return self.metric.band.change_size(self.values[lowest].value, self.values[highest].value)
+
+
+def extreme_indices(values: Sequence[Statistic]) -> tuple[int, int]:
+    """Find the indices of the lowest and the highest of the known values."""
+    known = [index for index, value in enumerate(values) if value.known]
+    return min(known, key=lambda k: values[k].value), max(known, key=lambda k: values[k].value)
+
+
+def measure_responses(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> list[Response]:
+    """Judge every metric that is known in any cell: a player's wins first, and then the rest."""
+    curves = [(metric, [cell.metrics[metric.name] for cell in cells]) for metric in SWEPT_METRICS]
+    if (player := followed_player(cells, axes)) is not None:
+        wins = [win_rate(cell.table.tally, player) for cell in cells]
+        curves.insert(0, (win_rate_metric(cells[0].table.names[player], player), wins))
+    curves = [(metric, values) for metric, values in curves if any(each.known for each in values)]
+    judged = verdicts([range_claim(values, metric.band) for metric, values in curves])
+    return [Response(*curve, verdict) for curve, verdict in zip(curves, judged, strict=True)]
+
+
+def range_claim(values: Sequence[Statistic], band: Band) -> Claim:
+    """Test the change from the lowest value to the highest against a band.
+
+    Those two were picked as the furthest apart of all pairs, so a claim that they differ has its
+    p-value multiplied by the number of pairs (Bonferroni's correction).
+    """
+    if len(values) < 2:
+        return Claim(UNDECIDED, 1.0)
+    lowest, highest = extreme_indices(values)
+    claim = change_claim(values[lowest], values[highest], band)
+    if claim.verdict == SAME:
+        return claim
+    pairs = len(values) * (len(values) - 1) / 2
+    return Claim(claim.verdict, min(1.0, claim.p_value * pairs))
+
+
+def followed_player(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> int | None:
+    """Choose whose win rate to follow: the player with a swept setting, or else the first.
+
+    Nobody is followed if the table size varies, or if the players are all alike in every cell.
+    """
+    sizes = {len(cell.table.players) for cell in cells}
+    if len(sizes) != 1 or all(all_alike(cell.table) for cell in cells):
+        return None
+    prefixes = [axis["key"].split(".")[0] for axis in axes]  # "2.slip" is the second player's.
+    return next((int(prefix) - 1 for prefix in prefixes if prefix.isdigit()), 0)
+
+
+def win_rate_metric(name: str, player: int) -> Metric:
+    """Declare one player's win rate as a metric, so that it is judged and drawn like the others."""
+    return Metric(
+        name=WIN_RATE,
+        group="Skill",
+        label=f"Wins of player {player + 1} ({name})",
+        definition="The share of all games that this player wins.",
+        unit="% of games",
+        measure=lambda inputs: win_rate(inputs.tally, player),
+        band=Band(0.02),
+        leads_group=True,
+    )
+
+
+def featured_responses(
+    cells: Sequence[SweepCell], responses: Sequence[Response], targets: Sequence[Target]
+) -> list[Response]:
+    """Choose what to chart: the targets, then wins, playing time and skill, then the strongest."""
+    by_name = {response.metric.name: response for response in responses}
+    wanted = [target["metric"] for target in targets]
+    for name in wanted:  # A target may be on a metric that is not among SWEPT_METRICS.
+        values = [cell.metrics[name] for cell in cells]
+        if any(value.known for value in values):
+            by_name.setdefault(name, Response(METRICS[name], values, UNDECIDED))
+    by_importance = sorted(responses, key=lambda response: -response.importance)
+    strongest = [response.metric.name for response in by_importance if response.importance]
+    names = dict.fromkeys([*wanted, WIN_RATE, "minutes", "skill", *strongest])
+    return [by_name[name] for name in names if name in by_name][:MAX_FEATURED]

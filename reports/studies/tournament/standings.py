@@ -1,0 +1,134 @@
+"""Works out a tournament's standings: ratings, tiers, matchups and the equilibrium mix."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self, TypedDict
+
+import numpy as np
+
+from reports.stats.matchups import (
+    EntrantTable,
+    Matchups,
+    equilibrium,
+    identical_groups,
+    matchups,
+    shown_to_beat,
+)
+from reports.stats.ratings import ratings
+from reports.stats.statistic import Statistic
+from reports.stats.verdicts import OrderedPairs, best_first, contenders, shown_ahead, tiers
+from reports.studies.tournament.saved import MatchupTable, TournamentArguments, notes_of
+from simulator.results.saved_study import SavedStudy
+
+
+class RankingRow(TypedDict):
+    """One entrant's tier and rating."""
+
+    name: str
+    tier: int | None  # From 1, or None for an entrant who has no rating.
+    rating: Statistic
+
+
+class MatchupRow(TypedDict):
+    """How one entrant did against another."""
+
+    player: str
+    opponent: str
+    games: int
+    win_rate: Statistic
+
+
+class MixRow(TypedDict):
+    """How often the equilibrium mix picks one entrant."""
+
+    name: str
+    share: float
+
+
+@dataclass(frozen=True)
+class Standings:
+    """How a tournament's entrants compare. An entrant is known by their index in `names`."""
+
+    names: list[str]
+    table_size: int
+    ratings: list[Statistic]
+    order: list[int]  # The entrants who have a rating, best first.
+    rated_above: OrderedPairs
+    matchups: Matchups
+    beats: OrderedPairs  # Head to head, which need not agree with the ratings.
+    identical: list[list[int]]  # Groups who were seen to play identically.
+    duplicates: list[list[int]]  # Groups who differ in name only.
+
+    @classmethod
+    def from_study(cls, study: SavedStudy) -> Self:
+        names = notes_of(study).get("entrants", [])
+        tables = [
+            EntrantTable(tags.entrants, table.tally)
+            for tags, table in study.tables_of(MatchupTable)
+        ]
+        rated, by_pair = ratings(tables, len(names)), matchups(tables)
+        return cls(
+            names=names,
+            table_size=TournamentArguments.from_json(study.arguments).table_size,
+            ratings=rated,
+            order=best_first(rated),
+            rated_above=shown_ahead(rated),
+            matchups=by_pair,
+            beats=shown_to_beat(by_pair),
+            identical=identical_groups(tables),
+            duplicates=duplicate_groups(study),
+        )
+
+    def names_of(self, entrants: list[int]) -> list[str]:
+        return [self.names[entrant] for entrant in entrants]
+
+    @property
+    def leaders(self) -> list[int]:
+        """The top-rated entrant, and all who are not shown to be rated lower."""
+        return contenders(self.order, self.rated_above)
+
+    @property
+    def tiers(self) -> list[list[int]]:
+        return tiers(self.order, self.rated_above)
+
+    def ranking_rows(self) -> list[RankingRow]:
+        """List the entrants from best to worst, followed by those who have no rating."""
+        tier_of = {entrant: number for number, tier in enumerate(self.tiers, 1) for entrant in tier}
+        unrated = [entrant for entrant in range(len(self.names)) if entrant not in tier_of]
+        return [
+            RankingRow(name=self.names[k], tier=tier_of.get(k), rating=self.ratings[k])
+            for k in self.order + unrated
+        ]
+
+    def matchup_rows(self) -> list[MatchupRow]:
+        """List every pair of entrants who met, in both directions."""
+        return [
+            MatchupRow(
+                player=self.names[player],
+                opponent=self.names[opponent],
+                games=matchup.games,
+                win_rate=matchup.win_rate,
+            )
+            for (player, opponent), matchup in self.matchups.items()
+        ]
+
+    @cached_property
+    def equilibrium_mix(self) -> list[MixRow]:
+        """The mix that no entrant beats. It is empty until every pair has met at a table of two."""
+        count = len(self.names)
+        if self.table_size != 2 or not self.order or len(self.matchups) < count * (count - 1):
+            return []
+        win_rates = np.zeros((count, count))
+        for pair, matchup in self.matchups.items():
+            win_rates[pair] = matchup.win_rate.value
+        shares = equilibrium(win_rates - win_rates.T)
+        return [MixRow(name=self.names[k], share=shares[k]) for k in self.order if shares[k] > 0]
+
+
+def duplicate_groups(study: SavedStudy) -> list[list[int]]:
+    """Group the entrants who are the same strategy under different names."""
+    by_identity: dict[str, set[int]] = {}
+    for tags, table in study.tables_of(MatchupTable):
+        for entrant, player in zip(tags.entrants, table.players, strict=True):
+            by_identity.setdefault(player.identity, set()).add(entrant)
+    return [sorted(group) for group in by_identity.values() if len(group) > 1]

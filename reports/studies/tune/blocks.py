@@ -1,0 +1,99 @@
+"""The charts and grids of a tuning report: strength, tips, the tuned strategy and the search."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from reports.page import Block, Cell, Code, Curves, Estimate, Grid, Intervals, Series
+from reports.studies.captions import INTERVALS_NOTE
+from reports.studies.tune.findings import headline
+from reports.studies.tune.gains import StrengthRow, TipRow, weight_rows
+from reports.studies.tune.saved import TunedStrategy
+from reports.wording import estimate_cell, join_sentences, player_cell
+from simulator.results.tags import Generation
+
+TIPS_NOTE = (
+    "A tip is worth the games in 100 that the tuned strategy loses by dropping that one habit, "
+    "against players who keep it."
+)
+WEIGHTS_NOTE = "These are the numbers that the search adjusted. They work together, not singly."
+
+
+def strength_blocks(strength: Sequence[StrengthRow], fair_share: float) -> list[Block]:
+    """Show the win rates before and after tuning, as a chart and as a grid."""
+    if not strength:
+        return []
+    title = headline(strength)
+    chart = Intervals(
+        slug="strength",
+        title=title,
+        alt=f"Win rates before and after tuning, against each opponent. {title}.",
+        percent=True,
+        labels=[f"against {row['opponent']}" for row in strength],
+        series=[
+            Series("before tuning", [row["before"].estimate for row in strength]),
+            Series("after tuning", [row["after"].estimate for row in strength]),
+        ],
+        axis="share of games won",
+        reference=(fair_share, "fair share"),
+    )
+    rows = [
+        [
+            player_cell(row["opponent"]),
+            estimate_cell(row["before"].estimate, percent=True),
+            estimate_cell(row["after"].estimate, percent=True),
+            estimate_cell(row["difference"].scaled(100).estimate, signed=True),
+        ]
+        for row in strength
+    ]
+    columns = ["Against", "Before", "After", "Gain (percentage points)"]
+    grid = Grid("Games won on fresh deals", columns, rows, INTERVALS_NOTE, in_terminal=True)
+    return [chart, grid]
+
+
+def tip_blocks(tips: Sequence[TipRow]) -> list[Block]:
+    """Show the tips and their worth in a grid, if there are any."""
+    if not tips:
+        return []
+    columns = ["Tip", "Worth (games in 100)"]
+    rows = [[Cell(row["tip"]), estimate_cell(row["worth"].scaled(100).estimate)] for row in tips]
+    caption = join_sentences(TIPS_NOTE, INTERVALS_NOTE)
+    return [Grid("Habits worth copying", columns, rows, caption, in_terminal=True)]
+
+
+def strategy_blocks(tuned: TunedStrategy | None, saved_path: str | None) -> list[Block]:
+    """Show the tuned weights and the strategy's file, once the search has ended."""
+    if not tuned:
+        return []
+    rows = [
+        [Cell(row["name"]), weight_cell(row["start"]), weight_cell(row["tuned"])]
+        for row in weight_rows(tuned)
+    ]
+    file_title = f"Saved as {PurePath(saved_path).name}" if saved_path else "The strategy file"
+    return [
+        Grid("Weights", ["Name", "At the start", "Tuned"], rows, WEIGHTS_NOTE),
+        Code(file_title, tuned["text"]),
+    ]
+
+
+def weight_cell(weight: float) -> Cell:
+    return Cell(f"{weight:.3g}", weight)
+
+
+def history_blocks(history: Sequence[Generation]) -> list[Block]:
+    """Draw the search's win rate by generation, if there are two generations or more."""
+    if len(history) < 2:
+        return []
+    generations: list[float] = [row["generation"] for row in history]
+    chart = Curves(
+        slug="search",
+        title=f"The search ran for {len(history)} generations",
+        alt="The candidates' mean win rate on the training deals, by generation.",
+        caption="This shows the search's progress and is no measure of strength: these are the "
+        "deals that it learnt from, and its opponents may have improved along the way.",
+        percent=True,
+        x=generations,
+        series=[Series("candidates", [Estimate(row["win_rate"]) for row in history])],
+        x_axis="generation",
+        y_axis="share of training games won",
+    )
+    return [chart]

@@ -1,0 +1,52 @@
+"""What holds for every kind of study: how it is found, read and reported when empty."""
+
+import subprocess
+import sys
+
+import pytest
+
+from reports.studies import arguments_of
+from simulator.errors import InputError
+from tests.reports.synthetic import (
+    checked_analysis,
+    study_of,
+)
+
+
+@pytest.mark.parametrize("kind", ["tournament", "compare", "sweep", "handicap", "tune", "advise"])
+def test_a_study_stopped_before_its_first_game(kind):
+    analysis = checked_analysis(study_of(kind, [], complete=False))
+    assert "dossim resume DIR" in analysis.page.warnings[0]
+    assert all(frame.empty for frame in analysis.frames.values())
+
+
+def test_a_kind_from_a_file_cannot_choose_what_is_imported():
+    with pytest.raises(InputError, match="kind of study"):
+        checked_analysis(study_of("closing", []))
+
+
+def test_heavy_libraries_stay_out():
+    script = (
+        "import sys, reports.page, reports.wording, reports.studies.run.saved;"
+        "assert not {'pandas', 'scipy', 'numba', 'matplotlib'} & {*sys.modules};"
+        "import reports.studies.run.report; assert not {'scipy', 'matplotlib'} & {*sys.modules}"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    "kind", ["run", "tournament", "compare", "sweep", "handicap", "tune", "advise"]
+)
+def test_each_kind_has_its_own_class_of_arguments(kind):
+    assert type(arguments_of(study_of(kind, []))).__name__ == f"{kind.title()}Arguments"
+
+
+def test_a_missing_argument_means_its_default():
+    arguments = arguments_of(study_of("run", [], pace=6))
+    assert (arguments.pace, arguments.round_pace) == (6, 45)
+
+
+@pytest.mark.parametrize("kind", ["closing", "run.saved", "..views", "__pycache__"])
+def test_only_a_subpackage_is_a_kind(kind):
+    with pytest.raises(InputError, match="kind of study"):
+        arguments_of(study_of(kind, []))

@@ -1,0 +1,17 @@
+"""Histograms keep their shares when they are regrouped for a chart."""
+
+import numpy as np
+import pytest
+
+from reports.distributions import distribution_chart
+from simulator.results.tallies import VALUE_BINS, VALUE_EDGES
+
+
+def test_regrouping_a_histogram_keeps_its_shares_and_owns_up_to_what_is_left_off():
+    counts = np.zeros(VALUE_BINS)
+    counts[[3, 4, 77, 900]] = 500, 250, 249, 1
+    words = {"slug": "s", "title": "t", "axis": "turns", "population": "games"}
+    (chart,) = distribution_chart({"a": counts, "never": 0 * counts}, VALUE_EDGES, **words)
+    filled = {e: s for e, s in zip(chart.edges, chart.shares["a"], strict=False) if s}
+    assert filled == pytest.approx({2: 0.5, 4: 0.25, 76: 0.249})
+    assert list(chart.shares) == ["a"] and "off the chart" in chart.caption
