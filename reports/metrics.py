@@ -9,8 +9,6 @@ from reports.stats.statistic import Statistic
 from reports.stats.verdicts import Band
 from simulator.results.tallies import Tally
 
-PACE, ROUND_PACE = 10.0, 45.0
-
 
 @dataclass(frozen=True)
 class Pace:

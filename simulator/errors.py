@@ -15,6 +15,10 @@ class InputError(DossimError, ValueError):
     """An argument or a file is wrong. Exit status 2."""
 
 
+class TooNewError(InputError):
+    """A file is sound, but only a newer dossim can read it."""
+
+
 def quoted(value: object) -> str:
     """Put a user's value in quotes for a message, cut short if it is huge."""
     text = str(value)

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reports.stats.statistic import UNKNOWN, Estimate, Floats, Statistic
-from simulator.results.tallies import BUCKETS, Tally
+from simulator.engine.recording.counters import BUCKETS
+from simulator.results.tallies import Tally
 
 Numbers = NDArray[Any]  # Whole counts, or floats where they are weighted or unknown.
 

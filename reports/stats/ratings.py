@@ -13,7 +13,7 @@ import numpy as np
 from reports.stats.estimates import jackknife, leave_one_out_totals
 from reports.stats.matchups import EntrantTable, connected_groups
 from reports.stats.statistic import UNKNOWN, Floats, Statistic
-from simulator.results.tallies import BUCKETS
+from simulator.engine.recording.counters import BUCKETS
 
 ELO_PER_LOG_STRENGTH = 400 / math.log(10)  # 400 points are odds of ten to one.
 PRIOR_WINS = 0.5  # Given to each entrant, so that one who never wins has a finite rating.

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.results.tallies import BUCKETS
+from simulator.engine.recording.counters import BUCKETS
 
 Floats = NDArray[np.float64]
 

@@ -17,8 +17,6 @@ from simulator.results.saved_study import SavedStudy
 if TYPE_CHECKING:  # It brings in pandas, which importing a study's saved.py should not.
     from reports.analysis import Analysis
 
-KINDS = ("run", "tournament", "compare", "sweep", "handicap", "tune", "advise")
-
 
 def analyse(study: SavedStudy) -> "Analysis":
     """Work out a study's estimates, frames and page from what it saved, without playing."""

@@ -3,7 +3,7 @@
 from dataclasses import MISSING, asdict, dataclass, fields
 from typing import Self
 
-from simulator.errors import InputError, quoted
+from simulator.errors import TooNewError, quoted
 from simulator.results.tags import Json
 
 SHARED_ARGUMENTS = ("seed", "rules", "rules_name")  # SavedStudy reads these itself.
@@ -24,7 +24,7 @@ class Arguments:
     def from_json(cls, saved: Json) -> Self:
         own = {name: value for name, value in saved.items() if name not in SHARED_ARGUMENTS}
         if newer := sorted(own.keys() - {each.name for each in fields(cls)}):
-            raise InputError(
+            raise TooNewError(
                 f"The study has an option, {quoted(newer[0])}, that this dossim does not know. "
                 "Upgrade dossim to open it."
             )

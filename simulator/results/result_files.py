@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from simulator.errors import InputError
+from simulator.errors import InputError, TooNewError
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Json
 from simulator.version import FORMAT
@@ -26,13 +26,13 @@ def read_study(path: Path) -> SavedStudy:
     """Read a saved study, refusing one that is damaged or is of a newer format."""
     with explaining_damage(path):
         document = json.loads(path.read_bytes())
-        if document["format"] <= FORMAT:
-            check_intact(document)
-            return SavedStudy.from_json(document)
-    raise InputError(
-        f"{path} has format {document['format']}, and this dossim reads up to format {FORMAT}. "
-        "Upgrade dossim to open it."
-    )
+        if document["format"] > FORMAT:
+            raise TooNewError(
+                f"{path} has format {document['format']}, and this dossim reads up to format "
+                f"{FORMAT}. Upgrade dossim to open it."
+            )
+        check_intact(document)
+        return SavedStudy.from_json(document)
 
 
 @contextmanager
@@ -40,6 +40,8 @@ def explaining_damage(path: Path) -> Iterator[None]:
     """Turn whatever goes wrong in making sense of a saved file into an error that names it."""
     try:
         yield
+    except TooNewError:
+        raise
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except DAMAGE as error:

@@ -141,9 +141,6 @@ class SavedStudy:
         wanted = tags.to_json()
         return next((table for table in self.tables if table.tags == wanted), None)
 
-    def tagged(self, **tags: object) -> list[PlayedTable]:
-        return [table for table in self.tables if tags.items() <= table.tags.items()]
-
     @property
     def header_digest(self) -> str:
         """A digest of the study exactly as it is saved, which names its unfinished file of games.

@@ -7,8 +7,9 @@ import numpy as np
 
 from reports.page import Chart, Grid
 from reports.studies import analyse
+from simulator.engine.recording.counters import BUCKETS
 from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
-from simulator.results.tallies import BUCKETS, LENGTH_EDGES, Tally
+from simulator.results.tallies import LENGTH_EDGES, Tally
 from simulator.rules.options import Rules
 
 # The arguments that have no default, by kind of study.

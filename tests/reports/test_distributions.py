@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from reports.distributions import distribution_chart
-from simulator.results.tallies import VALUE_BINS, VALUE_EDGES
+from simulator.engine.recording.counters import VALUE_BINS
+from simulator.results.tallies import VALUE_EDGES
 
 
 def test_regrouping_a_histogram_keeps_its_shares_and_owns_up_to_what_is_left_off():

@@ -8,11 +8,13 @@ from dossim.running.stopping import StoppingRule, TaggedTable
 from dossim.studies.compare.variants import read_sides, variant_word
 from dossim.studies.seating import repeated_to, round_robin, skill_table
 from reports.studies.compare.saved import (
+    BASELINE_REPLAY,
     CUSTOM,
     NOVICE,
     RETUNED,
     SKILLED,
     TYPICAL,
+    VARIANT_REPLAY,
     CompareArguments,
     CompareNotes,
     LevelSkillTable,
@@ -197,8 +199,8 @@ class Comparison:
             for s in (0, side)
         )
         for game in range(GAMES_TRIED_FOR_A_DIFFERENCE):
-            old = kept_replay(before, game, "before", {"side": side})
-            new = kept_replay(after, game, "after", {"side": side})
+            old = kept_replay(before, game, BASELINE_REPLAY, {"side": side})
+            new = kept_replay(after, game, VARIANT_REPLAY, {"side": side})
             if old.events != new.events:
                 break
         return [old, new]

@@ -2,7 +2,13 @@
 
 from dossim.running.planning import Plan, StudyContext, read_pace
 from dossim.running.stopping import StoppingRule
-from reports.studies.run.saved import OnlyTable, RunArguments
+from reports.studies.run.saved import (
+    BIGGEST_COMEBACK,
+    LONGEST_GAME,
+    TYPICAL_GAME,
+    OnlyTable,
+    RunArguments,
+)
 from simulator.results.tallies import Tally
 from simulator.running.replays import kept_replay
 from simulator.running.runner import Runner
@@ -39,6 +45,6 @@ def plan(
 
 def notable_games(tally: Tally) -> dict[str, int]:
     """Return the numbers of a typical game, the longest, and any biggest comeback."""
-    extremes = {name: tally.extreme(name) for name in ("longest", "comeback")}
+    extremes = {name: tally.extreme(name) for name in (LONGEST_GAME, BIGGEST_COMEBACK)}
     games = {name: extreme[1] for name, extreme in extremes.items() if extreme}
-    return {"typical": tally.typical_game()} | games
+    return {TYPICAL_GAME: tally.typical_game()} | games

@@ -18,7 +18,9 @@ from reports.studies.compare import charts, grids
 from reports.studies.compare.changes import OptionChange, Variant, read_variants
 from reports.studies.compare.findings import findings
 from reports.studies.compare.saved import (
+    BASELINE_REPLAY,
     TYPICAL,
+    VARIANT_REPLAY,
     CompareArguments,
     LevelSkillTable,
     SideTags,
@@ -29,7 +31,6 @@ from reports.studies.tables import total_games
 from simulator.results.saved_study import Replay, SavedStudy
 
 MAX_VARIANTS_IN_TITLE = 3
-BASELINE_REPLAY, VARIANT_REPLAY = "before", "after"  # The roles of a variant's two replays.
 METHOD = (
     "Each metric has a smallest change that matters. The verdict is higher or lower when the "
     "change is shown to be larger than that, same when it is shown to be smaller, and otherwise "

@@ -10,6 +10,7 @@ from simulator.rules.options import Rules, differences
 
 # The levels of play at a comparison's tables. CUSTOM is that of the players given with --play.
 NOVICE, TYPICAL, SKILLED, CUSTOM, RETUNED = "novice", "typical", "skilled", "custom", "retuned"
+BASELINE_REPLAY, VARIANT_REPLAY = "before", "after"  # The roles of a variant's two replays.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,6 +10,7 @@ from reports.metrics import METRICS, MetricValues, Pace
 from reports.page import Block, Cell, Grid, ReplayBlock
 from reports.stats.estimates import Numbers, read_counter
 from reports.studies.captions import INTERVALS_NOTE, pace_note
+from reports.studies.run.saved import BIGGEST_COMEBACK, LONGEST_GAME, TYPICAL_GAME
 from reports.wording import counted, estimate_cell, format_value, format_with_unit, metric_cell
 from simulator.results.saved_study import PlayedTable, Replay
 from simulator.results.tallies import LENGTH_EDGES, VALUE_EDGES, Tally
@@ -29,8 +30,6 @@ AT_A_GLANCE = {
     "skill": "Reward for skill (0% to 100%)",
     "unfinished": "Unfinished games",
 }
-# The roles of a run's replays. The last two are also the names of the tally's extremes.
-TYPICAL_GAME, LONGEST_GAME, BIGGEST_COMEBACK = "typical", "longest", "comeback"
 
 
 class BinRow(TypedDict):

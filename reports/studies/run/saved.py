@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from simulator.results.arguments import Arguments
 from simulator.results.tags import Tags
 
+# The roles of its replays. The last two are also the names of the extremes that pick them.
+TYPICAL_GAME, LONGEST_GAME, BIGGEST_COMEBACK = "typical", "longest", "comeback"
+
 
 @dataclass(frozen=True, kw_only=True)
 class RunArguments(Arguments):
