@@ -18,6 +18,8 @@ from dossim.running.options import RunOptions
 from dossim.running.stopping import StoppingRule
 from strategies.tuning.search import Tuning
 
+pytestmark = pytest.mark.slow
+
 HOME = Path(__file__).parent.parent
 PAGES = [HOME / "README.md", *sorted((HOME / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)

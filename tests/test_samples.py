@@ -37,7 +37,8 @@ def numbers_in(document, place=""):
 
 
 def test_the_present_format_has_a_sample_of_every_kind():
-    names = {path.name.removesuffix(".json.xz") for path in (FOLDER / f"format-{FORMAT}").iterdir()}
+    samples = (FOLDER / f"format-{FORMAT}").glob("*.json.xz")
+    names = {path.name.removesuffix(".json.xz") for path in samples}
     assert names == {*STUDIES, "checkpoint"}
 
 

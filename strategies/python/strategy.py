@@ -52,11 +52,15 @@ class PythonStrategy:
     def conditions(self) -> list[str]:
         return []
 
-    def install(self, player: PlayerState, parameters: ParameterValues) -> None:
-        arguments = {
+    def arguments(self, parameters: ParameterValues) -> dict[str, float]:
+        """Return what the function is called with, after `view` and `move`."""
+        return {
             name: parameter.argument(parameters.get(name, parameter.default))
             for name, parameter in self.parameters.items()
         }
+
+    def install(self, player: PlayerState, parameters: ParameterValues) -> None:
+        arguments = self.arguments(parameters)
         if self.compiled:
             memory_of(player).numbers[: len(arguments)] = list(arguments.values())
             player.policy = self.policy([type(value) for value in arguments.values()]).address

@@ -10,6 +10,8 @@ from tests.commands import invoke
 from tests.reports.views.figures import record_figures, visible_texts
 from tests.reports.views.samples import AWKWARD
 
+pytestmark = pytest.mark.slow
+
 
 def test_awkward_names_stay_text_everywhere(tmp_path, monkeypatch):
     figures = record_figures(monkeypatch)

@@ -13,7 +13,7 @@ import dossim
 from tests import commands
 from tests.commands import SHORT, STUDIES, finished, invoke, saved, start
 
-pytestmark = pytest.mark.usefixtures("in_empty_folder")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("in_empty_folder")]
 
 SMALL = ["--games", "20", "--seed", "1", "--no-report"]
 

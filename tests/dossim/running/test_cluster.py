@@ -14,7 +14,7 @@ from tests import commands
 from tests.commands import SHORT, STUDIES, before_chunk, essence, invoke
 
 distributed = pytest.importorskip("distributed")
-pytestmark = pytest.mark.usefixtures("in_empty_folder")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("in_empty_folder")]
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 RUN = {"players": ["greedy", "random"], "games": 20_000, "seed": 1, "report": False}

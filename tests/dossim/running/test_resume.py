@@ -16,7 +16,7 @@ from simulator.running import runner
 from tests import commands
 from tests.commands import SHORT, STUDIES, essence, files_in, interrupt, invoke, saved
 
-pytestmark = pytest.mark.usefixtures("in_empty_folder")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("in_empty_folder")]
 
 RUN = {"players": ["greedy", "random"], "games": 2_000, "seed": 1, "report": False}
 EXTRAS = {

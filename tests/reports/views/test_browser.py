@@ -13,7 +13,10 @@ from tests.reports.views import samples
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed.")
 expect = playwright.expect
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="There is no chromium on PATH.")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not CHROMIUM, reason="There is no chromium on PATH."),
+]
 
 
 @pytest.fixture(scope="module")

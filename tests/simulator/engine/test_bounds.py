@@ -6,8 +6,11 @@ import sys
 
 import numba
 import numpy as np
+import pytest
 
 import dossim
+
+pytestmark = pytest.mark.slow
 
 STRATEGIES = ["greedy", "random", "planner", "tuned", "expert:rollouts=2"]
 OTHERS = ["random:forget=1", "greedy:slip=0.5,overlook=0.5,forget=0.5"] * 5

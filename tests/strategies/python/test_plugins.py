@@ -14,6 +14,8 @@ from simulator.compiler.cache import cache_folder
 from strategies.python.strategy import PythonStrategy
 from tests.strategies.playing import play_of, plug_in, refusal, saved
 
+pytestmark = pytest.mark.slow
+
 KITCHEN_SINK = """
 import math
 import numpy as np

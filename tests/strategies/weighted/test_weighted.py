@@ -199,7 +199,7 @@ def test_a_strategy_survives_being_written_out():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("[weights]\nshedd = 1", "line 2: Unknown word 'shedd'. Did you mean 'shed'?"),
+        ("[weights]\nshedd = 1", "line 2: Unknown weight 'shedd'. Did you mean 'shed'?"),
         ("[weights]\nshed = lots", "line 2: shed must be a number"),
         ("[weights]\nshed = nan", "line 2: shed must be a number"),
         (
