@@ -44,7 +44,7 @@ GROWTH = [
     ("dossim/studies/run/command.py", "*flags.PACES,", '*flags.PACES, flags.Option(["--spare"]),'),
     ("dossim/studies/run/planner.py", "    pace: object,", "    pace: object,\n    spare: int,"),
     ("dossim/studies/run/planner.py", "players=specs,", "players=specs, spare=spare,"),
-    ("dossim/studies/run/planner.py", "DEFAULT_GAMES = 1_000_000", "DEFAULT_GAMES = 40"),
+    ("dossim/studies/run/command.py", "DEFAULT_GAMES = 1_000_000", "DEFAULT_GAMES = 40"),
     ("dossim/limits.py", "= 10.0, 45.0", "= 12.0, 45.0"),
 ]
 

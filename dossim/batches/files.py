@@ -187,7 +187,7 @@ def options_in(section: TomlTable, kind: StudyKind, strict: bool) -> tuple[Optio
                 places[name] = section.where(key)
             elif strict:
                 refusal = f"players cannot be {quoted(written(typed))} here."
-                raise InputError(f"{refusal} {kind.players_advice}")
+                raise InputError(f"{refusal} {kind.batch_players_hint}")
     return options, places
 
 

@@ -1,4 +1,4 @@
-"""A kind of study, as the rest of dossim sees it. All is read from its function and its command."""
+"""Kinds of study, as batches, resuming and the command line see them."""
 
 import inspect
 from collections.abc import Callable
@@ -20,11 +20,11 @@ Function = TypeVar("Function", bound=Callable[..., Result])
 
 @dataclass(frozen=True)
 class StudyKind:
-    """A kind of study: its Python function, and its command, whose options it shares."""
+    """A kind of study: a Python function, and a shell command with options of the same names."""
 
     function: Callable[..., Result]
     command: click.Command
-    players_advice: str  # What to say if a batch file gives `players` in a form that does not suit.
+    batch_players_hint: str  # For a batch file that gives `players` in a form that does not suit.
 
     @property
     def name(self) -> str:
@@ -68,11 +68,11 @@ class StudyKind:
 STUDIES: dict[str, StudyKind] = {}
 
 
-def study(command: click.Command, players_advice: str = "") -> Callable[[Function], Function]:
+def study(command: click.Command, batch_players_hint: str = "") -> Callable[[Function], Function]:
     """Make a decorator that declares a function, with this command, as a kind of study."""
 
     def declare(function: Function) -> Function:
-        STUDIES[function.__name__] = StudyKind(function, command, players_advice)
+        STUDIES[function.__name__] = StudyKind(function, command, batch_players_hint)
         return function
 
     return declare

@@ -8,7 +8,7 @@ from simulator.engine.state import GameState, PublicState, Seat
 
 @kernel
 def score_round(game: GameState, winner: Seat) -> int:
-    """Give a round's winner the points left in every hand, and return how many those were.
+    """Give a round's winner the points left in every hand, and return those points.
 
     Nothing else changes a score once a game has begun: search calls this too, and replays read the
     scores from the log.

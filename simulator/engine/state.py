@@ -131,7 +131,7 @@ class PublicState(Record):
 class PolicyMemory(Record):
     """Room for a strategy's parameters and scratch work. The engine never looks inside."""
 
-    words: Annotated[Array[int], Shape(POLICY_MEMORY_BYTES // 8)]
+    space: Annotated[Array[int], Shape(POLICY_MEMORY_BYTES // 8)]
 
 
 class PlayerState(Record):
@@ -144,7 +144,7 @@ class PlayerState(Record):
     slip: float
     overlook: float
     forget: float
-    cards: int
+    cards: int  # Dealt at the start of a round.
     head_start: int
     # This game so far. They are added to the bucket when it ends.
     counts: PlayerCounts

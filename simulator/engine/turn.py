@@ -1,4 +1,7 @@
-"""One turn, in the steps of "A turn" in docs/rules.md, and the turns of a round."""
+"""One turn, in the steps of "A turn" in docs/rules.md, and the turns of a round.
+
+A "call" here is always the call of "DOS!" by a player who is down to two cards.
+"""
 
 from simulator.cards import NO_CARD, Card
 from simulator.compiler.intrinsics import widen
@@ -48,7 +51,7 @@ def limit_matches_after_draw(public: PublicState, card: Card, rules: RuleValues)
     public.drew = True
     if rules.after_draw != ANY_MATCH:
         public.must_use = card
-        public.matches_left = rules.after_draw == DRAWN_CARD and card != NO_CARD
+        public.matches_left = 1 if rules.after_draw == DRAWN_CARD and card != NO_CARD else 0
 
 
 @kernel
@@ -146,7 +149,7 @@ def make_opponents_draw(game: GameState, number: int) -> None:
 
 
 @kernel
-def draw_penalties(game: GameState, me: PlayerState) -> None:
+def take_penalties(game: GameState, me: PlayerState) -> None:
     """Draw for unmatched centre cards and for a missed call, unless the player is out (step 7)."""
     public, each = game.public, game.rules.unmatched_draw
     if each and me.hand.size:
@@ -178,9 +181,10 @@ def finish_turn(game: GameState, me: PlayerState, move: Move) -> None:
         refill_row(game)
         move = next_lay(game, me)
     make_lays(game, me, move)
-    if public.double_bonuses * game.rules.bonus_draw:
-        make_opponents_draw(game, public.double_bonuses * game.rules.bonus_draw)
-    draw_penalties(game, me)
+    cards_each = public.double_bonuses * game.rules.bonus_draw
+    if cards_each:
+        make_opponents_draw(game, cards_each)
+    take_penalties(game, me)
     public.hand_sizes[public.seat] = me.hand.size
     log(game, events.TURN_ENDS, public.seat, NO_VALUE)
 

@@ -14,7 +14,7 @@ class Arguments:
     """A study's own options, read and checked. Planning with them gives the same study again.
 
     A field's default is what a saved study that lacks the field means: the behaviour before the
-    field existed. So it never changes. Today's defaults are in the study's Python function.
+    field existed. So it never changes. Today's defaults are in the study's command.py.
     """
 
     def to_json(self) -> Json:

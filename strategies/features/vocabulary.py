@@ -166,7 +166,7 @@ def sets_up(at: Candidate) -> int:
 
 @of_move
 def narrows_hand(at: Candidate) -> float:
-    """the fall in the share of the deck that your hand can match, but for doubles of one rank"""
+    """how far it lowers the share of the deck that your hand could match, leaving out pairs"""
     hand, coverage = at.me.hand, at.lookups.coverage
     held, _ = left_after(hand, first_of(at.move), second_of(at.move))
     return coverage[ranks_in(hand.held)] - coverage[ranks_in(held)]
@@ -180,7 +180,7 @@ def urgent_points(at: Candidate) -> int:
 
 @of_move
 def planned(at: Candidate) -> bool:
-    """several centre cards can be matched, and it is the highest match in a set that sheds most"""
+    """several centre cards can be matched, and it begins the set of matches that sheds most"""
     legal, public, plan = at.legal, at.public, as_memory(at.me.memory).plan
     several = all_but_lowest(legal.centres) | legal.centres & public.row.twice
     if not several:

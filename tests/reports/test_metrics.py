@@ -207,6 +207,7 @@ def test_wins_and_habits_match_the_events(played):
         assert habits[list(expected)].to_dict() == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_intervals_cover_with_the_real_engine():
     """The mean of a hundred runs stands in for the truth: its error is a tenth of each one's."""
     players = ["greedy", "wild-hoarder", "random"]

@@ -1,4 +1,4 @@
-"""How users call `advise`: from Python, and from the shell."""
+"""How users call `advise`: from Python and from the shell, with today's defaults."""
 
 from collections.abc import Iterable
 from typing import Unpack

@@ -26,6 +26,7 @@ def plan(
     lays: object,
     rollouts: object,
 ) -> Plan:
+    """Check the options of `advise`, and say what to play."""
     position = Position(
         context.rules,
         read_cards("hand", hand),

@@ -1,4 +1,4 @@
-"""How users call `compare`: from Python, and from the shell."""
+"""How users call `compare`: from Python and from the shell, with today's defaults."""
 
 from collections.abc import Iterable
 from typing import Unpack
@@ -17,6 +17,8 @@ from dossim.running.result import Result
 from dossim.studies import flags
 from dossim.studies.calling import play_study
 from simulator.rules.files import RuleSource
+
+DEFAULT_GAMES = 30_000
 
 COMMAND = Command(
     "compare",
@@ -41,7 +43,7 @@ COMMAND = Command(
         Option(
             ["--retune"], is_flag=True, help="Also play a strategy tuned afresh for each rule set."
         ),
-        *flags.games_or_precision("30k"),
+        *flags.games_or_precision(f"{DEFAULT_GAMES:,}"),
         *flags.SHARED,
         flags.SAVE_GAMES,
         *flags.PACES,
@@ -50,7 +52,8 @@ COMMAND = Command(
 
 
 @study(
-    COMMAND, players_advice="It is the table sizes: players = [2, 3]. Name strategies with play."
+    COMMAND,
+    batch_players_hint="Give table sizes: players = [2, 3]. Name strategies with play.",
 )
 def compare(
     variants: RuleSource | Iterable[RuleSource],

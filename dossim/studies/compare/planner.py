@@ -5,6 +5,7 @@ from functools import cached_property
 
 from dossim.running.planning import Plan, StudyContext, read_pace
 from dossim.running.stopping import StoppingRule, TaggedTable
+from dossim.studies.compare.command import DEFAULT_GAMES
 from dossim.studies.compare.variants import read_sides, variant_word
 from dossim.studies.seating import repeated_to, round_robin, skill_table
 from reports.studies.compare.saved import (
@@ -37,7 +38,6 @@ from strategies.tuning.saving import saved_text
 from strategies.tuning.search import Tuning
 
 LEVELS = {NOVICE: ["child"], TYPICAL: ["casual"], SKILLED: ["tuned"]}
-DEFAULT_GAMES = 30_000
 RETUNE_GENERATIONS, RETUNE_GAMES = 30, 200
 RETUNE_STEP = 0.3  # Smaller than usual, since `tuned` is already near a good strategy.
 GAMES_TRIED_FOR_A_DIFFERENCE = 12
@@ -55,6 +55,7 @@ def plan(
     pace: object,
     round_pace: object,
 ) -> Plan:
+    """Check the options of `compare`, and say what to play."""
     sides, specs = read_sides(context, as_list(variants)), context.roster.specs_of(play)
     sizes = read_sizes(table_sizes, len(specs))
     stopping = StoppingRule.read(games, precision, DEFAULT_GAMES)

@@ -1,4 +1,4 @@
-"""How users call `handicap`: from Python, and from the shell."""
+"""How users call `handicap`: from Python and from the shell, with today's defaults."""
 
 from typing import Unpack
 
@@ -15,6 +15,8 @@ from dossim.running.result import Result
 from dossim.studies import flags
 from dossim.studies.calling import play_study
 
+DEFAULT_GAMES = 40_000
+
 COMMAND = Command(
     "handicap",
     short_help="What head start or hand size makes this an even game?",
@@ -24,7 +26,7 @@ COMMAND = Command(
         Argument(["weak"]),
         Argument(["strong"]),
         Option(["--by"], metavar="head-start|cards", help="Use only this. [default: either]"),
-        *flags.games_or_precision("40k"),
+        *flags.games_or_precision(f"{DEFAULT_GAMES:,}"),
         *flags.SHARED,
     ],
 )

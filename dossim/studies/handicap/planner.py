@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from dossim.running.planning import Plan, StudyContext
 from dossim.running.stopping import StoppingRule
+from dossim.studies.handicap.command import DEFAULT_GAMES
 from reports.stats.estimates import rate
 from reports.studies.handicap.saved import (
     ConfirmingTable,
@@ -23,7 +24,6 @@ from simulator.running.tables import TableSetup
 from strategies.specs import with_settings
 
 BY = Choice(("either", "head-start", "cards"))
-DEFAULT_GAMES = 40_000
 CLOSE_ENOUGH = 0.01  # Half of what counts as even, which leaves room for the luck of the deals.
 
 
@@ -43,6 +43,7 @@ def plan(
     games: object,
     precision: object,
 ) -> Plan:
+    """Check the options of `handicap`, and say what to play."""
     specs = [context.roster.spec_of(player) for player in (weak, strong)]
     table, stopping = context.table(specs), StoppingRule.read(games, precision, DEFAULT_GAMES)
     arguments = HandicapArguments(
@@ -128,6 +129,7 @@ class HandicapSearch:
         return best
 
     def hand_sizes(self) -> range:
+        """List the hand sizes to try: the player's own, and then smaller ones if `by` allows."""
         cards = self.as_given.cards
         return range(cards, cards - 1 if self.by == "head-start" else 0, -1)
 

@@ -1,4 +1,4 @@
-"""How users call `run`: from Python, and from the shell."""
+"""How users call `run`: from Python and from the shell, with today's defaults."""
 
 from typing import Unpack
 
@@ -16,6 +16,8 @@ from dossim.running.result import Result
 from dossim.studies import flags
 from dossim.studies.calling import play_study
 
+DEFAULT_GAMES = 1_000_000
+
 COMMAND = Command(
     "run",
     short_help="Who wins at this table, and how do the games go?",
@@ -26,7 +28,7 @@ COMMAND = Command(
     epilog=flags.PLAYER_HELP,
     params=[
         flags.PLAYERS,
-        *flags.games_or_precision("1M"),
+        *flags.games_or_precision(f"{DEFAULT_GAMES:,}"),
         *flags.SHARED,
         flags.SAVE_GAMES,
         *flags.PACES,
@@ -34,7 +36,7 @@ COMMAND = Command(
 )
 
 
-@study(COMMAND, players_advice='Name them: players = ["greedy", "random"].')
+@study(COMMAND, batch_players_hint='Name them: players = ["greedy", "random"].')
 def run(
     players: Players = DEFAULT_TABLE,
     *,

@@ -2,6 +2,7 @@
 
 from dossim.running.planning import Plan, StudyContext, read_pace
 from dossim.running.stopping import StoppingRule
+from dossim.studies.run.command import DEFAULT_GAMES
 from reports.studies.run.saved import (
     BIGGEST_COMEBACK,
     LONGEST_GAME,
@@ -13,8 +14,6 @@ from simulator.results.tallies import Tally
 from simulator.running.replays import kept_replay
 from simulator.running.runner import Runner
 
-DEFAULT_GAMES = 1_000_000
-
 
 def plan(
     context: StudyContext,
@@ -25,6 +24,7 @@ def plan(
     pace: object,
     round_pace: object,
 ) -> Plan:
+    """Check the options of `run`, and say what to play."""
     specs = context.roster.specs_of(players)
     table, stopping = context.table(specs), StoppingRule.read(games, precision, DEFAULT_GAMES)
     arguments = RunArguments(

@@ -1,4 +1,4 @@
-"""How users call `sweep`: from Python, and from the shell."""
+"""How users call `sweep`: from Python and from the shell, with today's defaults."""
 
 from typing import Unpack
 
@@ -16,6 +16,8 @@ from dossim.running.kinds import study
 from dossim.running.result import Result
 from dossim.studies import flags
 from dossim.studies.calling import play_study
+
+DEFAULT_GAMES = 20_000
 
 COMMAND = Command(
     "sweep",
@@ -37,7 +39,7 @@ COMMAND = Command(
             metavar="METRIC=LOW..HIGH",
             help="List the settings that meet this.",
         ),
-        *flags.games_or_precision("20k"),
+        *flags.games_or_precision(f"{DEFAULT_GAMES:,}"),
         *flags.SHARED,
         flags.SAVE_GAMES,
         *flags.PACES,
@@ -47,7 +49,7 @@ COMMAND = Command(
 
 @study(
     COMMAND,
-    players_advice='Give one table size, or sweep "players=2,3". Name strategies with play.',
+    batch_players_hint='Give one table size, or sweep "players=2,3". Name strategies with play.',
 )
 def sweep(
     settings: Settings,

@@ -6,6 +6,7 @@ from dossim.running.planning import Plan, StudyContext, read_pace
 from dossim.running.stopping import StoppingRule, TaggedTable
 from dossim.studies.seating import repeated_to, skill_table
 from dossim.studies.sweep.axes import PLAYER_KEY, assignments, read_axes
+from dossim.studies.sweep.command import DEFAULT_GAMES
 from dossim.studies.sweep.targets import read_target
 from reports.studies.sweep.saved import (
     Axis,
@@ -22,8 +23,6 @@ from simulator.running.runner import Runner
 from simulator.running.tables import TableSetup
 from strategies.specs import with_settings
 
-DEFAULT_GAMES = 20_000
-
 
 def plan(
     context: StudyContext,
@@ -37,6 +36,7 @@ def plan(
     pace: object,
     round_pace: object,
 ) -> Plan:
+    """Check the options of `sweep`, and say what to play."""
     specs = context.roster.specs_of(play) or ["casual"]
     default_size = len(specs) if len(specs) > 1 else 4
     size = read_value("players", TABLE_SIZE, default_size if table_size is None else table_size)

@@ -1,4 +1,4 @@
-"""How users call `tournament`: from Python, and from the shell."""
+"""How users call `tournament`: from Python and from the shell, with today's defaults."""
 
 from typing import Unpack
 
@@ -15,6 +15,9 @@ from dossim.running.result import Result
 from dossim.studies import flags
 from dossim.studies.calling import play_study
 
+DEFAULT_GAMES = 20_000
+MANY_TABLES = 50  # Beyond this, each gets half as many games by default.
+
 COMMAND = Command(
     "tournament",
     short_help="Which strategy is best?",
@@ -23,14 +26,14 @@ COMMAND = Command(
     params=[
         flags.PLAYERS,
         flags.table_size("2"),
-        *flags.games_or_precision("20k, or 10k with over 50 tables"),
+        *flags.games_or_precision(f"{DEFAULT_GAMES:,}, or half with over {MANY_TABLES} tables"),
         *flags.SHARED,
         flags.SAVE_GAMES,
     ],
 )
 
 
-@study(COMMAND, players_advice="Name the strategies, or give one table size: players = 4.")
+@study(COMMAND, batch_players_hint="Name the strategies, or give one table size: players = 4.")
 def tournament(
     players: Players | None = None,
     *,

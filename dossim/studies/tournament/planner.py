@@ -4,6 +4,7 @@ from dossim.limits import MAX_ENTRANTS
 from dossim.running.planning import Plan, StudyContext
 from dossim.running.stopping import StoppingRule
 from dossim.studies.seating import round_robin
+from dossim.studies.tournament.command import DEFAULT_GAMES, MANY_TABLES
 from reports.studies.tournament.saved import MatchupTable, TournamentArguments, TournamentNotes
 from simulator.config.values import read_value
 from simulator.errors import InputError
@@ -15,13 +16,15 @@ from strategies.builtin.catalogue import HEURISTICS
 def plan(
     context: StudyContext, *, players: object, table_size: object, games: object, precision: object
 ) -> Plan:
+    """Check the options of `tournament`, and say what to play."""
     specs = list(HEURISTICS) if players is None else context.roster.specs_of(players)
     if not 2 <= len(specs) <= MAX_ENTRANTS:
         raise InputError(f"A tournament takes 2 to {MAX_ENTRANTS} strategies, not {len(specs)}.")
     entrants, size = context.roster.players(specs), read_value("players", TABLE_SIZE, table_size)
     matchups = round_robin(entrants, size, context.rules, context.seed)
     tables = [(MatchupTable(seated), table) for seated, table in matchups]
-    stopping = StoppingRule.read(games, precision, 20_000 if len(tables) <= 50 else 10_000)
+    default_games = DEFAULT_GAMES if len(tables) <= MANY_TABLES else DEFAULT_GAMES // 2
+    stopping = StoppingRule.read(games, precision, default_games)
     arguments = TournamentArguments(
         players=specs, table_size=size, games=stopping.games, precision=stopping.precision
     )

@@ -1,4 +1,4 @@
-"""How users call `tune`: from Python, and from the shell."""
+"""How users call `tune`: from Python and from the shell, with today's defaults."""
 
 from typing import Unpack
 
@@ -16,6 +16,8 @@ from dossim.running.kinds import study
 from dossim.running.result import Result
 from dossim.studies import flags
 from dossim.studies.calling import play_study
+
+DEFAULT_GAMES, DEFAULT_TRIAL_GAMES = 20_000, 250
 
 COMMAND = Command(
     "tune",
@@ -40,9 +42,9 @@ COMMAND = Command(
         Option(
             ["--trial-games"],
             metavar="N",
-            help="Games for each candidate. [default: 250, or --games if fewer]",
+            help=f"Games for each candidate. [default: {DEFAULT_TRIAL_GAMES}, or --games if fewer]",
         ),
-        *flags.games_or_precision("20k"),
+        *flags.games_or_precision(f"{DEFAULT_GAMES:,}"),
         *flags.SHARED,
     ],
 )
@@ -50,7 +52,7 @@ COMMAND = Command(
 
 @study(
     COMMAND,
-    players_advice="Give one table size: players = 4. Name strategies with player and against.",
+    batch_players_hint="Give one table size: players = 4. Name strategies with player and against.",
 )
 def tune(
     player: PlayerLike | None = None,

@@ -7,6 +7,7 @@ from pathlib import Path
 from dossim import limits
 from dossim.running.planning import Plan, StudyContext
 from dossim.running.stopping import StoppingRule, TaggedTable
+from dossim.studies.tune.command import DEFAULT_GAMES, DEFAULT_TRIAL_GAMES
 from reports.studies.tune.saved import (
     AfterTable,
     BeforeTable,
@@ -31,8 +32,6 @@ from strategies.tuning.search import Tuning
 from strategies.tuning.tips import habits_of
 from strategies.weighted.strategy import WeightedStrategy
 
-DEFAULT_GAMES, DEFAULT_TRIAL_GAMES = 20_000, 250
-
 
 def plan(
     context: StudyContext,
@@ -46,6 +45,7 @@ def plan(
     games: object,
     precision: object,
 ) -> Plan:
+    """Check the options of `tune`, and say what to play."""
     roster, stopping = context.roster, StoppingRule.read(games, precision, DEFAULT_GAMES)
     before = roster.player("greedy" if player is None else roster.spec_of(player))
     if trial_games is None:

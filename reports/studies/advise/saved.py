@@ -9,6 +9,8 @@ from simulator.results.saved_study import SavedStudy
 
 @dataclass(frozen=True, kw_only=True)
 class AdviseArguments(Arguments):
+    """The defaults here are for studies saved without the field, and must never change."""
+
     hand: str
     row: str
     discards: str | None = None

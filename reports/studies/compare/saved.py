@@ -15,6 +15,8 @@ BASELINE_REPLAY, VARIANT_REPLAY = "before", "after"  # The roles of a variant's 
 
 @dataclass(frozen=True, kw_only=True)
 class CompareArguments(Arguments):
+    """The defaults here are for studies saved without the field, and must never change."""
+
     variants: list[Json]  # Each has its `name` and every rule option.
     play: list[str] = field(default_factory=list)
     table_sizes: list[int] = field(default_factory=lambda: [2, 3, 4])

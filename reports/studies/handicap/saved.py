@@ -13,6 +13,8 @@ from simulator.results.tags import Tags
 
 @dataclass(frozen=True, kw_only=True)
 class HandicapArguments(Arguments):
+    """The defaults here are for studies saved without the field, and must never change."""
+
     weak: str
     strong: str
     by: str = "either"

@@ -11,6 +11,8 @@ TYPICAL_GAME, LONGEST_GAME, BIGGEST_COMEBACK = "typical", "longest", "comeback"
 
 @dataclass(frozen=True, kw_only=True)
 class RunArguments(Arguments):
+    """The defaults here are for studies saved without the field, and must never change."""
+
     players: list[str] = field(
         default_factory=lambda: ["early-double", "wild-hoarder", "colour-first", "greedy"]
     )

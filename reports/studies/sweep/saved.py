@@ -14,6 +14,8 @@ SettingValue = int | float | str | list[int]
 
 @dataclass(frozen=True, kw_only=True)
 class SweepArguments(Arguments):
+    """The defaults here are for studies saved without the field, and must never change."""
+
     settings: list[str]  # Each is KEY=VALUE,VALUE...
     play: list[str] = field(default_factory=lambda: ["casual"])
     table_size: int = 4

@@ -15,6 +15,8 @@ FIRST_HEURISTICS = (
 
 @dataclass(frozen=True, kw_only=True)
 class TournamentArguments(Arguments):
+    """The defaults here are for studies saved without the field, and must never change."""
+
     players: list[str] = field(default_factory=lambda: list(FIRST_HEURISTICS))
     table_size: int = 2
     games: int | None = 20_000

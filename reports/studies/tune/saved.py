@@ -13,6 +13,8 @@ from simulator.results.tags import Generation, Tags
 
 @dataclass(frozen=True, kw_only=True)
 class TuneArguments(Arguments):
+    """The defaults here are for studies saved without the field, and must never change."""
+
     player: str = "greedy"
     against: list[str] = field(default_factory=list)
     save: str | None = None

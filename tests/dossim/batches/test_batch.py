@@ -46,6 +46,7 @@ def played_by_batch(caplog):
     return [line.split()[0] for line in caplog.messages if line.endswith(": playing")]
 
 
+@pytest.mark.slow
 def test_a_batch_gives_what_the_single_studies_give():
     results = dossim.batch(
         write(f"seed = 4\n{TWO_STUDIES}".replace("[defaults]", "")), report=False
@@ -56,6 +57,7 @@ def test_a_batch_gives_what_the_single_studies_give():
     assert FILE.with_name("games.csv").exists()
 
 
+@pytest.mark.slow
 def test_only_what_has_changed_is_played_again(caplog):
     write(TWO_STUDIES)
     assert played_by_batch(caplog) == ["run", "tournament"]
@@ -83,6 +85,7 @@ def test_an_interrupted_batch_goes_on_and_its_index_says_where_it_stands():
     assert (OUT / "b-zoe/report.html").exists()
 
 
+@pytest.mark.slow
 def test_a_strategy_that_fails_in_play_does_not_stop_the_other_studies():
     commands.write_plug_in(FILE.parent)
     FILE.with_name("weights.py").write_text("def worth(move):\n    return 1 / move.is_double")
@@ -187,6 +190,7 @@ def test_too_many_studies_are_refused():
         options_read("[[study]]\nkind = run\n" * 1_001)
 
 
+@pytest.mark.slow
 def test_the_example_plays():
     shutil.copytree(Path(__file__).parents[3] / "examples/rules", FILE.with_name("rules"))
     text = (Path(__file__).parents[3] / "examples/batch.toml").read_text("utf-8")

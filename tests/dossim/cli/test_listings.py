@@ -51,6 +51,7 @@ def test_expert_is_not_a_file():
         command("strategies", "expert")
 
 
+@pytest.mark.slow
 def test_checking_a_file_plays_it(tmp_path):
     output = command("strategies", EXAMPLES / "strategies" / "careful.toml", "--json")
     [found] = json.loads(output)["strategies"]

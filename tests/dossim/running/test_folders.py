@@ -129,6 +129,7 @@ def damaged_copies(content, chance):
         yield json.dumps(with_one_value_changed(json.loads(content), chance)).encode()
 
 
+@pytest.mark.slow
 def test_a_damaged_result_is_refused_or_gives_the_right_numbers():
     right, refused = essence(dossim.run(**RUN).to_dict()), 0
     for content in damaged_copies(RESULT.read_bytes(), random.Random(1)):

@@ -55,6 +55,7 @@ def test_a_rule_that_cannot_matter_yields_no_finding():
     assert set(result.changes["difference"].dropna()) == {0}
 
 
+@pytest.mark.slow
 def test_retuning_adds_a_table_for_each_side():
     options = {"play": "greedy", "table_sizes": 2, "rules": "first-out", "games": 4, "seed": 1}
     result = dossim.compare("colour_bonus=off", retune=True, **options)
@@ -88,6 +89,7 @@ def test_sweeping_a_player_s_setting_changes_that_player_alone():
 
 
 @pytest.mark.parametrize(("weak", "strong"), [("random", "greedy"), ("child", "tuned")])
+@pytest.mark.slow
 def test_a_handicap_is_even_on_other_seeds(weak, strong):
     found = dossim.handicap(weak, strong, games=10_000, seed=1).to_dict()
     again = dossim.run([found["player"], strong], games=30_000, seed=2)

@@ -158,6 +158,7 @@ def erratic_source():
     return "\n".join([*lines, "    return mix * mix % 1_000_003 % 8\n"])
 
 
+@pytest.mark.slow
 def test_every_word_that_a_strategy_reads_with_passes_and_declined_lays(tmp_path):
     path = tmp_path / "erratic.py"
     path.write_text(erratic_source(), encoding="utf-8")
