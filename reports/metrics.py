@@ -7,6 +7,7 @@ from reports.stats.estimates import Numbers, rate, ratio, read_counter, table_si
 from reports.stats.quantiles import length_quantile
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import Band
+from simulator.results.saved_study import PlayedTable
 from simulator.results.tallies import Tally
 
 
@@ -43,6 +44,22 @@ Measure = Callable[[MetricInputs], Statistic]
 MetricValues = dict[str, Statistic]  # By the metric's name.
 
 
+def always(table: PlayedTable) -> bool:
+    return True
+
+
+def has_several_rounds(table: PlayedTable) -> bool:
+    """Say whether any game went to a second round. If none does, points decide nothing."""
+    return bool(table.tally["game.rounds"].sum() > table.tally.games)
+
+
+def wilds_can_score(table: PlayedTable) -> bool:
+    rules = table.rules
+    dos, numbers = rules.wild_dos_copies, rules.wild_number_copies
+    has_value = dos * rules.wild_dos_points + numbers * rules.wild_number_points > 0
+    return has_value and has_several_rounds(table)
+
+
 @dataclass(frozen=True)
 class Metric:
     """One thing that is measured about a table: how to measure it, judge it and word it."""
@@ -58,6 +75,8 @@ class Metric:
     fall_phrase: str = ""
     leads_group: bool = False  # If it has changed, its group's finding is about this metric.
     restates: str = ""  # Another metric that says the same, and gets the verdict in a comparison.
+    # Where this is false its value is true by definition, so findings and summaries leave it out.
+    applies: Callable[[PlayedTable], bool] = always
 
     @property
     def is_rate(self) -> bool:
@@ -122,7 +141,8 @@ METRICS = {metric.name: metric for metric in (
     Metric("rounds_per_game", "Length", "Rounds per game",
            "Rounds dealt in a game.",
            "rounds a game", mean("rounds", "games"), Band(0.25, 0.1),
-           "games take more rounds", "games take fewer rounds"),
+           "games take more rounds", "games take fewer rounds",
+           applies=has_several_rounds),
     Metric("median_turns", "Length", "Turns in a median game",
            "Half of all games end within this many turns.",
            "turns", quantile(0.5), Band(1, 0.1),
@@ -136,7 +156,8 @@ METRICS = {metric.name: metric for metric in (
            "Rounds won by the player who started them.",
            "% of rounds", share("starter_round_wins", "rounds"), Band(0.02),
            "whoever starts a round wins it more often",
-           "whoever starts a round wins it less often"),
+           "whoever starts a round wins it less often",
+           applies=has_several_rounds),
     Metric("starter_wins_game", "Fairness", "Starter wins the game",
            "Games won by the player who started the first round.",
            "% of games", share("starter_game_wins", "games"), Band(0.02),
@@ -145,7 +166,8 @@ METRICS = {metric.name: metric for metric in (
     Metric("starter_edge_round", "Fairness", "Starter's edge in a round",
            "The starter's share of rounds, minus a fair share.",
            "% of rounds", edge("starter_round_wins", "rounds"), Band(0.02),
-           restates="starter_wins_round"),
+           restates="starter_wins_round",
+           applies=has_several_rounds),
     Metric("starter_edge_game", "Fairness", "Starter's edge in a game",
            "The starter's share of games, minus a fair share.",
            "% of games", edge("starter_game_wins", "games"), Band(0.02),
@@ -159,20 +181,24 @@ METRICS = {metric.name: metric for metric in (
     Metric("lead_changes", "Tension", "Lead changes",
            "How often a game has a new sole leader after a round, not counting its first.",
            "lead changes a game", mean("lead_changes", "games"), Band(0.2, 0.1),
-           "the lead changes hands more often", "the lead changes hands less often"),
+           "the lead changes hands more often", "the lead changes hands less often",
+           applies=has_several_rounds),
     Metric("comebacks", "Tension", "Comebacks",
            "Games whose winner was behind when someone first reached half the target.",
            "% of games", share("comebacks", "games"), Band(0.03),
-           "comebacks are more common", "comebacks are rarer"),
+           "comebacks are more common", "comebacks are rarer",
+           applies=has_several_rounds),
     Metric("winning_margin", "Tension", "Winning margin",
            "The winner's lead over the runner-up, in finished games only.",
            "points", winning_margin, Band(5, 0.1),
-           "the winning margin is wider", "the winning margin is narrower"),
+           "the winning margin is wider", "the winning margin is narrower",
+           applies=has_several_rounds),
     Metric("shutouts", "Tension", "Shut-outs",
            "Games in which some player wins no round.",
            "% of games", share("shutouts", "games"), Band(0.05),
            "more games leave someone without winning a round",
-           "fewer games leave someone without winning a round"),
+           "fewer games leave someone without winning a round",
+           applies=has_several_rounds),
 
     Metric("turns_with_choice", "Agency", "Turns with a choice",
            "Turns that begin with more than one distinct match on offer.",
@@ -193,11 +219,13 @@ METRICS = {metric.name: metric for metric in (
     Metric("points_per_round", "Scoring", "Points per round",
            "What the winner of a round scores.",
            "points a round", mean("points", "rounds"), Band(2, 0.15),
-           "rounds score more", "rounds score less"),
+           "rounds score more", "rounds score less",
+           applies=has_several_rounds),
     Metric("wild_points", "Scoring", "Points from wilds",
            "The share of all points that comes from wilds left in a hand.",
            "% of points", share("wild_points", "points"), Band(0.05),
-           "wilds make up more of the score", "wilds make up less of the score"),
+           "wilds make up more of the score", "wilds make up less of the score",
+           applies=wilds_can_score),
 
     Metric("largest_hand", "Table health", "Largest hand",
            "The most cards that anyone holds in a game, averaged over games.",

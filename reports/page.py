@@ -3,10 +3,28 @@
 Every string here is plain text, and may be a user's. Each view escapes it in its own way.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Self
 
 from reports.stats.statistic import Estimate
 from simulator.results.saved_study import Replay
+
+
+class Finding(str):
+    """A sentence at the top of a report, which knows where its figures can be checked.
+
+    `grids` are the slugs of the grids that hold its figures, and `metrics` the names of the metrics
+    that it speaks of.
+    """
+
+    grids: tuple[str, ...]
+    metrics: tuple[str, ...]
+
+    def __new__(cls, text: str, grids: Iterable[str] = (), metrics: Iterable[str] = ()) -> Self:
+        finding = super().__new__(cls, text)
+        finding.grids, finding.metrics = tuple(dict.fromkeys(grids)), tuple(metrics)
+        return finding
 
 
 @dataclass(frozen=True)
@@ -29,6 +47,7 @@ class Grid:
     rows: list[list[Cell]]
     caption: str = ""
     in_terminal: bool = False  # The terminal shows only the main grids.
+    slug: str = ""  # For a Finding to cite: lower-case letters, digits and hyphens, and unique.
 
     def column(self, index: int) -> list[Cell]:
         return [row[index] for row in self.rows]

@@ -80,7 +80,8 @@ class Roster:
                     traits = with_traits(traits, {key: value})
                 else:
                     raise unknown("setting", key, [*spellings, *TRAITS])
-        player = Player(name, spec, strategy, parameters, traits)
+        changes = source.changes_in(parameters, traits)
+        player = Player(name, spec, strategy, parameters, traits, changes)
         if self.uncompiled and plain_word(source_name) not in NAMES:
             return replace(player, strategy=strategy.uncompiled())
         return player

@@ -33,6 +33,12 @@ class Source:
         settings = sorted(self.overrides.items()), sorted(self.traits.non_defaults().items())
         return digest(self.strategy.fingerprint, self.strategy.name, settings)
 
+    def changes_in(self, parameters: dict[str, float], traits: Traits) -> dict[str, float]:
+        """Return those of a player's parameters and traits that are not this source's own."""
+        own = self.strategy.parameters
+        changed = {name: value for name, value in parameters.items() if value != own[name].default}
+        return changed | {k: v for k, v in vars(traits).items() if v != getattr(self.traits, k)}
+
 
 def built_in_source(name: str) -> Source:
     return Source(built_in(name), usual_traits(name))

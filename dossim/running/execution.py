@@ -53,8 +53,8 @@ def execute(planned: PlannedStudy, options: RunOptions) -> Result:
         runner = Runner(study, pool, options.shown_progress(), save, games)
         describe_run(runner, planned.plan, folder)
         result = play_and_save(planned.plan, runner, folder, stack)
-        if games:
-            games.finish()
+        if runner.games_file:
+            runner.games_file.finish()
         if folder:
             draw(result._analysis, folder, options.report)
         return result

@@ -45,7 +45,8 @@ class Result:
     @property
     def findings(self) -> list[str]:
         """The answer in plain sentences, after any warnings."""
-        return [*self._analysis.page.warnings, *self._analysis.page.findings]
+        page = self._analysis.page
+        return [str(each) for each in (*page.warnings, *page.findings)]
 
     @property
     def tables(self) -> dict[str, "pd.DataFrame"]:

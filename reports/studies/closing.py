@@ -61,7 +61,7 @@ def finish_analysis(
         *clause_warnings(clauses),
     ]
     page = replace(page, sections=[each for each in sections if each.blocks], warnings=warnings)
-    return Analysis(to_json({**summary, "findings": page.findings}), frames, page)
+    return Analysis(to_json({**summary, "findings": [*map(str, page.findings)]}), frames, page)
 
 
 def player_blocks(tables: Sequence[PlayedTable]) -> list[Block]:

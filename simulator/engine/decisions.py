@@ -82,6 +82,13 @@ def move_without_policy(game: GameState, me: PlayerState, slips: bool) -> Move:
     return ASK_THE_POLICY
 
 
+@cold_kernel
+def choose_ignoring_colour(game: GameState, me: PlayerState) -> Move:
+    """Ask a policy as if there were no colour bonus. A bonus that its move earns still counts."""
+    rules, lookups = game.colourless_rules, game.colourless_lookups
+    return call_address(me.policy, (me, game.public, rules, lookups, game.legal))
+
+
 @kernel
 def choose_move(game: GameState, me: PlayerState, may_be_forced: bool) -> Move:
     """Get the player's choice among the legal moves.
@@ -96,6 +103,8 @@ def choose_move(game: GameState, me: PlayerState, may_be_forced: bool) -> Move:
         if move != ASK_THE_POLICY:
             return move
     next_player_bits(public)  # So that the word `random` is new at each decision.
+    if me.colour_blind > 0 and uniform(next_player_bits(public)) < me.colour_blind:
+        return choose_ignoring_colour(game, me)
     return call_address(me.policy, (me, public, game.rules, game.lookups, game.legal))
 
 

@@ -51,7 +51,7 @@ def play_round(game: GameState, deal: Key, starter: Seat) -> Seat:
     log(game, events.ROUND_BEGINS, starter, NO_VALUE)
     winner = finish_round(game, begin_turn(game, player_at(game, starter), starter))
     game.rounds += 1
-    counting.count_round(game)
+    counting.count_round(game, starter)
     if winner == NOBODY:
         log_scores(game)
         log(game, events.ROUND_STALLS, NO_SEAT, NO_VALUE)

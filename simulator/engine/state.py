@@ -144,6 +144,7 @@ class PlayerState(Record):
     slip: float
     overlook: float
     forget: float
+    colour_blind: float
     cards: int  # Dealt at the start of a round.
     head_start: int
     # This game so far. They are added to the bucket when it ends.
@@ -209,3 +210,6 @@ class GameState(Record):
     legal: LegalMoves
     counters: Counters
     log: Annotated[Array[LogEntry], Shape(LOG_WINDOW)]
+    # The same rules with no colour bonus, as a colour-blind player sees them. Set only if needed.
+    colourless_rules: RuleValues
+    colourless_lookups: Lookups

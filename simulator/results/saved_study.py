@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 from typing import Self, TypedDict, TypeVar
 
 from simulator.digests import digest
@@ -15,6 +16,13 @@ Role = TypeVar("Role", bound=Tags)
 Event = Json  # As `dossim replay --json` prints it: see docs/file-formats.md.
 
 
+class Settings(TypedDict):
+    """What a player was really set to, however that was spelt."""
+
+    traits: dict[str, float]  # All that they have, the strategy's own included.
+    changes: dict[str, float]  # The traits and parameters that are not the strategy's own.
+
+
 @dataclass(frozen=True)
 class Entrant:
     """A player, as a result describes them."""
@@ -24,6 +32,7 @@ class Entrant:
     identity: str  # the same for players who differ in name only
     about: str = ""  # one line on how the strategy plays
     when_rules: list[str] = field(default_factory=list)  # the conditions of a TOML strategy
+    settings: Settings | None = None  # dossim 0.1 did not save them
 
 
 @dataclass(frozen=True)
@@ -43,17 +52,22 @@ class PlayedTable:
     @cached_property
     def as_json(self) -> Json:
         """The table as it is saved. Few of a large study's tables change between checkpoints."""
+        players = [asdict(player) for player in self.players]
+        # Under a key of their own, which an earlier dossim passes over.
+        settings = [player.pop("settings") for player in players]
         return {
             "tags": self.tags,
             "rules": self.rules.to_dict(),
-            "players": [asdict(player) for player in self.players],
+            "players": players,
+            "settings": settings,
             "planned_games": self.planned_games,
             "tally": self.tally.to_json(),
         }
 
     @classmethod
     def from_json(cls, saved: Json) -> Self:
-        players = [Entrant(**player) for player in saved["players"]]
+        pairs = zip_longest(saved["players"], saved.get("settings", []))
+        players = [Entrant(**player, settings=settings) for player, settings in pairs]
         tally = Tally.from_json(saved["tally"], len(players))
         rules = Rules(**saved["rules"])
         return cls(saved["tags"], rules, players, saved["planned_games"], tally)

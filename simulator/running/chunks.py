@@ -39,6 +39,9 @@ def new_game(table: TableSetup) -> GameState:
     """Allocate the engine's state for a table, compiling its strategies if need be."""
     game = empty_game(table.rules)
     game.public.players = len(table.players)
+    if any(player.traits.colour_blind for player in table.players):
+        rules = table.rules.replace(colour_bonus="off")
+        game.colourless_rules, game.colourless_lookups = rule_values(rules), lookups_for(rules)
     for index, (player, state) in enumerate(zip(table.players, game.players, strict=False)):
         state.index = index
         traits = replace(player.traits, cards=player.hand_size(table.rules))

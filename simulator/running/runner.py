@@ -4,6 +4,7 @@ A study is a plain function that asks the runner for tables. The runner plays on
 study lacks, so resuming is calling that function again.
 """
 
+import logging
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
@@ -127,14 +128,27 @@ class Runner:
         tables, tags = self.study.tables, job.tags.to_json()
         planned = job.deals * job.table.rotations
         players = [player.entrant for player in job.table.players]
+        fresh = PlayedTable(tags, job.table.rules, players, planned, no_games(len(players)))
         for place, table in enumerate(tables):
             if table.tags == tags:
-                # An earlier version may have described the same players differently.
-                planned = max(planned, table.planned_games)
-                tables[place] = replace(table, players=players, planned_games=planned)
+                tables[place] = self.carried_on(table, fresh)
                 return place
-        tables.append(PlayedTable(tags, job.table.rules, players, planned, no_games(len(players))))
+        tables.append(fresh)
         return len(tables) - 1
+
+    def carried_on(self, saved: PlayedTable, fresh: PlayedTable) -> PlayedTable:
+        """Give a table the games that were played at it, unless others now sit there."""
+        if [each.spec for each in saved.players] == [each.spec for each in fresh.players]:
+            planned = max(saved.planned_games, fresh.planned_games)
+            return replace(fresh, planned_games=planned, tally=saved.tally)
+        log = logging.getLogger("dossim")
+        log.info("Playing a table again, since an earlier dossim seated other players at it.")
+        if self.games_file:
+            log.warning("So no rows will be saved. Running the study again gives them.")
+            self.games_file.discard()
+            self.games_file = None
+            del self.study.output["save_games"]
+        return fresh
 
     def row_format(self, job: Job, place: int) -> RowFormat | None:
         if not self.games_file:

@@ -8,7 +8,7 @@ from typing import Protocol
 from simulator.digests import digest
 from simulator.engine.state import PlayerState
 from simulator.errors import DossimError, InputError
-from simulator.results.saved_study import Entrant
+from simulator.results.saved_study import Entrant, Settings
 from simulator.rules.deck import deck_of
 from simulator.rules.options import MAX_PLAYERS, Rules
 
@@ -52,6 +52,7 @@ class Traits:
     forget: float = 0
     cards: int | None = None
     head_start: int = 0
+    colour_blind: float = 0
 
     def non_defaults(self) -> dict[str, float]:
         return {name: value for name, value in vars(self).items() if value != getattr(Traits, name)}
@@ -66,6 +67,7 @@ class Player:
     strategy: Strategy
     parameters: ParameterValues = field(default_factory=dict)
     traits: Traits = Traits()
+    changes: ParameterValues = field(default_factory=dict)  # What the spec's settings altered.
 
     @property
     def identity(self) -> str:
@@ -77,7 +79,9 @@ class Player:
     @property
     def entrant(self) -> Entrant:
         strategy = self.strategy
-        return Entrant(self.name, self.spec, self.identity, strategy.about, strategy.conditions)
+        settings = Settings(traits=self.traits.non_defaults(), changes=dict(self.changes))
+        about, conditions = strategy.about, strategy.conditions
+        return Entrant(self.name, self.spec, self.identity, about, conditions, settings)
 
     def hand_size(self, rules: Rules) -> int:
         return self.traits.cards or rules.hand_size

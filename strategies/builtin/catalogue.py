@@ -51,7 +51,7 @@ def heuristic(name: str) -> PythonStrategy:
     """
     strategy = PythonStrategy.of(HEURISTICS[name])
     # greedy has no numbers of its own to tune.
-    return replace(strategy, name=name, fingerprint=name, tunes_every_word=name == "greedy")
+    return replace(strategy, name=name, fingerprint=name, tunes_as_weights=name == "greedy")
 
 
 def usual_traits(name: str) -> Traits:

@@ -25,20 +25,22 @@ def greedy(view: Words, move: Words) -> float:
 
 
 @strategy
-def early_double(view: Words, move: Words, large_hand: int = 4) -> float:
+def early_double(view: Words, move: Words, large_hand: int = 4, with_wilds: bool = True) -> float:
     """Prefers doubles while its hand is large, and then gets rid of points."""
-    doubles_first = 10_000 * move.is_double * (view.cards_held >= large_hand)
+    is_wanted = move.is_double and (with_wilds or move.wild_dos + move.wild_numbers == 0)
+    doubles_first = 10_000 * is_wanted * (view.cards_held >= large_hand)
     return doubles_first + move.points + 10 * move.shed
 
 
 @strategy
-def wild_hoarder(view: Words, move: Words, release_at: int = 2) -> float:
+def wild_hoarder(view: Words, move: Words, release_at: int = 2, all_wilds: bool = False) -> float:
     """Keeps Wild DOS until it is needed, or until someone is close to going out."""
     if move.is_pass:
         return -100_000
     hoarding = min(view.fewest_cards, view.cards_held) > release_at
-    wild_dos_value = -10_000 if hoarding else 100
-    return 100 * move.shed + move.points + wild_dos_value * move.wild_dos + 30_000 * move.goes_out
+    wilds = move.wild_dos + (move.wild_numbers if all_wilds else 0)
+    wild_value = -10_000 if hoarding else 100
+    return 100 * move.shed + move.points + wild_value * wilds + 30_000 * move.goes_out
 
 
 @strategy

@@ -57,7 +57,7 @@ def prepare_world(
         player = world.players[seat]
         copy_record(player, me)
         player.policy = as_memory(me.memory).rollout_policy
-        player.slip = player.overlook = player.forget = 0
+        player.slip = player.overlook = player.forget = player.colour_blind = 0
         world.seating[seat] = player.index = seat
 
 

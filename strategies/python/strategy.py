@@ -37,7 +37,7 @@ class PythonStrategy:
     parameters: dict[str, Parameter]
     code_digest: str
     compiled: bool = True
-    tunes_every_word: bool = False  # Whether `tune` should search a weight for each word instead.
+    tunes_as_weights: bool = False  # Whether `tune` should search weights on words instead.
 
     @classmethod
     def of(cls, given: Callable[..., object]) -> Self:

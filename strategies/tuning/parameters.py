@@ -37,7 +37,7 @@ def blank_slate(rules: Rules) -> WeightedStrategy:
 
 def starting_player(player: Player, rules: Rules) -> Player:
     """Return the player that tuning starts from: the same, or else one with the blank slate."""
-    if not (isinstance(player.strategy, PythonStrategy) and player.strategy.tunes_every_word):
+    if not (isinstance(player.strategy, PythonStrategy) and player.strategy.tunes_as_weights):
         return player
     slate = blank_slate(rules)
     weights = {name: parameter.default for name, parameter in slate.parameters.items()}

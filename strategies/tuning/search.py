@@ -60,7 +60,7 @@ class Tuning:
         if not self.tunable:
             raise InputError(
                 f"{self.start.name} has no weights or parameters to tune. Name a strategy that has "
-                "some, or none, to tune a weight for every word."
+                "some, or none, to tune a weight for each useful word."
             )
 
     @cached_property

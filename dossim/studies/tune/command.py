@@ -24,8 +24,8 @@ COMMAND = Command(
     short_help="What is the best simple strategy under these rules?",
     help="""What is the best simple strategy under these rules?
 
-    Tunes PLAYER's weights or parameters, or with no PLAYER a weight for every word. The result is
-    then measured on fresh deals, with --games at each table.
+    Tunes PLAYER's weights or parameters, or with no PLAYER a weight for each useful word. The
+    result is then measured on fresh deals, with --games at each table.
     """,
     epilog=flags.PLAYER_HELP,
     params=[
@@ -66,7 +66,7 @@ def tune(
     precision: Number | None = None,
     **shared: Unpack[SharedOptions],
 ) -> Result:
-    """Search for a player's best weights or parameters; with no player, for a weight on every word.
+    """Search for a player's best weights or parameters; with none, for each useful word's weight.
 
     Each candidate of each generation plays `trial_games`. The result is then measured on fresh
     deals, with `games` at each table.

@@ -11,6 +11,7 @@ from dossim.studies.tune.command import DEFAULT_GAMES, DEFAULT_TRIAL_GAMES
 from reports.studies.tune.saved import (
     AfterTable,
     BeforeTable,
+    StartTable,
     TipTable,
     TuneArguments,
     TunedStrategy,
@@ -72,6 +73,7 @@ def plan(
             command = runner.study.output["command"]
             write_whole(path, f"# {command}\n{text}".encode(errors="replace"))
         tables = strength_tables(tuning, before, tuned) + tip_tables(tuning, tuned)
+        tables += start_tables(tuning, before)
         stopping.play(runner, tables, "Measuring on fresh deals")
 
     setups = [table for _, table in strength_tables(tuning, before, tuning.start)]
@@ -119,6 +121,17 @@ def strength_tables(tuning: Tuning, before: Player, after: Player) -> list[Tagge
         (role(rival.name), tuning.table(subject, rival, tuning.seed))
         for rival in tuning.opponents
         for role, subject in ((BeforeTable, before), (AfterTable, after))
+    ]
+
+
+def start_tables(tuning: Tuning, before: Player) -> list[TaggedTable]:
+    """Seat the search's starting weights against each opponent, if they are not the player's."""
+    if tuning.start.identity == before.identity:
+        return []
+    start = replace(tuning.start, name="starting weights", spec="starting weights")
+    return [
+        (StartTable(rival.name), tuning.table(start, rival, tuning.seed))
+        for rival in tuning.opponents
     ]
 
 

@@ -34,6 +34,14 @@ class BeforeTable(Tags):
 
 
 @dataclass(frozen=True)
+class StartTable(Tags):
+    """The weights that the search began from, if they are not the player as given."""
+
+    role = "start"
+    opponent: str
+
+
+@dataclass(frozen=True)
 class AfterTable(Tags):
     """The tuned player, against one opponent."""
 

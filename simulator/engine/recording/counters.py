@@ -34,6 +34,8 @@ class PlayerCounts(Record):
 
     wins: int
     round_wins: int
+    starts: int  # rounds that the player started, stalled ones too
+    start_wins: int  # those of them that the player won
     turns: int
     matches: int
     doubles: int

@@ -126,8 +126,9 @@ def wild_points(hand: Cards, rules: RuleValues) -> int:
 
 
 @kernel
-def count_round(game: GameState) -> None:
-    """Count a round's length, whether it was won or stalled."""
+def count_round(game: GameState, starter: Seat) -> None:
+    """Count a round's starter and length, whether it was won or stalled."""
+    player_at(game, starter).counts.starts += 1
     game.statistics.turns += game.public.turns
     game.counters.histograms.round_turns[bin_of(game.public.turns, EXACT_VALUES)] += 1
 
@@ -148,6 +149,7 @@ def count_round_won(game: GameState, starter: Seat, winner: Seat, points: int) -
     public, bucket, me = game.public, bucket_of(game), player_at(game, winner)
     count_hands_left(game, winner)
     me.counts.round_wins += 1
+    me.counts.start_wins += winner == starter
     me.counts.points += points
     game.counters.histograms.round_points[me.index, bin_of(points, EXACT_VALUES)] += 1
     bucket.seats[winner].round_wins += 1

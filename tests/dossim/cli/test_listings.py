@@ -33,7 +33,7 @@ def test_the_manual_and_the_command_give_every_strategy_and_trait():
     assert list(documented("Built-in strategies")) == NAMES
     assert documented("Traits") == {name: trait.meaning for name, trait in TRAITS.items()}
     output = command("strategies")
-    assert {*NAMES, *TRAITS, "release_at=2"} <= set(output.split())
+    assert {*NAMES, *TRAITS, "release_at=2"} <= set(output.replace(",", " ").split())
     listed = json.loads(command("strategies", "--json"))["strategies"]
     assert [each["name"] for each in listed] == NAMES
 
