@@ -11,13 +11,17 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Unpack
 
 import dossim
+from dossim.hints import SharedOptions
+from simulator.results.tags import Json
 from strategies.builtin.catalogue import HEURISTICS
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 SEED = 2026  # `tuned` was not tuned on it.
+SHARED = SharedOptions(seed=SEED, progress=True)
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -31,11 +35,11 @@ def percent(estimate: dict[str, float]) -> str:
     return f"{value:.{digits}f}% ({low:.{digits}f} to {high:.{digits}f})"
 
 
-def run(players: list[str], games: int, **options: Any) -> dict[str, Any]:
-    return dossim.run(players, games=games, seed=SEED, progress=True, **options).to_dict()
+def run(players: list[str], games: int, **options: Unpack[SharedOptions]) -> Json:
+    return dossim.run(players, games=games, **options | SHARED).to_dict()
 
 
-def first_wins(players: list[str], games: int, **options: Any) -> str:
+def first_wins(players: list[str], games: int, **options: Unpack[SharedOptions]) -> str:
     return percent(run(players, games, **options)["players"][0]["win_rate"])
 
 
@@ -107,19 +111,44 @@ def no_colour_bonus() -> str:
     return "\n".join(f"> - {finding}" for finding in result.findings)
 
 
+def before_and_after(players: list[str]) -> str:
+    """Give the first player's wins with the colour bonus and without, and what that shows."""
+    rates = [
+        run(players, 50_000, rules=rules)["players"][0]["win_rate"]
+        for rules in ("official", "no-colour-bonus")
+    ]
+    before, after = rates
+    verdict = "helps" if after["low"] > before["high"] else "unclear"
+    if after["high"] < before["low"]:
+        verdict = "hurts"
+    return f"{before['value']:.1%} → {after['value']:.1%}, {verdict}"
+
+
 def child_and_adult() -> str:
-    rule_sets = {
-        "official": {},
-        "no colour bonus": {"colour_bonus": "off"},
-        "one round": {"single_round": True},
-        "one round, no colour bonus": {"single_round": True, "colour_bonus": "off"},
+    children = {
+        "goes for bonuses, often forgets to call": "child",
+        "goes for bonuses, seldom forgets": "child:forget=0.05",
+        "ignores colour, often forgets": "child:colour_blind=1",
+        "ignores colour half the time, seldom forgets": "child:colour_blind=0.5,forget=0.05",
+        "ignores colour, seldom forgets": "child:colour_blind=1,forget=0.05",
     }
     adults = ("casual", "greedy", "tuned")
     rows = [
-        [name, *(first_wins(["child", adult], 100_000, set=changes) for adult in adults)]
-        for name, changes in rule_sets.items()
+        [f"{how} (`{child}`)", *(before_and_after([child, adult]) for adult in adults)]
+        for how, child in children.items()
     ]
-    return table(["rules", *(f"`child` against `{adult}`" for adult in adults)], rows)
+    return table(["a child who", *(f"against `{adult}`" for adult in adults)], rows)
+
+
+def one_round() -> str:
+    rows = [
+        [
+            f"`{child}`",
+            *(first_wins([child, "casual"], 50_000, rules=r) for r in ("official", "first-out")),
+        ]
+        for child in ("child", "child:colour_blind=1", "child:colour_blind=1,forget=0.05")
+    ]
+    return table(["wins against `casual`", "full game", "one round"], rows)
 
 
 def kinds_of_child() -> str:
@@ -127,6 +156,7 @@ def kinds_of_child() -> str:
         "only chooses badly": "greedy:slip=0.5",
         "only misses doubles": "greedy:overlook=0.2",
         'only forgets "DOS!"': "greedy:forget=0.15",
+        "only ignores colour": "greedy:colour_blind=1",
     }
     both = ("official", "no-colour-bonus")
     rows = [
@@ -145,11 +175,59 @@ def handicaps() -> str:
     return table(["weak", "strong", "handicap", "wins without", "wins with, on fresh deals"], rows)
 
 
+# Each tip outranks all else, but no player draws when they could match.
+TIPS = {
+    "go for colour bonuses": ("colour_bonus", 10_000),
+    "keep Wild DOS": ("wild_dos >= 1 and fewest_cards > 2 and not goes_out", -10_000),
+    "keep every wild": (
+        "wild_dos + wild_numbers >= 1 and fewest_cards > 2 and not goes_out",
+        -10_000,
+    ),
+    "doubles early": ("is_double and cards_held >= 5", 10_000),
+    "doubles early, without wilds": (
+        "is_double and cards_held >= 5 and wild_dos + wild_numbers == 0",
+        10_000,
+    ),
+}
+MATCHES_IF_IT_CAN = "[weights]\nis_pass = -100000\n"
+BASES = {
+    "plays at random": MATCHES_IF_IT_CAN + '[[rules]]\nwhen = "true"\nadd = "random"\n',
+    "sheds most points": MATCHES_IF_IT_CAN + "points = 1\n",
+    "sheds most cards": MATCHES_IF_IT_CAN + "shed = 100\npoints = 1\n",
+    "looks one match ahead": MATCHES_IF_IT_CAN + "shed = 100\nfollow_up = 100\npoints = 1\n",
+}
+
+
+def tips() -> str:
+    """Play each kind of player, with each tip, against the same player without it."""
+    rows = []
+    with TemporaryDirectory() as folder:
+        plain, advised = Path(folder, "plain.toml"), Path(folder, "advised.toml")
+        for tip, (when, add) in TIPS.items():
+            rows.append([tip])
+            for base in BASES.values():
+                plain.write_text(base)
+                advised.write_text(f'{base}[[rules]]\nwhen = "{when}"\nadd = {add}\n')
+                wins = run([str(advised), str(plain)], 20_000)["players"][0]["win_rate"]
+                rows[-1].append(f"{wins['value']:.0%}")
+    return table(["tip, added to a player who", *BASES], rows)
+
+
+def fairer_forms() -> str:
+    specs = ["early-double", "early-double:with_wilds=false"]
+    specs += ["wild-hoarder", "wild-hoarder:all_wilds=true"]
+    rows = [[f"`{spec}`", first_wins([spec, "greedy"], 50_000)] for spec in specs]
+    return table(["player", "wins against `greedy`"], rows)
+
+
 FIGURES = [
     ranking,
     table_sizes,
     no_colour_bonus,
     child_and_adult,
+    one_round,
+    tips,
+    fairer_forms,
     kinds_of_child,
     handicaps,
     ladder,

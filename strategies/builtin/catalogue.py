@@ -50,6 +50,12 @@ def heuristic(name: str) -> PythonStrategy:
     of dossim. So it may gain parameters, but at their defaults it must play as it always has.
     """
     strategy = PythonStrategy.of(HEURISTICS[name])
+    # A switch picks a form of the strategy, which is the user's choice and not a search's.
+    parameters = {
+        key: replace(each, is_tunable=not isinstance(each.default, bool))
+        for key, each in strategy.parameters.items()
+    }
+    strategy = replace(strategy, parameters=parameters)
     # greedy has no numbers of its own to tune.
     return replace(strategy, name=name, fingerprint=name, tunes_as_weights=name == "greedy")
 

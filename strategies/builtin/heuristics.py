@@ -38,9 +38,10 @@ def wild_hoarder(view: Words, move: Words, release_at: int = 2, all_wilds: bool 
     if move.is_pass:
         return -100_000
     hoarding = min(view.fewest_cards, view.cards_held) > release_at
-    wilds = move.wild_dos + (move.wild_numbers if all_wilds else 0)
-    wild_value = -10_000 if hoarding else 100
-    return 100 * move.shed + move.points + wild_value * wilds + 30_000 * move.goes_out
+    wild_dos_value = -10_000 if hoarding else 100
+    wild_number_value = -12_000 if all_wilds else 0
+    wilds = wild_dos_value * move.wild_dos + wild_number_value * move.wild_numbers
+    return 100 * move.shed + move.points + wilds + 30_000 * move.goes_out
 
 
 @strategy

@@ -7,8 +7,9 @@ import pytest
 import dossim
 from simulator.running.tables import TableSetup
 from strategies.players import read_players
+from strategies.tuning.parameters import tunable_parameters
 from tests.stacking import scripted_events
-from tests.strategies.playing import first_turn
+from tests.strategies.playing import first_turn, play_of
 
 RIVAL = "Y1 Y1 Y3 Y3 Y4 Y4"
 
@@ -51,6 +52,34 @@ def test_wild_hoarder_lets_go_when_someone_is_close_to_going_out():
 
 def test_wild_hoarder_spends_wild_dos_when_nothing_else_matches():
     assert first_move("wild-hoarder", "G5 W2 B10 B9", "R7 G1") == "G5+W2 on R7"
+
+
+def test_the_fairer_forms_spend_no_wild_that_they_need_not():
+    deal = "B3 G4 G5 W2", "G1 Y7"
+    assert first_move("early-double", *deal) == "G5+W2 on Y7"
+    assert first_move("early-double:with_wilds=no", *deal) == "B3+G4 on Y7"
+    assert first_move("wild-hoarder", "B7 G# B10 B9", "R7 Y7").startswith("G#")
+    assert first_move("wild-hoarder:all_wilds=yes", "B7 G# B10 B9", "R7 Y7").startswith("B7")
+
+
+def test_tuning_leaves_the_form_of_a_heuristic_alone():
+    (player,) = read_players("wild-hoarder")
+    assert [each.name for each in tunable_parameters(player)] == ["release_at"]
+
+
+def test_a_colour_blind_player_chooses_as_if_there_were_no_bonus_and_still_earns_it():
+    deal = "R6 B9 G10", "R6 Y9"
+    assert first_move("greedy", *deal) == "R6 on R6"
+    assert first_move("greedy:colour_blind=1", *deal) == "B9 on Y9"
+    blind = play_of("greedy:colour_blind=1")
+    assert blind == play_of("colour-first:colour_blind=1") != play_of("greedy")
+    assert blind != play_of("greedy:colour_blind=0.5") != play_of("greedy")
+    turn = first_turn(
+        ["greedy:colour_blind=1,cards=3", "greedy:cards=1"],
+        "R6 B9 G10 | Y1 | R6 Y9 | Y10 Y8",
+        dossim.Rules(round_limit=1),
+    )
+    assert [event["bonus"] for event in turn if event["event"] == "match"] == [False, True]
 
 
 @pytest.mark.parametrize("player", ["random", "greedy:slip=1"])
