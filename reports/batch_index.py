@@ -27,7 +27,7 @@ def index_page(file_name: str, studies: list[Line]) -> Page:
             if study.page and study.page.findings
         ],
         sections=[Section(study.name, summary_blocks(study)) for study in studies],
-        warnings=batch_warnings(studies),
+        warnings=[*batch_warnings(studies), *study_warnings(studies)],
     )
 
 
@@ -42,6 +42,15 @@ def batch_warnings(studies: list[Line]) -> list[str]:
         "Running it again goes on from where it stopped."
     )
     return [incomplete, *failures]
+
+
+def study_warnings(studies: list[Line]) -> list[str]:
+    """Give the first warning of each study, since its first finding may mislead without it."""
+    return [
+        f"{study.name}: {study.page.warnings[0]}"
+        for study in studies
+        if study.page and study.page.warnings
+    ]
 
 
 def summary_blocks(study: Line) -> list[Block]:

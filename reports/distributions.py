@@ -5,9 +5,9 @@ from collections.abc import Collection
 
 import numpy as np
 
-from reports.page import Distribution
+from reports.page import Distribution, Quartiles
 from reports.stats.estimates import Numbers
-from reports.wording import join_sentences, magnitude
+from reports.wording import join_sentences, magnitude, prose_list
 
 MAX_BINS = 40
 SHARE_SHOWN = 0.995  # A rare extreme would otherwise squeeze everything else into a corner.
@@ -24,7 +24,7 @@ def distribution_chart(
     population: str,
     caption: str = "",
 ) -> list[Distribution]:
-    """Overlay named histograms in one chart. Return it in a list, or [] if they are all empty.
+    """Draw named histograms in one chart. Return it in a list, or [] if they are all empty.
 
     `edges` are those of the histograms' bins, and `population` says what they count: "games".
     """
@@ -39,20 +39,36 @@ def distribution_chart(
     shares = {name: np.diff(np.interp(chart_edges, edges, cdf)) for name, cdf in cdfs.items()}
     if any(each.sum() < 1 - 1e-9 for each in shares.values()):
         caption = join_sentences(caption, OFF_THE_CHART)
+    if empty := [name for name in histograms if name not in cdfs]:
+        caption = join_sentences(caption, f"There is nothing to draw for {prose_list(empty)}.")
     # A bin that holds a single value is centred on that value.
     offset = 0.5 if chart_edges[1] - chart_edges[0] == 1 else 0.0
     chart = Distribution(
         slug=slug,
         title=title,
-        alt=f"Histogram of {axis}, from {chart_edges[0]:,} to {chart_edges[-1]:,}. {title}.",
+        alt=f"Histogram of {axis}, from {chart_edges[0]:,} to {chart_edges[-1]:,} in bins of "
+        f"{chart_edges[1] - chart_edges[0]:,}, with medians and quartiles. {title}.",
         caption=caption,
         percent=True,
         edges=(chart_edges - offset).tolist(),
         shares={name: each.tolist() for name, each in shares.items()},
         axis=axis,
         share_axis=f"share of {population}",
+        quartiles={name: quartiles_of(cdf, edges) for name, cdf in cdfs.items()},
     )
     return [chart]
+
+
+def quartiles_of(cdf: Numbers, edges: Numbers) -> Quartiles:
+    """Find the least whole values that a quarter, a half and three quarters do not exceed."""
+
+    def quantile(share: float) -> int:
+        end = int(np.searchsorted(cdf, share - 1e-12))
+        part_of_bin = (share - cdf[end - 1]) / (cdf[end] - cdf[end - 1])
+        values_in_bin = edges[end] - edges[end - 1]
+        return int(edges[end - 1]) + max(0, math.ceil(part_of_bin * values_in_bin - 1e-9) - 1)
+
+    return Quartiles(quantile(0.25), quantile(0.5), quantile(0.75))
 
 
 def equal_bins(cdfs: Collection[Numbers], edges: Numbers) -> Numbers:

@@ -5,7 +5,7 @@ Every string here is plain text, and may be a user's. Each view escapes it in it
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 from reports.stats.statistic import Estimate
 from simulator.results.saved_study import Replay
@@ -62,6 +62,16 @@ class Grid:
         groups = [cell.text for cell in self.column(0)]
         return not self.columns[0] and len(set(groups)) < len(groups)
 
+    @property
+    def naming_columns(self) -> int:
+        """How many of the first columns it takes to tell the rows apart, short of any estimates."""
+        for count in range(1, len(self.columns)):
+            names = {tuple(cell.text for cell in row[:count]) for row in self.rows}
+            estimates = any(cell.sort is not None and cell.note for cell in self.column(count))
+            if len(names) == len(self.rows) or estimates:
+                return count
+        return 1
+
 
 @dataclass(frozen=True)
 class Series:
@@ -95,14 +105,21 @@ class Intervals(Chart):
     limits: tuple[float, float] | None = None
 
 
+class Quartiles(NamedTuple):
+    lower: float
+    median: float
+    upper: float
+
+
 @dataclass(frozen=True, kw_only=True)
 class Distribution(Chart):
-    """Overlaid histograms over common bins."""
+    """Histograms over common bins of equal width."""
 
     edges: list[float]
     shares: dict[str, list[float]]  # By series name, with one share for each bin.
     axis: str
     share_axis: str  # "share of rounds"
+    quartiles: dict[str, Quartiles] = field(default_factory=dict)  # By series name.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,6 +134,15 @@ class Curves(Chart):
     band: tuple[float, float, str] | None = None
 
 
+@dataclass(frozen=True)
+class Outline:
+    """Some cells of a heatmap that are framed, and what its key says of them."""
+
+    label: str
+    cells: list[tuple[int, int]]  # Each is a row and a column.
+    dashed: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Heatmap(Chart):
     """A matrix of values, drawn as coloured cells."""
@@ -129,6 +155,7 @@ class Heatmap(Chart):
     column_axis: str
     scale: str  # Labels the colour bar.
     centre: float | None = None  # The value due to chance, for a two-sided colour scale.
+    outlines: list[Outline] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -137,7 +164,8 @@ class ReplayBlock:
 
     title: str
     replay: Replay
-    first_difference: int | None = None  # The index of an event to mark.
+    # The index of an event to mark. Games that have one come in pairs, and go to it together.
+    first_difference: int | None = None
 
 
 @dataclass(frozen=True)
@@ -177,6 +205,8 @@ class Page:
     sections: list[Section]  # The evidence first, then the rules and the method.
     players: list[str] = field(default_factory=list)  # Each keeps one colour throughout.
     warnings: list[str] = field(default_factory=list)  # Shown first: "This study is incomplete..."
+    name: str = ""  # What a batch calls the study.
+    back: Link | None = None  # To the index of that batch.
 
     @property
     def blocks(self) -> list[Block]:

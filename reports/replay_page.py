@@ -13,6 +13,6 @@ def replay_page(replays: list[Replay], names: list[str], rules: Rules, seed: int
         title="Replay",
         subtitle=f"{', '.join(names)} · {changes or 'official rules'} · seed {seed}",
         findings=[],
-        sections=[Section("Games", [ReplayBlock(f"Game {each.game:,}", each) for each in replays])],
+        sections=[Section("Games", [ReplayBlock(f"Game {each.game}", each) for each in replays])],
         players=names,
     )

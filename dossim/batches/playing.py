@@ -10,6 +10,7 @@ from dossim.batches.files import read_batch
 from dossim.hints import Count, DaskClient, FilePath
 from dossim.resuming import finish_writing
 from dossim.running.command_lines import command_line
+from dossim.running.drawing import name_in_batch
 from dossim.running.execution import execute
 from dossim.running.interruptions import resumable_by
 from dossim.running.options import RunOptions
@@ -88,6 +89,8 @@ def compile_all(entries: list[BatchEntry], options: RunOptions) -> None:
 
 def play_all(entries: list[BatchEntry], path: Path, folder: Folder, report: bool) -> None:
     """Give each entry its result or its failure, bringing the index up to date after each."""
+    if not folder.has(INDEX):  # A page links to the index only if it is there.
+        write_index(path, folder, entries, report)
     for entry in (entry for entry in entries if entry.finished):
         result = finish_writing(entry.folder, report)
         if all(map(os.path.isfile, entry.files)):
@@ -96,6 +99,7 @@ def play_all(entries: list[BatchEntry], path: Path, folder: Folder, report: bool
     write_index(path, folder, entries, report)
     for entry in (entry for entry in entries if not entry.result):
         log.info("%s: playing", entry.listed.name)
+        name_in_batch(entry.planned.study, entry.listed.name)
         try:
             entry.result = execute(entry.planned, entry.options)
         except InputError as error:  # One faulty strategy must not cost the others their night.

@@ -2,21 +2,45 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 from dossim.hints import FilePath
 from dossim.running.identity import is_same_study
 from reports.analysis import Analysis
-from reports.page import Block, Chart, Section
+from reports.page import Block, Chart, Link, Page, Section
 from reports.studies import analyse
 from reports.views.csv_files import csv_bytes
 from simulator.errors import InputError
-from simulator.results.folders import REPORT, Folder
-from simulator.results.saved_study import SavedStudy
+from simulator.results.folders import INDEX, REPORT, Folder
+from simulator.results.saved_study import Output, SavedStudy
+
+
+class BatchOutput(Output, total=False):
+    batch_name: str  # the study's name as the batch file spells it
+
+
+def name_in_batch(study: SavedStudy, name: str) -> None:
+    """Note what its batch calls a study, so that the page has the name whenever it is drawn."""
+    cast(BatchOutput, study.output)["batch_name"] = name
 
 
 def analysis_of(study: SavedStudy) -> Analysis:
     analysis = analyse(study)
+    analysis = replace(analysis, page=placed_in_batch(analysis.page, study))
     return analysis if study.complete else marked_incomplete(analysis)
+
+
+def placed_in_batch(page: Page, study: SavedStudy) -> Page:
+    """Give the page of a batch's study its name, and a link to the index.
+
+    dossim 0.1 saved only the name of the study's folder, which then has to serve.
+    """
+    output = cast(BatchOutput, study.output)
+    if "batch_study" not in output:
+        return page
+    file_name, _, folder_name = output["batch_study"].rpartition(": ")
+    back = Link(f"All the studies of {file_name}", f"../{INDEX}")
+    return replace(page, name=output.get("batch_name", folder_name), back=back)
 
 
 def marked_incomplete(analysis: Analysis) -> Analysis:
@@ -38,7 +62,9 @@ def draw(analysis: Analysis, folder: Folder, report: bool) -> None:
     if report:
         from reports.views.html import render
 
-        files |= render(analysis.page)
+        # A study may have been copied out of its batch.
+        has_index = INDEX in Folder(folder.path.resolve().parent).ours()
+        files |= render(analysis.page if has_index else replace(analysis.page, back=None))
         files[REPORT] = files.pop(REPORT)  # Last, so that a folder which has it has everything.
     folder.write(files)
 

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from reports.page import Block, Chart, Code, Grid, Link, Page, ReplayBlock
+from reports.page import Block, Chart, Code, Finding, Grid, Link, Page, ReplayBlock
 from reports.views.palette import Palette
 from reports.views.replay.viewer import packed_steps
 from reports.views.text import printable
@@ -21,6 +21,7 @@ from simulator.version import VERSION
 if TYPE_CHECKING:
     from reports.views.charts import Picture
 
+PLAIN_SLUG = re.compile(r"[a-z0-9-]+")
 # What the templates call each type of block.
 BLOCK_TYPES = {
     str: "text",
@@ -43,6 +44,7 @@ def render(page: Page) -> dict[str, bytes]:
         page=page,
         palette=palette,
         pictures=pictures,
+        table_numbers=table_numbers(page),
         style=Markup(style),
         script=Markup(script),
         policy=security_policy(style, script),
@@ -58,6 +60,22 @@ def fragment(page: Page) -> str:
     return templates().get_template("fragment.html").render(page=page)
 
 
+def table_numbers(page: Page) -> dict[str, int]:
+    """Number the grids that findings and warnings cite, by slug, in the order of the page."""
+    slugs = [block.slug for block in page.blocks if isinstance(block, Grid) and block.slug]
+    for slug in slugs:
+        if slugs.count(slug) > 1 or not PLAIN_SLUG.fullmatch(slug):
+            raise ValueError(f"The grid slug {slug!r} is repeated or not a plain name.")
+    cited = {slug for sentence in [*page.warnings, *page.findings] for slug in cited_by(sentence)}
+    if missing := sorted(cited.difference(slugs)):
+        raise ValueError(f"A finding cites the grid slug {missing[0]!r}, which the page lacks.")
+    return {slug: number for number, slug in enumerate(filter(cited.__contains__, slugs), 1)}
+
+
+def cited_by(sentence: str) -> tuple[str, ...]:
+    return sentence.grids if isinstance(sentence, Finding) else ()
+
+
 def draw_charts(page: Page, palette: Palette) -> dict[str, "Picture"]:
     """Draw the page's charts, and return them by slug."""
     pictures = {}
@@ -65,7 +83,7 @@ def draw_charts(page: Page, palette: Palette) -> dict[str, "Picture"]:
         if isinstance(chart, Chart):
             from reports.views.charts import draw  # matplotlib takes a while to load
 
-            if chart.slug in pictures or not re.fullmatch(r"[a-z0-9-]+", chart.slug):
+            if chart.slug in pictures or not PLAIN_SLUG.fullmatch(chart.slug):
                 raise ValueError(f"The chart slug {chart.slug!r} is repeated or not a plain name.")
             pictures[chart.slug] = draw(chart, palette)
     return pictures
@@ -111,7 +129,7 @@ def relative_address(path: str) -> str:
 
 def without_controls(value: object) -> object:
     """Make each plain string that a template writes printable. Markup is ours, and is kept."""
-    return printable(value) if type(value) is str else value
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
 @cache
@@ -124,7 +142,7 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for function in (in_base64, packed_steps, relative_address, group_by_type):
+    for function in (in_base64, packed_steps, relative_address, group_by_type, cited_by):
         environment.filters[function.__name__] = function
     environment.tests["game"] = lambda block: isinstance(block, ReplayBlock)
     return environment

@@ -1,5 +1,5 @@
 
-// The replay viewer. Each step comes ready to show, from reports/views/viewer.py.
+// The replay viewer. Each step comes ready to show, from reports/views/replay/viewer.py.
 
 const COLOUR_NAMES = { R: "red", G: "green", B: "blue", Y: "yellow" };
 const viewers = [];
@@ -58,11 +58,14 @@ class Viewer {
     const direction = move.startsWith("previous") ? -1 : 1;
     if (move.endsWith("turn")) return this.seek(direction, "deal", "end_turn", "end_round");
     if (move.endsWith("round")) return this.seek(direction, "deal");
-    return { start: 0, end: this.last, difference: this.difference }[move] ?? this.seek(direction);
+    const difference = Math.min(this.difference, this.last); // One game of a pair may end first.
+    return { start: 0, end: this.last, difference }[move] ?? this.seek(direction);
   }
 
   move(move) {
-    this.show(this.destination(move));
+    const inPair = (viewer) => viewer.root.dataset.pair === this.root.dataset.pair;
+    const moved = move === "difference" ? viewers.filter(inPair) : [this];
+    for (const viewer of moved) viewer.show(viewer.destination(move));
   }
 
   show(at) {
@@ -97,22 +100,28 @@ class Viewer {
       drawCards(place.querySelector(".hand"), step.hands[seat], step.drawn_by === seat && step.arrived);
     });
   }
+}
 
-  get heightInView() {
-    const { top, bottom } = this.root.getBoundingClientRect();
-    return Math.min(bottom, innerHeight) - Math.max(top, 0);
-  }
+function heightInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return Math.min(bottom, innerHeight) - Math.max(top, 0);
+}
+
+// A table keeps the focus once it is sorted, but needs the keys only while it can be seen to scroll.
+function scrollsByKeys(target) {
+  const box = target.closest(".scroll");
+  return box && box.scrollWidth > box.clientWidth && heightInView(box) > 0;
 }
 
 // Arrow keys go to the viewer in use or, if that is out of sight, to the one most in view.
 function viewerForKeys(target) {
-  const inView = viewers.filter((viewer) => viewer.heightInView > 0);
-  inView.sort((a, b) => b.heightInView - a.heightInView);
+  const inView = viewers.filter((viewer) => heightInView(viewer.root) > 0);
+  inView.sort((a, b) => heightInView(b.root) - heightInView(a.root));
   return inView.find((viewer) => viewer.root.contains(target)) ?? inView[0];
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest(".scroll")) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || scrollsByKeys(event.target)) return;
   const viewer = viewerForKeys(event.target);
   const by = event.shiftKey ? "-turn" : "";
   const ends = viewer?.root.contains(event.target) ? { Home: "start", End: "end" } : {};

@@ -36,4 +36,27 @@ function sortedRows(rows, column, numeric, order) {
   return [...known, ...rows.filter(unknown)];
 }
 
-document.querySelectorAll("table").forEach(makeSortable);
+// The columns that name a row stay put while the others scroll, unless they would hide too much.
+function pinRowNames(table) {
+  const box = table.parentElement;
+  const naming = [...table.tHead.rows[0].cells].slice(0, table.dataset.naming);
+  const pin = () => {
+    let left = 0;
+    naming.forEach((heading, column) => {
+      const right = left + heading.getBoundingClientRect().width;
+      const pinned = box.scrollWidth > box.clientWidth && right < 0.65 * box.clientWidth;
+      for (const row of table.rows) {
+        row.cells[column].classList.toggle("pinned", pinned);
+        row.cells[column].style.left = `${left}px`;
+      }
+      left = right;
+    });
+  };
+  new ResizeObserver(pin).observe(box);
+  box.addEventListener("scroll", () => box.classList.toggle("scrolled", box.scrollLeft > 0));
+}
+
+for (const table of document.querySelectorAll("table")) {
+  makeSortable(table);
+  pinRowNames(table);
+}

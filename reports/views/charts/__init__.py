@@ -13,7 +13,7 @@ from matplotlib.font_manager import fontManager
 from PIL import Image
 
 from reports.page import Chart, Curves, Distribution, Heatmap, Intervals
-from reports.views.charts import heatmap, layout, plots
+from reports.views.charts import heatmap, histograms, layout, plots
 from reports.views.palette import Palette
 
 STYLE_SHEET = Path(__file__).parents[1] / "assets" / "charts.mplstyle"
@@ -48,7 +48,7 @@ def figure_for(chart: Chart, palette: Palette) -> Figure:
         case Intervals():
             return plots.dot_plot(chart, palette)
         case Distribution():
-            return plots.histogram(chart, palette)
+            return histograms.histogram(chart, palette)
         case Curves():
             return plots.line_plot(chart, palette)
         case Heatmap():

@@ -6,10 +6,12 @@ from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.colors import CenteredNorm, LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.patheffects import withStroke
 
-from reports.page import Heatmap
+from reports.page import Heatmap, Outline
 from reports.views.charts import layout
-from reports.views.charts.layout import INK, MUTED, NARROW, WIDE
+from reports.views.charts.layout import INK, MUTED, NARROW, WIDE, LegendEntry
 from reports.views.charts.wrapping import text_height, text_width, wrap
 from reports.views.text import one_line
 
@@ -17,6 +19,7 @@ SMALL = 9  # points
 LABEL_WIDTH = 1.45
 BAR_HEIGHT = 0.11
 CELL_PADDING = 0.05  # round the text in a cell
+OUTLINE_INSET = 0.035
 MOST_WRITTEN = 400  # Text in any more cells is slow to draw and no help to read.
 SEQUENTIAL = LinearSegmentedColormap.from_list("sequential", ["#e4f0f4", "#5fa3bd", "#14355f"])
 DIVERGING = LinearSegmentedColormap.from_list("diverging", colormaps["PuOr"](np.linspace(0.1, 0.9)))
@@ -41,6 +44,8 @@ def heatmap(chart: Heatmap) -> Figure:
     label_grid(axes, chart, rows, width - margins)
     if has_room_for_text:
         write_cells(axes, mesh, values, chart.texts)
+    size = (width - margins) / len(chart.columns), height / len(rows)
+    layout.add_legend(panel, [draw_outline(axes, each, size) for each in chart.outlines])
     return layout.finish(panel)
 
 
@@ -72,6 +77,24 @@ def write_cells(axes: Axes, mesh: QuadMesh, values: np.ndarray, texts: list[list
         colour = "white" if brightness[row, column] < 0.52 else INK
         text = axes.text(column + 0.5, row + 0.5, one_line(texts[row][column]), in_layout=False)
         text.set(color=colour, size=SMALL, ha="center", va="center")
+
+
+def draw_outline(axes: Axes, outline: Outline, size: tuple[float, float]) -> LegendEntry:
+    """Frame cells of this width and height just inside their edges, and return the key to them."""
+    x, y = (min(OUTLINE_INSET / side, 0.15) for side in size)
+    for row, column in outline.cells:
+        frame = outline_box((column + x, row + y), 1 - 2 * x, 1 - 2 * y, outline.dashed)
+        frame.set_path_effects([withStroke(linewidth=3, foreground="white")])  # for dark cells
+        axes.add_artist(frame)
+    return outline.label, outline_box((0, 0), 1, 1, outline.dashed)
+
+
+def outline_box(
+    corner: tuple[float, float], width: float, height: float, dashed: bool
+) -> Rectangle:
+    box = Rectangle(corner, width, height, fill=False, edgecolor=INK, in_layout=False)
+    box.set(linewidth=1.1 if dashed else 1.7, linestyle=(0, (2.5, 2)) if dashed else "solid")
+    return box
 
 
 def label_grid(axes: Axes, chart: Heatmap, rows: list[str], width: float) -> None:

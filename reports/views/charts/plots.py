@@ -1,4 +1,4 @@
-"""Dot plots, histograms and line plots. Lengths are in inches unless they are marked."""
+"""Dot plots and line plots. Lengths are in inches unless they are marked."""
 
 import math
 from collections.abc import Sequence
@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.markers import CARETLEFT, CARETRIGHT
 
-from reports.page import Curves, Distribution, Intervals, Series
+from reports.page import Curves, Intervals, Series
 from reports.views.charts import layout
 from reports.views.charts.layout import GRID, INK, MUTED, NARROW, LegendEntry, as_array
 from reports.views.charts.wrapping import text_height, text_width, wrap
-from reports.views.palette import NEUTRAL, Palette, SeriesStyle
+from reports.views.palette import Palette, SeriesStyle
 
 PLOT_HEIGHT = 2.3
 PLOT_WIDTH = NARROW - 0.8  # what a numeric y axis leaves, at least
@@ -24,7 +24,6 @@ WRITTEN_SPACING = 0.14  # the same, where values are written beside them
 ARROW_ROOM = 0.58  # for such values, beyond an end of the scale
 SMALL = 8.5  # points
 TALL = 4.5  # A taller dot plot has its scale at the top as well.
-MOST_FILLED = 2  # More histograms than this tangle, and are drawn as lines through their bins.
 DOT_SIZE = 6  # points
 HIDDEN_INTERVALS = "The 95% intervals are narrower than the dots."
 
@@ -151,38 +150,6 @@ def dots_hide_intervals(chart: Intervals, units_per_inch: float) -> bool:
     _, lows, highs = np.hstack([values_and_bounds(series) for series in chart.series])
     widest = np.nan_to_num(highs - lows).max()
     return bool(0 < widest < units_per_inch * DOT_SIZE / 72)
-
-
-def histogram(chart: Distribution, palette: Palette) -> Figure:
-    """Draw the distributions over one another."""
-    shares = {name: np.nan_to_num(as_array(each)) for name, each in chart.shares.items()}
-    shares = {name: each for name, each in shares.items() if each.any()}
-    if not shares:
-        return layout.empty_figure(chart.title)
-    panel = layout.new_panel(chart.title, PLOT_HEIGHT)
-    axes, edges, entries = panel.subplots(), np.array(chart.edges), []
-    for name, each in shares.items():
-        # With no legend to explain them, dashes and colours other than a player's mean nothing.
-        plain = SeriesStyle(palette.players.get(name, NEUTRAL).colour)
-        style = palette[name] if len(chart.shares) > 1 else plain
-        entries.append((name, draw_histogram(axes, edges, each, style, len(shares))))
-    if len(chart.shares) > 1:
-        layout.add_legend(panel, entries)
-    axes.set_ylim(bottom=0)
-    set_x_numbers(axes, edges, margin=0.01, integer=True)
-    label_axes(axes, chart.axis, chart.share_axis, percent=True)
-    return layout.finish(panel)
-
-
-def draw_histogram(
-    axes: Axes, edges: np.ndarray, shares: np.ndarray, style: SeriesStyle, count: int
-) -> Line2D:
-    """Draw one of `count` overlaid histograms, and return its line for the legend."""
-    xs, ys = midpoints(edges), shares
-    if count <= MOST_FILLED or len(shares) == 1:
-        xs, ys = np.repeat(edges, 2), np.pad(np.repeat(shares, 2), 1)
-        axes.fill(xs, ys, color=style.colour, alpha=0.2 / count, linewidth=0)
-    return axes.plot(xs, ys, color=style.colour, dashes=style.dashes)[0]
 
 
 def line_plot(chart: Curves, palette: Palette) -> Figure:

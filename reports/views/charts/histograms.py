@@ -1,0 +1,126 @@
+"""Histograms with their quartiles: one or two overlaid, or more as small multiples.
+
+Lengths are in inches unless they are marked.
+"""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from reports.page import Distribution, Quartiles
+from reports.views.charts import layout
+from reports.views.charts.layout import GRID, INK, MUTED, NARROW, LegendEntry, as_array
+from reports.views.charts.plots import PLOT_HEIGHT, PLOT_WIDTH, set_x_numbers
+from reports.views.charts.wrapping import wrap
+from reports.views.palette import NEUTRAL, Palette, SeriesStyle
+
+MOST_OVERLAID = 2  # More histograms than this hide one another.
+MULTIPLES_HEIGHT = 2.9  # shared among the small multiples,
+LEAST_HEIGHT = 0.56  # but each has at least this
+STRIP_HEIGHT = 0.15  # under the bars, for one series' quartiles
+STRIP_WIDTH = 3.5  # points
+
+Shares = dict[str, np.ndarray]
+
+
+def histogram(chart: Distribution, palette: Palette) -> Figure:
+    """Draw the distributions on common axes, each with its quartiles under its bars."""
+    shares = {name: np.nan_to_num(as_array(each)) for name, each in chart.shares.items()}
+    shares = {name: each for name, each in shares.items() if each.any()}
+    if not shares:
+        return layout.empty_figure(chart.title)
+    arrange = overlaid if len(shares) <= MOST_OVERLAID else small_multiples
+    panel = arrange(chart, shares, palette)
+    for axes in panel.axes:
+        set_x_numbers(axes, np.array(chart.edges), margin=0.02, integer=True)
+    bin_width = chart.edges[1] - chart.edges[0]
+    panel.axes[-1].set_xlabel(wrap(f"{chart.axis} (each bar spans {bin_width:,g})", PLOT_WIDTH))
+    return layout.finish(panel)
+
+
+def overlaid(chart: Distribution, shares: Shares, palette: Palette) -> SubFigure:
+    """Draw the distributions over one another, in a single plot."""
+    panel = layout.new_panel(chart.title, PLOT_HEIGHT)
+    axes, named = panel.subplots(), len(chart.shares) > 1
+    strip = set_share_scale(axes, shares, PLOT_HEIGHT, strips=len(shares))
+    entries: list[LegendEntry] = []
+    for number, (name, each) in enumerate(shares.items()):
+        style = palette[name] if named else plain_style(name, palette)
+        outline = draw_bars(axes, chart.edges, each, style, opacity=0.3 / len(shares))
+        draw_quartiles(axes, chart.quartiles.get(name), -strip * (number + 0.55), style)
+        entries.append((name, outline))
+    layout.add_legend(panel, [*(entries if named else []), *quartile_key(chart)])
+    layout.name_y_axis(axes, chart.share_axis)
+    return panel
+
+
+def small_multiples(chart: Distribution, shares: Shares, palette: Palette) -> SubFigure:
+    """Draw each distribution in a plot of its own under its name, all to the same scales."""
+    height = max(LEAST_HEIGHT, MULTIPLES_HEIGHT / len(shares))
+    panel = layout.new_panel(chart.title, height * len(shares))
+    for axes, (name, each) in zip(panel.subplots(len(shares)), shares.items(), strict=True):
+        style = SeriesStyle(palette[name].colour)
+        strip = set_share_scale(axes, shares, height, strips=1)
+        draw_bars(axes, chart.edges, each, style, opacity=0.45)
+        draw_quartiles(axes, chart.quartiles.get(name), -strip * 0.55, style)
+        layout.name_y_axis(axes, wrap(name, NARROW - 2 * layout.MARGIN, max_lines=2))
+        axes.title.set_color(INK)
+        axes.grid(axis="x")
+    for axes in panel.axes[:-1]:
+        axes.tick_params("x", bottom=False, labelbottom=False)
+        axes.spines["bottom"].set_visible(False)
+    bars = (chart.share_axis, Patch(color=MUTED, alpha=0.45, linewidth=0))
+    layout.add_legend(panel, [bars, *quartile_key(chart)])
+    return panel
+
+
+def plain_style(name: str, palette: Palette) -> SeriesStyle:
+    """Style a lone series. With no legend, dashes and colours but a player's mean nothing."""
+    return SeriesStyle(palette.players.get(name, NEUTRAL).colour)
+
+
+def set_share_scale(axes: Axes, shares: Shares, height: float, strips: int) -> float:
+    """Scale the y axis to the tallest bar, with strips below zero. Return the depth of one."""
+    top = 1.05 * max(each.max() for each in shares.values())
+    strip = top * STRIP_HEIGHT / (height - strips * STRIP_HEIGHT)
+    axes.set_ylim(-strip * (strips + 0.15), top)
+    ticks = np.array(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, top))
+    axes.yaxis.set_major_formatter(layout.tick_format(ticks[1], percent=True))
+    ticks = ticks[ticks <= top]
+    axes.set_yticks(ticks if height >= PLOT_HEIGHT else ticks[[0, -1]])
+    axes.grid(axis="y", color=GRID)
+    return float(strip)
+
+
+def draw_bars(
+    axes: Axes, edges: list[float], shares: np.ndarray, style: SeriesStyle, opacity: float
+) -> Line2D:
+    """Draw a filled histogram, and return its outline for the legend."""
+    xs, ys = np.repeat(edges, 2), np.pad(np.repeat(shares, 2), 1)
+    axes.fill(xs, ys, color=style.colour, alpha=opacity, linewidth=0)
+    return axes.plot(xs, ys, color=style.colour, dashes=style.dashes, linewidth=1.2)[0]
+
+
+def draw_quartiles(axes: Axes, quartiles: Quartiles | None, y: float, style: SeriesStyle) -> None:
+    """Draw a line from the lower quartile to the upper, with a dot at the median."""
+    if quartiles:
+        lower, median, upper = quartiles
+        axes.add_line(middle_half([lower, upper], [y, y], style.colour))
+        axes.add_line(median_dot([median], [y]))
+
+
+def quartile_key(chart: Distribution) -> list[LegendEntry]:
+    if not chart.quartiles:
+        return []
+    return [("middle half", middle_half([], [], MUTED)), ("median", median_dot([], []))]
+
+
+def middle_half(xs: list[float], ys: list[float], colour: str) -> Line2D:
+    return Line2D(xs, ys, color=colour, linewidth=STRIP_WIDTH, solid_capstyle="butt")
+
+
+def median_dot(xs: list[float], ys: list[float]) -> Line2D:
+    return Line2D(xs, ys, linestyle="none", marker="o", ms=5.5, mfc="white", mec=INK, mew=1.2)
