@@ -2,13 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from reports.metrics import MetricValues, Pace, measure_all
-from reports.studies.skill import all_alike, best_player_win_rate, skill_table_win_rate
-from reports.studies.sweep.saved import CellSkillTable, CellTable, SettingValue
+from reports.metrics import METRICS, Metric, MetricValues, Pace, measure_all
+from reports.stats.statistic import UNKNOWN, Statistic
+from reports.studies.cautions import too_many_stalls
+from reports.studies.skill import all_alike, best_player, best_player_win_rate, skill_table_win_rate
+from reports.studies.sweep.saved import Axis, CellSkillTable, CellTable, SettingValue
 from reports.studies.tables import tables_with_games
-from simulator.config.values import settings_text
+from reports.wording import estimate_cell
+from simulator.config.values import settings_text, written
 from simulator.results.saved_study import PlayedTable, SavedStudy
+
+NOT_APPLICABLE, STALLED = "n/a", "stalled"
+WHY_LEFT_OUT = {
+    NOT_APPLICABLE: "the metric does not apply, and its value would be true by definition",
+    STALLED: "so many games stall that the figure would describe the limits and not the game",
+}
+
+
+class StrongPlayer(NamedTuple):
+    """The player whose wins measure the reward for skill, and the table where they do."""
+
+    table: PlayedTable
+    index_at_table: int
+    win_rate: Statistic
 
 
 @dataclass(frozen=True)
@@ -18,9 +36,29 @@ class SweepCell:
     settings: dict[str, SettingValue]
     table: PlayedTable
     metrics: MetricValues
+    strong: StrongPlayer
 
     def __str__(self) -> str:
         return settings_text(self.settings)
+
+    @property
+    def in_prose(self) -> str:
+        """The cell's settings for a sentence, where a pair of them needs brackets."""
+        return f"({self})" if len(self.settings) > 1 else str(self)
+
+    @property
+    def stalls(self) -> bool:
+        return too_many_stalls(self.metrics["unfinished"].value)
+
+    def left_out(self, metric: Metric) -> str:
+        """Say why a metric's value here would mislead, or return nothing if it would not."""
+        if not metric.applies(self.table):
+            return NOT_APPLICABLE
+        return STALLED if self.stalls and metric.group != METRICS["unfinished"].group else ""
+
+    def value(self, metric: Metric) -> Statistic:
+        """Return a metric's value for findings and charts, to which one left out is unknown."""
+        return UNKNOWN if self.left_out(metric) else self.metrics[metric.name]
 
 
 def read_cells(study: SavedStudy, pace: Pace) -> list[SweepCell]:
@@ -33,11 +71,30 @@ def read_cells(study: SavedStudy, pace: Pace) -> list[SweepCell]:
     cells = []
     for tags, table in played:
         if tags.cell in skill_tables:
-            strong = skill_table_win_rate(skill_tables[tags.cell])
+            beside = skill_tables[tags.cell]
+            strong = StrongPlayer(beside, 0, skill_table_win_rate(beside))
         else:
-            strong = best_player_win_rate(table, chosen_at=table)
-        cells.append(SweepCell(tags.settings, table, measure_all(table.tally, strong, pace)))
+            wins = best_player_win_rate(table, chosen_at=table)
+            strong = StrongPlayer(table, best_player(table), wins)
+        metrics = measure_all(table.tally, strong.win_rate, pace)
+        cells.append(SweepCell(tags.settings, table, metrics, strong))
     return cells
+
+
+def left_out_notes(cells: Sequence[SweepCell], metrics: Sequence[Metric]) -> dict[str, str]:
+    """Explain each mark that stands in for a value of these metrics in some cell."""
+    marks = {cell.left_out(metric) for cell in cells for metric in metrics}
+    return {mark: why for mark, why in WHY_LEFT_OUT.items() if mark in marks}
+
+
+def setting_values(cell: SweepCell, axes: Sequence[Axis]) -> tuple[str, ...]:
+    """Return a cell's value on each of these axes, as text so that it can be a key."""
+    return tuple(written(cell.settings[axis["key"]]) for axis in axes)
+
+
+def figure_text(statistic: Statistic, metric: Metric) -> str:
+    """Write a value exactly as the grids do, so that a reader can find it there."""
+    return estimate_cell(statistic.estimate, metric.is_rate).text
 
 
 def as_number(value: SettingValue) -> float | None:

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reports.metrics import METRICS, Metric
-from reports.page import Block, Curves, Estimate, Heatmap, Series
+from reports.page import Block, Curves, Estimate, Heatmap, Outline, Series
 from reports.studies.captions import setting_text
-from reports.studies.sweep.cells import SweepCell, as_numbers
+from reports.studies.sweep.cells import SweepCell, as_numbers, left_out_notes, setting_values
 from reports.studies.sweep.findings import headline
+from reports.studies.sweep.players import strong_players_note
 from reports.studies.sweep.responses import WIN_RATE, Response
 from reports.studies.sweep.saved import Axis, SettingValue, Target
-from reports.wording import format_value, metric_axis
+from reports.studies.sweep.targets import PERHAPS, SURELY, cells_with_status, judged_cells
+from reports.wording import estimate_cell, join_sentences, metric_axis
 from simulator.config.values import written
 
 MAX_CURVES = 6  # In one chart. A second setting with more values than this gets only the heatmap.
@@ -25,6 +27,7 @@ class Surface:
 
     metric: Metric
     title: str
+    caption: str
     axes: list[Axis]  # The one with more values is first, and runs across the chart.
     estimates: dict[tuple[str, ...], Estimate]  # By each axis's value, as text to be hashable.
     fair_share: float | None  # Only a player's win rate has one.
@@ -43,9 +46,11 @@ def response_charts(
     """Draw each featured metric as a heatmap, as curves, or as both."""
     charts: list[Block] = []
     for response in featured:
+        if not any(value.known for value in response.values):
+            continue
         surface = surface_of(cells, axes, response)
         if len(axes) == 2:
-            charts.append(heatmap_chart(surface))
+            charts.append(heatmap_chart(surface, target_outlines(cells, surface.axes, targets)))
         if len(axes) == 1 or len(surface.axes[1]["values"]) <= MAX_CURVES:
             charts.append(curves_chart(surface, targets))
     return charts
@@ -55,12 +60,20 @@ def surface_of(cells: Sequence[SweepCell], axes: Sequence[Axis], response: Respo
     """Arrange one metric's values by the settings of their cells."""
     longest_first = sorted(axes, key=lambda axis: -len(axis["values"]))
     estimates = {
-        tuple(written(cell.settings[axis["key"]]) for axis in longest_first): statistic.estimate
+        setting_values(cell, longest_first): statistic.estimate
         for cell, statistic in zip(cells, response.values, strict=True)
     }
     fair_share = 1 / len(cells[0].table.players) if response.metric.name == WIN_RATE else None
     title = headline(cells, axes, response)
-    return Surface(response.metric, title, longest_first, estimates, fair_share)
+    caption = caption_of(cells, axes, response.metric)
+    return Surface(response.metric, title, caption, longest_first, estimates, fair_share)
+
+
+def caption_of(cells: Sequence[SweepCell], axes: Sequence[Axis], metric: Metric) -> str:
+    """Define a metric, name its strong player if it has one, and account for any gaps."""
+    strong = strong_players_note(cells, axes) if metric is METRICS["skill"] else ""
+    gaps = (f"It is not drawn where {why}." for why in left_out_notes(cells, [metric]).values())
+    return join_sentences(metric.definition, strong, *gaps)
 
 
 def curves_chart(surface: Surface, targets: Sequence[Target]) -> Curves:
@@ -73,7 +86,7 @@ def curves_chart(surface: Surface, targets: Sequence[Target]) -> Curves:
         slug=metric.name.replace("_", "-"),
         title=surface.title,
         alt=f"{metric.label} against {across['key']}, with 95% bands. {surface.title}.",
-        caption=metric.definition,
+        caption=surface.caption,
         percent=metric.is_rate,
         x=x,
         series=curve_series(surface, x),
@@ -120,7 +133,23 @@ def guides(
     return reference, band
 
 
-def heatmap_chart(surface: Surface) -> Heatmap:
+def target_outlines(
+    cells: Sequence[SweepCell], axes: Sequence[Axis], targets: Sequence[Target]
+) -> list[Outline]:
+    """Frame the cells that meet all the targets. The first of the axes runs across."""
+    if not targets:
+        return []
+    columns, rows = ([written(value) for value in axis["values"]] for axis in axes)
+    wanted, outlines = "all targets" if len(targets) > 1 else "the target", []
+    for status in (SURELY, PERHAPS):
+        meeting = cells_with_status(judged_cells(cells, targets), targets, status)
+        places = (setting_values(cell, axes) for cell in meeting)
+        if framed := [(rows.index(y), columns.index(x)) for x, y in places]:
+            outlines.append(Outline(f"{status} meets {wanted}", framed, dashed=status == PERHAPS))
+    return outlines
+
+
+def heatmap_chart(surface: Surface, outlines: list[Outline]) -> Heatmap:
     """Draw a metric over two settings."""
     metric, (across, down) = surface.metric, surface.axes
     rows = [[surface.at(x, y) for x in across["values"]] for y in down["values"]]
@@ -128,14 +157,15 @@ def heatmap_chart(surface: Surface) -> Heatmap:
         slug=f"{metric.name.replace('_', '-')}-grid",
         title=surface.title,
         alt=f"{metric.label} for each {across['key']} and {down['key']}. {surface.title}.",
-        caption=metric.definition,
+        caption=surface.caption,
         percent=metric.is_rate,
         rows=[written(value) for value in down["values"]],
         columns=[written(value) for value in across["values"]],
         values=[[estimate.value for estimate in row] for row in rows],
-        texts=[[format_value(estimate, metric.is_rate) for estimate in row] for row in rows],
+        texts=[[estimate_cell(estimate, metric.is_rate).text for estimate in row] for row in rows],
         row_axis=down["key"],
         column_axis=across["key"],
         scale=metric_axis(metric),
         centre=surface.fair_share,
+        outlines=outlines,
     )

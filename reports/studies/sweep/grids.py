@@ -4,14 +4,30 @@ from collections.abc import Sequence
 
 from reports.metrics import METRICS, Metric
 from reports.page import Block, Cell, Grid
+from reports.stats.estimates import win_rate
+from reports.stats.statistic import Statistic
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.cautions import people_caution
 from reports.studies.skill import skill_lineup, skill_notes
-from reports.studies.sweep.cells import SweepCell, as_number
-from reports.studies.sweep.responses import Response
-from reports.studies.sweep.saved import CellSkillTable, SweepArguments, Target
-from reports.studies.sweep.targets import SURELY, cell_status
-from reports.wording import estimate_cell, join_sentences, metric_heading, prose_list
+from reports.studies.sweep.cells import (
+    NOT_APPLICABLE,
+    WHY_LEFT_OUT,
+    SweepCell,
+    as_number,
+    left_out_notes,
+)
+from reports.studies.sweep.players import lineup, opponents, player_name, strong_players_note
+from reports.studies.sweep.responses import Response, followed_player
+from reports.studies.sweep.saved import Axis, CellSkillTable, Target
+from reports.studies.sweep.slugs import OVERVIEW, STRONG_PLAYER, WINS, grid_of
+from reports.studies.sweep.targets import SURELY, TARGETS_NOTE, status_cell, targets_phrase
+from reports.wording import (
+    estimate_cell,
+    format_exact_share,
+    join_sentences,
+    metric_heading,
+    prose_list,
+)
 from simulator.config.values import written
 from simulator.results.saved_study import SavedStudy
 
@@ -22,50 +38,63 @@ OVERVIEW_METRICS = 3  # As many as fit a terminal. Every target gets a column re
 def overview_grid(
     study: SavedStudy,
     cells: Sequence[SweepCell],
+    axes: Sequence[Axis],
     featured: Sequence[Response],
     targets: Sequence[Target],
 ) -> Grid:
     """List the first few featured metrics for each cell, and whether it meets the targets."""
     shown = featured[: max(OVERVIEW_METRICS, len(targets))]
-    columns = [*cells[0].settings, *(metric_heading(response.metric) for response in shown)]
+    metrics = [response.metric for response in shown]
+    columns = [*cells[0].settings, *map(metric_heading, metrics)]
     if targets:
         columns.append("Meets target")
     rows = []
     for index, cell in enumerate(cells):
-        values = [estimate_cell(each.values[index].estimate, each.metric.is_rate) for each in shown]
+        values = [overview_cell(cell, each.metric, each.values[index]) for each in shown]
         rows.append(overview_row(cell, values, targets))
-    title, caption = overview_title(study, cells), overview_caption(study, shown)
-    return Grid(title, columns, rows, caption, in_terminal=len(rows) <= MAX_TERMINAL_ROWS)
+    sizes = prose_list(sorted({len(cell.table.players) for cell in cells}), "or")
+    return Grid(
+        f"Played by {lineup(cells[0].table, axes)}, at tables of {sizes}",
+        columns,
+        rows,
+        overview_caption(study, cells, axes, metrics, targets),
+        in_terminal=len(rows) <= MAX_TERMINAL_ROWS,
+        slug=OVERVIEW,
+    )
+
+
+def overview_cell(cell: SweepCell, metric: Metric, value: Statistic) -> Cell:
+    reason = cell.left_out(metric)
+    return Cell(reason) if reason else estimate_cell(value.estimate, metric.is_rate)
 
 
 def overview_row(cell: SweepCell, values: list[Cell], targets: Sequence[Target]) -> list[Cell]:
     """Put a cell's settings before its values, in bold if it surely meets the targets."""
     if not targets:
         return [*setting_cells(cell), *values]
-    status = cell_status(cell, targets)
-    return [*setting_cells(cell, strong=status == SURELY), *values, Cell(status)]
+    status = status_cell(cell, targets)
+    return [*setting_cells(cell, strong=status.text == SURELY), *values, status]
 
 
-def overview_title(study: SavedStudy, cells: Sequence[SweepCell]) -> str:
-    """Say who played, and at tables of what sizes.
-
-    A player is called by the spec that was given, since their name at a table may hold a swept
-    value. A player who was given a label keeps it.
-    """
-    table_names = cells[0].table.names
-    specs = SweepArguments.from_json(study.arguments).play
-    names = dict(zip(specs, table_names, strict=False))
-    players = [names.get(spec, spec) if "label=" in spec else spec for spec in specs]
-    sizes = sorted({len(cell.table.players) for cell in cells})
-    return f"Played by {prose_list(players)}, at tables of {prose_list(sizes, 'or')}"
-
-
-def overview_caption(study: SavedStudy, shown: Sequence[Response]) -> str:
-    """Explain the ranges, the skill tables if skill is shown, and any assumed players."""
+def overview_caption(
+    study: SavedStudy,
+    cells: Sequence[SweepCell],
+    axes: Sequence[Axis],
+    metrics: Sequence[Metric],
+    targets: Sequence[Target],
+) -> str:
+    """Explain the ranges, any targets, gaps and skill, and any assumed players."""
     notes = [INTERVALS_NOTE]
-    if any(response.metric is METRICS["skill"] for response in shown):
-        notes += skill_table_notes(study)
+    if targets:
+        notes += [f"Wanted: {targets_phrase(targets)}.", TARGETS_NOTE]
+    notes += [mark_note(mark) for mark in left_out_notes(cells, metrics)]
+    if METRICS["skill"] in metrics:
+        notes += skill_table_notes(study) or [strong_players_note(cells, axes)]
     return join_sentences(*notes, people_caution(study.tables))
+
+
+def mark_note(mark: str) -> str:
+    return f"“{mark}” means that {WHY_LEFT_OUT[mark]}."
 
 
 def skill_table_notes(study: SavedStudy) -> list[str]:
@@ -78,21 +107,63 @@ def setting_cells(cell: SweepCell, strong: bool = False) -> list[Cell]:
     return [Cell(written(value), as_number(value), strong=strong) for value in values]
 
 
+def win_grids(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> list[Block]:
+    """List each player's wins if one is followed, and the strong player's if they are known."""
+    grids: list[Block] = []
+    if followed_player(cells, axes) is not None:
+        grids.append(wins_grid(cells, axes))
+    if measured := [cell for cell in cells if cell.strong.win_rate.known]:
+        grids.append(strong_player_grid(measured, axes))
+    return grids
+
+
+def wins_grid(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> Grid:
+    """List every player's win rate in each cell. All the cells have tables of one size."""
+    players = range(len(cells[0].table.players))
+    names = [player_name(cells[0].table, player, axes) for player in players]
+    rows = [
+        setting_cells(cell)
+        + [estimate_cell(win_rate(cell.table.tally, player).estimate, True) for player in players]
+        for cell in cells
+    ]
+    return Grid("Share of games won", [*cells[0].settings, *names], rows, INTERVALS_NOTE, slug=WINS)
+
+
+def strong_player_grid(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> Grid:
+    """List the real win rates that the reward for skill is made from."""
+    rows = []
+    for cell in cells:
+        table, index, wins = cell.strong
+        fair = 1 / len(table.players)
+        who = Cell(player_name(table, index, axes), note=f"playing {opponents(table, index, axes)}")
+        figures = estimate_cell(wins.estimate, True), Cell(format_exact_share(fair), fair)
+        rows.append([*setting_cells(cell), *figures, who])
+    columns = [*cells[0].settings, "Wins", "Fair share", "Strong player"]
+    caption = join_sentences("Reward for skill is made from these win rates.", INTERVALS_NOTE)
+    return Grid("How often the strong player wins", columns, rows, caption, slug=STRONG_PLAYER)
+
+
 def metric_grids(cells: Sequence[SweepCell]) -> list[Block]:
-    """List every metric that is known in any cell, in a grid for each group of metrics."""
+    """List every metric that applies and is known in any cell, in a grid for each group."""
     by_group: dict[str, list[Metric]] = {}
     for metric in METRICS.values():
-        if any(cell.metrics[metric.name].known for cell in cells):
+        if any(metric.applies(cell.table) and cell.metrics[metric.name].known for cell in cells):
             by_group.setdefault(metric.group, []).append(metric)
     return [group_grid(group, metrics, cells) for group, metrics in by_group.items()]
 
 
 def group_grid(group: str, metrics: Sequence[Metric], cells: Sequence[SweepCell]) -> Grid:
     """List one group of metrics for each cell, with their definitions as the caption."""
-    rows = [
-        setting_cells(cell)
-        + [estimate_cell(cell.metrics[metric.name].estimate, metric.is_rate) for metric in metrics]
-        for cell in cells
-    ]
-    caption = join_sentences(*(f"{metric.label}: {metric.definition}" for metric in metrics))
-    return Grid(group, [*cells[0].settings, *map(metric_heading, metrics)], rows, caption)
+    rows = [setting_cells(cell) + [group_cell(cell, each) for each in metrics] for cell in cells]
+    notes = [f"{metric.label}: {metric.definition}" for metric in metrics]
+    if NOT_APPLICABLE in left_out_notes(cells, metrics):
+        notes.append(mark_note(NOT_APPLICABLE))
+    columns = [*cells[0].settings, *map(metric_heading, metrics)]
+    return Grid(group, columns, rows, join_sentences(*notes), slug=grid_of(metrics[0]))
+
+
+def group_cell(cell: SweepCell, metric: Metric) -> Cell:
+    """Give a metric's value wherever it applies, however many games stalled."""
+    if not metric.applies(cell.table):
+        return Cell(NOT_APPLICABLE)
+    return estimate_cell(cell.metrics[metric.name].estimate, metric.is_rate)

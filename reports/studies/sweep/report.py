@@ -8,18 +8,20 @@ import pandas as pd
 from reports.analysis import Analysis
 from reports.frames import Row, to_frame
 from reports.metrics import MetricValues, Pace
-from reports.page import Page, Section
+from reports.page import Finding, Page, Section
 from reports.studies.captions import NOTHING_PLAYED, pace_note, subtitle
 from reports.studies.closing import BASELINE_RULES, finish_analysis
 from reports.studies.sweep.cells import SweepCell, read_cells
 from reports.studies.sweep.charts import response_charts
 from reports.studies.sweep.findings import response_findings
-from reports.studies.sweep.grids import metric_grids, overview_grid, skill_table_notes
+from reports.studies.sweep.grids import metric_grids, overview_grid, skill_table_notes, win_grids
+from reports.studies.sweep.players import lineup
 from reports.studies.sweep.responses import featured_responses, measure_responses
 from reports.studies.sweep.saved import Axis, SettingValue, SweepArguments, Target, notes_of
 from reports.studies.sweep.targets import (
     PERHAPS,
     SURELY,
+    TARGETS_NOTE,
     TargetStatus,
     cell_status,
     cells_with_status,
@@ -33,10 +35,6 @@ from simulator.results.saved_study import SavedStudy
 METHOD = (
     "A metric is said to respond only when its range over the settings is shown to exceed the "
     "smallest change that matters, allowing for the extremes having been picked from all the cells."
-)
-TARGETS_NOTE = (
-    "A setting surely meets a target when the whole 95% interval lies within it, and perhaps does "
-    "when the interval straddles a bound."
 )
 
 
@@ -146,13 +144,17 @@ def build_page(
     swept = prose_list(axis["key"] for axis in axes) or "its settings"
     title = f"DOS: how the game responds to {swept}"
     if not cells:
-        return Page(title, subtitle(study), [NOTHING_PLAYED], sections=[])
+        return Page(title, subtitle(study), [Finding(NOTHING_PLAYED)], sections=[])
     responses = measure_responses(cells, axes)
     featured = featured_responses(cells, responses, targets)
     findings = [*target_findings(cells, targets), *response_findings(cells, axes, responses)]
     sections = [
-        Section("The settings", [overview_grid(study, cells, featured, targets)]),
+        Section("The settings", [overview_grid(study, cells, axes, featured, targets)]),
         Section("How the game responds", response_charts(cells, axes, featured, targets)),
+        Section("Who wins", win_grids(cells, axes)),
         Section("Every metric", metric_grids(cells)),
     ]
-    return Page(title, subtitle(study), findings, sections, players=cells[0].table.names)
+    played_by = f"Played by {lineup(cells[0].table, axes)}"
+    return Page(
+        title, subtitle(study, played_by), [*findings], sections, players=cells[0].table.names
+    )

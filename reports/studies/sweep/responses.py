@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import comb
 
 from reports.metrics import METRICS, Metric
 from reports.stats.estimates import win_rate
-from reports.stats.statistic import Statistic
+from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import (
     HIGHER,
     SAME,
@@ -18,6 +19,7 @@ from reports.stats.verdicts import (
 )
 from reports.studies.skill import all_alike
 from reports.studies.sweep.cells import SweepCell
+from reports.studies.sweep.players import player_name, swept_settings, wins_measure_skill
 from reports.studies.sweep.saved import Axis, Target
 
 WIN_RATE = "win_rate"  # The name of a metric that only a sweep has: one player's share of games.
@@ -25,7 +27,11 @@ MAX_FEATURED = 10
 
 # The table size may be what is swept, so the starter's edges stand in for the starter's wins.
 RESTATED_METRICS = {metric.restates for metric in METRICS.values()}
-SWEPT_METRICS = [metric for metric in METRICS.values() if metric.name not in RESTATED_METRICS]
+# Who starts a round depends on who won the last, so this mixes up starting with being weaker.
+CONFOUNDED_METRICS = {"starter_edge_round"}
+SWEPT_METRICS = [
+    metric for name, metric in METRICS.items() if name not in RESTATED_METRICS | CONFOUNDED_METRICS
+]
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,7 @@ class Response:
     metric: Metric
     values: list[Statistic]  # One for each cell.
     verdict: Verdict  # On the change from its lowest cell to its highest: HIGHER if that matters.
+    is_judged: bool = True  # One that is not is shown all the same, with no claim made of it.
 
     @property
     def extreme_cells(self) -> tuple[int, int]:
@@ -56,14 +63,21 @@ def extreme_indices(values: Sequence[Statistic]) -> tuple[int, int]:
 
 
 def measure_responses(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> list[Response]:
-    """Judge every metric that is known in any cell: a player's wins first, and then the rest."""
-    curves = [(metric, [cell.metrics[metric.name] for cell in cells]) for metric in SWEPT_METRICS]
+    """Judge every metric that has a range over the cells: a player's wins, and then the rest."""
+    unfit = [] if wins_measure_skill(cells, axes) else [METRICS["skill"]]
+    metrics = [metric for metric in SWEPT_METRICS if metric not in unfit]
+    curves = [(metric, [cell.value(metric) for cell in cells]) for metric in metrics]
     if (player := followed_player(cells, axes)) is not None:
-        wins = [win_rate(cell.table.tally, player) for cell in cells]
-        curves.insert(0, (win_rate_metric(cells[0].table.names[player], player), wins))
-    curves = [(metric, values) for metric, values in curves if any(each.known for each in values)]
+        wins = [UNKNOWN if cell.stalls else win_rate(cell.table.tally, player) for cell in cells]
+        curves.insert(0, (win_rate_metric(player_name(cells[0].table, player, axes), player), wins))
+    fewest = min(2, len(cells))
+    curves = [(metric, values) for metric, values in curves if count_known(values) >= fewest]
     judged = verdicts([range_claim(values, metric.band) for metric, values in curves])
     return [Response(*curve, verdict) for curve, verdict in zip(curves, judged, strict=True)]
+
+
+def count_known(values: Sequence[Statistic]) -> int:
+    return sum(value.known for value in values)
 
 
 def range_claim(values: Sequence[Statistic], band: Band) -> Claim:
@@ -72,13 +86,13 @@ def range_claim(values: Sequence[Statistic], band: Band) -> Claim:
     Those two were picked as the furthest apart of all pairs, so a claim that they differ has its
     p-value multiplied by the number of pairs (Bonferroni's correction).
     """
-    if len(values) < 2:
+    if count_known(values) < 2:
         return Claim(UNDECIDED, 1.0)
     lowest, highest = extreme_indices(values)
     claim = change_claim(values[lowest], values[highest], band)
     if claim.verdict == SAME:
         return claim
-    pairs = len(values) * (len(values) - 1) / 2
+    pairs = comb(count_known(values), 2)
     return Claim(claim.verdict, min(1.0, claim.p_value * pairs))
 
 
@@ -90,8 +104,7 @@ def followed_player(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> int | N
     sizes = {len(cell.table.players) for cell in cells}
     if len(sizes) != 1 or all(all_alike(cell.table) for cell in cells):
         return None
-    prefixes = [axis["key"].split(".")[0] for axis in axes]  # "2.slip" is the second player's.
-    return next((int(prefix) - 1 for prefix in prefixes if prefix.isdigit()), 0)
+    return next((player for player, _ in swept_settings(axes)), 0)
 
 
 def win_rate_metric(name: str, player: int) -> Metric:
@@ -99,7 +112,7 @@ def win_rate_metric(name: str, player: int) -> Metric:
     return Metric(
         name=WIN_RATE,
         group="Skill",
-        label=f"Wins of player {player + 1} ({name})",
+        label=f"Wins of player {player + 1}, {name}",
         definition="The share of all games that this player wins.",
         unit="% of games",
         measure=lambda inputs: win_rate(inputs.tally, player),
@@ -114,10 +127,9 @@ def featured_responses(
     """Choose what to chart: the targets, then wins, playing time and skill, then the strongest."""
     by_name = {response.metric.name: response for response in responses}
     wanted = [target["metric"] for target in targets]
-    for name in wanted:  # A target may be on a metric that is not among SWEPT_METRICS.
-        values = [cell.metrics[name] for cell in cells]
-        if any(value.known for value in values):
-            by_name.setdefault(name, Response(METRICS[name], values, UNDECIDED))
+    for name in [*wanted, "minutes"]:  # These are shown even if they were not judged.
+        values = [cell.value(METRICS[name]) for cell in cells]
+        by_name.setdefault(name, Response(METRICS[name], values, UNDECIDED, is_judged=False))
     by_importance = sorted(responses, key=lambda response: -response.importance)
     strongest = [response.metric.name for response in by_importance if response.importance]
     names = dict.fromkeys([*wanted, WIN_RATE, "minutes", "skill", *strongest])

@@ -21,6 +21,7 @@ MOST_OVERLAID = 2  # More histograms than this hide one another.
 MULTIPLES_HEIGHT = 2.9  # shared among the small multiples,
 LEAST_HEIGHT = 0.56  # but each has at least this
 STRIP_HEIGHT = 0.15  # under the bars, for one series' quartiles
+SPIKE = 2.5  # A first bar this many times the height of the rest is cut short.
 STRIP_WIDTH = 3.5  # points
 
 Shares = dict[str, np.ndarray]
@@ -51,6 +52,7 @@ def overlaid(chart: Distribution, shares: Shares, palette: Palette) -> SubFigure
         style = palette[name] if named else plain_style(name, palette)
         outline = draw_bars(axes, chart.edges, each, style, opacity=0.3 / len(shares))
         draw_quartiles(axes, chart.quartiles.get(name), -strip * (number + 0.55), style)
+        label_cut_bar(axes, chart.edges, each[0], name if named else "", line=number)
         entries.append((name, outline))
     layout.add_legend(panel, [*(entries if named else []), *quartile_key(chart)])
     layout.name_y_axis(axes, chart.share_axis)
@@ -66,6 +68,7 @@ def small_multiples(chart: Distribution, shares: Shares, palette: Palette) -> Su
         strip = set_share_scale(axes, shares, height, strips=1)
         draw_bars(axes, chart.edges, each, style, opacity=0.45)
         draw_quartiles(axes, chart.quartiles.get(name), -strip * 0.55, style)
+        label_cut_bar(axes, chart.edges, each[0])
         layout.name_y_axis(axes, wrap(name, NARROW - 2 * layout.MARGIN, max_lines=2))
         axes.title.set_color(INK)
         axes.grid(axis="x")
@@ -82,9 +85,32 @@ def plain_style(name: str, palette: Palette) -> SeriesStyle:
     return SeriesStyle(palette.players.get(name, NEUTRAL).colour)
 
 
+def scale_top(shares: Shares) -> float:
+    """Choose the top of the scale. A spike at the start, of scores of 0, may go past it."""
+    first = max(each[0] for each in shares.values())
+    rest = max(each[1:].max(initial=0) for each in shares.values())
+    return float(1.4 * rest if first > SPIKE * rest > 0 else 1.05 * max(first, rest))
+
+
+def label_cut_bar(
+    axes: Axes, edges: list[float], share: float, name: str = "", line: int = 0
+) -> None:
+    """Write the first bar's share beside its top, if it goes past the top of the scale."""
+    top = axes.get_ylim()[1]
+    if share > top:
+        text = f"↑ {share:.0%} {name}".rstrip()
+        label = axes.annotate(
+            wrap(text, PLOT_WIDTH / 2, 1),
+            (edges[1], top),
+            (3, -11 * line),
+            textcoords="offset points",
+        )
+        label.set(size=9, va="top", in_layout=False)
+
+
 def set_share_scale(axes: Axes, shares: Shares, height: float, strips: int) -> float:
-    """Scale the y axis to the tallest bar, with strips below zero. Return the depth of one."""
-    top = 1.05 * max(each.max() for each in shares.values())
+    """Scale the y axis to the bars, with strips below zero. Return the depth of one."""
+    top = scale_top(shares)
     strip = top * STRIP_HEIGHT / (height - strips * STRIP_HEIGHT)
     axes.set_ylim(-strip * (strips + 0.15), top)
     ticks = np.array(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, top))

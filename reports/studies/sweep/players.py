@@ -1,0 +1,74 @@
+"""Names a sweep's players, with their handicaps and traits apart from those that are swept."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reports.studies.naming import full_name, handicaps_of, settings_of
+from reports.studies.sweep.cells import SweepCell
+from reports.studies.sweep.saved import Axis
+from reports.wording import prose_list
+from simulator.results.saved_study import Entrant, PlayedTable, Settings
+
+
+def swept_settings(axes: Sequence[Axis]) -> list[tuple[int, str]]:
+    """List the players' settings that are swept, each with its player's index: "2.slip" has 1."""
+    parts = (axis["key"].partition(".") for axis in axes)
+    return [(int(place) - 1, key) for place, _, key in parts if place.isdigit()]
+
+
+def player_name(table: PlayedTable, index: int, axes: Sequence[Axis]) -> str:
+    """Name a player in a way that holds in every cell."""
+    swept = {key for place, key in swept_settings(axes) if place == index}
+    return full_name(without_settings(table.players[index], swept))
+
+
+def without_settings(player: Entrant, keys: set[str]) -> Entrant:
+    def others(settings: dict[str, float]) -> dict[str, float]:
+        return {key: value for key, value in settings.items() if key not in keys}
+
+    own = settings_of(player)
+    return replace(
+        player, settings=Settings(traits=others(own["traits"]), changes=others(own["changes"]))
+    )
+
+
+def lineup(table: PlayedTable, axes: Sequence[Axis]) -> str:
+    """List a table's players, leaving out any who only repeat an earlier one."""
+    swept = swept_settings(axes)
+    names: dict[str, str] = {}
+    for index, player in enumerate(table.players):
+        kind = f"{index}" if any(place == index for place, _ in swept) else player.identity
+        names.setdefault(kind, player_name(table, index, axes))
+    return prose_list(names.values())
+
+
+def opponents(table: PlayedTable, index: int, axes: Sequence[Axis]) -> str:
+    """List the others at a player's table, each kind of them once."""
+    names: dict[str, str] = {}
+    for other, player in enumerate(table.players):
+        if other != index:
+            names.setdefault(player.identity, player_name(table, other, axes))
+    return prose_list(names.values())
+
+
+def strong_player_phrase(cell: SweepCell, axes: Sequence[Axis]) -> str:
+    """Say whose wins measure skill in a cell, and against whom: "tuned, playing casual,"."""
+    table, index = cell.strong.table, cell.strong.index_at_table
+    return f"{player_name(table, index, axes)}, playing {opponents(table, index, axes)},"
+
+
+def strong_players_note(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> str:
+    """Say in a sentence who the strong player is, in all the cells that have one."""
+    measured = [cell.strong for cell in cells if cell.strong.win_rate.known]
+    names = dict.fromkeys(player_name(each.table, each.index_at_table, axes) for each in measured)
+    varies = ", depending on the setting" if len(names) > 1 else ""
+    return f"The strong player is {prose_list(names, 'or')}{varies}."
+
+
+def wins_measure_skill(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> bool:
+    """Say whether a change in the strong player's wins is a change in the reward for skill.
+
+    It is not if someone has a handicap, or if the sweep changes a player and not the game.
+    """
+    players = (player for cell in cells for player in cell.table.players)
+    return not swept_settings(axes) and not any(map(handicaps_of, players))
