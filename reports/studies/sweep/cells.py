@@ -16,7 +16,7 @@ from simulator.results.saved_study import PlayedTable, SavedStudy
 
 NOT_APPLICABLE, STALLED = "n/a", "stalled"
 WHY_LEFT_OUT = {
-    NOT_APPLICABLE: "the metric does not apply, and its value would be true by definition",
+    NOT_APPLICABLE: "the metric does not apply to the rules and players",
     STALLED: "so many games stall that the figure would describe the limits and not the game",
 }
 

@@ -16,7 +16,7 @@ from reports.studies.sweep.cells import (
     as_number,
     left_out_notes,
 )
-from reports.studies.sweep.players import lineup, opponents, player_name, strong_players_note
+from reports.studies.sweep.players import lineup, player_name, strong_players_note
 from reports.studies.sweep.responses import Response, followed_player
 from reports.studies.sweep.saved import Axis, CellSkillTable, Target
 from reports.studies.sweep.slugs import OVERVIEW, STRONG_PLAYER, WINS, grid_of
@@ -135,7 +135,7 @@ def strong_player_grid(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> Grid
     for cell in cells:
         table, index, wins = cell.strong
         fair = 1 / len(table.players)
-        who = Cell(player_name(table, index, axes), note=f"playing {opponents(table, index, axes)}")
+        who = Cell(player_name(table, index, axes), note=f"playing {lineup(table, axes, index)}")
         figures = estimate_cell(wins.estimate, True), Cell(format_exact_share(fair), fair)
         rows.append([*setting_cells(cell), *figures, who])
     columns = [*cells[0].settings, "Wins", "Fair share", "Strong player"]

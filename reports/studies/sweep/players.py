@@ -1,5 +1,6 @@
 """Names a sweep's players, with their handicaps and traits apart from those that are swept."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,6 +9,8 @@ from reports.studies.sweep.cells import SweepCell
 from reports.studies.sweep.saved import Axis
 from reports.wording import prose_list
 from simulator.results.saved_study import Entrant, PlayedTable, Settings
+
+COPY_NUMBER = re.compile(r" \(\d+\)$")  # "casual (2)"
 
 
 def swept_settings(axes: Sequence[Axis]) -> list[tuple[int, str]]:
@@ -32,29 +35,18 @@ def without_settings(player: Entrant, keys: set[str]) -> Entrant:
     )
 
 
-def lineup(table: PlayedTable, axes: Sequence[Axis]) -> str:
-    """List a table's players, leaving out any who only repeat an earlier one."""
-    swept = swept_settings(axes)
-    names: dict[str, str] = {}
-    for index, player in enumerate(table.players):
-        kind = f"{index}" if any(place == index for place, _ in swept) else player.identity
-        names.setdefault(kind, player_name(table, index, axes))
-    return prose_list(names.values())
-
-
-def opponents(table: PlayedTable, index: int, axes: Sequence[Axis]) -> str:
-    """List the others at a player's table, each kind of them once."""
-    names: dict[str, str] = {}
-    for other, player in enumerate(table.players):
-        if other != index:
-            names.setdefault(player.identity, player_name(table, other, axes))
-    return prose_list(names.values())
+def lineup(table: PlayedTable, axes: Sequence[Axis], leaving_out: int | None = None) -> str:
+    """List the kinds of player at a table, each once however many seats it has."""
+    players = [replace(each, name=COPY_NUMBER.sub("", each.name)) for each in table.players]
+    unnumbered = replace(table, players=players)
+    seated = (index for index in range(len(players)) if index != leaving_out)
+    return prose_list(dict.fromkeys(player_name(unnumbered, index, axes) for index in seated))
 
 
 def strong_player_phrase(cell: SweepCell, axes: Sequence[Axis]) -> str:
     """Say whose wins measure skill in a cell, and against whom: "tuned, playing casual,"."""
     table, index = cell.strong.table, cell.strong.index_at_table
-    return f"{player_name(table, index, axes)}, playing {opponents(table, index, axes)},"
+    return f"{player_name(table, index, axes)}, playing {lineup(table, axes, index)},"
 
 
 def strong_players_note(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> str:

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 
 from reports.page import Finding
+from reports.stats.estimates import ratio
+from reports.stats.statistic import ALPHA, Statistic
+from reports.stats.verdicts import SAME, Band, change_claim
 from reports.studies.sweep.cells import SweepCell, setting_values
 from reports.studies.sweep.players import lineup
 from reports.studies.sweep.saved import Axis
@@ -13,6 +16,8 @@ from simulator.rules.options import OPTIONS
 
 # Cells play the same deals. If these counts agree in every bucket, they played the same games.
 OUTCOMES = ("game.turns", "game.rounds", "game.points", "player.wins", "player.turns")
+SAME_LAYS = Band(0, 0.03)
+ELSEWHERE = "It may still matter with other players or other rules."
 
 
 def outcomes(cell: SweepCell) -> bytes:
@@ -25,11 +30,35 @@ def changes_no_game(cells: Sequence[SweepCell]) -> bool:
 
 def unused_findings(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> list[Finding]:
     """Say of each setting which of its values gave the very same games, if any did."""
-    return [
-        unused_finding(axis["key"], values, lineup(cells[0].table, axes))
-        for axis in axes
-        if len(values := values_alike(cells, axes, axis)) > 1
-    ]
+    findings, players = [], lineup(cells[0].table, axes)
+    for axis in axes:
+        if len(values := values_alike(cells, axes, axis)) > 1:
+            findings.append(unused_finding(axis["key"], values, players))
+        elif axis["key"] == "bonus_lay" and lays_alike(cells, axes):
+            text = (
+                f"These players ({players}) seldom if ever decline a lay, so bonus_lay=optional is "
+                f"a rule that they do not use. {ELSEWHERE}"
+            )
+            findings.append(Finding(text, [OVERVIEW]))
+    return findings
+
+
+def lays_alike(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> bool:
+    """Say whether making lays optional is shown to leave as many lays for each match made.
+
+    Merely having the choice uses up a player's random numbers, so those who make mistakes play
+    different games even if they never decline.
+    """
+    others = [axis for axis in axes if axis["key"] != "bonus_lay"]
+    pairs: dict[tuple[str, ...], list[Statistic]] = {}
+    for cell in cells:
+        tally = cell.table.tally
+        lays, matches = (tally[f"player.{name}"].sum(axis=1) for name in ("lays", "matches"))
+        pairs.setdefault(setting_values(cell, others), []).append(ratio(lays, matches, tally.deals))
+    if any(len(pair) != 2 for pair in pairs.values()):
+        return False
+    claims = (change_claim(one, other, SAME_LAYS) for one, other in pairs.values())
+    return all(claim.verdict == SAME and claim.p_value < ALPHA for claim in claims)
 
 
 def values_alike(cells: Sequence[SweepCell], axes: Sequence[Axis], axis: Axis) -> list[str]:
@@ -48,7 +77,7 @@ def values_alike(cells: Sequence[SweepCell], axes: Sequence[Axis], axis: Axis) -
 def unused_finding(key: str, values: Sequence[str], players: str) -> Finding:
     what = "rule" if key in OPTIONS else "setting"
     text = (
-        f"Whether {key} is {prose_list(values, 'or')} changed no game played by {players}, because "
-        f"these players never used that difference in the {what}. It may still matter to others."
+        f"Whether {key} is {prose_list(values, 'or')} changed no game between these players "
+        f"({players}), because they never used that difference in the {what}. {ELSEWHERE}"
     )
     return Finding(text, [OVERVIEW])

@@ -13,6 +13,7 @@ from reports.page import (
     Intervals,
     Link,
     Page,
+    Quartiles,
     ReplayBlock,
     Section,
     Series,
@@ -121,9 +122,15 @@ def histogram(names, slug="histogram"):
         name: [math.exp(-(((x - 8 - i) / 5) ** 2)) / 9 for x in range(30)]
         for i, name in enumerate(names)
     }
+    quartiles = {name: Quartiles(55 + i, 80 + i, 110 + i) for i, name in enumerate(names)}
     edges = [10 * x for x in range(31)]
     return Distribution(
-        **titled(slug), edges=edges, shares=shares, axis="points", share_axis="share of rounds"
+        **titled(slug),
+        edges=edges,
+        shares=shares,
+        axis="points",
+        share_axis="share of rounds",
+        quartiles=quartiles,
     )
 
 

@@ -2,11 +2,13 @@
 
 import json
 import shutil
+import subprocess
 from contextlib import contextmanager
 
 import pytest
 
 import dossim
+from reports.page import Cell, Finding, Grid, ReplayBlock
 from reports.views import html
 from tests.reports.views import samples
 
@@ -149,3 +151,63 @@ def test_a_wide_table_fits_on_paper(browser, sample):
         page.emulate_media(media="print")
         assert page.evaluate("document.documentElement.scrollWidth") <= 688
         expect(page.locator(".controls").first).to_be_hidden()
+
+
+def written(tmp_path, *blocks, findings=()):
+    path = tmp_path / "report.html"
+    path.write_bytes(html.render(samples.page_of(*blocks, findings=findings))["report.html"])
+    return path
+
+
+def two_settings(rows):
+    settings = [[Cell(f"{n // 2}", n // 2), Cell(f"{n % 2}", n % 2)] for n in range(rows)]
+    figures = [samples.rate_cell(0.25)] * 8
+    columns = ["players", "target_score", *(f"Metric{n}" for n in range(8))]
+    return Grid("Wide", columns, [row + figures for row in settings], slug="wide")
+
+
+def test_arrow_keys_step_a_replay_after_a_table_is_sorted(browser, tmp_path):
+    path = written(tmp_path, samples.rates_table(["a", "b"]), ReplayBlock("Game", samples.replay()))
+    with opened(browser, path) as page:
+        page.get_by_role("button", name="Wins").click()
+        page.keyboard.press("ArrowRight")
+        assert step(page.locator(".replay")) == 1
+
+
+def test_the_first_difference_moves_both_games_of_its_pair_and_no_others(browser, tmp_path):
+    marks = [(None, 7), (None, 7), (None, 5), (4, 5)]  # The last game stops short of it.
+    games = [ReplayBlock("Game", samples.replay(keep=keep), mark) for keep, mark in marks]
+    with opened(browser, written(tmp_path, *games)) as page:
+        viewers = page.locator(".replay").all()
+        press(viewers[1], "Go to the first difference")
+        assert [*map(step, viewers)] == [7, 7, 0, 0]
+        press(viewers[2], "Go to the first difference")
+        assert [*map(step, viewers)] == [7, 7, 5, 3]
+
+
+def test_a_wide_table_keeps_both_of_its_settings_in_view_on_a_phone(browser, tmp_path):
+    with opened(browser, written(tmp_path, two_settings(4)), width=390) as page:
+        expect(page.locator(".pinned")).to_have_count(2 * 5)
+        cells = page.locator("tbody tr").first.locator("> *").all()[:3]
+        before = [cell.bounding_box()["x"] for cell in cells]
+        page.locator(".scroll").evaluate("box => box.scrollLeft = 100")
+        after = [cell.bounding_box()["x"] for cell in cells]
+        assert after == pytest.approx([before[0], before[1], before[2] - 100], abs=1)
+
+
+def test_a_finding_leads_to_its_table(browser, tmp_path):
+    blocks = [samples.rates_table([f"{n}" for n in range(40)]), two_settings(4)]
+    with opened(browser, written(tmp_path, *blocks, findings=[Finding("So.", ["wide"])])) as page:
+        table = page.get_by_role("heading", name="Table 1 Wide")
+        expect(table).not_to_be_in_viewport()
+        page.get_by_role("link", name="Table 1").click()
+        expect(table).to_be_in_viewport()
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="There is no pdftotext on PATH.")
+def test_a_printed_table_repeats_its_headings_on_each_page(browser, tmp_path):
+    with opened(browser, written(tmp_path, two_settings(70))) as page:
+        pdf = page.pdf(format="A4")
+    text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode()
+    sheets = [sheet for sheet in text.split("\f") if "25.00%" in sheet]
+    assert len(sheets) > 1 and all("target_score" in sheet for sheet in sheets)

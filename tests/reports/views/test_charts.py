@@ -12,7 +12,7 @@ import pytest
 from matplotlib.colors import to_rgb
 from PIL import Image
 
-from reports.page import Estimate, Series
+from reports.page import Estimate, Outline, Series
 from reports.views import charts
 from reports.views.charts.layout import NOTHING_TO_DRAW
 from reports.views.charts.plots import HIDDEN_INTERVALS, PLOT_HEIGHT
@@ -250,3 +250,31 @@ def test_what_lies_beyond_the_limits_is_an_arrow_with_its_value():
     assert [0.1, -0.4] in [list(line.get_xdata()) for line in figure.axes[0].lines]
     boxes = [text.get_window_extent() for text in visible_texts(figure)]
     assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+
+
+@pytest.mark.parametrize(("count", "plots"), [(1, 1), (2, 1), (3, 3)])
+def test_more_than_two_distributions_each_have_a_plot_on_common_scales(count, plots):
+    names = list("abc")[:count]
+    figure = drawn(samples.histogram(names), names)
+    assert len(figure.axes) == plots
+    assert len({(axes.get_xlim(), axes.get_ylim()) for axes in figure.axes}) == 1
+    assert {"points (each bar spans 10)", "median", "middle half"} <= set(texts(figure))
+    marked = [list(line.get_xdata()) for line in figure.axes[0].lines]
+    assert [55, 110] in marked and [80] in marked
+
+
+def test_a_spike_of_zeros_is_cut_short_and_labelled():
+    shares = {"a": [0.8, 0.1, 0.1], "b": [0.7, 0.2, 0.1], "c": [0.1, 0.2, 0.1]}
+    figure = drawn(replace(samples.histogram(list("abc")), edges=[0, 10, 20, 30], shares=shares))
+    assert [text for text in texts(figure) if "↑" in text] == ["↑ 80%", "↑ 70%"]
+    assert 0.2 < figure.axes[0].get_ylim()[1] < 0.4
+
+
+def test_a_heatmap_frames_cells_and_has_a_key_to_them():
+    outlines = [Outline("surely", [(0, 1)]), Outline("perhaps", [(1, 0)], dashed=True)]
+    figure = drawn(replace(samples.matrix(PAIR), outlines=outlines))
+    assert {"surely", "perhaps"} <= set(texts(figure))
+    frames = [
+        (*frame.get_center(), frame.get_linestyle() == "solid") for frame in figure.axes[0].patches
+    ]
+    assert np.allclose(frames, [(1.5, 0.5, True), (0.5, 1.5, False)])

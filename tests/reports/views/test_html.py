@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from reports.page import Grid, Link, ReplayBlock
+from reports.page import Finding, Grid, Link, ReplayBlock
 from reports.views import html
 from reports.views.replay import viewer
 from tests.reports.views import samples
@@ -115,3 +115,34 @@ def test_each_step_of_a_replay_shows_the_table_after_its_event():
     assert (lay["hands"][0], lay["row"]) == (["W2"], ["Y8", "G1", "B9"])
     assert (draw["hands"][1], draw["active"]) == (["B1", "Y1", "G5", "G5"], 0)
     assert [step["scores"] for step in steps if step["event"] == "end_round"] == [[12, 5], [12, 45]]
+
+
+def grids(*slugs):
+    return [replace(samples.rates_table(["a"]), slug=slug) for slug in slugs]
+
+
+def test_findings_and_warnings_link_to_the_tables_that_they_cite():
+    findings = [Finding("So\x1b.", ["third", "first"]), "Plain."]
+    page = samples.page_of(*grids("first", "second", "", "third"), findings=findings)
+    document = Document(html.render(replace(page, warnings=[Finding("Mind.", ["third"])])))
+    targets = [link["href"] for link in document.all("a")]
+    assert targets == ["#table-third", "#table-first", "#table-third"]
+    assert [each.get("id") for each in document.all("figure")] == [
+        "table-first",
+        None,
+        None,
+        "table-third",
+    ]
+    assert "So\ufffd. Table 1 Table 2" in " ".join(document.text.split())
+
+
+@pytest.mark.parametrize("slugs", [["b"], ["a", "a"], ["a", "Not plain"]])
+def test_a_missing_or_repeated_grid_slug_is_a_programming_error(slugs):
+    with pytest.raises(ValueError, match="slug"):
+        html.render(samples.page_of(*grids(*slugs), findings=[Finding("So.", ["a"])]))
+
+
+def test_a_replay_gives_its_game_number_and_counts_seats_from_one():
+    game = ReplayBlock("A game", replace(samples.replay(), game=1234))
+    text = " ".join(Document(html.render(samples.page_of(game))).text.split())
+    assert "--game 1234" in text and "Ann seat 1" in text and "Bo seat 2" in text

@@ -1,8 +1,15 @@
 """The report of `sweep`, from studies whose truth is known."""
 
+import re
+from functools import cache
+
 import numpy as np
 import pytest
 
+import dossim
+from reports.metrics import METRICS
+from reports.page import Chart, Estimate, Finding, Grid
+from reports.studies.sweep.targets import rounding_note
 from tests.reports.synthetic import (
     checked_analysis,
     study_of,
@@ -12,13 +19,14 @@ from tests.reports.synthetic import (
 
 
 def sweep(sizes, want=(), words=("sum",)):
-    """Games take 7.5 + 5 × hand_size minutes."""
+    """Games take 7.5 + 5 × hand_size minutes, but with "either" the sizes count backwards."""
     rng, tables = np.random.default_rng(1), []
     axes = [{"key": "hand_size", "values": sizes}, {"key": "double_match", "values": list(words)}]
     axes = axes[: 1 + (len(words) > 1)]
     for size in sizes:
         for word in words:
-            turns = 30 * size + rng.permutation([-9, 9] * 250)[:, None]
+            steps = max(sizes) + 1 - size if word == "either" else size
+            turns = 30 * steps + rng.permutation([-9, 9] * 250)[:, None]
             settings = dict(zip([axis["key"] for axis in axes], (size, word), strict=False))
             tags = {"role": "main", "cell": len(tables), "settings": settings}
             tables.append(table_of(tally_of([[0]] * 500, turns=turns), ["a", "a (2)"], **tags))
@@ -39,12 +47,142 @@ def test_sweep_targets_are_met_surely_or_perhaps():
 
 
 def test_sweep_names_the_nearest_when_no_setting_will_do():
-    assert "the nearest was hand_size=1" in sweep([1, 2], [(None, 5)]).page.findings[0]
+    assert (
+        "The nearest was hand_size=1, with 12.5 minutes"
+        in sweep([1, 2], [(None, 5)]).page.findings[0]
+    )
 
 
 def test_sweep_tells_the_range_and_draws_two_keys_as_a_grid():
-    assert "from 12 minutes at hand_size=1 to 28 at hand_size=4" in sweep([1, 4]).page.findings[0]
+    assert (
+        "from 12.5 minutes at hand_size=1 to 27.5 at hand_size=4" in sweep([1, 4]).page.findings[0]
+    )
     page = sweep([1, 2, 4], words=("sum", "off")).page
-    assert page.findings[0].endswith("at hand_size=4; double_match matters less.")
+    assert page.findings[0].endswith(
+        "For every value of double_match tried, it is higher at hand_size=4 than at hand_size=1."
+    )
     (grid,) = [block for block in page.blocks if getattr(block, "slug", "") == "minutes-grid"]
     assert (grid.rows, grid.values[1]) == (["sum", "off"], pytest.approx([12.5, 17.5, 27.5]))
+
+
+def block(page, slug, kind=Grid):
+    (found,) = [each for each in page.blocks if isinstance(each, kind) and each.slug == slug]
+    return found
+
+
+def test_nothing_is_said_of_a_setting_whose_effect_depends_on_the_other():
+    finding = sweep([1, 4], words=("sum", "either")).page.findings[0]
+    assert len(re.findall(r"at \(hand_size=\d, double_match=\w+\)", finding)) == 2
+    assert "every value" not in finding
+
+
+def test_heatmaps_frame_the_cells_that_meet_the_target():
+    page = sweep([1, 2, 3], [(15, 22.5)], words=("sum", "either")).page
+    surely, perhaps = block(page, "minutes-grid", Chart).outlines
+    assert (surely.label, surely.cells) == ("surely meets the target", [(0, 1), (1, 1)])
+    assert (perhaps.dashed, perhaps.cells) == (True, [(1, 0), (0, 2)])
+
+
+@pytest.mark.parametrize(
+    ("metric", "estimate", "note"),
+    [
+        ("minutes", Estimate(18.5, 17, 20.04), "unrounded, its interval ends at 20.04"),
+        ("minutes", Estimate(22, 20.3, 24), "unrounded, its interval starts at 20.3"),
+        ("minutes", Estimate(18, 17, 19), ""),
+        ("minutes", Estimate(18), "too few games for an interval"),
+        ("comebacks", Estimate(0.21, 0.196, 0.24), "unrounded, its interval starts at 19.6%"),
+    ],
+)
+def test_a_bound_that_is_rounded_onto_the_target_is_given_in_full(metric, estimate, note):
+    target = {"metric": metric, "low": None, "high": 20 if metric == "minutes" else 0.2}
+    assert rounding_note(estimate, target) == note
+
+
+@cache
+def played(settings, play=(), want=()):
+    options = {"play": list(play), "want": list(want)}
+    return dossim.sweep(settings.split(), **options, games=600, seed=1, workers=1)
+
+
+def page_of(*given, **options):
+    return played(*given, **options)._analysis.page
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("settings", "options"),
+    [
+        ("players=2..4 target_score=100,200", {}),
+        ("single_round=true,false", {"want": ("comebacks=..50%",)}),
+        ("1.head_start=0,100", {"play": ("child:cards=5", "casual")}),
+        ("hand_size=3,9", {"play": ("tuned", "child"), "want": ("minutes=..1",)}),
+        ("turn_limit=10,1000", {"want": ("minutes=..10",)}),
+        ("hand_size=5", {}),
+    ],
+)
+def test_every_figure_of_a_finding_is_in_a_grid_that_it_cites(settings, options):
+    page = page_of(settings, **options)
+    for finding in page.findings:
+        assert isinstance(finding, Finding) and finding.grids
+        cells = [cell for slug in finding.grids for row in block(page, slug).rows for cell in row]
+        measured = {cell.text for cell in cells if cell.note}
+        stated = r"[\w.]+=[\w.]+|\((?:with|playing time|comebacks) .*?\)|player \d|share of [\d.]+%"
+        figures = re.findall(r"−?\d[\d,]*(?:\.\d+)?%?", re.sub(stated, "", finding))
+        assert set(figures) <= measured, finding
+
+
+@pytest.mark.slow
+def test_a_figure_from_two_settings_names_both_and_skill_names_its_player():
+    findings = page_of("players=2..4 target_score=100,200").findings
+    assert not any(re.search(r"[\d%] (\w+ )*at \w+=", each.split(". For")[0]) for each in findings)
+    (skill,) = [finding for finding in findings if finding.metrics == ("skill",)]
+    assert "(players=2, target_score=200), where tuned, playing casual, wins 9" in skill
+
+
+@pytest.mark.slow
+def test_a_metric_is_left_out_where_it_does_not_apply_but_stays_in_the_json():
+    result = played("single_round=true,false", want=("comebacks=..50%",))
+    page, one_round = result._analysis.page, result._study.tables[0]
+    advice, *responses = page.findings
+    assert "choose single_round=false. That leaves out single_round=true" in advice
+    assert all(METRICS[name].applies(one_round) for each in responses for name in each.metrics)
+    row = block(page, "overview").rows[0]
+    assert (row[1].text, row[-1].text) == ("n/a", "n/a")
+    assert block(page, "comebacks", Chart).series[0].points[0] == Estimate()
+    assert result.to_dict()["cells"][0]["metrics"]["comebacks"]["value"] == 0
+
+
+@pytest.mark.slow
+def test_a_setting_whose_games_stall_is_not_recommended_for_being_short():
+    advice, first, *others = page_of("turn_limit=10,1000", want=("minutes=..10",)).findings
+    assert advice.startswith("No setting tried") and "too many games stall" in advice
+    assert first.metrics == ("unfinished",) and not others
+
+
+@pytest.mark.slow
+def test_handicaps_are_in_names_and_are_not_taken_for_skill():
+    page = page_of("1.head_start=0,100", play=("child:cards=5", "casual"))
+    assert "child (with a hand of 5 cards): up from" in page.findings[0]
+    assert page.subtitle.startswith("Played by child (with a hand of 5 cards) and casual")
+    assert not any("skill" in finding.lower() for finding in page.findings)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ("must_match=true,false", "changed no game between these players (casual)"),
+        ("must_match=true,false hand_size=5,7", "Whether must_match is true or false changed no"),
+        ("bonus_lay=optional,required", "These players (casual) seldom if ever decline a lay"),
+    ],
+)
+def test_a_rule_that_the_players_never_use_is_called_that(settings, words):
+    assert words in page_of(settings).findings[0]
+
+
+@pytest.mark.slow
+def test_a_rule_that_the_players_do_use_is_not_called_unused(tmp_path):
+    strategy = tmp_path / "declines.toml"
+    strategy.write_text("[weights]\nis_match = 1\nis_lay = -1\n")
+    page = page_of("bonus_lay=optional,required", play=(str(strategy),))
+    assert not any("these players" in finding.lower() for finding in page.findings)
