@@ -98,14 +98,9 @@ def label_cut_bar(
     """Write the first bar's share beside its top, if it goes past the top of the scale."""
     top = axes.get_ylim()[1]
     if share > top:
-        text = f"↑ {share:.0%} {name}".rstrip()
-        label = axes.annotate(
-            wrap(text, PLOT_WIDTH / 2, 1),
-            (edges[1], top),
-            (3, -11 * line),
-            textcoords="offset points",
-        )
-        label.set(size=9, va="top", in_layout=False)
+        text = wrap(f"↑ {share:.0%} {name}", PLOT_WIDTH / 2, max_lines=1)
+        label = axes.annotate(text, (edges[1], top), (4, -12 * line), textcoords="offset points")
+        label.set(size=9, va="top", in_layout=False, bbox={"color": "white", "pad": 0.5})
 
 
 def set_share_scale(axes: Axes, shares: Shares, height: float, strips: int) -> float:
