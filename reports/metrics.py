@@ -3,12 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from reports.stats.estimates import Numbers, rate, ratio, read_counter, table_size
+import numpy as np
+
+from reports.stats.estimates import (
+    Numbers,
+    rate,
+    ratio,
+    read_counter,
+    stratified_difference,
+    table_size,
+)
 from reports.stats.quantiles import length_quantile
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import Band
 from simulator.results.saved_study import PlayedTable
-from simulator.results.tallies import Tally
+from simulator.results.tallies import VALUE_EDGES, Tally
 
 
 @dataclass(frozen=True)
@@ -53,11 +62,27 @@ def has_several_rounds(table: PlayedTable) -> bool:
     return bool(table.tally["game.rounds"].sum() > table.tally.games)
 
 
+def everyone_can_win_a_round(table: PlayedTable) -> bool:
+    """Say whether any game had a round for each player. In a shorter one, someone must win none."""
+    long_enough = VALUE_EDGES[:-1] >= len(table.players)
+    return bool(read_counter(table.tally, "histogram.game_rounds")[long_enough].any())
+
+
+def starters_are_alike(table: PlayedTable) -> bool:
+    """Say whether the starters' share of the rounds owes nothing to who the starters are.
+
+    Who starts a round depends on who won the last. So where players differ, the starter tends to be
+    a weak one, or under some rules a strong one, and that share shows their strength.
+    """
+    return has_several_rounds(table) and len({player.identity for player in table.players}) == 1
+
+
 def wilds_can_score(table: PlayedTable) -> bool:
+    """Say whether points count, and can come both from wilds and from other cards."""
     rules = table.rules
     dos, numbers = rules.wild_dos_copies, rules.wild_number_copies
     has_value = dos * rules.wild_dos_points + numbers * rules.wild_number_points > 0
-    return has_value and has_several_rounds(table)
+    return has_value and any(rules.number_copies) and has_several_rounds(table)
 
 
 @dataclass(frozen=True)
@@ -75,7 +100,8 @@ class Metric:
     fall_phrase: str = ""
     leads_group: bool = False  # If it has changed, its group's finding is about this metric.
     restates: str = ""  # Another metric that says the same, and gets the verdict in a comparison.
-    # Where this is false its value is true by definition, so findings and summaries leave it out.
+    # Where this is false, the value is true by definition or does not mean what it seems to.
+    # Findings and summaries then leave it out, and the JSON keeps it.
     applies: Callable[[PlayedTable], bool] = always
 
     @property
@@ -122,6 +148,16 @@ def skill(inputs: MetricInputs) -> Statistic:
     return above_fair.scaled(1 / (1 - inputs.fair_share))
 
 
+def starting_advantage(inputs: MetricInputs) -> Statistic:
+    """Measure how much starting a round adds to the same player's chance of winning it."""
+    starts, start_wins, round_wins = (
+        read_counter(inputs.tally, f"player.{name}")
+        for name in ("starts", "start_wins", "round_wins")
+    )
+    rounds = np.broadcast_to(inputs.counter("rounds")[:, None], starts.shape)
+    return stratified_difference(start_wins, starts, round_wins, rounds, inputs.deals)
+
+
 def winning_margin(inputs: MetricInputs) -> Statistic:
     """Measure the winner's average lead, in finished games only since no others have a winner."""
     finished = inputs.counter("games") - inputs.counter("unfinished")
@@ -152,26 +188,30 @@ METRICS = {metric.name: metric for metric in (
            "turns", quantile(0.9), Band(1, 0.1),
            "the longest games drag on more", "the longest games end sooner"),
 
-    Metric("starter_wins_round", "Fairness", "Starter wins the round",
+    Metric("starter_wins_round", "Fairness", "Rounds won by their starter",
            "Rounds won by the player who started them.",
            "% of rounds", share("starter_round_wins", "rounds"), Band(0.02),
-           "whoever starts a round wins it more often",
-           "whoever starts a round wins it less often",
-           applies=has_several_rounds),
+           "more rounds are won by their starter", "fewer rounds are won by their starter",
+           applies=starters_are_alike),
     Metric("starter_wins_game", "Fairness", "Starter wins the game",
            "Games won by the player who started the first round.",
            "% of games", share("starter_game_wins", "games"), Band(0.02),
            "whoever starts the game wins it more often",
            "whoever starts the game wins it less often"),
-    Metric("starter_edge_round", "Fairness", "Starter's edge in a round",
+    Metric("starter_edge_round", "Fairness", "Starters' rounds above a fair share",
            "The starter's share of rounds, minus a fair share.",
            "% of rounds", edge("starter_round_wins", "rounds"), Band(0.02),
            restates="starter_wins_round",
-           applies=has_several_rounds),
+           applies=starters_are_alike),
     Metric("starter_edge_game", "Fairness", "Starter's edge in a game",
            "The starter's share of games, minus a fair share.",
            "% of games", edge("starter_game_wins", "games"), Band(0.02),
            restates="starter_wins_game"),
+    Metric("starting_advantage", "Fairness", "Advantage of starting a round",
+           "A player's chance of winning a round that they start, minus their chance in the rest.",
+           "% of rounds", starting_advantage, Band(0.02),
+           "starting a round is worth more", "starting a round is worth less",
+           applies=has_several_rounds),
 
     Metric("skill", "Skill", "Reward for skill",
            "How often the strong player wins, from 0% (a fair share) to 100% (always).",
@@ -198,7 +238,7 @@ METRICS = {metric.name: metric for metric in (
            "% of games", share("shutouts", "games"), Band(0.05),
            "more games leave someone without winning a round",
            "fewer games leave someone without winning a round",
-           applies=has_several_rounds),
+           applies=everyone_can_win_a_round),
 
     Metric("turns_with_choice", "Agency", "Turns with a choice",
            "Turns that begin with more than one distinct match on offer.",
@@ -246,6 +286,15 @@ METRICS = {metric.name: metric for metric in (
            leads_group=True),
 )}
 # fmt: on
+
+
+def applicable(metrics: MetricValues, table: PlayedTable) -> MetricValues:
+    """Keep those of a table's metrics that are known, and that apply there."""
+    return {
+        name: value
+        for name, value in metrics.items()
+        if value.known and METRICS[name].applies(table)
+    }
 
 
 def measure_all(tally: Tally, strong_win_rate: Statistic, pace: Pace) -> MetricValues:

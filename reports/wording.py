@@ -111,16 +111,13 @@ def format_distinctly(first: Statistic, second: Statistic, percent: bool) -> tup
 def format_frequency(estimate: Estimate, noun: str) -> str:
     """Say how often something happens, in words that can follow "in".
 
-    For example: "about 1 game in 5", "43% of games", or if that is unsure, "10% to 40% of games".
+    For example: "43% of games", or if that is unsure, "10% to 40% of games".
     """
     value, low, high = estimate.value or 0, estimate.low or 0, estimate.high or 0
     if value in (0, 1):
         return f"{'all' if value else 'none'} of the {noun}s played"
     if high - low > min(0.1, value / 2):
         return f"{format_bounds(estimate, percent=True)} of {noun}s"
-    one_in = round(1 / value, min(0, 1 - magnitude(1 / value)))
-    if one_in > 2 and abs(one_in * value - 1) < 0.05:
-        return f"about 1 {noun} in {one_in:,.0f}"
     return f"{format_value(estimate, percent=True)} of {noun}s"
 
 

@@ -68,6 +68,27 @@ def rate(successes: Numbers, trials: Numbers, deals: int) -> Statistic:
     return replace(ratio(successes, trials, deals), limits=(0.0, 1.0))
 
 
+def stratified_difference(
+    successes: Numbers, trials: Numbers, all_successes: Numbers, all_trials: Numbers, deals: int
+) -> Statistic:
+    """Measure how far a rate in some trials is above the rate in the rest, within each stratum.
+
+    Each count is by bucket and stratum. The strata's differences are averaged with Mantel and
+    Haenszel's weights, so a stratum that is both likelier to succeed and likelier to be among
+    `trials` adds no difference of its own.
+    """
+    some_won, some, all_won, total = map(
+        leave_one_out_totals, (successes, trials, all_successes, all_trials)
+    )
+    rest_won, rest = all_won - some_won, total - some
+    with np.errstate(invalid="ignore", divide="ignore"):
+        weights = (some * rest / total).sum(axis=1)
+        values = ((some_won * rest - rest_won * some) / total).sum(axis=1) / weights
+    if not weights[0] > 0:
+        return UNKNOWN
+    return replace(jackknife(values, all_trials.sum(axis=1) > 0, deals), limits=(-1.0, 1.0))
+
+
 def independent_means(means: Floats, variances: Floats, sizes: Numbers) -> list[Statistic]:
     """Make statistics from the means of separate samples that were not kept in buckets.
 

@@ -1,4 +1,4 @@
-"""Quantiles of the length of a game, read from a histogram, with their errors."""
+"""Quantiles read from histograms. Those of the length of a game have their errors too."""
 
 import math
 from dataclasses import replace
@@ -11,6 +11,19 @@ from simulator.results.tallies import LENGTH_EDGES, Tally
 
 # A quantile has bounds once this many deals lie on each side of it.
 DEALS_BEYOND_QUANTILE = 5
+
+
+def whole_quantile(histogram: Numbers, edges: Numbers, share: float) -> int:
+    """Find the least whole value that `share` of a histogram's values do not exceed.
+
+    In a bin that holds several values, they are taken to be equally common.
+    """
+    cumulative = histogram.cumsum()
+    rank = share * cumulative[-1]
+    index = int(np.searchsorted(cumulative, rank))
+    part_of_bin = 1 - (cumulative[index] - rank) / histogram[index]
+    values_in_bin = edges[index + 1] - edges[index]
+    return int(edges[index]) + max(0, math.ceil(part_of_bin * values_in_bin - 1e-9) - 1)
 
 
 def length_quantile(tally: Tally, share: float) -> Statistic:

@@ -1,11 +1,13 @@
-"""Tells the reader what limits the results: an interruption, stalled games or assumed players."""
+"""Says what limits the results: an interruption, an idle head start, assumed people."""
 
 from collections.abc import Iterable, Sequence
 
+from reports.metrics import has_several_rounds
+from reports.studies.naming import HANDICAPS, handicaps_of, settings_of
 from reports.studies.tables import total_games
 from reports.wording import counted, prose_list
 from simulator.config.values import plain_word
-from simulator.results.saved_study import PlayedTable, SavedStudy
+from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
 
 MODELS_OF_PEOPLE = ("child", "casual")
 # Below this share of finished games, lengths and wins describe the limits and not the game.
@@ -32,26 +34,41 @@ def incomplete_warnings(study: SavedStudy) -> list[str]:
     ]
 
 
-def stall_warnings(tables: Sequence[PlayedTable]) -> list[str]:
-    """Warn that some games ended with no winner, if any did."""
-    stalled = sum(int(table.tally["game.unfinished"].sum()) for table in tables)
-    if not stalled:
-        return []
-    return [
-        f"{stalled:,} of {counted(total_games(tables), 'game')} reached turn_limit or round_limit "
-        "and ended with no winner. Unfinished games still count as games, so win rates add up to "
-        "less than 100% and lengths are understated."
+def head_start_warnings(tables: Sequence[PlayedTable]) -> list[str]:
+    """Warn of each head start that was given at a table where one round settles the game."""
+    warnings = [
+        idle_head_start_warning(player.name, table.rules.single_round)
+        for table in tables
+        if table.tally.deals and not has_several_rounds(table)
+        for player in table.players
+        if "head_start" in handicaps_of(player)
     ]
+    return list(dict.fromkeys(warnings))
+
+
+def idle_head_start_warning(name: str, single_round: bool) -> str:
+    """Explain why a player's head start cannot win them a game."""
+    why = "cannot make up for losing a round at a table where every game ends after the first"
+    if single_round:
+        why = "does not count with single_round=true, since the first player out wins the game"
+    return f"The head start of {name} {why}. To help them, deal them fewer cards."
+
+
+def makes_mistakes(player: Entrant) -> bool:
+    """Say whether a player has a trait that imitates a person's mistakes."""
+    traits = settings_of(player)["traits"]
+    if player.settings is None and plain_word(player.spec.split(":")[0]) in MODELS_OF_PEOPLE:
+        return True  # dossim 0.1 did not save the traits that come with these names.
+    return any(value for key, value in traits.items() if key not in HANDICAPS)
 
 
 def people_caution(tables: Iterable[PlayedTable]) -> str:
     """Say that the players who stand in for people are assumptions, or nothing if none played."""
-    used = {plain_word(player.spec.split(":")[0]) for table in tables for player in table.players}
-    models = [name for name in MODELS_OF_PEOPLE if name in used]
-    if not models:
+    first_names: dict[str, str] = {}
+    for table in tables:
+        for player in filter(makes_mistakes, table.players):
+            first_names.setdefault(player.identity, player.name)
+    if not first_names:
         return ""
-    if len(models) == 1:
-        return f"The {models[0]} player is an assumption about people, not a measurement of them."
-    return (
-        f"The {prose_list(models)} players are assumptions about people, not measurements of them."
-    )
+    names = prose_list(dict.fromkeys(first_names.values()))
+    return f"The mistakes of {names} are assumptions about people, not measurements of them."

@@ -8,16 +8,17 @@ import pandas as pd
 from reports.analysis import Analysis
 from reports.frames import Row, to_json
 from reports.page import Block, Cell, Code, Grid, Page, Section
-from reports.studies.cautions import incomplete_warnings, people_caution, stall_warnings
+from reports.studies.cautions import head_start_warnings, incomplete_warnings, people_caution
 from reports.studies.clauses import clause_blocks, clause_frame, clause_rows, clause_warnings
+from reports.studies.trouble import trouble_blocks, trouble_warnings
 from reports.wording import player_cell, prose_list
 from simulator.config.values import written
 from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.rules.options import OPTIONS, Rules, differences
 
 SHARED_METHOD = (
-    "Each deal is played once for every rotation of the seats, so that nobody has better cards or "
-    "a better seat; where all players are alike, each game has a deal of its own. Ranges are 95% "
+    "Each deal is played once for every rotation of the seats, so that every player has every seat "
+    "equally often; where all players are alike, each game has a deal of its own. Ranges are 95% "
     "intervals that treat the deal, not the game, as the unit of luck. Tables that are compared "
     "play the same deals. Unfinished games count as games that nobody won."
 )
@@ -37,7 +38,7 @@ def finish_analysis(
 ) -> Analysis:
     """Add to a study's own page, summary and frames what all studies have in common.
 
-    `method` holds the study's own paragraphs for the Method section. The players, stalls and
+    `method` holds the study's own paragraphs for the Method section. The players, trouble and
     clauses that are reported are those at `tables`, which by default are all of the study's.
     Sections with nothing in them are dropped, so a study need not check its own.
     """
@@ -48,6 +49,7 @@ def finish_analysis(
         summary = {**summary, "when_rules": clauses}
         frames = frames | {"when_rules": clause_frame(clauses)}
     sections = [
+        Section("Where the game runs into trouble", trouble_blocks(tables, study.rules)),
         *page.sections,
         Section("How often each when rule applied", clause_blocks(clauses)),
         Section("The players", player_blocks(tables)),
@@ -55,13 +57,19 @@ def finish_analysis(
         Section("Method", [SHARED_METHOD, *method, *reproduction_blocks(study)]),
     ]
     warnings = [
-        *incomplete_warnings(study),
-        *stall_warnings(tables),
+        *trouble_warnings(tables, study.rules),
+        *head_start_warnings(tables),
         *page.warnings,
         *clause_warnings(clauses),
     ]
-    page = replace(page, sections=[each for each in sections if each.blocks], warnings=warnings)
-    return Analysis(to_json({**summary, "findings": [*map(str, page.findings)]}), frames, page)
+    page = replace(
+        page,
+        sections=[each for each in sections if each.blocks],
+        warnings=[*incomplete_warnings(study), *warnings],
+    )
+    # The warning that a study is incomplete names its folder. The JSON has `complete` instead.
+    sentences = {"warnings": [*map(str, warnings)], "findings": [*map(str, page.findings)]}
+    return Analysis(to_json({**summary, **sentences}), frames, page)
 
 
 def player_blocks(tables: Sequence[PlayedTable]) -> list[Block]:

@@ -1,42 +1,76 @@
 """Names a player together with whatever was done to them, so that no condition is hidden."""
 
-from reports.wording import counted, prose_list
+import re
+from collections.abc import Collection, Iterable
+
+from reports.page import Cell, Finding
+from reports.wording import counted, join_sentences, prose_list
 from simulator.config.settings import read_settings
-from simulator.config.values import exact_number, settings_text
+from simulator.config.values import Flag, exact_number, settings_text
 from simulator.results.saved_study import Entrant, Settings
 
 HANDICAPS = ("head_start", "cards")
+FIRST_TRAITS = ("slip", "overlook", "forget", *HANDICAPS)  # All that dossim 0.1 had.
+# What follows the first colon that comes before a KEY=. A path or a label may have colons too.
+TYPED_SETTINGS = re.compile(r":(\s*[^\W\d][\w -]*=.*)", re.DOTALL)
 
 
 def settings_of(player: Entrant) -> Settings:
     """Return a player's settings. For a result of dossim 0.1 they are read from the spec."""
     if player.settings:
         return player.settings
-    typed = read_settings(player.spec.rpartition(":")[2]) if "=" in player.spec else {}
-    numbers = {key: exact_number(value) for key, value in typed.items() if key != "label"}
-    changes = {key: float(value) for key, value in numbers.items() if value is not None}
-    return Settings(traits=changes, changes=changes)
+    found = TYPED_SETTINGS.search(player.spec)
+    typed = read_settings(found[1]) if found else {}
+    changes = {key: typed_value(text) for key, text in typed.items() if key != "label"}
+    return Settings(traits={k: v for k, v in changes.items() if k in FIRST_TRAITS}, changes=changes)
+
+
+def typed_value(text: str) -> float:
+    """Read a trait or a parameter, which is either a number or a switch."""
+    number = exact_number(text)
+    return bool(Flag().convert(text)) if number is None else float(number)
 
 
 def handicaps_of(player: Entrant) -> dict[str, float]:
+    """Return a player's head start and hand size, if they have their own."""
     traits = settings_of(player)["traits"]
     return {key: traits[key] for key in HANDICAPS if traits.get(key)}
 
 
-def conditions_of(player: Entrant) -> str:
-    """Describe a player's handicaps and changed settings, or return nothing if there are none."""
-    handicaps, changes = handicaps_of(player), settings_of(player)["changes"]
+def conditions_of(player: Entrant, without: Collection[str] = ()) -> str:
+    """Describe a player's handicaps and changed settings, or return nothing if there are none.
+
+    The settings in `without` are left out, for a study whose job is to change them.
+    """
+    handicaps = {key: int(n) for key, n in handicaps_of(player).items() if key not in without}
+    changes = settings_of(player)["changes"]
     parts = []
     if "head_start" in handicaps:
-        parts.append(f"a head start of {counted(int(handicaps['head_start']), 'point')}")
+        parts.append(f"a head start of {counted(handicaps['head_start'], 'point')}")
     if "cards" in handicaps:
-        parts.append(f"a hand of {counted(int(handicaps['cards']), 'card')}")
-    if others := {key: value for key, value in changes.items() if key not in handicaps}:
+        parts.append(f"a hand of {counted(handicaps['cards'], 'card')}")
+    if others := {key: v for key, v in changes.items() if key not in {*handicaps, *without}}:
         parts.append(settings_text(others))
     return prose_list(parts)
 
 
-def full_name(player: Entrant) -> str:
+def full_name(player: Entrant, without: Collection[str] = ()) -> str:
     """Name a player in a sentence: "child (with a head start of 136 points)"."""
-    conditions = conditions_of(player)
+    conditions = conditions_of(player, without)
     return f"{player.name} (with {conditions})" if conditions else player.name
+
+
+def entrant_cell(player: Entrant) -> Cell:
+    """Make the cell that heads a player's row, with their conditions as its note."""
+    conditions = conditions_of(player)
+    return Cell(player.name, note=conditions and f"with {conditions}", player=player.name)
+
+
+def condition_findings(players: Iterable[Entrant], headline: str) -> list[Finding]:
+    """State the conditions of the players whom a headline does not name in full, if any."""
+    sentences = [
+        f"{player.name} plays with {conditions_of(player)}."
+        for player in players
+        if conditions_of(player) and full_name(player) not in headline
+    ]
+    return [Finding(join_sentences(*sentences))] if sentences else []

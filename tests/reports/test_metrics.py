@@ -64,6 +64,7 @@ class Game:
         self.starter = self.seat = event["starter"]
         self.turns_had = [0] * len(self.names)
         self.seen["rounds"] += 1
+        self.played(self.starter, "starts")
 
     def begin_turn(self):
         on_offer = distinct_matches(self.hands[self.seat], self.row)
@@ -108,6 +109,7 @@ class Game:
         self.scores[winner] += event["points"]
         self.round_winners.add(winner)
         self.played(winner, "rounds_won")
+        self.played(winner, "starts_won", winner == self.starter)
         self.played(winner, "points", event["points"])
         for seat in set(range(len(self.names))) - {winner}:
             self.played(seat, "rounds_lost")
@@ -147,6 +149,18 @@ def played(request):
     return dossim.run(players, **study), games
 
 
+def starting_advantage(games):
+    plays, rounds = Counter(), sum(game.seen["rounds"] for game in games)
+    for game in games:
+        plays.update(game.plays)
+    differences, weights = [], []
+    for name in games[0].names:
+        starts, won = plays[name, "starts"], plays[name, "starts_won"]
+        differences.append(won / starts - (plays[name, "rounds_won"] - won) / (rounds - starts))
+        weights.append(starts * (rounds - starts))
+    return np.average(differences, weights=weights)
+
+
 def recomputed(games):
     seen, fair = sum((game.seen for game in games), Counter()), 1 / len(games[0].names)
     winners = Counter(game.names[game.winner] for game in games if game.finished)
@@ -159,6 +173,7 @@ def recomputed(games):
         "starter_wins_game": starter_games,
         "starter_edge_round": seen["starter_rounds"] / seen["rounds"] - fair,
         "starter_edge_game": starter_games - fair,
+        "starting_advantage": starting_advantage(games),
         "skill": (max(winners.values()) / GAMES - fair) / (1 - fair),
         "lead_changes": seen["lead_changes"] / GAMES,
         "comebacks": mean(game.came_back for game in games),
@@ -220,6 +235,48 @@ def test_intervals_cover_with_the_real_engine():
     assert common.sum() >= len(METRICS)
     assert 0.935 <= covered[:, common].mean() <= 0.97
     assert covered[:, common].mean(axis=0).min() >= 0.87
+
+
+@pytest.mark.parametrize("next_starter", ["after-winner", "rotate", "winner"])
+def test_the_advantage_of_starting_does_not_depend_on_who_gets_to_start(next_starter):
+    rules = dossim.Rules(next_starter=next_starter)
+    result = dossim.run(["tuned", "child"], rules=rules, games=3000, seed=SEED, workers=1)
+    metrics = result.metrics.set_index("metric")["value"]
+    assert metrics["starting_advantage"] == pytest.approx(0.08, abs=0.015)
+    confounded = {"after-winner": 0.45, "rotate": 0.54, "winner": 0.61}[next_starter]
+    assert metrics["starter_wins_round"] == pytest.approx(confounded, abs=0.025)
+    assert any(each.startswith("Starting a round raises") for each in result.findings)
+    assert "worse off" not in " ".join(result.findings)
+
+
+OF_STARTERS = {"starter_wins_round", "starter_edge_round"}
+OF_SEVERAL_ROUNDS = OF_STARTERS | {
+    *("rounds_per_game", "starting_advantage", "lead_changes", "comebacks", "winning_margin"),
+    *("shutouts", "points_per_round", "wild_points"),
+}
+
+
+@pytest.mark.parametrize(
+    ("players", "rules", "left_out"),
+    [
+        (["greedy"] * 2, {}, set()),
+        (["greedy"] * 2, {"colours": 1}, set()),
+        (["greedy"] * 2, {"hand_size": 1}, set()),
+        (["greedy", "random"], {}, OF_STARTERS),
+        (["greedy"] * 2, {"single_round": True}, OF_SEVERAL_ROUNDS),
+        (["greedy"] * 2, {"target_score": 1}, OF_SEVERAL_ROUNDS),
+        (["greedy"] * 2, {"round_limit": 1, "target_score": 20}, OF_SEVERAL_ROUNDS),
+        (["greedy"] * 2, {"wild_dos_copies": 0, "wild_number_copies": 0}, {"wild_points"}),
+        (["greedy"] * 2, {"wild_dos_points": 0, "wild_number_points": 0}, {"wild_points"}),
+        (["greedy"] * 2, {"number_copies": [0] * 10, "wild_dos_copies": 40}, {"wild_points"}),
+        (["greedy"] * 8, {}, {"shutouts"}),
+    ],
+)
+def test_a_metric_applies_unless_the_table_settles_it(players, rules, left_out):
+    result = dossim.run(players, rules=dossim.Rules(**rules), games=200, seed=SEED, workers=1)
+    (table,) = result._study.tables
+    assert {name for name, metric in METRICS.items() if not metric.applies(table)} == left_out
+    assert result.to_dict()["metrics"].keys() == METRICS.keys()
 
 
 def test_the_manual_defines_every_metric():

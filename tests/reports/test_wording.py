@@ -52,8 +52,8 @@ def test_changes_are_signed():
 @pytest.mark.parametrize(
     ("estimate", "text"),
     [
-        (around(0.203, 0.002), "about 1 game in 5"),
-        (around(0.00081, 0.0001), "about 1 game in 1,200"),
+        (around(0.203, 0.002), "20% of games"),
+        (around(0.00081, 0.0001), "0.08% of games"),
         (around(0.43, 0.002), "43% of games"),
         (around(0.2, 0.1), "10% to 30% of games"),
         (Estimate(0, 0, 0.01), "none of the games played"),

@@ -8,16 +8,21 @@ import numpy as np
 
 from reports.analysis import Analysis
 from reports.frames import to_frame, to_json
-from reports.page import Cell, Grid, Page, Section
+from reports.page import Cell, Finding, Grid, Page, Section
 from reports.stats.estimates import independent_means
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import shown_signs
 from reports.studies.advise.saved import SampledMove, notes_of
 from reports.studies.captions import INTERVALS_NOTE, subtitle
 from reports.studies.cautions import incomplete_warnings
-from reports.wording import counted, estimate_cell, format_value, format_win_rate, join_sentences
+from reports.wording import counted, estimate_cell, format_win_rate, join_sentences
 from simulator.results.saved_study import SavedStudy
 
+MOVES_GRID = "moves"
+PLAY_NOTE = (
+    "The chances assume that the unseen cards are dealt at random, and that everyone then plays as "
+    "tuned does."
+)
 POINTS_NOTE = "Points are the round's: plus what you score if you win it, minus what you give away."
 
 
@@ -34,15 +39,17 @@ def analyse(study: SavedStudy) -> Analysis:
     """Report on `advise`. It plays no tables, so its page has none of the closing sections."""
     notes = notes_of(study)
     moves = ranked_moves([move for move in notes.get("moves", []) if move["rollouts"]])
+    points_count = not study.rules.single_round
     page = Page(
         title=notes.get("situation") or "What to play",
         subtitle=subtitle(study, rollouts_phrase(moves)),
-        findings=findings(moves),
-        sections=[Section("The moves", [moves_grid(moves)])],
+        findings=[*findings(moves, points_count)],
+        sections=[Section("The moves", [moves_grid(moves, points_count)])],
         warnings=incomplete_warnings(study),
     )
     frames = {"moves": to_frame(moves, ["text", "rollouts"], "wins_round", "points")}
-    return Analysis(to_json({"moves": moves, "findings": page.findings}), frames, page)
+    summary = {"moves": moves, "findings": [*map(str, page.findings)]}
+    return Analysis(to_json(summary), frames, page)
 
 
 def ranked_moves(moves: Sequence[SampledMove]) -> list[MoveRow]:
@@ -72,48 +79,58 @@ def rollouts_phrase(moves: Sequence[MoveRow]) -> str:
     return f"{counted(min(move['rollouts'] for move in moves), 'rollout')} a move"
 
 
-def moves_grid(moves: Sequence[MoveRow]) -> Grid:
-    """List the moves, each with its chance of winning the round and its average points."""
+def moves_grid(moves: Sequence[MoveRow], points_count: bool) -> Grid:
+    """List the moves, each with its chance of winning the round and any points that count."""
     rows = [
         [
             Cell(move["text"]),
             estimate_cell(move["wins_round"].estimate, percent=True),
-            estimate_cell(move["points"].estimate, signed=True),
+            points_cell(move),
         ]
         for move in moves
     ]
-    caption = join_sentences(POINTS_NOTE, INTERVALS_NOTE)
-    return Grid("Moves", ["Move", "Wins the round", "Points"], rows, caption, in_terminal=True)
+    columns = ["Move", "Wins the round", "Points"]
+    if not points_count:
+        columns, rows = columns[:-1], [row[:-1] for row in rows]
+    caption = join_sentences(PLAY_NOTE, POINTS_NOTE if points_count else "", INTERVALS_NOTE)
+    return Grid("Moves", columns, rows, caption, in_terminal=True, slug=MOVES_GRID)
 
 
-def findings(moves: Sequence[MoveRow]) -> list[str]:
+def points_cell(move: MoveRow) -> Cell:
+    return estimate_cell(move["points"].estimate, signed=True)
+
+
+def findings(moves: Sequence[MoveRow], points_count: bool) -> list[Finding]:
     """Say which of the ranked moves to play, and whether another is better for points."""
     if not moves:
-        return ["No move has been tried."]
-    if len(moves) == 1:
-        text, wins = moves[0]["text"], win_chance(moves[0])
-        return [f"There is only one move: {text}. It wins the round {wins} of the time."]
-    return [best_move_finding(moves), *points_findings(moves)]
+        return [Finding("No move has been tried.")]
+    sentences = [best_move_sentence(moves), points_sentence(moves) if points_count else ""]
+    return [Finding(sentence, [MOVES_GRID]) for sentence in sentences if sentence]
 
 
-def best_move_finding(moves: Sequence[MoveRow]) -> str:
+def best_move_sentence(moves: Sequence[MoveRow]) -> str:
     """Name the move that wins most often, or say that the top moves are too close to call."""
     best = moves[0]
-    best_wins = f"“{best['text']}” wins the round {win_chance(best)} of the time"
+    wins = f"wins the round {win_chance(best)} of the time"
+    if len(moves) == 1:
+        return f"There is only one move: {best['text']}. It {wins}."
     close = not_shown_worse(best, moves, "wins_round")
     if not close:
-        return f"Best: {best_wins}, against {win_chance(moves[1])} for the next best."
-    more = f" ({len(close) + 1} moves cannot be told apart)" if len(close) > 1 else ""
-    return f"Too close to call: {best_wins} and “{close[0]['text']}” {win_chance(close[0])}{more}."
+        return f"Best: “{best['text']}” {wins}, against {win_chance(moves[1])} for the next best."
+    rival = f"“{close[0]['text']}” {win_chance(close[0])}"
+    more = f" In all, {len(close) + 1} moves could be the best." if len(close) > 1 else ""
+    return f"Too close to call: “{best['text']}” {wins} and {rival}.{more}"
 
 
-def points_findings(moves: Sequence[MoveRow]) -> list[str]:
+def points_sentence(moves: Sequence[MoveRow]) -> str:
     """Name the move with the most points, if it is shown to get more than the top-ranked move."""
     best, most_points = moves[0], max(moves, key=lambda move: move["points"].value)
     if most_points is best or best in not_shown_worse(most_points, moves, "points"):
-        return []
-    gain = format_value((most_points["points"] - best["points"]).estimate)
-    return [f"Points favour “{most_points['text']}”, which does about {gain} better a round."]
+        return ""
+    return (
+        f"Points favour “{most_points['text']}”: it averages {points_cell(most_points).text} for "
+        f"the round, against {points_cell(best).text} for “{best['text']}”."
+    )
 
 
 def not_shown_worse(

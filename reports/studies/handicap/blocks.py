@@ -6,9 +6,12 @@ from reports.page import Block, Cell, Curves, Grid, Intervals, Series
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.cautions import people_caution
 from reports.studies.handicap.evenness import EVEN_WITHIN, Search, Trial, is_even, weak_share
+from reports.studies.handicap.findings import RESULT_GRID
+from reports.studies.naming import HANDICAPS, full_name, handicaps_of
 from reports.wording import (
     capitalise,
     count_cell,
+    counted,
     estimate_cell,
     format_with_bounds,
     join_sentences,
@@ -18,18 +21,20 @@ from simulator.results.saved_study import PlayedTable
 MAX_HEAD_START_CURVES = 12
 HALF_LINE = (0.5, "half")
 EVEN_BAND = (0.5 - EVEN_WITHIN, 0.5 + EVEN_WITHIN, "even")
-SEARCH_NOTE = "The closest of many tries is flattered by luck: trust the result above."
+SEARCH_NOTE = "The closest of many tries may be flattered by luck: trust the result above."
 
 
 def result_blocks(search: Search, unaided: PlayedTable) -> list[Block]:
-    """Show the weak player's share with no handicap, and with the closest one on fresh deals."""
-    tables, title = {"no handicap": unaided}, "Without a handicap"
+    """Show the weak player's share as given, and with the closest one on fresh deals."""
+    weak, strong = unaided.players
+    as_given = "as given" if handicaps_of(weak) or handicaps_of(strong) else "no handicap"
+    tables, title = {as_given: unaided}, f"{full_name(weak)} against {full_name(strong)}"
     if search.closest and search.confirming:
         handicap = search.describe(search.closest)
         tables[handicap] = search.confirming
         outcome = "about evens the game" if is_even(search.confirming) else "comes closest"
         title = f"{capitalise(handicap)} {outcome}"
-    games_won = f"finished games won by {unaided.names[0]}"
+    games_won = f"finished games won by {full_name(weak, without=HANDICAPS)}"
     chart = Intervals(
         slug="handicap",
         title=title,
@@ -44,7 +49,8 @@ def result_blocks(search: Search, unaided: PlayedTable) -> list[Block]:
     columns = ["Handicap", "Games", "Won"]
     rows = [[Cell(label), *result_cells(table)] for label, table in tables.items()]
     caption = join_sentences(INTERVALS_NOTE, people_caution([unaided]))
-    return [chart, Grid(capitalise(games_won), columns, rows, caption, in_terminal=True)]
+    grid = Grid(capitalise(games_won), columns, rows, caption, in_terminal=True, slug=RESULT_GRID)
+    return [chart, grid]
 
 
 def result_cells(table: PlayedTable) -> list[Cell]:
@@ -65,7 +71,7 @@ def head_start_curves(trials: Sequence[Trial]) -> list[Block]:
     charts: list[Block] = []
     for cards in hand_sizes[:MAX_HEAD_START_CURVES]:
         tables = {tags.head_start: table for tags, table in trials if tags.cards == cards}
-        axis = f"head start (points), with {cards} cards"
+        axis = f"head start (points), with {counted(cards, 'card')}"
         charts += search_curve(tables, "head_start", axis, slug=f"head-start-{cards}")
     return charts
 

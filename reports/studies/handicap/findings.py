@@ -1,54 +1,75 @@
 """Says in sentences which handicap to give, or why there is none to give."""
 
+from reports.page import Finding
 from reports.stats.statistic import ALPHA
 from reports.stats.verdicts import HIGHER, SAME, UNDECIDED
 from reports.studies.handicap.evenness import Search, evenness_verdict, is_even, weak_share
+from reports.studies.naming import HANDICAPS, full_name, handicaps_of
 from reports.wording import format_win_rate
 from simulator.results.saved_study import PlayedTable
 
+RESULT_GRID = "even-game"
 
-def findings(search: Search, unaided: PlayedTable) -> list[str]:
-    """Give the answer first, and then how the weak player does without a handicap."""
-    weak, strong = unaided.names
+
+def findings(search: Search, unaided: PlayedTable) -> list[Finding]:
+    """Give the answer first, and then how the weak player does as they were given."""
     if not weak_share(unaided).known:
-        return ["No game had a winner, so no handicap can be found under these rules."]
-    baseline = f"With no handicap, {weak} wins {wins_phrase(unaided)} against {strong}"
+        return [Finding("No game had a winner, so no handicap can be found under these rules.")]
+    baseline = baseline_finding(unaided)
     if search.needs_no_handicap:
-        return [no_handicap_finding(unaided), f"{baseline}."]
-    baseline += ", so it may need none." if weak_share(unaided).p_value(0.5) > ALPHA else "."
+        return [no_handicap_finding(unaided), baseline]
+    if weak_share(unaided).p_value(0.5) > ALPHA:
+        baseline = Finding(f"{baseline} So it may need no help.", baseline.grids)
     closest, confirming = search.closest, search.confirming
     if not closest or not confirming or not weak_share(confirming).known:
-        return ["No handicap has been confirmed.", baseline]
+        return [Finding("No handicap has been confirmed."), baseline]
     handicap = search.describe(closest)
     if not is_even(confirming):
-        return [uneven_finding(weak, handicap, confirming), baseline]
+        return [uneven_finding(handicap, confirming), baseline]
     usage = f"To use that handicap in another study, give the player as {closest['player']}"
-    return [even_finding(weak, handicap, confirming), baseline, usage]
+    return [even_finding(handicap, confirming), baseline, Finding(usage)]
 
 
-def no_handicap_finding(unaided: PlayedTable) -> str:
-    """Explain why the weak player needs no handicap."""
-    weak, strong = unaided.names
+def baseline_finding(unaided: PlayedTable) -> Finding:
+    """Say how the weak player does before the search adds to any handicap that was given."""
+    weak, strong = map(full_name, unaided.players)
+    opening = "As given" if any(map(handicaps_of, unaided.players)) else "With no handicap"
+    text = f"{opening}, {weak} wins {wins_phrase(unaided)} against {strong}."
+    return Finding(text, [RESULT_GRID])
+
+
+def no_handicap_finding(unaided: PlayedTable) -> Finding:
+    """Explain why no handicap was searched for."""
+    weak, strong = map(full_name, unaided.players)
+    text = f"{weak} is not shown to be behind, so no handicap was searched for."
     if evenness_verdict(unaided) == HIGHER:
-        return f"{weak} is already ahead: to even the game, name {strong} first."
-    return f"{weak} is not shown to be behind, so it needs no handicap."
+        text = f"{weak} is already ahead: to even the game, name {strong} first."
+    return Finding(text, [RESULT_GRID])
 
 
-def even_finding(weak: str, handicap: str, confirming: PlayedTable) -> str:
+def names_in_answer(confirming: PlayedTable) -> tuple[str, str]:
+    """Name the two players, leaving the weak one's handicap for the sentence to give."""
+    weak, strong = confirming.players
+    return full_name(weak, without=HANDICAPS), full_name(strong)
+
+
+def even_finding(handicap: str, confirming: PlayedTable) -> Finding:
     """Recommend a handicap, with a doubt if its interval is too wide to be sure of it."""
-    doubt = ""
+    (weak, strong), wins = names_in_answer(confirming), wins_phrase(confirming)
+    text = f"Give {weak} {handicap}. On fresh deals it then wins {wins} against {strong}."
     if evenness_verdict(confirming) != SAME:
-        doubt = ", though more games are needed to be sure it is even"
-    return f"Give {weak} {handicap}: it then wins {wins_phrase(confirming)} on fresh deals{doubt}."
+        text += " It would take more games to be sure that this is even."
+    return Finding(text, [RESULT_GRID])
 
 
-def uneven_finding(weak: str, handicap: str, confirming: PlayedTable) -> str:
+def uneven_finding(handicap: str, confirming: PlayedTable) -> Finding:
     """Say that even the closest handicap did not make the game even."""
-    opening = "No handicap makes the game even"
+    opening = "No handicap that was tried makes the game even"
     if evenness_verdict(confirming) == UNDECIDED:
         opening = "No handicap is shown to make the game even, though more games might find one"
-    wins = wins_phrase(confirming)
-    return f"{opening}: with the closest, {handicap}, {weak} wins {wins} on fresh deals."
+    (weak, strong), wins = names_in_answer(confirming), wins_phrase(confirming)
+    closest = f"With the closest, {handicap}, {weak} wins {wins} against {strong} on fresh deals."
+    return Finding(f"{opening}. {closest}", [RESULT_GRID])
 
 
 def wins_phrase(table: PlayedTable) -> str:

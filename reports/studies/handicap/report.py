@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from reports.analysis import Analysis
 from reports.frames import to_frame
-from reports.page import Page, Section
+from reports.page import Finding, Page, Section
 from reports.stats.estimates import win_rate
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.studies.captions import NOTHING_PLAYED, subtitle
@@ -19,6 +19,7 @@ from reports.studies.handicap.saved import (
     TrialTable,
     UnaidedTable,
 )
+from reports.studies.naming import full_name
 from reports.studies.tables import tables_with_games, total_games
 from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.results.tags import Tags
@@ -104,11 +105,11 @@ def build_page(study: SavedStudy, search: Search) -> Page:
     """Lay out the findings, the result and the search."""
     unaided = search.unaided
     if not unaided:
-        return Page("DOS: making an even game", subtitle(study), [NOTHING_PLAYED], sections=[])
+        return Page("DOS: making an even game", subtitle(study), [Finding(NOTHING_PLAYED)], [])
     return Page(
-        title=f"DOS: an even game for {' against '.join(unaided.names)}",
+        title=f"DOS: an even game for {' against '.join(map(full_name, unaided.players))}",
         subtitle=subtitle(study),
-        findings=findings(search, unaided),
+        findings=[*findings(search, unaided)],
         sections=[
             Section("The result", result_blocks(search, unaided)),
             Section("The search", search_blocks(search.trials, weak=unaided.names[0])),

@@ -4,46 +4,59 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reports.metrics import MetricValues, Pace
+from reports.page import Finding
 from reports.stats.matchups import play_identically
 from reports.stats.statistic import ENOUGH_DEALS, Statistic
 from reports.stats.verdicts import best_first, contenders, shown_ahead
 from reports.studies.captions import pace_phrase
-from reports.studies.cautions import too_many_stalls
-from reports.studies.run.seats import SeatRow, fairness_finding
+from reports.studies.naming import full_name
+from reports.studies.run.games import metric_finding
+from reports.studies.run.players import WINS_GRID
+from reports.studies.run.seats import SeatRow, seat_finding, starter_finding
 from reports.studies.skill import all_alike
+from reports.studies.trouble import TROUBLE_GRID, breaks_down
 from reports.wording import (
     counted,
     format_exact_share,
     format_frequency,
     format_value,
     format_win_rate,
+    join_sentences,
     prose_list,
 )
 from simulator.results.saved_study import PlayedTable
 
+BROKEN = (
+    "The game breaks down at this table, so its playing time and its other figures are no guide to "
+    "how it would feel to play."
+)
 NOTABLE_SHORT_ROUNDS = 0.05  # Rounds that end too soon are mentioned if shown to be this common.
 
 
 @dataclass(frozen=True)
 class WinnerFinding:
-    """Who wins: in a few words for a chart's title, and as a sentence with the figures."""
+    """Who wins: in a few words for a chart's title, and in sentences with the figures."""
 
     headline: str
-    sentence: str
+    text: str
+
+    @property
+    def finding(self) -> Finding:
+        return Finding(self.text, [WINS_GRID])
 
 
 def winner_finding(table: PlayedTable, win_rates: Sequence[Statistic]) -> WinnerFinding:
     """Say who wins most, or why the question has no answer at this table."""
-    games = counted(table.tally.games, "game")
+    games, names = counted(table.tally.games, "game"), [*map(full_name, table.players)]
     if not table.tally["player.wins"].any():
-        return WinnerFinding("Nobody won a game", f"Nobody won: every one of the {games} stalled.")
+        return WinnerFinding("Nobody won a game", f"Nobody won any of the {games}.")
     if all_alike(table):
         headline = "The players all play alike, so any gap between their win rates is luck"
         return WinnerFinding(headline, f"{headline}.")
     if play_identically(table.tally):
-        headline = f"{prose_list(table.names)} played identically"
+        headline = f"{prose_list(names)} played identically"
         return WinnerFinding(headline, f"{headline} in all {games}, so each won the same number.")
-    return leader_finding(table.names, win_rates, games)
+    return leader_finding(names, win_rates, games)
 
 
 def leader_finding(names: list[str], win_rates: Sequence[Statistic], games: str) -> WinnerFinding:
@@ -59,86 +72,91 @@ def leader_finding(names: list[str], win_rates: Sequence[Statistic], games: str)
     if len(names) == 2:
         headline = f"{names[first]} beats {names[last]}"
         return WinnerFinding(headline, f"{headline}, winning {shares[first]} of games.")
-    ending = f"of games where a fair share is {format_exact_share(1 / len(names))}"
+    headline = f"{names[first]} wins most often"
+    if len(leaders) > 1:
+        headline = f"{prose_list(names[k] for k in leaders)} are too close to call for first place"
+    won, fair = prose_list(shares[k] for k in leaders), format_exact_share(1 / len(names))
+    text = f"{headline}, taking {won} of games where a fair share is {fair}."
     if all((other, last) in ahead for other in order[:-1]):
-        ending += f"; {names[last]} wins least, with {shares[last]}"
-    if len(leaders) == 1:
-        headline = f"{names[first]} wins most often"
-        return WinnerFinding(headline, f"{headline}, taking {shares[first]} {ending}.")
-    headline = f"{prose_list(names[k] for k in leaders)} are too close to call for first place"
-    won = prose_list(format_value(win_rates[k].estimate, percent=True, digits=3) for k in leaders)
-    return WinnerFinding(headline, f"{headline}, with {won} {ending}.")
+        text += f" {names[last]} wins least, taking {shares[last]}."
+    return WinnerFinding(headline, text)
 
 
 def game_findings(
     table: PlayedTable, seats: Sequence[SeatRow], metrics: MetricValues, pace: Pace
-) -> list[str]:
-    """Describe how the games go, unless too few were played or too many of them stalled."""
-    unfinished = metrics["unfinished"]
-    if unfinished.value == 1:
-        return []  # The finding on who wins has already said that every game stalled.
+) -> list[Finding]:
+    """Describe how the games go, unless they break down or too few were played.
+
+    `metrics` holds only those that apply at the table.
+    """
+    if metrics["unfinished"].value == 1:
+        return []  # The finding on who wins has already said that nobody did.
+    if breaks_down(table):
+        return [Finding(BROKEN, [TROUBLE_GRID])]
     if table.tally.deals < ENOUGH_DEALS:
         played = counted(table.tally.games, "game")
-        return [f"With only {played}, little can be said about how the game goes; play more."]
-    if too_many_stalls(unfinished.value):
-        stalls = format_frequency(unfinished.estimate, "game")
-        return [f"Play stalls in {stalls}, so the figures reflect the limits as much as the game."]
-    sentences = [
+        return [Finding(f"With only {played}, little can be said about how the game goes.")]
+    findings = [
         length_finding(metrics, pace),
-        fairness_finding(seats, metrics),
+        seat_finding(seats, metrics),
+        starter_finding(metrics),
         tension_finding(metrics),
         agency_finding(metrics),
-        scoring_finding(table, metrics),
+        scoring_finding(metrics),
     ]
-    return [sentence for sentence in sentences if sentence]
+    return [finding for finding in findings if finding]
 
 
-def all_known(metrics: MetricValues, *names: str) -> bool:
-    return all(metrics[name].known for name in names)
-
-
-def length_finding(metrics: MetricValues, pace: Pace) -> str:
+def length_finding(metrics: MetricValues, pace: Pace) -> Finding:
     """Say how long a game takes, in minutes, rounds and turns."""
-    minutes = format_value(metrics["minutes"].estimate)
-    turns = format_value(metrics["turns_per_round"].estimate)
-    rounds = f"{format_value(metrics['rounds_per_game'].estimate)} rounds"
-    if metrics["rounds_per_game"].value == 1:
-        rounds = "one round"
-    return (
-        f"An average game takes about {minutes} minutes: {rounds} of {turns} turns, at "
-        f"{pace_phrase(pace)}."
+    names = [name for name in ("minutes", "rounds_per_game", "turns_per_round") if name in metrics]
+    figures = {name: format_value(metrics[name].estimate) for name in names}
+    rounds = f"{figures['rounds_per_game']} rounds" if "rounds_per_game" in names else "one round"
+    text = (
+        f"An average game takes about {figures['minutes']} minutes: {rounds} of "
+        f"{figures['turns_per_round']} turns. That assumes {pace_phrase(pace)}."
     )
+    return metric_finding(text, *names)
 
 
-def tension_finding(metrics: MetricValues) -> str:
-    """Say how often there are comebacks and lead changes, or nothing if games have one round."""
-    if not all_known(metrics, "comebacks", "lead_changes") or metrics["rounds_per_game"].value == 1:
-        return ""
+def tension_finding(metrics: MetricValues) -> Finding | None:
+    """Say how often there are comebacks and lead changes, if there can be any."""
+    if not {"comebacks", "lead_changes"} <= metrics.keys():
+        return None
     comebacks = format_frequency(metrics["comebacks"].estimate, "game")
     lead_changes = format_value(metrics["lead_changes"].estimate)
-    return (
-        f"The winner comes from behind in {comebacks}, and the lead changes hands {lead_changes} "
-        "times a game."
+    text = (
+        f"In {comebacks}, the winner was behind when someone first reached half the target. "
+        f"The lead changes hands {lead_changes} times a game."
     )
+    return metric_finding(text, "comebacks", "lead_changes")
 
 
-def agency_finding(metrics: MetricValues) -> str:
+def agency_finding(metrics: MetricValues) -> Finding | None:
     """Say how often players have a choice, and how often a round ends before they can use it."""
-    if not all_known(metrics, "turns_with_choice", "turns_without_match", "short_rounds"):
-        return ""
-    choice = format_value(metrics["turns_with_choice"].estimate, percent=True)
-    stuck = format_value(metrics["turns_without_match"].estimate, percent=True)
-    text = f"Players have a choice of matches in {choice} of turns, and no match at all in {stuck}"
-    short_rounds = metrics["short_rounds"].estimate
-    if (short_rounds.low or 0) > NOTABLE_SHORT_ROUNDS:
-        text += f"; in {format_frequency(short_rounds, 'round')}, someone never gets a second turn"
-    return f"{text}."
+    names = ("turns_with_choice", "turns_without_match", "short_rounds")
+    if not set(names) <= metrics.keys():
+        return None
+    choice, stuck, short_rounds = (metrics[name].estimate for name in names)
+    text = (
+        f"{format_value(choice, percent=True)} of turns begin with a choice of matches, and "
+        f"{format_value(stuck, percent=True)} with no match at all."
+    )
+    if not (short_rounds.low or 0) > NOTABLE_SHORT_ROUNDS:
+        return metric_finding(text, *names[:2])
+    how_often = format_frequency(short_rounds, "round")
+    too_soon = f"In {how_often}, someone goes out before everyone has had two turns."
+    return metric_finding(join_sentences(text, too_soon), *names)
 
 
-def scoring_finding(table: PlayedTable, metrics: MetricValues) -> str:
-    """Say what a round is worth, or nothing if points do not count or none came from wilds."""
-    if table.rules.single_round or not metrics["wild_points"].value > 0:
-        return ""
+def scoring_finding(metrics: MetricValues) -> Finding | None:
+    """Say what a round is worth, if points count, and how much of that comes from wilds."""
+    if "points_per_round" not in metrics:
+        return None
     points = format_value(metrics["points_per_round"].estimate)
+    text = f"A round is worth {points} points on average"
+    if "wild_points" not in metrics:
+        return metric_finding(f"{text}.", "points_per_round")
     from_wilds = format_value(metrics["wild_points"].estimate, percent=True)
-    return f"A round is worth {points} points on average, {from_wilds} of them from wilds."
+    text += f", {from_wilds} of them from wilds."
+    return metric_finding(text, "points_per_round", "wild_points")

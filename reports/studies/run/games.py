@@ -7,13 +7,18 @@ import numpy as np
 
 from reports.distributions import distribution_chart
 from reports.metrics import METRICS, MetricValues, Pace
-from reports.page import Block, Cell, Grid, ReplayBlock
+from reports.page import Block, Cell, Finding, Grid, ReplayBlock
 from reports.stats.estimates import Numbers, read_counter
 from reports.studies.captions import INTERVALS_NOTE, pace_note
+from reports.studies.naming import full_name, handicaps_of
 from reports.studies.run.saved import BIGGEST_COMEBACK, LONGEST_GAME, TYPICAL_GAME
+from reports.studies.skill import best_player
+from reports.studies.trouble import breaks_down
 from reports.wording import counted, estimate_cell, format_value, format_with_unit, metric_cell
 from simulator.results.saved_study import PlayedTable, Replay
 from simulator.results.tallies import LENGTH_EDGES, VALUE_EDGES, Tally
+
+GLANCE_GRID, OTHER_METRICS_GRID = "at-a-glance", "other-metrics"
 
 # Each label carries its own unit, so that the grid needs no column for them.
 AT_A_GLANCE = {
@@ -24,11 +29,17 @@ AT_A_GLANCE = {
     "lead_changes": "Lead changes per game",
     "comebacks": "Games won from behind",
     "starter_wins_game": "Games won by the starter",
-    "starter_wins_round": "Rounds won by the starter",
+    "starting_advantage": "Advantage of starting a round",
     "turns_with_choice": "Turns with a choice",
     "turns_without_match": "Turns with no match",
     "skill": "Reward for skill (0% to 100%)",
+}
+# These take their place at a table where the game breaks down.
+HEALTH_AT_A_GLANCE = {
     "unfinished": "Unfinished games",
+    "largest_hand": "Cards in the largest hand",
+    "largest_row": "Cards in the longest row",
+    "reshuffles": "Reshuffles per game",
 }
 
 
@@ -42,39 +53,63 @@ class BinRow(TypedDict):
     count: int
 
 
-def metric_grids(metrics: MetricValues, pace: Pace) -> list[Block]:
-    """Show the main metrics in one grid, and the other known ones in a second."""
+def metric_finding(text: str, *names: str) -> Finding:
+    """Make a finding about some metrics, which cites whichever grids of metrics hold them."""
+    grids = [GLANCE_GRID if name in AT_A_GLANCE else OTHER_METRICS_GRID for name in names]
+    return Finding(text, grids, names)
+
+
+def metric_grids(table: PlayedTable, metrics: MetricValues, pace: Pace) -> list[Block]:
+    """Show the main ones of `metrics` in one grid, and the others in a second."""
     values = {
-        name: estimate_cell(metrics[name].estimate, metric.is_rate)
-        for name, metric in METRICS.items()
-        if metrics[name].known
+        name: estimate_cell(value.estimate, METRICS[name].is_rate)
+        for name, value in metrics.items()
     }
-    main = [name for name in AT_A_GLANCE if name in values]
-    if not metrics["unfinished"].value:
-        main.remove("unfinished")
+    if any(map(handicaps_of, table.players)):
+        values.pop("skill", None)  # It would count the wins that a handicap gave as skill.
+    main = glance_labels(table)
     main_rows = [
-        [Cell(AT_A_GLANCE[name], note=METRICS[name].definition), values[name]] for name in main
+        [Cell(label, note=glance_note(name, table)), values[name]]
+        for name, label in main.items()
+        if name in values
     ]
     other_rows = [
         [metric_cell(METRICS[name]), value, Cell(METRICS[name].unit_words)]
         for name, value in values.items()
         if name not in main
     ]
+    columns, others = ["Metric", "Value", "Unit"], "The other design metrics"
+    caption, other_caption = pace_note(pace), INTERVALS_NOTE
+    if "minutes" not in main:
+        caption, other_caption = other_caption, caption
     return [
-        Grid("At a glance", ["Metric", "Value"], main_rows, pace_note(pace), in_terminal=True),
-        Grid("The other design metrics", ["Metric", "Value", "Unit"], other_rows, INTERVALS_NOTE),
+        Grid("At a glance", columns[:2], main_rows, caption, in_terminal=True, slug=GLANCE_GRID),
+        Grid(others, columns, other_rows, other_caption, slug=OTHER_METRICS_GRID),
     ]
 
 
+def glance_labels(table: PlayedTable) -> dict[str, str]:
+    """Choose and label the metrics to show at a glance, with any stalls first."""
+    if breaks_down(table):
+        return HEALTH_AT_A_GLANCE
+    if table.tally["game.unfinished"].any():
+        return {"unfinished": HEALTH_AT_A_GLANCE["unfinished"]} | AT_A_GLANCE
+    return AT_A_GLANCE
+
+
+def glance_note(name: str, table: PlayedTable) -> str:
+    """Define a metric, saying who is meant if it is about the strong player."""
+    strong = full_name(table.players[best_player(table)])
+    return METRICS[name].definition.replace("the strong player", strong)
+
+
 def length_charts(tally: Tally, metrics: MetricValues) -> list[Block]:
-    """Draw the turns in a game, the rounds in a game if any had several, and turns in a round."""
+    """Draw the turns in a game and, if games have several rounds, the rounds and their turns."""
+    if "median_turns" not in metrics:
+        return []
     median = format_with_unit(metrics["median_turns"].estimate, METRICS["median_turns"])
-    long_game, rounds, turns = (
-        format_value(metrics[name].estimate)
-        for name in ("long_game_turns", "rounds_per_game", "turns_per_round")
-    )
-    charts: list[Block] = []
-    charts += distribution_chart(
+    long_game = format_value(metrics["long_game_turns"].estimate)
+    charts = distribution_chart(
         {"games": game_lengths(tally)},
         LENGTH_EDGES,
         slug="game-length",
@@ -82,24 +117,25 @@ def length_charts(tally: Tally, metrics: MetricValues) -> list[Block]:
         axis="turns in a game",
         population="games",
     )
-    if tally["game.rounds"].sum() > tally.games:
-        charts += distribution_chart(
-            {"games": read_counter(tally, "histogram.game_rounds")},
-            VALUE_EDGES,
-            slug="rounds-per-game",
-            title=f"Games took {rounds} rounds on average",
-            axis="rounds in a game",
-            population="games",
-        )
+    if "rounds_per_game" not in metrics:
+        return [*charts]
+    charts += distribution_chart(
+        {"games": read_counter(tally, "histogram.game_rounds")},
+        VALUE_EDGES,
+        slug="rounds-per-game",
+        title=f"Games took {format_value(metrics['rounds_per_game'].estimate)} rounds on average",
+        axis="rounds in a game",
+        population="games",
+    )
     charts += distribution_chart(
         {"rounds": read_counter(tally, "histogram.round_turns")},
         VALUE_EDGES,
         slug="turns-per-round",
-        title=f"Rounds took {turns} turns on average",
+        title=f"Rounds took {format_value(metrics['turns_per_round'].estimate)} turns on average",
         axis="turns in a round, all players together",
         population="rounds",
     )
-    return charts
+    return [*charts]
 
 
 def game_lengths(tally: Tally) -> Numbers:
@@ -129,12 +165,12 @@ def bin_rows(measure: str, name: str | None, counts: Numbers, edges: Numbers) ->
         yield BinRow(measure=measure, name=name, least=least, most=most, count=int(counts[index]))
 
 
-def replay_blocks(replays: Sequence[Replay], tally: Tally) -> list[Block]:
+def replay_blocks(replays: Sequence[Replay], tally: Tally, metrics: MetricValues) -> list[Block]:
     """Show each game that the run kept, under a title that says why it was kept."""
     titles = {TYPICAL_GAME: "A game of typical length"}
     if longest := tally.extreme(LONGEST_GAME):
         titles[LONGEST_GAME] = f"The longest game: {counted(longest[0], 'turn')}"
-    if comeback := tally.extreme(BIGGEST_COMEBACK):
+    if "comebacks" in metrics and (comeback := tally.extreme(BIGGEST_COMEBACK)):
         deficit = counted(comeback[0], "point")
         titles[BIGGEST_COMEBACK] = f"The biggest comeback: from {deficit} behind"
     return [ReplayBlock(titles[replay.role], replay) for replay in replays if replay.role in titles]

@@ -7,11 +7,12 @@ import pandas as pd
 
 from reports.analysis import Analysis
 from reports.frames import to_frame
-from reports.metrics import METRICS, MetricValues, Pace, measure_all
-from reports.page import Page, Section
+from reports.metrics import METRICS, MetricValues, Pace, applicable, has_several_rounds, measure_all
+from reports.page import Finding, Page, Section
 from reports.stats.statistic import Statistic
 from reports.studies.captions import NOTHING_PLAYED, subtitle
 from reports.studies.closing import finish_analysis
+from reports.studies.naming import condition_findings, full_name
 from reports.studies.run.findings import game_findings, winner_finding
 from reports.studies.run.games import histogram_rows, length_charts, metric_grids, replay_blocks
 from reports.studies.run.players import (
@@ -19,10 +20,10 @@ from reports.studies.run.players import (
     habit_rows,
     measure_habits,
     play_blocks,
-    scoring_blocks,
     win_rate_blocks,
 )
 from reports.studies.run.saved import OnlyTable, RunArguments
+from reports.studies.run.scores import QuartileRow, quartile_rows, scoring_blocks
 from reports.studies.run.seats import SeatRow, seat_blocks, seat_rows
 from reports.studies.skill import best_player_win_rate
 from reports.studies.tables import PlayerRow, player_rows
@@ -128,24 +129,33 @@ def build_frames(results: RunResults) -> dict[str, pd.DataFrame]:
         "metrics": to_frame(metrics, ["metric", "unit"], "estimate"),
         "habits": to_frame(habits, ["name", "habit"], "estimate"),
         "distributions": to_frame(bins, ["measure", "name", "least", "most", "count"]),
+        "quartiles": to_frame(quartile_rows(results.table), list(QuartileRow.__annotations__)),
     }
 
 
 def build_page(study: SavedStudy, results: RunResults) -> Page:
     """Lay out the findings and the sections, starting with who wins."""
-    table, metrics, names = results.table, results.metrics, results.table.names
-    title = f"DOS: {' v '.join(names)}" if len(names) == 2 else f"DOS: a table of {len(names)}"
+    table, names = results.table, results.table.names
+    title = f"DOS: a table of {len(names)}"
+    if len(names) == 2:
+        title = f"DOS: {' v '.join(map(full_name, table.players))}"
     if not table.tally.deals:
-        return Page(title, subtitle(study), [NOTHING_PLAYED], sections=[], players=names)
+        return Page(title, subtitle(study), [Finding(NOTHING_PLAYED)], sections=[], players=names)
+    metrics = applicable(results.metrics, table)
     winner = winner_finding(table, [player["win_rate"] for player in results.players])
-    findings = [winner.sentence, *game_findings(table, results.seats, metrics, results.pace)]
+    findings = [
+        winner.finding,
+        *condition_findings(table.players, winner.text),
+        *game_findings(table, results.seats, metrics, results.pace),
+    ]
+    scoring = scoring_blocks(table, results.habits) if has_several_rounds(table) else []
     sections = [
         Section("Who wins", win_rate_blocks(table, results.players, winner.headline)),
-        Section("How the games go", metric_grids(metrics, results.pace)),
+        Section("How the games go", metric_grids(table, metrics, results.pace)),
         Section("How long they last", length_charts(table.tally, metrics)),
         Section("Does the seat matter?", seat_blocks(results.seats, metrics)),
-        Section("Scoring", scoring_blocks(table, results.habits)),
+        Section("Scoring", scoring),
         Section("How they play", play_blocks(table, results.habits)),
-        Section("Games to step through", replay_blocks(study.replays, table.tally)),
+        Section("Games to step through", replay_blocks(study.replays, table.tally, metrics)),
     ]
-    return Page(title, subtitle(study), findings, sections, players=names)
+    return Page(title, subtitle(study), [*findings], sections, players=names)

@@ -4,27 +4,36 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from reports.metrics import METRICS, MetricValues
-from reports.page import Block, Cell, Grid, Intervals, Series
+from reports.page import Block, Cell, Finding, Grid, Intervals, Series
 from reports.stats.estimates import rate
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import (
     HIGHER,
     LOWER,
     SAME,
-    best_first,
+    Verdict,
     difference_claim,
-    lone_verdict,
+    shown_signs,
     verdicts,
 )
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.cautions import too_many_stalls
-from reports.wording import estimate_cell, format_exact_share, format_win_rate, join_sentences
+from reports.studies.run.games import metric_finding
+from reports.wording import (
+    estimate_cell,
+    format_exact_share,
+    format_value,
+    format_win_rate,
+    join_sentences,
+    prose_list,
+)
 from simulator.results.tallies import Tally
 
+SEATS_GRID = "wins-by-seat"
 SEAT_BAND = METRICS["starter_edge_game"].band.amount  # A seat's edge matters beyond this.
 SEAT_BAND_IN_WORDS = f"{SEAT_BAND * 100:g} percentage points"
 CAPTION = (
-    "Seat 0 starts the first round of each game, and play moves up the seats. A seat matters when "
+    "Seat 1 starts the first round of each game, and play moves up the seats. A seat matters when "
     f"it is more than {SEAT_BAND_IN_WORDS} from a fair share of games."
 )
 
@@ -32,7 +41,7 @@ CAPTION = (
 class SeatRow(TypedDict):
     """The wins from one seat, whoever sat in it."""
 
-    seat: int
+    seat: int  # From 0, as in all data. A page counts seats from 1.
     wins: int
     win_rate: Statistic
     round_win_rate: Statistic
@@ -52,72 +61,90 @@ def seat_rows(tally: Tally) -> list[SeatRow]:
     ]
 
 
+def seat_name(row: SeatRow) -> str:
+    return f"seat {row['seat'] + 1}"
+
+
+def seat_verdicts(seats: Sequence[SeatRow], metrics: MetricValues) -> list[Verdict]:
+    """Judge each seat's share of the games against a fair share."""
+    # A stalled game is lost by every seat alike, so a fair share is of the finished games.
+    fair = metrics["unfinished"].scaled(-1 / len(seats), 1 / len(seats))
+    return verdicts([difference_claim(row["win_rate"] - fair, SEAT_BAND) for row in seats])
+
+
 def seats_headline(seats: Sequence[SeatRow], metrics: MetricValues) -> str:
     """Say whether the seat matters. Every seat is judged, as the first alone may be fair."""
     if too_many_stalls(metrics["unfinished"].value):
         return "Stalled games leave the seats short of a fair share"
-    # A stalled game is lost by every seat alike, so a fair share is of the finished games.
-    fair = metrics["unfinished"].scaled(-1 / len(seats), 1 / len(seats))
-    judged = set(verdicts([difference_claim(row["win_rate"] - fair, SEAT_BAND) for row in seats]))
+    judged = set(seat_verdicts(seats, metrics))
     if judged == {SAME}:
-        return f"Every seat is within {SEAT_BAND_IN_WORDS} of a fair share of games"
+        games = "the finished games" if metrics["unfinished"].value else "games"
+        return f"Every seat is within {SEAT_BAND_IN_WORDS} of a fair share of {games}"
     if judged & {HIGHER, LOWER}:
         return "The seat makes a real difference to who wins the game"
     return "It is not settled whether the seat matters"
 
 
-def fairness_finding(seats: Sequence[SeatRow], metrics: MetricValues) -> str:
-    """Say whether the seat matters, with figures for the first, the best and the worst seats."""
-    win_rates = [row["win_rate"] for row in seats]
-    if not win_rates[0].known:
-        return ""
-    shares = [format_win_rate(each.estimate) for each in win_rates]
-    parts = [f"seat 0, which starts, won {shares[0]} of games"]
-    if len(seats) > 2:
-        best, *_, worst = best_first(win_rates)
-        for seat, extreme in ((best, "most"), (worst, "least")):
-            if seat != 0:
-                parts.append(f"seat {seat} won {extreme}, with {shares[seat]}")
-    return join_sentences(
-        f"{seats_headline(seats, metrics)}.",
-        f"A fair share is {format_exact_share(1 / len(seats))}: {'; '.join(parts)}.",
-        round_starter_sentence(metrics),
-    )
+def seat_finding(seats: Sequence[SeatRow], metrics: MetricValues) -> Finding:
+    """Say whether the seat matters, with figures for the first and for the most uneven others."""
+    first = f"Seat 1 starts the game, and wins {seat_share(seats[0])} of games"
+    if not metrics["unfinished"].value:
+        first += f" where a fair share is {format_exact_share(1 / len(seats))}"
+    sentences = [f"{seats_headline(seats, metrics)}.", f"{first}."]
+    if len(seats) > 2 and (uneven := uneven_seats(seats, metrics)):
+        shares = prose_list(f"{seat_name(row)} wins {seat_share(row)}" for row in uneven)
+        sentences.append(f"Of the others, {shares}.")
+    return Finding(join_sentences(*sentences), [SEATS_GRID], ["starter_wins_game"])
 
 
-def round_starter_sentence(metrics: MetricValues) -> str:
-    """Say how often the starter of a round wins it, or nothing if games have only one round."""
-    if not metrics["starter_wins_round"].known or metrics["rounds_per_game"].value == 1:
-        return ""
-    wins = f"wins it {format_win_rate(metrics['starter_wins_round'].estimate)} of the time"
-    verdict = lone_verdict(metrics["starter_edge_round"], METRICS["starter_edge_round"].band.amount)
-    if verdict == HIGHER:
-        return f"Whoever starts a round has an edge, and {wins}."
-    if verdict == LOWER:
-        return f"Whoever starts a round is worse off, and {wins}."
-    return f"Whoever starts a round {wins}."
+def seat_share(row: SeatRow) -> str:
+    return format_win_rate(row["win_rate"].estimate)
+
+
+def uneven_seats(seats: Sequence[SeatRow], metrics: MetricValues) -> list[SeatRow]:
+    """Find the best and the worst seat after the first, if they are shown to be uneven."""
+    judged = list(zip(seats, seat_verdicts(seats, metrics), strict=True))[1:]
+    judged.sort(key=lambda pair: pair[0]["win_rate"].value)
+    extremes = ((judged[-1], HIGHER), (judged[0], LOWER))
+    return [row for (row, verdict), wanted in extremes if verdict == wanted]
+
+
+def starter_finding(metrics: MetricValues) -> Finding | None:
+    """Say what starting a round does to a player's chance of winning it, if games have several."""
+    if not (advantage := metrics.get("starting_advantage")):
+        return None
+    (sign,) = shown_signs([advantage])
+    text = "Starting a round is not shown to change a player's chance of winning it."
+    if sign:
+        points = format_value(advantage.scaled(100 * sign).estimate)
+        text = (
+            f"Starting a round {'raises' if sign > 0 else 'lowers'} a player's chance of winning "
+            f"it by about {points} percentage {'point' if points == '1' else 'points'}."
+        )
+    return metric_finding(text, "starting_advantage")
 
 
 def seat_blocks(seats: Sequence[SeatRow], metrics: MetricValues) -> list[Block]:
-    """Show each seat's share of the games and of the rounds, as a chart and as a grid."""
-    labels = [f"seat {row['seat']}" for row in seats]
-    games = [row["win_rate"].estimate for row in seats]
-    rounds = [row["round_win_rate"].estimate for row in seats]
-    title = seats_headline(seats, metrics)
+    """Show each seat's share of the games, and of the rounds if games have several."""
+    labels, title = [*map(seat_name, seats)], seats_headline(seats, metrics)
+    series = [Series("games", [row["win_rate"].estimate for row in seats])]
+    if "rounds_per_game" in metrics:
+        series.append(Series("rounds", [row["round_win_rate"].estimate for row in seats]))
+    shown = " and of ".join(each.name for each in series)
     chart = Intervals(
         slug="seats",
         title=title,
-        alt=f"Each seat's share of games and of rounds, with intervals. {title}.",
+        alt=f"Each seat's share of {shown}, with intervals. {title}.",
         caption=CAPTION,
         percent=True,
         labels=labels,
-        series=[Series("games", games), Series("rounds", rounds)],
+        series=series,
         axis="share won",
         reference=(1 / len(seats), "fair share"),
     )
     rows = [
-        [Cell(label), estimate_cell(of_games, percent=True), estimate_cell(of_rounds, percent=True)]
-        for label, of_games, of_rounds in zip(labels, games, rounds, strict=True)
+        [Cell(label), *(estimate_cell(each.points[seat], percent=True) for each in series)]
+        for seat, label in enumerate(labels)
     ]
-    columns = ["Seat", "Games won", "Rounds won"]
-    return [chart, Grid("Win rates by seat", columns, rows, INTERVALS_NOTE)]
+    columns = ["Seat", *(f"{each.name.title()} won" for each in series)]
+    return [chart, Grid("Win rates by seat", columns, rows, INTERVALS_NOTE, slug=SEATS_GRID)]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from reports.page import Block, Cell, Grid, Heatmap, Intervals, Series
 from reports.studies.captions import INTERVALS_NOTE, RATINGS_NOTE
-from reports.studies.tournament.findings import headline
+from reports.studies.naming import entrant_cell
+from reports.studies.tournament.findings import MATCHUPS_GRID, MIX_GRID, RANKING_GRID, headline
 from reports.studies.tournament.standings import MixRow, Standings
 from reports.wording import (
     UNKNOWN_TEXT,
@@ -43,16 +44,18 @@ def ratings_chart(standings: Standings) -> Intervals:
 
 def ranking_grid(standings: Standings) -> Grid:
     """List every entrant's tier and rating."""
+    name_cells = {player.name: entrant_cell(player) for player in standings.players.values()}
     rows = [
         [
-            player_cell(row["name"]),
+            name_cells.get(row["name"], player_cell(row["name"])),
             count_cell(row["tier"]) if row["tier"] else Cell(UNKNOWN_TEXT),
             estimate_cell(row["rating"].estimate, signed=True),
         ]
         for row in standings.ranking_rows()
     ]
     caption = join_sentences(TIERS_NOTE, RATINGS_NOTE, INTERVALS_NOTE)
-    return Grid("Ranking", ["Strategy", "Tier", "Rating"], rows, caption, in_terminal=True)
+    columns = ["Strategy", "Tier", "Rating"]
+    return Grid("Ranking", columns, rows, caption, in_terminal=True, slug=RANKING_GRID)
 
 
 def matchups_note(standings: Standings) -> str:
@@ -68,10 +71,10 @@ def matchups_title(standings: Standings) -> str:
     beaten = sum((top, rival) in standings.beats for rival in rivals)
     if not beaten:
         return "The top-rated strategy is not shown to beat any rival"
+    (name,) = standings.full_names([top])
     if beaten == len(rivals):
-        return f"{standings.names[top]} is shown to beat every rival"
-    all_rivals = counted(len(rivals), "rival")
-    return f"{standings.names[top]} is shown to beat {beaten} of its {all_rivals}"
+        return f"{name} is shown to beat every rival here"
+    return f"{name} is shown to beat {beaten} of its {counted(len(rivals), 'rival')}"
 
 
 def matchups_heatmap(standings: Standings) -> Heatmap:
@@ -106,7 +109,7 @@ def matchups_grid(standings: Standings) -> Grid:
     ]
     caption = join_sentences(matchups_note(standings), BOLD_NOTE, INTERVALS_NOTE)
     fits = len(order) <= MAX_ENTRANTS_IN_TERMINAL
-    return Grid("Win rates", columns, rows, caption, in_terminal=fits)
+    return Grid("Win rates", columns, rows, caption, in_terminal=fits, slug=MATCHUPS_GRID)
 
 
 def matchup_cell(standings: Standings, pair: tuple[int, int]) -> Cell:
@@ -122,4 +125,4 @@ def mix_blocks(mix: Sequence[MixRow]) -> list[Block]:
     if not mix:
         return []
     rows = [[player_cell(row["name"]), Cell(f"{row['share']:.0%}", row["share"])] for row in mix]
-    return [Grid("The equilibrium mix", ["Strategy", "Chance"], rows, MIX_NOTE)]
+    return [Grid("The equilibrium mix", ["Strategy", "Chance"], rows, MIX_NOTE, slug=MIX_GRID)]

@@ -1,25 +1,36 @@
 """Says in sentences which strategy is strongest, and what a single order of them hides."""
 
+from reports.page import Finding
 from reports.stats.matchups import cycles
+from reports.studies.naming import condition_findings
 from reports.studies.tournament.standings import Standings
 from reports.wording import format_win_rate, prose_list
 
+RANKING_GRID, MATCHUPS_GRID, MIX_GRID = "ranking", "head-to-head", "equilibrium-mix"
 
-def findings(standings: Standings) -> list[str]:
+
+def findings(standings: Standings) -> list[Finding]:
     """Give the findings of a tournament in which at least two entrants have ratings."""
     identical = [
-        f"{prose_list(standings.names_of(group))} play identically under these rules."
+        Finding(
+            f"{prose_list(standings.full_names(group))} played identically whenever they met.",
+            [MATCHUPS_GRID],
+        )
         for group in standings.identical
     ]
     # Luck may put two copies of a strategy in different tiers, which would mislead.
     duplicates = [
-        f"{prose_list(standings.names_of(group))} are one strategy, so any gap between them is "
-        "luck."
+        Finding(
+            f"{prose_list(standings.full_names(group))} are one strategy, so any gap between them "
+            "is luck.",
+            [RANKING_GRID],
+        )
         for group in standings.duplicates
     ]
+    opening = [leader_finding(standings), *order_findings(standings)]
     return [
-        leader_finding(standings),
-        *order_findings(standings),
+        *opening,
+        *condition_findings(standings.players.values(), " ".join(opening)),
         *identical,
         *(cycle_findings(standings) or upset_findings(standings)),
         *duplicates,
@@ -27,23 +38,28 @@ def findings(standings: Standings) -> list[str]:
 
 
 def headline(standings: Standings) -> str:
-    """Say who is in first place, in few enough words for a chart's title."""
+    """Say who is in first place, in few enough words for a chart's title.
+
+    The top-rated entrant is called the strongest only if no other is shown to beat it.
+    """
     leaders = standings.leaders
-    names = prose_list(standings.names_of(leaders))
+    names = prose_list(standings.full_names(leaders))
     if sorted(leaders) in standings.identical:
         return f"{names} share first place"
     if len(leaders) == len(standings.order):
         return "No strategy is shown to be the strongest"
-    if len(leaders) == 1:
-        return f"{names} is the strongest"
-    return f"{names} are too close to call for first place"
+    if len(leaders) > 1:
+        return f"{names} are too close to call for first place"
+    if any(loser in leaders for _, loser in standings.beats):
+        return f"{names} has the highest rating, though it can be beaten"
+    return f"{names} is the strongest of these strategies"
 
 
-def leader_finding(standings: Standings) -> str:
+def leader_finding(standings: Standings) -> Finding:
     """Say who is in first place, and how a sole leader does against the second and the last."""
-    text, order = headline(standings), standings.order
+    text, order = f"{headline(standings)}.", standings.order
     if len(standings.leaders) == len(order) and not standings.identical:
-        text += "; more games might separate them"
+        text += " More games might separate them."
     elif len(standings.leaders) == 1:
         results = [
             head_to_head_phrase(standings, order[0], rival)
@@ -51,48 +67,52 @@ def leader_finding(standings: Standings) -> str:
             if (order[0], rival) in standings.matchups
         ]
         if results:
-            text += f", taking {prose_list(results)}"
-    return f"{text}."
+            return Finding(f"{text} It takes {prose_list(results)}.", [MATCHUPS_GRID, RANKING_GRID])
+    return Finding(text, [RANKING_GRID])
 
 
 def head_to_head_phrase(standings: Standings, player: int, opponent: int) -> str:
     """Write one entrant's win rate against another: "61% of games against greedy"."""
     share = format_win_rate(standings.matchups[player, opponent].win_rate.estimate)
+    (name,) = standings.full_names([opponent])
     if standings.table_size == 2:
-        return f"{share} of games against {standings.names[opponent]}"
-    return f"{share} of the games won by it or by {standings.names[opponent]}"
+        return f"{share} of games against {name}"
+    return f"{share} of the games won by it or by {name}"
 
 
-def order_findings(standings: Standings) -> list[str]:
+def order_findings(standings: Standings) -> list[Finding]:
     """List the tiers in order, if that says more than the first finding has."""
     tiers, rated = standings.tiers, len(standings.order)
     if len(tiers) < 2 or rated <= 2:
         return []
-    order = ", then ".join(" = ".join(standings.names_of(tier)) for tier in tiers)
+    order = ", then ".join(" = ".join(standings.full_names(tier)) for tier in tiers)
     legend = " (= joins those whose order is not settled)" if len(tiers) < rated else ""
-    return [f"The order by rating is {order}{legend}."]
+    return [Finding(f"The order by rating is {order}{legend}.", [RANKING_GRID])]
 
 
-def cycle_findings(standings: Standings) -> list[str]:
+def cycle_findings(standings: Standings) -> list[Finding]:
     """Describe a cycle, if there is one, and the safest mix if every strategy can be beaten."""
     all_cycles = cycles(standings.beats)
     if not all_cycles:
         return []
-    names = standings.names_of(all_cycles[0])
+    names = standings.full_names(all_cycles[0])
     wins = [f"{a} beats {b}" for a, b in zip(names, names[1:] + names[:1], strict=True)]
-    others = f" (one of {len(all_cycles)} such cycles)" if len(all_cycles) > 1 else ""
-    sentences = [f"No single order fits every matchup: {prose_list(wins)}{others}."]
+    others = " There are other such cycles too." if len(all_cycles) > 1 else ""
+    cycle = f"No single order fits every matchup: {prose_list(wins)}.{others}"
     beaten, mix = {loser for _, loser in standings.beats}, standings.equilibrium_mix
-    if mix and len(beaten) == len(standings.names):
-        shares = prose_list(f"{row['name']} {row['share']:.0%}" for row in mix)
-        sentences.append(f"Every strategy can be beaten, so the safest is a mix, roughly {shares}.")
-    return sentences
+    if not mix or len(beaten) < len(standings.names):
+        return [Finding(cycle, [MATCHUPS_GRID])]
+    # The mix's shares have no intervals, so they stay in their grid, beside its caution.
+    members = prose_list(row["name"] for row in mix)
+    safest = f"Each of these strategies can be beaten, so the safest choice is a mix of {members}."
+    return [Finding(cycle, [MATCHUPS_GRID]), Finding(safest, [MIX_GRID])]
 
 
-def upset_findings(standings: Standings) -> list[str]:
+def upset_findings(standings: Standings) -> list[Finding]:
     """Describe the first case, if any, of an entrant who beats one that is rated higher."""
     for winner, loser in sorted(standings.beats):
         if (loser, winner) in standings.rated_above:
+            (name,) = standings.full_names([winner])
             result = head_to_head_phrase(standings, winner, loser)
-            return [f"Though rated lower, {standings.names[winner]} takes {result}."]
+            return [Finding(f"Though rated lower, {name} takes {result}.", [MATCHUPS_GRID])]
     return []

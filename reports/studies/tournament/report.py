@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from reports.analysis import Analysis
 from reports.frames import to_frame
-from reports.page import Page, Section
+from reports.page import Finding, Page, Section
 from reports.stats.matchups import cycles
 from reports.studies.captions import NOTHING_PLAYED, subtitle
 from reports.studies.closing import finish_analysis
@@ -71,11 +71,11 @@ def build_page(study: SavedStudy, standings: Standings) -> Page:
     about = subtitle(study, counted(len(standings.names), "strategy", "strategies"))
     if not standings.order:
         why = NOBODY_RATED if total_games(study.tables) else NOTHING_PLAYED
-        return Page(title, about, [why], sections=[], players=standings.names)
+        return Page(title, about, [Finding(why)], sections=[], players=standings.names)
     mix = mix_blocks(standings.equilibrium_mix)
     sections = [
         Section("The ranking", [ratings_chart(standings), ranking_grid(standings)]),
         Section("Head to head", [matchups_heatmap(standings), matchups_grid(standings)]),
         Section("If you had to pick without knowing your opponent", mix),
     ]
-    return Page(title, about, findings(standings), sections, players=standings.names)
+    return Page(title, about, [*findings(standings)], sections, players=standings.names)

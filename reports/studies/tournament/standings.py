@@ -1,6 +1,6 @@
 """Works out a tournament's standings: ratings, tiers, matchups and the equilibrium mix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, TypedDict
 
@@ -17,8 +17,9 @@ from reports.stats.matchups import (
 from reports.stats.ratings import ratings
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import OrderedPairs, best_first, contenders, shown_ahead, tiers
+from reports.studies.naming import full_name
 from reports.studies.tournament.saved import MatchupTable, TournamentArguments, notes_of
-from simulator.results.saved_study import SavedStudy
+from simulator.results.saved_study import Entrant, SavedStudy
 
 
 class RankingRow(TypedDict):
@@ -50,6 +51,7 @@ class Standings:
     """How a tournament's entrants compare. An entrant is known by their index in `names`."""
 
     names: list[str]
+    players: dict[int, Entrant]  # Those who have been seated so far.
     table_size: int
     ratings: list[Statistic]
     order: list[int]  # The entrants who have a rating, best first.
@@ -67,8 +69,10 @@ class Standings:
             for tags, table in study.tables_of(MatchupTable)
         ]
         rated, by_pair = ratings(tables, len(names)), matchups(tables)
+        players = seated_players(study, names)
         return cls(
             names=names,
+            players=players,
             table_size=TournamentArguments.from_json(study.arguments).table_size,
             ratings=rated,
             order=best_first(rated),
@@ -76,11 +80,15 @@ class Standings:
             matchups=by_pair,
             beats=shown_to_beat(by_pair),
             identical=identical_groups(tables),
-            duplicates=duplicate_groups(study),
+            duplicates=duplicate_groups(players),
         )
 
     def names_of(self, entrants: list[int]) -> list[str]:
         return [self.names[entrant] for entrant in entrants]
+
+    def full_names(self, entrants: list[int]) -> list[str]:
+        """Name some entrants who have played, each with their handicaps and changed settings."""
+        return [full_name(self.players[entrant]) for entrant in entrants]
 
     @property
     def leaders(self) -> list[int]:
@@ -125,10 +133,18 @@ class Standings:
         return [MixRow(name=self.names[k], share=shares[k]) for k in self.order if shares[k] > 0]
 
 
-def duplicate_groups(study: SavedStudy) -> list[list[int]]:
+def seated_players(study: SavedStudy, names: list[str]) -> dict[int, Entrant]:
+    """Find each entrant at the tables, where one who fills several seats has several names."""
+    return {
+        entrant: replace(player, name=names[entrant])
+        for tags, table in study.tables_of(MatchupTable)
+        for entrant, player in zip(tags.entrants, table.players, strict=True)
+    }
+
+
+def duplicate_groups(players: dict[int, Entrant]) -> list[list[int]]:
     """Group the entrants who are the same strategy under different names."""
-    by_identity: dict[str, set[int]] = {}
-    for tags, table in study.tables_of(MatchupTable):
-        for entrant, player in zip(tags.entrants, table.players, strict=True):
-            by_identity.setdefault(player.identity, set()).add(entrant)
-    return [sorted(group) for group in by_identity.values() if len(group) > 1]
+    by_identity: dict[str, list[int]] = {}
+    for entrant, player in sorted(players.items()):
+        by_identity.setdefault(player.identity, []).append(entrant)
+    return [group for group in by_identity.values() if len(group) > 1]

@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from reports.page import Block, Cell, Code, Curves, Estimate, Grid, Intervals, Series
+from reports.stats.statistic import Statistic
 from reports.studies.captions import INTERVALS_NOTE
-from reports.studies.tune.findings import headline
-from reports.studies.tune.gains import StrengthRow, TipRow, weight_rows
+from reports.studies.naming import entrant_cell
+from reports.studies.tune.findings import STRENGTH_GRID, TIPS_GRID, headline
+from reports.studies.tune.gains import Strength, TipRow, weight_rows
 from reports.studies.tune.saved import TunedStrategy
-from reports.wording import estimate_cell, join_sentences, player_cell
+from reports.wording import capitalise, estimate_cell, join_sentences
 from simulator.results.tags import Generation
+
+Columns = dict[str, list[Statistic]]  # By heading, with a statistic for each opponent.
 
 TIPS_NOTE = (
     "A tip is worth the games in 100 that the tuned strategy loses by dropping that one habit, "
@@ -18,36 +22,44 @@ TIPS_NOTE = (
 WEIGHTS_NOTE = "These are the numbers that the search adjusted. They work together, not singly."
 
 
-def strength_blocks(strength: Sequence[StrengthRow], fair_share: float) -> list[Block]:
-    """Show the win rates before and after tuning, as a chart and as a grid."""
+def strength_blocks(strength: Strength | None) -> list[Block]:
+    """Show the win rates at each stage of tuning, as a chart and as a grid."""
     if not strength:
         return []
-    title = headline(strength)
+    rows, title = strength.rows, headline(strength)
+    stages = {"untuned": [row["before"] for row in rows]}
+    gains = {"Gain": [row["difference"] for row in rows]}
+    if strength.began_elsewhere:
+        stages["starting weights"] = [row["start"] for row in rows]
+        gains = {"Search's gain": [row["search_gain"] for row in rows], "Whole gain": gains["Gain"]}
+    stages["tuned"] = [row["after"] for row in rows]
     chart = Intervals(
         slug="strength",
         title=title,
         alt=f"Win rates before and after tuning, against each opponent. {title}.",
         percent=True,
-        labels=[f"against {row['opponent']}" for row in strength],
-        series=[
-            Series("before tuning", [row["before"].estimate for row in strength]),
-            Series("after tuning", [row["after"].estimate for row in strength]),
-        ],
+        labels=[f"against {row['opponent']}" for row in rows],
+        series=[Series(name, [each.estimate for each in rates]) for name, rates in stages.items()],
         axis="share of games won",
-        reference=(fair_share, "fair share"),
+        reference=(strength.fair_share, "fair share"),
     )
+    return [chart, strength_grid(strength, stages, gains)]
+
+
+def strength_grid(strength: Strength, stages: Columns, gains: Columns) -> Grid:
+    """List the win rates and the gains against each opponent."""
     rows = [
         [
-            player_cell(row["opponent"]),
-            estimate_cell(row["before"].estimate, percent=True),
-            estimate_cell(row["after"].estimate, percent=True),
-            estimate_cell(row["difference"].scaled(100).estimate, signed=True),
+            entrant_cell(strength.opponents[row["opponent"]]),
+            *(estimate_cell(rates[k].estimate, percent=True) for rates in stages.values()),
+            *(estimate_cell(gain[k].scaled(100).estimate, signed=True) for gain in gains.values()),
         ]
-        for row in strength
+        for k, row in enumerate(strength.rows)
     ]
-    columns = ["Against", "Before", "After", "Gain (percentage points)"]
-    grid = Grid("Games won on fresh deals", columns, rows, INTERVALS_NOTE, in_terminal=True)
-    return [chart, grid]
+    columns = ["Against", *map(capitalise, stages), *gains]
+    caption = join_sentences("Gains are in percentage points.", INTERVALS_NOTE)
+    title = "Games won on fresh deals"
+    return Grid(title, columns, rows, caption, in_terminal=True, slug=STRENGTH_GRID)
 
 
 def tip_blocks(tips: Sequence[TipRow]) -> list[Block]:
@@ -57,7 +69,7 @@ def tip_blocks(tips: Sequence[TipRow]) -> list[Block]:
     columns = ["Tip", "Worth (games in 100)"]
     rows = [[Cell(row["tip"]), estimate_cell(row["worth"].scaled(100).estimate)] for row in tips]
     caption = join_sentences(TIPS_NOTE, INTERVALS_NOTE)
-    return [Grid("Habits worth copying", columns, rows, caption, in_terminal=True)]
+    return [Grid("Habits worth copying", columns, rows, caption, in_terminal=True, slug=TIPS_GRID)]
 
 
 def strategy_blocks(tuned: TunedStrategy | None, saved_path: str | None) -> list[Block]:

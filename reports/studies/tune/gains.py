@@ -1,14 +1,22 @@
 """Measures what tuning gained and what each habit is worth, on deals that the search never saw."""
 
 from collections.abc import Sequence
-from typing import TypedDict
+from dataclasses import dataclass, replace
+from typing import Self, TypedDict
 
 from reports.stats.estimates import rate, win_rate
-from reports.stats.statistic import Statistic
+from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import shown_signs
 from reports.studies.tables import table_with_games, tables_with_games
-from reports.studies.tune.saved import AfterTable, BeforeTable, TipTable, TunedStrategy
-from simulator.results.saved_study import PlayedTable, SavedStudy
+from reports.studies.tune.saved import (
+    AfterTable,
+    BeforeTable,
+    StartTable,
+    TipTable,
+    TunedStrategy,
+    notes_of,
+)
+from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
 
 MAX_TIPS = 5
 
@@ -17,9 +25,11 @@ class StrengthRow(TypedDict):
     """The player's win rate against one opponent, before and after tuning."""
 
     opponent: str
-    before: Statistic
+    before: Statistic  # As the player was given.
     after: Statistic
     difference: Statistic
+    start: Statistic  # With the weights that the search began from.
+    search_gain: Statistic  # From `start` to `after`.
 
 
 class TipRow(TypedDict):
@@ -43,16 +53,74 @@ def strength_rows(study: SavedStudy) -> list[StrengthRow]:
     for tags, after_table in tables_with_games(study, AfterTable):
         if before_table := table_with_games(study, BeforeTable(tags.opponent)):
             before, after = win_rate(before_table.tally, 0), win_rate(after_table.tally, 0)
-            gain = after - before
+            start = starting_win_rate(study, tags.opponent, before_table)
             rows.append(
-                StrengthRow(opponent=tags.opponent, before=before, after=after, difference=gain)
+                StrengthRow(
+                    opponent=tags.opponent,
+                    before=before,
+                    after=after,
+                    difference=after - before,
+                    start=start,
+                    search_gain=after - start,
+                )
             )
     return rows
 
 
-def gain_signs(strength: Sequence[StrengthRow]) -> set[int]:
+def starting_win_rate(study: SavedStudy, opponent: str, before: PlayedTable) -> Statistic:
+    """Measure the win rate of the weights that the search began from.
+
+    A finished study with no table for them began from the player as given, unless it is from
+    dossim 0.1, which played no such tables and saved no settings.
+    """
+    if table := table_with_games(study, StartTable(opponent)):
+        return win_rate(table.tally, 0)
+    began_as_given = study.complete and before.players[0].settings is not None
+    return win_rate(before.tally, 0) if began_as_given else UNKNOWN
+
+
+def shown_gains(gains: Sequence[Statistic]) -> set[int]:
     """Say what is shown against any opponent: 1 for a gain, −1 for a loss and 0 for neither."""
-    return set(shown_signs([row["difference"] for row in strength]))
+    return set(shown_signs(gains))
+
+
+@dataclass(frozen=True)
+class Strength:
+    """The win rates before and after tuning, with what is needed to put them in words."""
+
+    rows: list[StrengthRow]
+    player: Entrant  # As given.
+    opponents: dict[str, Entrant]  # By name.
+    adjusted: list[str]  # The parameters that the search replaced.
+    began_elsewhere: bool  # The search is known to have begun from weights of its own.
+    fair_share: float
+
+    @classmethod
+    def from_study(cls, study: SavedStudy, rows: list[StrengthRow]) -> Self | None:
+        if not rows:
+            return None
+        tables = {tags.opponent: table for tags, table in study.tables_of(BeforeTable)}
+        players, tuned = tables[rows[0]["opponent"]].players, notes_of(study).get("tuned")
+        return cls(
+            rows=rows,
+            player=players[0],
+            opponents={name: replace(each.players[1], name=name) for name, each in tables.items()},
+            adjusted=list(tuned["weights"]) if tuned else [],
+            began_elsewhere=all(table_with_games(study, StartTable(name)) for name in tables),
+            fair_share=1 / len(players),
+        )
+
+    @property
+    def start_is_known(self) -> bool:
+        return all(row["start"].known for row in self.rows)
+
+    @property
+    def whole_gains(self) -> set[int]:
+        return shown_gains([row["difference"] for row in self.rows])
+
+    @property
+    def search_gains(self) -> set[int]:
+        return shown_gains([row["search_gain"] for row in self.rows])
 
 
 def tip_rows(study: SavedStudy) -> list[TipRow]:

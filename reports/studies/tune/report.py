@@ -12,8 +12,22 @@ from reports.studies.closing import finish_analysis
 from reports.studies.tables import tables_with_games, total_games
 from reports.studies.tune.blocks import history_blocks, strategy_blocks, strength_blocks, tip_blocks
 from reports.studies.tune.findings import findings
-from reports.studies.tune.gains import StrengthRow, TipRow, strength_rows, tip_rows, weight_rows
-from reports.studies.tune.saved import AfterTable, BeforeTable, TipTable, TuneArguments, notes_of
+from reports.studies.tune.gains import (
+    Strength,
+    StrengthRow,
+    TipRow,
+    strength_rows,
+    tip_rows,
+    weight_rows,
+)
+from reports.studies.tune.saved import (
+    AfterTable,
+    BeforeTable,
+    StartTable,
+    TipTable,
+    TuneArguments,
+    notes_of,
+)
 from reports.wording import counted
 from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.results.tags import Tags
@@ -22,6 +36,7 @@ METHOD = (
     "The weights were searched for with CMA-ES. Strength is measured afterwards on deals that the "
     "search never saw, with Holm's correction over the opponents and over the tips."
 )
+STRENGTH_STATISTICS = ("before", "after", "difference", "start", "search_gain")
 
 
 class TuneSummary(TypedDict):
@@ -60,7 +75,7 @@ def build_frames(study: SavedStudy, summary: TuneSummary) -> dict[str, pd.DataFr
     weights = weight_rows(tuned) if (tuned := notes.get("tuned")) else []
     history = to_frame(notes.get("history", []), ["generation", "games", "win_rate"])
     return {
-        "strength": to_frame(summary["strength"], ["opponent"], "before", "after", "difference"),
+        "strength": to_frame(summary["strength"], ["opponent"], *STRENGTH_STATISTICS),
         "tips": to_frame(summary["tips"], ["tip"], "worth"),
         "weights": to_frame(weights, ["name", "start", "tuned"]),
         # The longer name keeps it from being taken for a measure of strength.
@@ -70,20 +85,20 @@ def build_frames(study: SavedStudy, summary: TuneSummary) -> dict[str, pd.DataFr
 
 def build_page(study: SavedStudy, arguments: TuneArguments, summary: TuneSummary) -> Page:
     """Lay out the findings, the strength, the tips, the strategy and the search."""
-    notes, strength, tips = notes_of(study), summary["strength"], summary["tips"]
-    fair_share, tips_tried = 1 / arguments.table_size, bool(tables_with_games(study, TipTable))
+    notes, strength = notes_of(study), Strength.from_study(study, summary["strength"])
+    tips, tips_tried = summary["tips"], bool(tables_with_games(study, TipTable))
     strategy = strategy_blocks(notes.get("tuned"), study.output.get("saved"))
     return Page(
         title=f"DOS: tuning {arguments.player} for tables of {arguments.table_size}",
         subtitle=subtitle(study, games=games_phrase(study)),
-        findings=findings(strength, tips, fair_share, tips_tried),
+        findings=[*findings(strength, tips, tips_tried)],
         sections=[
-            Section("Strength on fresh deals", strength_blocks(strength, fair_share)),
+            Section("Strength on fresh deals", strength_blocks(strength)),
             Section("Tips", tip_blocks(tips)),
             Section("The tuned strategy", strategy),
             Section("The search", history_blocks(notes.get("history", []))),
         ],
-        players=[row["opponent"] for row in strength],
+        players=[row["opponent"] for row in summary["strength"]],
     )
 
 
@@ -91,5 +106,5 @@ def games_phrase(study: SavedStudy) -> str:
     """Count the search's games and the fresh ones apart, for the subtitle."""
     history = notes_of(study).get("history", [])
     searched = counted(sum(generation["games"] for generation in history), "game")
-    measured = total_games(tables_in(study, BeforeTable, AfterTable, TipTable))
+    measured = total_games(tables_in(study, BeforeTable, StartTable, AfterTable, TipTable))
     return f"{searched} to search, and {measured:,} on fresh deals to measure the result"

@@ -1,10 +1,13 @@
 """The report of `run`, from studies whose truth is known."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
+import dossim
+from reports.page import Chart, Grid
 from simulator.results.tallies import Tally
 from tests.reports.synthetic import checked_analysis, study_of, table_of, tally_of, winners_with
 
@@ -60,7 +63,7 @@ def test_one_deal_names_no_winner():
 def test_all_stalled():
     analysis = checked_analysis(run_of(tally_of([[-1, -1]] * 200)))
     assert analysis.page.findings[0].startswith("Nobody won")
-    assert analysis.page.warnings[0].startswith("400 of 400 games")
+    assert analysis.page.warnings[0].startswith("Games stall: 100% ended with no winner")
     assert analysis.summary["metrics"]["winning_margin"]["value"] is None
     assert analysis.frames["win_rates"]["value"].tolist() == [0, 0]
 
@@ -109,18 +112,21 @@ def on_the_seats(chances, deals):
     tally = tally_of(outcomes, seats)
     tally.counts["seat.wins"] = tally["player.wins"]
     findings = checked_analysis(run_of(tally, "abcd"[:seats])).page.findings
-    (sentence,) = [finding for finding in findings if "seat 0" in finding]
+    (sentence,) = [finding for finding in findings if "Seat 1 starts" in finding]
     return sentence
 
 
 def test_stalls_do_not_count_against_any_seat():
-    assert on_the_seats([0.46, 0.46], 20_000).startswith("Every seat is within 2 percentage")
+    assert on_the_seats([0.46, 0.46], 20_000).startswith(
+        "Every seat is within 2 percentage points of a fair share of the finished games."
+    )
+    assert "50%" not in on_the_seats([0.46, 0.46], 20_000)
 
 
 def test_every_seat_is_judged_and_not_only_the_first():
     sentence = on_the_seats([0.25, 0.31, 0.25, 0.19], 20_000)
     assert sentence.startswith("The seat makes a real difference")
-    assert "seat 1 won most" in sentence and "seat 3 won least" in sentence
+    assert "seat 2 wins 31" in sentence and "seat 4 wins 1" in sentence and "seat 3" not in sentence
     assert on_the_seats([0.25] * 4, 200).startswith("It is not settled")
 
 
@@ -129,3 +135,73 @@ def test_unfinished_games_are_at_a_glance_only_if_there_are_any():
         page = checked_analysis(run_of(tally_of([[0, 1]] * 200 + [[-1, 0]] * stalls))).page
         labels = [cell.text for cell in page.main_tables[1].column(0)]
         assert ("Unfinished games" in labels) == bool(stalls)
+
+
+def played(*players, games=400, **rules):
+    return dossim.run(players, rules=dossim.Rules(**rules), games=games, seed=1, workers=1)
+
+
+def block_of(result, kind, slug):
+    blocks = result._analysis.page.blocks
+    return next(block for block in blocks if isinstance(block, kind) and block.slug == slug)
+
+
+def test_a_handicap_is_in_the_title_the_headline_and_the_caption():
+    result = played("child:head_start=136,cards=3", "tuned")
+    name = "child (with a head start of 136 points and a hand of 3 cards)"
+    assert result._analysis.page.title == f"DOS: {name} v tuned"
+    assert result.findings[0].startswith(f"{name} beats tuned, winning 9")
+    caption = block_of(result, Chart, "win-rates").caption
+    assert name in caption and "favour nobody" not in caption
+    assert "Reward for skill" not in repr(result._analysis.page)
+
+
+def test_the_conditions_of_a_player_in_the_middle_are_stated_too():
+    result = played("tuned", "greedy:slip=0.1", "random:cards=20", games=900)
+    assert result.findings[1] == "greedy plays with slip=0.1."
+
+
+def test_the_caption_says_how_the_seats_were_really_shared_out():
+    assert "favour nobody" in block_of(played("greedy", "random"), Chart, "win-rates").caption
+    assert "every seat" not in block_of(played("greedy", "greedy"), Chart, "win-rates").caption
+
+
+def test_reward_for_skill_names_its_player():
+    glance = block_of(played("random", "tuned"), Grid, "at-a-glance")
+    assert glance.rows[-1][0].note.startswith("How often tuned wins")
+
+
+@pytest.mark.parametrize("rules", [{"single_round": True}, {"target_score": 1}])
+def test_one_round_leaves_out_all_that_needs_several(rules):
+    result = played("greedy:head_start=50", "random", **rules)
+    page = result._analysis.page
+    figures = [block for block in page.blocks if isinstance(block, Grid | Chart)][:-1]  # Not rules.
+    titles = [getattr(each, "title", "") for each in (*page.sections, *page.blocks)]
+    text = repr([page.findings, figures, titles])
+    for words in ("Scoring", "Shut-outs", "behind", "lead change", "Rounds won", "Points"):
+        assert words not in text
+    assert result.to_dict()["metrics"]["shutouts"]["value"] == 1
+
+
+def test_a_play_that_the_rules_forbid_is_not_charted():
+    result = played("greedy", "random", double_match="off", colour_bonus="off", target_score=30)
+    chart = block_of(result, Chart, "habits")
+    assert chart.labels == ["Singles", "Wild DOS", "Wild #", "Draws", "Lays"]
+    assert "doubles" not in chart.title
+
+
+def test_quartiles_are_those_of_the_scores():
+    study = {"players": ["greedy", "random"], "games": 30, "seed": 2}
+    scores = {"greedy": [], "random": []}
+    events = dossim.replay(game=0, **study)
+    ends = [k for k, event in enumerate(events) if event["event"] == "end_game"]
+    for before, end in pairwise([-1, *ends]):
+        for name, score in zip(events[before + 1]["seating"], events[end]["scores"], strict=True):
+            scores[name].append(score)
+    result = dossim.run(**study)
+    frame = result.quartiles.query("habit == 'final_score'").set_index("name")
+    rows = block_of(result, Grid, "points-by-player").rows[-2:]
+    for (name, own), row in zip(scores.items(), rows, strict=True):
+        expected = np.quantile(own, [0.25, 0.5, 0.75], method="inverted_cdf").tolist()
+        assert frame.loc[name, "count":].tolist() == [30, *expected]
+        assert [cell.sort for cell in row[3:]] == expected

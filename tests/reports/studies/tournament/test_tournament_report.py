@@ -1,5 +1,6 @@
 """The report of `tournament`, from studies whose truth is known."""
 
+import dossim
 from tests.reports.synthetic import (
     checked_analysis,
     round_robin,
@@ -55,3 +56,17 @@ def test_entrants_who_differ_in_name_only_are_said_to():
 
     assert "a and a (2) are one strategy" in findings(["a", "a (2)"])
     assert "one strategy" not in findings(["a", "b"])
+
+
+def test_a_leader_who_loses_a_matchup_is_not_called_the_strongest():
+    chances = {(0, 1): 0.42, (0, 2): 0.9, (0, 3): 0.9}
+    findings = tournament(lambda *pair: chances.get(pair, 0.5), 4, 2000).page.findings
+    assert findings[0].startswith("a has the highest rating, though it can be beaten.")
+    assert findings[-1].startswith("Though rated lower, b takes 5")
+
+
+def test_entrants_are_named_with_their_conditions():
+    players = ["greedy", "random:cards=2", "greedy:slip=0.9"]
+    findings = dossim.tournament(players, set="target_score=30", games=400, seed=1).findings
+    assert findings[0].startswith("random (with a hand of 2 cards) is the strongest")
+    assert "greedy (2) (with slip=0.9)" in findings[0]

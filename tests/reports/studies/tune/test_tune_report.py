@@ -1,27 +1,64 @@
 """The report of `tune`, from studies whose truth is known."""
 
-from tests.reports.synthetic import (
-    checked_analysis,
-    study_of,
-    table_of,
-    tally_of,
-    winners_with,
-)
+from dataclasses import replace
+
+import pytest
+
+from simulator.results.saved_study import Settings
+from tests.reports.synthetic import checked_analysis, study_of, table_of, tally_of, winners_with
+
+NOTES = {
+    "history": [{"generation": k, "games": 9, "win_rate": 0.99} for k in (1, 2)],
+    "tuned": {"name": "t", "text": "", "weights": {"shed": 2}, "start": {}},
+}
+
+
+def table(chance, **tags):
+    return table_of(
+        tally_of(winners_with([chance, 1 - chance], 5000, len(str(tags)))), "ab", **tags
+    )
+
+
+def tuning(*tips, changes=None, **chances):
+    """With no `changes`, the player is as dossim 0.1 saved one."""
+    tables = [table(chance, role=role, opponent="b") for role, chance in chances.items()]
+    if changes is not None:
+        settings = Settings(traits=changes, changes=changes)
+        tables[0].players[0] = replace(tables[0].players[0], settings=settings)
+    return checked_analysis(study_of("tune", [*tables, *tips], NOTES, player="a", table_size=2))
 
 
 def test_tuning_reports_fresh_deals_and_only_tips_that_are_worth_something():
-    def table(chance, **tags):
-        return table_of(
-            tally_of(winners_with([chance, 1 - chance], 5000, len(str(tags)))), "ab", **tags
-        )
-
-    tables = [table(0.5, role="before", opponent="b"), table(0.8, role="after", opponent="b")]
-    tips = {"Small": 0.45, "Idle": 0.5, "Harmful": 0.6, "Large!": 0.3}
-    tables += [table(chance, role="tip", tip=tip) for tip, chance in tips.items()]
-    notes = {
-        "history": [{"generation": k, "games": 9, "win_rate": 0.99} for k in (1, 2)],
-        "tuned": {"name": "t", "text": "", "weights": {"shed": 2}, "start": {}},
-    }
-    analysis = checked_analysis(study_of("tune", tables, notes, player="a", table_size=2))
+    chances = {"Small": 0.45, "Idle": 0.5, "Harmful": 0.6, "Large!": 0.3}
+    tips = [table(chance, role="tip", tip=tip) for tip, chance in chances.items()]
+    analysis = tuning(*tips, changes={}, before=0.5, after=0.8)
     assert analysis.frames["tips"]["tip"].tolist() == ["Large!", "Small"]
-    assert "stronger" in analysis.page.findings[0] and "99" not in str(analysis.page.findings)
+    assert analysis.page.findings[0].startswith("The search improved on its starting point.")
+    assert "99" not in str(analysis.page.findings)
+    (row,) = analysis.summary["strength"]
+    assert (row["start"], row["search_gain"]) == (row["before"], row["difference"])
+
+
+def test_the_search_gets_no_credit_for_its_starting_weights():
+    analysis = tuning(changes={}, before=0.5, start=0.59, after=0.59)
+    result, origin, advice = analysis.page.findings
+    assert result.startswith("The search is not shown to have improved on its starting point.")
+    assert "starting weights, which already win 5" in origin and "Untuned, a wins" in origin
+    assert advice.startswith("To gain more")
+    row = analysis.frames["strength"].iloc[0]
+    found = row[["start", "search_gain", "difference"]].tolist()
+    assert found == pytest.approx([0.59, 0, 0.09], abs=0.02)
+
+
+def test_a_start_that_was_never_measured_is_not_guessed():
+    analysis = tuning(before=0.5, after=0.6)
+    assert analysis.summary["strength"][0]["start"]["value"] is None
+    assert analysis.page.findings[0].startswith("The tuned strategy improved on the original.")
+    assert "were not measured" in analysis.page.findings[1]
+
+
+def test_the_tuned_player_keeps_their_traits_but_not_their_weights():
+    changes = {"head_start": 50, "shed": 3}
+    result, origin = tuning(changes=changes, before=0.5, after=0.6).page.findings
+    assert "the tuned strategy (with a head start of 50 points) wins" in result
+    assert "a (with a head start of 50 points and shed=3) wins" in origin

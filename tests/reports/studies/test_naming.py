@@ -1,0 +1,71 @@
+"""Players are named with their conditions, and known by what they are."""
+
+from dataclasses import replace
+
+import pytest
+
+from reports.studies.cautions import people_caution
+from reports.studies.naming import full_name
+from simulator.results.saved_study import Entrant, PlayedTable
+from simulator.results.tallies import Tally
+from simulator.rules.options import Rules
+from strategies.players import read_players
+
+
+def entrants(*specs):
+    return [player.entrant for player in read_players(specs)]
+
+
+@pytest.mark.parametrize(
+    ("spec", "name"),
+    [
+        ("child", "child"),
+        ("casual:label=Mum", "Mum"),
+        ("child:head_start=1", "child (with a head start of 1 point)"),
+        (
+            "CHILD:Cards=3, head-start=1k",
+            "child (with a head start of 1,000 points and a hand of 3 cards)",
+        ),
+        ("child:slip=0", "child (with slip=0)"),
+        ("greedy:slip=0.25,label=Jo: age 6", "Jo: age 6 (with slip=0.25)"),
+        (
+            "wild-hoarder:release_at=5,cards=1",
+            "wild-hoarder (with a hand of 1 card and release_at=5)",
+        ),
+    ],
+)
+def test_a_name_has_the_conditions_whichever_version_saved_it(spec, name):
+    (player,) = entrants(spec)
+    assert full_name(player) == full_name(replace(player, settings=None)) == name
+
+
+def test_spelling_out_what_a_player_already_has_is_no_condition():
+    assert [*map(full_name, entrants("child:forget=0.15,head_start=0"))] == ["child"]
+
+
+def test_a_handicap_in_a_file_is_a_condition(tmp_path):
+    (tmp_path / "kid.toml").write_text('based_on = "greedy"\n[traits]\nhead_start = 90\n')
+    (player,) = entrants(tmp_path / "kid.toml")
+    assert full_name(player) == "kid (with a head start of 90 points)"
+
+
+@pytest.mark.parametrize(
+    ("spec", "name"),
+    [(r"C:\a=b\mine.py", "mine"), ("mine.py::mine:bold=yes", "mine (with bold=true)")],
+)
+def test_an_old_spec_with_a_path_or_a_switch(spec, name):
+    assert full_name(Entrant("mine", spec, "")) == name
+
+
+@pytest.mark.parametrize(
+    ("specs", "who"),
+    [
+        (["casual", "casual", "Child:label=Jo"], "casual and Jo"),
+        (["greedy:slip=0.5,overlook=0.2,forget=0.15", "tuned"], "greedy"),
+        (["child:slip=0,overlook=0,forget=0", "tuned:cards=5,head_start=9"], ""),
+    ],
+)
+def test_the_caution_on_people_goes_by_traits(specs, who):
+    table = PlayedTable({}, Rules(), entrants(*specs), 0, Tally.empty(len(specs)))
+    caution = f"The mistakes of {who} are assumptions about people, not measurements of them."
+    assert people_caution([table]) == (caution if who else "")
