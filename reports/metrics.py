@@ -62,6 +62,13 @@ def has_several_rounds(table: PlayedTable) -> bool:
     return bool(table.tally["game.rounds"].sum() > table.tally.games)
 
 
+def half_is_reached_in_play(table: PlayedTable) -> bool:
+    """Say whether play decides who is behind at halfway. A large head start settles that."""
+    traits = [player.settings["traits"] for player in table.players if player.settings]
+    head_start = max((each.get("head_start", 0) for each in traits), default=0)
+    return has_several_rounds(table) and 2 * head_start < table.rules.target_score
+
+
 def everyone_can_win_a_round(table: PlayedTable) -> bool:
     """Say whether any game had a round for each player. In a shorter one, someone must win none."""
     long_enough = VALUE_EDGES[:-1] >= len(table.players)
@@ -227,7 +234,7 @@ METRICS = {metric.name: metric for metric in (
            "Games whose winner was behind when someone first reached half the target.",
            "% of games", share("comebacks", "games"), Band(0.03),
            "comebacks are more common", "comebacks are rarer",
-           applies=has_several_rounds),
+           applies=half_is_reached_in_play),
     Metric("winning_margin", "Tension", "Winning margin",
            "The winner's lead over the runner-up, in finished games only.",
            "points", winning_margin, Band(5, 0.1),

@@ -36,14 +36,15 @@ def incomplete_warnings(study: SavedStudy) -> list[str]:
 
 def head_start_warnings(tables: Sequence[PlayedTable]) -> list[str]:
     """Warn of each head start that was given at a table where one round settles the game."""
-    warnings = [
-        idle_head_start_warning(player.name, table.rules.single_round)
-        for table in tables
-        if table.tally.deals and not has_several_rounds(table)
-        for player in table.players
-        if "head_start" in handicaps_of(player)
-    ]
-    return list(dict.fromkeys(warnings))
+    warnings: dict[tuple[str, bool], str] = {}
+    for table in tables:
+        single_round = table.rules.single_round
+        if table.tally.deals and not has_several_rounds(table):
+            for player in table.players:
+                if "head_start" in handicaps_of(player):
+                    warning = idle_head_start_warning(player.name, single_round)
+                    warnings.setdefault((player.identity, single_round), warning)
+    return list(dict.fromkeys(warnings.values()))
 
 
 def idle_head_start_warning(name: str, single_round: bool) -> str:

@@ -30,10 +30,7 @@ NO_GUIDE = (
     "Where the game breaks down, the playing time and the other figures are no guide to how it "
     "would feel to play."
 )
-STALLS_NOTE = (
-    "Unfinished games still count as games, so win rates add up to less than 100% and lengths are "
-    "understated."
-)
+STALLS_NOTE = "They count as games that nobody won, so win rates and lengths are understated."
 
 
 @dataclass(frozen=True)

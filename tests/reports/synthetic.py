@@ -87,6 +87,9 @@ def checked_analysis(study):
     slugs = [block.slug for block in page.blocks if isinstance(block, Chart)]
     assert len(slugs) == len(set(slugs)) <= 25
     assert all(re.fullmatch("[a-z0-9-]+", slug) for slug in slugs)
-    for grid in (block for block in page.blocks if isinstance(block, Grid)):
-        assert all(len(row) == len(grid.columns) for row in grid.rows)
+    grids = [block for block in page.blocks if isinstance(block, Grid)]
+    assert all(len(row) == len(grid.columns) for grid in grids for row in grid.rows)
+    named = [grid.slug for grid in grids if grid.slug]
+    assert len(named) == len(set(named))
+    assert all(set(getattr(each, "grids", ())) <= set(named) for each in page.findings)
     return analysis

@@ -263,6 +263,8 @@ OF_SEVERAL_ROUNDS = OF_STARTERS | {
         (["greedy"] * 2, {"colours": 1}, set()),
         (["greedy"] * 2, {"hand_size": 1}, set()),
         (["greedy", "random"], {}, OF_STARTERS),
+        (["greedy:head_start=99", "greedy"], {}, OF_STARTERS),
+        (["greedy:head_start=100", "greedy"], {}, OF_STARTERS | {"comebacks"}),
         (["greedy"] * 2, {"single_round": True}, OF_SEVERAL_ROUNDS),
         (["greedy"] * 2, {"target_score": 1}, OF_SEVERAL_ROUNDS),
         (["greedy"] * 2, {"round_limit": 1, "target_score": 20}, OF_SEVERAL_ROUNDS),

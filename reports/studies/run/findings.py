@@ -121,15 +121,17 @@ def length_finding(metrics: MetricValues, pace: Pace) -> Finding:
 
 def tension_finding(metrics: MetricValues) -> Finding | None:
     """Say how often there are comebacks and lead changes, if there can be any."""
-    if not {"comebacks", "lead_changes"} <= metrics.keys():
-        return None
-    comebacks = format_frequency(metrics["comebacks"].estimate, "game")
-    lead_changes = format_value(metrics["lead_changes"].estimate)
-    text = (
-        f"In {comebacks}, the winner was behind when someone first reached half the target. "
-        f"The lead changes hands {lead_changes} times a game."
-    )
-    return metric_finding(text, "comebacks", "lead_changes")
+    sentences = {}
+    if comebacks := metrics.get("comebacks"):
+        sentences["comebacks"] = (
+            f"In {format_frequency(comebacks.estimate, 'game')}, the winner was behind when "
+            "someone first reached half the target."
+        )
+    if lead_changes := metrics.get("lead_changes"):
+        times = format_value(lead_changes.estimate)
+        how_often = "about once" if times == "1" else f"{times} times"
+        sentences["lead_changes"] = f"The lead changes hands {how_often} a game."
+    return metric_finding(join_sentences(*sentences.values()), *sentences) if sentences else None
 
 
 def agency_finding(metrics: MetricValues) -> Finding | None:

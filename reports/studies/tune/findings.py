@@ -85,7 +85,7 @@ def tip_finding(tip: TipRow) -> Finding:
     """Give one tip, with what the tuned player loses by dropping it."""
     worth = format_value(tip["worth"].scaled(100).estimate)
     text = (
-        f"{tip['tip'].rstrip('.')}. Without that habit, the tuned strategy wins about {worth} "
-        "fewer games in 100 against copies that keep it."
+        f"{tip['tip'].rstrip('.')}. Dropping that habit costs the tuned strategy about {worth} in "
+        "every 100 games against copies that keep it."
     )
     return Finding(text, [TIPS_GRID])

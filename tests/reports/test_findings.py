@@ -1,0 +1,250 @@
+"""Over many real studies: findings can be traced, and no spelling changes a number."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+import pytest
+
+import dossim
+from reports.metrics import METRICS
+from reports.page import Finding, Grid
+from simulator.rules.options import differences
+from tests.test_samples import numbers_in
+
+pytestmark = pytest.mark.slow
+
+SHORT, ONE_ROUND = "target_score=60", "single_round=true"
+PILE_UP = "hand_size=15,single_round=true,bonus_draw=3,double_match=either,call_penalty=1"
+NO_WILDS = "wild_dos_copies=0,wild_number_copies=0,target_score=40"
+HELPED = "child:head_start=30,cards=5"
+TUNING = {"generations": 2, "trial_games": 10, "games": 600}
+POSITION = {"hand": "R3 G4 W2 B5 G9 Y#", "row": "R7 Y9", "rollouts": 400}
+
+# Each study's kind, its rules and its other arguments.
+STUDIES = {
+    "a duel": ("run", SHORT, {"players": ["tuned", "child"], "games": 4000}),
+    "a handicapped duel": ("run", SHORT, {"players": [HELPED, "tuned"]}),
+    "four in one round": ("run", ONE_ROUND, {"players": ["tuned", HELPED, "casual", "random"]}),
+    "five alike": ("run", "target_score=1", {"players": ["greedy"] * 5, "games": 4000}),
+    "no wilds": ("run", NO_WILDS, {"players": ["greedy", "casual:label=Mum 2", "random"]}),
+    "one card": ("run", f"hand_size=1,colours=1,{SHORT}", {"players": ["greedy", "casual"]}),
+    "some stalls": ("run", f"turn_limit=24,{SHORT}", {"players": ["greedy", "casual"]}),
+    "a pile-up": ("run", PILE_UP, {"players": ["casual"] * 4, "games": 100}),
+    "pairs": ("tournament", SHORT, {"players": ["greedy", "greedy:slip=0.5", HELPED, "tuned"]}),
+    "threes": ("tournament", ONE_ROUND, {"players": ["tuned", "child", "random"], "table_size": 3}),
+    "a head start": ("handicap", SHORT, {"weak": "child", "strong": "casual:slip=0.1"}),
+    "fewer cards": ("handicap", ONE_ROUND, {"weak": "random", "strong": "tuned"}),
+    "from a blank slate": ("tune", SHORT, TUNING),
+    "among three": ("tune", ONE_ROUND, TUNING | {"against": ["casual", HELPED], "table_size": 3}),
+    "a position": ("advise", SHORT, POSITION),
+    "a last round": ("advise", ONE_ROUND, POSITION | {"opponents": [2, 3]}),
+    "three levels": ("compare", SHORT, {"variants": ["colour_bonus=off"], "table_sizes": [2, 4]}),
+    "two variants": (
+        "compare",
+        SHORT,
+        {"variants": ["next_starter=winner", "hand_size=3"], "play": [HELPED, "tuned"]},
+    ),
+    "stalls at four": (
+        "compare",
+        SHORT,
+        {"variants": ["turn_limit=14"], "play": ["casual"], "table_sizes": [2, 4]},
+    ),
+    "never two rounds": (
+        "compare",
+        ONE_ROUND,
+        {"variants": ["hand_size=12"], "play": ["casual"], "table_sizes": [3]},
+    ),
+    "two settings": ("sweep", "", {"settings": ["players=2..4", "target_score=30,60"]}),
+    "a trait": ("sweep", SHORT, {"settings": ["1.slip=0,1"], "play": ["greedy", "casual"]}),
+    "hands in one round": ("sweep", ONE_ROUND, {"settings": ["hand_size=2,10"], "table_size": 3}),
+}
+
+NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
+FIGURE = re.compile(rf"(?<![\w.])({NUMBER})(%?)(?!\w)")
+SIZES = r"\d+(?:(?:, | or | and | to )\d+)*"
+# Numbers that were put into a study, and so need no grid.
+INPUTS = re.compile(
+    "|".join(
+        [
+            r"[\w.]+=[\w.\-]+",
+            rf"(?:head start|hand) of {NUMBER}",
+            rf"\b(?:tables? of|[Ss]eat|[Pp]layer) {SIZES}",
+            rf"\b{SIZES}(?: of the \d+)?(?: \S+)? (?:players|tables|variants|moves|checks)\b",
+            rf"\b(?:in|only|all|the) {NUMBER} games\b",
+            rf"fair share is {NUMBER}%",
+            rf"{NUMBER} seconds",
+            r"every 100 games|within 2 percentage points",
+        ]
+    )
+)
+# How a sentence might speak of a metric, besides by its label and phrases.
+WORDS_FOR = {
+    "rounds_per_game": r"\d rounds",
+    "starting_advantage": r"start\w* a round",
+    "lead_changes": r"\bthe lead\b",
+    "comebacks": r"comeback|was behind|from behind",
+    "shutouts": r"shut-out|without winning a round",
+    "points_per_round": r"round is worth \d|points a round",
+    "wild_points": r"from wilds",
+}
+
+
+class Figure(NamedTuple):
+    """A number without its sign, and the most that rounding can have moved it."""
+
+    value: float
+    slack: float
+    percent: bool
+
+
+def figures_in(text):
+    figures = []
+    for number, percent in FIGURE.findall(text):
+        whole, point, decimals = number.replace(",", "").partition(".")
+        place = 10.0 ** -len(decimals)
+        if not (point or percent):  # A sentence may round to two digits, as in "1,200 turns".
+            place = 10.0 ** min(len(whole) - len(whole.rstrip("0")), max(0, len(whole) - 2))
+        figures.append(Figure(float(whole + point + decimals), place / 2, bool(percent)))
+    return figures
+
+
+def cell_shows(cell, figure):
+    """Only a cell with an interval counts, unless its value is whole and so never varied."""
+    if cell.sort is None or not (" to " in cell.note or float(cell.sort).is_integer()):
+        return False
+    if figure.percent and "%" not in cell.text:
+        return False
+    exact = abs(cell.sort) * (100 if "%" in cell.text else 1)
+    bounds = [bound.value for bound in figures_in(cell.note) if bound.slack <= figure.slack]
+    return abs(exact - figure.value) <= figure.slack + 1e-9 or figure.value in bounds
+
+
+def measured_figures(finding, grids, study):
+    """List a finding's figures, without those in names and those that are inputs."""
+    labels = {cell.text for grid in grids for cell in cells_of(grid) if cell.sort is None}
+    names = {name for table in study.tables for name in table.names}
+    text = INPUTS.sub("", finding)
+    for words in sorted(labels | names, key=len, reverse=True):
+        if re.search("[A-Za-z]", words):
+            text = text.replace(INPUTS.sub("", words), "")
+    rule_values = {
+        value
+        for table in study.tables
+        for pair in ((study.rules, table.rules), (table.rules, study.rules))
+        for value in differences(*pair).values()
+        if type(value) is int
+    }
+    return [each for each in figures_in(text) if each.percent or each.value not in rule_values]
+
+
+def cells_of(grid):
+    return [cell for row in grid.rows for cell in row]
+
+
+def trace(finding, page, study):
+    """Assert that each of a finding's figures is in a grid that it cites, and count them."""
+    assert isinstance(finding, Finding), finding
+    by_slug = {each.slug: each for each in page.blocks if isinstance(each, Grid) and each.slug}
+    assert set(finding.grids) <= by_slug.keys(), finding
+    grids = [by_slug[slug] for slug in finding.grids]
+    figures = measured_figures(finding, grids, study)
+    for figure in figures:
+        cells = (cell for grid in grids for cell in cells_of(grid))
+        assert any(cell_shows(cell, figure) for cell in cells), (figure, finding)
+    return len(figures)
+
+
+def spoken_of(finding):
+    """Name the metrics that a finding declares, or that its words give away."""
+    names = set(finding.metrics)
+    for name, metric in METRICS.items():
+        phrases = filter(None, (metric.label, metric.rise_phrase, metric.fall_phrase))
+        patterns = [*map(re.escape, phrases), *filter(None, [WORDS_FOR.get(name)])]
+        if re.search("|".join(patterns), finding, re.IGNORECASE):
+            names.add(name)
+    return names & METRICS.keys()
+
+
+def play(kind, rules, arguments):
+    shared = {"seed": 5, "set": rules or None}
+    if kind != "advise":
+        shared |= {"games": 600, "workers": 1}
+    return getattr(dossim, kind)(**shared | arguments)
+
+
+@pytest.fixture(scope="module", params=STUDIES)
+def played(request):
+    result = play(*STUDIES[request.param])
+    return result._analysis.page, result._study
+
+
+def test_every_figure_is_in_a_grid_that_its_finding_cites(played):
+    page, study = played
+    cited_warnings = [each for each in page.warnings if isinstance(each, Finding)]
+    assert sum(trace(each, page, study) for each in [*cited_warnings, *page.findings]) > 0
+
+
+def test_no_finding_speaks_of_a_metric_that_does_not_apply(played):
+    page, study = played
+    assert page.findings
+    for finding in page.findings:
+        for name in spoken_of(finding):
+            assert any(map(METRICS[name].applies, study.tables)), (name, finding)
+
+
+def test_the_checks_catch_a_false_finding():
+    result = play(*STUDIES["four in one round"])
+    page, study = result._analysis.page, result._study
+    true = page.findings[0]
+    assert trace(true, page, study) >= 2
+    one_off = re.sub(r"taking (\d+)", lambda found: f"taking {int(found[1]) + 30}", true, count=1)
+    for false in (
+        str(true),
+        Finding(true),
+        Finding(true, ["nowhere"]),
+        Finding(one_off, true.grids),
+    ):
+        with pytest.raises(AssertionError):
+            trace(false, page, study)
+    grid = page.main_tables[0]
+    grid.rows[:] = [[replace(cell, note="") for cell in row] for row in grid.rows]
+    with pytest.raises(AssertionError):
+        trace(true, page, study)
+    assert spoken_of(Finding("Comebacks are rarer.", metrics=["skill"])) == {"comebacks", "skill"}
+
+
+SPELLINGS = {
+    "child": [
+        "CHILD",
+        "child:label=Jo",
+        "child:forget=0.15",
+        "greedy:slip=.5,overlook=.2,forget=.15",
+    ],
+    "casual": ["Casual", "casual:label=Mum", "casual:Slip=0.15", "casual:head_start=0"],
+}
+SPELT_STUDIES = {
+    "run": lambda a, b: ("run", {"players": [a, b, b]}),
+    "tournament": lambda a, b: ("tournament", {"players": [a, b, "tuned"]}),
+    "handicap": lambda a, b: ("handicap", {"weak": a, "strong": b}),
+    "tune": lambda a, b: ("tune", {"player": a, "against": [b], "generations": 1, "games": 10}),
+    "compare alike": lambda a, b: (
+        "compare",
+        {"variants": ["colour_bonus=off"], "play": [a], "table_sizes": 2},
+    ),
+    "compare mixed": lambda a, b: ("compare", {"variants": ["colour_bonus=off"], "play": [a, b]}),
+    "sweep": lambda a, b: ("sweep", {"settings": ["hand_size=5,6"], "play": [b], "table_size": 2}),
+}
+
+
+@pytest.mark.parametrize("name", SPELT_STUDIES)
+def test_a_label_letter_case_or_spelt_out_traits_change_no_number(name):
+    def numbers(child, casual):
+        kind, arguments = SPELT_STUDIES[name](child, casual)
+        saved = play(kind, "target_score=30", {"games": 120} | arguments).to_dict()
+        return [number for _, number in numbers_in(saved | {"timing": {}})]
+
+    plain = numbers("child", "casual")
+    assert len(plain) > 60
+    for child, casual in zip(*SPELLINGS.values(), strict=True):
+        assert numbers(child, casual) == plain, (child, casual)
