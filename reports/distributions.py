@@ -7,6 +7,7 @@ import numpy as np
 
 from reports.page import Distribution, Quartiles
 from reports.stats.estimates import Numbers
+from reports.stats.quantiles import whole_quantile
 from reports.wording import join_sentences, magnitude, prose_list
 
 MAX_BINS = 40
@@ -54,21 +55,13 @@ def distribution_chart(
         shares={name: each.tolist() for name, each in shares.items()},
         axis=axis,
         share_axis=f"share of {population}",
-        quartiles={name: quartiles_of(cdf, edges) for name, cdf in cdfs.items()},
+        quartiles={name: quartiles_of(histograms[name], edges) for name in cdfs},
     )
     return [chart]
 
 
-def quartiles_of(cdf: Numbers, edges: Numbers) -> Quartiles:
-    """Find the least whole values that a quarter, a half and three quarters do not exceed."""
-
-    def quantile(share: float) -> int:
-        end = int(np.searchsorted(cdf, share - 1e-12))
-        part_of_bin = (share - cdf[end - 1]) / (cdf[end] - cdf[end - 1])
-        values_in_bin = edges[end] - edges[end - 1]
-        return int(edges[end - 1]) + max(0, math.ceil(part_of_bin * values_in_bin - 1e-9) - 1)
-
-    return Quartiles(quantile(0.25), quantile(0.5), quantile(0.75))
+def quartiles_of(counts: Numbers, edges: Numbers) -> Quartiles:
+    return Quartiles(*(whole_quantile(counts, edges, share) for share in (0.25, 0.5, 0.75)))
 
 
 def equal_bins(cdfs: Collection[Numbers], edges: Numbers) -> Numbers:

@@ -2,22 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from reports.metrics import METRICS, Metric, MetricValues, Pace, measure_all
 from reports.stats.statistic import UNKNOWN, Statistic
-from reports.studies.cautions import too_many_stalls
 from reports.studies.skill import all_alike, best_player, best_player_win_rate, skill_table_win_rate
 from reports.studies.sweep.saved import Axis, CellSkillTable, CellTable, SettingValue
 from reports.studies.tables import tables_with_games
+from reports.studies.trouble import breaks_down
 from reports.wording import estimate_cell
 from simulator.config.values import settings_text, written
 from simulator.results.saved_study import PlayedTable, SavedStudy
 
-NOT_APPLICABLE, STALLED = "n/a", "stalled"
+NOT_APPLICABLE, BROKEN = "n/a", "broken"
 WHY_LEFT_OUT = {
     NOT_APPLICABLE: "the metric does not apply to the rules and players",
-    STALLED: "so many games stall that the figure would describe the limits and not the game",
+    BROKEN: "the game breaks down, so that the figure would be no guide to playing it",
 }
 
 
@@ -46,15 +47,15 @@ class SweepCell:
         """The cell's settings for a sentence, where a pair of them needs brackets."""
         return f"({self})" if len(self.settings) > 1 else str(self)
 
-    @property
-    def stalls(self) -> bool:
-        return too_many_stalls(self.metrics["unfinished"].value)
+    @cached_property
+    def is_broken(self) -> bool:
+        return breaks_down(self.table)
 
     def left_out(self, metric: Metric) -> str:
         """Say why a metric's value here would mislead, or return nothing if it would not."""
         if not metric.applies(self.table):
             return NOT_APPLICABLE
-        return STALLED if self.stalls and metric.group != METRICS["unfinished"].group else ""
+        return BROKEN if self.is_broken and metric.group != METRICS["unfinished"].group else ""
 
     def value(self, metric: Metric) -> Statistic:
         """Return a metric's value for findings and charts, to which one left out is unknown."""

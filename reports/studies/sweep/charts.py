@@ -120,6 +120,8 @@ def guides(
         reference = (surface.fair_share, "fair share")
     elif metric.restates or metric is METRICS["skill"]:  # These are measured from a fair share.
         reference = (0, "fair share")
+    elif metric is METRICS["starting_advantage"]:
+        reference = (0, "no advantage")
     for target in targets:
         low, high = target["low"], target["high"]
         if target["metric"] != metric.name:

@@ -34,16 +34,17 @@ def response_findings(
     text = "Nothing is shown to change by enough to matter. More games might show something."
     if all(response.verdict == SAME for response in responses):
         text = "With these players, nothing that was measured changes by enough to matter."
-    if any(cell.stalls for cell in cells):
-        text = "Too many games stalled for the settings to be compared in full."
-        return [*unused, Finding(text, [grid_of(METRICS["unfinished"])], ["unfinished"])]
+    if any(cell.is_broken for cell in cells):
+        text = "The settings cannot be compared in full, because the game breaks down."
     return [*unused, Finding(text, [OVERVIEW])]
 
 
 def lone_cell_finding(cell: SweepCell) -> Finding:
-    metric = METRICS["minutes"]
+    only, metric = f"Only {cell.in_prose} was played.", METRICS["minutes"]
+    if cell.is_broken:
+        return Finding(f"{only} The game breaks down there.", [OVERVIEW])
     minutes = figure_text(cell.metrics[metric.name], metric)
-    text = f"Only {cell.in_prose} was played. Its games took {minutes} minutes on average."
+    text = f"{only} Its games took {minutes} minutes on average."
     return Finding(text, [grid_of(metric)], [metric.name])
 
 
@@ -93,8 +94,8 @@ def skill_extremes(cells: Sequence[SweepCell], axes: Sequence[Axis], response: R
         fair = format_exact_share(1 / len(cell.table.players))
         subject = "the same player" if who == named else who
         sentences.append(
-            f"{lead} at {cell.in_prose}, where {subject} wins {wins} of games against a fair "
-            f"share of {fair}."
+            f"{lead} at {cell.in_prose}, where {subject} wins {wins} of games (a fair share "
+            f"is {fair})."
         )
         named = who
     return join_sentences(*sentences)

@@ -163,7 +163,7 @@ def group_grid(group: str, metrics: Sequence[Metric], cells: Sequence[SweepCell]
 
 
 def group_cell(cell: SweepCell, metric: Metric) -> Cell:
-    """Give a metric's value wherever it applies, however many games stalled."""
+    """Give a metric's value wherever it applies, even if the game breaks down."""
     if not metric.applies(cell.table):
         return Cell(NOT_APPLICABLE)
     return estimate_cell(cell.metrics[metric.name].estimate, metric.is_rate)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reports.studies.naming import full_name, handicaps_of, settings_of
+from reports.studies.naming import full_name, handicaps_of
 from reports.studies.sweep.cells import SweepCell
 from reports.studies.sweep.saved import Axis
 from reports.wording import prose_list
-from simulator.results.saved_study import Entrant, PlayedTable, Settings
+from simulator.results.saved_study import PlayedTable
 
 COPY_NUMBER = re.compile(r" \(\d+\)$")  # "casual (2)"
 
@@ -22,17 +22,7 @@ def swept_settings(axes: Sequence[Axis]) -> list[tuple[int, str]]:
 def player_name(table: PlayedTable, index: int, axes: Sequence[Axis]) -> str:
     """Name a player in a way that holds in every cell."""
     swept = {key for place, key in swept_settings(axes) if place == index}
-    return full_name(without_settings(table.players[index], swept))
-
-
-def without_settings(player: Entrant, keys: set[str]) -> Entrant:
-    def others(settings: dict[str, float]) -> dict[str, float]:
-        return {key: value for key, value in settings.items() if key not in keys}
-
-    own = settings_of(player)
-    return replace(
-        player, settings=Settings(traits=others(own["traits"]), changes=others(own["changes"]))
-    )
+    return full_name(table.players[index], without=swept)
 
 
 def lineup(table: PlayedTable, axes: Sequence[Axis], leaving_out: int | None = None) -> str:

@@ -27,11 +27,7 @@ MAX_FEATURED = 10
 
 # The table size may be what is swept, so the starter's edges stand in for the starter's wins.
 RESTATED_METRICS = {metric.restates for metric in METRICS.values()}
-# Who starts a round depends on who won the last, so this mixes up starting with being weaker.
-CONFOUNDED_METRICS = {"starter_edge_round"}
-SWEPT_METRICS = [
-    metric for name, metric in METRICS.items() if name not in RESTATED_METRICS | CONFOUNDED_METRICS
-]
+SWEPT_METRICS = [metric for metric in METRICS.values() if metric.name not in RESTATED_METRICS]
 
 
 @dataclass(frozen=True)
@@ -68,7 +64,7 @@ def measure_responses(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> list[
     metrics = [metric for metric in SWEPT_METRICS if metric not in unfit]
     curves = [(metric, [cell.value(metric) for cell in cells]) for metric in metrics]
     if (player := followed_player(cells, axes)) is not None:
-        wins = [UNKNOWN if cell.stalls else win_rate(cell.table.tally, player) for cell in cells]
+        wins = [UNKNOWN if cell.is_broken else win_rate(cell.table.tally, player) for cell in cells]
         curves.insert(0, (win_rate_metric(player_name(cells[0].table, player, axes), player), wins))
     fewest = min(2, len(cells))
     curves = [(metric, values) for metric, values in curves if count_known(values) >= fewest]

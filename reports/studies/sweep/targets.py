@@ -6,7 +6,7 @@ from typing import Final, Literal
 
 from reports.metrics import METRICS
 from reports.page import Cell, Estimate, Finding
-from reports.studies.sweep.cells import NOT_APPLICABLE, STALLED, SweepCell, figure_text
+from reports.studies.sweep.cells import BROKEN, NOT_APPLICABLE, SweepCell, figure_text
 from reports.studies.sweep.saved import Target
 from reports.studies.sweep.slugs import OVERVIEW
 from reports.wording import (
@@ -27,7 +27,7 @@ WORST_FIRST: tuple[TargetStatus, ...] = (MISSED, UNMEASURED, PERHAPS, SURELY)
 
 MAX_CELLS_NAMED = 6
 MAX_DECIMALS = 8
-WHY_UNJUDGED = {NOT_APPLICABLE: "what is wanted does not apply", STALLED: "too many games stall"}
+WHY_UNJUDGED = {NOT_APPLICABLE: "what is wanted does not apply", BROKEN: "the game breaks down"}
 TARGETS_NOTE = (
     "A setting surely meets a target when the whole 95% interval lies within it, and perhaps does "
     "when the interval straddles a bound."
@@ -132,7 +132,7 @@ def advice(cells: Sequence[SweepCell], targets: Sequence[Target], wanted: str) -
     """Recommend the cells that meet the targets, or else name the nearest."""
     surely = cells_with_status(cells, targets, SURELY)
     perhaps = cells_with_status(cells, targets, PERHAPS)
-    unsure = f"Near the edge, {cells_phrase(perhaps)} may do, but it would take more games to tell."
+    unsure = f"It would take more games to tell whether {cells_phrase(perhaps)} will do."
     if surely:
         choose = "choose from" if len(surely) > 1 else "choose"
         choice = f"To meet {wanted}, {choose} {cells_phrase(surely)}."

@@ -43,7 +43,9 @@ def test_sweep_targets_are_met_surely_or_perhaps():
         "no",
     ]
     assert analysis.summary["want"]["surely"] == [{"hand_size": 2}]
-    assert "choose hand_size=2. Near the edge, hand_size=3 may do" in analysis.page.findings[0]
+    assert analysis.page.findings[0].endswith(
+        "choose hand_size=2. It would take more games to tell whether hand_size=3 will do."
+    )
 
 
 def test_sweep_names_the_nearest_when_no_setting_will_do():
@@ -126,7 +128,7 @@ def test_every_figure_of_a_finding_is_in_a_grid_that_it_cites(settings, options)
         assert isinstance(finding, Finding) and finding.grids
         cells = [cell for slug in finding.grids for row in block(page, slug).rows for cell in row]
         measured = {cell.text for cell in cells if cell.note}
-        stated = r"[\w.]+=[\w.]+|\((?:with|playing time|comebacks) .*?\)|player \d|share of [\d.]+%"
+        stated = r"[\w.]+=[\w.]+|\((?:with|playing time|comebacks) .*?\)|player \d|share is [\d.]+%"
         figures = re.findall(r"−?\d[\d,]*(?:\.\d+)?%?", re.sub(stated, "", finding))
         assert set(figures) <= measured, finding
 
@@ -155,8 +157,16 @@ def test_a_metric_is_left_out_where_it_does_not_apply_but_stays_in_the_json():
 @pytest.mark.slow
 def test_a_setting_whose_games_stall_is_not_recommended_for_being_short():
     advice, first, *others = page_of("turn_limit=10,1000", want=("minutes=..10",)).findings
-    assert advice.startswith("No setting tried") and "too many games stall" in advice
+    assert advice.startswith("No setting tried") and "the game breaks down" in advice
     assert first.metrics == ("unfinished",) and not others
+
+
+@pytest.mark.slow
+def test_only_the_health_of_a_table_is_quoted_where_hands_pile_up():
+    page = dossim.sweep("bonus_draw=0,1,10", games=100, seed=1, workers=1)._analysis.page
+    quoted = [each.metrics for each in page.findings if "bonus_draw=10" in each]
+    assert [METRICS[name].group for (name,) in quoted] == ["Table health"]
+    assert block(page, "overview").rows[2][1].text == "broken"
 
 
 @pytest.mark.slow
