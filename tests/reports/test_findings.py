@@ -72,7 +72,7 @@ INPUTS = re.compile(
             rf"\b(?:tables? of|[Ss]eat|[Pp]layer) {SIZES}",
             rf"\b{SIZES}(?: of the \d+)?(?: \S+)? (?:players|tables|variants|moves|checks)\b",
             rf"\b(?:in|only|all|the) {NUMBER} games\b",
-            rf"fair share is {NUMBER}%",
+            rf"fair share (?:is|of) {NUMBER}%",
             rf"{NUMBER} seconds",
             r"every 100 games|within 2 percentage points",
         ]
