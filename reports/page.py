@@ -91,6 +91,8 @@ class Intervals(Chart):
     axis: str
     reference: tuple[float, str] | None = None  # A labelled line: (0.25, "fair share")
     band: tuple[float, float, str] | None = None  # A labelled strip: (-1, 1, "too small to matter")
+    # The ends of the axis. What lies beyond them is an arrow at the edge, with its value by it.
+    limits: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
