@@ -1,13 +1,16 @@
 """Who sits at which table, in the studies that have several."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations, cycle, islice
-from math import comb
+from math import comb, dist
 
 from dossim.running.planning import StudyContext
+from reports.studies.naming import HANDICAPS
 from simulator.rules.options import Rules
 from simulator.running.tables import Player, TableSetup
-from strategies.specs import with_unique_names
+from strategies.players import read_players
+from strategies.specs import with_settings, with_unique_names
 
 MOST_TABLES = 130
 
@@ -64,17 +67,41 @@ def round_robin(
     ]
 
 
-def skill_table(context: StudyContext, table: TableSetup) -> TableSetup | None:
+def skill_table(
+    context: StudyContext, table: TableSetup, model: str | None = None
+) -> TableSetup | None:
     """Seat one strong player among weak ones, to go beside a table whose players are all alike.
 
     Equal players say nothing of skill. A table of unequal ones needs no other, and gets None.
+    `model` names the built-in player whom these stand in for, if the study knows.
     """
     if table.rotations > 1:
         return None
-    strong = weak = table.players[0]
-    if weak.spec in STRONGER:
-        strong = context.roster.player(STRONGER[weak.spec])
-    else:
-        weak = context.roster.player(WEAKER.get(strong.spec, "random"))
+    own = table.players[0]
+    model = model or nearest_model(own)
+    # Both get the same handicaps, so that only their play differs.
+    handicaps = {key: value for key, value in own.traits.non_defaults().items() if key in HANDICAPS}
+    other_name = STRONGER.get(model) or WEAKER.get(model, "random")
+    other = context.roster.player(with_settings(other_name, handicaps))
+    strong, weak = (other, own) if model in STRONGER else (own, other)
     players = with_unique_names([strong, *[weak] * (len(table.players) - 1)])
     return TableSetup(table.rules, players, table.seed)
+
+
+def nearest_model(player: Player) -> str:
+    """Name the built-in player whom a player is most like, or return nothing if there is none.
+
+    It goes by strategy and traits, and never by how the player was spelt. `child` and `casual` are
+    `greedy` with lapses, so any other `greedy` with lapses is nearest to one of the three.
+    """
+    models = read_players([*STRONGER, *WEAKER, "greedy"])
+    kin = [each for each in models if replace(player, traits=each.traits).identity == each.identity]
+    nearest = min(kin, key=lambda each: dist(lapses(each), lapses(player)), default=None)
+    # A strong model with lapses may be no better than the players whom it usually sits among.
+    if nearest is None or (nearest.name in WEAKER and any(lapses(player))):
+        return ""
+    return nearest.name
+
+
+def lapses(player: Player) -> tuple[float, float, float]:
+    return player.traits.slip, player.traits.overlook, player.traits.forget

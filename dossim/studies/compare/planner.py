@@ -6,6 +6,7 @@ from functools import cached_property
 from dossim.running.planning import Plan, StudyContext, read_pace
 from dossim.running.stopping import StoppingRule, TaggedTable
 from dossim.studies.compare.command import DEFAULT_GAMES
+from dossim.studies.compare.probing import ever_declines_a_lay
 from dossim.studies.compare.variants import read_sides, variant_word
 from dossim.studies.seating import repeated_to, round_robin, skill_table
 from reports.studies.compare.saved import (
@@ -25,10 +26,12 @@ from reports.studies.compare.saved import (
     SideNote,
     notes_of,
 )
+from reports.studies.skill import distinct_players
 from simulator.config.values import Flag, as_list, read_value
 from simulator.errors import InputError, located
 from simulator.results.saved_study import Replay
-from simulator.rules.options import TABLE_SIZE, Rules
+from simulator.results.tags import Json
+from simulator.rules.options import TABLE_SIZE, Rules, differences
 from simulator.running.replays import kept_replay
 from simulator.running.runner import Job, Runner
 from simulator.running.tables import Player, TableSetup
@@ -120,27 +123,32 @@ class Comparison:
         with located(str(self.sides[side].name)):
             table = TableSetup(self.sides[side], players, self.context.seed)
         tables: list[TaggedTable] = [(LevelTable(side, level, len(players)), table)]
-        if beside := skill_table(self.context, table):
+        if beside := skill_table(self.context, table, "tuned" if level == RETUNED else None):
             tables.append((LevelSkillTable(side, level, len(players)), beside))
         return tables
 
     @cached_property
-    def entrants(self) -> list[Player]:
-        """The strategies that are ranked under each side."""
+    def candidates(self) -> list[Player]:
+        """The players who might be ranked. Some may be the same but for their spelling."""
         specs = dict.fromkeys(self.arguments.play) or [*HEURISTICS, "tuned"]
         return self.context.roster.players(specs)
 
     @cached_property
-    def ranking_tables(self) -> list[TaggedTable]:
+    def entrant_names(self) -> list[str]:
+        """Those who are ranked under each side: the first of any who differ in name only."""
+        return [each.name for each in distinct_players(each.entrant for each in self.candidates)]
+
+    def ranking_tables(self, names: list[str]) -> list[TaggedTable]:
+        entrants = [player for player in self.candidates if player.name in names]
         return [
             (RankingTable(side, seated), table)
-            for side, rules in enumerate(self.sides if len(self.entrants) > 1 else [])
-            for seated, table in round_robin(self.entrants, 2, rules, self.context.seed)
+            for side, rules in enumerate(self.sides if len(entrants) > 1 else [])
+            for seated, table in round_robin(entrants, 2, rules, self.context.seed)
         ]
 
     def setups(self) -> list[TableSetup]:
         """List tables that between them seat every strategy that will play."""
-        tables = [table for _, table in self.level_tables + self.ranking_tables]
+        tables = [table for _, table in self.level_tables + self.ranking_tables(self.entrant_names)]
         if self.arguments.retune:
             tables.append(self.context.table(["tuned", "greedy"]))
         return tables
@@ -148,8 +156,8 @@ class Comparison:
     def notes(self) -> CompareNotes:
         sides = [SideNote(name=str(side.name), rules=side.to_dict()) for side in self.sides]
         notes = CompareNotes(sides=sides)
-        if self.ranking_tables:
-            notes["entrants"] = [entrant.name for entrant in self.entrants]
+        if len(self.entrant_names) > 1:
+            notes["entrants"] = self.entrant_names
         return notes
 
     def play(self, runner: Runner) -> None:
@@ -157,12 +165,29 @@ class Comparison:
         # The built-in strategies make many pairs, so each gets a tenth of the games.
         share = 1 if self.arguments.play else 10
         games = -(-(self.stopping.games or DEFAULT_GAMES) // share)
-        jobs = [Job(tags, table, games) for tags, table in self.ranking_tables]
+        notes = notes_of(runner.study)
+        # A resumed study goes on with the entrants that it began with.
+        ranking = self.ranking_tables(notes.get("entrants", []))
+        jobs = [Job(tags, table, games) for tags, table in ranking]
         runner.play(jobs, "Ranking strategies")
         if self.arguments.retune:
             self.stopping.play(runner, self.retune(runner), "Playing the retuned strategies")
         variants = range(1, len(self.sides))
+        if unused := [tags for side in variants for tags in self.never_declining(side)]:
+            notes["no_lay_declined"] = unused
         runner.study.replays = [each for side in variants for each in self.replay_pair(side)]
+
+    def never_declining(self, side: int) -> list[Json]:
+        """List the tables where no lay is declined, for a variant that changes only bonus_lay."""
+        if differences(self.sides[0], self.sides[side]).keys() != {"bonus_lay"}:
+            return []
+        optional = self.sides[side].replace(bonus_lay="optional")
+        return [
+            tags.to_json()
+            for tags, table in self.level_tables
+            if table.rules is self.sides[side]
+            and not ever_declines_a_lay(replace(table, rules=optional))
+        ]
 
     def retune(self, runner: Runner) -> list[TaggedTable]:
         """Tune a strategy for each side and table size, and return the tables that it sits at."""

@@ -1,46 +1,38 @@
-"""Measures what each variant changes, and gives a verdict on every metric at every kind of table.
+"""What a comparison consists of: its sides, its kinds of table, and the changes between sides.
 
 A side is one set of rules: side 0 is the baseline, and each variant is a further side.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from typing import TypedDict
 
 import numpy as np
 
-from reports.metrics import METRICS, Metric, MetricValues, Pace, measure_all
-from reports.stats.matchups import EntrantTable, identical_groups
-from reports.stats.ratings import ratings
+from reports.metrics import METRICS, Metric, MetricValues
+from reports.rule_words import options_phrase
 from reports.stats.statistic import UNKNOWN, Statistic
-from reports.stats.verdicts import (
-    HIGHER,
-    LOWER,
-    OrderedPairs,
-    Verdict,
-    change_claim,
-    shown_ahead,
-    verdicts,
-)
+from reports.stats.verdicts import HIGHER, LOWER, OrderedPairs, Verdict, shown_ahead
+from reports.studies.captions import MAX_RULES_SPELT_OUT
 from reports.studies.compare.saved import (
     CUSTOM,
     RETUNED,
     TYPICAL,
     LevelSkillTable,
     LevelTable,
-    RankingTable,
     SideTags,
-    notes_of,
 )
-from reports.studies.skill import best_player_win_rate, skill_table_win_rate
-from reports.studies.tables import table_with_games, tables_with_games
-from simulator.results.saved_study import PlayedTable, SavedStudy
+from simulator.results.saved_study import PlayedTable
 from simulator.rules.options import Rules, differences
 
 BASELINE = 0
 JUDGED_METRICS = [metric for metric in METRICS.values() if not metric.restates]
-PAIRED_ROLES: tuple[type[SideTags], ...] = (LevelTable, LevelSkillTable, RankingTable)
+MINUTES, SKILL, UNFINISHED = METRICS["minutes"], METRICS["skill"], METRICS["unfinished"]
+STARTER_WINS = METRICS["starter_wins_game"]
+HEADLINES = {"Length": MINUTES, "Skill": SKILL, "Fairness": STARTER_WINS}  # Always reported.
+WIN_RATE_GROUP = "Win rates"  # Of the metrics that follow one player, and are not among METRICS.
 
 
 @dataclass(frozen=True)
@@ -60,52 +52,9 @@ class TableKind:
     def skill_tags(self, side: int) -> LevelSkillTable:
         return LevelSkillTable(side=side, table=self.level, players=self.size)
 
-
-@dataclass(frozen=True)
-class Change:
-    """One metric at one kind of table, under the baseline and under a variant."""
-
-    table_kind: TableKind
-    metric: Metric
-    before: Statistic
-    after: Statistic
-    verdict: Verdict
-
-    @cached_property
-    def difference(self) -> Statistic:
-        return self.after - self.before
-
-    @property
-    def matters(self) -> bool:
-        """Whether the change is shown to go beyond the metric's band."""
-        return self.verdict in (HIGHER, LOWER)
-
-    @property
-    def importance(self) -> float:
-        """The size of the change in bands, for putting findings in order. 0 unless it matters."""
-        if not self.matters:
-            return 0
-        return self.metric.band.change_size(self.before.value, self.after.value)
-
-    @property
-    def difference_in_bands(self) -> Statistic:
-        """The difference, in multiples of the smallest one that matters."""
-        return self.difference.scaled(1 / self.metric.band.half_width(self.before.value))
-
-
-@dataclass(frozen=True)
-class Side:
-    """Everything that was measured under one set of rules."""
-
-    name: str
-    rules: Rules
-    metrics: dict[TableKind, MetricValues]
-    ratings: list[Statistic]  # One for each entrant of the two-player round robin.
-    identical: list[list[int]]  # Groups of entrants who played identically.
-
-    @cached_property
-    def rated_above(self) -> OrderedPairs:
-        return shown_ahead(self.ratings)
+    def grid_slug(self, side: int) -> str:
+        """Name the grid of one variant's verdicts at this kind of table."""
+        return f"verdicts-{side}-{self.level}-{self.size}"
 
 
 @dataclass(frozen=True)
@@ -116,13 +65,106 @@ class TablePair:
     before: PlayedTable
     after: PlayedTable
 
-    @property
+    @cached_property
     def played_alike(self) -> bool:
         """Whether every count is equal on the two sides, which means that no game changed."""
         return all(
             np.array_equal(counts, self.after.tally.counts.get(name, counts))
             for name, counts in self.before.tally.counts.items()
         )
+
+    @cached_property
+    def stalled_shares(self) -> tuple[float, float]:
+        """The share of games that had no winner, before and after."""
+        before, after = (
+            float(table.tally["game.unfinished"].sum()) / table.tally.games
+            for table in (self.before, self.after)
+        )
+        return before, after
+
+
+class Caveat(StrEnum):
+    """Why a verdict says nothing of the rule, and so makes no finding. Grids show the value."""
+
+    INAPPLICABLE = "does not apply"
+    UNUSED = "rule not used"
+    STALLS = "distorted by stalls"
+    LENGTH = "follows game length"
+
+
+@dataclass(frozen=True)
+class Change:
+    """One metric at one kind of table, under the baseline and under a variant."""
+
+    table_kind: TableKind
+    metric: Metric
+    before: Statistic
+    after: Statistic
+    verdict: Verdict
+    tables: TablePair  # Where it was measured.
+    grid: str  # The slug of the grid that shows it.
+    caveat: Caveat | None = None
+    subject: str = ""  # Whose win rate it is, if it is one.
+    stands_for: "Change | None" = None  # The win rate that this rescales.
+
+    @cached_property
+    def difference(self) -> Statistic:
+        return self.after - self.before
+
+    @cached_property
+    def relative_difference(self) -> Statistic:
+        """The difference as a share of the baseline. It is unknown for a rate, or from zero."""
+        if self.metric.is_rate or not self.before.value > 0 or not self.after.known:
+            return UNKNOWN
+        ratio = self.after.value / self.before.value
+        return (self.after - self.before.scaled(ratio)).scaled(1 / self.before.value, ratio - 1)
+
+    @property
+    def quoted(self) -> "Change":
+        """The change whose figures a sentence gives. A win rate is easier to picture than skill."""
+        return self.stands_for or self
+
+    @property
+    def applies(self) -> bool:
+        return self.caveat is not Caveat.INAPPLICABLE
+
+    @property
+    def telling(self) -> bool:
+        """Whether it was measured, and says something of the rule."""
+        return self.caveat is None and self.difference.known
+
+    @property
+    def outcome(self) -> str:
+        """The verdict, or else why it is to be ignored."""
+        return str(self.caveat or self.verdict)
+
+    @property
+    def matters(self) -> bool:
+        """Whether the rule is shown to move the metric beyond its band."""
+        return self.outcome in (HIGHER, LOWER)
+
+    @property
+    def importance(self) -> float:
+        """The size of the change in bands, for putting findings in order. 0 unless it matters."""
+        if not self.matters:
+            return 0
+        return self.metric.band.change_size(self.before.value, self.after.value)
+
+
+@dataclass(frozen=True)
+class Side:
+    """Everything that was measured under one set of rules."""
+
+    name: str
+    rules: Rules
+    metrics: dict[TableKind, MetricValues]
+    strong_win_rates: dict[TableKind, Statistic]
+    ratings: list[Statistic]  # One for each entrant of the two-player round robin.
+    identical: list[list[int]]  # Groups of entrants who played identically.
+
+    @cached_property
+    def rated_above(self) -> OrderedPairs:
+        return shown_ahead(self.ratings)
 
 
 class OptionChange(TypedDict):
@@ -140,6 +182,7 @@ class Variant:
     before: Side
     after: Side
     changes: list[Change]
+    win_rates: list[list[Change]]  # With --play: at each table, a change for each player.
     table_pairs: list[TablePair]
 
     @property
@@ -153,10 +196,27 @@ class Variant:
         changed = differences(self.before.rules, self.after.rules)
         return {key: OptionChange(before=old[key], after=value) for key, value in changed.items()}
 
+    def phrase(self, brief: bool = False) -> str:
+        """Say what the variant means, in words that follow "with": "no colour bonus".
+
+        One that has a name of its own goes by that if it changes many options, or, where the phrase
+        has to be `brief`, more than one.
+        """
+        changed = differences(self.before.rules, self.after.rules)
+        too_many = len(changed) > (1 if brief else MAX_RULES_SPELT_OUT)
+        if not changed or (too_many and "=" not in self.name):
+            return f'the rules "{self.name}"'
+        return options_phrase(changed)
+
     @cached_property
     def table_kinds(self) -> list[TableKind]:
         """The kinds of table that have been played on both sides."""
         return list(dict.fromkeys(change.table_kind for change in self.changes))
+
+    @cached_property
+    def main_kinds(self) -> list[TableKind]:
+        """The kinds of table but for the retuned ones, which get findings of their own."""
+        return [kind for kind in self.table_kinds if kind.level != RETUNED]
 
     @cached_property
     def changed_no_game(self) -> bool:
@@ -164,6 +224,9 @@ class Variant:
 
     def changes_in(self, metric: Metric) -> list[Change]:
         return [change for change in self.changes if change.metric is metric]
+
+    def main_changes_in(self, metric: Metric) -> list[Change]:
+        return [each for each in self.changes_in(metric) if each.table_kind.level != RETUNED]
 
     def changes_at(self, table_kind: TableKind) -> list[Change]:
         return [change for change in self.changes if change.table_kind == table_kind]
@@ -177,84 +240,9 @@ def example_table_kind(kinds: Sequence[TableKind]) -> TableKind:
     return by_size[(len(by_size) - 1) // 2]
 
 
-def read_variants(study: SavedStudy, pace: Pace) -> list[Variant]:
-    """Measure every side, and set each variant against the baseline."""
-    side_count = len(notes_of(study).get("sides", []))
-    sides = [read_side(study, number, pace) for number in range(side_count)]
-    return [
-        Variant(
-            side_number=number,
-            before=sides[BASELINE],
-            after=side,
-            changes=judge_changes(sides[BASELINE], side),
-            table_pairs=table_pairs(study, number),
-        )
-        for number, side in enumerate(sides)
-        if number != BASELINE
-    ]
-
-
-def read_side(study: SavedStudy, side: int, pace: Pace) -> Side:
-    """Measure the metrics and the ratings under one set of rules."""
-    notes = notes_of(study)
-    metrics = {}
-    for tags, table in tables_with_games(study, LevelTable):
-        if tags.side == side:
-            kind = TableKind(tags.table, tags.players)
-            strong = strong_win_rate(study, side, kind, table)
-            metrics[kind] = measure_all(table.tally, strong, pace)
-    round_robin = [
-        EntrantTable(tags.entrants, table.tally)
-        for tags, table in study.tables_of(RankingTable)
-        if tags.side == side
-    ]
-    return Side(
-        name=notes["sides"][side]["name"],
-        rules=Rules(**notes["sides"][side]["rules"]),
-        metrics=metrics,
-        ratings=comparable_ratings(round_robin, len(notes.get("entrants", []))),
-        identical=identical_groups(round_robin),
-    )
-
-
-def strong_win_rate(study: SavedStudy, side: int, kind: TableKind, table: PlayedTable) -> Statistic:
-    """Measure the strong player's win rate for one side's table.
-
-    Without a skill table, the strong player is whoever wins most under the baseline, so that the
-    same player is followed on every side.
-    """
-    if skill_table := table_with_games(study, kind.skill_tags(side)):
-        return skill_table_win_rate(skill_table)
-    baseline = table_with_games(study, kind.tags(BASELINE))
-    return best_player_win_rate(table, chosen_at=baseline) if baseline else UNKNOWN
-
-
-def comparable_ratings(round_robin: Sequence[EntrantTable], entrant_count: int) -> list[Statistic]:
-    """Rate all of the entrants, or none of them.
-
-    Ratings average zero, so two sides can be compared only if each has rated the whole field.
-    """
-    rated = ratings(round_robin, entrant_count)
-    return rated if all(rating.known for rating in rated) else [UNKNOWN] * entrant_count
-
-
-def judge_changes(before: Side, after: Side) -> list[Change]:
-    """Give a verdict on each metric at each kind of table, with one correction over them all."""
-    measured = [
-        (kind, metric, before.metrics[kind][metric.name], after.metrics[kind][metric.name])
-        for kind in before.metrics
-        if kind in after.metrics
-        for metric in JUDGED_METRICS
-    ]
-    judged = verdicts([change_claim(old, new, metric.band) for _, metric, old, new in measured])
-    return [Change(*fields, verdict) for fields, verdict in zip(measured, judged, strict=True)]
-
-
-def table_pairs(study: SavedStudy, side: int) -> list[TablePair]:
-    """Pair each of a variant's tables with the baseline's, where both have games."""
-    return [
-        TablePair(tags, baseline, table)
-        for role in PAIRED_ROLES
-        for tags, table in tables_with_games(study, role)
-        if tags.side == side and (baseline := table_with_games(study, replace(tags, side=BASELINE)))
-    ]
+def example_change(changes: Sequence[Change]) -> Change:
+    """Choose which of one metric's changes to quote. For stalls it is the worst table's."""
+    if changes[0].metric is UNFINISHED:
+        return max(changes, key=lambda change: max(change.tables.stalled_shares))
+    kind = example_table_kind([change.table_kind for change in changes])
+    return next(change for change in changes if change.table_kind == kind)

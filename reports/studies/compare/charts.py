@@ -1,33 +1,52 @@
 """A comparison's charts: forest plots, a few metrics in their own units, and the ratings."""
 
 from collections.abc import Sequence
+from statistics import median_high
 from typing import NamedTuple
 
 from reports.distributions import distribution_chart
 from reports.metrics import METRICS, Metric, Pace
 from reports.page import Block, Distribution, Intervals, Series
 from reports.stats.estimates import Numbers, read_counter
-from reports.stats.statistic import UNKNOWN
+from reports.stats.statistic import UNKNOWN, Estimate, Statistic
 from reports.stats.verdicts import SAME, best_first
 from reports.studies.captions import RATINGS_NOTE, pace_note
 from reports.studies.compare.changes import (
     BASELINE,
     JUDGED_METRICS,
+    MINUTES,
+    SKILL,
+    Caveat,
+    Change,
     Side,
     TableKind,
     Variant,
     example_table_kind,
 )
-from reports.studies.compare.impacts import Impact, direction_phrase, figures_phrase, impacts
-from reports.studies.compare.ranking import ranking_finding
+from reports.studies.compare.impacts import (
+    Impact,
+    direction_phrase,
+    figures_phrase,
+    impacts,
+    kinds_of,
+)
+from reports.studies.compare.ranking import ranking_findings
+from reports.studies.naming import full_name
 from reports.studies.tables import table_with_games
 from reports.wording import capitalise, join_sentences, metric_axis
-from simulator.results.saved_study import SavedStudy
+from simulator.results.saved_study import Entrant, SavedStudy
 from simulator.results.tallies import LENGTH_EDGES, VALUE_EDGES, Tally
 
-MAX_FOREST_PLOTS = 12
+MAX_FOREST_PLOTS = 6  # Each is a pair of charts.
+OUTLIER = 3  # A change this many times the usual one is drawn as an arrow at the edge.
+MIN_REACH = {False: 0.5, True: 15.0}  # No axis is cut nearer to zero, for amounts and for rates.
 MAX_OVERLAID = 5  # Variants in one chart, besides the baseline.
 NOTHING_SHOWN = "no change is shown to matter"
+AMOUNTS_CAPTION = (
+    "+100% is twice as much as under the baseline, and −50% is half. Something that was near zero "
+    "is left out unless its change matters. The full tables below have every figure."
+)
+RATES_CAPTION = "A rate that goes from 20% to 25% has risen by 5 percentage points."
 
 
 class Histogram(NamedTuple):
@@ -64,40 +83,89 @@ def forest_plots(variants: Sequence[Variant]) -> list[Block]:
     ]
     if len(plots) > MAX_FOREST_PLOTS:
         plots = [(variant, example_table_kind(variant.table_kinds).size) for variant in variants]
-    return [forest_plot(variant, size) for variant, size in plots[:MAX_FOREST_PLOTS]]
+    return [
+        chart
+        for variant, size in plots[:MAX_FOREST_PLOTS]
+        for rates in (False, True)
+        for chart in forest_plot(variant, size, rates)
+    ]
 
 
-def forest_plot(variant: Variant, size: int) -> Intervals:
-    """Draw the change in every metric at one table size, with a series for each level of play."""
-    ranked = impacts([change for change in variant.changes if change.table_kind.size == size])
-    title = f"{variant.name}, {size} players: {ranked[0].headline if ranked else NOTHING_SHOWN}"
-    return Intervals(
-        slug=f"changes-{variant.side_number}-with-{size}",
+def forest_plot(variant: Variant, size: int, rates: bool) -> list[Intervals]:
+    """Draw the changes at one table size, with a series for each level of play.
+
+    Rates are drawn in percentage points, and other metrics in per cent of the baseline.
+    """
+    changes = [
+        change
+        for change in variant.changes
+        if change.table_kind.size == size and change.metric.is_rate == rates and is_drawn(change)
+    ]
+    if not changes:
+        return []
+    drawn = {(each.table_kind, each.metric.name): plotted(each).estimate for each in changes}
+    metrics = [metric for metric in JUDGED_METRICS if any(c.metric is metric for c in changes)]
+    series = [
+        Series(str(kind), [drawn.get((kind, metric.name), Estimate()) for metric in metrics])
+        for kind in kinds_of(changes)
+    ]
+    ranked = impacts(changes)
+    title = f"{variant.name}, {size} players: {ranked[0].headline if ranked else calm(changes)}"
+    chart = Intervals(
+        slug=f"{'rate-' if rates else ''}changes-{variant.side_number}-with-{size}",
         title=title,
         alt=f"A forest plot of the change in each metric. {title}.",
-        caption="Each change is divided by the smallest that matters for its metric, so that all "
-        "share one scale. The full tables below explain each metric and give its own units.",
-        labels=[metric.label for metric in JUDGED_METRICS],
-        series=[forest_series(variant, kind) for kind in variant.table_kinds if kind.size == size],
-        axis="size of the change (1 is just enough to matter)",
+        caption=RATES_CAPTION if rates else AMOUNTS_CAPTION,
+        percent=not rates,
+        labels=[metric.label for metric in metrics],
+        series=series,
+        axis="change in percentage points" if rates else "change in per cent",
         reference=(0, "no change"),
-        band=(-1, 1, "too small to matter"),
+        limits=axis_limits(series, MIN_REACH[rates]),
     )
+    return [chart]
 
 
-def forest_series(variant: Variant, kind: TableKind) -> Series:
-    """Make the points of a forest plot for one kind of table."""
-    points = [change.difference_in_bands.estimate for change in variant.changes_at(kind)]
-    return Series(str(kind), points)
+def plotted(change: Change) -> Statistic:
+    return change.difference.scaled(100) if change.metric.is_rate else change.relative_difference
+
+
+def is_drawn(change: Change) -> bool:
+    """Say whether a change belongs in a forest plot. Per cent of next to nothing misleads."""
+    tiny = not change.metric.is_rate and change.before.value < change.metric.band.amount
+    meaningful = change.caveat in (None, Caveat.UNUSED)
+    return meaningful and plotted(change).known and (change.matters or not tiny)
+
+
+def axis_limits(series: Sequence[Series], min_reach: float) -> tuple[float, float] | None:
+    """Limit an axis to the rows that are not outliers, or return None if none is one."""
+    rows = zip(*(each.points for each in series), strict=True)
+    values = [[point.value for point in row if point.value is not None] for row in rows]
+    reaches = [max(map(abs, row)) for row in values]
+    furthest = max(min_reach, OUTLIER * median_high(reaches))
+    if max(reaches) <= furthest:
+        return None
+    kept = [0, *(value for row in values for value in row if abs(value) <= furthest)]
+    margin = 0.2 * max(max(kept) - min(kept), min_reach)
+    return min(kept) - margin, max(kept) + margin
+
+
+def calm(changes: Sequence[Change]) -> str:
+    """Describe some changes of which none matters."""
+    outcomes = {change.outcome for change in changes}
+    if outcomes == {Caveat.UNUSED}:
+        return "these players never use the rule"
+    if Caveat.STALLS in outcomes:
+        return "stalled games distort the figures"
+    return "hardly any change" if outcomes == {SAME} else NOTHING_SHOWN
 
 
 def metric_charts(study: SavedStudy, variants: Sequence[Variant], pace: Pace) -> list[Block]:
     """Draw playing time, skill if it is known, and the histograms, all in their own units."""
     if not variants:
         return []
-    charts: list[Block] = [metric_chart(variants, METRICS["minutes"], pace_note(pace))]
-    if any(change.difference.known for change in variants[0].changes_in(METRICS["skill"])):
-        charts.append(metric_chart(variants, METRICS["skill"]))
+    charts: list[Block] = [minutes_chart(variants[:MAX_OVERLAID], pace)]
+    charts += skill_chart(variants[:MAX_OVERLAID])
     for histogram in HISTOGRAMS:
         charts += histogram_chart(study, variants, histogram)
     return charts
@@ -108,21 +176,42 @@ def overlaid_sides(variants: Sequence[Variant]) -> list[Side]:
     return [variants[0].before, *(variant.after for variant in variants[:MAX_OVERLAID])]
 
 
-def metric_chart(variants: Sequence[Variant], metric: Metric, note: str = "") -> Intervals:
-    """Draw one metric at each kind of table, with a series for each side."""
-    drawn, kinds = variants[:MAX_OVERLAID], variants[0].table_kinds
-    title = metric_title(drawn, [Impact(metric, variant.changes_in(metric)) for variant in drawn])
+def minutes_chart(variants: Sequence[Variant], pace: Pace) -> Intervals:
+    """Draw playing time at each kind of table, with a series for each side."""
+    kinds = variants[0].table_kinds
+    title = metric_title(variants, [Impact(MINUTES, each.changes_in(MINUTES)) for each in variants])
     return Intervals(
-        slug=metric.name,
+        slug=MINUTES.name,
         title=title,
-        alt=f"{metric.label} at each table, under each set of rules. {title}.",
-        caption=join_sentences(metric.definition, note),
-        percent=metric.is_rate,
+        alt=f"{MINUTES.label} at each table, under each set of rules. {title}.",
+        caption=join_sentences(MINUTES.definition, pace_note(pace)),
         labels=[str(kind) for kind in kinds],
-        series=[metric_series(side, metric, kinds) for side in overlaid_sides(variants)],
-        axis=metric_axis(metric),
-        reference=(0, "pure luck") if metric is METRICS["skill"] else None,
+        series=[metric_series(side, MINUTES, kinds) for side in overlaid_sides(variants)],
+        axis=metric_axis(MINUTES),
     )
+
+
+def skill_chart(variants: Sequence[Variant]) -> list[Intervals]:
+    """Draw the strong player's win rate for each kind of table, if there is a strong player."""
+    wins = [change.quoted for change in variants[0].changes_in(SKILL) if change.stands_for]
+    if not wins:
+        return []
+    title = metric_title(variants, [Impact(SKILL, each.changes_in(SKILL)) for each in variants])
+    series = [
+        Series(side.name, [side.strong_win_rates.get(k, UNKNOWN).estimate for k in kinds_of(wins)])
+        for side in overlaid_sides(variants)
+    ]
+    chart = Intervals(
+        slug=SKILL.name,
+        title=title,
+        alt=f"The strong player's win rate at each table, under each set of rules. {title}.",
+        caption="Each row names the strong player first. A fair share is smaller at a large table.",
+        percent=True,
+        labels=[f"{change.subject} {change.table_kind.size} seats" for change in wins],
+        series=series,
+        axis="share of games that the strong player wins",
+    )
+    return [chart]
 
 
 def metric_series(side: Side, metric: Metric, kinds: Sequence[TableKind]) -> Series:
@@ -134,8 +223,8 @@ def metric_series(side: Side, metric: Metric, kinds: Sequence[TableKind]) -> Ser
 def metric_title(variants: Sequence[Variant], by_variant: Sequence[Impact]) -> str:
     """Title a chart of one metric by the variant that changes it most, given each one's impact."""
     if not any(impact.importance for impact in by_variant):
-        settled = all(change.verdict == SAME for impact in by_variant for change in impact.changes)
-        return f"{by_variant[0].metric.label}: {'hardly any change' if settled else NOTHING_SHOWN}"
+        changes = [change for impact in by_variant for change in impact.changes]
+        return f"{by_variant[0].metric.label}: {calm(changes)}"
     variant, impact = max(
         zip(variants, by_variant, strict=True), key=lambda pair: pair[1].importance
     )
@@ -147,7 +236,7 @@ def metric_title(variants: Sequence[Variant], by_variant: Sequence[Impact]) -> s
 
 def title_about(variant: Variant, text: str, several: bool) -> str:
     """Make a title from text about one variant, naming the variant if there are several."""
-    return f"With {variant.name}, {text}" if several else capitalise(text)
+    return f"With {variant.phrase(brief=True)}, {text}" if several else capitalise(text)
 
 
 def histogram_chart(
@@ -155,7 +244,13 @@ def histogram_chart(
 ) -> list[Distribution]:
     """Overlay each side's histogram at the example table."""
     kind, metric = example_table_kind(variants[0].table_kinds), METRICS[histogram.metric]
-    drawn = [variant for variant in variants[:MAX_OVERLAID] if kind in variant.table_kinds]
+    drawn = [
+        variant
+        for variant in variants[:MAX_OVERLAID]
+        if any(change.metric is metric and change.applies for change in variant.changes_at(kind))
+    ]
+    if not drawn:
+        return []
     sides = {drawn[0].before.name: BASELINE} | {each.name: each.side_number for each in drawn}
     counts = {
         name: histogram.counts(table.tally)
@@ -177,7 +272,7 @@ def histogram_chart(
     )
 
 
-def ratings_chart(variants: Sequence[Variant], entrants: Sequence[str]) -> Intervals:
+def ratings_chart(variants: Sequence[Variant], entrants: Sequence[Entrant]) -> Intervals:
     """Draw each entrant's rating under each side, in the order of the baseline's ratings."""
     order, title = best_first(variants[0].before.ratings), ratings_title(variants, entrants)
     return Intervals(
@@ -185,7 +280,7 @@ def ratings_chart(variants: Sequence[Variant], entrants: Sequence[str]) -> Inter
         title=title,
         alt=f"Each strategy's rating under each set of rules. {title}.",
         caption=RATINGS_NOTE,
-        labels=[entrants[k] for k in order],
+        labels=[full_name(entrants[k]) for k in order],
         series=[
             Series(side.name, [side.ratings[k].estimate for k in order])
             for side in overlaid_sides(variants)
@@ -195,9 +290,14 @@ def ratings_chart(variants: Sequence[Variant], entrants: Sequence[str]) -> Inter
     )
 
 
-def ratings_title(variants: Sequence[Variant], entrants: Sequence[str]) -> str:
+def ratings_title(variants: Sequence[Variant], entrants: Sequence[Entrant]) -> str:
     """Title the ratings by the first variant whose ranking moved, or else by the first of all."""
-    drawn = [(variant, ranking_finding(variant, entrants)) for variant in variants[:MAX_OVERLAID]]
-    variant, finding = max(drawn, key=lambda pair: pair[1].moved)
-    first_part = finding.text.split("; ")[0] or "the variant has no ratings yet"
-    return title_about(variant, first_part, several=len(variants) > 1)
+    found = [
+        (variant, each)
+        for variant in variants[:MAX_OVERLAID]
+        for each in ranking_findings(variant, entrants)
+    ]
+    if not found:
+        return "Ratings in two-player games"
+    variant, first = max(found, key=lambda pair: pair[1].moved)
+    return title_about(variant, first.finding.split("; ")[0], several=len(variants) > 1)

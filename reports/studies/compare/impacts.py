@@ -1,22 +1,24 @@
 """Picks, from each group of metrics, the one that a variant moved most, and puts it in words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from reports.metrics import METRICS, Metric
-from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED
-from reports.studies.cautions import too_many_stalls
+from reports.page import Finding
+from reports.stats.verdicts import HIGHER, LOWER, SAME
 from reports.studies.compare.changes import (
     JUDGED_METRICS,
+    SKILL,
+    UNFINISHED,
     Change,
     TableKind,
     Variant,
-    example_table_kind,
+    example_change,
 )
 from reports.studies.compare.saved import RETUNED
-from reports.wording import format_distinctly, prose_list
+from reports.studies.skill import is_handicapped
+from reports.wording import format_distinctly, format_number, format_value, prose_list
 
-WIN_RATE_GROUPS = ("Fairness", "Skill")  # The groups whose metrics are made of win rates.
 MAX_RELATIVE_ERROR = 0.025  # A change is given as a percentage only if known this closely.
 
 
@@ -37,8 +39,8 @@ class Impact:
 
     def by_direction(self) -> list[list[Change]]:
         """Split the changes that matter into rises and falls, with the more important first."""
-        rises = [change for change in self.changes if change.verdict == HIGHER]
-        falls = [change for change in self.changes if change.verdict == LOWER]
+        rises = [change for change in self.changes if change.outcome == HIGHER]
+        falls = [change for change in self.changes if change.outcome == LOWER]
         return sorted((part for part in (rises, falls) if part), key=total_importance, reverse=True)
 
     @property
@@ -48,83 +50,55 @@ class Impact:
 
     @property
     def headline(self) -> str:
-        """What changes and where, without figures: "games take longer (at all 9 tables)"."""
+        """What changes and where, without figures: "games take longer at all 9 tables"."""
         main, *opposite = self.by_direction()
-        text = direction_phrase(main[0]) + in_brackets(self._scope(main))
+        text = spaced(direction_phrase(main[0]), self._scope(main))
         return f"{text}, but this reverses {self._scope(opposite[0])}" if opposite else text
 
     @property
-    def sentence(self) -> str:
-        """What changes and where, with an example in figures for each direction."""
+    def finding(self) -> Finding:
+        """What changes and where, with an example in figures, and a sentence on any reversal."""
         main, *opposite = self.by_direction()
-        what, where, example = direction_phrase(main[0]), self._scope(main), self._example(main)
-        if not opposite:
-            return f"{what}{in_brackets(where + relative_change_phrase(main))}: {example}"
-        return (
-            f"{what} {where} ({example}), but this reverses {self._scope(opposite[0])} "
-            f"({self._example(opposite[0])})"
-        )
+        shown, extremes = [example_change(part) for part in (main, *opposite)], extremes_of(main)
+        text = spaced(direction_phrase(shown[0]), self._scope(main)) + range_phrase(extremes)
+        text += f": {example_phrase(shown[0], main)}"
+        if opposite:
+            where, example = self._scope(opposite[0]), example_phrase(shown[1], opposite[0])
+            text += f". This reverses {where}: {example}"
+        return finding_on(text, [*shown, *extremes])
 
     def _scope(self, some: Sequence[Change]) -> str:
         """Name the tables of some of the changes, adding "only" if all the rest are SAME."""
-        text = tables_phrase(kinds_of(some), kinds_of(self.changes))
-        other_verdicts = {change.verdict for change in self.changes if change not in some}
+        kinds = kinds_of(some)
+        text = tables_phrase(kinds, kinds_of(self.changes))
+        others = {change.outcome for change in self.changes if change.table_kind not in kinds}
         is_bare_count = " of the " in text  # "at 2 of the 9 tables" says "only" already.
-        return f"{text} only" if other_verdicts == {SAME} and not is_bare_count else text
+        return f"{text} only" if others == {SAME} and not is_bare_count else text
 
-    def _example(self, some: Sequence[Change]) -> str:
-        """Give the figures of the change at the example table, or else of a middling one."""
-        kind = example_table_kind(kinds_of(self.changes))
-        middling = sorted(some, key=lambda change: change.importance)[(len(some) - 1) // 2]
-        shown = next((change for change in some if change.table_kind == kind), middling)
-        figures = figures_phrase(shown)
-        return f"{figures} at a {shown.table_kind}" if len(some) > 1 else figures
+
+def finding_on(text: str, changes: Sequence[Change]) -> Finding:
+    """Make a finding that cites the grids of the changes which it quotes."""
+    metrics = dict.fromkeys(each.metric.name for each in changes if each.metric.name in METRICS)
+    return Finding(text, [change.quoted.grid for change in changes], metrics)
 
 
 def main_impacts(variant: Variant) -> list[Impact]:
-    """Find a variant's impacts away from the retuned tables, which get a finding of their own."""
+    """Find a variant's impacts away from the retuned tables, which get findings of their own."""
     return impacts([change for change in variant.changes if change.table_kind.level != RETUNED])
 
 
 def impacts(changes: Sequence[Change]) -> list[Impact]:
     """Choose at most one impact from each group of metrics, and put the most important first."""
-    trusted = without_confounded(changes)
     by_group: dict[str, list[Impact]] = {}
     for metric in JUDGED_METRICS:
-        own = [change for change in trusted if change.metric is metric]
+        own = [change for change in changes if change.metric is metric]
         if any(change.matters for change in own):
             by_group.setdefault(metric.group, []).append(Impact(metric, own))
     chosen = [
         max(group, key=lambda impact: (impact.metric.leads_group, impact.importance))
         for group in by_group.values()
     ]
-    return sorted(chosen, key=lambda impact: -impact.importance)
-
-
-def without_confounded(changes: Sequence[Change]) -> list[Change]:
-    """Turn to UNDECIDED each verdict that a change in stalls at its table could explain."""
-    stall_changes = {
-        change.table_kind: change
-        for change in changes
-        if change.metric is METRICS["unfinished"] and change.matters
-    }
-    return [
-        replace(change, verdict=UNDECIDED)
-        if confounded_by_stalls(change, stall_changes.get(change.table_kind))
-        else change
-        for change in changes
-    ]
-
-
-def confounded_by_stalls(change: Change, stall_change: Change | None) -> bool:
-    """Say whether a change may be no more than a side effect of the change in stalls.
-
-    Any change in stalls moves every win rate. Where many games stall, it moves every metric.
-    """
-    if stall_change is None or stall_change is change:
-        return False
-    most_stalls = max(stall_change.before.value, stall_change.after.value)
-    return too_many_stalls(most_stalls) or change.metric.group in WIN_RATE_GROUPS
+    return sorted(chosen, key=lambda each: (each.metric is not UNFINISHED, -each.importance))
 
 
 def total_importance(changes: Sequence[Change]) -> float:
@@ -132,16 +106,26 @@ def total_importance(changes: Sequence[Change]) -> float:
 
 
 def kinds_of(changes: Sequence[Change]) -> list[TableKind]:
-    return [change.table_kind for change in changes]
+    return list(dict.fromkeys(change.table_kind for change in changes))
 
 
-def in_brackets(text: str) -> str:
-    return f" ({text})" if text else ""
+def spaced(*parts: str) -> str:
+    """Join words with spaces, leaving out any that are empty."""
+    return " ".join(part for part in parts if part)
 
 
 def direction_phrase(change: Change) -> str:
     """Say which way a change that matters went: "games take longer"."""
-    return change.metric.rise_phrase if change.verdict == HIGHER else change.metric.fall_phrase
+    rose = change.verdict == HIGHER
+    phrase = change.metric.rise_phrase if rose else change.metric.fall_phrase
+    if change.metric is not SKILL:
+        return phrase
+    if is_handicapped(change.tables.before):
+        return f"{phrase} against the handicap"
+    # One who wins less than a fair share is not the strong player under those rules.
+    if min(change.before.value, change.after.value) < 0:
+        return "a different kind of play is rewarded"
+    return phrase
 
 
 def tables_phrase(some: Sequence[TableKind], played: Sequence[TableKind]) -> str:
@@ -154,7 +138,7 @@ def tables_phrase(some: Sequence[TableKind], played: Sequence[TableKind]) -> str
     sizes = sorted({kind.size for kind in some})
     levels = list(dict.fromkeys(kind.level for kind in some))
     if sum(kind.size in sizes for kind in played) == len(some):
-        return f"with {prose_list(sizes, 'or')} players"
+        return f"at tables of {prose_list(sizes, 'or')}"
     if sum(kind.level in levels for kind in played) == len(some):
         return f"at {prose_list(levels)} tables"
     if len(sizes) * len(levels) == len(some):
@@ -162,31 +146,36 @@ def tables_phrase(some: Sequence[TableKind], played: Sequence[TableKind]) -> str
     return f"at {len(some)} of the {len(played)} tables"
 
 
-def relative_change_phrase(changes: Sequence[Change]) -> str:
-    """Give the range of the relative changes over several tables: ", by 20% to 41%".
+def extremes_of(changes: Sequence[Change]) -> list[Change]:
+    """Return the smallest and largest of several relative changes, if all are closely known."""
+    errors = [change.relative_difference.standard_error for change in changes]
+    if len(changes) < 2 or not all(error < MAX_RELATIVE_ERROR for error in errors):
+        return []
+    by_size = sorted(changes, key=lambda change: abs(change.relative_difference.value))
+    return [by_size[0], by_size[-1]]
 
-    It is left out for a rate, where it could be taken for percentage points.
-    """
-    if len(changes) < 2 or changes[0].metric.is_rate:
-        return ""
-    if not all(
-        change.difference.standard_error < MAX_RELATIVE_ERROR * change.before.value
-        for change in changes
-    ):
-        return ""
-    shares = [abs(change.difference.value / change.before.value) for change in changes]
-    two_digits = [float(f"{share:.2g}") for share in (min(shares), max(shares))]
-    return f", by {' to '.join(dict.fromkeys(f'{share:,.0%}' for share in two_digits))}"
+
+def range_phrase(extremes: Sequence[Change]) -> str:
+    """Give the range of some relative changes: ", by 20% to 41%"."""
+    shares = [format_number(abs(each.relative_difference.value), 0, True) for each in extremes]
+    return f", by {' to '.join(dict.fromkeys(shares))}" if shares else ""
+
+
+def example_phrase(shown: Change, among: Sequence[Change]) -> str:
+    """Give one change in figures, and its table unless the sentence has already singled it out."""
+    figures, kind = figures_phrase(shown), shown.table_kind
+    if len(among) == 1:
+        return figures
+    # A skill table's players are named, and are not those of its level.
+    return f"{figures} at a {f'table of {kind.size}' if shown.stands_for else kind}"
 
 
 def figures_phrase(change: Change) -> str:
-    """Give a change in figures: "34 minutes instead of 24"."""
-    metric = change.metric
-    if metric is METRICS["skill"]:
-        # A win rate is easier to picture than the metric, so the rescaling is undone.
-        fair = 1 / change.table_kind.size
-        before, after = change.before.scaled(1 - fair, fair), change.after.scaled(1 - fair, fair)
-        old, new = format_distinctly(before, after, percent=True)
-        return f"a strong player wins {new} of games instead of {old}"
-    old, new = format_distinctly(change.before, change.after, metric.is_rate)
-    return f"{new} {metric.unit_words} instead of {old}"
+    """Give a change in figures: "34 minutes instead of 24", or "24 minutes either way"."""
+    shown = change.quoted
+    metric = shown.metric
+    old, new = (format_value(each.estimate, metric.is_rate) for each in (shown.before, shown.after))
+    if change.matters:
+        old, new = format_distinctly(shown.before, shown.after, metric.is_rate)
+    figures = f"{new} {metric.unit_words} {'either way' if old == new else f'instead of {old}'}"
+    return f"{shown.subject} wins {figures}" if shown.subject else figures

@@ -15,8 +15,10 @@ from reports.studies.captions import pace_note, subtitle
 from reports.studies.cautions import people_caution
 from reports.studies.closing import BASELINE_RULES, finish_analysis
 from reports.studies.compare import charts, grids
-from reports.studies.compare.changes import OptionChange, Variant, read_variants
+from reports.studies.compare.changes import SKILL, Change, OptionChange, Variant
 from reports.studies.compare.findings import findings
+from reports.studies.compare.measuring import read_variants
+from reports.studies.compare.ranking import read_entrants
 from reports.studies.compare.saved import (
     BASELINE_REPLAY,
     TYPICAL,
@@ -28,7 +30,8 @@ from reports.studies.compare.saved import (
 )
 from reports.studies.skill import skill_lineup, skill_notes
 from reports.studies.tables import total_games
-from simulator.results.saved_study import Replay, SavedStudy
+from reports.wording import join_sentences
+from simulator.results.saved_study import Entrant, Replay, SavedStudy
 
 MAX_VARIANTS_IN_TITLE = 3
 METHOD = (
@@ -61,6 +64,25 @@ class ChangeRow(TypedDict):
     after: Statistic
     difference: Statistic
     verdict: Verdict
+    caveat: str | None  # Why the verdict says nothing of the rule, if it does not.
+
+
+class PlayerRow(TypedDict):
+    """One player's share of the games at one kind of table, before and after one variant."""
+
+    variant: str
+    table: str
+    players: int
+    name: str
+    before: Statistic
+    after: Statistic
+    difference: Statistic
+
+
+class WinRateRow(PlayerRow):
+    """The same for a player given with --play, whose win rate gets a verdict of its own."""
+
+    verdict: Verdict
 
 
 class RatingRow(TypedDict):
@@ -81,6 +103,8 @@ class CompareSummary(TypedDict):
     variants: list[VariantRow]
     changes: list[ChangeRow]
     ranking: list[RatingRow]
+    win_rates: list[WinRateRow]
+    strong_player: list[PlayerRow]
 
 
 def analyse(study: SavedStudy) -> Analysis:
@@ -91,7 +115,7 @@ def analyse(study: SavedStudy) -> Analysis:
     summary = summarise(study, variants, entrants)
     return finish_analysis(
         study,
-        build_page(study, variants, entrants, pace),
+        build_page(study, variants, read_entrants(study, entrants), pace),
         summary,
         build_frames(summary),
         method=method_notes(study, variants, pace),
@@ -107,6 +131,8 @@ def summarise(study: SavedStudy, variants: list[Variant], entrants: list[str]) -
         variants=[variant_row(variant, entrants) for variant in variants],
         changes=[row for variant in variants for row in change_rows(variant)],
         ranking=[row for variant in variants for row in rating_rows(variant, entrants)],
+        win_rates=[row for variant in variants for row in win_rate_rows(variant)],
+        strong_player=[row for variant in variants for row in strong_player_rows(variant)],
     )
 
 
@@ -132,9 +158,36 @@ def change_rows(variant: Variant) -> list[ChangeRow]:
             after=change.after,
             difference=change.difference,
             verdict=change.verdict,
+            caveat=change.caveat.value if change.caveat else None,
         )
         for change in variant.changes
     ]
+
+
+def player_row(variant: Variant, change: Change) -> PlayerRow:
+    """Describe a change in one player's win rate for the JSON."""
+    return PlayerRow(
+        variant=variant.name,
+        table=change.table_kind.level,
+        players=change.table_kind.size,
+        name=change.metric.label,
+        before=change.before,
+        after=change.after,
+        difference=change.difference,
+    )
+
+
+def win_rate_rows(variant: Variant) -> list[WinRateRow]:
+    return [
+        {**player_row(variant, change), "verdict": change.verdict}
+        for table in variant.win_rates
+        for change in table
+    ]
+
+
+def strong_player_rows(variant: Variant) -> list[PlayerRow]:
+    skills = variant.changes_in(SKILL)
+    return [player_row(variant, change.stands_for) for change in skills if change.stands_for]
 
 
 def rating_rows(variant: Variant, entrants: Sequence[str]) -> list[RatingRow]:
@@ -150,18 +203,28 @@ def build_frames(summary: CompareSummary) -> dict[str, pd.DataFrame]:
     """Make the frames, by name."""
     statistics = ("before", "after", "difference")
     change_columns = ["variant", "table", "players", "metric", "verdict"]
+    player_columns = ["variant", "table", "players", "name"]
+    changes = to_frame(summary["changes"], change_columns, *statistics)
     return {
-        "changes": to_frame(summary["changes"], change_columns, *statistics),
+        "changes": changes.assign(caveat=[row["caveat"] or "" for row in summary["changes"]]),
+        "win_rates": to_frame(summary["win_rates"], [*player_columns, "verdict"], *statistics),
+        "strong_player": to_frame(summary["strong_player"], player_columns, *statistics),
         "ranking": to_frame(summary["ranking"], ["variant", "name"], *statistics),
     }
 
 
-def build_page(study: SavedStudy, variants: list[Variant], entrants: list[str], pace: Pace) -> Page:
+def build_page(
+    study: SavedStudy, variants: list[Variant], entrants: list[Entrant], pace: Pace
+) -> Page:
     """Lay out the findings and the sections, from the summaries down to every verdict."""
     played = [variant for variant in variants if variant.changes]
-    summaries = grids.summary_grids(played, people_caution(study.tables))
+    note = join_sentences(pace_note(pace), people_caution(study.tables))
+    overview = [*grids.glance_grids(played), grids.changed_options_grid(variants)]
+    wins = [grid for each in played for grid in grids.win_rate_grids(each)]
+    wins += [grid for each in played for grid in grids.strong_player_grids(each)]
     sections = [
-        Section("What changes", [grids.changed_options_grid(variants), *summaries]),
+        Section("What changes", [*overview, *grids.summary_grids(played, note)]),
+        Section("Who wins", wins),
         Section("How large the changes are", charts.forest_plots(played)),
         Section("Length, skill and scoring", charts.metric_charts(study, played, pace)),
         Section("The strategies", ranking_blocks(played, entrants)),
@@ -170,14 +233,17 @@ def build_page(study: SavedStudy, variants: list[Variant], entrants: list[str], 
         *(Section(f"Every verdict on {each.name}", grids.verdict_grids(each)) for each in played),
     ]
     about = subtitle(study, rules_prefix="compared with ")
-    return Page(page_title(variants), about, findings(variants, entrants), sections, entrants)
+    names = [entrant.name for entrant in entrants]
+    return Page(page_title(variants), about, findings(variants, entrants), sections, names)
 
 
 def page_title(variants: Sequence[Variant]) -> str:
     """Ask what changes, naming the variants if there are only a few."""
     if not 0 < len(variants) <= MAX_VARIANTS_IN_TITLE:
         return "DOS: what changes with each variant?"
-    return f"DOS: what changes with {', or with '.join(variant.name for variant in variants)}?"
+    return (
+        f"DOS: what changes with {', or with '.join(each.phrase(brief=True) for each in variants)}?"
+    )
 
 
 def method_notes(study: SavedStudy, variants: Sequence[Variant], pace: Pace) -> list[str]:
@@ -191,7 +257,7 @@ def method_notes(study: SavedStudy, variants: Sequence[Variant], pace: Pace) -> 
     )
 
 
-def ranking_blocks(variants: Sequence[Variant], entrants: Sequence[str]) -> list[Block]:
+def ranking_blocks(variants: Sequence[Variant], entrants: Sequence[Entrant]) -> list[Block]:
     """Show the ratings as a chart and as a grid, once the baseline has any."""
     if not variants or not best_first(variants[0].before.ratings):
         return []

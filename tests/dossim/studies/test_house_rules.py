@@ -18,7 +18,7 @@ def test_a_comparison_plays_each_level_and_size_and_answers_briefly():
         (level, size) for level in ("novice", "typical", "skilled") for size in (2, 3, 4)
     }
     assert {each["verdict"] for each in lengths} == {"higher"}
-    assert 1 <= len(result.findings) <= 6
+    assert 1 <= len(result.findings) <= 8
 
 
 def test_it_says_when_a_rule_makes_two_strategies_one():

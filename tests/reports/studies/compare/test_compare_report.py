@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from reports.page import ReplayBlock
+from reports.page import Estimate, Grid, Intervals, ReplayBlock, Series
+from reports.studies.compare.charts import axis_limits
 from simulator.results.saved_study import Replay
 from simulator.rules.options import Rules
 from tests.reports.synthetic import checked_analysis, round_robin, study_of, table_of, tally_of
@@ -36,18 +37,29 @@ def comparison(*lengths, deals=3000, table_kinds=TABLE_KINDS, **options):
     return study_of("compare", tables, {"sides": side_notes})
 
 
+def grid_of(analysis, slug):
+    return next(b for b in analysis.page.blocks if isinstance(b, Grid) and b.slug == slug)
+
+
+def row_of(grid, label):
+    return next(row for row in grid.rows if row[0].text == label)
+
+
 def verdicts_on(analysis, metric):
     return analysis.frames["changes"].query("metric == @metric")["verdict"].tolist()
 
 
-def test_length_is_one_finding_in_minutes_that_names_the_key():
+def test_length_skill_and_fairness_come_first_in_plain_words():
     analysis = checked_analysis(comparison(lambda *_: 160))
-    assert analysis.page.findings[0] == (
-        "With hand_size=8 (was 7), games take longer (at all 4 tables, by 41%): 34 minutes instead "
-        "of 24 at a typical table of 2."
+    length, skill, fairness = analysis.page.findings
+    assert length == (
+        "With hands of 8 cards, games take longer at all 4 tables, by 41%: 34 minutes instead of "
+        "24 at a typical table of 2. At a typical table everyone plays like a casual adult."
     )
+    assert "verdicts-1-typical-2" in length.grids and length.metrics == ("minutes",)
+    assert skill == "The reward for skill has not been measured."
+    assert fairness.startswith("Fairness to the first player hardly changes at any table")
     assert verdicts_on(analysis, "median_turns") == ["higher"] * 4
-    assert not any("turns" in finding for finding in analysis.page.findings)
     assert analysis.summary["variants"][0]["differs"] == {"hand_size": {"before": 7, "after": 8}}
 
 
@@ -60,22 +72,24 @@ def test_a_reversal_is_told():
     (finding, *_) = checked_analysis(
         comparison(lambda _, players: 160 if players == 2 else 70)
     ).page.findings
-    assert "take longer with 2 players" in finding and "reverses with 4 players" in finding
+    assert "take longer at tables of 2" in finding and "reverses at tables of 4" in finding
 
 
 def test_an_effect_at_some_tables_is_confined_to_them():
     findings = checked_analysis(
         comparison(lambda level, _: 160 if level == "skilled" else 100)
     ).page.findings
-    assert "take longer (at skilled tables only" in findings[0]
-    assert "The rule changed no game at typical tables." in findings
+    assert "stay as they were at typical tables, because the rule changed no game" in findings[0]
+    assert findings[1].startswith("Games take longer at skilled tables, by 41%")
 
 
 def test_a_real_change_too_small_to_feel_is_no_finding():
     analysis = checked_analysis(comparison(lambda *_: 103))
     assert analysis.frames["changes"].query("metric == 'minutes'")["difference_low"].min() > 0
     assert verdicts_on(analysis, "minutes") == ["same"] * 4
-    assert "nothing that was measured changes by enough to matter" in analysis.page.findings[0]
+    assert "the length of a game hardly changes at any table" in analysis.page.findings[0]
+    verdict = row_of(grid_of(analysis, "verdicts-1-typical-2"), "Playing time")[-1]
+    assert (verdict.text, verdict.note) == ("same", "a real change, but too small to matter")
 
 
 def test_equal_tallies_changed_no_game():
@@ -95,31 +109,76 @@ def test_one_deal_decides_nothing(length):
 def test_stalling_is_the_finding_and_not_its_side_effects():
     findings = checked_analysis(comparison(lambda *_: 500, stalls=True)).page.findings
     assert (
-        "more games stall with no winner (at all 4 tables): 100% of games instead of 0%"
+        "more games stall with no winner at all 4 tables: 100% of games instead of 0%"
         in findings[0]
     )
     assert not any("starts" in finding or "longer" in finding for finding in findings)
 
 
+def test_stalls_at_any_table_head_the_findings_and_the_summary():
+    study = comparison(lambda *_: 160)
+    study.tables[5] = main_table(1, "typical", 4, 3000, 500, stalls=True)
+    analysis = checked_analysis(study)
+    assert "more games stall with no winner at typical tables of 4" in analysis.page.findings[0]
+    first_row = [cell.text for cell in grid_of(analysis, "summary-1").rows[0]]
+    assert first_row[:3] == ["Unfinished games, at a typical table of 4", "0%", "100%"]
+
+
+def test_stalls_under_both_sets_of_rules_make_no_finding_on_length():
+    study = comparison(lambda *_: 500, table_kinds=TABLE_KINDS[:1], stalls=True)
+    study.tables[0] = main_table(0, "typical", 2, 3000, 100, stalls=True)
+    assert (
+        "a game cannot be judged, because games stall" in checked_analysis(study).page.findings[0]
+    )
+
+
 @pytest.mark.parametrize("variants", [2, 6, 9])
-def test_variants_share_six_sentences_and_the_largest_effect_comes_first(variants):
+def test_variants_share_the_findings_and_the_largest_effect_comes_first(variants):
     lengths = [lambda *_, k=k: 150 + 20 * k for k in range(variants)]
-    findings = checked_analysis(
-        comparison(*lengths, deals=200, table_kinds=TABLE_KINDS[:1])
-    ).page.findings
-    assert len(findings) <= 6 and findings[0].startswith(f"With v{variants}, games take longer")
-    assert not any(". " in finding for finding in findings)
+    analysis = checked_analysis(comparison(*lengths, deals=200, table_kinds=TABLE_KINDS[:1]))
+    findings = analysis.page.findings
+    assert len(findings) <= 8
+    assert findings[0].startswith(f"With hands of {7 + variants} cards, games take longer")
+    if variants == 2:
+        assert [sum(word in each for each in findings) for word in ("skill", "fairness")] == [2, 2]
+    else:
+        glance = grid_of(analysis, findings[-1].grids[0])
+        assert [row[1].text for row in glance.rows] == ["higher"] * variants
 
 
 @pytest.mark.parametrize(
-    ("retuned", "words"), [(160, "holds for playing time"), (100, "does not hold for")]
+    ("retuned", "words"),
+    [
+        (340, "is much the same at a table of 2: +40.0 minutes, against +40.1 among skilled"),
+        (160, "is smaller at a table of 2: +10.0"),
+        (600, "is larger"),
+        (102, "is too small to matter"),
+        (50, "reverses"),
+    ],
 )
-def test_whether_the_verdict_survives_retuning(retuned, words):
+def test_retuning_gives_the_size_of_the_effect(retuned, words):
     table_kinds = [("skilled", 2), ("retuned", 2)]
     study = comparison(
-        lambda level, _: retuned if level == "retuned" else 160, table_kinds=table_kinds
+        lambda level, _: retuned if level == "retuned" else 340, table_kinds=table_kinds
     )
-    assert any(words in finding for finding in checked_analysis(study).page.findings)
+    (finding,) = [each for each in checked_analysis(study).page.findings if "afresh" in each]
+    assert words in finding
+    assert set(finding.grids) == {"verdicts-1-skilled-2", "verdicts-1-retuned-2"}
+
+
+def test_changes_are_drawn_in_per_cent_and_in_percentage_points():
+    blocks = checked_analysis(comparison(lambda *_: 160)).page.blocks
+    charts = {block.slug: block for block in blocks if isinstance(block, Intervals)}
+    amounts, rates = charts["changes-1-with-2"], charts["rate-changes-1-with-2"]
+    turns = amounts.series[0].points[amounts.labels.index("Turns per round")]
+    assert turns.value == pytest.approx(0.6, abs=0.001) and turns.low <= 0.6 <= turns.high
+    assert (amounts.axis, rates.axis) == ("change in per cent", "change in percentage points")
+
+
+@pytest.mark.parametrize(("largest", "limits"), [(0.6, None), (90, (-0.32, 0.52))])
+def test_an_outlier_is_left_beyond_the_axis(largest, limits):
+    series = Series("a", [Estimate(value) for value in (-0.2, 0.3, 0.4, largest, 0.1)])
+    assert axis_limits([series], 0.5) == pytest.approx(limits)
 
 
 def test_how_the_ranking_moves():
@@ -129,10 +188,8 @@ def test_how_the_ranking_moves():
     study.tables += round_robin(lambda i, j: 0.7, 3, 500, role="ranking", side=0)
     study.tables += round_robin(lambda *pair: after[pair], 3, 500, role="ranking", side=1)
     study.tables[-1] = table_of(tally_of([[0, 1]] * 500), "bc", **study.tables[-1].tags)
-    (finding,) = [
-        sentence for sentence in checked_analysis(study).page.findings if "two-player" in sentence
-    ]
-    assert "b and c now play identically" in finding and "overtake" in finding
+    twins, climbers = [each for each in checked_analysis(study).page.findings if "two-pl" in each]
+    assert "b and c now play identically" in twins and "overtakes a" in climbers
 
 
 def test_the_first_difference_is_marked_in_both_games():

@@ -1,0 +1,122 @@
+"""Says in plain words what each value of each rule option means.
+
+Each phrase can follow "with": "with no colour bonus", "with hands of 5 cards".
+"""
+
+from collections.abc import Callable, Mapping
+
+from reports.wording import counted, prose_list
+from simulator.config.values import settings_text
+from simulator.rules.options import OptionValue
+
+
+def cards(count: int) -> str:
+    return counted(count, "card")
+
+
+def points(count: int) -> str:
+    return counted(count, "point")
+
+
+def number_cards_phrase(copies: list[int]) -> str:
+    """Describe the number cards of one colour, given the copies of each number from 1 to 10."""
+    by_count: dict[int, list[int]] = {}
+    for number, count in enumerate(copies, 1):
+        if count:
+            by_count.setdefault(count, []).append(number)
+    parts = [
+        f"{counted(count, 'copy', 'copies')} of {prose_list(numbers)}"
+        for count, numbers in by_count.items()
+    ]
+    return f"new number cards (in each colour, {'; '.join(parts)})" if parts else "no number cards"
+
+
+# The words for each value of a choice or a switch, and for a number that means something special.
+VALUE_PHRASES: dict[str, dict[int | str, str]] = {
+    "single_round": {
+        True: "a single round deciding the game",
+        False: "rounds played until someone reaches the target",
+    },
+    "next_starter": {
+        "after-winner": "the player after the winner starting the next round",
+        "rotate": "players taking turns to start a round",
+        "winner": "the winner starting the next round",
+        "lowest-score": "the lowest scorer starting the next round",
+    },
+    "wild_number_copies": {0: "no Wild # cards"},
+    "wild_dos_copies": {0: "no Wild DOS cards"},
+    "double_match": {
+        "sum": "doubles made by adding two cards",
+        "difference": "doubles made by subtracting one card from another",
+        "either": "doubles made by adding or subtracting",
+        "off": "no double matches",
+    },
+    "max_matches": {0: "no limit on matches in a turn"},
+    "must_match": {True: "compulsory matching", False: "optional matching"},
+    "colour_bonus": {
+        "both": "a colour bonus for single and double matches",
+        "single": "a colour bonus for single matches only",
+        "double": "a colour bonus for double matches only",
+        "off": "no colour bonus",
+    },
+    "bonus_lay": {
+        "required": "a compulsory lay for each colour bonus",
+        "optional": "an optional lay for each colour bonus",
+    },
+    "bonus_draw": {0: "no draw for opponents after a double colour match"},
+    "after_draw": {
+        "any": "any match allowed after drawing",
+        "drawn-card": "only the drawn card able to match after drawing",
+        "none": "no match allowed after drawing",
+    },
+    "lay_after_draw": {
+        True: "a card laid after a draw that brings no match",
+        False: "no card laid after a draw that brings no match",
+    },
+    "unmatched_draw": {0: "no penalty for unmatched centre cards"},
+    "call_penalty": {0: 'no penalty for a missed "DOS!" call'},
+}
+
+NUMBER_PHRASES: dict[str, Callable[[int], str]] = {
+    "hand_size": lambda n: f"hands of {cards(n)}",
+    "row_size": lambda n: f"a centre row of {cards(n)}",
+    "target_score": lambda n: f"a target of {points(n)}",
+    "decks": lambda n: counted(n, "deck"),
+    "colours": lambda n: f"{counted(n, 'colour')} in the deck",
+    "wild_number_copies": lambda n: f"{counted(n, 'Wild # card')} in each colour",
+    "wild_dos_copies": lambda n: counted(n, "Wild DOS card"),
+    "wild_dos_points": lambda n: f"Wild DOS worth {points(n)}",
+    "wild_number_points": lambda n: f"Wild # worth {points(n)}",
+    "max_matches": lambda n: f"at most {counted(n, 'match', 'matches')} a turn",
+    "bonus_draw": lambda n: f"opponents drawing {cards(n)} for a double colour match",
+    "unmatched_draw": lambda n: f"a penalty of {cards(n)} for each unmatched centre card",
+    "call_penalty": lambda n: f'a penalty of {cards(n)} for a missed "DOS!" call',
+    "turn_limit": lambda n: f"a round given up after {counted(n, 'turn')}",
+    "round_limit": lambda n: f"a game given up after {counted(n, 'round')}",
+}
+
+LIST_PHRASES: dict[str, Callable[[list[int]], str]] = {"number_copies": number_cards_phrase}
+
+# These options matter only to a player who does something that many never do. It follows "who".
+HABITS = {
+    "must_match": "pass up a match",
+    "bonus_lay": "decline a lay",
+    "call_penalty": 'forget to call "DOS!"',
+}
+
+
+def rule_phrase(key: str, value: OptionValue) -> str:
+    """Describe one option's value. An option that has no words yet is written as it is typed."""
+    if isinstance(value, list):
+        if key in LIST_PHRASES:
+            return LIST_PHRASES[key](value)
+    elif value in VALUE_PHRASES.get(key, {}):
+        return VALUE_PHRASES[key][value]
+    elif isinstance(value, int) and key in NUMBER_PHRASES:
+        return NUMBER_PHRASES[key](value)
+    return settings_text({key: value})
+
+
+def options_phrase(options: Mapping[str, OptionValue]) -> str:
+    """Describe several options' values: "hands of 5 cards and no colour bonus"."""
+    return prose_list(rule_phrase(key, value) for key, value in options.items())
