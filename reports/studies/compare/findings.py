@@ -57,7 +57,7 @@ def findings(variants: Sequence[Variant], entrants: Sequence[Entrant]) -> list[s
     if not played:
         return [Finding(NOTHING_PLAYED)]
     drafts = [draft_findings(variant, entrants) for variant in played]
-    written = []
+    written: list[Finding] = []
     for number, draft in drafts_to_keep(drafts):
         text = str(draft.finding)
         if len(variants) > 1 or not written:

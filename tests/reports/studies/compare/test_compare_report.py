@@ -149,8 +149,8 @@ def test_variants_share_the_findings_and_the_largest_effect_comes_first(variants
 @pytest.mark.parametrize(
     ("retuned", "words"),
     [
-        (340, "is much the same at a table of 2: +40.0 minutes, against +40.1 among skilled"),
-        (160, "is smaller at a table of 2: +10.0"),
+        (340, "is much the same at a table of 2: +39.9 minutes, against +39.9 among skilled"),
+        (160, "is smaller at a table of 2: +9.98 minutes, against +39.9"),
         (600, "is larger"),
         (102, "is too small to matter"),
         (50, "reverses"),
