@@ -43,8 +43,8 @@ MIN_REACH = {False: 0.5, True: 15.0}  # No axis is cut nearer to zero, for amoun
 MAX_OVERLAID = 5  # Variants in one chart, besides the baseline.
 NOTHING_SHOWN = "no change is shown to matter"
 AMOUNTS_CAPTION = (
-    "+100% is twice as much as under the baseline, and −50% is half. Something that was near zero "
-    "is left out unless its change matters. The full tables below have every figure."
+    "+100% is twice as much as under the baseline, and −50% is half. Something that was next to "
+    "zero may be left out. The full tables below have every figure."
 )
 RATES_CAPTION = "A rate that goes from 20% to 25% has risen by 5 percentage points."
 
@@ -110,7 +110,8 @@ def forest_plot(variant: Variant, size: int, rates: bool) -> list[Intervals]:
         for kind in kinds_of(changes)
     ]
     ranked = impacts(changes)
-    title = f"{variant.name}, {size} players: {ranked[0].headline if ranked else calm(changes)}"
+    news = ranked[0].headline if ranked else calm(changes)
+    title = f"{size} players, with {variant.phrase(brief=True)}: {news}"
     chart = Intervals(
         slug=f"{'rate-' if rates else ''}changes-{variant.side_number}-with-{size}",
         title=title,
@@ -143,9 +144,9 @@ def axis_limits(series: Sequence[Series], min_reach: float) -> tuple[float, floa
     values = [[point.value for point in row if point.value is not None] for row in rows]
     reaches = [max(map(abs, row)) for row in values]
     furthest = max(min_reach, OUTLIER * median_high(reaches))
-    if max(reaches) <= furthest:
-        return None
     kept = [0, *(value for row in values for value in row if abs(value) <= furthest)]
+    if max(reaches) <= 2 * max(min_reach, *map(abs, kept)):  # Cutting it would gain little room.
+        return None
     margin = 0.2 * max(max(kept) - min(kept), min_reach)
     return min(kept) - margin, max(kept) + margin
 

@@ -34,6 +34,13 @@ from reports.wording import join_sentences
 from simulator.results.saved_study import Entrant, Replay, SavedStudy
 
 MAX_VARIANTS_IN_TITLE = 3
+# The metrics of dossim 0.1. Rows for any others come last, so that these keep their places.
+FIRST_METRICS = (
+    *("minutes", "turns_per_round", "rounds_per_game", "median_turns", "long_game_turns"),
+    *("starter_wins_round", "starter_wins_game", "skill", "lead_changes", "comebacks"),
+    *("winning_margin", "shutouts", "turns_with_choice", "turns_without_match", "short_rounds"),
+    *("points_per_round", "wild_points", "largest_hand", "largest_row", "reshuffles", "unfinished"),
+)
 METHOD = (
     "Each metric has a smallest change that matters. The verdict is higher or lower when the "
     "change is shown to be larger than that, same when it is shown to be smaller, and otherwise "
@@ -125,11 +132,12 @@ def analyse(study: SavedStudy) -> Analysis:
 
 def summarise(study: SavedStudy, variants: list[Variant], entrants: list[str]) -> CompareSummary:
     """Gather the JSON."""
+    changes = [row for variant in variants for row in change_rows(variant)]
     return CompareSummary(
         games=total_games(study.tables),
         baseline=variants[0].before.name if variants else None,
         variants=[variant_row(variant, entrants) for variant in variants],
-        changes=[row for variant in variants for row in change_rows(variant)],
+        changes=sorted(changes, key=lambda row: row["metric"] not in FIRST_METRICS),
         ranking=[row for variant in variants for row in rating_rows(variant, entrants)],
         win_rates=[row for variant in variants for row in win_rate_rows(variant)],
         strong_player=[row for variant in variants for row in strong_player_rows(variant)],

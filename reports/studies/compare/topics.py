@@ -33,7 +33,7 @@ from reports.wording import prose_list
 
 SO_FAR = "in the games played"  # Marks figures whose gap may be luck.
 SUBJECTS = {
-    MINUTES.name: "the length of a game",
+    MINUTES.name: "the average length of a game",
     SKILL.name: "the reward for skill",
     STARTER_WINS.name: "fairness to the first player",
 }
