@@ -1,8 +1,5 @@
 """The command that reproduces a study, with the rules written out so that it needs no rule file."""
 
-import os
-import shlex
-import subprocess
 from collections.abc import Mapping
 
 import click
@@ -10,6 +7,8 @@ import click
 from dossim.limits import PACE, ROUND_PACE
 from dossim.running.kinds import StudyKind
 from simulator.config.values import as_list, written
+from simulator.invocation import argument, shell_text
+from simulator.invocation import command_line as command_line
 from simulator.rules.changes import changes_text
 from simulator.rules.options import Rules
 from simulator.rules.presets import PRESETS
@@ -17,25 +16,21 @@ from simulator.rules.presets import PRESETS
 USUAL_PACES = {"pace": PACE, "round_pace": ROUND_PACE}  # These change no game, so go unsaid.
 
 
-def command_line(words: list[str]) -> str:
-    """Quote a dossim command for this platform's shell."""
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["dossim", *words])
-
-
 def command_for(kind: StudyKind, arguments: Mapping[str, object], seed: int, rules: Rules) -> str:
+    """Write the command that is saved with a study. It begins with dossim, whoever played it."""
     words = [kind.name]
     for name, value in arguments.items():
         is_unset = not value and not kind.defaults.get(name) and name not in USUAL_PACES
         if not is_unset and value != USUAL_PACES.get(name):
             words += flag_words(kind.flags[name], value)
-    return command_line([*words, "--seed", str(seed), *rule_words(rules)])
+    return shell_text(["dossim", *words, "--seed", str(seed), *rule_words(rules)])
 
 
 def flag_words(flag: click.Parameter, value: object) -> list[str]:
     """Write one argument or option as it is typed."""
     values = [written(each) for each in as_list(value)]
     if isinstance(flag, click.Argument):
-        return values
+        return [argument(each) for each in values]
     if value is True:
         return [flag.opts[0]]
     if flag.multiple:
