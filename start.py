@@ -6,6 +6,10 @@ python start.py compare ...     run any other dossim command
 """
 
 import os
+import platform
+import shlex
+import shutil
+import signal
 import subprocess
 import sys
 import venv
@@ -15,12 +19,19 @@ HOME = Path(__file__).resolve().parent
 VENV = Path(os.environ.get("DOSSIM_VENV") or HOME / ".venv")
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
+INTEL_MAC = """\
+dossim cannot be installed on a Mac with an Intel processor, since numba, its compiler, is not
+built for one. It runs on Macs with Apple silicon (M1 or later), on Windows and on Linux.
+If this Mac has Apple silicon, then this Python was built for Intel: get one from python.org."""
+
 
 def install(extras: str) -> None:
     """A copy of pyproject.toml marks a finished install, so a change to it installs again."""
     project, mark = (HOME / "pyproject.toml").read_bytes(), VENV / f"installed{extras}"
     if mark.is_file() and mark.read_bytes() == project:
         return
+    if sys.platform == "darwin" and platform.machine() == "x86_64":
+        sys.exit(INTEL_MAC)
     print(f"Installing dossim in {VENV}. This takes a minute, once.", file=sys.stderr, flush=True)
     try:
         if not (PYTHON.parent / ("pip.exe" if os.name == "nt" else "pip")).exists():
@@ -38,10 +49,16 @@ def become_python(*arguments: str) -> None:
     command = [str(PYTHON), *arguments]
     if os.name != "nt":
         os.execv(PYTHON, command)
-    try:
-        sys.exit(subprocess.call(command))
-    except KeyboardInterrupt:
-        sys.exit(130)
+    signal.signal(signal.SIGINT, lambda *_: None)  # dossim gets it too, and saves its study first.
+    sys.exit(subprocess.call(command))
+
+
+def as_typed() -> str:
+    """Return the words that started this script, with which dossim begins the commands it shows."""
+    python = sys.orig_argv[0]
+    if shutil.which(Path(python).stem) == shutil.which(python):
+        python = Path(python).stem
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([python, sys.argv[0]])
 
 
 def main(arguments: list[str]) -> None:
@@ -53,8 +70,13 @@ def main(arguments: list[str]) -> None:
         become_python("-m", "pytest", "-n", "auto", "--maxprocesses", "4", *arguments[1:])
     else:
         install("")
+        os.environ["DOSSIM_COMMAND"] = as_typed()
         become_python("-P", "-m", "dossim", *(arguments or ["run"]))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        sys.exit(130)

@@ -5,6 +5,10 @@ The names in `__all__` are the public interface. Everything else, here and in th
 """
 
 # ruff: noqa: E402
+from dossim.starting import catch_early_interrupts
+
+catch_early_interrupts()
+
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -16,9 +20,12 @@ from dossim.running.result import Result
 from dossim.studies.registry import *  # noqa: F403
 from dossim.studies.registry import STUDIES
 from simulator.errors import DossimError, InputError
+from simulator.names import declaring_modules
 from simulator.rules.options import Rules
 from simulator.version import VERSION
 from strategies.python.marker import strategy
+
+declaring_modules.append("dossim.cli.homes")
 
 __version__ = VERSION
 __all__ = ["DossimError", "InputError", "Result", "Rules", "strategy"]

@@ -5,16 +5,10 @@ import sys
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 
+from dossim.starting import started_as_command
+
 INNER_PACKAGES = ("simulator", "strategies", "reports")
 HOME = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
-
-
-def started_as_command() -> bool:
-    """Say whether this is the dossim command. Under `python -m`, argv[0] is still "-m" here."""
-    program = os.path.splitext(os.path.basename(sys.argv[0]))[0] if sys.argv else ""
-    if program == "-m":
-        program = sys.orig_argv[-len(sys.argv)].removeprefix("-m")
-    return program == "dossim"
 
 
 def check_not_shadowed() -> None:

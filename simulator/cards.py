@@ -42,9 +42,11 @@ CARDS = range(FIRST_CARD, CARD_CODES)
 COLOUR_WORDS = {"red": "r", "green": "g", "blue": "b", "yellow": "y"}
 WILD_DOS_WORDS = re.compile(r"w(?:ild)?[\s-]*(?:dos|2)|dos")
 TYPED_COLOUR = "|".join([*COLOUR_WORDS, *COLOUR_WORDS.values()])
-TYPED_RANK = r"[0-9]{1,3}|(?:wild\s*)?#|wild"
+TYPED_RANK = r"[0-9]{1,3}|(?:wild[\s-]*)?#|wild(?:[\s-]*number)?"
+# Wild DOS with the colour that it is to stand for. It is one card, not a Wild # and then a DOS.
+COLOURED_DOS = rf"(?:{TYPED_COLOUR})[ -]*wild[ -]*(?:dos|2)|wild[ -]*(?:{TYPED_COLOUR})[ -]*dos"
 TYPED_CARD = re.compile(
-    rf"(?:(?P<dos>{WILD_DOS_WORDS.pattern})"
+    rf"(?:(?P<dos>{WILD_DOS_WORDS.pattern}|{COLOURED_DOS})"
     rf"|(?P<colour>{TYPED_COLOUR})[ -]*(?P<rank>{TYPED_RANK})"
     rf"|(?P<rank_first>{TYPED_RANK})[ -]*(?P<colour_last>{TYPED_COLOUR}))"
     r"(?:[\s,;]+|$)"

@@ -1,10 +1,10 @@
 """Failures that are explained to the user, with their cause and remedy, and not traced back."""
 
-import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from simulator.names import homes_of
+from simulator.similarity import close_names
 
 
 class DossimError(Exception):
@@ -25,16 +25,38 @@ def quoted(value: object) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
-def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+def unknown(
+    what: str,
+    name: object,
+    known: Iterable[str],
+    meanings: Mapping[str, str] | None = None,
+    value: object = None,
+) -> InputError:
     """Make the error for a name that is not on a list.
 
-    It says where the name does belong, if anywhere, and gives the nearest name on the list.
+    `meanings` explain the names on the list. `value` is any that the name was given.
     """
-    choices = list(known)
-    near = difflib.get_close_matches(str(name).lower()[:100], choices, n=1)
-    remedies = [*homes_of(name), *(f"Did you mean '{each}'?" for each in near)]
-    remedy = " ".join(remedies) or f"Choose from: {', '.join(choices)}."
+    choices, typed = (
+        list(known),
+        f"{name}={value}" if isinstance(value, str | int | float) else name,
+    )
+    remedy = remedy_for(typed, choices, meanings) or f"Choose from: {', '.join(choices)}."
     return InputError(f"Unknown {what} {quoted(name)}. {remedy}")
+
+
+def remedy_for(
+    name: object, known: Iterable[str] = (), meanings: Mapping[str, str] | None = None
+) -> str:
+    """Say where a name does belong, if anywhere, and which known names it may stand for."""
+    meanings = meanings or {}
+    close = close_names(str(name).partition("=")[0], known, meanings)
+    homes = homes_of(name) or ([] if close else homes_of(name, loosely=True))
+    if not close:
+        return " ".join(homes)
+    shown = [f"'{each}' ({meanings[each]})" if each in meanings else f"'{each}'" for each in close]
+    question = f"Did you mean {' or '.join(shown)}?"
+    # Names that come with their meanings answer the question better than another home would.
+    return " ".join([question, *homes] if meanings else [*homes, question])
 
 
 @contextmanager

@@ -8,8 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
+from simulator.config.settings import refuse_range
 from simulator.config.values import as_list, plain_key, plain_word, read_value
 from simulator.errors import InputError, located, quoted, unknown
+from simulator.names import homes_of, writing_in
 from simulator.running.tables import Player
 from strategies.builtin.catalogue import NAMES
 from strategies.former_fingerprints import former_fingerprints
@@ -71,6 +73,8 @@ class Roster:
         spellings = {plain_key(key): key for key in parameters}
         with located(source_name):
             for key, value in settings.items():
+                if key != "label" and key in (*spellings, *TRAITS):
+                    refuse_range(key, value, prefix="1.")
                 if key in spellings:
                     value_type = strategy.parameters[spellings[key]].value_type
                     parameters[spellings[key]] = read_value(key, value_type, value)
@@ -79,7 +83,7 @@ class Roster:
                 elif key in TRAITS:
                     traits = with_traits(traits, {key: value})
                 else:
-                    raise unknown("setting", key, [*spellings, *TRAITS])
+                    raise unknown("setting", key, [*spellings, *TRAITS], value=value)
         changes = source.changes_in(parameters, traits)
         player = Player(name, spec, strategy, parameters, traits, changes)
         if self.uncompiled and plain_word(source_name) not in NAMES:
@@ -95,7 +99,8 @@ class Roster:
         if plain_word(source) in NAMES:
             return built_in_source(plain_word(source))
         if source in self.functions:
-            return function_source(self.functions[source])
+            with writing_in("python_strategy"):
+                return function_source(self.functions[source])
         if FUNCTION_SPEC.fullmatch(source):
             raise InputError(
                 f"The player {source} is a Python function that is not in a file. "
@@ -104,9 +109,11 @@ class Roster:
         file, _, name = source.partition("::")
         path = self.base / os.path.expanduser(file)
         if path.suffix.lower() == ".py":
-            return Source(read_python(path, name))
+            with writing_in("python_strategy"):
+                return Source(read_python(path, name))
         if path.suffix.lower() in TOML_SUFFIXES and not name:
-            return read_toml(path)
+            with writing_in("toml_strategy"):
+                return read_toml(path)
         raise self.not_a_strategy(source)
 
     def not_a_strategy(self, source: str) -> InputError:
@@ -117,8 +124,9 @@ class Roster:
                 f"Cannot read {quoted(source)}. Write {name}::{rest}, with two colons."
             )
         if colon and (plain_word(name) in NAMES or name.lower().endswith((".py", *TOML_SUFFIXES))):
-            return InputError(f"Cannot read {quoted(rest)}. Write settings as {name}:slip=0.1.")
-        if "," in source:
+            remedies = [f"Write settings as {name}:slip=0.1.", *homes_of(rest)]
+            return InputError(f"Cannot read {quoted(rest)}. {' '.join(remedies)}")
+        if "," in source.partition("=")[0]:
             return InputError(
                 f"Cannot read {quoted(source)}. Put spaces between players, not commas."
             )

@@ -1,5 +1,6 @@
 """The commands that list rules and strategies, and print one as a file to edit."""
 
+import logging
 import sys
 from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, TypedDict
@@ -9,6 +10,8 @@ import click
 from dossim.cli.output import print_json
 from dossim.studies import flags
 from simulator.config.values import plain_word, settings_text, written
+from simulator.errors import quoted
+from simulator.invocation import program
 from simulator.rules.options import OPTIONS, Rules, differences
 from simulator.rules.presets import PRESET_MEANINGS, PRESETS
 
@@ -44,13 +47,11 @@ def show_lists(title: str, hint: str, lists: dict[tuple[str, str, str], list[lis
 
 @click.command(
     short_help="List the rules, or print a rule set as a file to edit.",
+    epilog=f"To start a house rule of your own: {program()} rules official > house.toml",
     params=[NAME, flags.SET, flags.JSON],
 )
 def rules(name: str | None, set: tuple[str, ...], as_json: bool) -> None:
-    """List the presets and the options. With the NAME of a preset or a file, print its rules.
-
-    To start a house rule of your own: dossim rules official > house.toml
-    """
+    """List the presets and the options. With the NAME of a preset or a file, print its rules."""
     from simulator.rules.changes import changed, read_changes
     from simulator.rules.files import load_rules, rules_as_file
 
@@ -80,19 +81,21 @@ def list_rules(as_json: bool) -> None:
         ("Presets", "Name", "What it is"): preset_rows,
         ("Options", "Official", "Meaning"): option_rows,
     }
-    hint = "To print one as a file to edit: dossim rules NAME > house.toml"
+    hint = f"To print one as a file to edit: {program()} rules NAME > house.toml"
     return show_lists("Rules", hint, lists)
 
 
 @click.command(
     short_help="List the strategies, or print one as a file to edit.",
+    epilog=f"To start a strategy of your own: {program()} strategies greedy > mine.py",
     params=[NAME, WORDS, flags.JSON],
 )
 def strategies(name: str | None, words: bool, as_json: bool) -> None:
-    """List the built-in strategies. With a NAME, print that one; with a file, check it.
-
-    To start a strategy of your own: dossim strategies greedy > mine.py
-    """
+    """List the built-in strategies. With a NAME, print that one; with a file, check it."""
+    if words and name:
+        logging.getLogger("dossim").warning(
+            f"Warning: --words is the same for every strategy, so {quoted(name)} is set aside."
+        )
     if words:
         show_words(as_json)
     elif name:

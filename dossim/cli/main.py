@@ -7,7 +7,8 @@ import logging
 import os
 import re
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import NoReturn
 
@@ -15,13 +16,18 @@ import click
 
 from dossim.cli import listings, replay, saved
 from dossim.cli.output import run_study
+from dossim.cli.repeats import noticing_repeats
+from dossim.cli.strays import refuse_strays
 from dossim.running import interruptions
 from dossim.running.kinds import StudyKind
+from dossim.starting import INTERRUPTED
 from dossim.studies.registry import STUDIES
-from simulator.errors import DossimError, InputError
+from simulator.errors import DossimError, InputError, unknown
+from simulator.invocation import program
+from simulator.names import writing_in
 from simulator.version import VERSION
 
-BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
+BAD_INPUT, FAILED = 2, 1
 
 
 class Commands(click.Group):
@@ -31,24 +37,40 @@ class Commands(click.Group):
         return list(self.commands)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, [*args[1:2], "--help"] if args[:1] == ["help"] else args)
+        with own_endings():
+            return super().parse_args(ctx, [*args[1:], "--help"] if args[:1] == ["help"] else args)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, *rest = args
+        if name not in self.commands:
+            raise click.UsageError(str(unknown("command", name, self.commands)), ctx)
+        ctx.with_resource(writing_in(name))
+        command = noticing_repeats(self.commands[name])
+        refuse_strays(click.Context(command, ctx, name), rest)
+        return name, command, rest
 
     def invoke(self, ctx: click.Context) -> object:
-        """Run a command, and give Ctrl-C and a closed pipe their own exit status."""
-        try:
+        ctx.with_resource(writing_in("command"))
+        with own_endings():
             result = super().invoke(ctx)
             sys.stdout.flush()
-        except BaseException as error:
-            # An import or the compiler may turn KeyboardInterrupt into an error of its own.
-            if isinstance(error, KeyboardInterrupt) or interruptions.interrupted.is_set():
-                stop_interrupted(notes_of(error))
-            if isinstance(error, BrokenPipeError):  # The reader has all that it wants.
-                stop(0)
-            if isinstance(error, click.UsageError) and "extra argument" in error.message:
-                hint = 'Put quotes round a value that has spaces, such as "R3 R4".'
-                raise click.UsageError(f"{error.message}. {hint}", error.ctx) from None
-            raise
         return result
+
+
+@contextmanager
+def own_endings() -> Iterator[None]:
+    """Give Ctrl-C and a closed pipe their own exit status, before click can give them another."""
+    try:
+        yield
+    except BaseException as error:
+        # An import or the compiler may turn KeyboardInterrupt into an error of its own.
+        if isinstance(error, KeyboardInterrupt) or interruptions.interrupted.is_set():
+            stop_interrupted(notes_of(error))
+        if isinstance(error, BrokenPipeError):  # The reader has all that it wants.
+            stop(0)
+        raise
 
 
 def study_command(kind: StudyKind) -> click.Command:
@@ -65,7 +87,7 @@ def study_command(kind: StudyKind) -> click.Command:
         *(listings.rules, listings.strategies),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="To begin, try: dossim compare no-colour-bonus",
+    epilog=f"To begin, try: {program()} compare no-colour-bonus",
 )
 @click.version_option(VERSION, prog_name="dossim")
 def dossim() -> None:
@@ -139,9 +161,12 @@ def main() -> None:
     logger = logging.getLogger("dossim")
     logger.handlers, logger.propagate = [MessageHandler()], False
     logger.setLevel(logging.INFO)
+    # A notebook hands down a backend that may not be installed here. Our charts need none.
+    os.environ.pop("MPLBACKEND", None)
     try:
-        interruptions.stop_promptly(stop_interrupted)
-        dossim(prog_name="dossim", windows_expand_args=False)
+        with own_endings():
+            interruptions.stop_promptly(stop_interrupted)
+            dossim(prog_name=program(), windows_expand_args=False)
     except (DossimError, OSError) as error:
         status = BAD_INPUT if isinstance(error, InputError) else FAILED
         stop(status, f"Error: {error}", *notes_of(error))

@@ -34,10 +34,11 @@ def call(function: Callable[..., Returned], flags: Mapping[str, object]) -> Retu
 
 
 def run_study(kind: StudyKind, /, **flags: object) -> None:
-    """Play a study and print its result. A command that has --out always saves it somewhere."""
-    own_folder = new_folder(kind.name) if "out" in flags and not flags["out"] else None
+    """Play a study and print its result. Without --out, it is saved in a new folder."""
+    needs_folder = kind.always_saved and "out" in flags and not flags["out"]
+    own_folder = new_folder(kind.name) if needs_folder else None
     try:
-        result = call(kind.function, flags | {"out": own_folder or flags.get("out")})
+        result = call(kind.function, flags | {"out": own_folder or flags.get("out") or None})
     except BaseException:
         if own_folder:
             remove_if_unused(own_folder)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
+from dossim.starting import exit_at_once
 from simulator.errors import DossimError, InputError
 
 GRACE_SECONDS = 0.8
@@ -42,7 +43,7 @@ def stop_promptly(stop: Callable[[list[str]], NoReturn]) -> None:
     Python raises KeyboardInterrupt only once compiled code has returned, and loses one that is
     raised in a finaliser or a callback, which imports and the compiler are full of.
     """
-    if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+    if signal.getsignal(signal.SIGINT) not in (signal.default_int_handler, exit_at_once):
         return
     reader, writer = socket.socketpair()
     writer.setblocking(False)

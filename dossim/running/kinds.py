@@ -25,6 +25,7 @@ class StudyKind:
     function: Callable[..., Result]
     command: click.Command
     batch_players_hint: str  # For a batch file that gives `players` in a form that does not suit.
+    always_saved: bool  # Whether the command saves it even without --out.
 
     @property
     def name(self) -> str:
@@ -68,11 +69,13 @@ class StudyKind:
 STUDIES: dict[str, StudyKind] = {}
 
 
-def study(command: click.Command, batch_players_hint: str = "") -> Callable[[Function], Function]:
+def study(
+    command: click.Command, batch_players_hint: str = "", always_saved: bool = True
+) -> Callable[[Function], Function]:
     """Make a decorator that declares a function, with this command, as a kind of study."""
 
     def declare(function: Function) -> Function:
-        STUDIES[function.__name__] = StudyKind(function, command, batch_players_hint)
+        STUDIES[function.__name__] = StudyKind(function, command, batch_players_hint, always_saved)
         return function
 
     return declare

@@ -1,4 +1,4 @@
-"""Progress on stderr: a bar in a terminal, and an occasional line in a log."""
+"""Progress on stderr: a bar in a terminal, a line rewritten in a notebook, and lines in a log."""
 
 import sys
 from collections.abc import Callable
@@ -35,7 +35,10 @@ class ShownProgress(Progress):
     """Shows each stage as a bar if `live` and the screen can redraw one, and otherwise as lines."""
 
     def __init__(self, live: bool, clock: Callable[[], float] = monotonic) -> None:
-        self.live = live and (sys.stderr.isatty() or "ipykernel" in sys.modules)
+        # rich's bar needs ipywidgets in a notebook, but any notebook can rewrite a line.
+        self.in_notebook = "ipykernel" in sys.modules
+        self.live = live and (sys.stderr.isatty() or self.in_notebook)
+        self.line = ""  # The one that a notebook is showing.
         self.clock = clock
 
     def begin(self, label: str, total: int | None) -> None:
@@ -43,7 +46,7 @@ class ShownProgress(Progress):
             TextColumn("{task.description}", markup=False),
             BarColumn(bar_width=None),
             StatusColumn(Column(no_wrap=True)),
-            console=Console(stderr=True),
+            console=Console(stderr=True, force_jupyter=False),
             auto_refresh=False,
             transient=True,
             redirect_stdout=False,
@@ -65,14 +68,22 @@ class ShownProgress(Progress):
             self.show()
 
     def show(self) -> None:
-        if self.live:
+        line = f"{self.task.description}: {StatusColumn().render(self.task).plain}"
+        if not self.live:
+            print(line, file=sys.stderr, flush=True)
+        elif self.in_notebook:
+            self.rewrite_line(line)
+        else:
             self.bar.disable = False
             self.bar.start()
             self.bar.refresh()
-        else:
-            status = StatusColumn().render(self.task).plain
-            print(f"{self.task.description}: {status}", file=sys.stderr, flush=True)
+
+    def rewrite_line(self, line: str, end: str = "") -> None:
+        print(f"\r{line.ljust(len(self.line))}", end=end, file=sys.stderr, flush=True)
+        self.line = line
 
     def end(self) -> None:
+        if self.line:
+            self.rewrite_line("", end="\r")
         if self.bar.live.is_started:
             self.bar.stop()

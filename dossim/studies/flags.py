@@ -5,9 +5,15 @@ Their values stay text here: the Python functions read and check them.
 
 from click import Argument, Option
 
-PLAYER_HELP = """\b
-A PLAYER is a name from `dossim strategies`, FILE.toml, FILE.py or FILE.py::NAME,
+from simulator.invocation import program
+
+PLAYER_HELP = f"""\b
+A PLAYER is a name from `{program()} strategies`, FILE.toml, FILE.py or FILE.py::NAME,
 with optional settings: wild-hoarder:release_at=3,slip=0.1"""
+
+
+class ListOption(Option):
+    """An option whose value is a list with commas, and may be given in several parts."""
 
 
 def games_or_precision(default: str) -> list[Option]:
@@ -26,7 +32,10 @@ def table_size(default: str) -> Option:
 
 PLAYERS = Argument(["players"], nargs=-1, metavar="[PLAYER]...")
 SET = Option(
-    ["--set"], multiple=True, metavar="KEY=VALUE", help="Change a rule; `dossim rules` lists them."
+    ["--set"],
+    multiple=True,
+    metavar="KEY=VALUE",
+    help=f"Change a rule; `{program()} rules` lists them.",
 )
 RULES_AND_SEED = [
     Option(["--rules"], metavar="NAME|FILE", help="A preset or a rule file. [default: official]"),
@@ -53,9 +62,10 @@ RUNNING = [
     Option(["--no-report"], is_flag=True, help="Save the results, and draw nothing."),
     JSON,
 ]
+OVERWRITE = Option(["--overwrite"], is_flag=True, help="Replace another study's results there.")
 FOLDER = [
     Option(["--out"], metavar="DIR", help="The results folder. [default: under dossim-results/]"),
-    Option(["--overwrite"], is_flag=True, help="Replace another study's results there."),
+    OVERWRITE,
 ]
 SAVE_GAMES = Option(["--save-games"], metavar="FILE", help="A row per game, as .csv or .parquet.")
 SHARED = [*RULES_AND_SEED, *FOLDER, *RUNNING, UNCOMPILED]

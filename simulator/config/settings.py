@@ -2,12 +2,14 @@
 
 import re
 
-from simulator.config.values import CURLY_QUOTES, USE_STRAIGHT_QUOTES, plain_key
-from simulator.errors import InputError, quoted
+from simulator.config.values import CURLY_QUOTES, USE_STRAIGHT_QUOTES, exact_number, plain_key
+from simulator.errors import InputError, quoted, remedy_for
+from simulator.names import several_values
 
 # A quote opens only where a value can start and closes only where one can end, so that the
 # apostrophes of "Kids' table" and "O'Neil" are letters like any other.
 DELIMITER = re.compile(r"""(?:^|(?<=[,=(\[{]))\s*+(?P<quote>["'])|[,()\[\]{}]""")
+RANGE = re.compile(r"[0-9.%]+ ?\.\. ?[0-9.%]+(?::[0-9.%]+)?|[0-9]+[-–][0-9]+")
 CLOSING_QUOTE = {quote: re.compile(quote + r"\s*+(?=[,=)\]}]|$)") for quote in "\"'"}
 
 
@@ -57,8 +59,23 @@ def unquote(typed: str) -> str:
 
 def not_a_setting(part: str, text: str) -> InputError:
     """Make the error for a part that is not KEY=VALUE, such as the 1 of slip=0,1."""
-    remedy = "Write KEY=VALUE, with commas between settings."
+    remedy = f"Write KEY=VALUE, with commas between settings. {remedy_for(part)}".rstrip()
     if part[0].isdigit() and "=" in text:
         remedy = "A comma separates settings: write numbers as 0.5 or 1000, and lists as [1,2,3]."
     within = "" if part == text.strip() else f" in {quoted(text)}"
     return InputError(f"Cannot read {quoted(part)}{within} as a setting. {remedy}")
+
+
+def refuse_range(key: str, value: object, prefix: str = "") -> None:
+    """Refuse a range of values for a setting. A sweep would put `prefix` before its key."""
+    if isinstance(value, str) and RANGE.fullmatch(value.strip()):
+        values = re.sub("[-–]", "..", value.replace(" ", ""))
+        low, high = map(exact_number, values.partition("..")[::2])
+        if low is not None and high is not None and 0 < high - low < 1:  # Less than one step.
+            values += f":{(high - low) / 5}"
+        raise takes_one_value(key, values, prefix)
+
+
+def takes_one_value(key: str, values: str, prefix: str = "") -> InputError:
+    remedy = several_values(f"{prefix}{key}={values}")
+    return InputError(f"{key} takes one value here, not several. {remedy}")

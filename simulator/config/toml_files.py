@@ -6,7 +6,7 @@ text, for a ValueType to convert.
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date, time
 from pathlib import Path
 from typing import TypeAlias
@@ -33,13 +33,15 @@ class TomlTable(dict[str, TomlValue]):
         line = self.line if key is None else self.lines.get(plain_key(key), self.line)
         return f"{self.file}, line {line}" if line else self.file
 
-    def only(self, allowed: Iterable[str], what: str = "key") -> None:
+    def only(
+        self, allowed: Iterable[str], what: str = "key", meanings: Mapping[str, str] | None = None
+    ) -> None:
         """Refuse any key that is not allowed, so that a misspelt one is never ignored."""
         known = [plain_key(key) for key in allowed]
         for key in self:
             if key not in known:
                 with located(self.where(key)):
-                    raise unknown(what, key, known)
+                    raise unknown(what, key, known, meanings, self[key])
 
 
 def read_file(path: Path) -> TomlTable:

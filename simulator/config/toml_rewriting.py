@@ -55,6 +55,9 @@ TOKENS = {
 }
 SPLIT_NUMBER = re.compile("(?<=[0-9],)0[0-9]")  # The 000 of [1,000].
 NEXT_SETTING = re.compile(rf"(?:{BLANK})?{SPACE},[\w.-]++=")  # The ,b= of [a=1,b=2].
+# Python reads TOML 1.1 from 3.15 on. Its new forms stay text, so that a file means one thing.
+NEWER_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*+\\[ex]")
+TIME_WITHOUT_SECONDS = re.compile(r"(?:^|[Tt ])[0-9]{2}:[0-9]{2}(?!:)")
 
 quote = partial(json.dumps, ensure_ascii=False)  # A TOML string has the same escapes as a JSON one.
 
@@ -135,9 +138,14 @@ def rewrite_string(typed: str) -> str:
 
     A path is one whose backslashes TOML rejects, or turns into control characters.
     """
-    if typed[0] == "'" or '"' in typed[1:-1]:
+    if typed[0] == "'":
         return typed
-    text = parse(typed)
+    has_newer_escape = NEWER_ESCAPE.search(typed)
+    if '"' in typed[1:-1]:
+        if has_newer_escape:
+            raise InputError(f"Cannot read a backslash in {quoted(typed)}. Write each one twice.")
+        return typed
+    text = None if has_newer_escape else parse(typed)
     return quote(typed[1:-1]) if text is None or re.search("[\b\t\n\f\r]", str(text)) else typed
 
 
@@ -165,7 +173,9 @@ def rewrite_bare(token: re.Match[str]) -> str:
 
 
 def is_literal(text: str) -> bool:
-    return len(text) <= MAX_LITERAL_LENGTH and parse(text) is not None
+    if len(text) > MAX_LITERAL_LENGTH or TIME_WITHOUT_SECONDS.search(text):
+        return False
+    return parse(text) is not None
 
 
 def parse(literal: str) -> object:

@@ -72,8 +72,17 @@ def read_value(name: str, kind: ValueType[T], value: object) -> T:
     """Convert the value of the named setting, or refuse it and say what is accepted."""
     converted = kind.convert(value)
     if converted is None:
-        raise InputError(f"{name} must be {kind.allowed}, not {quoted(value)}.")
+        raise InputError(f"{name} must be {kind.allowed}, not {quoted(value)}.{forms(kind, value)}")
     return converted
+
+
+def forms(kind: ValueType[object], value: object) -> str:
+    """Show how to write a number, if the fault is in how the value was written."""
+    if not isinstance(kind, IntRange | FloatRange):
+        return ""
+    text = str(value).strip()
+    is_plain = exact_number(value) is not None and not DOTTED_THOUSANDS.fullmatch(text)
+    return "" if is_plain and "," not in text else f" Write it in figures, as in {kind.examples}."
 
 
 @dataclass(frozen=True)
@@ -87,6 +96,12 @@ class IntRange:
     def allowed(self) -> str:
         return f"a whole number from {self.low:,} to {self.high:,}"
 
+    @property
+    def examples(self) -> str:
+        if self.high >= 10**6:
+            return "250000, 250k, 1M or 1e6"
+        return "1000 or 1k" if self.high >= 1_000 else str(min(max(self.low, 3), self.high))
+
     def convert(self, value: object) -> int | None:
         number = exact_number(value)
         if number is None or not self.low <= number <= self.high or number != int(number):
@@ -96,17 +111,29 @@ class IntRange:
 
 @dataclass(frozen=True)
 class FloatRange:
-    """A number from low to high, both included."""
+    """A number from low to high, both included. One from 0 to 1 may be given as a percentage."""
 
     low: float = -1e12
     high: float = 1e12
 
     @property
     def allowed(self) -> str:
-        return f"a number (such as 0.5) from {self.low:g} to {self.high:g}"
+        example = "0.5 or 50%" if self.is_fraction else "0.5"
+        return f"a number (such as {example}) from {self.low:g} to {self.high:g}"
+
+    @property
+    def examples(self) -> str:
+        return "0.25 or 25%" if self.is_fraction else "2 or 0.5, with a point and no unit"
+
+    @property
+    def is_fraction(self) -> bool:
+        return (self.low, self.high) == (0, 1)
 
     def convert(self, value: object) -> float | None:
         number = exact_number(value)
+        if self.is_fraction and isinstance(value, str) and value.rstrip().endswith("%"):
+            percent = exact_number(value.rstrip().removesuffix("%"))
+            number = None if percent is None else percent / 100
         if number is None or "," in str(value):  # 1,500 is one and a half in much of the world.
             return None
         return float(number) if self.low <= float(number) <= self.high else None

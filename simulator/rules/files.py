@@ -11,14 +11,13 @@ from simulator.config.text_files import files_in
 from simulator.config.toml_files import TomlTable, TomlValue, read_file
 from simulator.config.values import Name, plain_key, plain_word, read_value
 from simulator.errors import InputError, located, quoted, unknown
-from simulator.names import declare_names, homes_of
-from simulator.rules.options import OPTIONS, Rules, read_options
+from simulator.names import writing_in
+from simulator.rules.options import MEANINGS, OPTIONS, Rules, read_options
 from simulator.rules.presets import PRESETS
 
 MAX_EXTENDS = 20
 FILE_KEYS = ("name", "extends", *OPTIONS)
-declare_names(["extends"], "{name} belongs in a rule file, which is given with --rules.")
-declare_names(["weights", "based_on"], "A file with {name} is a strategy: name it as a player.")
+OTHER_FILES_HEADINGS = ("weights", "study", "defaults")  # These say what the file really is.
 
 RuleSource = str | os.PathLike[str] | Rules | Mapping[str, object] | None
 
@@ -79,19 +78,20 @@ def not_a_rule_set(typed: str, base: Path) -> InputError:
 
 def rules_in_file(path: Path, entries: TomlTable, extending: tuple[Path, ...]) -> Rules:
     """Return the rules of a file, which are named after it unless it gives a name."""
-    rules = rules_from(entries, path.parent, (*extending, path))
+    with writing_in("rule_file"):
+        rules = rules_from(entries, path.parent, (*extending, path))
     return rules.replace(name=rules.name or Name().convert(path.stem[:80]))
 
 
 def rules_from(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rules:
     """Read the rules in one TOML table. `chain` lists the files whose `extends` led to it."""
     for key, value in entries.items():
-        if isinstance(value, TomlTable) and not homes_of(key):
+        if isinstance(value, TomlTable) and key not in (*FILE_KEYS, *OTHER_FILES_HEADINGS):
             raise InputError(
                 f"{entries.where(key)}: Rules go under no heading such as {quoted(key)}. "
                 "Write each on its own line, as in hand_size = 5."
             )
-    entries.only(FILE_KEYS, "rule")
+    entries.only(FILE_KEYS, "rule", MEANINGS)
     name = None
     options: dict[str, object] = {}
     for key, value in entries.items():

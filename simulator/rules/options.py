@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import TypeVar
 
+from simulator.config.settings import refuse_range
 from simulator.config.values import (
     Choice,
     Flag,
@@ -15,7 +16,6 @@ from simulator.config.values import (
     read_value,
 )
 from simulator.errors import InputError, unknown
-from simulator.names import declare_names
 
 MAX_PLAYERS = 10
 MAX_TURNS_IN_GAME = 10_000_000
@@ -122,11 +122,7 @@ class Rules:
 
 
 OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Rules) if f.metadata}
-declare_names(
-    OPTIONS,
-    "{name} is a rule: type {name}=VALUE, with no spaces round the =, after --set or "
-    "`dossim compare`; a file of rules is given with --rules.",
-)
+MEANINGS = {key: each.meaning for key, each in OPTIONS.items()}
 
 
 def read_options(typed: Mapping[str, object]) -> dict[str, object]:
@@ -135,9 +131,10 @@ def read_options(typed: Mapping[str, object]) -> dict[str, object]:
     for spelling, value in typed.items():
         key = plain_key(spelling)
         if key not in OPTIONS:
-            raise unknown("rule", spelling, OPTIONS)
+            raise unknown("rule", spelling, OPTIONS, MEANINGS, value)
         if key in options:
             raise InputError(f"{key} is given twice. Keep one.")
+        refuse_range(key, value)
         options[key] = read_value(key, OPTIONS[key].value_type, value)
     return options
 

@@ -1,6 +1,5 @@
 """The rule sets that have a name."""
 
-from simulator.names import declare_names
 from simulator.rules.options import Rules
 
 PRESETS = {
@@ -23,5 +22,3 @@ PRESET_MEANINGS = {
     "first-out": "one round, with no scoring",
     "simplified": "the game as short summaries teach it",
 }
-
-declare_names(PRESETS, "{name} is a rule set: give it with --rules, or to `dossim compare`.")

@@ -20,6 +20,13 @@ def names(typed):
         ("red 7, Wild DOS; green wild #", "R7 W2 G#"),
         ("7R 10 blue #y", "R7 B10 Y#"),
         (["R7", "w2"], "R7 W2"),
+        ("red wild dos", "W2"),
+        ("R7 blue wild 2 wild green dos", "R7 W2 W2"),
+        ("red wild, dos", "R# W2"),
+        ("red wild wild dos, red # dos", "R# W2 R# W2"),
+        ("wild dos red 7", "W2 R7"),
+        ("wild red 2 green", "R# G2"),
+        ("green wild number", "G#"),
         ("", ""),
     ],
 )

@@ -24,7 +24,7 @@ def player(spec):
 
 def test_settings_as_people_type_them():
     found = player("Wild_Hoarder: Release At = 3, slip=0.1, head-start=20, label='Mum, tired'")
-    assert (found.name, found.parameters) == ("Mum, tired", {"release_at": 3})
+    assert (found.name, found.parameters["release_at"]) == ("Mum, tired", 3)
     assert found.traits == Traits(slip=0.1, head_start=20)
     assert player("child:slip=0").traits == Traits(overlook=0.2, forget=0.15)
 
@@ -39,6 +39,11 @@ def test_repeated_names_are_numbered():
     assert [each.name for each in players] == ["greedy", "greedy (3)", "greedy (2)"]
 
 
+@pytest.mark.parametrize(("typed", "chance"), [("10%", 0.1), ("7 %", 0.07), ("100%", 1), ("0%", 0)])
+def test_a_chance_may_be_a_percentage(typed, chance):
+    assert player(f"greedy:slip={typed}").traits.slip == chance
+
+
 @pytest.mark.parametrize(
     ("spec", "message"),
     [
@@ -49,6 +54,8 @@ def test_repeated_names_are_numbered():
         ("greedy:slip=2", "slip must be a number"),
         ("wild-hoarder:release_at=1.5", "release_at must be a whole number"),
         ("expert:rollouts=0", "rollouts must be a whole number from 1"),
+        ("greedy:slip=101%", "slip must be a number"),
+        ("greedy:cards=50%", "cards must be a whole number"),
         ("nowhere.py", "There is no file nowhere.py"),
         (7, "'7' is not a player"),
     ],

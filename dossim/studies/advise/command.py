@@ -20,26 +20,31 @@ COMMAND = Command(
     short_help="What should I play here?",
     help="What should I play here? Ranks the moves by their chance of winning the round.",
     params=[
-        Option(
+        flags.ListOption(
             ["--hand"], required=True, metavar="CARDS", help='Your cards: "R7 b3, green 10, Y# W2".'
         ),
-        Option(["--row"], required=True, metavar="CARDS", help="The centre row."),
-        Option(
+        flags.ListOption(["--row"], required=True, metavar="CARDS", help="The centre row."),
+        flags.ListOption(
             ["--opponents"],
             metavar="N,N...",
             help="Their hand sizes, next player first. [default: one full hand]",
         ),
-        Option(["--discards"], metavar="CARDS", help="Cards that you know to be discarded."),
+        flags.ListOption(
+            ["--discards"], metavar="CARDS", help="Cards that you know to be discarded."
+        ),
         Option(["--drawn"], metavar="CARD", help="You have just drawn this card of your hand."),
         Option(["--lays"], metavar="N", help="You have matched, and now have N cards to lay."),
         Option(["--rollouts"], metavar="N", help="Rounds played out for each move. [default: 20k]"),
         *flags.RULES_AND_SEED,
-        flags.JSON,
+        Option(["--out"], metavar="DIR", help="A results folder. [default: save nothing]"),
+        flags.OVERWRITE,
+        *flags.RUNNING,
+        flags.UNCOMPILED,
     ],
 )
 
 
-@study(COMMAND)
+@study(COMMAND, always_saved=False)
 def advise(
     hand: Cards,
     row: Cards,

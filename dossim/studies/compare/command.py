@@ -37,7 +37,7 @@ COMMAND = Command(
             metavar="PLAYER",
             help="Seat these, in place of the three usual tables.",
         ),
-        Option(
+        flags.ListOption(
             ["--players", "table_sizes"], metavar="N,N...", help="Table sizes. [default: 2,3,4]"
         ),
         Option(

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Mapping
-from decimal import Decimal
 from itertools import islice
 from typing import cast
 
@@ -20,8 +19,8 @@ from simulator.config.values import (
     read_value,
     written,
 )
-from simulator.errors import InputError, quoted, unknown
-from simulator.rules.options import OPTIONS, TABLE_SIZE
+from simulator.errors import InputError, quoted, remedy_for, unknown
+from simulator.rules.options import MEANINGS, OPTIONS, TABLE_SIZE
 from strategies.specs import split_spec
 from strategies.traits import TRAITS
 
@@ -46,18 +45,20 @@ def read_axes(
     context: StudyContext, typed: list[str], specs: list[str]
 ) -> dict[str, list[SettingValue]]:
     """Read one or two KEY=VALUES into each key's distinct values. `specs` are the players."""
+    for text in typed:
+        if not text.partition("=")[2].strip():
+            raise InputError(
+                f"Write {quoted(text)} as KEY=VALUES: hand_size=5..9 or bonus_draw=0,1,2. "
+                f"{remedy_for(text)}".rstrip()
+            )
     if len(typed) not in (1, 2):
         raise InputError(
             f"A sweep takes one or two settings, such as hand_size=5..9, not {len(typed)}."
         )
     axes: dict[str, list[SettingValue]] = {}
     for text in typed:
-        spelling, equals, values = text.partition("=")
+        spelling, _, values = text.partition("=")
         key = plain_key(spelling)
-        if not equals or not values.strip():
-            raise InputError(
-                f"Write {quoted(text)} as KEY=VALUES: hand_size=5..9 or bonus_draw=0,1,2."
-            )
         if key in axes:
             raise InputError(f"{key} is swept twice. Give all its values at once.")
         value_type = value_type_of(context, key, specs)
@@ -87,7 +88,9 @@ def value_type_of(context: StudyContext, key: str, specs: list[str]) -> ValueTyp
         return OPTIONS[key].value_type
     found = PLAYER_KEY.fullmatch(key)
     if not found:
-        raise unknown("setting", key, [*OPTIONS, "players", *(f"1.{trait}" for trait in TRAITS)])
+        traits = {f"1.{name}": trait.meaning for name, trait in TRAITS.items()}
+        meanings = MEANINGS | {"players": "seats at the table"} | traits
+        raise unknown("setting", key, meanings, meanings)
     if not 1 <= int(found[1]) <= len(specs):
         raise InputError(
             f"{key} names player {found[1]}, but the players count from 1 to {len(specs)}."
@@ -109,13 +112,17 @@ def values_in(text: str, value_type: ValueType[object]) -> list[str]:
 
 
 def expand_range(text: str) -> list[str]:
-    """Write out a range: 5..9 is every whole number, and 0..1:0.25 goes in quarters."""
+    """Write out a range: 5..9 is every whole number, and 0..1:0.25 or 0..100%:25% quarters."""
     found = RANGE.fullmatch(text)
     if re.fullmatch("[0-9]+ ?[-–] ?[0-9]+", text):
         raise InputError(f"Write the range {text} with two dots: {re.sub(' ?[-–] ?', '..', text)}")
     if not found:
         return [text]
-    low, high, step = (exact_number(part) for part in (found[1], found[2], found[3] or "1"))
+    unit = "%" if found[2].rstrip().endswith("%") else ""
+    parts = (found[1], found[2], found[3] or f"1{unit}")
+    low, high, step = (exact_number(part.rstrip().removesuffix(unit)) for part in parts)
+    if unit and (not parts[2].rstrip().endswith(unit) or (low and unit not in parts[0])):
+        raise InputError(f"Give each number in {quoted(text)} its %, as in 10%..50%:5%.")
     if (
         low is None
         or high is None
@@ -127,4 +134,4 @@ def expand_range(text: str) -> list[str]:
             f"Cannot read the range {quoted(text)}. Write LOW..HIGH, or with a step, 0..0.5:0.1."
         )
     check_cells(float((high - low) / step))
-    return [str(low + step * Decimal(count)) for count in range(int((high - low) / step) + 1)]
+    return [f"{low + step * count}{unit}" for count in range(int((high - low) / step) + 1)]

@@ -131,3 +131,47 @@ main()
 """
     process = python(code)
     assert (process.returncode, process.stderr) == (130, "Interrupted.\n")
+
+
+PRESS_DURING_IMPORT = """
+import runpy, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+class Press:
+    def find_spec(self, name, *_):
+        if name == {module!r}:
+            signal.raise_signal(signal.SIGINT)
+sys.meta_path.insert(0, Press())
+sys.argv[:] = ["dossim", "rules"]
+runpy.run_module("dossim", run_name="__main__")
+"""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="A process there cannot send itself Ctrl-C.")
+@pytest.mark.parametrize("module", ["dossim.shadowing", "click", "dossim.cli.main"])
+def test_ctrl_c_in_the_first_moments_gives_no_traceback(module):
+    process = python(PRESS_DURING_IMPORT.format(module=module))
+    assert (process.returncode, process.stderr) == (130, "Interrupted.\n")
+
+
+def test_importing_dossim_leaves_ctrl_c_alone():
+    code = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+import dossim
+print(signal.getsignal(signal.SIGINT) is signal.default_int_handler)
+"""
+    assert python(code).stdout == "True\n"
+
+
+def test_a_notebooks_backend_does_not_stop_the_report():
+    words = ["run", "greedy", "random", "--games", "20", "--out", "out"]
+    status, _, said = finished(start(*words, env={"MPLBACKEND": "not_installed_inline"}))
+    assert status == 0, said
+    assert Path("out/report.html").exists()
+
+
+def test_a_study_in_a_folder_named_like_an_option_is_resumed_as_advised(monkeypatch):
+    monkeypatch.setenv("DOSSIM_COMMAND", "dossim")
+    advice = commands.interrupt(dossim.run, **STUDIES["run"], **SHORT, out="-x", after=0)
+    invoke(*shlex.split(advice.partition("To go on: dossim")[2]), "--no-report")
+    assert dossim.load("-x").complete

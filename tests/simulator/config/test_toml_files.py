@@ -256,3 +256,25 @@ def test_any_text_gives_a_table_or_an_error_with_its_line(text):
             assert re.match(r"house\.toml, line \d+: .*\w", str(error))
         else:
             assert isinstance(table, TomlTable) and table.lines.keys() == table.keys()
+
+
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [
+        (r'"rules\easy.toml"', r"rules\easy.toml"),
+        (r'"rules\x41.toml"', r"rules\x41.toml"),
+        (r'"rules\\easy.toml"', r"rules\easy.toml"),
+        ("12:30", "12:30"),
+    ],
+)
+def test_a_file_means_the_same_to_a_python_that_reads_toml_1_1(typed, text, monkeypatch):
+    loads = tomllib.loads
+
+    def newer_loads(toml):
+        """Stand in for Python 3.15, on these few texts."""
+        toml = re.sub(r"(?<!\\)\\e", r"\\u001b", toml)
+        toml = re.sub(r"(?<!\\)\\x", r"\\u00", toml)
+        return loads(toml.replace("= 12:30", "= 12:30:00"))
+
+    monkeypatch.setattr(tomllib, "loads", newer_loads)
+    assert read_text(f"extends = {typed}", "house.toml") == {"extends": text}

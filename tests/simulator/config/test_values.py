@@ -49,7 +49,8 @@ def test_spellings_of_one_value_read_alike(kind, spellings, value):
     ("kind", "values"),
     [
         (WHOLE, [-1, 5.5, True, None, "", "five", "1.000", "5,5", "1e999", float("nan")]),
-        (FloatRange(0, 1), [1.5, "0,5", "nan", float("inf"), "50%"]),
+        (FloatRange(0, 1), [1.5, "0,5", "nan", float("inf"), "150%", "0,5%", "%"]),
+        (FloatRange(0, 60), ["50%"]),
         (Flag(), [2, "maybe", None]),
         (BONUS, ["double", 3]),
         (THREE, [[1, 2], "1,2,11", 5]),
