@@ -11,10 +11,10 @@ USE_QUOTES = 'Put quotes round a value that has spaces, such as "R3 R4".'
 def refuse_strays(ctx: click.Context, typed: list[str]) -> None:
     """Parse a command's words ahead of click, to say where a stray one belongs."""
     try:
-        values, extra, _ = ctx.command.make_parser(ctx).parse_args(list(typed))
+        _, extra, given = ctx.command.make_parser(ctx).parse_args(list(typed))
     except click.NoSuchOption as error:
         raise unknown_option(ctx, error.option_name, typed) from None
-    if extra and values.get("help") is not True:
+    if extra and not any(each.is_eager for each in given):  # --help comes first.
         raise extra_argument(ctx, extra[0], typed)
 
 

@@ -104,3 +104,4 @@ def test_a_chance_is_swept_in_percentages(typed, values):
 def test_help_is_a_command_too():
     assert invoke("help") == invoke("--help")
     assert invoke("help", "sweep") == invoke("sweep", "--help")
+    assert invoke("handicap", "a", "b", "c", "--help") == invoke("handicap", "--help")
