@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dossim.hints import Count, DaskClient, FilePath
 from dossim.running.drawing import draw, is_drawn
-from dossim.running.execution import execute
+from dossim.running.execution import execute, finish_files, resumable_once_moved
 from dossim.running.identity import changed_sources
 from dossim.running.kinds import kind_named
 from dossim.running.loading import load
@@ -18,6 +18,7 @@ from reports.studies import arguments_of
 from simulator.errors import InputError
 from simulator.results.folders import Folder
 from simulator.results.game_rows import GamesFile
+from simulator.results.outside_files import FILE_KEYS, OutsideFile, partial_of
 from simulator.results.saved_study import SavedStudy
 from simulator.version import ENGINE
 from strategies.players import Roster
@@ -50,17 +51,18 @@ def resume(
         uncompiled=uncompiled,
         progress=progress,
     )
-    return execute(planned, options)
+    with resumable_once_moved(folder):
+        return execute(planned, options)
 
 
 def finish_writing(folder: Folder, report: bool) -> Result:
     """Write any files that a finished study lacks, as it may have been stopped while drawing."""
-    with folder.locked():
+    with folder.locked(), resumable_once_moved(folder):
         result = load(folder.path)
-        if path := result._study.output.get("save_games"):
-            games = GamesFile(Path(path), result._study)
-            if games.holds(result._study):
-                games.finish()
+        study = result._study
+        paths = [Path(study.output[key]) for key in FILE_KEYS if key in study.output]
+        pending = [path for path in paths if path.name and os.path.isfile(partial_of(path, study))]
+        finish_files(study, {path: OutsideFile(path, folder, study) for path in pending})
         if not is_drawn(result._analysis, folder, report):
             draw(result._analysis, folder, report)
     return result

@@ -3,22 +3,30 @@
 import os
 import re
 import unicodedata
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dossim.batches.files import ListedStudy
-from dossim.hints import FilePath
-from dossim.running.execution import claim
 from dossim.running.identity import is_same_study
-from dossim.running.options import RunOptions
+from dossim.running.options import (
+    RunOptions,
+    check_apart,
+    check_outputs,
+    earlier_copy,
+    files_of,
+    own_study,
+)
 from dossim.running.planning import PlannedStudy, plan_study
 from dossim.running.result import Result
 from reports.studies import arguments_of
 from simulator.digests import digest
 from simulator.errors import InputError
 from simulator.results.folders import Folder
+from simulator.results.outside_files import is_saved_by
 from simulator.results.saved_study import SavedStudy
+from simulator.results.writing import canonical
 from strategies.players import Roster
 
 
@@ -35,9 +43,9 @@ class BatchEntry:
     failure: str = ""
 
     @property
-    def files(self) -> list[FilePath]:
+    def files(self) -> list[Path]:
         """The files that it writes outside its folder."""
-        return [path for path in (self.options.save_games, self.planned.plan.saves) if path]
+        return files_of(self.planned, self.options)
 
 
 def slug(name: str) -> str:
@@ -51,33 +59,100 @@ def slug(name: str) -> str:
     return joined[:100] or "study"
 
 
+def entries_for(
+    studies: list[ListedStudy], file: Path, batch_folder: Folder, options: RunOptions
+) -> list[BatchEntry]:
+    """Plan the studies of the batch in `file`, each in a folder of its own."""
+    by_slug = defaultdict(list)
+    for listed in studies:
+        by_slug[slug(listed.name)].append(listed)
+    keepers = {keeper_of(plain, alike, file, batch_folder) for plain, alike in by_slug.items()}
+    entries = [
+        entry_for(each, file, batch_folder, options, has_plain_name=each.name in keepers)
+        for each in studies
+    ]
+    check_outputs_differ(entries)
+    return entries
+
+
+def folder_of(listed: ListedStudy, batch_folder: Folder, has_plain_name: bool) -> Folder:
+    """Return a study's folder. A digest tells apart names such as "Hand +1" and "Hand -1"."""
+    ending = "" if has_plain_name else f"_{digest(listed.name)[:6]}"  # No slug has an underscore.
+    return Folder(batch_folder.path / f"{slug(listed.name)}{ending}")
+
+
+def keeper_of(plain: str, alike: list[ListedStudy], file: Path, batch_folder: Folder) -> str | None:
+    """Name the study whose folder is called `plain`, of those that have that slug, if any is.
+
+    It is the one that was played there, or else the only one. Their order plays no part.
+    """
+    homeless = [each for each in alike if not folder_of(each, batch_folder, False).has_results()]
+    earlier = own_study(Folder(batch_folder.path / plain), label_of(file, plain))
+    if earlier and "batch_name" in earlier.output:
+        homeless = [each for each in homeless if each.name == earlier.output["batch_name"]]
+    elif earlier and len(homeless) > 1:  # dossim 0.1 did not note the name.
+        homeless = [each for each in homeless if is_unchanged(each, file, earlier)][:1]
+    return homeless[0].name if len(homeless) == 1 else None
+
+
+def is_unchanged(listed: ListedStudy, file: Path, earlier: SavedStudy) -> bool:
+    with listed.locating_errors():
+        planned = plan_listed(listed, question_in(listed), file.parent, earlier)
+    return is_same_study(earlier, planned.study)
+
+
+def label_of(file: Path, folder_name: str) -> str:
+    return f"{file.name}: {folder_name}"
+
+
+def question_in(listed: ListedStudy) -> dict[str, object]:
+    """Return the options of a study that bear on its results."""
+    return {name: value for name, value in listed.options.items() if name != "save_games"}
+
+
 def entry_for(
-    listed: ListedStudy, file: Path, batch_folder: Folder, options: RunOptions
+    listed: ListedStudy,
+    file: Path,
+    batch_folder: Folder,
+    options: RunOptions,
+    has_plain_name: bool = True,
 ) -> BatchEntry:
     """Plan one study of the batch in `file`, and check that it may write what it would."""
-    folder, given = Folder(batch_folder.path / slug(listed.name)), dict(listed.options)
-    label = f"{file.name}: {folder.path.name}"
-    own = own_earlier_study(folder, label)
-    if "save_games" in given:
-        rows = file.parent / os.path.expanduser(str(given.pop("save_games")))
+    folder, given = folder_of(listed, batch_folder, has_plain_name), question_in(listed)
+    label, options = label_of(file, folder.path.name), replace(options, out=folder.path)
+    if "save_games" in listed.options:
+        rows = file.parent / os.path.expanduser(str(listed.options["save_games"]))
         options = replace(options, save_games=rows)
     with listed.locating_errors():
-        planned = plan_listed(listed, given, file.parent, own)
-        planned.study.output |= {"batch_study": label, "batch_options": " ".join(given)}
-        options.check_outputs(planned, own)
-        # A study that the file has changed replaces its own earlier results, and no other's.
-        options = replace(options, out=folder.path, overwrite=options.overwrite or own is not None)
-        earlier = claim(folder, planned, options)
-    return BatchEntry(listed, planned, options, folder, finished=bool(earlier and earlier.complete))
+        planned = plan_listed(listed, given, file.parent, own_study(folder, label))
+        planned.study.output |= {
+            "batch_study": label,
+            "batch_name": listed.name,
+            "batch_options": " ".join(given),
+        }
+        earlier, files = earlier_copy(planned, options, folder), files_of(planned, options)
+        finished = bool(earlier and earlier.complete)
+        finished = finished and all(is_saved_by(earlier, path) for path in files)
+        if not finished:  # A study that is skipped replaces nothing, so its files may be edited.
+            check_outputs(planned, options, folder)
+    return BatchEntry(listed, planned, options, folder, finished)
 
 
-def own_earlier_study(folder: Folder, label: str) -> SavedStudy | None:
-    """Return what this same line of the batch saved before, whether or not it has since changed."""
-    with suppress(InputError):  # Claiming the folder explains the damage.
-        earlier = folder.latest_study()
-        if earlier and earlier.output.get("batch_study") == label:
-            return earlier
-    return None
+def check_outputs_differ(entries: list[BatchEntry]) -> None:
+    """Refuse a batch in which two studies would write the same folder or file."""
+    by_folder = {canonical(entry.folder.path): entry for entry in entries}
+    taken: set[Path] = set()
+    for entry in entries:
+        with entry.listed.locating_errors():
+            for output in [entry.folder.path, *entry.files]:
+                if canonical(output) in taken:
+                    raise InputError(
+                        f"An earlier study also writes {output.absolute()}. Rename one of them."
+                    )
+                taken.add(canonical(output))
+            for path in entry.files:
+                for host in filter(None, map(by_folder.get, canonical(path).parents)):
+                    check_apart(path, host.planned.study, host.folder)
 
 
 def plan_listed(

@@ -5,7 +5,7 @@ import os
 from contextlib import closing
 from pathlib import Path
 
-from dossim.batches.entries import BatchEntry, entry_for
+from dossim.batches.entries import BatchEntry, entries_for
 from dossim.batches.files import read_batch
 from dossim.hints import Count, DaskClient, FilePath
 from dossim.resuming import finish_writing
@@ -40,8 +40,7 @@ def batch(
     )
     with folder.locked():
         folder.check_ours({INDEX})
-        entries = [entry_for(each, path, folder, options) for each in studies]
-        check_outputs_differ(entries)
+        entries = entries_for(studies, path, folder, options)
         compile_all([entry for entry in entries if not entry.finished], options)
         with resumable_by(batch_command(path, out, overwrite)):
             play_all(entries, path, folder, report)
@@ -63,19 +62,6 @@ def batch_command(path: Path, out: FilePath | None, overwrite: bool) -> str:
     if overwrite:
         words.append("--overwrite")
     return command_line(words)
-
-
-def check_outputs_differ(entries: list[BatchEntry]) -> None:
-    """Refuse a batch in which two studies would write the same folder or file."""
-    taken: set[str] = set()
-    for entry in entries:
-        for output in (os.path.abspath(each) for each in [entry.folder.path, *entry.files]):
-            if output in taken:
-                raise InputError(
-                    f"{entry.listed.heading}: An earlier study also writes {output}. "
-                    "Rename one of them."
-                )
-            taken.add(output)
 
 
 def compile_all(entries: list[BatchEntry], options: RunOptions) -> None:

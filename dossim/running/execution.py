@@ -1,24 +1,27 @@
 """Playing a planned study into its folder, and keeping what was played if it is stopped."""
 
 import logging
+import os
 import platform
-from collections.abc import Mapping
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 
 from dossim.running import interruptions
 from dossim.running.command_lines import command_line
 from dossim.running.drawing import analysis_of, draw
-from dossim.running.identity import is_same_study
 from dossim.running.kinds import StudyKind
-from dossim.running.options import RUN_OPTIONS, RunOptions
+from dossim.running.options import RUN_OPTIONS, RunOptions, check_outputs
 from dossim.running.planning import CONTEXT_OPTIONS, Plan, PlannedStudy, plan_study
 from dossim.running.result import Result
 from simulator.errors import DossimError, InputError, unknown
 from simulator.results.folders import CHECKPOINT, Folder
 from simulator.results.game_rows import GamesFile
-from simulator.results.saved_study import SavedStudy
+from simulator.results.manifests import InTheWayError
+from simulator.results.outside_files import FILE_KEYS, OutsideFile, partial_of
+from simulator.results.saved_study import Output, SavedStudy
 from simulator.results.tags import Json
 from simulator.running.runner import CHECKPOINT_SECONDS, Runner, compile_for
 from simulator.version import VERSION
@@ -41,28 +44,48 @@ def execute(planned: PlannedStudy, options: RunOptions) -> Result:
     """Play a study, going on from any unfinished copy of it in its folder, and draw it there."""
     folder = None if options.out is None else Folder(options.out)
     with ExitStack() as stack:
-        earlier = None
         if folder:
             stack.enter_context(folder.locked())
-            earlier = claim(folder, planned, options)
-        options.check_outputs(planned, earlier)
+        claim = check_outputs(planned, options, folder)
         games = options.games_file(planned.study)
-        study = starting_point(planned.study, earlier, games)
+        study = starting_point(planned.study, claim.earlier, games)
         pool = stack.enter_context(closing(options.pool()))
         save = folder.save_checkpoint if folder else None
         runner = Runner(study, pool, options.shown_progress(), save, games)
-        describe_run(runner, planned.plan, folder)
+        describe_run(runner, folder)
+        claim.take()
         result = play_and_save(planned.plan, runner, folder, stack)
-        if runner.games_file:
-            runner.games_file.finish()
-        if folder:
-            draw(result._analysis, folder, options.report)
+        with resumable_once_moved(folder):
+            finish_files(result._study, claim.files)
+            if folder:
+                draw(result._analysis, folder, options.report)
         return result
 
 
-def claim(folder: Folder, planned: PlannedStudy, options: RunOptions) -> SavedStudy | None:
-    """Check that a study may be saved in a folder, and return any earlier copy of it there."""
-    return folder.claim(lambda saved: is_same_study(saved, planned.study), options.overwrite)
+def finish_files(study: SavedStudy, files: Mapping[Path, OutsideFile]) -> None:
+    """Give a finished study's games and strategy their own names, if they do not have them yet."""
+    for key in FILE_KEYS:
+        path = Path(study.output.get(key, ""))
+        if path not in files or not os.path.isfile(partial := partial_of(path, study)):
+            continue
+        if key == "saved":
+            files[path].replace_with(partial)
+        elif (games := GamesFile(path, study)).holds(study):
+            games.finish(files[path])
+        study.output[key] = str(files[path].path)
+
+
+@contextmanager
+def resumable_once_moved(folder: Folder | None) -> Iterator[None]:
+    """If a user's file is in the way of a saved study, say how to finish the study."""
+    try:
+        yield
+    except InTheWayError as error:
+        if not folder:
+            raise
+        again = command_line(["resume", str(folder.path)])
+        remedy = f"What was played is kept. Move or rename that file, and then run: {again}"
+        raise InTheWayError(error.cause, remedy) from None
 
 
 def starting_point(
@@ -76,7 +99,8 @@ def starting_point(
         if not games.holds(earlier):
             logging.getLogger("dossim").info("Starting again, to save a row for every game.")
             return new
-    earlier.output.pop("save_games", None)
+    for key in FILE_KEYS:
+        earlier.output.pop(key, None)
     earlier.timing["resumed"] = True
     # What it has played is the earlier copy's. How it is described is this version's.
     return replace(
@@ -89,15 +113,13 @@ def starting_point(
     )
 
 
-def describe_run(runner: Runner, plan: Plan, folder: Folder | None) -> None:
+def describe_run(runner: Runner, folder: Folder | None) -> None:
     """Note in the study where it is saved, and when and on what it is played."""
     output, timing = runner.study.output, runner.study.timing
     if folder:
         output["directory"] = str(folder.path)
     if runner.games_file:
         output["save_games"] = str(runner.games_file.path)
-    if plan.saves:
-        output["saved"] = str(plan.saves)
     output["dossim"] = VERSION
     timing.setdefault("started", datetime.now().astimezone().isoformat(timespec="seconds"))
     timing["workers"] = runner.pool.size
@@ -117,7 +139,8 @@ def play_and_save(
         plan.play(runner)
         if runner.games_file:
             runner.games_file.sync()
-        result = Result(replace(runner.study, complete=True))
+        saved = Output(saved=str(plan.saves)) if plan.saves else Output()
+        result = Result(replace(runner.study, complete=True, output=runner.study.output | saved))
         if folder:
             folder.save_result(result._study, result._analysis.summary)
     except BaseException as error:

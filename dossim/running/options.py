@@ -1,20 +1,27 @@
-"""The options that never change a study's results: where it is played, shown and saved."""
+"""The options that never change a study's results: where it is played, shown and saved.
+
+`check_outputs` finds, before any game is played, whether it may be saved there.
+"""
 
 import logging
 import os
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 
 from dossim import limits
 from dossim.hints import Count, DaskClient, FilePath
+from dossim.running.drawing import analysis_of
+from dossim.running.identity import is_same_study
 from dossim.running.kinds import STUDIES
 from dossim.running.planning import PlannedStudy
 from reports.views.csv_files import as_text
 from simulator.config.values import read_value
 from simulator.errors import InputError
+from simulator.results.folders import Folder
 from simulator.results.game_rows import GamesFile
-from simulator.results.saved_study import Output, SavedStudy
-from simulator.results.writing import check_writable
+from simulator.results.outside_files import OutsideFile, is_saved_by
+from simulator.results.saved_study import SavedStudy
 from simulator.running.pools import CallingThread, Pool, Threads, usable_cores
 from simulator.running.runner import Progress
 
@@ -59,19 +66,90 @@ class RunOptions:
             raise InputError(f"save_games is for {kinds}. Leave it out here.")
         return GamesFile(Path(os.path.expanduser(self.save_games)).absolute(), study, as_text)
 
-    def check_outputs(self, planned: PlannedStudy, earlier: SavedStudy | None) -> None:
-        """Refuse to write over a file outside the folder, unless this study was writing it."""
-        games, ours = self.games_file(planned.study), earlier.output if earlier else Output()
-        if path := planned.plan.saves:
-            check_writable(path, self.overwrite or ours.get("saved") == str(path))
-        if games:
-            may_replace = self.overwrite or ours.get("save_games") == str(games.path)
-            check_writable(games.path, may_replace)
-            if (others := games.other_partials()) and not may_replace:
-                raise InputError(
-                    f"An unfinished study is saving its games as {games.path.name}, and they are "
-                    f"in {others[0]}. Choose another name, or add --overwrite."
-                )
-
 
 RUN_OPTIONS = tuple(each.name for each in fields(RunOptions))
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The places that a study has been found free to write."""
+
+    folder: Folder | None
+    files: dict[Path, OutsideFile]
+    earlier: SavedStudy | None  # What the same study has played in the folder before.
+    overwrite: bool
+
+    def take(self) -> None:
+        """Note what may be replaced, as the study begins. That holds for resuming it too."""
+        for file in self.files.values():
+            file.claim(self.overwrite)
+        if self.folder and self.overwrite:
+            self.folder.give_up_edits()
+
+
+def check_outputs(planned: PlannedStudy, options: RunOptions, folder: Folder | None) -> Claim:
+    """Refuse a study whose files would clash with the user's, or with one another."""
+    earlier = replaced = None
+    paths = files_of(planned, options)
+    if folder:
+        earlier = earlier_copy(planned, options, folder)
+        replaced = earlier or own_study(folder, planned.study.output.get("batch_study"))
+        check_folder(folder, planned.study, options)
+    files = {path: OutsideFile(path, folder, replaced) for path in paths}
+    for path, file in files.items():
+        file.check(options.overwrite)
+        if folder:
+            check_apart(path, planned.study, folder)
+    games = options.games_file(planned.study)
+    may_replace = options.overwrite or (games and is_saved_by(replaced, games.path))
+    if games and not may_replace and (others := games.other_partials()):
+        raise InputError(
+            f"An unfinished study is saving its games as {games.path.name}, and they are "
+            f"in {others[0]}. Choose another name, or add --overwrite."
+        )
+    return Claim(folder, files, earlier, options.overwrite)
+
+
+def files_of(planned: PlannedStudy, options: RunOptions) -> list[Path]:
+    """List the files that a study saves under names of the user's choosing."""
+    games = options.games_file(planned.study)
+    return [path for path in (games and games.path, planned.plan.saves) if path]
+
+
+def earlier_copy(planned: PlannedStudy, options: RunOptions, folder: Folder) -> SavedStudy | None:
+    """Check that a study may replace the one in a folder, and return that if it is the same.
+
+    A study that its batch file has changed replaces its own earlier results, and no other's.
+    """
+    is_own = own_study(folder, planned.study.output.get("batch_study")) is not None
+    return folder.earlier_copy(
+        lambda saved: is_same_study(saved, planned.study), options.overwrite or is_own
+    )
+
+
+def own_study(folder: Folder, label: str | None) -> SavedStudy | None:
+    """Return what one line of a batch saved before, whether or not it has since changed."""
+    with suppress(InputError):  # `earlier_copy` explains the damage.
+        earlier = folder.latest_study() if label else None
+        if earlier and earlier.output.get("batch_study") == label:
+            return earlier
+    return None
+
+
+def check_folder(folder: Folder, study: SavedStudy, options: RunOptions) -> None:
+    """Refuse a folder in which a user's file has the place of the study's tables or charts."""
+    folder.check_edits(options.overwrite)
+    folder.check_subfolders(["tables", "charts"] if options.report else ["tables"])
+    if folder.files_like_ours() - folder.ours():
+        folder.check_not_foreign(table_files(study))
+
+
+def check_apart(path: Path, study: SavedStudy, folder: Folder) -> None:
+    """Refuse a file of the user's naming whose place is needed for a study's results."""
+    if folder.encloses(path):
+        folder.check_apart(path, table_files(study))
+
+
+def table_files(study: SavedStudy) -> set[str]:
+    """List the CSV tables that a study may write. `when_rules` appears only once it has played."""
+    return {f"tables/{name}.csv" for name in [*analysis_of(study).frames, "when_rules"]}

@@ -52,7 +52,7 @@ class Plan:
     play: Callable[[Runner], None]
     tables: list[TableSetup]  # Enough of them to compile every strategy, and the largest.
     notes: Mapping[str, object] = field(default_factory=dict)  # Those known before any play.
-    saves: Path | None = None  # A file outside the results folder.
+    saves: Path | None = None  # A file outside the results folder. `play` writes its partial file.
     # For the command that reproduces it: any arguments that are typed differently there.
     typed_as: Mapping[str, object] = field(default_factory=dict)
 

@@ -1,24 +1,31 @@
 """A results folder: reading it, and writing in it only what is ours to write."""
 
 import os
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from simulator.errors import InputError
+from simulator.results.manifests import (
+    PLAIN_NAME,
+    InTheWayError,
+    Manifest,
+    digest_of,
+    digests_at,
+    read_manifest,
+    write_manifest,
+)
 from simulator.results.result_files import read_study, study_as_file
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Json
-from simulator.results.writing import write_whole, writing
+from simulator.results.writing import canonical, delete, write_whole
 
 RESULT, CHECKPOINT, REPORT, INDEX = "result.json", "checkpoint.json", "report.html", "index.html"
 # Not hidden, since copying a folder often leaves hidden files behind.
 MANIFEST = "dossim-files.txt"
 LOCK = ".dossim-lock"
 OUR_PATTERNS = (RESULT, CHECKPOINT, REPORT, "tables/*.csv", "charts/*.png")
-# The manifest says what may be deleted, so a tampered one must not reach outside the folder.
-PLAIN_NAME = re.compile(r"(?:tables/|charts/)?[\w-]+\.(?:json|html|csv|png)")
+SELF_CHECKING = {RESULT, CHECKPOINT}  # They hold a checksum, so need no digest in the manifest.
 
 
 class Folder:
@@ -109,30 +116,106 @@ class Folder:
         found = (path for pattern in OUR_PATTERNS for path in self.path.glob(pattern))
         return {path.relative_to(self.path).as_posix() for path in found}
 
-    def ours(self) -> set[str]:
-        """List the files that dossim wrote here."""
+    def manifest(self) -> Manifest:
         with suppress(OSError):
-            listed = (self.path / MANIFEST).read_text("utf-8", "replace").split()
-            return set(filter(PLAIN_NAME.fullmatch, listed))
+            return read_manifest(self.path / MANIFEST)
         with suppress(InputError):  # A result may be sent on its own.
             if self.latest_study():
-                return {RESULT, CHECKPOINT}
-        return set()
+                return {name: set() for name in SELF_CHECKING}
+        return {}
+
+    def update_manifest(self, changes: Manifest, dropped: Iterable[str] = ()) -> None:
+        before = self.manifest()
+        gone = set(dropped) - changes.keys()
+        after = {name: each for name, each in (before | changes).items() if name not in gone}
+        if after != before or not self.has(MANIFEST):
+            write_manifest(self.path / MANIFEST, after)
+
+    def ours(self) -> set[str]:
+        """List the files that dossim wrote here."""
+        return set(filter(PLAIN_NAME.fullmatch, self.manifest()))
+
+    def drawn(self) -> set[str]:
+        """List the files that were made from the result here."""
+        return self.ours() - {RESULT, CHECKPOINT, INDEX}
+
+    def edited(self, names: set[str]) -> set[str]:
+        """Pick out the files that have been changed since dossim wrote them."""
+        known = {name: each for name, each in self.manifest().items() if each and name in names}
+        return {name for name, digests in known.items() if digests_at(self.path / name) - digests}
+
+    def vouches_by_date_for(self, path: Path) -> bool:
+        """Say whether the first release left this folder, and a file is no newer than its study.
+
+        That release kept no digests, so only the date shows that a file has not been edited.
+        """
+        manifest = self.manifest()
+        if not self.has(MANIFEST) or any(manifest.values()) or manifest.keys() != self.ours():
+            return False
+        with suppress(OSError):
+            latest = self.path / (CHECKPOINT if self.has(CHECKPOINT) else RESULT)
+            return path.stat().st_mtime <= latest.stat().st_mtime
+        return False
 
     def check_ours(self, names: set[str]) -> None:
-        """Refuse to go on if any of these files exists and is someone else's."""
-        if foreign := sorted(name for name in names - self.ours() if self.has(name)):
-            raise InputError(
-                f"{self.path / foreign[0]} was not written by dossim, and it is in the way. "
-                "Move it, or choose another --out."
+        """Refuse to go on if any of these files is someone else's, or has been edited."""
+        self.check_not_foreign(names)
+        if edited := self.edited(names):
+            raise InTheWayError(self.edit_in_the_way(edited))
+
+    def check_not_foreign(self, names: set[str]) -> None:
+        if foreign := sorted(filter(self.has, names - self.ours())):
+            raise InTheWayError(
+                f"{self.path / foreign[0]} was not written by dossim, and it is in the way."
             )
 
+    def check_subfolders(self, names: list[str]) -> None:
+        """Refuse to go on if something that is not a folder has one of these names."""
+        self.check_not_foreign({name for name in names if not os.path.isdir(self.path / name)})
+
+    def edit_in_the_way(self, edited: set[str]) -> str:
+        first = self.path / min(edited)
+        return f"{first} has been changed since dossim wrote it, and it is in the way."
+
+    def check_edits(self, overwrite: bool) -> None:
+        """Refuse a new result if it would replace a file that has been edited."""
+        if not overwrite and (edited := self.edited(self.drawn())):
+            remedy = "Move or rename it, or add --overwrite to replace it."
+            raise InTheWayError(self.edit_in_the_way(edited), remedy)
+
+    def give_up_edits(self) -> None:
+        """Let the edited files be replaced as they now are, which is what --overwrite allows."""
+        if edited := self.edited(self.drawn()):
+            self.update_manifest({name: digests_at(self.path / name) for name in edited})
+
+    def encloses(self, path: Path) -> bool:
+        return canonical(path).is_relative_to(canonical(self.path))
+
+    def check_apart(self, path: Path, tables: set[str]) -> None:
+        """Refuse a file of the user's naming if a study with these tables needs its place."""
+        for name in sorted({RESULT, CHECKPOINT, REPORT, MANIFEST, LOCK, *tables}):
+            if canonical(path).is_relative_to(canonical(self.path / name)):
+                raise InputError(
+                    f"Cannot save {path}, since {self.path / name} is one of the files of the "
+                    "results. Choose another name."
+                )
+
     def claim(self, is_same: Callable[[SavedStudy], bool], overwrite: bool) -> SavedStudy | None:
-        """Check that a study may be saved here, and return what it has played here before.
+        """Make ready to save a study here at once, and return any earlier copy of it."""
+        earlier = self.earlier_copy(is_same, overwrite)
+        self.check_edits(overwrite)
+        self.give_up_edits()
+        return earlier
+
+    def earlier_copy(
+        self, is_same: Callable[[SavedStudy], bool], overwrite: bool
+    ) -> SavedStudy | None:
+        """Check that a study may replace the one here, and return what it has played here before.
 
         `is_same` says whether a saved study is that study.
         """
-        self.check_ours({RESULT, CHECKPOINT, REPORT} if self.ours() else self.files_like_ours())
+        names = {RESULT, CHECKPOINT, REPORT} if self.ours() else self.files_like_ours()
+        self.check_not_foreign(names)
         try:
             earlier = self.latest_study()
         except InputError as error:
@@ -152,22 +235,19 @@ class Folder:
     def write(self, files: Mapping[str, bytes]) -> None:
         """Write files by their relative names, listing them in the manifest first."""
         self.check_ours(set(files))
-        if not files.keys() <= self.ours() or not self.has(MANIFEST):
-            self.write_manifest({*filter(self.has, self.ours()), *files})
+        listed: Manifest = {name: set() for name in files}
+        for name in files.keys() - SELF_CHECKING:  # After a crash, old or new may be there.
+            listed[name] = {digest_of(files[name]), *digests_at(self.path / name)}
+        self.update_manifest(listed, dropped=(name for name in self.ours() if not self.has(name)))
         for name, content in files.items():
             write_whole(self.path / name, content)
 
     def remove(self, names: set[str]) -> None:
-        """Delete those of these files that are ours."""
-        ours = self.ours()
-        for name in names & ours:
-            with writing(self.path / name):
-                (self.path / name).unlink(missing_ok=True)
-        if names & ours:
-            self.write_manifest(ours - names)
-
-    def write_manifest(self, names: set[str]) -> None:
-        write_whole(self.path / MANIFEST, "".join(f"{name}\n" for name in sorted(names)).encode())
+        """Delete those of these files that are ours, and have not been edited."""
+        if spent := (names & self.ours()) - self.edited(names):
+            for name in spent:
+                delete(self.path / name)
+            self.update_manifest({}, dropped=spent)
 
     def save_checkpoint(self, study: SavedStudy) -> None:
         self.write({CHECKPOINT: study_as_file(study, {})})
@@ -178,5 +258,5 @@ class Folder:
         The checkpoint goes last: while it is there, resuming does all this again.
         """
         self.write({RESULT: study_as_file(study, summary)})
-        self.remove(self.ours() - {RESULT, CHECKPOINT, INDEX})
+        self.remove(self.drawn())
         self.remove({CHECKPOINT})

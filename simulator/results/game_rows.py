@@ -15,12 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.errors import DossimError, InputError
+from simulator.results.outside_files import DIGEST_LENGTH, OutsideFile, partial_of
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Tags, Training
-from simulator.results.writing import replacing, writing
+from simulator.results.writing import flush_to_disk, move, replacing, with_retries, writing
 from simulator.rules.options import Rules
 
-DIGEST_LENGTH = 8
 GAME_COLUMNS = ("table", "role", "variant", "game", "deal", "winner", "rounds", "turns")
 
 
@@ -77,17 +77,13 @@ class GamesFile:
                 'Parquet needs pyarrow. In dossim\'s folder, run: pip install ".[parquet]"'
             )
         self.path, self.as_text = path, str if self.is_parquet else as_text
-        self.partial = self.partial_of(study)
+        self.partial = partial_of(path, study)
         self.seats = self.length = 0
-
-    def partial_of(self, study: SavedStudy) -> Path:
-        name = f"{self.path.name}.{study.header_digest[:DIGEST_LENGTH]}.partial"
-        return self.path.with_name(name)
 
     def take_over_from(self, earlier: SavedStudy) -> None:
         """Go on with the rows of this same study, which an earlier version saved differently."""
-        with writing(self.partial), suppress(FileNotFoundError):
-            os.replace(self.partial_of(earlier), self.partial)
+        if os.path.isfile(rows := partial_of(self.path, earlier)):
+            move(rows, self.partial)
 
     def other_partials(self) -> list[Path]:
         """List the rows that other studies have begun for the same file."""
@@ -149,22 +145,20 @@ class GamesFile:
 
     def sync(self) -> None:
         """Make sure that the rows are on the disk, before a checkpoint counts on them."""
-        with writing(self.partial), self.partial.open("ab") as file:
-            os.fsync(file.fileno())
+        with_retries(lambda: flush_to_disk(self.partial), self.partial)
 
     def discard(self) -> None:
         with suppress(OSError):
             self.partial.unlink()
 
-    def finish(self) -> None:
+    def finish(self, target: OutsideFile) -> None:
         """Give the rows the file's own name and format."""
         if self.is_parquet:
-            with replacing(self.path) as beside:
+            with replacing(self.path, target.replace_with) as beside:
                 convert_to_parquet(self.partial, beside)
             self.discard()
         else:
-            with writing(self.path):
-                os.replace(self.partial, self.path)
+            target.replace_with(self.partial)
 
 
 def convert_to_parquet(source: Path, target: Path) -> None:

@@ -116,7 +116,8 @@ class Output(TypedDict, total=False):
     save_games: str
     saved: str  # the file of a tuned strategy
     dossim: str  # the version
-    batch_study: str  # the batch file's name, and the study's in it
+    batch_study: str  # the batch file's name, and that of the study's folder
+    batch_name: str  # the study's name in the batch file
     batch_options: str  # the options that the batch file gave, with spaces between
 
 

@@ -4,7 +4,7 @@ Each study declares a subclass of Tags for each role, in reports/studies/STUDY/s
 """
 
 from dataclasses import asdict, dataclass, fields
-from typing import Any, ClassVar, Self, TypedDict
+from typing import Any, ClassVar, NotRequired, Self, TypedDict
 
 from simulator.rules.options import Rules
 
@@ -47,3 +47,4 @@ class Generation(TypedDict):
     games: int
     win_rate: float  # of all its candidates together
     fitness: list[float]  # of each candidate
+    found: NotRequired[list[float]]  # in the last generation, the point at which the search ended

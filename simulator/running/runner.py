@@ -18,6 +18,7 @@ from simulator.results.game_rows import GamesFile, RowFormat
 from simulator.results.saved_study import PlayedTable, Role, SavedStudy
 from simulator.results.tags import Tags
 from simulator.results.tallies import Tally
+from simulator.results.writing import FileInUseError
 from simulator.running.chunks import Chunk, compile_table, play_chunk
 from simulator.running.pools import Answer, Pool, Task
 from simulator.running.tables import TableSetup
@@ -77,7 +78,7 @@ class Runner:
     def __post_init__(self) -> None:
         self.chunk_deals: dict[Hashable, int] = {}
         self.next_checkpoint = monotonic() + CHECKPOINT_SECONDS
-        self.in_stage = False
+        self.in_stage = self.missed_checkpoint = False
         self.study.timing.setdefault("play_seconds", 0.0)
 
     def start(self, tables: Sequence[TableSetup]) -> None:
@@ -208,8 +209,17 @@ class Runner:
         self.next_checkpoint = start + max(CHECKPOINT_SECONDS, 10 * (monotonic() - start))
 
     def checkpoint_if_due(self) -> None:
-        if monotonic() >= self.next_checkpoint:
+        """Save a checkpoint if it is time. One may be missed while a program holds the file."""
+        if monotonic() < self.next_checkpoint:
+            return
+        try:
             self.checkpoint()
+            self.missed_checkpoint = False
+        except FileInUseError:
+            if self.missed_checkpoint:
+                raise
+            self.missed_checkpoint = True
+            self.next_checkpoint = monotonic() + CHECKPOINT_SECONDS
 
 
 def next_chunk_deals(last: Chunk, seconds: float) -> int:

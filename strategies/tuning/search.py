@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simulator.digests import derived_seed
 from simulator.errors import InputError
@@ -14,10 +13,9 @@ from simulator.rules.options import Rules
 from simulator.running.runner import Job, Runner
 from simulator.running.tables import Player, TableSetup
 from strategies.specs import with_unique_names
+from strategies.tuning.optimiser import Optimiser, Point
 from strategies.tuning.parameters import TunableParameter, tunable_parameters
 from strategies.weighted.strategy import WeightedStrategy
-
-Point = NDArray[np.float64]  # A position for each tunable parameter.
 
 FIRST_STEP = 0.5  # Of each number's own scale.
 SELF_PLAY_EVERY = 10  # Generations between the earlier versions that join the opponents.
@@ -93,25 +91,36 @@ class Tuning:
     def search(self, runner: Runner, history: list[Generation], label: str) -> Player:
         """Run the search, adding each generation to `history`, and return the best player found.
 
-        `history` is saved with the study. A resumed search is told its earlier results again.
+        `history` is saved with the study, and so is the optimiser until the search ends.
         """
-        from cmaes import CMA
+        notes, key = runner.study.notes, f"optimiser {self.name}"
+        if not history or "found" not in history[-1]:
+            games = (self.generations - len(history)) * self.population * self.games
+            with runner.stage(label, games):
+                found = self.optimise(runner, history, key)
+            history[-1]["found"] = found.tolist()
+        notes.pop(key, None)
+        return self.player_at(np.array(history[-1]["found"]))
 
-        origin = np.zeros(max(2, len(self.tunable)))  # CMA-ES needs two; a spare does no harm.
+    def optimise(self, runner: Runner, history: list[Generation], key: str) -> Point:
+        """Play the generations that are left, keeping the optimiser in the notes under `key`.
+
+        dossim 0.1 saved no optimiser, so its searches are sampled again and told their results.
+        """
         seed = derived_seed(self.seed, "search") % 2**32
-        search = CMA(origin, self.first_step, population_size=self.population, seed=seed)
-        means: list[Point] = []
-        with runner.stage(label, (self.generations - len(history)) * self.population * self.games):
-            for generation in range(self.generations):
-                points = [search.ask() for _ in range(self.population)]
-                if generation == len(history):
-                    history.append(self.evaluate(runner, generation, points, self.rivals(means)))
-                runner.forget(Training, partial(self.is_spent, generation))
-                scored = zip(points, history[generation]["fitness"], strict=True)
-                search.tell([(point, self.loss(point, score)) for point, score in scored])
-                means.append(search.mean.copy())
+        optimiser = Optimiser(len(self.tunable), self.first_step, self.population, seed)
+        if saved := runner.study.notes.get(key):
+            optimiser.restore(saved)
+        for generation in range(len(optimiser.means), self.generations):
+            points, runner.study.notes[key] = optimiser.sample()
+            if generation == len(history):
+                rivals = self.rivals(optimiser.means)
+                history.append(self.evaluate(runner, generation, points, rivals))
+            runner.forget(Training, partial(self.is_spent, generation))
+            scored = zip(points, history[generation]["fitness"], strict=True)
+            optimiser.tell([(point, self.loss(point, score)) for point, score in scored])
         # Each mean is off by its generation's luck, which the average of the last third evens out.
-        return self.player_at(np.mean(means[2 * len(means) // 3 :], axis=0))
+        return np.asarray(np.mean(optimiser.means[2 * len(optimiser.means) // 3 :], axis=0))
 
     def is_spent(self, generation: int, tags: Training) -> bool:
         """Say whether a training table is of no more use once a generation is in the history."""

@@ -21,6 +21,7 @@ from reports.studies.tune.saved import (
 from simulator.config.toml_files import read_file
 from simulator.config.values import Name, read_value
 from simulator.errors import InputError
+from simulator.results.outside_files import partial_of
 from simulator.results.writing import write_whole
 from simulator.rules.options import TABLE_SIZE
 from simulator.running.runner import Runner
@@ -69,12 +70,12 @@ def plan(
         tuned = named(tuning.search(runner, notes["history"], "Tuning"), before, path, arguments)
         text = saved_text(tuned, source_from(path, before.spec, roster.base))
         notes["tuned"] = tuned_note(tuning, tuned, text)
-        if path:
-            command = runner.study.output["command"]
-            write_whole(path, f"# {command}\n{text}".encode(errors="replace"))
         tables = strength_tables(tuning, before, tuned) + tip_tables(tuning, tuned)
         tables += start_tables(tuning, before)
         stopping.play(runner, tables, "Measuring on fresh deals")
+        if path:  # Not yet under its own name: resuming may need the player's file that is there.
+            content = f"# {runner.study.output['command']}\n{text}".encode(errors="replace")
+            write_whole(partial_of(path, runner.study), content)
 
     setups = [table for _, table in strength_tables(tuning, before, tuning.start)]
     typed = {"save": arguments.save or "tuned.toml"}  # Only the command insists on a file.

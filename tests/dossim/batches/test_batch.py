@@ -106,6 +106,74 @@ def test_folders_have_names_that_any_file_system_can_hold():
     assert slug("дом").isascii() and slug("дом") != slug("стол")
 
 
+HAND_SIZES = {"Hand size +1": 8, "Hand size -1": 6, "hand size 1": 1}
+
+
+def folders_after_batch(*names, sizes=HAND_SIZES):
+    """Run a batch of these studies. Return each one's folder, and the time of its result."""
+    studies = [f'[[study]]\nname = "{name}"\nset.hand_size = {sizes[name]}\n' for name in names]
+    results = dossim.batch(write("kind = run\ngames = 4\n" + "".join(studies)), report=False)
+    assert [results[name].rules.hand_size for name in names] == [sizes[name] for name in names]
+    folders = {name: Path(results[name].to_dict()["output"]["directory"]) for name in names}
+    return {
+        name: (at.name, (at / "result.json").stat().st_mtime_ns) for name, at in folders.items()
+    }
+
+
+@pytest.mark.slow
+def test_names_that_differ_keep_separate_folders_as_studies_are_added_and_moved():
+    plus, minus, one = HAND_SIZES
+    first = folders_after_batch(plus, minus)
+    second = folders_after_batch(one, minus, plus)
+    assert first.items() < second.items()
+    assert len({folder for folder, _ in second.values()}) == 3
+    assert folders_after_batch(minus) == {minus: first[minus]}
+    assert folders_after_batch(plus, one, minus) == second
+
+
+@pytest.mark.parametrize("noted_its_name", [True, False])
+def test_a_study_keeps_its_folder_when_one_of_a_like_name_is_put_first(noted_its_name):
+    plus, minus, _ = HAND_SIZES
+    folders_after_batch(plus)
+    if not noted_its_name:  # As the first release saved it.
+        path = OUT / "hand-size-1/result.json"
+        path.write_text(path.read_text().replace(f'"batch_name": "{plus}", ', ""))
+        assert "batch_name" not in path.read_text()
+    alone = folders_after_batch(plus)
+    assert alone[plus][0] == "hand-size-1"
+    both = folders_after_batch(minus, plus)
+    assert both[plus] == alone[plus]
+    edited = folders_after_batch(minus, plus, sizes=HAND_SIZES | {plus: 9})
+    assert (edited[plus][0], edited[minus]) == ("hand-size-1", both[minus])
+
+
+@pytest.mark.parametrize(
+    "name", ["games.csv", "dossim-results/night/run-greedy-random/tables/seats.csv"]
+)
+def test_an_edited_file_stops_only_the_study_that_would_replace_it(name, caplog):
+    edited = write(TWO_STUDIES).parent / name
+    played_by_batch(caplog)
+    edited.write_text("mine")
+    assert played_by_batch(caplog) == []
+    FILE.with_name("house.toml").write_text("hand_size = 6")
+    with pytest.raises(dossim.InputError, match=rf"line 4: .*{edited.name} has been .*--overwrite"):
+        dossim.batch(FILE, report=False)
+    assert edited.read_text() == "mine"
+    dossim.batch(FILE, report=False, overwrite=True)
+    assert edited.read_text() != "mine"
+
+
+def test_a_file_made_while_an_earlier_study_plays_fails_only_its_own_study():
+    rows = write(TWO_STUDIES + 'save_games = "later.csv"').with_name("later.csv")
+    with (
+        commands.before_chunk(1, lambda: rows.write_text("mine")),
+        pytest.raises(dossim.InputError, match=r"(?s)1 of the 2 .*later\.csv already exists"),
+    ):
+        dossim.batch(FILE, report=False)
+    assert rows.read_text() == "mine"
+    assert dossim.load(OUT / "run-greedy-random").complete
+
+
 KINDS = """
 [[study]]
 kind = run
@@ -159,7 +227,11 @@ def test_a_study_overrides_the_defaults_and_adds_to_their_set():
         ("kind = run\nworkers = 2", "line 12: .* workers belongs to the command"),
         ("kind = compare", "line 10: This study needs a line that begins variants ="),
         ("kind = run\nsave_games = games.csv", "line 10: An earlier study also writes"),
-        ("kind = run\nname = Run: greedy, random", "line 10: An earlier study also writes"),
+        ("kind = run\nname = run greedy random", "line 10: An earlier study also writes"),
+        (
+            "kind = run\nsave_games = dossim-results/night/run-greedy-random/tables/seats.csv",
+            "line 10: Cannot save .* is one of the files of the results",
+        ),
         ("kind = run\nplayers = [bad.py, greedy]", r"(?s)line 10: .*cannot be compiled"),
     ],
 )

@@ -1,15 +1,22 @@
 """A real Dask cluster, on loopback only, whose workers start in a folder of their own."""
 
 import json
+import os
+import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack, contextmanager
+import time
+from contextlib import contextmanager
+from functools import partial
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
 import dossim
 from simulator.running import cluster
+from simulator.running.runner import PATIENCE
 from tests import commands
 from tests.commands import SHORT, STUDIES, before_chunk, essence, invoke
 
@@ -40,16 +47,72 @@ def worker(folder, address):
     return dask(folder, "worker", address, "--no-nanny", "--nthreads", "1")
 
 
-@pytest.fixture(scope="module")
-def client(tmp_path_factory):
-    folder, port = tmp_path_factory.mktemp("cluster"), unused_port()
+@contextmanager
+def running_cluster(folder):
+    port = unused_port()
     address = f"tcp://127.0.0.1:{port}"
-    with ExitStack() as stack:
-        stack.enter_context(dask(folder, "scheduler", "--port", str(port)))
-        stack.enter_context(worker(folder, address))
-        client = stack.enter_context(distributed.Client(address, timeout=60, set_as_default=False))
+    with (
+        dask(folder, "scheduler", "--port", str(port)) as scheduler,
+        worker(folder, address) as first_worker,
+        distributed.Client(address, timeout=60, set_as_default=False) as client,
+    ):
         client.wait_for_workers(1, timeout=60)
-        yield client
+        yield SimpleNamespace(scheduler=scheduler, worker=first_worker, client=client)
+
+
+@pytest.fixture(scope="module")
+def machines(tmp_path_factory):
+    with running_cluster(tmp_path_factory.mktemp("cluster")) as machines:
+        yield machines
+
+
+@pytest.fixture
+def client(machines):
+    return machines.client
+
+
+@pytest.fixture
+def impatient(client, monkeypatch):
+    """Shorten the time limits, once the worker has compiled what the study needs."""
+    dossim.run(**RUN | {"games": 2}, scheduler=client)
+    monkeypatch.setattr(cluster, "SILENCE_SECONDS", 3)
+    monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 1)
+    monkeypatch.setattr(cluster, "COUNT_EVERY_SECONDS", 0.2)
+
+
+@contextmanager
+def freezing(process):
+    """Yield a function that freezes a process until the block ends."""
+    if os.name == "nt":
+        pytest.skip("Windows has no such signals.")
+    try:
+        yield partial(process.send_signal, signal.SIGSTOP)
+    finally:
+        process.send_signal(signal.SIGCONT)
+
+
+def assert_stops_resumably(message, scheduler):
+    with pytest.raises(dossim.DossimError, match=message) as stop:
+        dossim.run(**RUN, scheduler=scheduler, out="out")
+    assert stop.value.__notes__[0].endswith("resume out")
+    assert 0 < dossim.load("out").to_dict()["games"] < RUN["games"]
+    resumed = dossim.resume("out", report=False).to_dict()
+    assert essence(resumed) == essence(dossim.run(**RUN).to_dict())
+
+
+@contextmanager
+def before_fetch(number, action):
+    """Do something once a chunk has been played, just before its result is asked for."""
+    fetch, fetches = distributed.Future.result, count()
+
+    def fetch_after_action(future):
+        if next(fetches) == number:
+            action()
+        return fetch(future)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(distributed.Future, "result", fetch_after_action)
+        yield
 
 
 @pytest.mark.parametrize("kind", STUDIES)
@@ -88,6 +151,71 @@ def test_workers_check_the_engine_version(client, monkeypatch):
     monkeypatch.setattr(cluster, "ENGINE", 999)
     with pytest.raises(dossim.InputError, match=r"engine 999.*same version on every machine"):
         dossim.run(**RUN, scheduler=client)
+
+
+def test_a_worker_on_another_python_is_named_before_it_unpickles_anything(client, monkeypatch):
+    monkeypatch.setattr(cluster, "PYTHON", "3.99")
+    monkeypatch.setattr(distributed.protocol.pickle, "dumps", unreadable_if_ours)
+    message = r"^The worker at tcp://127.0.0.1:\d+ runs Python 3\.\d+, and this is Python 3\.99"
+    with pytest.raises(dossim.InputError, match=message):
+        dossim.run(**RUN, scheduler=client)
+
+
+def unreadable_if_ours(value, dumps=distributed.protocol.pickle.dumps, **how):
+    return b"another Python's code" if isinstance(value, partial) else dumps(value, **how)
+
+
+@pytest.mark.parametrize("moment", [before_chunk, before_fetch])
+def test_a_frozen_scheduler_ends_the_study(moment, machines, impatient):
+    with freezing(machines.scheduler) as freeze, moment(3, freeze):
+        assert_stops_resumably("scheduler has not answered", machines.client.scheduler.address)
+
+
+def test_a_scheduler_that_is_frozen_from_the_start_is_refused(machines, impatient):
+    with freezing(machines.scheduler) as freeze:
+        freeze()
+        with pytest.raises(dossim.InputError, match="No Dask scheduler answers"):
+            dossim.run(**RUN, scheduler=machines.client.scheduler.address)
+        with pytest.raises(dossim.DossimError, match="scheduler has not answered"):
+            dossim.run(**RUN, scheduler=machines.client)
+
+
+@pytest.mark.parametrize("moment", [before_chunk, before_fetch])
+def test_a_study_ends_if_its_only_worker_freezes(moment, machines, impatient):
+    with freezing(machines.worker) as freeze, moment(3, freeze):
+        assert_stops_resumably(
+            r"Every worker .* frozen .*tcp://", machines.client.scheduler.address
+        )
+
+
+def test_a_frozen_worker_s_chunks_go_to_another(client, impatient, tmp_path, caplog):
+    with worker(tmp_path, client.scheduler.address) as doomed, freezing(doomed) as freeze:
+        client.wait_for_workers(2, timeout=60)
+        freeze()
+        there = dossim.run(**RUN, scheduler=client).to_dict()
+    assert "has stopped working" in caplog.text
+    assert essence(there) == essence(dossim.run(**RUN).to_dict())
+
+
+def test_a_result_that_never_arrives_ends_the_study(machines, impatient, monkeypatch):
+    monkeypatch.setattr(cluster, "SILENCE_SECONDS", 60)
+    monkeypatch.setattr(cluster, "FETCH_SECONDS", 2)
+    with freezing(machines.worker) as freeze, before_fetch(3, freeze):
+        assert_stops_resumably("result has not arrived", machines.client.scheduler.address)
+
+
+def test_the_last_worker_dying_during_a_fetch_ends_the_study(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 1)
+    with running_cluster(tmp_path) as machines, before_fetch(3, machines.worker.kill):
+        assert_stops_resumably("has no workers", machines.client.scheduler.address)
+
+
+def test_a_slow_chunk_is_waited_for(client, impatient, monkeypatch):
+    monkeypatch.setattr(cluster, "FETCH_SECONDS", 2)
+    task = cluster.Cluster(client).submit(lambda: time.sleep(6) or "played")
+    while not task.is_done(PATIENCE):
+        pass
+    assert task.result() == "played"
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(monkeypatch, tmp_path):
