@@ -65,7 +65,7 @@ def execute(planned: PlannedStudy, options: RunOptions) -> Result:
 def finish_files(study: SavedStudy, files: Mapping[Path, OutsideFile]) -> None:
     """Give a finished study's games and strategy their own names, if they do not have them yet."""
     for key in FILE_KEYS:
-        path = Path(study.output.get(key, ""))
+        path = Path(str(study.output.get(key, "")))
         if path not in files or not os.path.isfile(partial := partial_of(path, study)):
             continue
         if key == "saved":
@@ -99,8 +99,8 @@ def starting_point(
         if not games.holds(earlier):
             logging.getLogger("dossim").info("Starting again, to save a row for every game.")
             return new
-    for key in FILE_KEYS:
-        earlier.output.pop(key, None)
+    earlier.output.pop("save_games", None)
+    earlier.output.pop("saved", None)
     earlier.timing["resumed"] = True
     # What it has played is the earlier copy's. How it is described is this version's.
     return replace(

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from simulator.errors import InputError
 from simulator.results.manifests import (
+    MOVE,
+    MOVE_OR_OVERWRITE,
     PLAIN_NAME,
     InTheWayError,
     Manifest,
@@ -163,10 +165,10 @@ class Folder:
         if edited := self.edited(names):
             raise InTheWayError(self.edit_in_the_way(edited))
 
-    def check_not_foreign(self, names: set[str]) -> None:
+    def check_not_foreign(self, names: set[str], remedy: str = MOVE) -> None:
         if foreign := sorted(filter(self.has, names - self.ours())):
             raise InTheWayError(
-                f"{self.path / foreign[0]} was not written by dossim, and it is in the way."
+                f"{self.path / foreign[0]} was not written by dossim, and it is in the way.", remedy
             )
 
     def check_subfolders(self, names: list[str]) -> None:
@@ -180,8 +182,7 @@ class Folder:
     def check_edits(self, overwrite: bool) -> None:
         """Refuse a new result if it would replace a file that has been edited."""
         if not overwrite and (edited := self.edited(self.drawn())):
-            remedy = "Move or rename it, or add --overwrite to replace it."
-            raise InTheWayError(self.edit_in_the_way(edited), remedy)
+            raise InTheWayError(self.edit_in_the_way(edited), MOVE_OR_OVERWRITE)
 
     def give_up_edits(self) -> None:
         """Let the edited files be replaced as they now are, which is what --overwrite allows."""
@@ -215,7 +216,7 @@ class Folder:
         `is_same` says whether a saved study is that study.
         """
         names = {RESULT, CHECKPOINT, REPORT} if self.ours() else self.files_like_ours()
-        self.check_not_foreign(names)
+        self.check_not_foreign(names, "Move it, or choose another --out.")
         try:
             earlier = self.latest_study()
         except InputError as error:

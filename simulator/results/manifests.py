@@ -17,11 +17,14 @@ Manifest = dict[str, set[str]]  # Digests, by a name inside the folder or by a f
 # The manifest says what may be deleted, so a tampered one must not reach outside the folder.
 PLAIN_NAME = re.compile(r"(?:tables/|charts/)?[\w-]+\.(?:json|html|csv|png)")
 
+MOVE = "Move or rename it, and try again."
+MOVE_OR_OVERWRITE = "Move or rename it, or add --overwrite to replace it."
+
 
 class InTheWayError(InputError):
     """A file that dossim would write holds something of the user's."""
 
-    def __init__(self, cause: str, remedy: str = "Move or rename it, and try again.") -> None:
+    def __init__(self, cause: str, remedy: str = MOVE) -> None:
         super().__init__(f"{cause} {remedy}")
         self.cause = cause
 

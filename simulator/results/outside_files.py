@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Final
 
 from simulator.results.folders import Folder
-from simulator.results.manifests import InTheWayError, digests_at
+from simulator.results.manifests import MOVE_OR_OVERWRITE, InTheWayError, digests_at
 from simulator.results.saved_study import SavedStudy
-from simulator.results.writing import FileInUseError, check_writable, move
+from simulator.results.writing import FileInUseError, canonical, check_writable, move
 
 DIGEST_LENGTH = 8
 FILE_KEYS: Final = ("saved", "save_games")  # The keys of a study's `output` that name such files.
@@ -24,7 +24,8 @@ def partial_of(path: Path, study: SavedStudy) -> Path:
 
 
 def is_saved_by(study: SavedStudy | None, path: Path) -> bool:
-    return study is not None and str(path) in map(study.output.get, FILE_KEYS)
+    saved = [study.output[key] for key in FILE_KEYS if key in study.output] if study else []
+    return canonical(path) in map(canonical, saved)
 
 
 class OutsideFile:
@@ -32,6 +33,7 @@ class OutsideFile:
 
     def __init__(self, path: Path, folder: Folder | None, earlier: SavedStudy | None) -> None:
         """`earlier` is the study that the folder holds, if it is the caller's to replace."""
+        check_writable(path, overwrite=True)
         self.path, self.folder = path, folder
         self.is_named_already = is_saved_by(earlier, path)
         self.replaceable = folder.manifest().get(self.uri, set()) if folder else set()
@@ -43,18 +45,20 @@ class OutsideFile:
         return (Path(os.path.realpath(self.path.parent)) / self.path.name).as_uri()
 
     def check(self, overwrite: bool) -> None:
-        """Refuse, before any game is played, a file that could not or should not be written."""
-        check_writable(self.path, overwrite=True)
+        """Refuse, before any game is played, a file that is not ours to replace."""
         if overwrite or not self.is_in_the_way(self.replaceable):
             return
         if self.replaceable or self.is_named_already:
-            raise InTheWayError(self.cause, "Move or rename it, or add --overwrite to replace it.")
-        cause = f"{self.path} already exists."
-        raise InTheWayError(cause, "Choose another name, or add --overwrite.")
+            raise InTheWayError(self.cause, MOVE_OR_OVERWRITE)
+        raise InTheWayError(
+            f"{self.path} already exists.", "Choose another name, or add --overwrite."
+        )
 
     @property
     def cause(self) -> str:
-        return f"{self.path} has been made or changed outside dossim, and it is in the way."
+        if self.replaceable:
+            return f"{self.path} has been changed outside dossim, and it is in the way."
+        return f"{self.path} may hold work of yours, and it is in the way."
 
     def is_in_the_way(self, replaceable: set[str]) -> bool:
         return os.path.lexists(self.path) and not digests_at(self.path) & replaceable

@@ -86,7 +86,7 @@ def write_whole(path: Path, content: bytes) -> None:
 
 def canonical(path: str | os.PathLike[str]) -> Path:
     """Spell a path so that two names of one file are equal. Windows and macOS ignore case."""
-    real = os.path.realpath(path)
+    real = os.path.realpath(path) if is_possible(Path(path)) else os.fspath(path)
     return Path(real.casefold() if sys.platform in ("win32", "darwin") else real)
 
 

@@ -163,6 +163,13 @@ def test_an_edited_file_stops_only_the_study_that_would_replace_it(name, caplog)
     assert edited.read_text() != "mine"
 
 
+def test_a_study_that_saves_its_games_is_skipped_however_the_batch_file_is_named():
+    dossim.batch(write(TWO_STUDIES), report=False)
+    before = files_in(FILE.parent)
+    dossim.batch(FILE.parent / ".." / FILE, report=False)
+    assert files_in(FILE.parent) == before
+
+
 def test_a_file_made_while_an_earlier_study_plays_fails_only_its_own_study():
     rows = write(TWO_STUDIES + 'save_games = "later.csv"').with_name("later.csv")
     with (

@@ -52,7 +52,7 @@ def test_repeating_a_study_replaces_its_file_only_until_that_is_edited(study, fi
     ours = file.read_bytes()
     study()
     file.write_bytes(MINE)
-    with pytest.raises(dossim.InputError, match=f"{file} has been made or changed.*--overwrite"):
+    with pytest.raises(dossim.InputError, match=f"{file} has been changed.*--overwrite"):
         study()
     assert dossim.resume("out", report=False).complete
     assert file.read_bytes() == MINE
@@ -202,6 +202,13 @@ def test_so_is_a_users_file_where_a_table_would_go(name):
     Path("out", name).write_bytes(MINE)
     with before_chunk(0, refuse_to_play), pytest.raises(dossim.InputError, match="not written by"):
         dossim.tournament(**RUN, overwrite=True)
+
+
+@pytest.mark.parametrize("name", ["a\0.csv", "\ud800.csv", "a" * 300 + ".csv"], ids=range(3))
+def test_an_impossible_name_is_refused(name):
+    dossim.run(**RUN, save_games="rows.csv")
+    with pytest.raises(dossim.InputError, match="cannot be the name of a file"):
+        dossim.run(**RUN, save_games=name)
 
 
 def test_games_may_be_saved_among_the_tables_under_a_name_of_their_own():

@@ -1,6 +1,9 @@
 """A search keeps each score with its own candidate, wherever it is resumed."""
 
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +14,7 @@ import dossim
 from dossim.studies.compare import planner as compare
 from strategies.tuning.optimiser import Optimiser
 from strategies.tuning.search import Tuning
-from tests.commands import SHORT, STUDIES, essence, interrupt, saved
+from tests.commands import SHORT, STUDIES, essence, finished, interrupt, saved, start
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
@@ -68,6 +71,26 @@ def test_the_last_generation_gives_the_same_strategy_on_another_processor(monkey
     assert not dossim.tune(**TUNE).weights.equals(unbroken)
     assert dossim.resume("out", report=False).weights.equals(unbroken)
     assert set(saved("out")["evidence"]["notes"]) == {"history", "tuned"}
+
+
+SAMPLE = """
+from strategies.tuning.optimiser import Optimiser
+optimiser = Optimiser(53, 0.5, 48, 1)
+optimiser.tell([(point, point.sum()) for point in optimiser.sample()[0]])
+print(optimiser.sample()[0][0].round(3))
+"""
+
+
+@pytest.mark.slow
+def test_so_it_does_with_the_linear_algebra_of_an_older_processor(monkeypatch):
+    older, command = {"OPENBLAS_CORETYPE": "Nehalem"}, [sys.executable, "-c", SAMPLE]
+    if subprocess.check_output(command) == subprocess.check_output(command, env=os.environ | older):
+        pytest.skip("Here OPENBLAS_CORETYPE does not change what is sampled.")
+    options = TUNE | {"player": None, "generations": 2, "games": 2}
+    unbroken = dossim.tune(**options).weights
+    interrupt_in_generation(1, dossim.tune, options, monkeypatch)
+    assert finished(start("resume", "out", "--no-report", "--workers", "1", env=older))[0] == 0
+    assert dossim.load("out").weights.equals(unbroken)
 
 
 @pytest.mark.slow
