@@ -7,6 +7,7 @@ that version, and must never change.
 from dataclasses import dataclass, fields
 
 from simulator.digests import digest
+from strategies.python.strategy import PythonStrategy
 from strategies.sources import Source
 from strategies.weighted.expressions import Step
 from strategies.weighted.strategy import WeightedStrategy
@@ -56,6 +57,8 @@ def former_fingerprints(source: Source) -> list[str]:
         defaults = [strategy.weights.get(word, 0.0) for word in (*PLAIN_MOVE_WORDS, *FAMILY_SLOTS)]
         defaults += [clause.add for clause in strategy.clauses if not isinstance(clause.add, str)]
     else:
+        if isinstance(strategy, PythonStrategy) and own not in BUILT_IN_PARAMETERS:
+            own = strategy.bytecode_digest
         names = BUILT_IN_PARAMETERS.get(own, tuple(strategy.parameters))
         if not source.overrides.keys() <= set(names):
             return []

@@ -123,6 +123,7 @@ class Game:
         )
         self.at += 1
         self.seen[fields.get("why", event)] += 1
+        self.past.append((self.turn, ours))
 
     def check(self):
         rules, starter, champion = self.rules, 0, None
@@ -154,7 +155,7 @@ class Game:
 
     def play_round(self, starter):
         self.deal(starter)
-        self.seat, self.turn = starter, 0
+        self.seat = starter
         while self.turn < self.rules["turn_limit"]:
             self.turn += 1
             self.play_turn()
@@ -171,7 +172,7 @@ class Game:
         return None
 
     def deal(self, starter):
-        dealt = self.events[self.at]
+        dealt, self.turn, self.past = self.events[self.at], 0, []
         self.pile, self.discards = list(self.deck.elements()), []
         self.hands = [
             [self.off_pile(card) for card in hand[: player.cards or self.rules["hand_size"]]]

@@ -120,10 +120,13 @@ def move_words(game, move):
 
 def view_words(game):
     others = game.seats_after(game.seat)[:-1]
+    places = {"held": game.hand, "row": game.row, "discarded": game.discards}
     return SimpleNamespace(
         cards_held=len(game.hand),
         points_held=points(game.hand, game.rules),
         cards_in_row=len(game.row),
+        cards_in_pile=len(game.pile),
+        lays_owed=game.lays,
         fewest_cards=min(len(game.hands[seat]) for seat in others),
         next_cards=len(game.hands[others[0]]),
         score=game.scores[game.seat],
@@ -135,7 +138,32 @@ def view_words(game):
         hand=described(game.hand, game.rules),
         row=described(game.row, game.rules),
         discards=described(game.discards, game.rules),
+        hand_sizes=[len(game.hands[seat]) for seat in (game.seat, *others)],
+        history=[seen for turn, event in game.past for seen in seen_of(game, turn, event)],
+        **{
+            f"{family}_{name}": list(map(rank, cards)).count(name)
+            for family, cards in places.items()
+            for name in RANKS
+        },
     )
+
+
+def seen_of(game, turn, event):
+    """What the player whose turn it is saw of an event."""
+    kind, cards = event["event"], event.get("cards", [event["card"]] if "card" in event else [])
+    if kind == "deal":
+        return [seen_of(game, 0, {"event": "refill", "card": card})[0] for card in event["row"]]
+    if kind == "draw":
+        kind, cards = "draw" if event["why"] == "turn" else "penalty", []
+    seen = SimpleNamespace(
+        kind=kind,
+        player=(event["seat"] - game.seat) % len(game.players) if "seat" in event else -1,
+        turn=turn,
+        cards=described(cards, game.rules),
+        centre=SimpleNamespace(points=points([event["on"]] if "on" in event else [], game.rules)),
+        colour_bonus=event.get("bonus", False),
+    )
+    return [] if kind == "end_turn" else [seen]
 
 
 def described(cards, rules):

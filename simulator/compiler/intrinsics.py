@@ -1,18 +1,20 @@
 """The few operations that Python cannot express, written as LLVM instructions.
 
-They work in compiled code only. For each, a function takes the numba types of the arguments and
+Most work in compiled code only. For each, a function takes the numba types of the arguments and
 returns a signature and an emitter; the line after it gives the intrinsic's name and Python type.
 """
 
+import ctypes
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+import numpy as np
 from llvmlite.ir import IntType, IRBuilder, PointerType, Value
 from numba import types
 from numba.core import cgutils
 from numba.core.base import BaseContext
 from numba.core.typing import Context, Signature
-from numba.extending import intrinsic
+from numba.extending import intrinsic, lower_builtin, type_callable
 
 from simulator.compiler.jit import numba_type
 from simulator.compiler.records import Record
@@ -150,4 +152,20 @@ def view_as(record_type: type[SomeRecord]) -> Callable[[Record], SomeRecord]:
         return target(memory), emit
 
     view: Callable[[Record], SomeRecord] = intrinsic(lower_view)
+    return view
+
+
+def view_at(record_type: type[SomeRecord]) -> Callable[[int], SomeRecord]:
+    """Make a function, for Python and compiled code alike, that views the record at an address."""
+    target = numba_type(record_type)
+
+    def view(address: int) -> SomeRecord:
+        memory = (ctypes.c_char * target.size).from_address(address)
+        return record_type(np.frombuffer(memory, record_type.dtype)[0])
+
+    def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
+        return builder.inttoptr(values[0], context.get_value_type(target))
+
+    type_callable(view)(lambda typer: lambda address: target)
+    lower_builtin(view, types.int64)(emit)
     return view

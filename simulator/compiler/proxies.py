@@ -89,3 +89,17 @@ class ProxyType(Generic[Target]):
             type(self.numba_type), name, jit_options=KERNEL_OPTIONS, inline=inline
         )
         declare(implement)
+
+
+def compile_property(owner: type, name: str) -> None:
+    """Let compiled code read a property of one class of named tuple."""
+    getter = renamed(getattr(owner, name).fget, f"{owner.__name__}_{name}")
+
+    def implement(value: types.BaseNamedTuple) -> Callable[..., object] | None:
+        # numba asks this of every named tuple, even one that has a field of the same name.
+        if name in value.fields:
+            place = value.fields.index(name)
+            return lambda value: value[place]
+        return getter if value.instance_class is owner else None
+
+    overload_attribute(types.BaseNamedTuple, name, strict=False)(implement)

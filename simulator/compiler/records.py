@@ -66,6 +66,11 @@ class Record:
         for name, hint in hints.items():
             setattr(cls, name, property(partial(read, name, hint), partial(write, name)))
 
+    @property
+    def address(self) -> int:
+        """Where the record lies in memory, for `view_at`."""
+        return int(np.frombuffer(self.raw.data, np.uint8).ctypes.data)
+
     @classmethod
     def zeroed(cls) -> Self:
         """Allocate a record with every field zero."""

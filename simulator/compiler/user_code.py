@@ -12,18 +12,19 @@ from numba.core.rewrites import Rewrite, register_rewrite
 
 from simulator.compiler.jit import numba_type
 from simulator.compiler.proxies import ProxyType, Target
+from simulator.compiler.runaways import GUARD, Guard, GuardingCompiler
 
 TypingError: type[Exception] = numba.TypingError
 
 # A bad index or a division by zero raises, as it does in Python.
 USER_OPTIONS = {"boundscheck": True, "error_model": "python", "no_cfunc_wrapper": True}
-USER_CODE_MARK = "__dossim_user_code__"
 
 
-def compile_lazily(function: FunctionType, inline: bool) -> Callable[..., object]:
+def compile_lazily(function: FunctionType, guard: Guard, inline: bool) -> Callable[..., object]:
     """Prepare a copy of a user's function for compiled code to call. Its globals are changed."""
-    function.__globals__[USER_CODE_MARK] = True
-    dispatcher: Callable[..., object] = numba.njit(forceinline=inline, **USER_OPTIONS)(function)
+    function.__globals__[GUARD] = guard
+    compiler = numba.njit(forceinline=inline, pipeline_class=GuardingCompiler, **USER_OPTIONS)
+    dispatcher: Callable[..., object] = compiler(function)
     return dispatcher
 
 
@@ -47,7 +48,7 @@ class PowersAsFloats(Rewrite):
     """
 
     def match(self, code: ir.FunctionIR, block: ir.Block, typemap: None, calltypes: None) -> bool:
-        if USER_CODE_MARK not in code.func_id.func.__globals__:
+        if GUARD not in code.func_id.func.__globals__:
             return False
         self.block = block
         self.powers = [

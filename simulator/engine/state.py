@@ -20,7 +20,7 @@ ColourSet = int  # A mask with bit `colour` set for each colour.
 Move = int  # A centre card and the cards played on it: see moves.py.
 Seat = int  # From 0, in the order of play.
 Key = np.uint64  # The state of a random number generator: see rng.py.
-Address = int  # Of a compiled policy.
+Address = int  # Of a compiled policy, or of a record.
 
 NOBODY = -1  # In place of a seat.
 ALL_COLOURS, NO_COLOUR = 0b01111, 0b10000  # The second is the colour set of NO_CARD.
@@ -32,6 +32,7 @@ MAX_DECK = len(
 MAX_MOVES = CARD_CODES * (CARD_CODES + CARD_CODES * CARD_CODES // 2)
 POLICY_MEMORY_BYTES = 20_000
 LOG_WINDOW = 2**16
+HISTORY_LENGTH = 2**13
 
 BySeat = Annotated[Array[int], Shape(MAX_PLAYERS)]
 Stack = Annotated[Array[UInt8], Shape(MAX_DECK)]  # of cards
@@ -152,6 +153,8 @@ class PlayerState(Record):
     played: Annotated[Array[int], Shape(CARD_CODES)]  # Times that each card was played in a match.
     clauses: ClauseCounts  # Over the whole chunk.
     memory: PolicyMemory
+    reads_history: bool
+    history: Address  # Of the table's History, which is too large to be copied with a position.
 
 
 class LegalMoves(Record):
@@ -190,13 +193,26 @@ class LogEntry(Record):
     value: Int32
 
 
+class History(Record):
+    """The events of this round that everyone saw: see recording/events.py.
+
+    Event number N is at place N % HISTORY_LENGTH, so a very long round loses its oldest.
+    """
+
+    count: int
+    kinds: Annotated[Array[UInt8], Shape(HISTORY_LENGTH)]
+    seats: Annotated[Array[UInt8], Shape(HISTORY_LENGTH)]
+    values: Annotated[Array[Int32], Shape(HISTORY_LENGTH)]
+    turns: Annotated[Array[Int32], Shape(HISTORY_LENGTH)]
+
+
 class GameState(Record):
     """Everything about one table, hidden cards included. No strategy is given it."""
 
     shuffle_rng: Key
     in_pile: UInt32
     bucket: UInt32  # Where this deal is counted.
-    logging: bool
+    logging: bool  # For a replay, or for a strategy that reads the history.
     logged: int  # Events so far. It starts below zero to skip those before the log's window.
     rounds: int  # Played so far in this game.
     statistics: GameStatistics
@@ -213,3 +229,4 @@ class GameState(Record):
     # The same rules with no colour bonus, as a colour-blind player sees them. Set only if needed.
     colourless_rules: RuleValues
     colourless_lookups: Lookups
+    history: History

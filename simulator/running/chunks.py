@@ -48,6 +48,8 @@ def new_game(table: TableSetup) -> GameState:
         for name, value in vars(traits).items():
             state.raw[name] = value
         player.strategy.install(state, player.parameters)
+        state.history = game.history.address
+        game.logging |= state.reads_history
     return game
 
 

@@ -5,8 +5,8 @@ from simulator.compiler.jit import kernel, kernel_from
 from strategies.features.vocabulary import FAMILIES, WORDS, Candidate, laid, matched, played
 
 # A family has a slot for every rank, "no card" included, so that its weight is one look-up.
-PLAYED, LAID, MATCHED = (RANKS * place for place in range(len(FAMILIES)))
-FAMILY_SLOTS = dict(zip(FAMILIES, (PLAYED, LAID, MATCHED), strict=True))
+FAMILY_SLOTS = {family: RANKS * place for place, family in enumerate(FAMILIES)}
+PLAYED, LAID, MATCHED = (FAMILY_SLOTS[family] for family in (played, laid, matched))
 FIRST_PLAIN_SLOT = RANKS * len(FAMILIES)
 PLAIN_WORDS = {name: word.function for name, word in WORDS.items() if not word.rank}
 
@@ -23,11 +23,21 @@ plain_word_at = kernel_from(
 )
 
 
+family_word_at = kernel_from(
+    "family_word_at",
+    "at, slot",
+    [
+        *(
+            f"if slot < {first + RANKS}: return {family.__name__}(at, slot - {first})"
+            for family, first in FAMILY_SLOTS.items()
+        ),
+        "return 0",
+    ],
+    **{family.__name__: family for family in FAMILIES},
+)
+
+
 @kernel
 def word_at(at: Candidate, slot: int) -> float:
     """Work out the word that has this slot."""
-    if slot >= FIRST_PLAIN_SLOT:
-        return plain_word_at(at, slot)
-    if slot >= MATCHED:
-        return matched(at, slot - MATCHED)
-    return laid(at, slot - LAID) if slot >= LAID else played(at, slot - PLAYED)
+    return plain_word_at(at, slot) if slot >= FIRST_PLAIN_SLOT else family_word_at(at, slot)

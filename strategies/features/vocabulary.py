@@ -8,7 +8,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar
 
-from simulator.cards import NO_CARD, WILD_DOS, WILD_DOS_RANK, WILD_NUMBER_RANK, Rank, rank_of
+from simulator.cards import (
+    COLOUR_COUNT,
+    NO_CARD,
+    WILD_DOS,
+    WILD_DOS_RANK,
+    WILD_NUMBER_RANK,
+    Rank,
+    card_of,
+    rank_of,
+)
 from simulator.compiler.intrinsics import select, widen
 from simulator.compiler.jit import kernel
 from simulator.engine import scoring
@@ -18,6 +27,7 @@ from simulator.engine.rng import subkey, uniform
 from simulator.engine.seats import next_to_play
 from simulator.engine.state import (
     MAX_DECK,
+    Cards,
     LegalMoves,
     Lookups,
     Move,
@@ -168,8 +178,8 @@ def sets_up(at: Candidate) -> int:
 def narrows_hand(at: Candidate) -> float:
     """how far it lowers the share of the deck that your hand could match, leaving out pairs"""
     hand, coverage = at.me.hand, at.lookups.coverage
-    held, _ = left_after(hand, first_of(at.move), second_of(at.move))
-    return coverage[ranks_in(hand.held)] - coverage[ranks_in(held)]
+    kept, _ = left_after(hand, first_of(at.move), second_of(at.move))
+    return coverage[ranks_in(hand.held)] - coverage[ranks_in(kept)]
 
 
 @of_move
@@ -215,6 +225,22 @@ def points_held(at: Candidate) -> int:
 def cards_in_row(at: Candidate) -> int:
     """cards in the centre row"""
     return at.public.row.size
+
+
+@of_view
+def cards_in_pile(at: Candidate) -> int:
+    """cards left to draw before the discards are shuffled"""
+    public = at.public
+    left = at.lookups.deck_size - widen(public.discarded) - public.row.size - at.me.hand.size
+    for seat in range(public.players):
+        left -= select(seat == public.seat, 0, public.hand_sizes[seat])
+    return left
+
+
+@of_view
+def lays_owed(at: Candidate) -> int:
+    """cards that you have still to lay this turn, for the bonuses so far or after a draw"""
+    return at.public.lays
 
 
 @of_view
@@ -296,17 +322,46 @@ def matched(at: Candidate, rank: Rank) -> int:
     return int(rank_of(centre_of(at.move)) == rank)
 
 
+@kernel
+def count_of_rank(cards: Cards, rank: Rank) -> int:
+    count = 0
+    for colour in range(COLOUR_COUNT):
+        count += widen(cards.count[card_of(rank, colour)])
+    return count
+
+
+@kernel
+def held(at: Candidate, rank: Rank) -> int:
+    return count_of_rank(at.me.hand, rank)
+
+
+@kernel
+def row(at: Candidate, rank: Rank) -> int:
+    return count_of_rank(at.public.row, rank)
+
+
+@kernel
+def discarded(at: Candidate, rank: Rank) -> int:
+    count = 0
+    for place in range(at.public.discarded):
+        count += rank_of(widen(at.public.discards[place])) == rank
+    return count
+
+
 # A family is a word for each rank.
 RANK_NAMES = {number: str(number) for number in range(1, 11)}
 RANK_NAMES |= {WILD_NUMBER_RANK: "wild_number", WILD_DOS_RANK: "wild_dos"}
-FAMILIES: dict[Callable[..., float], str] = {
-    played: "how many cards of rank N the match plays",
-    laid: "the card laid is of rank N",
-    matched: "the centre card matched is of rank N",
+FAMILIES: dict[Callable[..., float], tuple[Owner, str]] = {
+    played: ("move", "how many cards of rank N the match plays"),
+    laid: ("move", "the card laid is of rank N"),
+    matched: ("move", "the centre card matched is of rank N"),
+    held: ("view", "cards of rank N in your hand"),
+    row: ("view", "cards of rank N in the centre row"),
+    discarded: ("view", "cards of rank N discarded since the last shuffle"),
 }
 WORDS |= {
-    f"{family.__name__}_{name}": Word("move", meaning, int, family, rank)
-    for family, meaning in FAMILIES.items()
+    f"{family.__name__}_{name}": Word(owner, meaning, int, family, rank)
+    for family, (owner, meaning) in FAMILIES.items()
     for rank, name in RANK_NAMES.items()
 }
 MOVE_WORDS = [name for name, word in WORDS.items() if word.owner == "move"]

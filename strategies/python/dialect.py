@@ -1,12 +1,29 @@
 """Closing gaps between numba's Python and the one that users know.
 
-Powers are one more such gap, which simulator/compiler/user_code.py closes.
+Powers and constant dictionaries are two more such gaps, which simulator/compiler closes.
 """
 
+import ast
+import copy
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from types import CodeType, FunctionType, ModuleType
+from typing import TypeVar
 
-from simulator.compiler.jit import cold_kernel
+import numpy as np
+
+from simulator.compiler.dictionaries import ConstantDict
+from simulator.compiler.jit import cold_kernel, kernel_from
+from simulator.digests import digest
+from strategies.python.fingerprints import fingerprint_of, is_users
+from strategies.python.snapshots import references
+from strategies.python.syntax import definition_of, recompiled
+
+Item = TypeVar("Item")
+Keyed = list[tuple[float, Item]]  # Each item with its key, which may be anything that has an order.
+
+READABLE = (int, float, str, tuple, list, set, frozenset, dict, np.ndarray, np.generic, Enum)
 
 
 @cold_kernel
@@ -19,13 +36,173 @@ def all_of(items: Iterable[object]) -> bool:
     return len([1 for item in items if not item]) == 0
 
 
-# These replace Python's own in a compiled strategy.
+@cold_kernel
+def max_by_key(keyed: Keyed[Item]) -> Item:
+    best = keyed[0]
+    for each in keyed:
+        if each[0] > best[0]:
+            best = each
+    return best[1]
+
+
+@cold_kernel
+def min_by_key(keyed: Keyed[Item]) -> Item:
+    best = keyed[0]
+    for each in keyed:
+        if each[0] < best[0]:
+            best = each
+    return best[1]
+
+
+@cold_kernel
+def max_by_key_or(keyed: Keyed[Item], default: Item) -> Item:
+    return max_by_key(keyed) if len(keyed) else default
+
+
+@cold_kernel
+def min_by_key_or(keyed: Keyed[Item], default: Item) -> Item:
+    return min_by_key(keyed) if len(keyed) else default
+
+
+@cold_kernel
+def sorted_by_key(keyed: Keyed[Item], reverse: bool = False) -> list[Item]:
+    """Sort by insertion, which keeps equal items in order, as Python does."""
+    for end in range(1, len(keyed)):
+        moving, place = keyed[end], end
+        while place and (
+            keyed[place - 1][0] < moving[0] if reverse else moving[0] < keyed[place - 1][0]
+        ):
+            keyed[place], place = keyed[place - 1], place - 1
+        keyed[place] = moving
+    return [each[1] for each in keyed]
+
+
+@cold_kernel
+def first_item(items: list[Item]) -> Item:
+    return items[0]
+
+
+@cold_kernel
+def first_item_or(items: list[Item], default: Item) -> Item:
+    return items[0] if len(items) else default
+
+
+# These replace Python's own in a compiled strategy, unless the user has given the name a meaning.
 BUILT_INS = {"any": any_of, "all": all_of, "pow": math.pow}
+# Rewritten code calls these, by names that no user's can clash with.
+HELPERS = {
+    f"<{helper.__name__}>": helper
+    for helper in (
+        *(max_by_key, min_by_key, max_by_key_or, min_by_key_or, sorted_by_key),
+        *(first_item, first_item_or, set),
+    )
+}
+
+
+def helper_call(name: str, *arguments: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name(f"<{name}>", ast.Load()), list(arguments), [])
+
+
+def keyed_list(items: ast.expr, key: ast.expr | None) -> ast.expr:
+    """Write `[(key(item), item) for item in items]`, with a lambda's body in place of its call."""
+    name = key.args.args[0].arg if isinstance(key, ast.Lambda) else "<item>"
+    item = ast.Name(name, ast.Load())
+    value = key.body if isinstance(key, ast.Lambda) else ast.Call(key, [item], []) if key else item
+    loop = ast.comprehension(ast.Name(name, ast.Store()), items, [], 0)
+    return ast.ListComp(ast.Tuple([value, item], ast.Load()), [loop])
+
+
+class Rewriter(ast.NodeTransformer):
+    """Rewrites common Python that numba refuses as Python that means the same."""
+
+    def __init__(self, own_names: set[str]) -> None:
+        self.own_names = own_names
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        return ast.copy_location(super().visit(node), node)
+
+    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.expr:
+        self.generic_visit(node)
+        return ast.ListComp(node.elt, node.generators)
+
+    def visit_SetComp(self, node: ast.SetComp) -> ast.expr:
+        self.generic_visit(node)
+        return helper_call("set", ast.ListComp(node.elt, node.generators))
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        takes_generator = bool(node.args) and isinstance(node.args[0], ast.GeneratorExp)
+        self.generic_visit(node)
+        name = getattr(node.func, "id", "")
+        options = {keyword.arg: keyword.value for keyword in node.keywords}
+        key, given = options.pop("key", None), node.args
+        if (
+            name in self.own_names
+            or not given
+            or (isinstance(key, ast.Lambda) and not key.args.args)
+        ):
+            return node
+        if name == "next" and takes_generator:
+            return helper_call("first_item_or" if given[1:] else "first_item", *given)
+        if name in ("max", "min") and node.keywords and options.keys() <= {"default"}:
+            keyed = keyed_list(ast.List(given, ast.Load()) if given[1:] else given[0], key)
+            return helper_call(f"{name}_by_key{'_or' if options else ''}", keyed, *options.values())
+        if name == "sorted" and key and options.keys() <= {"reverse"}:
+            return helper_call("sorted_by_key", keyed_list(given[0], key), *options.values())
+        return node
+
+
+def compilable_code(function: FunctionType) -> CodeType:
+    """Return a function's code, rewritten for numba if it needs to be and has its source."""
+    code = function.__code__
+    if not (definition := definition_of(code)):
+        return code
+    own_names = references(code).keys() & function.__globals__.keys()
+    changed = copy.deepcopy(definition)
+    Rewriter({*own_names, *code.co_varnames, *code.co_freevars}).generic_visit(changed)
+    return code if ast.dump(changed) == ast.dump(definition) else recompiled(changed, code)
 
 
 def as_constant(value: object) -> object:
-    """Turn a list or set into a tuple of one type, the only such constant that numba reads."""
-    if not isinstance(value, Iterable) or type(value) not in (list, tuple, set, frozenset):
-        return value
-    mixed = {type(item) for item in value} == {int, float}
-    return tuple(float(item) if mixed else as_constant(item) for item in value)
+    """Turn a value that a strategy reads into one of the few kinds of constant that numba can."""
+    if isinstance(value, Mapping) and value:
+        return ConstantDict(of_one_type(value.keys()), of_one_type(value.values()))
+    if isinstance(value, Iterable) and type(value) in (list, tuple, set, frozenset):
+        return of_one_type(value)
+    if isinstance(value, type) and getattr(value, "_field_defaults", None):
+        return constructor_of(value)
+    return as_module(value) if is_namespace(value) else value
+
+
+def of_one_type(items: Iterable[object]) -> tuple[object, ...]:
+    """Make a tuple of constants, with any mixture of numbers as the widest of them."""
+    kinds = {type(item) for item in items}
+    if len(kinds) > 1 and kinds <= {bool, int, float}:
+        return tuple(np.array(list(items)).tolist())
+    return tuple(map(as_constant, items))
+
+
+def constructor_of(named_tuple: type) -> FunctionType:
+    """Write a function that makes a named tuple and fills in its defaults, which numba forgets."""
+    fields = ", ".join(vars(named_tuple).get("_fields") or named_tuple._fields)  # type: ignore[attr-defined]
+    name = f"make_{digest(fingerprint_of(named_tuple), named_tuple.__name__)}"
+    make = kernel_from(name, fields, [f"return _made({fields})"], _made=named_tuple)
+    make.__defaults__ = named_tuple.__new__.__defaults__
+    return make
+
+
+def is_namespace(value: object) -> bool:
+    """Say whether a value is a class or an object that can stand for its attributes."""
+    owner = value if isinstance(value, type) else type(value)
+    is_plain = is_users(owner) or owner.__name__ == "SimpleNamespace"
+    return is_plain and not issubclass(owner, READABLE) and not hasattr(owner, "_numba_type_")
+
+
+def as_module(namespace: object) -> ModuleType:
+    """Copy the data of a class or an object, such as a dataclass of weights, into a module."""
+    module = ModuleType(getattr(namespace, "__name__", type(namespace).__name__))
+    for name in dir(namespace):
+        is_computed = isinstance(getattr(type(namespace), name, None), property)
+        if name[:2] != "__" and not is_computed:
+            value = getattr(namespace, name, None)
+            vars(module).update({name: as_constant(value)} if isinstance(value, READABLE) else {})
+    return module

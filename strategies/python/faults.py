@@ -7,35 +7,71 @@ import re
 import traceback
 from types import CodeType, FunctionType
 
+from simulator.compiler.runaways import MAX_CALL_DEPTH, MAX_STEPS
 from simulator.errors import InputError, unknown
 from simulator.names import homes_of
 from strategies.python.proxies import attributes_of
 
 NUMBA_PREAMBLE = re.compile(r"Failed in \w+ mode|During:|\s*$")
 NUMBA_PLACE = re.compile(r'File "(.+)", line (\d+)|Raised from (.+) \((\d+)\)')
-NUMBA_WORD = re.compile(r"Unknown attribute '(\w+)' of type (view|move|rules|CardView)\b")
+NUMBA_WORD = re.compile(r"Unknown attribute '(\w+)' of type (view|move|rules|CardView|EventView)\b")
 NUMBA_NAME = re.compile(r"NameError: name '(\w+)' is not defined")
+CHANGED_GLOBAL = (
+    r"STORE_GLOBAL|setitem\((?:readonly|UniTuple|Tuple|dictionary)"
+    r"|'(?:append|extend|add|insert|pop|update|clear)' of type (?:UniTuple|Tuple|dictionary)"
+)
 OR_UNCOMPILED = ", or run any Python, more slowly, with --uncompiled."
+USE_HISTORY = "Read what has happened in this round from view.history."
+
+# Python that does not compile, as numba names it: what the user knows it as, and what does compile.
+REWRITES = {
+    r"Counter|defaultdict": (
+        "A Counter or defaultdict",
+        '[c.colour for c in view.hand].count("R")',
+    ),
+    r"itertools|combinations|permutations|product": (
+        "itertools",
+        "[(a, b) for i, a in enumerate(view.hand) for b in view.hand[:i]]",
+    ),
+    r"statistics|'(?:f?mean|median)'": (
+        "statistics",
+        "sum(c.points for c in view.hand) / len(view.hand)",
+    ),
+    r"yield in a closure|generator": ("This generator", "sum([c.points for c in view.hand])"),
+    r"(?:function (?:max|min)>.*key)|(?:attribute 'sort')|sort.*key=": (
+        "This use of key=",
+        "sorted(view.hand, key=lambda c: c.points)[-1]",
+    ),
+    r"attribute 'add' of type iter|set\(.*CardView|<class 'set'>": (
+        "This set",
+        "len({c.number for c in view.hand})",
+    ),
+    r"<class 'tuple'>": ("tuple() of a list", "[c.number for c in view.hand]"),
+    r"MATCH_(?:SEQUENCE|CLASS|MAPPING)": ("This pattern of `match`", "len(move.cards) == 2"),
+    r"UNPACK_EX": ("Unpacking with *", "view.hand[0], view.hand[1:]"),
+    r"format|FORMAT": ("Formatting text", "move.centre.colour + str(move.centre.number)"),
+}
 
 # What numba says, and what that means for a strategy.
 REASONS = {
     r"Invalid use of (?:int64|float64|bool) with": "It calls a number. Remove the brackets.",
-    r"yield in a closure": (
-        "Put square brackets round the loop, as in sum([card.points for card in view.hand])"
+    r"runaway recursion": "It calls itself with no way to stop. Begin with an `if` that returns.",
+    CHANGED_GLOBAL: (
+        f"It changes a global, and a strategy keeps nothing from move to move. {USE_HISTORY}"
+    ),
+    r"Module\(<module '(\w+)'>\)": (
+        "It makes a {} or calls one of its methods. Use a plain function of its numbers"
         + OR_UNCOMPILED
     ),
     r"global name '(breakpoint|input)'": "{}() needs --uncompiled.",
     r"global name '(\w+)'": "It uses {}. Keep to numbers, tuples and functions" + OR_UNCOMPILED,
-    r"attribute 'add' of type iter": "Make a list, with [ ], in place of the set" + OR_UNCOMPILED,
     r"IMPORT_NAME": "Move the import to the top of the file.",
-    r"STORE_GLOBAL": "A strategy remembers nothing between moves, so it cannot change a global.",
     r"unify return type": "It must return a number for every move.",
 }
 
 
-def line_of(function: FunctionType) -> int:
+def line_of(code: CodeType) -> int:
     """Return the line of a function's `def`. Python gives that of its first decorator."""
-    code = function.__code__
     linecache.checkcache(code.co_filename)
     lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
     if not lines or not lines[0].lstrip().startswith("@"):
@@ -45,7 +81,7 @@ def line_of(function: FunctionType) -> int:
 
 
 def place_of(function: FunctionType) -> str:
-    return f"{function.__code__.co_filename}, line {line_of(function)}"
+    return f"{function.__code__.co_filename}, line {line_of(function.__code__)}"
 
 
 def fault_at(file: str, line: int, problem: str) -> InputError:
@@ -54,6 +90,33 @@ def fault_at(file: str, line: int, problem: str) -> InputError:
     source = linecache.getline(file, line).strip()
     quotation = f"\n    {source}" if source else ""
     return InputError(f"{file}, line {line}: {problem}{quotation}")
+
+
+def keeps_state(name: str) -> str:
+    return (
+        f"It keeps state in {name}, which outlives the move. Games are played in any order, so a "
+        f"seed could not repeat them. {USE_HISTORY}"
+    )
+
+
+def endless_loop(file: str, line: int, limit: int = MAX_STEPS) -> str:
+    problem = f"This loop went round {limit:,} times for one move. Make sure that it ends."
+    return str(fault_at(file, line, problem))
+
+
+def endless_recursion(code: CodeType) -> str:
+    problem = (
+        f"{code.co_name} calls itself without end: over {MAX_CALL_DEPTH:,} calls deep, or "
+        "millions in all, for one move. Make sure that it always reaches a case that stops."
+    )
+    return str(fault_at(code.co_filename, line_of(code), problem))
+
+
+def recursion_fault(error: RecursionError, file: str) -> InputError:
+    """Name the function of the user's that appears most often in a traceback."""
+    codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+    own = [code for code in set(codes) if is_beside(code.co_filename, file)]
+    return InputError(endless_recursion(max(own, key=lambda c: (codes.count(c), c.co_name))))
 
 
 def raised_fault(error: BaseException, file: str, doing: str) -> InputError:
@@ -77,7 +140,8 @@ def compile_fault(
     """Explain why a strategy does not compile. `error` is None if only its result is wrong."""
     message = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     reason = reason_in(message) if error else "It must return a number, the move's score."
-    file, line = place_in(message, codes) or (function.__code__.co_filename, line_of(function))
+    code = function.__code__
+    file, line = place_in(message, codes) or (code.co_filename, line_of(code))
     return fault_at(file, line, f"{function.__name__} cannot be compiled. {reason}")
 
 
@@ -114,9 +178,13 @@ def misspelt_word(owner: str, name: str) -> str:
 def reason_in(message: str) -> str:
     """Turn one of numba's messages into a sentence or two for the strategy's author."""
     if found := NUMBA_WORD.search(message):
-        return misspelt_word(found[2].replace("CardView", "card"), found[1])
+        return misspelt_word(found[2].removesuffix("View").lower(), found[1])
     if found := NUMBA_NAME.search(message):
         return undefined(found[1])
+    summary = message.partition("During:")[0]
+    for pattern, (construct, rewrite) in REWRITES.items():
+        if re.search(pattern, summary.partition("There are")[0].partition('File "')[0]):
+            return f"{construct} does not compile. Write something like {rewrite}{OR_UNCOMPILED}"
     for pattern, reason in REASONS.items():
         if found := re.search(pattern, message):
             return reason.format(*found.groups())

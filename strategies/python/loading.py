@@ -1,40 +1,81 @@
 """Loading the strategies in a user's Python file."""
 
+import pkgutil
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 
 from simulator.config.text_files import text_of
 from simulator.errors import InputError, located, unknown
 from strategies.python.faults import raised_fault
 from strategies.python.marker import is_strategy
+from strategies.python.snapshots import LIBRARIES, is_from
+
+OUR_PACKAGES = ("dossim", "reports", "simulator", "strategies")
+
+
+class FreshLoader(SourceFileLoader):
+    """Reads a module from its source. Cached bytecode can miss an edit made within a second."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+class Neighbours:
+    """Finds the modules beside a plug-in, ahead of any others of the same names.
+
+    Python's own modules and ours are not among them, so a strategies.py there hides nothing.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        names = {each.name for each in pkgutil.iter_modules([str(folder)])}
+        self.names = names - {*sys.stdlib_module_names, *OUR_PACKAGES, *LIBRARIES, "__main__"}
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None, /
+    ) -> ModuleSpec | None:
+        if not is_from(name, self.names):
+            return None
+        spec = PathFinder.find_spec(name, path or [str(self.folder)])
+        if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = FreshLoader(name, spec.origin)
+        return spec
+
+    def take_loaded(self) -> dict[str, ModuleType]:
+        """Take the modules of these names out of `sys.modules`."""
+        taken = [name for name in list(sys.modules) if name.partition(".")[0] in self.names]
+        return {name: sys.modules.pop(name) for name in taken}
 
 
 @contextmanager
 def importing_beside(path: Path) -> Iterator[None]:
     """Let a plug-in import its neighbours, then forget them.
 
-    Its folder goes last, so that a strategies.py there cannot shadow ours. Forgetting lets two
-    plug-ins each have a helpers.py, and lets an edit take effect in a notebook.
+    Forgetting lets two plug-ins each have a helpers.py, and lets an edit take effect in a notebook.
     """
     folder, known, wrote_none = path.resolve().parent, set(sys.modules), sys.dont_write_bytecode
-    sys.path.append(str(folder))
     sys.path_importer_cache.pop(str(folder), None)  # It may not list a file saved just now.
+    neighbours = Neighbours(folder)
+    namesakes = neighbours.take_loaded()
+    sys.meta_path.insert(0, neighbours)
+    sys.path.append(str(folder))  # For a folder of helpers that has no __init__.py.
     sys.dont_write_bytecode = True
     try:
         yield
     finally:
         sys.dont_write_bytecode = wrote_none
+        sys.meta_path.remove(neighbours)
+        neighbours.take_loaded()
         for name in set(sys.modules) - known:
             file = Path(getattr(sys.modules[name], "__file__", None) or "")
-            if (
-                file.is_relative_to(folder / name.partition(".")[0])
-                or file == folder / f"{name}.py"
-            ):
+            if file.is_relative_to(folder / name.partition(".")[0]):
                 del sys.modules[name]
+        sys.modules.update(namesakes)
         sys.path.reverse()
         sys.path.remove(str(folder))
         sys.path.reverse()

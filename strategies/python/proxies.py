@@ -16,11 +16,13 @@ from simulator.cards import (
     colour_of,
     rank_of,
 )
+from simulator.compiler.intrinsics import view_at
 from simulator.compiler.jit import kernel, kernel_from
-from simulator.compiler.proxies import Proxy, ProxyType
+from simulator.compiler.proxies import Proxy, ProxyType, compile_property
 from simulator.config.values import Choice, Flag, IntList
-from simulator.engine.moves import centre_of, first_of, second_of
-from simulator.engine.state import Cards, Lookups
+from simulator.engine.moves import centre_of, first_of, lay_of, second_of
+from simulator.engine.recording import events
+from simulator.engine.state import HISTORY_LENGTH, Cards, History, Lookups
 from simulator.names import declare_names
 from simulator.rules.options import OPTIONS
 from strategies.features.vocabulary import WORDS, Candidate, Word
@@ -28,6 +30,23 @@ from strategies.features.vocabulary import WORDS, Candidate, Word
 Getter = Callable[[Proxy[Candidate]], object]
 
 COLOUR_LETTERS = tuple(COLOURS)
+RANK_SIGNS = ("#", *map(str, range(1, 11)))  # by a card's number
+EVENT_KINDS = {
+    events.MATCH: "match",
+    events.BONUS_MATCH: "match",
+    events.LAY: "lay",
+    events.TURN_DRAW: "draw",
+    events.BONUS_DRAW: "penalty",
+    events.UNMATCHED_DRAW: "penalty",
+    events.CALL_DRAW: "penalty",
+    events.TURNED_UP: "refill",
+    events.REFILL: "refill",
+    events.RESHUFFLE: "reshuffle",
+}
+KIND_NAMES = tuple(EVENT_KINDS.get(kind, "") for kind in range(max(EVENT_KINDS) + 1))
+NO_PLAYER = -1
+
+history_at = view_at(History)
 
 
 class CardView(NamedTuple):
@@ -38,6 +57,44 @@ class CardView(NamedTuple):
     points: int
     is_wild_dos: bool
     is_wild_number: bool
+
+    # These are not fields, since strategies may unpack a card into five names.
+    @property
+    def name(self) -> str:
+        if self.colour:
+            return self.colour + RANK_SIGNS[self.number]
+        return "W2" if self.is_wild_dos else ""
+
+    @property
+    def color(self) -> str:
+        return self.colour
+
+
+class EventView(NamedTuple):
+    """Something that everyone saw happen, as a Python strategy sees it."""
+
+    kind: str  # one of EVENT_KINDS
+    player: int  # 0 for oneself, 1 for the next player and so on; or NO_PLAYER
+    turn: int
+    card: CardView
+    second_card: CardView
+    centre: CardView
+    colour_bonus: bool
+
+    @property
+    def cards(self) -> list[CardView]:
+        return [card for card in (self.card, self.second_card) if card.number or card.colour]
+
+    @property
+    def center(self) -> CardView:
+        return self.centre
+
+    @property
+    def color_bonus(self) -> bool:
+        return self.colour_bonus
+
+
+TUPLES: dict[str, type[CardView | EventView]] = {"card": CardView, "event": EventView}
 
 
 @kernel
@@ -87,9 +144,48 @@ def centre(at: Candidate) -> CardView:
     return view_of(centre_of(at.move), at.lookups)
 
 
+@kernel
+def hand_sizes(at: Candidate) -> list[int]:
+    public = at.public
+    seats = [(as_int(public.seat) + step) % public.players for step in range(public.players)]
+    return [
+        at.me.hand.size if seat == public.seat else as_int(public.hand_sizes[seat])
+        for seat in seats
+    ]
+
+
+@kernel
+def event_at(at: Candidate, past: History, place: int) -> EventView:
+    kind, value = as_int(past.kinds[place]), as_int(past.values[place])
+    move = value if kind in (events.MATCH, events.BONUS_MATCH) else lay_of(value)
+    player = (as_int(past.seats[place]) - as_int(at.public.seat)) % at.public.players
+    return EventView(
+        KIND_NAMES[kind],
+        NO_PLAYER if kind in (events.TURNED_UP, events.REFILL, events.RESHUFFLE) else player,
+        as_int(past.turns[place]),
+        view_of(first_of(move), at.lookups),
+        view_of(second_of(move), at.lookups),
+        view_of(centre_of(move), at.lookups),
+        kind == events.BONUS_MATCH,
+    )
+
+
+@kernel
+def history(at: Candidate) -> list[EventView]:
+    past = history_at(at.me.history)
+    kept = range(max(past.count - HISTORY_LENGTH, 0), past.count)
+    return [event_at(at, past, number % HISTORY_LENGTH) for number in kept]
+
+
 # What only Python strategies can read. The uncompiled mode calls these as plain functions.
 CARD_WORDS: dict[str, dict[str, Callable[[Candidate], object]]] = {
-    "view": {"hand": hand, "row": row, "discards": discards},
+    "view": {
+        "hand": hand,
+        "row": row,
+        "discards": discards,
+        "hand_sizes": hand_sizes,
+        "history": history,
+    },
     "move": {"cards": cards, "centre": centre},
 }
 
@@ -125,22 +221,43 @@ def option_getter(key: str) -> Getter:
     return getter_calling(kernel_from(f"option_{key}", "at", [f"return {value}"]))
 
 
+def spellings(name: str) -> set[str]:
+    return {name, name.replace("colour", "color").replace("centre", "center")}
+
+
+def usual_spelling(name: str) -> str:
+    return name.replace("color", "colour").replace("center", "centre")
+
+
+def properties_of(owner: type) -> list[str]:
+    return [name for name, value in vars(owner).items() if isinstance(value, property)]
+
+
+def add_attribute(owner: str, name: str, getter: Getter) -> None:
+    for spelling in spellings(name):
+        PROXIES[owner].add_attribute(spelling, getter)
+
+
 def add_attributes() -> None:
     for name, word in WORDS.items():
-        PROXIES[word.owner].add_attribute(name, word_getter(word))
+        add_attribute(word.owner, name, word_getter(word))
     for owner, functions in CARD_WORDS.items():
         declare_names(functions, f"{{name}} is for Python strategies, as {owner}.{{name}}.")
         for name, function in functions.items():
-            PROXIES[owner].add_attribute(name, getter_calling(function))
+            add_attribute(owner, name, getter_calling(function))
     PROXIES["view"].add_attribute("rules", lambda proxy: as_rules(proxy._target), inline="always")
     for key in OPTIONS:
-        PROXIES["rules"].add_attribute(key, option_getter(key))
+        add_attribute("rules", key, option_getter(key))
+    for tuple_type in TUPLES.values():
+        for name in properties_of(tuple_type):
+            compile_property(tuple_type, name)
 
 
 def attributes_of(owner: str) -> list[str]:
-    """List the attributes of "view", "move", "rules" or "card"."""
-    if owner == "card":
-        return list(CardView._fields)
+    """List the attributes of "view", "move", "rules", "card" or "event", as usually spelt."""
+    if owner in TUPLES:
+        declared = [*TUPLES[owner]._fields, *properties_of(TUPLES[owner])]
+        return [name for name in declared if name == usual_spelling(name)]
     if owner == "rules":
         return list(OPTIONS)
     names = [*(name for name, word in WORDS.items() if word.owner == owner), *CARD_WORDS[owner]]

@@ -1,7 +1,6 @@
 """Copying a user's function with all that it refers to, as it stands now.
 
-The copy can be compiled, or sent to a cluster, and its fingerprint changes when the function, a
-helper or a constant does, whether it came from a file or a notebook cell.
+The copy can be compiled, or sent to a cluster, whether it came from a file or a notebook cell.
 """
 
 import dis
@@ -87,7 +86,8 @@ def stable_form(value: object) -> object:
 class Snapshot:
     """A copy, `root`, of a function and of the user's own functions and constants that it reads.
 
-    `convert` is applied to each function copied and each constant met.
+    `convert` is applied to each function copied and each constant met. `bytecode_digest` was the
+    fingerprint in dossim 0.1, and must stay as it is for that version's studies to be recognised.
     """
 
     def __init__(
@@ -95,21 +95,21 @@ class Snapshot:
     ) -> None:
         self.convert = convert
         self.copies: dict[int, object] = {}
-        self.copying: list[int] = []
+        self.copying: list[FunctionType] = []
         self.parts: list[object] = []
         self.codes: list[CodeType] = []
-        self.is_recursive = False
+        self.recursive: set[CodeType] = set()  # One function, at least, of each cycle of calls.
         self.root = self.copy(function, {})
-        self.fingerprint = digest(self.parts)
+        self.bytecode_digest = digest(self.parts)
 
     def copy(self, value: object, attributes: References) -> object:
-        """Copy a value that the function reads, and add it to the fingerprint."""
+        """Copy a value that the function reads, and add it to the digest."""
         value = getattr(value, "py_func", value) if callable(value) else value  # Their own @njit.
         origin = value.__name__ if isinstance(value, ModuleType) else origin_of(value)
         if is_from(origin, UNSEEDED) or (origin == "numpy" and "random" in attributes):
             raise InputError(
                 f"It takes chance from {origin}, so a seed could not repeat its games. "
-                "Use view.random, a random number from 0 to 1."
+                "Use view.random, a random number from 0 to 1, as in `if view.random < 0.65`."
             )
         if isinstance(value, FunctionType) and not is_library(value.__globals__):
             return self.copy_function(value)
@@ -120,7 +120,7 @@ class Snapshot:
         self.parts.append(stable_form(value))
         if isinstance(wrapped := getattr(value, "__wrapped__", None), FunctionType):
             self.parts.append(stable_form(wrapped.__code__))  # Such as their own @vectorize.
-        return value if callable(value) else self.convert(value)
+        return value if isinstance(value, FunctionType) else self.convert(value)
 
     def copy_scope(self, scope: Scope, names: References) -> dict[str, object]:
         return {name: self.copy(scope[name], more) for name, more in names.items() if name in scope}
@@ -128,7 +128,8 @@ class Snapshot:
     def copy_function(self, function: FunctionType) -> object:
         """Copy a function, giving it globals and a closure that hold only copies."""
         key, code = id(function), function.__code__
-        self.is_recursive |= key in self.copying
+        if function in self.copying:
+            self.recursive.add(code)
         if key in self.copies:
             self.parts.append(list(self.copies).index(key))
             return self.copies[key]
@@ -139,7 +140,7 @@ class Snapshot:
         self.copies[key] = self.convert(copy)
         self.codes.extend(codes_in(code))
         self.parts.append(stable_form((code, function.__defaults__, function.__kwdefaults__)))
-        self.copying.append(key)
+        self.copying.append(function)
         names = references(code)
         scope |= self.copy_scope(function.__globals__, names)
         for name, cell, old in zip(

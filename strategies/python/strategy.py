@@ -1,12 +1,15 @@
 """Strategies written in Python, and compiling them. The built-in heuristics are such strategies."""
 
+import dis
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from types import FunctionType
+from functools import partial
+from types import CodeType, FunctionType
 from typing import Self
 
 from simulator.compiler.jit import compiler_lock, kernel_from
+from simulator.compiler.runaways import Guard, forget_calls
 from simulator.compiler.user_code import TypingError, compile_lazily, error_in
 from simulator.config.values import Flag, FloatRange, IntRange, plain_key
 from simulator.digests import digest
@@ -17,9 +20,11 @@ from strategies.memory import as_memory, memory_of
 from strategies.parameters import Parameter
 from strategies.policies import Policy, Score, compile_policy
 from strategies.python import faults
-from strategies.python.dialect import BUILT_INS, as_constant
+from strategies.python.checks.review import review
+from strategies.python.dialect import BUILT_INS, HELPERS, as_constant, compilable_code
+from strategies.python.fingerprints import fingerprint_of
 from strategies.python.proxies import PROXIES, as_move, as_view
-from strategies.python.snapshots import Snapshot, plain_function
+from strategies.python.snapshots import Snapshot, codes_in, plain_function
 
 MAX_PARAMETERS = 100
 
@@ -35,7 +40,9 @@ class PythonStrategy:
     fingerprint: str
     function: FunctionType
     parameters: dict[str, Parameter]
-    code_digest: str
+    bytecode_digest: str
+    compile_key: str
+    rewritten: dict[CodeType, CodeType]  # For numba. A cluster's workers have no source to do it.
     compiled: bool = True
     tunes_as_weights: bool = False  # Whether `tune` should search weights on words instead.
 
@@ -44,9 +51,26 @@ class PythonStrategy:
         function = plain_function(given)
         with located(faults.place_of(function)):
             snapshot, parameters = Snapshot(function), declared_parameters(function)
-        about = (inspect.getdoc(function) or "").partition("\n")[0]
-        code = snapshot.fingerprint
-        return cls(function.__name__, about, code, plain_function(snapshot.root), parameters, code)
+        review(function)
+        fingerprint = fingerprint_of(function, [each.default for each in parameters.values()])
+        return cls(
+            name=function.__name__,
+            about=(inspect.getdoc(function) or "").partition("\n")[0],
+            fingerprint=fingerprint,
+            function=plain_function(snapshot.root),
+            parameters=parameters,
+            bytecode_digest=snapshot.bytecode_digest,
+            compile_key=digest(fingerprint, snapshot.bytecode_digest, runaway_places(snapshot)),
+            rewritten={
+                each.__code__: compilable_code(each)
+                for each in map(plain_function, snapshot.copies.values())
+            },
+        )
+
+    @property
+    def reads_history(self) -> bool:
+        codes = (inner for code in self.rewritten for inner in codes_in(code))
+        return not self.compiled or any("history" in (*c.co_names, *c.co_consts) for c in codes)
 
     @property
     def conditions(self) -> list[str]:
@@ -61,6 +85,7 @@ class PythonStrategy:
 
     def install(self, player: PlayerState, parameters: ParameterValues) -> None:
         arguments = self.arguments(parameters)
+        player.reads_history = self.reads_history
         if self.compiled:
             memory_of(player).numbers[: len(arguments)] = list(arguments.values())
             player.policy = self.policy([type(value) for value in arguments.values()]).address
@@ -71,7 +96,7 @@ class PythonStrategy:
 
     def policy(self, types: list[type]) -> Policy:
         """Return the policy for parameters of these types. Their values are data."""
-        key = digest(self.code_digest, types)
+        key = digest(self.compile_key, types)
         if key not in compiled_policies:
             with compiler_lock:
                 compiled_policies[key] = compiled_policies.get(key) or self.compile(key, types)
@@ -79,16 +104,35 @@ class PythonStrategy:
 
     def compile(self, key: str, types: list[type]) -> Policy:
         """Compile the function, or raise an error that names the user's line."""
-        snapshot = Snapshot(self.function, converter_for_numba(key))
-        score = scoring_kernel(snapshot.root, key, types)
+        snapshot = Snapshot(self.function, self.converter_for_numba(key))
+        score = scoring_kernel(snapshot.root, key, types, bool(snapshot.recursive))
         try:
             # numba cannot load a function that calls itself from its cache.
-            return compile_policy(score, self.name, key, cached=not snapshot.is_recursive)
+            return compile_policy(score, self.name, key, cached=not snapshot.recursive)
         except Exception as error:
             cause = error_in(snapshot.root, [PROXIES["view"], PROXIES["move"]], types)
             if cause is None and not isinstance(error, TypingError):
                 raise
             raise faults.compile_fault(self.function, snapshot.codes, cause) from None
+
+    def converter_for_numba(self, key: str) -> Callable[[object], object]:
+        """Make the function that readies each function and constant for compiling."""
+        functions: list[object] = []
+        recursive = Snapshot(self.function).recursive
+
+        def convert(value: object) -> object:
+            if not isinstance(value, FunctionType):
+                return as_constant(value)
+            code = value.__code__
+            recursion = faults.endless_recursion(code) if code in recursive else None
+            guard = Guard(partial(faults.endless_loop, code.co_filename), recursion)
+            value.__code__ = self.rewritten.get(code, code)
+            value.__globals__.update(BUILT_INS | HELPERS)
+            value.__qualname__ = f"{value.__name__}_{key}_{len(functions)}"  # numba links by name.
+            functions.append(compile_lazily(value, guard, inline=not functions))
+            return functions[-1]
+
+        return convert
 
     def uncompiled(self) -> Self:
         return replace(self, compiled=False)
@@ -100,29 +144,25 @@ class PythonStrategy:
         )
 
 
-def converter_for_numba(key: str) -> Callable[[object], object]:
-    """Make the function that readies each of a strategy's functions and constants for compiling."""
-    functions: list[object] = []
-
-    def convert(value: object) -> object:
-        if not isinstance(value, FunctionType):
-            return as_constant(value)
-        value.__globals__.update(BUILT_INS)
-        value.__qualname__ = f"{value.__name__}_{key}_{len(functions)}"  # numba links by name.
-        functions.append(compile_lazily(value, inline=not functions))
-        return functions[-1]
-
-    return convert
+def runaway_places(snapshot: Snapshot) -> list[object]:
+    """List the files and lines of code that could run away, which its messages will name."""
+    return [
+        (code.co_filename, code.co_firstlineno, list(code.co_lines()))
+        for code in snapshot.codes
+        if code in snapshot.recursive
+        or any("BACKWARD" in step.opname for step in dis.get_instructions(code))
+    ]
 
 
-def scoring_kernel(function: object, key: str, types: list[type]) -> Score:
+def scoring_kernel(function: object, key: str, types: list[type], is_recursive: bool) -> Score:
     """Write the kernel that calls a user's function with its view, move and parameters."""
     numbers = "as_memory(at.me.memory).numbers"
     extras = "".join(f", {each.__name__}({numbers}[{i}])" for i, each in enumerate(types))
     # The multiplication refuses text, which `float` would try to read.
     body = [f"return float(1.0 * function(as_view(at), as_move(at){extras}))"]
     scope = {"function": function, "as_view": as_view, "as_move": as_move, "as_memory": as_memory}
-    return kernel_from(f"score_{key}", "at", body, **scope)
+    reset = ["forget_calls()"] if is_recursive else []
+    return kernel_from(f"score_{key}", "at", reset + body, forget_calls=forget_calls, **scope)
 
 
 def declared_parameters(function: FunctionType) -> dict[str, Parameter]:

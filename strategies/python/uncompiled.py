@@ -3,6 +3,7 @@
 Compiled code still works out every word, so a strategy plays the same game in both modes.
 """
 
+import copy
 import math
 import numbers
 from bdb import BdbQuit
@@ -27,7 +28,8 @@ from strategies.features.vocabulary import WORDS, Candidate
 from strategies.memory import as_memory, memory_of
 from strategies.policies import Policy, compile_here
 from strategies.python import faults
-from strategies.python.proxies import CARD_WORDS
+from strategies.python.checks.tracing import Runaway, step_budget
+from strategies.python.proxies import CARD_WORDS, spellings, usual_spelling
 
 # Compiled code can pass on only a number, so a player's record holds a key to this.
 installed: dict[int, tuple[FunctionType, ParameterValues]] = {}
@@ -40,15 +42,20 @@ class PythonProxy:
 
     def __init__(self, owner: str, at: Candidate, values: list[float]) -> None:
         self._owner, self._at, self._values = owner, at, values
+        self._built: dict[str, object] = {}  # Lists are slow to build, and quick to copy.
 
-    def __getattr__(self, name: str) -> object:
+    def __getattr__(self, spelling: str) -> object:
+        name = usual_spelling(spelling)
         if name in WORDS and WORDS[name].owner == self._owner:
             return WORDS[name].value_type(self._values[SLOTS[name]])
         if name in CARD_WORDS[self._owner]:
-            return CARD_WORDS[self._owner][name](self._at)
+            if name not in self._built:
+                self._built[name] = CARD_WORDS[self._owner][name](self._at)
+            return copy.copy(self._built[name])
         if name == "rules" and self._owner == "view":
-            return SimpleNamespace(**{key: option_in(self._at.rules, key) for key in OPTIONS})
-        raise AttributeError(faults.misspelt_word(self._owner, name))
+            values = {key: option_in(self._at.rules, key) for key in OPTIONS}
+            return SimpleNamespace(**{s: values[key] for key in values for s in spellings(key)})
+        raise AttributeError(faults.misspelt_word(self._owner, spelling))
 
     def __repr__(self) -> str:
         own = {name: getattr(self, name) for name in WORDS if WORDS[name].owner == self._owner}
@@ -69,7 +76,12 @@ def score_in_python(at: Candidate, values: list[float]) -> float:
     function, arguments = installed[memory_of(at.me).function_key]
     view, move = PythonProxy("view", at, values), PythonProxy("move", at, values)
     try:
-        score = function(view, move, **arguments)
+        with step_budget():
+            score = function(view, move, **arguments)
+    except Runaway as runaway:
+        raise InputError(str(runaway)) from None
+    except RecursionError as error:
+        raise faults.recursion_fault(error, function.__code__.co_filename) from None
     except BdbQuit:
         raise KeyboardInterrupt from None
     except (Exception, SystemExit) as error:

@@ -32,6 +32,12 @@ def plug_in(body, above="", parameters=""):
     return "\n".join([*lines, *(f"    {line}" for line in body.splitlines()), ""])
 
 
+def from_cell(source, name="mine", **scope):
+    """A function with no source to be found."""
+    exec(compile(source, "<cell 3>", "exec"), scope)
+    return scope[name]
+
+
 def play_of(player, **options):
     """What happens when this player meets greedy, whatever the player is called."""
     # The trait keeps the two from being alike, which would change how deals are numbered.

@@ -1,7 +1,7 @@
-"""The log from which replays are made. running/replays.py reads it."""
+"""The log from which replays are made, and the part of it that strategies see as the history."""
 
 from simulator.compiler.jit import kernel
-from simulator.engine.state import LOG_WINDOW, GameState, Seat
+from simulator.engine.state import HISTORY_LENGTH, LOG_WINDOW, GameState, Seat
 
 # An entry has a kind, a seat and a value. The value is a card unless a comment says otherwise.
 (
@@ -28,6 +28,25 @@ from simulator.engine.state import LOG_WINDOW, GameState, Seat
 
 NO_SEAT = NO_VALUE = 0
 
+# Sets of kinds, as masks. Everyone sees that a card is drawn, but not which.
+SEEN_IN_FULL = sum(1 << kind for kind in (TURNED_UP, MATCH, BONUS_MATCH, RESHUFFLE, REFILL, LAY))
+DRAWS = sum(1 << kind for kind in (TURN_DRAW, BONUS_DRAW, UNMATCHED_DRAW, CALL_DRAW))
+ROUND_ENDS = 1 << ROUND_WON | 1 << ROUND_STALLS
+
+
+@kernel
+def add_to_history(game: GameState, kind: int, seat: Seat, value: int) -> None:
+    """Add what everyone saw of an event to the history, or empty it if the round is over."""
+    history = game.history
+    if 1 << kind & (SEEN_IN_FULL | DRAWS):
+        place = history.count & (HISTORY_LENGTH - 1)
+        history.kinds[place], history.seats[place] = kind, seat
+        history.values[place] = NO_VALUE if 1 << kind & DRAWS else value
+        history.turns[place] = game.public.turns
+        history.count += 1
+    elif 1 << kind & ROUND_ENDS:
+        history.count = 0
+
 
 @kernel
 def log(game: GameState, kind: int, seat: Seat, value: int) -> None:
@@ -37,6 +56,7 @@ def log(game: GameState, kind: int, seat: Seat, value: int) -> None:
             entry = game.log[game.logged]
             entry.kind, entry.seat, entry.value = kind, seat, value
         game.logged += 1
+        add_to_history(game, kind, seat, value)
 
 
 @kernel

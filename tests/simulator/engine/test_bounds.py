@@ -9,10 +9,22 @@ import numpy as np
 import pytest
 
 import dossim
+from simulator.engine.state import HISTORY_LENGTH
 
 pytestmark = pytest.mark.slow
 
-STRATEGIES = ["greedy", "random", "planner", "tuned", "expert:rollouts=2"]
+
+def watcher(view, move):
+    """Reads the ends of all that a strategy can count or remember."""
+    past = view.history
+    assert 0 < len(past) <= HISTORY_LENGTH
+    assert view.turn - 1 <= past[-1].turn <= view.turn
+    assert view.cards_in_pile >= 0
+    counts = view.held_wild_dos + view.row_wild_dos + view.discarded_wild_dos
+    return move.shed + counts + view.hand_sizes[-1]
+
+
+STRATEGIES = ["greedy", "random", "planner", "tuned", "expert:rollouts=2", watcher]
 OTHERS = ["random:forget=1", "greedy:slip=0.5,overlook=0.5,forget=0.5"] * 5
 LIMITS = {"turn_limit": 40, "round_limit": 2, "target_score": 10_000, "double_match": "either"}
 LARGEST = LIMITS | {
@@ -57,7 +69,7 @@ def play_the_extremes():
         rules = dossim.Rules(**options)
         dossim.run(["greedy", *OTHERS][:size], games=2 * size, seed=1, rules=rules)
         for strategy in STRATEGIES:
-            slow = strategy.startswith("expert") and rules.decks > 1
+            slow = (strategy is watcher or strategy.startswith("expert")) and rules.decks > 1
             played = rules.replace(**BRIEF) if slow else rules
             *_, last = dossim.replay([strategy, *OTHERS][:size], seed=1, rules=played)
             print(last["event"])

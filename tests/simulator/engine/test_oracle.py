@@ -154,6 +154,15 @@ def erratic_source():
             f"    for card in {cards}:",
             "        mix += card.number + 11 * card.points + 101 * (card.colour == 'G')",
         ]
+    lines += [
+        "    for size in view.hand_sizes:",
+        "        mix = (mix * mix + size) % 1_000_003",
+        "    for event in view.history:",
+        "        mix += len(event.kind) + 17 * event.player + 101 * event.turn + event.colour_bonus",
+        "        mix = (mix * mix + event.centre.points) % 1_000_003",
+        "        for card in event.cards:",
+        "            mix = (mix * mix + card.number + 13 * (card.colour == 'G')) % 1_000_003",
+    ]
     # Few scores, so that many moves tie.
     return "\n".join([*lines, "    return mix * mix % 1_000_003 % 8\n"])
 

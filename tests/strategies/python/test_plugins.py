@@ -12,7 +12,7 @@ import pytest
 import dossim
 from simulator.compiler.cache import cache_folder
 from strategies.python.strategy import PythonStrategy
-from tests.strategies.playing import play_of, plug_in, refusal, saved
+from tests.strategies.playing import from_cell, play_of, plug_in, refusal, saved
 
 pytestmark = pytest.mark.slow
 
@@ -46,11 +46,6 @@ def sink(view, move, caution=2, *, bold=True, share=0.5):
     return score + move.shed * rules.number_copies[2] * (rules.colour_bonus == "both")
 """
 NEIGHBOUR = "LIMIT = 3\ndef spare(view, move):\n    return max(view.cards_held - move.shed, LIMIT)"
-
-
-def from_cell(source, name="mine", **scope):
-    exec(compile(source, "<cell 3>", "exec"), scope)
-    return scope[name]
 
 
 def test_compiled_and_uncompiled_play_the_same_games(tmp_path):
@@ -127,10 +122,9 @@ def test_naming_one_of_several_strategies(tmp_path):
             "points belongs to move: write move.points",
         ),
         ("return view.rules.handsize", "Did you mean 'hand_size'?"),
-        ("return move.centre.color == 'R'", "Did you mean 'colour'?"),
+        ("return move.centre.colur == 'R'", "Did you mean 'colour'?"),
         ("x = 1\nreturn shed", "line 6: mine cannot be compiled. The name 'shed' is not defined"),
         ("return move.points()", "line 5: mine cannot be compiled. It calls a number."),
-        ("return sum(c.points for c in move.cards)", "line 5: mine cannot be compiled. Put square"),
         ("x = 1\nimport math", "line 6: mine cannot be compiled. Move the import"),
         ("return move.shed + view.hand", "line 5: mine cannot be compiled. No implementation"),
         ("breakpoint()", "line 5: mine cannot be compiled. breakpoint() needs --uncompiled."),

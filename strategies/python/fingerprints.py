@@ -1,0 +1,174 @@
+"""A Python strategy's fingerprint: a digest of its syntax and of every value that it can reach.
+
+It changes with any edit that could change play, and not with comments, layout, annotations or the
+version of Python. Only code with no source falls back on its bytecode, which does follow that.
+"""
+
+import ast
+import dataclasses
+import dis
+import os
+import sys
+from enum import Enum
+from functools import cached_property
+from types import CellType, FunctionType, ModuleType
+
+import numpy as np
+
+from simulator.digests import digest
+from strategies.python.snapshots import References, codes_in, is_library, references, stable_form
+from strategies.python.syntax import definition_of
+
+# What a decorator did is found in the value that it returned.
+IDLE_FIELDS = {"annotation", "returns", "decorator_list", "type_comment", "ctx", "kind"}
+PLAIN = (type(None), bool, int, float, complex, str, bytes, range)
+
+
+def fingerprint_of(*values: object) -> str:
+    return digest(Describer().describe(values))
+
+
+def normal_form(node: object) -> object:
+    """Describe a syntax tree by the fields that are set, as each Python adds some that are not."""
+    if isinstance(node, list):
+        return [normal_form(item) for item in node if not is_idle(item)]
+    if not isinstance(node, ast.AST):
+        return node
+    if isinstance(node, ast.JoinedStr):  # Some versions put empty text between its parts.
+        return "JoinedStr", [normal_form(n) for n in node.values if getattr(n, "value", "") != ""]
+    fields = [(k, normal_form(v)) for k, v in ast.iter_fields(node) if k not in IDLE_FIELDS]
+    return type(node).__name__, sorted((k, v) for k, v in fields if v is not None and v != [])
+
+
+def is_idle(statement: object) -> bool:
+    """Say whether a statement is only a constant, as a docstring is."""
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+def outer_values(function: FunctionType) -> dict[str, object]:
+    """Return the globals and the closure that a function reads, by name."""
+    code, scope = function.__code__, function.__globals__
+    steps = (step for each in codes_in(code) for step in dis.get_instructions(each))
+    names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+    cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
+    values = {name: scope[name] for name in names if name in scope}
+    return values | {name: cell.cell_contents for name, cell in cells if cell != CellType()}
+
+
+def is_users(value: object) -> bool:
+    """Say whether a function, class or module is the user's own, and so may be edited."""
+    if isinstance(value, FunctionType):
+        return not is_library(value.__globals__)
+    if isinstance(value, ModuleType):
+        return not is_library(vars(value))
+    if not isinstance(value, type):
+        return False
+    home = sys.modules.get(value.__module__)
+    if value.__module__ == "builtins":  # As is a class that was given to `exec`.
+        return "__module__" in vars(value)
+    return home is None or is_users(home)
+
+
+def is_generated(owner: type, name: str, member: object) -> bool:
+    """Say whether Python put a member in a class. Such members vary with its version."""
+    function = getattr(member, "__func__", member)
+    is_special = name.startswith("_") and name.endswith("_")
+    if not isinstance(function, FunctionType):
+        return (
+            is_special
+            or name.startswith("_abc_")
+            or hasattr(member, "__set__") > isinstance(member, property)
+        )
+    is_made = dataclasses.is_dataclass(owner) or issubclass(owner, tuple)
+    return not is_users(function) or (is_made and is_special and not written_in(owner, function))
+
+
+def written_in(owner: type, method: FunctionType) -> bool:
+    return method.__code__.co_qualname.startswith(owner.__qualname__)
+
+
+class Describer:
+    """Describes values by their content, with a repr that is the same in any process."""
+
+    def __init__(self) -> None:
+        self.met: dict[int, tuple[int, object]] = {}  # Keeping a value keeps its id unique.
+
+    def describe(self, value: object, attributes: References | None = None) -> object:
+        """Describe a value. Of a user's module, only the `attributes` that are read count."""
+        if type(value) in PLAIN:
+            return value
+        if type(value) is tuple:
+            return tuple(map(self.describe, value))
+        if isinstance(value, ModuleType) and attributes and is_users(value):
+            used = sorted(attributes.keys() & vars(value).keys())
+            return [(name, self.describe(vars(value)[name], attributes[name])) for name in used]
+        if id(value) in self.met:
+            return "met before", self.met[id(value)][0]
+        self.met[id(value)] = len(self.met), value
+        return self.describe_object(getattr(value, "py_func", value) if callable(value) else value)
+
+    def describe_object(self, value: object) -> object:
+        match value:
+            case FunctionType() if is_users(value):
+                return self.describe_function(value)
+            case type() if is_users(value):
+                return self.describe_class(value)
+            case ModuleType() if is_users(value):
+                return self.by_name({k: v for k, v in vars(value).items() if k[:2] != "__"})
+            case property() | cached_property():
+                return self.describe(value.fget if isinstance(value, property) else value.func)
+            case _ if callable(wrapped := getattr(value, "__wrapped__", None)):
+                return type(value).__name__, self.describe(wrapped)
+            case FunctionType() | type() | ModuleType():
+                return str(getattr(value, "__module__", "")).partition(".")[0], value.__name__
+        return self.describe(type(value)), self.describe_content(value)
+
+    def describe_content(self, value: object) -> object:
+        match value:
+            case Enum():
+                return value.name, self.describe(value.value)
+            case np.ndarray() | np.generic():
+                return str(value.dtype), value.shape, self.describe(value.tolist())
+            case dict():
+                return self.describe((*value.items(), getattr(value, "default_factory", None)))
+            case list() | tuple():
+                return self.describe(tuple(value))
+            case set() | frozenset():
+                return sorted(map(fingerprint_of, value))
+            case os.PathLike():
+                return os.fspath(value)
+        try:
+            return self.describe(value.__reduce_ex__(4))  # All that pickle would save.
+        except Exception:
+            return stable_form(value)
+
+    def by_name(self, values: dict[str, object]) -> object:
+        return [(name, self.describe(values[name])) for name in sorted(values)]
+
+    def describe_function(self, function: FunctionType) -> object:
+        code, values = function.__code__, outer_values(function)
+        definition, read = definition_of(code), references(code)
+        return (
+            normal_form(definition) if definition else stable_form(code),
+            self.describe((function.__defaults__, function.__kwdefaults__)),
+            self.by_name({k: v for k, v in vars(function).items() if k[:2] != "__"}),
+            [(name, self.describe(values[name], read.get(name))) for name in sorted(values)],
+        )
+
+    def describe_class(self, owner: type) -> object:
+        members = {k: v for k, v in vars(owner).items() if not is_generated(owner, k, v)}
+        if issubclass(owner, Enum):
+            members = {k: v for k, v in members.items() if k[0] != "_" or callable(v)}
+            members |= owner.__members__
+        fields = dataclasses.fields(owner) if dataclasses.is_dataclass(owner) else ()
+        defaults = [
+            (
+                each.name,
+                *(v for v in (each.default, each.default_factory) if v is not dataclasses.MISSING),
+            )
+            for each in fields
+        ]
+        tuple_defaults = (
+            getattr(owner.__new__, "__defaults__", None) if tuple in owner.__bases__ else None
+        )
+        return self.describe((owner.__bases__, defaults, tuple_defaults)), self.by_name(members)

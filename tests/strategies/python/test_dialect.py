@@ -1,0 +1,105 @@
+"""Common Python compiles and plays as it does uncompiled, or is told what to write instead."""
+
+import pickle
+import re
+
+import cloudpickle
+import pytest
+
+from strategies.players import read_players
+from strategies.python.faults import REWRITES
+from tests.strategies.playing import play_of, plug_in, refusal, saved
+
+pytestmark = pytest.mark.slow
+
+CONSTANTS = """
+from collections import namedtuple
+from dataclasses import dataclass
+from typing import NamedTuple
+
+PRIORITY = {"double": 3, "single": 2.5, "wild": True}
+BY_COLOUR = {"R": {1: 4, 3: 5}, "G": {4: 6, 5: 7}}
+Pair = namedtuple("Pair", "name color")
+PAIR = Pair(3, 4)
+
+class Weights(NamedTuple):
+    shed: int = 10
+    points: float = 0.5
+
+class Limits:
+    hand = 3
+
+@dataclass
+class Taste:
+    colours: tuple = ("R", "B")
+
+TASTE = Taste()
+
+def total(table):
+    return sum(table[key] for key in table) + sum(v for _, v in table.items()) + len(table)
+
+def cost(card):
+    return card.points
+"""
+TERMS = [
+    "PRIORITY['double' if move.is_double else 'single'] + total(PRIORITY)",
+    "BY_COLOUR[card.colour].get(card.number, 0) if card.colour in BY_COLOUR else 1",
+    "Weights().shed * move.shed + Weights(points=2.0).points * move.points + Weights(1).shed",
+    "Limits.hand * (card.color in TASTE.colours) + PAIR.name * move.color_bonus + PAIR.color",
+    "max(view.hand, key=lambda c: c.points) in move.cards",
+    "min(view.hand, key=lambda c: (abs(c.number - card.number), c.colour)).points",
+    "max(view.row[0], card, key=cost).number + max((c.number for c in move.cards), default=11)",
+    "sorted(view.hand, key=lambda c: c.points // (1 + move.shed), reverse=True)[0].number",
+    "sum(c.colour == card.colour for c in view.hand) + any(c.name == 'W2' for c in move.cards)",
+    "next((c.points for c in view.row if c.number > card.number), 0) + len(card.name)",
+    "move.center.number * (view.rules.color_bonus == 'both') + card[2]",
+    "sum(e.card.name == card.name for e in view.history if e.kind == 'lay') * view.hand_sizes[1]",
+]
+
+
+def mixing(terms):
+    """A body whose play changes if any term does."""
+    lines = ["card, mix = move.cards[0] if move.cards else view.row[0], 1"]
+    lines += [f"mix = (mix * mix + int(10 * ({term}))) % 1_000_003" for term in terms]
+    return "\n".join([*lines, "return mix - 10**7 * move.is_pass"])
+
+
+def test_common_python_compiles_and_means_the_same(tmp_path):
+    path = saved(tmp_path / "mine.py", plug_in(mixing(TERMS), CONSTANTS))
+    rules = {"set": {"round_limit": 3}, "games": 1}
+    assert play_of(path, **rules) == play_of(path, uncompiled=True, **rules)
+
+
+def test_a_worker_with_no_copy_of_the_file_compiles_the_same_code(tmp_path):
+    path = tmp_path / "mine.py"
+    saved(path, plug_in("return sum(c.points for c in move.cards)"))
+    sent = cloudpickle.dumps(read_players([path])[0].strategy)
+    path.unlink()
+    assert pickle.loads(sent).policy([]).address
+
+
+@pytest.mark.parametrize(
+    ("body", "construct"),
+    [
+        ("return Counter(c.colour for c in view.hand)['R']", "A Counter"),
+        ("return len(list(itertools.combinations(view.hand, 2)))", "itertools"),
+        ("return statistics.mean([c.points for c in view.hand])", "statistics"),
+        ("return len(tuple(c.number for c in view.hand))", "tuple()"),
+        ("first, *rest = view.hand\nreturn first.number", "Unpacking"),
+        ("match move.cards:\n    case [a, b]:\n        return 1\nreturn 0", "This pattern"),
+        ("return len(f'{move.shed:2d}')", "Formatting"),
+        ("h = view.hand\nh.sort(key=lambda c: c.number - move.shed)\nreturn 1", "This use of key="),
+    ],
+    ids=range(8),
+)
+def test_what_does_not_compile_is_named_with_a_rewrite(tmp_path, body, construct):
+    above = "import itertools, statistics; from collections import Counter"
+    said = refusal(saved(tmp_path / "mine.py", plug_in(body, above)))
+    assert re.search(rf"line [456]: mine cannot be compiled. {re.escape(construct)}", said)
+    assert any(rewrite in said for _, rewrite in REWRITES.values())
+
+
+def test_every_rewrite_that_is_advised_compiles(tmp_path):
+    lines = [f"x{place} = {rewrite}" for place, (_, rewrite) in enumerate(REWRITES.values())]
+    path = saved(tmp_path / "mine.py", plug_in("\n".join([*lines, "return move.shed"])))
+    assert play_of(path, games=1)[-1]["event"] == "end_game"
