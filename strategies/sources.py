@@ -9,6 +9,7 @@ from simulator.config.toml_files import TomlTable, read_file
 from simulator.config.values import plain_key, plain_word, read_value
 from simulator.digests import digest
 from simulator.errors import InputError, located, unknown
+from simulator.invocation import command_line
 from simulator.running.tables import Traits
 from strategies.builtin.catalogue import HEURISTICS, built_in, heuristic, usual_traits
 from strategies.parameters import Configurable
@@ -110,8 +111,9 @@ def original_of(based_on: str, folder: Path) -> PythonStrategy:
         raise unknown("strategy to be based on", based_on, [*HEURISTICS, "FILE.py"])
     text_of(path)  # A file that is missing should be reported as missing.
     if not is_trusted(path):
+        naming = command_line(["strategies", path])
         raise InputError(
             f"It is based on {path}, and a TOML strategy never runs Python that you have not "
-            f'named yourself. If you trust that file, name it once: dossim strategies "{path}"'
+            f"named yourself. If you trust that file, name it once: {naming}"
         )
     return read_python(path, name)

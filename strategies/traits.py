@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from simulator.config.toml_files import TomlTable
 from simulator.config.values import FloatRange, IntRange, Name, ValueType, read_value
 from simulator.errors import located
-from simulator.names import declare_names
 from simulator.results.tags import Json
 from simulator.running.tables import Traits
 
@@ -32,7 +31,6 @@ TRAITS = {
     "head_start": Trait(IntRange(0, 10_000), "points at the start of a game"),
     "label": Trait(LABEL, "the name shown"),
 }
-declare_names(TRAITS, "{name} is a trait of a player: write it as in greedy:{name}=VALUE.")
 
 
 def with_traits(traits: Traits, typed: Mapping[str, object]) -> Traits:

@@ -6,6 +6,7 @@ def own_data_folder(tmp_path_factory):
     """The tests' plug-ins must not be marked as trusted in the developer's own folder."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DOSSIM_DATA", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("DOSSIM_COMMAND", "dossim")  # However the tests were started.
         yield
 
 

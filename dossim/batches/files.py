@@ -12,7 +12,6 @@ from dossim.running.planning import CONTEXT_OPTIONS
 from simulator.config.toml_files import TomlTable, read_file
 from simulator.config.values import Name, as_list, plain_word, read_value, written
 from simulator.errors import InputError, located, quoted, unknown
-from simulator.names import declare_names
 from simulator.rules.changes import read_changes
 
 Options = dict[str, object]  # By the names that the study's Python function gives them.
@@ -22,11 +21,6 @@ NEVER_SHARED = ("name", "save", "save_games")
 STOPPING_KEYS = ("games", "precision")
 SIZE_KEYS = ("table_size", "table_sizes")
 SIZES = re.compile(r"\[?[0-9., ]+\]?")
-
-declare_names(
-    ["out", "overwrite", "workers", "scheduler", "no-report", "json"],
-    "{name} belongs to the command, not to a file: give it there, as --{name}.",
-)
 
 
 @dataclass(frozen=True)

@@ -9,20 +9,21 @@ from dossim.batches.entries import BatchEntry, entries_for
 from dossim.batches.files import read_batch
 from dossim.hints import Count, DaskClient, FilePath
 from dossim.resuming import finish_writing
-from dossim.running.command_lines import command_line
-from dossim.running.drawing import name_in_batch
 from dossim.running.execution import execute
 from dossim.running.interruptions import resumable_by
 from dossim.running.options import RunOptions
 from dossim.running.result import Result
 from reports.batch_index import Line, index_page
 from simulator.errors import InputError
+from simulator.invocation import command_line
+from simulator.names import writing_in
 from simulator.results.folders import INDEX, REPORT, Folder
 from simulator.running.runner import compile_for
 
 log = logging.getLogger("dossim")
 
 
+@writing_in("batch")
 def batch(
     file: FilePath,
     *,
@@ -85,7 +86,6 @@ def play_all(entries: list[BatchEntry], path: Path, folder: Folder, report: bool
     write_index(path, folder, entries, report)
     for entry in (entry for entry in entries if not entry.result):
         log.info("%s: playing", entry.listed.name)
-        name_in_batch(entry.planned.study, entry.listed.name)
         try:
             entry.result = execute(entry.planned, entry.options)
         except InputError as error:  # One faulty strategy must not cost the others their night.

@@ -8,7 +8,6 @@ from dossim.limits import PACE, ROUND_PACE
 from dossim.running.kinds import StudyKind
 from simulator.config.values import as_list, written
 from simulator.invocation import argument, shell_text
-from simulator.invocation import command_line as command_line
 from simulator.rules.changes import changes_text
 from simulator.rules.options import Rules
 from simulator.rules.presets import PRESETS

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
 
 from dossim.hints import FilePath
 from dossim.running.identity import is_same_study
@@ -12,16 +11,7 @@ from reports.studies import analyse
 from reports.views.csv_files import csv_bytes
 from simulator.errors import InputError
 from simulator.results.folders import INDEX, REPORT, Folder
-from simulator.results.saved_study import Output, SavedStudy
-
-
-class BatchOutput(Output, total=False):
-    batch_name: str  # the study's name as the batch file spells it
-
-
-def name_in_batch(study: SavedStudy, name: str) -> None:
-    """Note what its batch calls a study, so that the page has the name whenever it is drawn."""
-    cast(BatchOutput, study.output)["batch_name"] = name
+from simulator.results.saved_study import SavedStudy
 
 
 def analysis_of(study: SavedStudy) -> Analysis:
@@ -35,7 +25,7 @@ def placed_in_batch(page: Page, study: SavedStudy) -> Page:
 
     dossim 0.1 saved only the name of the study's folder, which then has to serve.
     """
-    output = cast(BatchOutput, study.output)
+    output = study.output
     if "batch_study" not in output:
         return page
     file_name, _, folder_name = output["batch_study"].rpartition(": ")

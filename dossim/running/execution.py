@@ -10,13 +10,13 @@ from datetime import datetime
 from pathlib import Path
 
 from dossim.running import interruptions
-from dossim.running.command_lines import command_line
 from dossim.running.drawing import analysis_of, draw
 from dossim.running.kinds import StudyKind
 from dossim.running.options import RUN_OPTIONS, RunOptions, check_outputs
 from dossim.running.planning import CONTEXT_OPTIONS, Plan, PlannedStudy, plan_study
 from dossim.running.result import Result
 from simulator.errors import DossimError, InputError, unknown
+from simulator.invocation import command_line
 from simulator.results.folders import CHECKPOINT, Folder
 from simulator.results.game_rows import GamesFile
 from simulator.results.manifests import InTheWayError

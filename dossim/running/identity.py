@@ -23,10 +23,13 @@ def question_of(study: SavedStudy) -> tuple[object, ...]:
 
 
 def changed_sources(saved: SavedStudy, wanted: SavedStudy) -> list[str]:
-    """List the strategies of the wanted study that are not as they were in the saved one."""
+    """List the strategies of the wanted study that are not as they were in the saved one.
+
+    One that the saved study never seated has not changed.
+    """
     return [
         source
         for source, fingerprint in wanted.fingerprints.items()
-        if saved.fingerprints.get(source)
+        if saved.fingerprints.get(source, fingerprint)
         not in [fingerprint, *wanted.former_fingerprints.get(source, [])]
     ]

@@ -7,6 +7,7 @@ from reports.studies.naming import HANDICAPS, handicaps_of, settings_of
 from reports.studies.tables import total_games
 from reports.wording import counted, prose_list
 from simulator.config.values import plain_word
+from simulator.invocation import command_line
 from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
 
 MODELS_OF_PEOPLE = ("child", "casual")
@@ -25,12 +26,10 @@ def incomplete_warnings(study: SavedStudy) -> list[str]:
         return []
     games = total_games(study.tables)
     after_games = f" after {counted(games, 'game')}" if games else ""
-    folder = str(study.output.get("directory") or "DIR")
-    if " " in folder:
-        folder = f'"{folder}"'
+    resume = command_line(["resume", study.output.get("directory") or "DIR"])
     return [
         f"This study is incomplete: it was stopped{after_games}, and what follows rests on the "
-        f"part that was played. To finish it, run: dossim resume {folder}"
+        f"part that was played. To finish it, run: {resume}"
     ]
 
 

@@ -13,6 +13,7 @@ from reports.studies.clauses import clause_blocks, clause_frame, clause_rows, cl
 from reports.studies.trouble import trouble_blocks, trouble_warnings
 from reports.wording import player_cell, prose_list
 from simulator.config.values import written
+from simulator.invocation import program
 from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.rules.options import OPTIONS, Rules, differences
 
@@ -109,5 +110,5 @@ def reproduction_blocks(study: SavedStudy) -> list[Block]:
         "same results on any machine."
     ]
     if command := study.output.get("command"):
-        blocks.append(Code("To reproduce this study", str(command)))
+        blocks.append(Code("To reproduce this study", program() + command.removeprefix("dossim")))
     return blocks

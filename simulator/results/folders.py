@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from simulator.errors import InputError
+from simulator.invocation import command_line, program
 from simulator.results.manifests import (
     MOVE,
     MOVE_OR_OVERWRITE,
@@ -43,8 +44,8 @@ class Folder:
         folder = cls(given.parent if given.name in (RESULT, CHECKPOINT) else given)
         if not folder.has_results() and folder.has(INDEX):
             raise InputError(
-                f"{folder.path} holds a batch. Run `dossim batch` on its file again, or name one "
-                "study's folder inside it."
+                f"{folder.path} holds a batch. Run `{program()} batch` on its file again, or "
+                "name one study's folder inside it."
             )
         if not folder.has_results():
             raise InputError(
@@ -227,7 +228,8 @@ class Folder:
             return earlier
         if overwrite:
             return None
-        going_on = "" if earlier.complete else " `dossim resume` would finish that one."
+        resume = command_line(["resume", self.path])
+        going_on = "" if earlier.complete else f" To finish that one, run: {resume}"
         raise InputError(
             f"{self.path} holds the results of another study. Choose another --out, or add "
             f"--overwrite to replace them.{going_on}"

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.errors import DossimError, InputError
+from simulator.invocation import install_command
 from simulator.results.outside_files import DIGEST_LENGTH, OutsideFile, partial_of
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Tags, Training
@@ -73,9 +74,8 @@ class GamesFile:
         if not self.is_parquet and path.suffix.lower() != ".csv":
             raise InputError(f"Cannot save games as {path.name}. End the name in .csv or .parquet.")
         if self.is_parquet and not find_spec("pyarrow"):
-            raise InputError(
-                'Parquet needs pyarrow. In dossim\'s folder, run: pip install ".[parquet]"'
-            )
+            install = install_command("pyarrow")
+            raise InputError(f"Parquet needs pyarrow. To install it, run: {install}")
         self.path, self.as_text = path, str if self.is_parquet else as_text
         self.partial = partial_of(path, study)
         self.seats = self.length = 0

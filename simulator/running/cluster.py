@@ -17,6 +17,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Generic, NamedTuple, cast
 
 from simulator.errors import DossimError, InputError, quoted
+from simulator.invocation import install_command
 from simulator.running.pools import Answer, Task
 from simulator.version import ENGINE, VERSION
 
@@ -89,9 +90,8 @@ def connect(address: str) -> "Client":
     try:
         from distributed import Client
     except ImportError:
-        raise InputError(
-            'A cluster needs Dask. In dossim\'s folder, run: pip install ".[cluster]"'
-        ) from None
+        install = install_command("dask[distributed]")
+        raise InputError(f"A cluster needs Dask. To install it, run: {install}") from None
     if not address.strip():  # Dask would start a cluster of its own.
         raise InputError("The scheduler's address is empty. Give the one `dask scheduler` prints.")
     # Dask would log, with tracebacks, the failures that are explained here.

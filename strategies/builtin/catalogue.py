@@ -6,7 +6,6 @@ from functools import cache
 from types import FunctionType
 
 from simulator.errors import InputError
-from simulator.names import declare_names
 from simulator.running.tables import Traits
 from strategies.builtin import heuristics
 from strategies.builtin.expert import TUNED_FILE, Expert, tuned
@@ -25,7 +24,6 @@ PEOPLE = {
     "casual": ("an adult at a family table", Traits(slip=0.15, overlook=0.05, forget=0.05)),
 }
 NAMES = [*HEURISTICS, "tuned", "expert", *PEOPLE]
-declare_names(NAMES, "{name} is a built-in strategy: name it as a player.")
 
 
 @cache

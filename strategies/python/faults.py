@@ -9,7 +9,7 @@ from types import CodeType, FunctionType
 
 from simulator.compiler.runaways import MAX_CALL_DEPTH, MAX_STEPS
 from simulator.errors import InputError, unknown
-from simulator.names import homes_of
+from simulator.names import homes_of, writing_in
 from strategies.python.proxies import attributes_of
 
 NUMBA_PREAMBLE = re.compile(r"Failed in \w+ mode|During:|\s*$")
@@ -171,6 +171,7 @@ def undefined(name: str) -> str:
     return f"The name '{name}' is not defined. {remedy}"
 
 
+@writing_in("python_strategy")
 def misspelt_word(owner: str, name: str) -> str:
     return str(unknown(f"word of {owner}", name, attributes_of(owner)))
 

@@ -20,7 +20,7 @@ from reports.studies.compare.changes import (
 )
 from reports.studies.compare.impacts import impacts
 from reports.studies.compare.ranking import RATINGS_SLUG
-from reports.studies.naming import conditions_of
+from reports.studies.naming import entrant_cell
 from reports.studies.skill import all_alike, is_handicapped
 from reports.wording import (
     GRID_DIGITS,
@@ -303,11 +303,6 @@ def verdict_reason(change: Change) -> str:
     if beyond or inside:
         return "too close to the limit to be sure, with so many checks made at once"
     return "a real change, but it may be too small to matter" if real else ""
-
-
-def entrant_cell(player: Entrant) -> Cell:
-    conditions = conditions_of(player)
-    return Cell(player.name, note=conditions and f"with {conditions}", player=player.name)
 
 
 def ratings_grid(variants: Sequence[Variant], entrants: Sequence[Entrant]) -> Grid:
