@@ -123,7 +123,7 @@ class Game:
         )
         self.at += 1
         self.seen[fields.get("why", event)] += 1
-        self.past.append((self.turn, ours))
+        self.past.append((self.turn, theirs))
 
     def check(self):
         rules, starter, champion = self.rules, 0, None

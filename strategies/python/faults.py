@@ -38,7 +38,7 @@ REWRITES = {
         "sum(c.points for c in view.hand) / len(view.hand)",
     ),
     r"yield in a closure|generator": ("This generator", "sum([c.points for c in view.hand])"),
-    r"(?:function (?:max|min)>.*key)|(?:attribute 'sort')|sort.*key=": (
+    r"(?:function (?:max|min)>.*key)|attribute 'sort'|sort.*key=|Cannot capture": (
         "This use of key=",
         "sorted(view.hand, key=lambda c: c.points)[-1]",
     ),

@@ -21,11 +21,24 @@ from strategies.python.syntax import definition_of
 
 # What a decorator did is found in the value that it returned.
 IDLE_FIELDS = {"annotation", "returns", "decorator_list", "type_comment", "ctx", "kind"}
+INSTALL_FOLDERS = {"site-packages", "dist-packages"}
 PLAIN = (type(None), bool, int, float, complex, str, bytes, range)
 
 
-def fingerprint_of(*values: object) -> str:
-    return digest(Describer().describe(values))
+def fingerprint_of(root: object, *more: object) -> str:
+    return digest(Describer(package_of(root)).describe((root, *more)))
+
+
+def package_of(value: object) -> str:
+    """Name the top-level package of a module, or of the module that defines a function or class."""
+    name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+    return str(name).partition(".")[0]
+
+
+def is_installed(package: str) -> bool:
+    """Say whether a package is dossim or one that pip installed, and so is not being edited."""
+    file = getattr(sys.modules.get(package), "__file__", None) or ""
+    return package == "dossim" or not INSTALL_FOLDERS.isdisjoint(file.split(os.sep))
 
 
 def normal_form(node: object) -> object:
@@ -90,7 +103,8 @@ def written_in(owner: type, method: FunctionType) -> bool:
 class Describer:
     """Describes values by their content, with a repr that is the same in any process."""
 
-    def __init__(self) -> None:
+    def __init__(self, home: str) -> None:
+        self.home = home  # The strategy's own package, which counts even if it is installed.
         self.met: dict[int, tuple[int, object]] = {}  # Keeping a value keeps its id unique.
 
     def describe(self, value: object, attributes: References | None = None) -> object:
@@ -99,7 +113,12 @@ class Describer:
             return value
         if type(value) is tuple:
             return tuple(map(self.describe, value))
-        if isinstance(value, ModuleType) and attributes and is_users(value):
+        if (
+            isinstance(value, ModuleType)
+            and attributes
+            and is_users(value)
+            and not self.is_foreign(value)
+        ):
             used = sorted(attributes.keys() & vars(value).keys())
             return [(name, self.describe(vars(value)[name], attributes[name])) for name in used]
         if id(value) in self.met:
@@ -107,8 +126,15 @@ class Describer:
         self.met[id(value)] = len(self.met), value
         return self.describe_object(getattr(value, "py_func", value) if callable(value) else value)
 
+    def is_foreign(self, value: object) -> bool:
+        """Say whether to describe a value by its name alone. Following pandas would never end."""
+        package = package_of(value)
+        return is_users(value) and package != self.home and is_installed(package)
+
     def describe_object(self, value: object) -> object:
         match value:
+            case FunctionType() | type() | ModuleType() if self.is_foreign(value):
+                return package_of(value), value.__name__
             case FunctionType() if is_users(value):
                 return self.describe_function(value)
             case type() if is_users(value):

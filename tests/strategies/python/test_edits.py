@@ -6,10 +6,11 @@ import py_compile
 import sys
 from types import ModuleType
 
+import pandas as pd
 import pytest
 
 from strategies.players import read_players
-from strategies.python.fingerprints import normal_form
+from strategies.python.fingerprints import Describer, normal_form
 from strategies.python.strategy import PythonStrategy
 from tests.strategies.playing import play_of, plug_in, saved
 
@@ -137,3 +138,12 @@ def test_the_helper_beside_a_strategy_is_the_one_imported(tmp_path, monkeypatch)
     py_compile.compile(helper, invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)
     saved(tmp_path / "bots/helpers.py", "SHED = 20")
     assert shed() == 20
+
+
+def test_an_installed_package_counts_by_its_name_and_is_not_followed():
+    def with_pandas(view, move):
+        return pd.Series([move.shed]).sum()
+
+    described = Describer("tests")
+    described.describe(with_pandas)
+    assert len(described.met) < 10
