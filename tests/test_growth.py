@@ -7,6 +7,7 @@ trait, a counter, a parameter and an argument, changes two defaults, and then me
 """
 
 import json
+import re
 import sys
 import tarfile
 
@@ -78,7 +79,11 @@ def played_by_batch(source, project):
 
 
 def test_a_finished_batch_is_skipped_until_it_is_edited(grown, project):
-    before = files_in(project)
+    # A report may have gained a table, and so be drawn again.
+    is_drawn = re.compile(r"tables/|dossim-files").search
+    before = {
+        path: text for path, text in files_in(project).items() if not is_drawn(path.as_posix())
+    }
     assert played_by_batch(grown, project) == []
     assert not SAME_PYTHON or before.items() <= files_in(project).items()
 

@@ -11,8 +11,8 @@ from strategies.python.faults import fault_at, keeps_state
 from strategies.python.fingerprints import outer_values
 from strategies.python.snapshots import codes_in, references
 
-TESTS = ("POP_JUMP_FORWARD_IF_TRUE", "POP_JUMP_FORWARD_IF_FALSE", "UNARY_NOT", "TO_BOOL")
-TESTS += ("POP_JUMP_IF_TRUE", "POP_JUMP_IF_FALSE")
+TESTS = {"POP_JUMP_FORWARD_IF_TRUE", "POP_JUMP_FORWARD_IF_FALSE", "UNARY_NOT", "TO_BOOL"}
+TESTS |= {"POP_JUMP_IF_TRUE", "POP_JUMP_IF_FALSE"}
 
 
 def check_bytecode(function: FunctionType) -> None:

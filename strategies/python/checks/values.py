@@ -65,6 +65,6 @@ def attribute_of(value: object, name: str) -> object:
     if isinstance(value, Enum | EnumMeta) or name in getattr(value, "_fields", ()):
         return getattr(value, name, UNKNOWN)
     found = inspect.getattr_static(value, name, UNKNOWN)
-    if isinstance(found, FunctionType) and getattr(type(value), name, None) is found:
+    if getattr(type(value), name, None) is found and isinstance(found, FunctionType):
         return MethodType(found, value)
     return found.__func__ if isinstance(found, staticmethod) else found

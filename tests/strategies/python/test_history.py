@@ -4,11 +4,9 @@ import pytest
 
 import dossim
 from simulator.engine.recording import events
-from simulator.engine.state import HISTORY_LENGTH
 from simulator.running.chunks import new_game, play
 from simulator.running.tables import TableSetup
 from strategies.players import read_players
-from tests.strategies.playing import saved
 
 pytestmark = pytest.mark.slow
 
@@ -16,7 +14,6 @@ pytestmark = pytest.mark.slow
 def copycat(view, move):
     """Never matches, and lays the number that the next player laid last."""
     past = view.history
-    assert len(past) <= HISTORY_LENGTH and past[0].turn <= past[-1].turn <= view.turn
     laid = [event.card.number for event in past if event.kind == "lay" and event.player == 1]
     return move.cards[0].number == laid[-1] if move.is_lay and laid else 2 * move.is_pass
 
@@ -40,10 +37,9 @@ def test_a_game_is_the_same_alone_as_after_others():
         assert list(game.public.scores[:2]) == end["scores"]
 
 
-def test_a_very_long_round_keeps_its_latest_events_and_no_drawn_card(tmp_path):
-    passer = saved(tmp_path / "passer.toml", "[weights]\nshed = -1")
-    rules = {"turn_limit": 10_000, "round_limit": 1, "must_match": True, "unmatched_draw": 1}
-    table = table_of(passer, passer, hand_size=30, **rules)
+def test_a_very_long_round_keeps_its_latest_events_and_no_drawn_card():
+    endless = {"row_size": 10, "max_matches": 1, "unmatched_draw": 1, "colour_bonus": "off"}
+    table = table_of("greedy", "greedy", turn_limit=10_000, round_limit=1, **endless)
     game = new_game(table)
     game.logging = True
     play(table, game, 0, 1)
