@@ -29,11 +29,15 @@ class Match(NamedTuple):
 def legal_matches(hand: Cards, row: Cards, rules: RuleSource = None) -> list[Match]:
     """List the distinct matches that a hand can make on a row, whatever the deck holds."""
     rules = load_rules(rules)
-    copies = Counter(parse_cards(hand))
-    held = [card for card, count in copies.items() for _ in range(min(count, 2))]
-    _, moves = set_position(rules, held, sorted(set(parse_cards(row))))
+    copies = Counter(parse_cards(hand, rules.cards))
+    held = [card for card, count in copies.items() for _ in range(min(count, 3))]
+    _, moves = set_position(rules, held, sorted(set(parse_cards(row, rules.cards))))
     return [
-        Match(card_name(centre_of(move)), tuple(cards_played(move)), has_bonus(move, rules))
+        Match(
+            card_name(centre_of(move), rules.cards),
+            tuple(cards_played(move, rules.cards)),
+            has_bonus(move, rules),
+        )
         for move in moves
         if move != PASS
     ]
@@ -61,4 +65,6 @@ def games_to_replay(
     """Check what is to be replayed, and return the table and the numbers of the games."""
     first = read_value("game", IntRange(0, limits.GAMES.high), game)
     numbers = range(first, first + read_value("games", limits.GAMES, games))
-    return context.table(context.roster.specs_of(players)), numbers
+    table = context.table(context.default_seats(players))
+    context.roster.check_new_cards([context.rules])
+    return table, numbers

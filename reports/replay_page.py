@@ -1,14 +1,14 @@
 """The page of `dossim replay`, on which chosen games can be stepped through."""
 
 from reports.page import Page, ReplayBlock, Section
+from reports.words.changes import changes_phrase
 from simulator.results.saved_study import Replay
-from simulator.rules.changes import changes_text
 from simulator.rules.options import Rules
 
 
 def replay_page(replays: list[Replay], names: list[str], rules: Rules, seed: int) -> Page:
     """Build a page with a viewer for each game, headed by the players, rules and seed."""
-    changes = changes_text(Rules(), rules, ", ")
+    changes = changes_phrase(Rules(), rules, brief=True)
     return Page(
         title="Replay",
         subtitle=f"{', '.join(names)} · {changes or 'official rules'} · seed {seed}",

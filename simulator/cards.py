@@ -1,13 +1,16 @@
 """Cards and their notation.
 
-A card is a number, laid out as rank << 2 | colour. Ranks 1 to 10 are the numbers, then come Wild #
-and Wild DOS, so that cards sort in the order that breaks ties between moves. Only `card_of`,
-`rank_of` and `colour_of` know that layout, and engine/cardsets.py for whole sets of cards.
+A card is a number, laid out as rank << 2 | colour. Ranks 1 to 10 are the numbers, then come Wild #,
+Wild DOS and the new cards of a house rule, so that cards sort in the order that breaks ties between
+moves. Only `card_of`, `rank_of` and `colour_of` know that layout, and engine/cardsets.py for whole
+sets of cards.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
+from simulator.digests import digest
 from simulator.errors import InputError, quoted
 
 Card = int
@@ -24,7 +27,7 @@ def rank_of(card: Card) -> Rank:
 
 
 def colour_of(card: Card) -> Colour:
-    """Return the colour printed on a card. That of Wild DOS means nothing."""
+    """Return the colour printed on a card. That of Wild DOS or a wild new card means nothing."""
     return card & 3
 
 
@@ -33,11 +36,13 @@ COLOUR_COUNT = len(COLOURS)
 NO_CARD = 0  # Its rank is 0, which no real card has.
 WILD_NUMBER_RANK = 11
 WILD_DOS_RANK = 12
-RANKS = WILD_DOS_RANK + 1  # The length of an array that is indexed by rank.
+FIRST_NEW_RANK = 13
+RANKS = 16  # The length of an array that is indexed by rank.
+MAX_NEW_CARDS = RANKS - FIRST_NEW_RANK  # These fill a set of cards, which has 64 bits.
 WILD_DOS = card_of(WILD_DOS_RANK, 0)
 FIRST_CARD = card_of(1, 0)
-CARD_CODES = WILD_DOS + 1  # The length of an array that is indexed by card.
-CARDS = range(FIRST_CARD, CARD_CODES)
+CARD_CODES = card_of(RANKS, 0)  # The length of an array that is indexed by card.
+BOX_CARDS = range(FIRST_CARD, WILD_DOS + 1)  # The kinds that need no house rule to describe them.
 
 COLOUR_WORDS = {"red": "r", "green": "g", "blue": "b", "yellow": "y"}
 WILD_DOS_WORDS = re.compile(r"w(?:ild)?[\s-]*(?:dos|2)|dos")
@@ -45,12 +50,31 @@ TYPED_COLOUR = "|".join([*COLOUR_WORDS, *COLOUR_WORDS.values()])
 TYPED_RANK = r"[0-9]{1,3}|(?:wild[\s-]*)?#|wild(?:[\s-]*number)?"
 # Wild DOS with the colour that it is to stand for. It is one card, not a Wild # and then a DOS.
 COLOURED_DOS = rf"(?:{TYPED_COLOUR})[ -]*wild[ -]*(?:dos|2)|wild[ -]*(?:{TYPED_COLOUR})[ -]*dos"
+CARD_ENDS = r"(?:[\s,;]+|$)"
 TYPED_CARD = re.compile(
     rf"(?:(?P<dos>{WILD_DOS_WORDS.pattern}|{COLOURED_DOS})"
     rf"|(?P<colour>{TYPED_COLOUR})[ -]*(?P<rank>{TYPED_RANK})"
-    rf"|(?P<rank_first>{TYPED_RANK})[ -]*(?P<colour_last>{TYPED_COLOUR}))"
-    r"(?:[\s,;]+|$)"
+    rf"|(?P<rank_first>{TYPED_RANK})[ -]*(?P<colour_last>{TYPED_COLOUR})){CARD_ENDS}"
 )
+
+
+@dataclass(frozen=True)
+class NewCard:
+    """A kind of card that a house rule adds."""
+
+    name: str
+    copies: int  # In each colour, or in all if it is wild.
+    points: int
+    number: int | None = None
+    wild: bool = False
+
+
+NewCards = Sequence[NewCard]  # In the order of their ranks.
+
+
+def name_key(name: str) -> int:
+    """Turn a new card's name, in any case or spelling, into a number for compiled code."""
+    return int(digest(name.lower().replace("color", "colour"))[:12], 16)
 
 
 def first_card_of(rank: Rank) -> Card:
@@ -58,58 +82,115 @@ def first_card_of(rank: Rank) -> Card:
     return card_of(rank, 0)
 
 
-def numbers_of(card: Card) -> range:
+def new_card_of(card: Card, new_cards: NewCards) -> NewCard | None:
+    """Return the kind of a new card, or None for a card from the box."""
+    return new_cards[rank_of(card) - FIRST_NEW_RANK] if card > WILD_DOS else None
+
+
+def all_cards(new_cards: NewCards) -> list[Card]:
+    """List every distinct card, lowest first, whether or not the deck has a copy of it."""
+    return [
+        *BOX_CARDS,
+        *(
+            card_of(rank, colour)
+            for rank, kind in enumerate(new_cards, FIRST_NEW_RANK)
+            for colour in range(1 if kind.wild else COLOUR_COUNT)
+        ),
+    ]
+
+
+def printed_number(card: Card, new_cards: NewCards) -> int | None:
+    """Return the number on a card. Wild #, Wild DOS and some new cards have none."""
+    if kind := new_card_of(card, new_cards):
+        return kind.number
+    return rank_of(card) if rank_of(card) < WILD_NUMBER_RANK else None
+
+
+def printed_colour(card: Card, new_cards: NewCards) -> Colour | None:
+    """Return the colour of a card, or None if it can be any."""
+    kind = new_card_of(card, new_cards)
+    return None if card == WILD_DOS or (kind and kind.wild) else colour_of(card)
+
+
+def numbers_of(card: Card, new_cards: NewCards) -> set[int]:
     """Return the numbers that a card can stand for."""
-    rank = rank_of(card)
-    if rank == WILD_NUMBER_RANK:
-        return range(1, 11)
-    return range(2, 3) if card == WILD_DOS else range(rank, rank + 1)
+    if rank_of(card) == WILD_NUMBER_RANK:
+        return set(range(1, 11))
+    number = 2 if card == WILD_DOS else printed_number(card, new_cards)
+    return set() if number is None else {number}
 
 
-def colours_of(card: Card) -> set[Colour]:
+def colours_of(card: Card, new_cards: NewCards) -> set[Colour]:
     """Return the colours that a card can stand for."""
-    return set(range(COLOUR_COUNT)) if card == WILD_DOS else {colour_of(card)}
+    colour = printed_colour(card, new_cards)
+    return set(range(COLOUR_COUNT)) if colour is None else {colour}
 
 
-def card_name(card: Card) -> str:
-    """Write a card in the manual's notation: R7, G# or W2."""
-    if card == WILD_DOS:
-        return "W2"
-    rank = rank_of(card)
-    return COLOURS[colour_of(card)] + ("#" if rank == WILD_NUMBER_RANK else str(rank))
+def card_name(card: Card, new_cards: NewCards) -> str:
+    """Write a card in the manual's notation: R7, G#, W2, R-Skip or W-Swap."""
+    colour = printed_colour(card, new_cards)
+    letter = "W" if colour is None else COLOURS[colour]
+    if kind := new_card_of(card, new_cards):
+        return f"{letter}-{kind.name}"
+    signs = {WILD_NUMBER_RANK: "#", WILD_DOS_RANK: "2"}
+    return letter + signs.get(rank_of(card), str(rank_of(card)))
 
 
-def parse_cards(typed: object) -> list[Card]:
-    """Read cards as people type them: "R7 b10", "red 7, wild dos", "7R G#"."""
+def parse_cards(typed: object, new_cards: NewCards = ()) -> list[Card]:
+    """Read cards as people type them: "R7 b10", "red 7, wild dos", "7R G#", "R-Skip, blue skip"."""
     if not isinstance(typed, str):
         if not isinstance(typed, Iterable):
             raise InputError(f"Write cards as text, such as 'R7 B10 G# W2', not {quoted(typed)}.")
         typed = ",".join(map(str, typed))
     text, cards, at = typed.lower().strip().lstrip(",; "), [], 0
+    patterns = typed_new_cards(new_cards)
     while at < len(text):
-        found = TYPED_CARD.match(text, at)
-        if not found:
-            raise not_a_card(re.split(r"[,;]", text[at:])[0])
-        cards.append(card_from(found))
-        at = found.end()
+        card, at = card_at(text, at, patterns, new_cards)
+        cards.append(card)
     return cards
 
 
+def typed_new_cards(new_cards: NewCards) -> dict[Card, re.Pattern[str]]:
+    """Make a pattern for each new card: its colour and then its name, or a wild one's name."""
+    patterns = {}
+    for card in all_cards(new_cards):
+        if kind := new_card_of(card, new_cards):
+            word = "wild" if kind.wild else list(COLOUR_WORDS)[colour_of(card)]
+            colour = f"(?:(?:{word}|{word[0]})[ -]*){'?' if kind.wild else ''}"
+            patterns[card] = re.compile(colour + re.escape(kind.name.lower()) + CARD_ENDS)
+    return patterns
+
+
+def card_at(
+    text: str, at: int, patterns: dict[Card, re.Pattern[str]], new_cards: NewCards
+) -> tuple[Card, int]:
+    """Read the card that starts at a place in some text. Return it, and where the next starts."""
+    for card, pattern in patterns.items():
+        if found := pattern.match(text, at):
+            return card, found.end()
+    found = TYPED_CARD.match(text, at)
+    if found and (card := card_from(found)):
+        return card, found.end()
+    raise not_a_card(found[0].strip(" ,;") if found else re.split("[,;]", text[at:])[0], new_cards)
+
+
 def card_from(found: re.Match[str]) -> Card:
-    """Return the card that a match of TYPED_CARD spells."""
+    """Return the card that a match of TYPED_CARD spells, or NO_CARD if its number is too high."""
     if found["dos"]:
         return WILD_DOS
     colour = COLOURS.index((found["colour"] or found["colour_last"])[0].upper())
     rank = found["rank"] or found["rank_first"]
     if not rank.isdigit():
         return card_of(WILD_NUMBER_RANK, colour)
-    if not 1 <= int(rank) <= 10:
-        raise not_a_card(found[0].strip(" ,;"))
-    return card_of(int(rank), colour)
+    return card_of(int(rank), colour) if 1 <= int(rank) <= 10 else NO_CARD
 
 
-def not_a_card(text: str) -> InputError:
+def not_a_card(text: str, new_cards: NewCards) -> InputError:
+    ranks = range(FIRST_NEW_RANK, FIRST_NEW_RANK + len(new_cards))
+    examples = ", ".join(card_name(first_card_of(rank), new_cards) for rank in ranks)
+    new = f"Write the new cards as in {examples}."
     return InputError(
         f"Cannot read a card at {quoted(text)}. Write a colour (R, G, B or Y) and a number from "
-        "1 to 10, such as R7 or 'red 7'; G# for a green Wild #; W2 for Wild DOS."
+        "1 to 10, such as R7 or 'red 7'; G# for a green Wild #; W2 for Wild DOS. "
+        + (new if new_cards else "A new card, such as R-Skip, needs the rules that declare it.")
     )

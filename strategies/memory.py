@@ -35,7 +35,9 @@ class TurnPlan(Record):
     first: Move
     hand: Cards
     using: Annotated[Array[MatchSet], Shape(64)]  # by the card played
-    shedding: Annotated[Array[MatchSet], Shape(5)]  # by the least that they shed
+    # By a card and the copies left of it, from 1 to 3: the triples that need more.
+    needing_more: Annotated[Array[MatchSet], Shape(64, 4)]
+    shedding: Annotated[Array[MatchSet], Shape(6)]  # by the least that they shed
     levels: Annotated[Array[PlanLevel], Shape(MAX_DEPTH + 2)]
     on: Annotated[Array[MatchSet], Shape(64)]  # by the centre card
     moves: Annotated[Array[Move], Shape(64)]  # by their bits in a MatchSet

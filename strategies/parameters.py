@@ -5,6 +5,7 @@ from typing import Protocol, cast
 
 from simulator.config.values import FloatRange, ValueType
 from simulator.running.tables import Player, Strategy
+from strategies.card_mentions import CardMention
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Configurable(Strategy, Protocol):
 
     @property
     def parameters(self) -> dict[str, Parameter]: ...
+
+    @property
+    def mentions(self) -> tuple[CardMention, ...]:
+        """The places where it names a new card."""
 
 
 def parameters_of(player: Player) -> dict[str, Parameter]:

@@ -12,8 +12,11 @@ from simulator.config.settings import refuse_range
 from simulator.config.values import as_list, plain_key, plain_word, read_value
 from simulator.errors import InputError, located, quoted, unknown
 from simulator.names import homes_of, writing_in
+from simulator.rules.options import Rules
 from simulator.running.tables import Player
 from strategies.builtin.catalogue import NAMES
+from strategies.card_mentions import check_mentions
+from strategies.features.vocabulary import WORDS
 from strategies.former_fingerprints import former_fingerprints
 from strategies.sources import Source, built_in_source, function_source, read_python, read_toml
 from strategies.specs import split_spec, with_settings, with_unique_names
@@ -39,6 +42,11 @@ class Roster:
     @property
     def former_fingerprints(self) -> dict[str, list[str]]:
         return {name: former_fingerprints(source) for name, source in self.sources.items()}
+
+    def check_new_cards(self, rule_sets: Iterable[Rules]) -> None:
+        """Refuse a strategy that names a new card which none of a study's rule sets has."""
+        mentions = [each for source in self.sources.values() for each in source.strategy.mentions]
+        check_mentions(mentions, rule_sets, WORDS)
 
     def spec_of(self, given: object) -> str:
         """Write any form of player as a spec. A function is remembered, and called <its name>."""

@@ -9,12 +9,14 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from simulator.compiler.intrinsics import select, widen
 from simulator.compiler.jit import Arguments, Entry, Returned, compile_entry, kernel
 from simulator.digests import digest, source_digest
 from simulator.engine.moves import PASS, fold_lays, fold_matches
 from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
-from strategies.features.vocabulary import Candidate
+from strategies.features.candidate import Candidate
 from strategies.memory import as_memory
 
 Score = Callable[[Candidate], float]
@@ -33,15 +35,21 @@ class Best(NamedTuple):
 
 
 @kernel
-def consider(decision: Decision, best: Best, move: Move) -> Best:
+def consider(decision: Decision, best: Best, move: Move, is_plain: bool) -> Best:
     """Score one more move. Moves come lowest first, so a tie goes to the highest."""
     score_of, me, public, rules, lookups, legal = decision
-    score = score_of(Candidate(me, public, rules, lookups, legal, move))
+    score = score_of(Candidate(me, public, rules, lookups, legal, move, is_plain))
     return Best(
         select(score >= best.score, move, best.move),
         select(score > best.score, score, best.score),
         best.any_nan | math.isnan(score),
     )
+
+
+@kernel
+def consider_unlisted(decision: Decision, best: Best, move: Move) -> Best:
+    """Score a move that was not listed, and so must be under plain rules."""
+    return consider(decision, best, move, bool(np.bool_(True)))
 
 
 @kernel
@@ -51,14 +59,14 @@ def best_move(decision: Decision) -> Move:
     as_memory(me.memory).plan.is_known = False
     best = Best(PASS, -math.inf, False)
     if legal.may_pass:
-        best = consider(decision, best, PASS)
+        best = consider_unlisted(decision, best, PASS)  # Its words are the same under any rules.
     if legal.listed:
         for index in range(legal.count):
-            best = consider(decision, best, widen(legal.moves[index]))
+            best = consider(decision, best, widen(legal.moves[index]), lookups.is_plain)
     elif legal.centres:
-        best = fold_matches(consider, decision, best, legal, me.hand, lookups)
+        best = fold_matches(consider_unlisted, decision, best, legal, me.hand, lookups)
     else:
-        best = fold_lays(consider, decision, best, me.hand)
+        best = fold_lays(consider_unlisted, decision, best, me.hand)
     if best.any_nan:
         raise ValueError("a move's score is NaN")
     return best.move

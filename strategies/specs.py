@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from simulator.config.settings import read_settings
 from simulator.config.values import plain_key, written
+from simulator.rules.options import Rules
 from simulator.running.tables import Player
 
 # The first colon that is followed by key=, so that C:\bots\mine.py has no settings.
@@ -44,3 +45,8 @@ def with_unique_names(players: Iterable[Player]) -> list[Player]:
             name = f"{player.name} ({number})"
         taken.append(name)
     return [replace(player, name=name) for player, name in zip(given, taken, strict=True)]
+
+
+def one_among(subject: Player, others: Player, size: int, rules: Rules) -> list[Player]:
+    """Fill a table with one player, or one team of them, and copies of another."""
+    return with_unique_names([*[subject] * rules.team_size, *[others] * (size - rules.team_size)])

@@ -16,19 +16,20 @@ class Trait:
     meaning: str
 
 
+MAX_HEAD_START = 10_000
 CHANCE, LABEL = FloatRange(0, 1), Name()
 
 # All but the label are also fields of Traits, and of the engine's PlayerState.
 TRAITS = {
     "slip": Trait(CHANCE, "chance, from 0 to 1, of playing as `random` at a decision"),
-    "overlook": Trait(CHANCE, "chance of not seeing a given double during a turn"),
+    "overlook": Trait(CHANCE, "chance of not seeing a given double or triple during a turn"),
     "forget": Trait(CHANCE, 'chance of being caught without calling "DOS!"'),
     "colour_blind": Trait(
         CHANCE,
         "chance of choosing a move as if there were no colour bonus",
     ),
     "cards": Trait(IntRange(1, 30), "own hand size"),
-    "head_start": Trait(IntRange(0, 10_000), "points at the start of a game"),
+    "head_start": Trait(IntRange(0, MAX_HEAD_START), "points at the start of a game"),
     "label": Trait(LABEL, "the name shown"),
 }
 

@@ -53,7 +53,8 @@ def show_lists(title: str, hint: str, lists: dict[tuple[str, str, str], list[lis
 def rules(name: str | None, set: tuple[str, ...], as_json: bool) -> None:
     """List the presets and the options. With the NAME of a preset or a file, print its rules."""
     from simulator.rules.changes import changed, read_changes
-    from simulator.rules.files import load_rules, rules_as_file
+    from simulator.rules.files import load_rules
+    from simulator.rules.template import rules_as_file
 
     if not name and not set:
         return list_rules(as_json)

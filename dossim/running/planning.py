@@ -40,6 +40,13 @@ class StudyContext:
         seed = secrets.randbelow(10**9) if seed is None else read_value("seed", limits.SEED, seed)
         return cls(changed(load_rules(rules, roster.base), checked), checked, seed, roster)
 
+    def default_seats(self, players: object) -> list[str]:
+        """Read the players of one table. If nobody was named, each usual player forms a team."""
+        specs = self.roster.specs_of(players)
+        if players is limits.DEFAULT_TABLE:
+            return [spec for spec in specs for _ in range(self.rules.team_size)]
+        return specs
+
     def table(self, specs: Iterable[str], rules: Rules | None = None) -> TableSetup:
         return TableSetup(rules or self.rules, self.roster.players(specs), self.seed)
 
@@ -70,6 +77,7 @@ def plan_study(kind: StudyKind, roster: Roster, options: Mapping[str, object]) -
     context = StudyContext.read(roster, *map(options.get, CONTEXT_OPTIONS))
     own = {name: value for name, value in options.items() if name not in CONTEXT_OPTIONS}
     plan = kind.planner(context, **kind.defaults | own)
+    roster.check_new_cards([context.rules, *(table.rules for table in plan.tables)])
     rules, arguments = context.rules, plan.arguments.to_json()
     shared = {"seed": context.seed, "rules": rules.to_dict(), "rules_name": rules.name}
     command = command_for(kind, {**arguments, **plan.typed_as}, context.seed, rules)

@@ -7,10 +7,12 @@ from math import comb, dist
 
 from dossim.running.planning import StudyContext
 from reports.studies.naming import HANDICAPS
-from simulator.rules.options import Rules
-from simulator.running.tables import Player, TableSetup
+from simulator.config.values import read_value
+from simulator.errors import InputError
+from simulator.rules.options import TABLE_SIZE, Rules
+from simulator.running.tables import Player, TableSetup, check_teams, sizes_fitting
 from strategies.players import read_players
-from strategies.specs import with_settings, with_unique_names
+from strategies.specs import one_among, with_settings, with_unique_names
 
 MOST_TABLES = 130
 
@@ -23,6 +25,24 @@ WEAKER = {"tuned": "greedy"}
 def repeated_to(specs: list[str], size: int) -> list[str]:
     """Repeat a list of players until it fills a table."""
     return list(islice(cycle(specs), size))
+
+
+def usual_sizes(wanted: list[int], rule_sets: list[Rules]) -> list[int]:
+    """Keep those of a study's usual table sizes that the teams fit, or else take the nearest."""
+    if not (fitting := sizes_fitting(*rule_sets)):
+        raise InputError(
+            "No table of up to 10 players makes whole teams under all of these rules. "
+            "Study each team_size on its own."
+        )
+    nearest = next((size for size in fitting if size > max(wanted)), fitting[-1])
+    return [size for size in wanted if size in fitting] or [nearest]
+
+
+def read_size(given: object, usual: int, rule_sets: list[Rules]) -> int:
+    """Read a table size. If none was given, it is the usual one, or the nearest that teams fit."""
+    if given is None:
+        return usual_sizes([usual], rule_sets)[0]
+    return read_value("players", TABLE_SIZE, given)
 
 
 def balanced_tables(entrants: int, size: int) -> list[list[int]]:
@@ -60,11 +80,16 @@ def shifted_tables(entrants: int, size: int) -> list[list[int]]:
 def round_robin(
     entrants: list[Player], size: int, rules: Rules, seed: int
 ) -> list[tuple[list[int], TableSetup]]:
-    """Seat the entrants at balanced tables. Each comes with the places of those at it."""
-    return [
-        (seated, TableSetup(rules, with_unique_names(entrants[i] for i in seated), seed))
-        for seated in balanced_tables(len(entrants), size)
-    ]
+    """Seat the entrants at balanced tables. Each comes with the place of each side's entrant.
+
+    With teams, an entrant partners copies of itself.
+    """
+    check_teams(rules, size)
+    tables = []
+    for sides in balanced_tables(len(entrants), size // rules.team_size):
+        players = (entrants[side] for side in sides for _ in range(rules.team_size))
+        tables.append((sides, TableSetup(rules, with_unique_names(players), seed)))
+    return tables
 
 
 def skill_table(
@@ -84,8 +109,9 @@ def skill_table(
     other_name = STRONGER.get(model) or WEAKER.get(model, "random")
     other = context.roster.player(with_settings(other_name, handicaps))
     strong, weak = (other, own) if model in STRONGER else (own, other)
-    players = with_unique_names([strong, *[weak] * (len(table.players) - 1)])
-    return TableSetup(table.rules, players, table.seed)
+    return TableSetup(
+        table.rules, one_among(strong, weak, len(table.players), table.rules), table.seed
+    )
 
 
 def nearest_model(player: Player) -> str:

@@ -3,9 +3,10 @@
 from reports.metrics import Pace
 from reports.studies.tables import total_games
 from reports.wording import counted, prose_list
+from reports.words.changes import rule_changes
 from simulator.config.values import written
 from simulator.results.saved_study import SavedStudy
-from simulator.rules.options import Rules, differences
+from simulator.rules.options import Rules
 
 NOTHING_PLAYED = "No games have been played yet, so there is nothing to report."
 INTERVALS_NOTE = "Ranges are 95% intervals."
@@ -29,14 +30,15 @@ def subtitle(study: SavedStudy, *parts: str, games: str = "", rules_prefix: str 
 
 def rules_phrase(rules: Rules) -> str:
     """Describe a rule set in a few words: by its name, or by how it differs from the official."""
-    changed = differences(Rules(), rules)
+    changed = rule_changes(Rules(), rules)
     if not changed:
         return "official rules"
     if rules.name and rules.name != "official":
         return f"rules: {rules.name}"
     if len(changed) > MAX_RULES_SPELT_OUT:
         return f"official rules with {len(changed)} changes"
-    return f"official rules with {prose_list(setting_text(*item) for item in changed.items())}"
+    parts = [each.phrase if each.detail else f"{each.key}={each.after}" for each in changed]
+    return f"official rules with {prose_list(parts)}"
 
 
 def setting_text(key: str, value: object) -> str:

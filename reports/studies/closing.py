@@ -12,16 +12,22 @@ from reports.studies.cautions import head_start_warnings, incomplete_warnings, p
 from reports.studies.clauses import clause_blocks, clause_frame, clause_rows, clause_warnings
 from reports.studies.trouble import trouble_blocks, trouble_warnings
 from reports.wording import player_cell, prose_list
+from reports.words.additions import card_sentence, effect_sentence
+from reports.words.changes import rule_changes
 from simulator.config.values import written
 from simulator.invocation import program
 from simulator.results.saved_study import PlayedTable, SavedStudy
-from simulator.rules.options import OPTIONS, Rules, differences
+from simulator.rules.options import OPTIONS, Rules
 
 SHARED_METHOD = (
     "Each deal is played once for every rotation of the seats, so that every player has every seat "
     "equally often; where all players are alike, each game has a deal of its own. Ranges are 95% "
     "intervals that treat the deal, not the game, as the unit of luck. Tables that are compared "
     "play the same deals. Unfinished games count as games that nobody won."
+)
+EFFECT_TIMING = (
+    "Effects happen at the end of the turn, in the order in which they were set off, but an extra "
+    "lay is owed at once. If the player has gone out, only points and other players' draws count."
 )
 RULES_PLAYED = "The rules played"
 BASELINE_RULES = "The baseline rules"  # The title for a study that varies the rules.
@@ -54,7 +60,7 @@ def finish_analysis(
         *page.sections,
         Section("How often each when rule applied", clause_blocks(clauses)),
         Section("The players", player_blocks(tables)),
-        Section("The rules", [rules_grid(study.rules, rules_title)]),
+        Section("The rules", [*additions_grids(study.rules), rules_grid(study.rules, rules_title)]),
         Section("Method", [SHARED_METHOD, *method, *reproduction_blocks(study)]),
     ]
     warnings = [
@@ -86,16 +92,30 @@ def player_blocks(tables: Sequence[PlayedTable]) -> list[Block]:
     return [Grid("Who they are", ["Name", "Play"], list(rows.values()), people_caution(tables))]
 
 
+def additions_grids(rules: Rules) -> list[Grid]:
+    """Describe the new cards and the effects, if there are any."""
+    cards = [[Cell(card.name), Cell(card_sentence(card))] for card in rules.cards]
+    effects = [
+        [Cell(each.name), Cell(effect_sentence(each, rules.cards))] for each in rules.effects
+    ]
+    grids = [
+        Grid("New cards", ["Card", "What it is"], cards),
+        Grid("Effects", ["Effect", "What happens"], effects, EFFECT_TIMING),
+    ]
+    return [grid for grid in grids if grid.rows]
+
+
 def rules_grid(rules: Rules, title: str) -> Grid:
     """List every rule option beside its official value, with the changed ones first and bold."""
-    changed = differences(Rules(), rules)
+    changed = [change.key for change in rule_changes(Rules(), rules)]
+    values = rules.to_dict()
     rows = [
         [
             Cell(key, note=OPTIONS[key].meaning, strong=key in changed),
-            Cell(written(value), strong=key in changed),
+            Cell(written(values[key]), strong=key in changed),
             Cell(written(OPTIONS[key].default)),
         ]
-        for key, value in sorted(rules.to_dict().items(), key=lambda item: item[0] not in changed)
+        for key in sorted(OPTIONS, key=lambda key: key not in changed)
     ]
     caption = "These are the official rules."
     if changed:

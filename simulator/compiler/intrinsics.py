@@ -97,6 +97,37 @@ def lower_copy_record(typer: Context, target: types.Record, source: types.Record
 copy_record: Callable[[SomeRecord, SomeRecord], None] = intrinsic(lower_copy_record)
 
 
+def lower_copy_start(
+    typer: Context, target: types.Record, source: types.Record, size: types.Integer
+) -> Lowering:
+    """Copy the first `size` bytes of one record over another."""
+
+    def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
+        cgutils.raw_memcpy(builder, *values, 1)
+        return context.get_dummy_value()
+
+    return types.none(target, target, types.intp), emit
+
+
+copy_start: Callable[[SomeRecord, SomeRecord, int], None] = intrinsic(lower_copy_start)
+
+
+def lower_swap_records(typer: Context, one: types.Record, other: types.Record) -> Lowering:
+    """Exchange the contents of two records."""
+
+    def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
+        size = context.get_constant(types.intp, one.size)
+        spare = cgutils.alloca_once(builder, context.get_data_type(one))
+        for target, source in [(spare, values[0]), values, (values[1], spare)]:
+            cgutils.raw_memcpy(builder, target, source, size, 1)
+        return context.get_dummy_value()
+
+    return types.none(one, one), emit
+
+
+swap_records: Callable[[SomeRecord, SomeRecord], None] = intrinsic(lower_swap_records)
+
+
 def lower_move_counts(typer: Context, totals: types.Record, counts: types.Record) -> Lowering:
     """Add each field of a record of 64-bit counters to the same field of another, and zero it."""
 

@@ -72,6 +72,12 @@ class Record:
         return int(np.frombuffer(self.raw.data, np.uint8).ctypes.data)
 
     @classmethod
+    def offset_of(cls, name: str) -> int:
+        """Return the number of bytes that come before a field."""
+        assert cls.dtype.fields
+        return cls.dtype.fields[name][1]
+
+    @classmethod
     def zeroed(cls) -> Self:
         """Allocate a record with every field zero."""
         return cls(cls.array(1)[0])

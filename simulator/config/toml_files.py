@@ -9,7 +9,7 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from datetime import date, time
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from simulator.config.text_files import CONTROL_CHARACTER, MAX_FILE_BYTES, normalise_text, text_of
 from simulator.config.toml_rewriting import LINE_SUFFIX, REMEDY, rewrite
@@ -42,6 +42,19 @@ class TomlTable(dict[str, TomlValue]):
             if key not in known:
                 with located(self.where(key)):
                     raise unknown(what, key, known, meanings, self[key])
+
+
+def as_toml_table(given: Mapping[str, object], place: str) -> TomlTable:
+    """Give a mapping the form of a table read from a file, with its keys in their one spelling."""
+    if isinstance(given, TomlTable):
+        return given
+    entries = TomlTable(place)
+    for spelling, value in given.items():
+        key = plain_key(str(spelling))
+        if key in entries:
+            raise InputError(f"{key} is given twice. Keep one.")
+        entries[key] = cast(TomlValue, value)  # Each is checked as it is read.
+    return entries
 
 
 def read_file(path: Path) -> TomlTable:

@@ -16,6 +16,7 @@ NUMBER = re.compile(r"[+-]?(?:[0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:e[+-]?[
 THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+")
 # Much of the world writes a thousand this way, so reading it as 1 could be a silent misreading.
 DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.000")
+BARE_WORD = re.compile(r"(?!(?:true|false|inf|nan)$)[A-Za-z][A-Za-z0-9-]*")
 MULTIPLES = {"k": 1_000, "m": 1_000_000}
 CURLY_QUOTES = tuple("“”„‟‘’‚‛«»″")
 USE_STRAIGHT_QUOTES = (
@@ -207,9 +208,20 @@ def written(value: object) -> str:
     """Write a value as it is typed after KEY= on the command line."""
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, Mapping):
+        return f"{{{','.join(f'{key}={written_inside(each)}' for key, each in value.items())}}}"
     if isinstance(value, list | tuple):
         return f"[{','.join(map(written, value))}]"
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def written_inside(value: object) -> str:
+    """Write a value between the braces of a card or an effect, where only a word can go bare."""
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(written_inside, value))}]"
+    if isinstance(value, str) and not BARE_WORD.fullmatch(value):
+        return '"' + re.sub(r'["\\]', lambda found: f"\\u{ord(found[0]):04X}", value) + '"'
+    return written(value)
 
 
 def as_list(given: object) -> list[object]:

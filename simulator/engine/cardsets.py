@@ -88,7 +88,8 @@ def lower_twins(held: CardSet, twice: CardSet) -> CardSet:
 
 @kernel
 def all_but_lowest(cards: CardSet) -> CardSet:
-    return cards & (cards - 1)
+    bits = np.uint64(cards)  # The highest card is the sign bit, and signed sums must not overflow.
+    return int(np.int64(bits & bits - np.uint64(1)))
 
 
 @kernel

@@ -8,13 +8,16 @@ from simulator.cards import NO_CARD
 from simulator.compiler.intrinsics import call_address, lowest_bit, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.cardsets import all_but_lowest
+from simulator.engine.listing import list_matches
 from simulator.engine.moves import (
     PASS,
     first_of,
     lay_of,
     list_moves,
+    random_key,
     second_of,
     summary_of,
+    third_of,
     within_reach,
 )
 from simulator.engine.rng import next_player_bits, randbelow, subkey, uniform
@@ -28,8 +31,10 @@ OPTIONAL = choice_code("bonus_lay", "optional")
 def find_matches(game: GameState, me: PlayerState) -> bool:
     """Set the legal moves to the matches that hand and row allow, and say if there are any."""
     public, legal, hand = game.public, game.legal, me.hand
-    legal.centres = public.row.held & within_reach(hand.held, hand.twice, game.lookups)
     legal.may_pass = public.matched | (not game.rules.must_match)
+    if game.lookups.lists_matches:
+        return public.matches_left != 0 and list_matches(legal, hand, public.row.held, game.lookups)
+    legal.centres = public.row.held & within_reach(hand.held, hand.twice, game.lookups)
     legal.listed = False
     if legal.centres == 0 or public.matches_left == 0:
         return False
@@ -47,12 +52,19 @@ def find_lays(game: GameState, me: PlayerState) -> bool:
 
 
 @kernel
+def uses_drawn_card(move: Move, public: PublicState) -> bool:
+    """Say whether a match uses the card that it must, if there is one."""
+    card = public.must_use
+    return not card or card == first_of(move) or card == second_of(move) or card == third_of(move)
+
+
+@kernel
 def is_open(move: Move, me: PlayerState, public: PublicState) -> bool:
     """Say whether a match uses the card that it must, and the player does not overlook it."""
-    if public.must_use and public.must_use != first_of(move) and public.must_use != second_of(move):
+    if not uses_drawn_card(move, public):
         return False
     # Keyed on the turn, so that an overlooked double stays overlooked until the turn ends.
-    attention = uniform(subkey(public.round_key, public.turns << 24 | move))
+    attention = uniform(subkey(public.round_key, public.turns << 24 | random_key(move)))
     return (second_of(move) == NO_CARD) | (attention >= me.overlook)
 
 
@@ -61,13 +73,26 @@ def list_open_moves(game: GameState, me: PlayerState) -> None:
     """Write out the legal moves, leaving out the matches that are not open to this player."""
     legal, kept = game.legal, 0
     list_moves(legal, me.hand, game.lookups)
-    if legal.centres == 0:  # Every lay is open.
+    if legal.centres == 0 or not (me.overlook or game.public.must_use):  # All are open.
         return
     for index in range(legal.count):
         move = widen(legal.moves[index])
         legal.moves[kept] = move
         kept += is_open(move, me, game.public)
     legal.count = kept
+
+
+@kernel
+def can_match(game: GameState, me: PlayerState) -> bool:
+    """Say whether the rules allow the player a match, whether or not they would see it."""
+    legal = game.legal
+    if not find_matches(game, me):
+        return False
+    list_moves(legal, me.hand, game.lookups)
+    for index in range(legal.count):  # numba has no `any` over a generator.
+        if uses_drawn_card(widen(legal.moves[index]), game.public):
+            return True
+    return False
 
 
 @cold_kernel
@@ -98,7 +123,7 @@ def choose_move(game: GameState, me: PlayerState, may_be_forced: bool) -> Move:
     """
     public = game.public
     slips = me.slip > 0 and uniform(next_player_bits(public)) < me.slip
-    if may_be_forced | slips:
+    if may_be_forced | slips | (not game.lookups.is_plain):
         move = move_without_policy(game, me, slips)
         if move != ASK_THE_POLICY:
             return move
@@ -131,6 +156,7 @@ def next_lay(game: GameState, me: PlayerState) -> Move:
 
 
 @kernel
-def misses_call(me: PlayerState, public: PublicState) -> bool:
+def misses_call(game: GameState, me: PlayerState) -> bool:
     """Say whether "DOS!" is due and the player is caught without calling it."""
-    return me.forget > 0 and me.hand.size == 2 and uniform(next_player_bits(public)) < me.forget
+    is_at_risk = me.forget > 0 and me.hand.size == game.rules.call_at
+    return is_at_risk and uniform(next_player_bits(game.public)) < me.forget

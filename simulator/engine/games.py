@@ -10,19 +10,29 @@ from simulator.engine.recording import counting, events
 from simulator.engine.recording.counters import BUCKETS, GameRow
 from simulator.engine.recording.events import NO_SEAT, NO_VALUE, log, log_scores
 from simulator.engine.rng import deal_key, players_key, shuffle_key
-from simulator.engine.scoring import has_won_game, score_round
-from simulator.engine.seats import next_starter, player_at, seat_players
+from simulator.engine.scoring import score_round, settle_round
+from simulator.engine.seats import (
+    begin_order_of_play,
+    is_playing,
+    keep_playing,
+    next_starter,
+    player_at,
+    seat_players,
+)
 from simulator.engine.state import NOBODY, GameState, Key, Seat
 from simulator.engine.turn import begin_turn, finish_round
 
 
 @kernel
 def begin_game(game: GameState) -> None:
-    """Give the seated players their head starts."""
-    game.rounds = 0
-    for seat in range(game.public.players):
+    """Bring back anyone who left the last game, and give the seated players their first scores."""
+    public = game.public
+    public.rounds = 0
+    if public.in_play < public.players:
+        keep_playing(public, (1 << public.players) - 1)
+    for seat in range(public.players):
         player = player_at(game, seat)
-        game.public.scores[seat] = player.head_start
+        public.scores[seat] = player.starting_score
         log(game, events.SEATED, seat, player.index)
     counting.begin_counting(game)
 
@@ -31,16 +41,18 @@ def begin_game(game: GameState) -> None:
 def deal_round(game: GameState, deal: Key) -> None:
     """Gather the whole deck, and deal the hands and then the row."""
     public, lookups = game.public, game.lookups
-    game.shuffle_rng = shuffle_key(deal, game.rounds)
-    public.player_rng = public.round_key = players_key(deal, game.rounds)
-    public.turns = public.discarded = 0
+    game.shuffle_rng = shuffle_key(deal, public.rounds)
+    public.player_rng = public.round_key = players_key(deal, public.rounds)
+    public.turns = public.discarded = public.turns_unmatched = 0
+    begin_order_of_play(public)
     game.in_pile = lookups.deck_size
     for place in range(lookups.deck_size):
         game.pile[place] = lookups.deck[place]
     for seat in range(public.players):
         player = player_at(game, seat)
-        deal_cards(game, player.hand, player.cards, events.DEALT, seat)
-        public.hand_sizes[seat] = player.cards
+        public.hand_sizes[seat] = player.cards * is_playing(seat, public)
+        deal_cards(game, player.hand, public.hand_sizes[seat], events.DEALT, seat)
+        player.turns_at_deal = player.counts.turns
     deal_cards(game, public.row, game.rules.row_size, events.TURNED_UP, NO_SEAT)
 
 
@@ -50,7 +62,7 @@ def play_round(game: GameState, deal: Key, starter: Seat) -> Seat:
     deal_round(game, deal)
     log(game, events.ROUND_BEGINS, starter, NO_VALUE)
     winner = finish_round(game, begin_turn(game, player_at(game, starter), starter))
-    game.rounds += 1
+    game.public.rounds += 1
     counting.count_round(game, starter)
     if winner == NOBODY:
         log_scores(game)
@@ -65,17 +77,18 @@ def play_round(game: GameState, deal: Key, starter: Seat) -> Seat:
 
 @kernel
 def play_game(game: GameState, deal: Key) -> Seat:
-    """Play rounds until someone wins. Return their seat, or NOBODY if the game is given up."""
+    """Play rounds until a side wins. Return its lowest seat, or NOBODY if the game is given up."""
     starter = 0
     begin_game(game)
-    while game.rounds < game.rules.round_limit:
-        winner = play_round(game, deal, starter)
-        if winner == NOBODY:
+    while game.public.rounds < game.rules.round_limit:
+        round_winner = play_round(game, deal, starter)
+        if round_winner == NOBODY:
             break
-        if has_won_game(game, winner):
+        winner = settle_round(game, round_winner)
+        if winner != NOBODY:
             log(game, events.GAME_WON, winner, NO_VALUE)
             return winner
-        starter = next_starter(game, starter, winner)
+        starter = next_starter(game, starter, round_winner)
     log(game, events.GAME_UNFINISHED, NO_SEAT, NO_VALUE)
     return NOBODY
 

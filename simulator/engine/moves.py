@@ -1,8 +1,10 @@
 """Moves, and listing the legal ones.
 
-A move is three bytes: the centre card, the lower card played and the higher. A single has NO_CARD
-for the higher, a lay has it for the centre card too, and passing has it for all three. So the
-numerical order of moves is the order that breaks ties.
+A move is four bytes: the centre card, and the cards played from the lowest up. A missing card is
+NO_CARD: a lay has no centre card, and passing has no card at all. So the numerical order of moves
+is the order that breaks ties.
+
+The matches here are those that go by rank. listing.py finds them under any other rules.
 """
 
 from collections.abc import Callable
@@ -25,7 +27,12 @@ Visit = Callable[[Context, Folded, Move], Folded]
 
 @kernel
 def move_of(centre: Card, first: Card, second: Card) -> Move:
-    return centre << 16 | first << 8 | second
+    return centre << 24 | first << 16 | second << 8
+
+
+@kernel
+def triple_of(double: Move, third: Card) -> Move:
+    return double | third
 
 
 @kernel
@@ -35,23 +42,47 @@ def lay_of(card: Card) -> Move:
 
 @kernel
 def centre_of(move: Move) -> Card:
-    return move >> 16 & 0xFF
+    return move >> 24 & 0xFF
 
 
 @kernel
 def first_of(move: Move) -> Card:
-    return move >> 8 & 0xFF
+    return move >> 16 & 0xFF
 
 
 @kernel
 def second_of(move: Move) -> Card:
+    return move >> 8 & 0xFF
+
+
+@kernel
+def third_of(move: Move) -> Card:
     return move & 0xFF
 
 
 @kernel
+def highest_of(move: Move) -> Card:
+    """Return the highest card that a move plays."""
+    return max(first_of(move), second_of(move), third_of(move))
+
+
+@kernel
+def cards_in(move: Move) -> int:
+    """Count the cards that a move plays or lays."""
+    return (first_of(move) != NO_CARD) + (second_of(move) != NO_CARD) + (third_of(move) != NO_CARD)
+
+
+@kernel
+def random_key(move: Move) -> int:
+    """Return the number by which a move keys a random draw. Bits 24 to 47 are left for a turn."""
+    return move >> 8 | third_of(move) << 48
+
+
+@kernel
 def shared_colours(move: Move, lookups: Lookups) -> ColourSet:
-    """Return the colours that the centre card and the first card played can both be."""
-    return lookups.colours_of[centre_of(move)] & lookups.colours_of[first_of(move)]
+    """Return what the centre card shares with the cards played, leaving out the second."""
+    shared = lookups.shared[centre_of(move), first_of(move)]
+    return shared & lookups.colours_of[third_of(move)] if third_of(move) else shared
 
 
 @kernel
@@ -62,16 +93,18 @@ def earns_bonus(move: Move, lookups: Lookups) -> bool:
 @kernel
 def cards_shed(move: Move, lookups: Lookups) -> int:
     """Count the cards played or laid, plus one for a bonus."""
-    return widen(lookups.shed[shared_colours(move, lookups), second_of(move)])
+    shed = widen(lookups.shed[shared_colours(move, lookups), second_of(move)])
+    return shed + (third_of(move) != NO_CARD)
 
 
 @kernel
-def take_match(move: Move, hand: Cards, row: Cards, lookups: Lookups) -> None:
-    """Take a match's cards out of the hand and the row."""
-    take(row, centre_of(move), lookups)
+def take_cards(move: Move, hand: Cards, lookups: Lookups) -> None:
+    """Take the cards of a match or a lay out of a hand."""
     take(hand, first_of(move), lookups)
     take(hand, second_of(move), lookups)
-    hand.size += second_of(move) == NO_CARD  # Taking NO_CARD changed nothing else.
+    hand.size += second_of(move) == NO_CARD  # Taking NO_CARD changed nothing that is read.
+    if third_of(move):
+        take(hand, third_of(move), lookups)
 
 
 @kernel
@@ -107,6 +140,8 @@ def second_cards(hand: Cards, centre: Card, firsts: CardSet, lookups: Lookups) -
 @kernel
 def several_matches(legal: LegalMoves, hand: Cards, lookups: Lookups) -> bool:
     """Say whether more than one match is legal, given that one is."""
+    if legal.listed:
+        return legal.count > 1
     centre = lowest_bit(legal.centres)
     firsts = first_cards(legal, hand, centre, lookups)
     seconds = second_cards(hand, centre, firsts, lookups)

@@ -1,12 +1,12 @@
-"""Dealing and drawing from the pile, and reshuffling the discards into it."""
+"""Moving cards between the pile, the row and the discards, and dealing and drawing them."""
 
 import numpy as np
 
 from simulator.cards import NO_CARD, Card
-from simulator.compiler.intrinsics import widen
+from simulator.compiler.intrinsics import lowest_bit, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.compiler.records import Array
-from simulator.engine.cardsets import add
+from simulator.engine.cardsets import add, take
 from simulator.engine.recording import events
 from simulator.engine.recording.counting import count_hand_size, count_reshuffle
 from simulator.engine.recording.events import NO_SEAT, NO_VALUE, log
@@ -79,3 +79,24 @@ def force_draw(game: GameState, seat: Seat, number: int, event: int) -> None:
         draw_into(game, hand, event, seat)
     game.public.hand_sizes[seat] = hand.size
     count_hand_size(game, hand.size)
+
+
+@kernel
+def refill_row(game: GameState) -> None:
+    """Refill the row from the pile (step 4)."""
+    row = game.public.row
+    while row.size < game.rules.row_size:
+        if draw_into(game, row, events.REFILL, NO_SEAT) == NO_CARD:
+            break
+
+
+@cold_kernel
+def clear_row(game: GameState) -> None:
+    """Discard the whole row."""
+    public = game.public
+    while public.row.held:
+        card = lowest_bit(public.row.held)
+        take(public.row, card, game.lookups)
+        public.discards[public.discarded] = card
+        public.discarded += 1
+    log(game, events.ROW_CLEARED, NO_SEAT, NO_VALUE)

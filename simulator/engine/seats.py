@@ -1,13 +1,25 @@
-"""Who sits where, whose turn is next, and who starts a round."""
+"""Who sits where, who is on whose side, whose turn is next, and who starts a round."""
 
 from simulator.compiler.intrinsics import select, widen
-from simulator.compiler.jit import kernel
+from simulator.compiler.jit import cold_kernel, kernel
+from simulator.engine.recording import events
+from simulator.engine.recording.events import NO_VALUE, log
 from simulator.engine.rng import randbelow, seating_key, subkey
-from simulator.engine.state import GameState, Key, PlayerState, PublicState, Seat, choice_code
+from simulator.engine.state import (
+    GameState,
+    Key,
+    PlayerState,
+    PublicState,
+    RuleValues,
+    Seat,
+    SeatSet,
+    choice_code,
+)
 
 AFTER_WINNER, ROTATE, WINNER = (
     choice_code("next_starter", word) for word in ("after-winner", "rotate", "winner")
 )
+OWN_HAND = choice_code("scoring", "own-hand")
 
 
 @kernel
@@ -16,15 +28,122 @@ def player_at(game: GameState, seat: Seat) -> PlayerState:
 
 
 @kernel
-def seat_after(seat: Seat, public: PublicState) -> Seat:
-    """Return the next seat up, going round the table."""
+def seat_above(seat: Seat, public: PublicState) -> Seat:
+    """Return the next seat up, going round the table, whether or not it is still playing."""
     return select(seat + 1 == public.players, 0, seat + 1)
 
 
 @kernel
-def next_to_play(public: PublicState) -> Seat:
-    """Return the seat whose turn follows this one. Nothing else works that out."""
-    return seat_after(widen(public.seat), public)
+def seat_following(seat: Seat, public: PublicState) -> Seat:
+    """Return the next seat in the order of play."""
+    return widen(public.following[seat])
+
+
+@kernel
+def seat_before(seat: Seat, public: PublicState) -> Seat:
+    """Return the previous seat in the order of play."""
+    before = seat
+    while seat_following(before, public) != seat:
+        before = seat_following(before, public)
+    return before
+
+
+@kernel
+def is_playing(seat: Seat, public: PublicState) -> bool:
+    return public.playing >> seat & 1 != 0
+
+
+@kernel
+def is_opponent(other: Seat, seat: Seat, public: PublicState) -> bool:
+    """Say whether another seat is still playing, and is not on this seat's side."""
+    return public.opponents[seat] >> other & 1 != 0
+
+
+@kernel
+def is_ally(other: Seat, seat: Seat, public: PublicState) -> bool:
+    """Say whether a seat is this one, or a partner's."""
+    return public.sides[seat] >> other & 1 != 0
+
+
+@kernel
+def order_play(public: PublicState, step: int) -> None:
+    """Make play go up the seats (a step of 1) or down (−1), passing over those who have left."""
+    public.direction = step
+    for seat in range(public.players):
+        other = (seat + step) % public.players
+        while not is_playing(other, public):
+            other = (other + step) % public.players
+        public.following[seat] = other
+
+
+@cold_kernel
+def reverse_play(public: PublicState) -> None:
+    order_play(public, -public.direction)
+
+
+@kernel
+def keep_playing(public: PublicState, seats: SeatSet) -> None:
+    """Make these the seats that are in the game."""
+    public.playing, public.in_play = seats, 0
+    for seat in range(public.players):
+        public.opponents[seat] = seats & ~public.sides[seat]
+        public.in_play += seats >> seat & 1
+    order_play(public, 1)
+
+
+def arrange_table(public: PublicState, rules: RuleValues, players: int) -> None:
+    """Set out a table's sides and its order of play. Python does this once, before any game."""
+    public.players, public.teams = players, players // rules.team_size
+    public.score_sign = -1 if rules.scoring == OWN_HAND else 1
+    for seat in range(players):
+        partners = range(seat % public.teams, players, public.teams)
+        public.sides[seat] = sum(1 << partner for partner in partners)
+    keep_playing(public, (1 << players) - 1)
+
+
+@cold_kernel
+def next_after_effects(game: GameState) -> Seat:
+    """Pass the turn on while somebody is owed another turn, or owes one."""
+    public = game.public
+    seat = widen(public.seat) if public.plays_again else seat_following(public.seat, public)
+    public.turns_owed -= public.plays_again
+    public.plays_again = False
+    while public.skips[seat]:
+        public.skips[seat] -= 1
+        public.turns_owed -= 1
+        log(game, events.SKIP, seat, NO_VALUE)
+        seat = seat_following(seat, public)
+    return seat
+
+
+@kernel
+def next_to_play(game: GameState) -> Seat:
+    """Pass the turn on, and return the seat that gets it. Nothing else works that out."""
+    public = game.public
+    return next_after_effects(game) if public.turns_owed else seat_following(public.seat, public)
+
+
+@kernel
+def begin_order_of_play(public: PublicState) -> None:
+    """Undo what the last round's effects did to the order of play."""
+    if public.direction < 0:
+        reverse_play(public)
+    if public.turns_owed:
+        public.turns_owed, public.plays_again = 0, False
+        for seat in range(public.players):
+            public.skips[seat] = 0
+
+
+@cold_kernel
+def seat_partners(game: GameState, key: Key) -> None:
+    """Turn an order of the teams into one of their players, with partners evenly apart."""
+    teams, size = game.public.teams, game.rules.team_size
+    for place in range(teams):
+        first = widen(game.order[place]) * size
+        for member in range(size):
+            other = place + teams * randbelow(subkey(key, teams + first + member), member + 1)
+            game.order[place + teams * member] = game.order[other]
+            game.order[other] = first + member
 
 
 @kernel
@@ -33,35 +152,46 @@ def seat_players(game: GameState, deal: Key, rotation: int) -> None:
 
     Each deal has an order of its own, since what a player leaves in the row goes to the next one.
     """
-    players, key = game.public.players, seating_key(deal)
-    for player in range(players):
-        place = randbelow(subkey(key, player), player + 1)
-        game.order[player] = game.order[place]
-        game.order[place] = player
-    for seat in range(players):
+    public, key = game.public, seating_key(deal)
+    for team in range(public.teams):
+        place = randbelow(subkey(key, team), team + 1)
+        game.order[team] = game.order[place]
+        game.order[place] = team
+    if public.teams < public.players:
+        seat_partners(game, key)
+    for seat in range(public.players):
         game.seating[seat] = game.order[rotation]
-        rotation = seat_after(rotation, game.public)
+        rotation = seat_above(rotation, public)
 
 
 @kernel
 def lowest_scorer(public: PublicState, winner: Seat) -> Seat:
     """Return the seat with the lowest score: among equals, the first after the round's winner."""
-    lowest = seat = seat_after(winner, public)
+    lowest = seat = seat_above(winner, public)
     while seat != winner:
-        seat = seat_after(seat, public)
+        seat = seat_above(seat, public)
         if public.scores[seat] < public.scores[lowest]:
             lowest = seat
     return lowest
 
 
 @kernel
-def next_starter(game: GameState, starter: Seat, winner: Seat) -> Seat:
-    """Return the seat that starts the next round, given who started and won the last."""
+def named_starter(game: GameState, starter: Seat, winner: Seat) -> Seat:
+    """Return the seat that the rule next_starter names, given who started and won a round."""
     rule = game.rules.next_starter
     if rule == AFTER_WINNER:
-        return seat_after(winner, game.public)
+        return seat_above(winner, game.public)
     if rule == ROTATE:
-        return seat_after(starter, game.public)
+        return seat_above(starter, game.public)
     if rule == WINNER:
         return winner
     return lowest_scorer(game.public, winner)
+
+
+@kernel
+def next_starter(game: GameState, starter: Seat, winner: Seat) -> Seat:
+    """Return the seat that starts the next round: the one named, or the next still playing."""
+    seat = named_starter(game, starter, winner)
+    while not is_playing(seat, game.public):
+        seat = seat_above(seat, game.public)
+    return seat

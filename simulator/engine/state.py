@@ -7,30 +7,41 @@ from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
-from simulator.cards import CARD_CODES, RANKS, WILD_DOS_RANK, Card
+from simulator.cards import CARD_CODES, FIRST_NEW_RANK, MAX_NEW_CARDS, RANKS, WILD_DOS_RANK, Card
 from simulator.compiler.records import Array, Int16, Int32, Record, Shape, UInt8, UInt32
 from simulator.config.values import Choice, IntList
 from simulator.engine.recording.counters import ClauseCounts, Counters, PlayerCounts
 from simulator.rules.deck import deck_of
+from simulator.rules.effects import MAX_EFFECTS
+from simulator.rules.new_cards import MAX_NAME_LENGTH
 from simulator.rules.options import MAX_PLAYERS, OPTIONS, Rules
 
 CardSet = int  # A mask with bit `card` set for each card in the set: see cardsets.py.
 RankSet = int  # A mask with one bit for each rank.
 ColourSet = int  # A mask with bit `colour` set for each colour.
 Move = int  # A centre card and the cards played on it: see moves.py.
-Seat = int  # From 0, in the order of play.
+Seat = int  # From 0, in the order in which play begins.
+SeatSet = int  # A mask with bit `seat` set for each seat.
 Key = np.uint64  # The state of a random number generator: see rng.py.
 Address = int  # Of a compiled policy, or of a record.
 
 NOBODY = -1  # In place of a seat.
 ALL_COLOURS, NO_COLOUR = 0b01111, 0b10000  # The second is the colour set of NO_CARD.
+# What a centre card and a first card share: their colours, and this if they match only by colour.
+NO_BONUS_ALONE, SHARINGS = 0b100000, 64
+NO_NUMBER = -1
 RANK_SETS = 2**WILD_DOS_RANK
-MAX_DECK = len(
-    deck_of(Rules(decks=4, number_copies=[10] * 10, wild_number_copies=10, wild_dos_copies=48))
+LARGEST_DECK = Rules(
+    decks=4,
+    number_copies=[10] * 10,
+    wild_number_copies=10,
+    wild_dos_copies=48,
+    cards=[{"name": f"New{place}", "wild": True, "copies": 48} for place in range(MAX_NEW_CARDS)],
 )
-# Each centre card, with every card and every pair.
-MAX_MOVES = CARD_CODES * (CARD_CODES + CARD_CODES * CARD_CODES // 2)
-POLICY_MEMORY_BYTES = 20_000
+MAX_DECK = len(deck_of(LARGEST_DECK))
+MAX_MOVES = 2**19  # More than any rules have matches, as a test shows.
+MAX_WAITING = MAX_EFFECTS * (MAX_DECK + 1)  # No card fires one effect twice in a turn.
+POLICY_MEMORY_BYTES = 22_000
 LOG_WINDOW = 2**16
 HISTORY_LENGTH = 2**13
 
@@ -70,27 +81,68 @@ class Reach(Record):
     double: CardSet  # with two different ranks
 
 
+class EffectData(Record):
+    """An effect. Its words are numbered as in effects/firing.py."""
+
+    when: int
+    cards: CardSet
+    match_sizes: int  # A mask with a bit for each number of cards played that fires it.
+    needs_bonus: bool
+    has_targets: bool
+    do: int
+    who: int
+    amount: int
+
+
+class CardName(Record):
+    """A new card's name, for strategies."""
+
+    key: int  # Its `name_key`.
+    length: int
+    letters: Annotated[Array[Int32], Shape(MAX_NAME_LENGTH)]
+
+
 class Lookups(Record):
-    """Tables worked out from the rules before play. lookups.py makes and explains them."""
+    """Tables worked out from the rules before play. lookups/ makes and explains them."""
 
     deck_size: int
+    # Each of these spares the usual rules some tests.
+    lists_matches: bool  # Matches do not go by rank alone, so listing.py must find them.
+    has_triples: bool
+    draws_more: bool  # Step 2 may draw more than one card.
+    has_extras: bool  # Effects, cards that stay or a row that is cleared.
+    is_plain: bool  # Neither `lists_matches` nor `has_extras`. If not, moves are always listed.
     points: Annotated[Array[Int16], Shape(CARD_CODES)]
     colours_of: Annotated[Array[UInt8], Shape(CARD_CODES)]
-    bonus: Annotated[Array[UInt8], Shape(NO_COLOUR + 1, 64)]
-    shed: Annotated[Array[UInt8], Shape(NO_COLOUR + 1, 64)]
+    shared: Annotated[Array[UInt8], Shape(CARD_CODES, CARD_CODES)]
+    bonus: Annotated[Array[UInt8], Shape(SHARINGS, CARD_CODES)]
+    shed: Annotated[Array[UInt8], Shape(SHARINGS, CARD_CODES)]
     single_bonus: bool
     double_bonus: bool
     copies: Annotated[Array[Int16], Shape(CARD_CODES)]
     ease: Annotated[Array[float], Shape(CARD_CODES)]
     mean_ease: float
-    partners: Annotated[Array[CardSet], Shape(RANKS, 64)]
-    openers: Annotated[Array[CardSet], Shape(RANKS, 2, 64)]
-    twin_openers: Annotated[Array[CardSet], Shape(RANKS)]
+    partners: Annotated[Array[CardSet], Shape(FIRST_NEW_RANK, CARD_CODES)]
+    openers: Annotated[Array[CardSet], Shape(FIRST_NEW_RANK, 2, 64)]
+    twin_openers: Annotated[Array[CardSet], Shape(FIRST_NEW_RANK)]
     reach: Annotated[Array[CardSet], Shape(RANK_SETS)]
     reach_by: Annotated[Array[Reach], Shape(RANK_SETS)]
     twin_reach: Annotated[Array[CardSet], Shape(RANK_SETS)]
     coverage: Annotated[Array[float], Shape(RANK_SETS)]
     deck: Stack
+    firsts: Annotated[Array[CardSet], Shape(CARD_CODES)]
+    seconds: Annotated[Array[CardSet], Shape(CARD_CODES, CARD_CODES)]
+    thirds: Annotated[Array[CardSet], Shape(RANKS, RANKS, RANKS)]
+    single_reach: Annotated[Array[CardSet], Shape(CARD_CODES)]
+    double_reach: Annotated[Array[CardSet], Shape(RANKS, RANKS)]
+    triple_reach: Annotated[Array[CardSet], Shape(RANKS, RANKS, RANKS)]
+    effect_count: int
+    effects: Annotated[Array[EffectData], Shape(MAX_EFFECTS)]
+    firing_played: CardSet  # The cards that may fire an effect when they are played or laid,
+    firing_centres: CardSet  # and when they are matched.
+    fires_at_step_three: bool
+    number: Annotated[Array[Int16], Shape(CARD_CODES)]  # NO_NUMBER unless it stands for just one.
+    new_names: Annotated[Array[CardName], Shape(MAX_NEW_CARDS)]
 
 
 class Cards(Record):
@@ -100,7 +152,7 @@ class Cards(Record):
     twice: CardSet  # The cards held more than once.
     size: int
     points: int
-    count: Annotated[Array[UInt8], Shape(56)]  # By card. There are at most 192 of a kind.
+    count: Annotated[Array[UInt8], Shape(CARD_CODES)]  # By card. There are at most 192 of a kind.
 
 
 class PublicState(Record):
@@ -108,6 +160,7 @@ class PublicState(Record):
 
     players: int
     seat: UInt32  # Whose turn it is.
+    rounds: int  # Played so far in this game.
     turns: int  # In this round, with this one.
     row: Cards
     # The turn so far.
@@ -120,13 +173,30 @@ class PublicState(Record):
     lays: int  # Still owed.
     double_bonuses: int
     unmatched: int  # Centre cards.
+    waiting_count: int  # Of the effects in `waiting`.
+    # The order of play.
+    following: Annotated[Array[UInt8], Shape(MAX_PLAYERS)]  # The next seat after each.
+    turns_owed: int  # The skips still to be paid, and one more if `plays_again`.
+    plays_again: bool
     # Randomness for strategies and traits. It is apart from the shuffle's, and tells nothing of it.
     player_rng: Key
     round_key: Key  # Where `player_rng` began this round.
     hand_sizes: BySeat  # As of each seat's last turn or forced draw.
     scores: BySeat
+    score_sign: int  # −1 where the lowest score is best, and otherwise 1.
+    teams: int  # Without partners, each player is one.
+    sides: BySeat  # For each seat, the set of itself and its partners,
+    opponents: BySeat  # and the set of the others who are still playing.
+    playing: SeatSet  # All but those who have been eliminated,
+    in_play: int  # and how many they are.
+    direction: int  # 1 up the seats, or −1 down.
+    skips: BySeat  # Turns that each is still to miss.
+    turns_unmatched: int  # Running, towards clear_row_after.
+    staying: Cards  # Played this turn, and to join the row at step 3.
     discarded: UInt32
     discards: Annotated[Array[UInt8], Shape(MAX_DECK + 1)]  # The spare is for `discard`.
+    # The effects that wait for the end of this turn. It is last, so that a copy can stop short.
+    waiting: Annotated[Array[UInt8], Shape(MAX_WAITING)]
 
 
 class PolicyMemory(Record):
@@ -148,6 +218,8 @@ class PlayerState(Record):
     colour_blind: float
     cards: int  # Dealt at the start of a round.
     head_start: int
+    starting_score: int  # What all the table's head starts come to for this player.
+    turns_at_deal: int  # `counts.turns` when this round began.
     # This game so far. They are added to the bucket when it ends.
     counts: PlayerCounts
     played: Annotated[Array[int], Shape(CARD_CODES)]  # Times that each card was played in a match.
@@ -179,7 +251,7 @@ class GameStatistics(Record):
 
     turns: int
     leader: Seat
-    reached_half: bool  # Whether anyone has half of the target score.
+    reached_half: bool  # Whether anyone has half the target score, or half the rounds are played.
     behind_at_half: BySeat
     largest_hand: int
     largest_row: int
@@ -190,7 +262,7 @@ class LogEntry(Record):
 
     kind: UInt8
     seat: UInt8
-    value: Int32
+    value: int
 
 
 class History(Record):
@@ -214,7 +286,6 @@ class GameState(Record):
     bucket: UInt32  # Where this deal is counted.
     logging: bool  # For a replay, or for a strategy that reads the history.
     logged: int  # Events so far. It starts below zero to skip those before the log's window.
-    rounds: int  # Played so far in this game.
     statistics: GameStatistics
     order: Annotated[Array[UInt8], Shape(MAX_PLAYERS)]  # The players round the table in this deal.
     seating: Annotated[Array[UInt8], Shape(MAX_PLAYERS)]  # The player in each seat in this game.
@@ -230,3 +301,6 @@ class GameState(Record):
     colourless_rules: RuleValues
     colourless_lookups: Lookups
     history: History
+
+
+BYTES_BEFORE_WAITING = PublicState.offset_of("waiting")

@@ -1,18 +1,35 @@
 """One turn, in the steps of "A turn" in docs/rules.md, and the turns of a round.
 
-A "call" here is always the call of "DOS!" by a player who is down to two cards.
+A "call" here is always the call of "DOS!" by a player who is down to `call_at` cards.
 """
 
 from simulator.cards import NO_CARD, Card
-from simulator.compiler.intrinsics import widen
-from simulator.compiler.jit import kernel
+from simulator.compiler.intrinsics import lowest_bit, widen
+from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.cardsets import add, take
-from simulator.engine.decisions import choose_match, find_matches, misses_call, next_lay, next_match
-from simulator.engine.moves import PASS, centre_of, earns_bonus, first_of, second_of, take_match
-from simulator.engine.pile import draw_into, force_draw
+from simulator.engine.decisions import (
+    can_match,
+    choose_match,
+    find_matches,
+    misses_call,
+    next_lay,
+    next_match,
+)
+from simulator.engine.effects.actions import carry_out_waiting, fire_for_move, fire_for_turn
+from simulator.engine.effects.firing import NO_MATCH, ROW_CLEARED, could_fire
+from simulator.engine.moves import (
+    PASS,
+    centre_of,
+    earns_bonus,
+    first_of,
+    second_of,
+    take_cards,
+    third_of,
+)
+from simulator.engine.pile import clear_row, draw_into, force_draw, refill_row
 from simulator.engine.recording import counting, events
-from simulator.engine.recording.events import NO_SEAT, NO_VALUE, log
-from simulator.engine.seats import next_to_play, player_at, seat_after
+from simulator.engine.recording.events import NO_VALUE, log
+from simulator.engine.seats import is_opponent, next_to_play, player_at, seat_following
 from simulator.engine.state import (
     MAX_DECK,
     NOBODY,
@@ -26,6 +43,7 @@ from simulator.engine.state import (
 )
 
 ANY_MATCH, DRAWN_CARD = choice_code("after_draw", "any"), choice_code("after_draw", "drawn-card")
+STAYS = choice_code("played_card", "stays")
 
 
 @kernel
@@ -39,10 +57,10 @@ def reset_turn(public: PublicState, seat: Seat, rules: RuleValues) -> None:
 
 
 @kernel
-def check_call(me: PlayerState, public: PublicState) -> None:
+def check_call(game: GameState, me: PlayerState) -> None:
     """Note a missed call in the player's own turn. They pay for it at step 7."""
-    if misses_call(me, public):
-        public.caught = True
+    if misses_call(game, me):
+        game.public.caught = True
 
 
 @kernel
@@ -54,13 +72,27 @@ def limit_matches_after_draw(public: PublicState, card: Card, rules: RuleValues)
         public.matches_left = 1 if rules.after_draw == DRAWN_CARD and card != NO_CARD else 0
 
 
+@cold_kernel
+def draw_more(game: GameState, me: PlayerState) -> None:
+    """Go on with step 2 after its first card, under turn_draw or draw_until_match."""
+    public, rules, drawn = game.public, game.rules, 1
+    while drawn < rules.turn_draw or (
+        rules.draw_until_match and game.in_pile + public.discarded > 0 and not can_match(game, me)
+    ):
+        card = draw_into(game, me.hand, events.TURN_DRAW, public.seat)
+        limit_matches_after_draw(public, card, rules)
+        drawn += 1
+
+
 @kernel
 def draw_for_turn(game: GameState, me: PlayerState) -> None:
     """Draw a card for want of a match (step 2)."""
     public = game.public
     card = draw_into(game, me.hand, events.TURN_DRAW, public.seat)
     limit_matches_after_draw(public, card, game.rules)
-    check_call(me, public)
+    if game.lookups.draws_more:
+        draw_more(game, me)
+    check_call(game, me)
     counting.count_draw(game, me)
 
 
@@ -73,21 +105,54 @@ def discard(public: PublicState, move: Move) -> None:
     # A single's missing card is written too, just past the end, to spare a branch.
     public.discards[place + 2] = second_of(move)
     public.discarded = place + 2 + (second_of(move) != NO_CARD)
+    if third_of(move):
+        public.discards[place + 3] = third_of(move)
+        public.discarded += 1
+
+
+@kernel
+def finish_match(game: GameState, move: Move) -> None:
+    """Do what house rules add to a match: keep its highest card for the row, and fire effects."""
+    public = game.public
+    if game.rules.played_card == STAYS:
+        public.discarded -= 1
+        add(public.staying, widen(public.discards[public.discarded]), game.lookups)
+    if could_fire(move, game.lookups):
+        fire_for_move(game, move)
+
+
+@cold_kernel
+def finish_matching(game: GameState) -> None:
+    """Do what house rules add to step 3: fire effects, put back cards that stay, clear a jam."""
+    public, lookups = game.public, game.lookups
+    if lookups.fires_at_step_three and not (public.matched and public.unmatched):
+        fire_for_turn(game, ROW_CLEARED if public.matched else NO_MATCH)
+    while public.staying.held:
+        card = lowest_bit(public.staying.held)
+        take(public.staying, card, lookups)
+        add(public.row, card, lookups)
+    public.turns_unmatched = 0 if public.matched else public.turns_unmatched + 1
+    if public.turns_unmatched == game.rules.clear_row_after != 0:
+        public.turns_unmatched = 0
+        clear_row(game)
 
 
 @kernel
 def play_match(game: GameState, me: PlayerState, move: Move) -> None:
     """Make one match, and note the lay and the opponents' draw that a colour bonus earns."""
     public, bonus = game.public, earns_bonus(move, game.lookups)
-    take_match(move, me.hand, public.row, game.lookups)
+    take(public.row, centre_of(move), game.lookups)
+    take_cards(move, me.hand, game.lookups)
     discard(public, move)
     public.matched = True
     public.matches_left -= 1
     public.lays += bonus
     public.double_bonuses += bonus & (second_of(move) != NO_CARD)
-    check_call(me, public)
+    check_call(game, me)
     counting.count_match(me, move, bonus)
     log(game, events.BONUS_MATCH if bonus else events.MATCH, public.seat, move)
+    if game.lookups.has_extras:
+        finish_match(game, move)
 
 
 @kernel
@@ -103,15 +168,8 @@ def make_matches(game: GameState, me: PlayerState, move: Move) -> None:
     public.lays += (not public.matched) & game.rules.lay_after_draw
     public.unmatched = public.row.size
     public.laying = True
-
-
-@kernel
-def refill_row(game: GameState) -> None:
-    """Refill the row from the pile (step 4)."""
-    row = game.public.row
-    while row.size < game.rules.row_size:
-        if draw_into(game, row, events.REFILL, NO_SEAT) == NO_CARD:
-            break
+    if game.lookups.has_extras:
+        finish_matching(game)
 
 
 @kernel
@@ -123,9 +181,11 @@ def make_lays(game: GameState, me: PlayerState, move: Move) -> None:
         take(me.hand, card, game.lookups)
         add(public.row, card, game.lookups)
         public.lays -= 1
-        check_call(me, public)
+        check_call(game, me)
         counting.count_lay(game, me)
         log(game, events.LAY, public.seat, card)
+        if game.lookups.has_extras and could_fire(move, game.lookups):
+            fire_for_move(game, move)
         move = next_lay(game, me)
 
 
@@ -140,12 +200,13 @@ def pay_for_call(game: GameState, seat: Seat) -> None:
 def make_opponents_draw(game: GameState, number: int) -> None:
     """Make each opponent draw for the turn's double colour matches (step 6)."""
     public = game.public
-    seat = seat_after(public.seat, public)
+    seat = seat_following(public.seat, public)
     while seat != public.seat:
-        force_draw(game, seat, number, events.BONUS_DRAW)
-        if misses_call(player_at(game, seat), public):
-            pay_for_call(game, seat)
-        seat = seat_after(seat, public)
+        if is_opponent(seat, public.seat, public):
+            force_draw(game, seat, number, events.BONUS_DRAW)
+            if misses_call(game, player_at(game, seat)):
+                pay_for_call(game, seat)
+        seat = seat_following(seat, public)
 
 
 @kernel
@@ -184,6 +245,8 @@ def finish_turn(game: GameState, me: PlayerState, move: Move) -> None:
     cards_each = public.double_bonuses * game.rules.bonus_draw
     if cards_each:
         make_opponents_draw(game, cards_each)
+    if public.waiting_count:
+        carry_out_waiting(game)
     take_penalties(game, me)
     public.hand_sizes[public.seat] = me.hand.size
     log(game, events.TURN_ENDS, public.seat, NO_VALUE)
@@ -200,6 +263,6 @@ def finish_round(game: GameState, move: Move) -> Seat:
             return widen(public.seat)
         if public.turns >= game.rules.turn_limit:
             return NOBODY
-        seat = next_to_play(public)
+        seat = next_to_play(game)
         me = player_at(game, seat)
         move = begin_turn(game, me, seat)

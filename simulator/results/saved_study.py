@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import zip_longest
-from typing import Self, TypedDict, TypeVar
+from typing import NotRequired, Self, TypedDict, TypeVar
 
 from simulator.digests import digest
 from simulator.results.tags import Json, Tags
@@ -21,6 +21,7 @@ class Settings(TypedDict):
 
     traits: dict[str, float]  # All that they have, the strategy's own included.
     changes: dict[str, float]  # The traits and parameters that are not the strategy's own.
+    heeds_effects: NotRequired[bool]  # Whether the strategy can tell what an effect would do.
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,16 @@ class PlayedTable:
     @property
     def names(self) -> list[str]:
         return [player.name for player in self.players]
+
+    @property
+    def teams(self) -> int:
+        """The sides that play each other. Without partners, each player is one."""
+        return len(self.players) // self.rules.team_size
+
+    @property
+    def fair_share(self) -> float:
+        """The share of the wins that each player would have, if all were equal."""
+        return 1 / self.teams
 
     @cached_property
     def as_json(self) -> Json:
@@ -80,9 +91,14 @@ class Replay:
     role: str  # "typical", "longest", "comeback"; in a comparison "before" or "after"
     game: int
     events: list[Event]
-    head_starts: list[int]  # by seat
+    head_starts: list[int]  # the first scores, by seat
     cut: bool = False  # the game goes on after the last event kept
     tags: Json = field(default_factory=dict)  # in a comparison, the `side` that it illustrates
+    changes: Json = field(default_factory=dict)  # how its rules differ from the official ones
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(**self.changes)
 
     @classmethod
     def from_json(cls, saved: Json) -> Self:

@@ -50,6 +50,7 @@ class Tally:
     player.COUNTER       buckets × players, in the order given
     seat.COUNTER         buckets × seats
     lengths.game_turns   buckets × LENGTH_BINS
+    effects.fired        buckets × MAX_EFFECTS
     histogram.NAME       VALUE_BINS, or players × VALUE_BINS
     when.decisions       players
     when.fired           players × MAX_CLAUSES
@@ -69,6 +70,7 @@ class Tally:
             **fields_of("player", buckets["players"][:, :players]),
             **fields_of("seat", buckets["seats"][:, :players]),
             "lengths.game_turns": buckets["game_turns"],
+            "effects.fired": buckets["effects"],
             **{name: h[:players] if h.ndim > 1 else h for name, h in histograms.items()},
             **fields_of("when", np.array([each.raw for each in clauses])),
             **fields_of(EXTREMES, counters.extremes.raw),

@@ -1,22 +1,22 @@
 """Rule sets by name or from a file, and back to a file that a user can edit."""
 
-import json
 import os
-import textwrap
 from collections.abc import Mapping
 from pathlib import Path
-from typing import cast
 
 from simulator.config.text_files import files_in
-from simulator.config.toml_files import TomlTable, TomlValue, read_file
-from simulator.config.values import Name, plain_key, plain_word, read_value
+from simulator.config.toml_files import TomlTable, as_toml_table, read_file
+from simulator.config.values import Name, plain_word, read_value
 from simulator.errors import InputError, located, quoted, unknown
 from simulator.names import writing_in
-from simulator.rules.options import MEANINGS, OPTIONS, Rules, read_options
+from simulator.rules.effects import read_effects
+from simulator.rules.entries import entries_in
+from simulator.rules.new_cards import read_cards
+from simulator.rules.options import MEANINGS, OPTIONS, CombinationError, Rules, read_options
 from simulator.rules.presets import PRESETS
 
 MAX_EXTENDS = 20
-FILE_KEYS = ("name", "extends", *OPTIONS)
+FILE_KEYS = ("name", "extends", *MEANINGS)
 OTHER_FILES_HEADINGS = ("weights", "study", "defaults")  # These say what the file really is.
 
 RuleSource = str | os.PathLike[str] | Rules | Mapping[str, object] | None
@@ -29,24 +29,11 @@ def load_rules(source: object, base: Path = Path()) -> Rules:
     if isinstance(source, Rules):
         return source
     if isinstance(source, Mapping):
-        return rules_from(
-            source if isinstance(source, TomlTable) else as_toml_table(source), base, ()
-        )
+        return rules_from(as_toml_table(source, "Rules"), base, ())
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"Rules must be a preset, a file or Rules(...), not {quoted(source)}.")
     found = preset_or_path(os.fspath(source), base)
     return found if isinstance(found, Rules) else rules_in_file(found, read_file(found), ())
-
-
-def as_toml_table(options: Mapping[str, object]) -> TomlTable:
-    """Give a mapping the form of a table read from a file, with its keys in their one spelling."""
-    entries = TomlTable("Rules")
-    for spelling, value in options.items():
-        key = plain_key(str(spelling))
-        if key in entries:
-            raise InputError(f"{key} is given twice. Keep one.")
-        entries[key] = cast(TomlValue, value)  # Each is checked as it is read.
-    return entries
 
 
 def preset_or_path(typed: str, base: Path) -> Rules | Path:
@@ -101,9 +88,19 @@ def rules_from(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rules
             elif key == "name" and value is not None:
                 name = read_value(key, Name(), value)
     parent = parent_rules(entries, base, chain) if "extends" in entries else PRESETS["official"]
-    # Only the two limits can each be allowed and yet be refused together.
-    with located(entries.where("turn_limit" if "turn_limit" in entries else "round_limit")):
-        return parent.replace(name=name, **options)
+    cards = read_cards(entries_under("cards", entries), parent.cards)
+    effects = read_effects(entries_under("effects", entries), cards, parent.effects)
+    try:
+        return parent.replace(name=name, cards=cards, effects=effects, **options)
+    except CombinationError as error:
+        given = next((key for key in error.keys if key in entries), None)
+        raise InputError(f"{entries.where(given)}: {error}") from None
+
+
+def entries_under(key: str, file: TomlTable) -> list[TomlTable]:
+    """List a file's [[cards]] or its [[effects]]."""
+    with located(file.where(key)):
+        return entries_in(key, file.get(key))
 
 
 def parent_rules(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rules:
@@ -122,28 +119,3 @@ def parent_rules(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rul
         if len(chain) >= MAX_EXTENDS:
             raise InputError(f"At most {MAX_EXTENDS} files may extend one another in a chain.")
     return rules_in_file(found, parent, chain)
-
-
-def rules_as_file(rules: Rules) -> str:
-    """Write a rule file with every option, each under a comment that explains it."""
-    # An edited copy of a preset must not go on bearing the preset's name.
-    named = rules.name is not None and rules.name not in PRESETS
-    lines = [
-        "# Rules for dossim. Save this as a .toml file, edit it, and pass it to --rules.",
-        "# An option that is left out keeps its official value.",
-        "",
-        f"name = {as_toml(rules.name)}" if named else '# name = "Our house rules"',
-    ]
-    for key, option in OPTIONS.items():
-        comment = (
-            f"{option.meaning[0].upper()}{option.meaning[1:]}. "
-            f"Write {option.value_type.allowed} (official: {as_toml(option.default)})."
-        )
-        lines += ["", *textwrap.wrap(comment, 96, initial_indent="# ", subsequent_indent="# ")]
-        lines.append(f"{key} = {as_toml(getattr(rules, key))}")
-    return "\n".join(lines) + "\n"
-
-
-def as_toml(value: object) -> str:
-    """Write text, a whole number, a boolean or a list as TOML, which spells them as JSON does."""
-    return json.dumps(value, ensure_ascii=False)

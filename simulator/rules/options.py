@@ -1,9 +1,10 @@
 """The rule options. Each is declared once, here; checking, help and the engine's copy follow."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import TypeVar
 
+from simulator.cards import NewCard
 from simulator.config.settings import refuse_range
 from simulator.config.values import (
     Choice,
@@ -16,6 +17,10 @@ from simulator.config.values import (
     read_value,
 )
 from simulator.errors import InputError, unknown
+from simulator.rules.additions import addition_differences, is_addition, read_additions
+from simulator.rules.effects import Effect
+from simulator.rules.entries import Fields, FieldValue, fields_of
+from simulator.rules.operations import Operations
 
 MAX_PLAYERS = 10
 MAX_TURNS_IN_GAME = 10_000_000
@@ -23,7 +28,16 @@ TABLE_SIZE = IntRange(2, MAX_PLAYERS)
 
 
 Value = TypeVar("Value")
-OptionValue = int | str | list[int]  # As JSON holds it. A switch is a bool, which is an int.
+# As JSON holds it. A switch is a bool, which is an int.
+OptionValue = FieldValue | list[int] | list[Fields]
+
+
+class CombinationError(InputError):
+    """Some options cannot go together. `keys` names them, so that a file can give their line."""
+
+    def __init__(self, keys: list[str], reason: str) -> None:
+        super().__init__(reason)
+        self.keys = keys
 
 
 @dataclass(frozen=True)
@@ -53,6 +67,16 @@ class Rules:
     row_size: int = option(2, IntRange(1, 10), "the centre row is refilled to this many cards")
     target_score: int = option(200, IntRange(1, 10_000), "points that win the game")
     single_round: bool = option(False, Flag(), "the first player out wins the game")
+    rounds: int = option(
+        0, IntRange(0, 1_000), "rounds in a game, whatever the scores; 0 plays to the target"
+    )
+    scoring: str = choice(
+        "winner-takes own-hand rounds-won", "what a round scores; with own-hand the lowest wins"
+    )
+    elimination: bool = option(
+        False, Flag(), "whoever reaches the target leaves, and the last one left wins"
+    )
+    team_size: int = option(1, IntRange(1, 5), "partners in a team, who share one score")
     next_starter: str = choice(
         "after-winner rotate winner lowest-score", "who starts each round after the first"
     )
@@ -67,7 +91,14 @@ class Rules:
     wild_dos_copies: int = option(12, IntRange(0, 48), "copies of Wild DOS")
     wild_dos_points: int = option(20, IntRange(0, 1_000), "what a Wild DOS left in a hand scores")
     wild_number_points: int = option(40, IntRange(0, 1_000), "what a Wild # left in a hand scores")
-    double_match: str = choice("sum difference either off", "how two cards make a number")
+    single_match: str = choice(
+        "number number-or-colour off", "what one card must share with a centre card to match it"
+    )
+    double_match: str = option("sum", Operations(), "how two cards make a number")
+    triple_match: bool = option(False, Flag(), "three cards may add up to a centre card")
+    played_card: str = choice(
+        "discarded stays", "what becomes of the highest card played in a match; stays joins the row"
+    )
     max_matches: int = option(0, IntRange(0, 20), "matches allowed in a turn; 0 is no limit")
     must_match: bool = option(
         False, Flag(), "a player who has made no match this turn may not decline one"
@@ -79,6 +110,10 @@ class Rules:
     bonus_draw: int = option(
         1, IntRange(0, 10), "cards each opponent draws per double colour match"
     )
+    turn_draw: int = option(1, IntRange(1, 10), "cards drawn by a player who makes no match")
+    draw_until_match: bool = option(
+        False, Flag(), "a player who draws goes on drawing until they can match"
+    )
     after_draw: str = choice(
         "any drawn-card none",
         "matches allowed after drawing; drawn-card is one match, which must use that card",
@@ -87,6 +122,10 @@ class Rules:
     unmatched_draw: int = option(
         0, IntRange(0, 5), "cards drawn for each centre card left unmatched"
     )
+    clear_row_after: int = option(
+        0, IntRange(0, 20), "turns running with no match that get the row replaced; 0 is never"
+    )
+    call_at: int = option(2, IntRange(1, 3), 'the hand size at which "DOS!" must be called')
     call_penalty: int = option(2, IntRange(0, 10), 'cards drawn when caught without calling "DOS!"')
     turn_limit: int = option(
         1_000,
@@ -94,18 +133,30 @@ class Rules:
         "turns in a round, all players together, before it is given up",
     )
     round_limit: int = option(1_000, IntRange(1, 100_000), "rounds in a game before it is given up")
+    cards: tuple[NewCard, ...] = ()
+    effects: tuple[Effect, ...] = ()
     name: str | None = field(default=None, compare=False)
 
     def __init__(self, /, *, name: str | None = None, **options: object) -> None:
-        for key, value in read_options(options).items():
-            object.__setattr__(self, key, value)
+        given = read_options(options)
+        values = {key: given[key] for key in OPTIONS if key in given}
+        values["cards"], values["effects"] = read_additions(given)
         if name is not None:
-            object.__setattr__(self, "name", read_value("name", Name(), name))
+            values["name"] = read_value("name", Name(), name)
+        vars(self).update(values)
+        self.check_combination()
+
+    def check_combination(self) -> None:
+        """Refuse options that are each allowed, but cannot go together."""
         if self.turn_limit * self.round_limit > MAX_TURNS_IN_GAME:
-            raise InputError(
+            raise CombinationError(
+                ["turn_limit", "round_limit"],
                 f"turn_limit × round_limit is {self.turn_limit * self.round_limit:,}, above the "
-                f"limit of {MAX_TURNS_IN_GAME:,} turns in a game. Lower one of them."
+                f"limit of {MAX_TURNS_IN_GAME:,} turns in a game. Lower one of them.",
             )
+        for keys, clash, reason in CLASHES:
+            if clash(self):
+                raise CombinationError(keys, reason)
 
     def __repr__(self) -> str:
         changed = differences(Rules(), self)
@@ -114,7 +165,10 @@ class Rules:
     def to_dict(self) -> dict[str, OptionValue]:
         """Return every option and its value, as JSON holds them."""
         values = {key: getattr(self, key) for key in OPTIONS}
-        return {key: list(v) if isinstance(v, tuple) else v for key, v in values.items()}
+        return {key: list(v) if isinstance(v, tuple) else v for key, v in values.items()} | {
+            "cards": [*map(fields_of, self.cards)],
+            "effects": [*map(fields_of, self.effects)],
+        }
 
     def replace(self, /, *, name: str | None = None, **options: object) -> "Rules":
         """Return these rules with some options changed."""
@@ -122,24 +176,72 @@ class Rules:
 
 
 OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Rules) if f.metadata}
-MEANINGS = {key: each.meaning for key, each in OPTIONS.items()}
+MEANINGS = {key: each.meaning for key, each in OPTIONS.items()} | {
+    "cards": "new kinds of card",
+    "effects": "what happens when certain cards are played, matched or laid",
+}
+
+CLASHES: list[tuple[list[str], Callable[[Rules], object], str]] = [
+    (
+        ["draw_until_match", "after_draw"],
+        lambda rules: rules.draw_until_match and rules.after_draw == "none",
+        "draw_until_match cannot go with after_draw=none, which allows no match after a draw. "
+        "Remove one of them.",
+    ),
+    (
+        ["rounds", "single_round"],
+        lambda rules: rules.rounds and rules.single_round,
+        "rounds cannot go with single_round, since each says when the game ends. "
+        "Set rounds=0 or single_round=false.",
+    ),
+    (
+        ["elimination", "scoring"],
+        lambda rules: rules.elimination and rules.scoring != "own-hand",
+        "elimination needs scoring=own-hand, since otherwise reaching the target wins the game. "
+        "Set that too.",
+    ),
+    (
+        ["elimination", "rounds"],
+        lambda rules: rules.elimination and rules.rounds,
+        "elimination cannot go with rounds, since it plays on until one player is left. "
+        "Set rounds=0 or elimination=false.",
+    ),
+    (
+        ["elimination", "team_size"],
+        lambda rules: rules.elimination and rules.team_size > 1,
+        "elimination cannot go with teams, since players leave one by one. "
+        "Set team_size=1 or elimination=false.",
+    ),
+]
+
+
+def is_rule(key: str) -> bool:
+    """Say whether a key is an option, or is about the new cards or the effects."""
+    return key in OPTIONS or is_addition(key)
 
 
 def read_options(typed: Mapping[str, object]) -> dict[str, object]:
-    """Check some options, in any spelling, and return them in their proper form."""
+    """Check some options, in any spelling, and return them in their proper form.
+
+    Cards and effects are passed on as they are, since they can only be checked together.
+    """
     options = {}
     for spelling, value in typed.items():
         key = plain_key(spelling)
-        if key not in OPTIONS:
-            raise unknown("rule", spelling, OPTIONS, MEANINGS, value)
+        if not is_rule(key):
+            raise unknown("rule", spelling, MEANINGS, MEANINGS, value)
         if key in options:
             raise InputError(f"{key} is given twice. Keep one.")
         refuse_range(key, value)
-        options[key] = read_value(key, OPTIONS[key].value_type, value)
+        options[key] = read_value(key, OPTIONS[key].value_type, value) if key in OPTIONS else value
     return options
 
 
 def differences(before: Rules, after: Rules) -> dict[str, OptionValue]:
-    """Return the options that differ, with their values in `after`."""
-    old = before.to_dict()
-    return {key: value for key, value in after.to_dict().items() if value != old[key]}
+    """Return the changes that turn one rule set into another, as `replace` and --set take them."""
+    old, new = before.to_dict(), after.to_dict()
+    return {
+        **{key: new[key] for key in OPTIONS if new[key] != old[key]},
+        **addition_differences("cards", before.cards, after.cards),
+        **addition_differences("effects", before.effects, after.effects),
+    }

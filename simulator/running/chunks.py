@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from simulator.engine.games import compiled_engine
 from simulator.engine.lookups import lookups_for, rule_values
 from simulator.engine.recording.counters import GameRow
+from simulator.engine.seats import arrange_table
 from simulator.engine.state import GameState
 from simulator.errors import DossimError
 from simulator.results.game_rows import RowFormat
@@ -38,16 +39,16 @@ def empty_game(rules: Rules) -> GameState:
 def new_game(table: TableSetup) -> GameState:
     """Allocate the engine's state for a table, compiling its strategies if need be."""
     game = empty_game(table.rules)
-    game.public.players = len(table.players)
+    arrange_table(game.public, game.rules, len(table.players))
     if any(player.traits.colour_blind for player in table.players):
         rules = table.rules.replace(colour_bonus="off")
         game.colourless_rules, game.colourless_lookups = rule_values(rules), lookups_for(rules)
     for index, (player, state) in enumerate(zip(table.players, game.players, strict=False)):
-        state.index = index
+        state.index, state.starting_score = index, table.starting_scores[index]
         traits = replace(player.traits, cards=player.hand_size(table.rules))
         for name, value in vars(traits).items():
             state.raw[name] = value
-        player.strategy.install(state, player.parameters)
+        player.strategy.install(state, player.parameters, table.rules)
         state.history = game.history.address
         game.logging |= state.reads_history
     return game

@@ -6,12 +6,14 @@ Nothing here knows a rule: whose turn it is and what everyone has scored are in 
 from collections.abc import Iterator
 from itertools import islice
 
-from simulator.cards import NO_CARD, Card, card_name
-from simulator.engine.moves import centre_of, first_of, second_of
+from simulator.cards import NO_CARD, Card, NewCards, card_name
+from simulator.engine.moves import centre_of, first_of, second_of, third_of
 from simulator.engine.recording import events
 from simulator.engine.state import LOG_WINDOW, Move, Seat
 from simulator.results.saved_study import Event, Replay
 from simulator.results.tags import Json
+from simulator.rules.effects import Effect
+from simulator.rules.options import Rules, differences
 from simulator.running.chunks import new_game, play
 from simulator.running.tables import TableSetup
 
@@ -21,6 +23,7 @@ DRAW_REASONS = {
     events.BONUS_DRAW: "bonus",
     events.UNMATCHED_DRAW: "unmatched",
     events.CALL_DRAW: "call",
+    events.EFFECT_DRAW: "effect",
 }
 
 
@@ -42,23 +45,24 @@ def log_of(
 
 def events_of(table: TableSetup, number: int, deck: list[Card] | None = None) -> Iterator[Event]:
     """Yield the events of one game. `deck` replaces the order of the cards before shuffling."""
-    reader = LogReader(table.names, number)
+    reader = LogReader(table.names, table.rules, number)
     for kind, seat, value in log_of(table, number, deck):
         if event := reader.read(kind, seat, value):
             yield event
 
 
 def head_starts(table: TableSetup, deal: Event) -> list[int]:
-    """List the head starts by seat, for the game that this `deal` event begins."""
-    by_name = {player.name: player.traits.head_start for player in table.players}
+    """List the first scores by seat, for the game that this `deal` event begins."""
+    by_name = dict(zip(table.names, table.starting_scores, strict=True))
     return [by_name[name] for name in deal["seating"]]
 
 
 class LogReader:
-    """Turns log entries into events, gathering the several that make up a deal or the scores."""
+    """Turns log entries into events, gathering the several that make up a deal or an effect."""
 
-    def __init__(self, names: list[str], number: int) -> None:
-        self.names = names
+    def __init__(self, names: list[str], rules: Rules, number: int) -> None:
+        self.names, self.rules = names, rules
+        self.targets: list[Seat] = []
         self.first_deal: Json = {"game": number}
         self.seating: list[str] = []
         self.scores = [0] * len(names)
@@ -71,11 +75,15 @@ class LogReader:
             case events.SEATED:
                 self.seating.append(self.names[value])
             case events.DEALT:
-                self.hands[seat].append(card_name(value))
+                self.hands[seat].append(card_name(value, self.rules.cards))
             case events.TURNED_UP:
-                self.row.append(card_name(value))
+                self.row.append(card_name(value, self.rules.cards))
             case events.SCORE:
                 self.scores[seat] = value
+            case events.TARGET:
+                self.targets.append(seat)
+            case events.EFFECT:
+                return self.effect(seat, self.rules.effects[value])
             case events.ROUND_BEGINS:
                 return self.deal(seat)
             case events.ROUND_WON | events.ROUND_STALLS:
@@ -85,8 +93,13 @@ class LogReader:
                 winner = seat if kind == events.GAME_WON else None
                 return {"event": "end_game", "winner": winner, "scores": self.scores}
             case _:
-                return turn_event(kind, seat, value)
+                return turn_event(kind, seat, value, self.rules.cards)
         return None
+
+    def effect(self, seat: Seat, effect: Effect) -> Event:
+        event = {"event": "effect", "seat": seat, "name": effect.name, "do": effect.do}
+        event["targets"], self.targets = self.targets, []
+        return event
 
     def deal(self, starter: Seat) -> Event:
         event = {"event": "deal", **self.first_deal, "starter": starter}
@@ -95,25 +108,32 @@ class LogReader:
         return event
 
 
-def turn_event(kind: int, seat: Seat, value: int) -> Event:
+def turn_event(kind: int, seat: Seat, value: int, new_cards: NewCards) -> Event:
     """Turn an entry that was logged during a turn into its event."""
     match kind:
         case events.MATCH | events.BONUS_MATCH:
-            played = {"on": card_name(centre_of(value)), "cards": cards_played(value)}
-            return {"event": "match", "seat": seat, **played, "bonus": kind == events.BONUS_MATCH}
+            on, cards = card_name(centre_of(value), new_cards), cards_played(value, new_cards)
+            bonus = kind == events.BONUS_MATCH
+            return {"event": "match", "seat": seat, "on": on, "cards": cards, "bonus": bonus}
         case events.RESHUFFLE:
             return {"event": "reshuffle"}
-        case events.REFILL:
-            return {"event": "refill", "card": card_name(value)}
-        case events.LAY:
-            return {"event": "lay", "seat": seat, "card": card_name(value)}
+        case events.ROW_CLEARED:
+            return {"event": "clear_row"}
+        case events.SKIP:
+            return {"event": "skip", "seat": seat}
         case events.TURN_ENDS:
             return {"event": "end_turn", "seat": seat}
-    return {"event": "draw", "seat": seat, "card": card_name(value), "why": DRAW_REASONS[kind]}
+        case events.REFILL:
+            return {"event": "refill", "card": card_name(value, new_cards)}
+        case events.LAY:
+            return {"event": "lay", "seat": seat, "card": card_name(value, new_cards)}
+    card = card_name(value, new_cards)
+    return {"event": "draw", "seat": seat, "card": card, "why": DRAW_REASONS[kind]}
 
 
-def cards_played(move: Move) -> list[str]:
-    return [card_name(card) for card in (first_of(move), second_of(move)) if card != NO_CARD]
+def cards_played(move: Move, new_cards: NewCards) -> list[str]:
+    cards = (first_of(move), second_of(move), third_of(move))
+    return [card_name(card, new_cards) for card in cards if card != NO_CARD]
 
 
 def kept_replay(
@@ -126,4 +146,5 @@ def kept_replay(
     """Replay a game, to save it with the results. Only the start of a very long one is kept."""
     kept = list(islice(events_of(table, number), most))
     cut = kept[-1]["event"] != "end_game"
-    return Replay(role, number, kept, head_starts(table, kept[0]), cut, tags or {})
+    changes = differences(Rules(), table.rules)
+    return Replay(role, number, kept, head_starts(table, kept[0]), cut, tags or {}, changes)

@@ -33,7 +33,11 @@ class Strategy(Protocol):
     def conditions(self) -> list[str]:
         """The conditions of its `when` clauses, whose use is counted."""
 
-    def install(self, player: PlayerState, parameters: ParameterValues) -> None:
+    @property
+    def heeds_effects(self) -> bool:
+        """Whether it can tell what a house rule's effects would do."""
+
+    def install(self, player: PlayerState, parameters: ParameterValues, rules: Rules) -> None:
         """Compile its policy if need be, and write that and its data into a player's record."""
 
     def uncompiled(self) -> "Strategy":
@@ -79,12 +83,30 @@ class Player:
     @property
     def entrant(self) -> Entrant:
         strategy = self.strategy
-        settings = Settings(traits=self.traits.non_defaults(), changes=dict(self.changes))
+        traits, changes = self.traits.non_defaults(), dict(self.changes)
+        settings = Settings(traits=traits, changes=changes, heeds_effects=strategy.heeds_effects)
         about, conditions = strategy.about, strategy.conditions
         return Entrant(self.name, self.spec, self.identity, about, conditions, settings)
 
     def hand_size(self, rules: Rules) -> int:
         return self.traits.cards or rules.hand_size
+
+
+def sizes_fitting(*rule_sets: Rules) -> list[int]:
+    """List the table sizes that make two or more whole teams under each of some rule sets."""
+    return [
+        size
+        for size in range(2, MAX_PLAYERS + 1)
+        if all(size % rules.team_size == 0 and size > rules.team_size for rules in rule_sets)
+    ]
+
+
+def check_teams(rules: Rules, size: int) -> None:
+    if size not in (sizes := sizes_fitting(rules)):
+        raise InputError(
+            f"{size} players do not make two or more whole teams of {rules.team_size}. Seat "
+            f"{' or '.join(map(str, sizes))} players, with partners named one after the other."
+        )
 
 
 @dataclass(frozen=True)
@@ -100,6 +122,7 @@ class TableSetup:
         if not 2 <= size <= MAX_PLAYERS:
             remedy = "Add another; a strategy may be named twice." if size < 2 else "Remove some."
             raise InputError(f"A table seats 2 to {MAX_PLAYERS} players, not {size}. {remedy}")
+        check_teams(rules, size)
         needed = sum(player.hand_size(rules) for player in self.players) + rules.row_size
         if needed > len(deck_of(rules)):
             raise InputError(
@@ -107,7 +130,7 @@ class TableSetup:
                 f"{len(deck_of(rules))}. Deal fewer cards (hand_size) or add a deck (decks=2)."
             )
         for player in self.players:
-            if player.traits.head_start >= rules.target_score:
+            if player.traits.head_start >= rules.target_score and not rules.rounds:
                 raise InputError(
                     f"{player.name} has a head start of {player.traits.head_start}, which already "
                     f"reaches the target of {rules.target_score}. Lower head_start."
@@ -116,6 +139,13 @@ class TableSetup:
     @property
     def names(self) -> list[str]:
         return [player.name for player in self.players]
+
+    @property
+    def starting_scores(self) -> list[int]:
+        """Each player's first score: the team's largest head start, or that far below the rest."""
+        starts, size = [player.traits.head_start for player in self.players], self.rules.team_size
+        shared = [max(starts[at - at % size :][:size]) for at in range(len(starts))]
+        return [max(shared) - own for own in shared] if self.rules.scoring == "own-hand" else shared
 
     @cached_property
     def rotations(self) -> int:

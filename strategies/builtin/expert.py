@@ -9,6 +9,7 @@ from simulator.config.toml_files import read_text
 from simulator.config.values import IntRange
 from simulator.engine.state import PlayerState
 from simulator.errors import DossimError
+from simulator.rules.options import Rules
 from simulator.running.tables import ParameterValues
 from strategies.builtin.search import compiled_search
 from strategies.memory import memory_of
@@ -24,9 +25,9 @@ def tuned() -> WeightedStrategy:
     return read_weighted(read_text(TUNED_FILE.read_text("utf-8"), str(TUNED_FILE)))
 
 
-def install_rollout_policy(player: PlayerState) -> None:
+def install_rollout_policy(player: PlayerState, rules: Rules) -> None:
     """Make `tuned` the policy that a player's rollouts are played with."""
-    tuned().install(player, {})
+    tuned().install(player, {}, rules)
     memory_of(player).rollout_policy = player.policy
 
 
@@ -36,6 +37,7 @@ class Expert:
 
     name = fingerprint = "expert"
     about = "Guesses the hidden cards many times, and plays each move out to the end of the round."
+    heeds_effects, mentions = True, ()
 
     @property
     def conditions(self) -> list[str]:
@@ -46,8 +48,8 @@ class Expert:
         # Its budget is no matter of taste: more is better.
         return {"rollouts": Parameter(800, IntRange(1, 1_000_000), is_tunable=False)}
 
-    def install(self, player: PlayerState, parameters: ParameterValues) -> None:
-        install_rollout_policy(player)
+    def install(self, player: PlayerState, parameters: ParameterValues, rules: Rules) -> None:
+        install_rollout_policy(player, rules)
         memory_of(player).rollouts = int(parameters["rollouts"])
         player.policy = compiled_search().address
 

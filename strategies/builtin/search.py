@@ -11,14 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.cards import CARD_CODES, FIRST_CARD
-from simulator.compiler.intrinsics import call_address, copy_record, widen
+from simulator.compiler.intrinsics import call_address, copy_record, copy_start, widen
 from simulator.compiler.jit import kernel
 from simulator.engine.moves import PASS, list_moves
 from simulator.engine.pile import deal_cards
 from simulator.engine.recording import events
 from simulator.engine.rng import subkey
-from simulator.engine.scoring import has_won_game, score_round
+from simulator.engine.scoring import best_other_score, score_round, settle_round, standings
+from simulator.engine.seats import is_ally, is_playing
 from simulator.engine.state import (
+    BYTES_BEFORE_WAITING,
     MAX_DECK,
     NOBODY,
     GameState,
@@ -30,6 +32,7 @@ from simulator.engine.state import (
     PublicState,
     RuleValues,
     Seat,
+    choice_code,
 )
 from simulator.engine.turn import finish_round
 from strategies.memory import as_memory
@@ -42,6 +45,8 @@ Floats = NDArray[np.float64]
 MAX_CANDIDATES = 12  # Only a wild in a big hand gives more legal moves.
 FIRST_CUT, CUT_EVERY = 16, 8  # Samples before hopeless moves are first dropped, and between cuts.
 HOPELESS = 1.7  # Standard errors behind the leader.
+POINTS_MARGIN, ROUNDS_MARGIN = 40.0, 1.5
+ROUNDS_WON = choice_code("scoring", "rounds-won")
 GAME_DTYPE = GameState.dtype
 
 
@@ -66,7 +71,8 @@ def unseen_cards(me: PlayerState, public: PublicState, lookups: Lookups) -> Pile
     """List the cards that may be in the pile or in an opponent's hand."""
     copies, unseen, count = np.empty(CARD_CODES, np.int64), np.empty(MAX_DECK, np.uint8), 0
     for card in range(FIRST_CARD, CARD_CODES):
-        copies[card] = lookups.copies[card] - widen(me.hand.count[card] + public.row.count[card])
+        seen = me.hand.count[card] + public.row.count[card] + public.staying.count[card]
+        copies[card] = lookups.copies[card] - widen(seen)
     for place in range(public.discarded):
         copies[public.discards[place]] -= 1
     for card in range(FIRST_CARD, CARD_CODES):
@@ -81,7 +87,7 @@ def determinise(
     world: GameState, me: PlayerState, public: PublicState, unseen: Pile, key: Key
 ) -> None:
     """Set the world to the real position, with the unseen cards dealt as `key` shuffles them."""
-    copy_record(world.public, public)
+    copy_start(world.public, public, BYTES_BEFORE_WAITING + public.waiting_count)
     copy_record(world.players[public.seat].hand, me.hand)
     world.public.caught = False
     world.shuffle_rng, world.in_pile = key, len(unseen)
@@ -102,21 +108,36 @@ def rollout(
 
 
 @kernel
+def points_to_go(world: GameState, highest: int) -> float:
+    """Guess the points still to be played for, with a margin so that no lead is ever safe."""
+    rules = world.rules
+    margin = ROUNDS_MARGIN if rules.scoring == ROUNDS_WON else POINTS_MARGIN
+    if rules.rounds:
+        return margin * (1 + max(rules.rounds - world.public.rounds, 0) / 2)
+    return max(rules.target_score - highest, 0) + margin
+
+
+@kernel
 def chance_of_game(world: GameState, seat: Seat, round_winner: Seat) -> float:
     """Score a rollout, and guess a seat's chance of winning the game from there.
 
-    Each player's chance is taken to fall with the cube of the points that they still need.
+    Each side's chance is taken to fall with the cube of the points that it still needs.
     """
+    public = world.public
     if round_winner != NOBODY:
         score_round(world, round_winner)
-        if has_won_game(world, round_winner):
-            return round_winner == seat
+        public.rounds += 1
+        winner = settle_round(world, round_winner)
+        if winner != NOBODY:
+            return is_ally(winner, seat, public)
+    _, best, highest = standings(public)
     own = everyone = 0.0
-    for other in range(world.public.players):
-        need = world.rules.target_score - world.public.scores[other] + 40.0
-        everyone += 1 / (need * need * need)
-        if other == seat:
-            own = 1 / (need * need * need)
+    for other in range(public.teams):
+        need = (best - public.scores[other]) * public.score_sign + points_to_go(world, highest)
+        chance = 1 / (need * need * need) if is_playing(other, public) else 0.0
+        everyone += chance
+        if is_ally(other, seat, public):
+            own = chance
     return own / everyone
 
 
@@ -202,7 +223,7 @@ def compiled_search() -> Policy:
 def sample_move(game: GameState, move: Move, rollouts: int, seed: int) -> tuple[int, int, float]:
     """Play out one move of seat 0, for advice.
 
-    Return the rounds won, the points won less those lost, and the sum of the points' squares.
+    Return the rounds won, the points that they add to its lead, and the sum of their squares.
     """
     worlds, me, public = np.empty(1, GAME_DTYPE), game.players[0], game.public
     prepare_world(worlds[0], me, public, game.rules, game.lookups)
@@ -211,10 +232,12 @@ def sample_move(game: GameState, move: Move, rollouts: int, seed: int) -> tuple[
     for sample in range(rollouts):
         winner = rollout(worlds[0], me, public, unseen, subkey(np.uint64(seed), sample), move)
         if winner != NOBODY:
-            points = score_round(worlds[0], winner)
-            wins += winner == 0
-            balance += points if winner == 0 else -points
-            squares += points * points
+            score_round(worlds[0], winner)
+            after = worlds[0].public
+            lead = (after.scores[0] - best_other_score(after, 0)) * after.score_sign
+            wins += is_ally(winner, 0, after)
+            balance += lead
+            squares += lead * lead
     return wins, balance, squares
 
 

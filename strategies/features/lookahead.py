@@ -1,11 +1,21 @@
 """Looking one match ahead: what else a hand could match after a move."""
 
-from simulator.cards import WILD_DOS, colour_of
-from simulator.compiler.intrinsics import lowest_bit, select
-from simulator.compiler.jit import kernel
-from simulator.engine.cardsets import RED_CARDS, left_after, paired_ranks, ranks_in, ranks_of_colour
-from simulator.engine.moves import first_of, second_of
-from simulator.engine.state import ALL_COLOURS, Cards, CardSet, Lookups, Move
+from simulator.cards import WILD_DOS, Card, card_of, colour_of, rank_of
+from simulator.compiler.intrinsics import copy_record, lowest_bit, select
+from simulator.compiler.jit import cold_kernel, kernel
+from simulator.engine.cardsets import (
+    RED_CARDS,
+    all_but_lowest,
+    left_after,
+    paired_ranks,
+    ranks_in,
+    ranks_of_colour,
+)
+from simulator.engine.listing import fold_matches_on
+from simulator.engine.moves import cards_shed, first_of, second_of, take_cards
+from simulator.engine.state import ALL_COLOURS, Cards, CardSet, Lookups, Move, PlayerState
+from strategies.features.candidate import Candidate
+from strategies.memory import as_memory
 
 
 @kernel
@@ -30,11 +40,88 @@ def bonus_reach(
 
 
 @kernel
-def best_next_shed(move: Move, hand: Cards, centres: CardSet, lookups: Lookups) -> int:
-    """Return the most that a match on one of `centres` could shed after `move`, by look-ups."""
+def best_shed_by_rank(move: Move, hand: Cards, centres: CardSet, lookups: Lookups) -> int:
+    """Do as `best_next_shed` does, by look-ups, where matches go by rank."""
     held, twice = left_after(hand, first_of(move), second_of(move))
     reach = lookups.reach_by[ranks_in(held)]
     doubles = reach.double | lookups.twin_reach[paired_ranks(held, twice)]
     bonus_singles, bonus_doubles = bonus_reach(held, twice, centres, lookups)
     one, two, three = reach.single | doubles, doubles | bonus_singles, bonus_doubles
     return (centres & one != 0) + (centres & two != 0) + (centres & three != 0)
+
+
+@kernel
+def hand_after(move: Move, me: PlayerState, lookups: Lookups) -> Cards:
+    """Return a scratch copy of the hand, without a move's cards."""
+    hand = as_memory(me.memory).plan.hand
+    copy_record(hand, me.hand)
+    take_cards(move, hand, lookups)
+    return hand
+
+
+@kernel
+def most_shed(lookups: Lookups, most: int, move: Move) -> int:
+    return max(most, cards_shed(move, lookups))
+
+
+@cold_kernel
+def best_shed_by_card(move: Move, me: PlayerState, centres: CardSet, lookups: Lookups) -> int:
+    """Do as `best_next_shed` does, under any rules, by trying every match."""
+    hand, most = hand_after(move, me, lookups), 0
+    while centres:
+        centre, centres = lowest_bit(centres), all_but_lowest(centres)
+        most = fold_matches_on(most_shed, lookups, most, centre, hand, lookups)
+    return most
+
+
+@kernel
+def best_next_shed(at: Candidate, centres: CardSet) -> int:
+    """Return the most that a match on one of `centres` could shed after the move."""
+    if not at.is_plain and at.lookups.lists_matches:
+        return best_shed_by_card(at.move, at.me, centres, at.lookups)
+    return best_shed_by_rank(at.move, at.me.hand, centres, at.lookups)
+
+
+@kernel
+def ranks_above(cards: CardSet, card: Card) -> CardSet:
+    return cards & ~(ALL_COLOURS << card_of(rank_of(card), 0)) & -1 << card
+
+
+@kernel
+def reach_by_card(held: CardSet, lookups: Lookups) -> CardSet:
+    """Return the centre cards that a hand could match with cards of different ranks."""
+    reach = 0
+    while held:
+        first, held = lowest_bit(held), all_but_lowest(held)
+        reach |= lookups.single_reach[first]
+        seconds = ranks_above(held, first)
+        while seconds:
+            second = lowest_bit(seconds)
+            reach |= lookups.double_reach[rank_of(first), rank_of(second)]
+            seconds = ranks_above(seconds, second)
+            thirds = seconds if lookups.has_triples else 0
+            while thirds:
+                third = lowest_bit(thirds)
+                reach |= lookups.triple_reach[rank_of(first), rank_of(second), rank_of(third)]
+                thirds = ranks_above(thirds, third)
+    return reach
+
+
+@cold_kernel
+def reach_lost_by_card(move: Move, me: PlayerState, lookups: Lookups) -> float:
+    kept = hand_after(move, me, lookups).held
+    lost, copies = reach_by_card(me.hand.held, lookups) & ~reach_by_card(kept, lookups), 0
+    while lost:
+        copies += lookups.copies[lowest_bit(lost)]
+        lost = all_but_lowest(lost)
+    return copies / lookups.deck_size
+
+
+@kernel
+def reach_lost(at: Candidate) -> float:
+    """Return the share of the deck that the hand could match before the move, but not after."""
+    if not at.is_plain and at.lookups.lists_matches:
+        return reach_lost_by_card(at.move, at.me, at.lookups)
+    hand, coverage = at.me.hand, at.lookups.coverage
+    kept, _ = left_after(hand, first_of(at.move), second_of(at.move))
+    return coverage[ranks_in(hand.held)] - coverage[ranks_in(kept)]

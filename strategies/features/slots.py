@@ -2,7 +2,10 @@
 
 from simulator.cards import RANKS
 from simulator.compiler.jit import kernel, kernel_from
-from strategies.features.vocabulary import FAMILIES, WORDS, Candidate, laid, matched, played
+from simulator.engine.state import Lookups
+from strategies.features.candidate import Candidate
+from strategies.features.families import FAMILIES, laid, matched, new_card_word, played, rank_named
+from strategies.features.vocabulary import WORDS
 
 # A family has a slot for every rank, "no card" included, so that its weight is one look-up.
 FAMILY_SLOTS = {family: RANKS * place for place, family in enumerate(FAMILIES)}
@@ -41,3 +44,11 @@ family_word_at = kernel_from(
 def word_at(at: Candidate, slot: int) -> float:
     """Work out the word that has this slot."""
     return plain_word_at(at, slot) if slot >= FIRST_PLAIN_SLOT else family_word_at(at, slot)
+
+
+def slot_of(name: str, lookups: Lookups) -> int | None:
+    """Return a word's slot under some rules, or None if it is about a new card that they lack."""
+    if name not in SLOTS and (word := new_card_word(name)):
+        rank = rank_named(word.card, lookups)
+        return FAMILY_SLOTS[word.family] + rank if rank else None
+    return SLOTS[name]

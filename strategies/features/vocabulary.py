@@ -6,54 +6,36 @@ word's docstring is its meaning as users read it. A word is worked out only if a
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeVar
+from typing import TypeVar
 
-from simulator.cards import (
-    COLOUR_COUNT,
-    NO_CARD,
-    WILD_DOS,
-    WILD_DOS_RANK,
-    WILD_NUMBER_RANK,
-    Rank,
-    card_of,
-    rank_of,
-)
+from simulator.cards import NO_CARD, WILD_DOS_RANK, WILD_NUMBER_RANK, Rank
 from simulator.compiler.intrinsics import select, widen
 from simulator.compiler.jit import kernel
 from simulator.engine import scoring
-from simulator.engine.cardsets import all_but_lowest, left_after, ranks_in
-from simulator.engine.moves import cards_shed, centre_of, earns_bonus, first_of, second_of
-from simulator.engine.rng import subkey, uniform
-from simulator.engine.seats import next_to_play
-from simulator.engine.state import (
-    MAX_DECK,
-    Cards,
-    LegalMoves,
-    Lookups,
-    Move,
-    PlayerState,
-    PublicState,
-    RuleValues,
+from simulator.engine.cardsets import all_but_lowest
+from simulator.engine.moves import (
+    cards_shed,
+    centre_of,
+    earns_bonus,
+    first_of,
+    highest_of,
+    random_key,
+    second_of,
+    third_of,
 )
+from simulator.engine.rng import subkey, uniform
+from simulator.engine.seats import is_opponent, seat_following
+from simulator.engine.state import MAX_DECK
+from simulator.engine.turn import STAYS
 from simulator.names import declare_names
 from simulator.rules.options import MAX_PLAYERS
-from strategies.features.lookahead import best_next_shed
+from strategies.features import foresight
+from strategies.features.candidate import Candidate
+from strategies.features.families import FAMILIES, RANK_NAMES, Owner, spent
+from strategies.features.lookahead import best_next_shed, reach_lost
 from strategies.features.turn_plan import first_of_best_set
 from strategies.memory import as_memory
 
-
-class Candidate(NamedTuple):
-    """One legal move at one decision, with the player's own cards and all that lies open."""
-
-    me: PlayerState
-    public: PublicState
-    rules: RuleValues
-    lookups: Lookups
-    legal: LegalMoves
-    move: Move
-
-
-Owner = Literal["move", "view"]
 WordFunction = TypeVar("WordFunction", bound=Callable[[Candidate], float])
 
 
@@ -94,7 +76,13 @@ def is_match(at: Candidate) -> bool:
 @of_move
 def is_double(at: Candidate) -> bool:
     """it is a match made with two cards"""
-    return second_of(at.move) != NO_CARD
+    return (second_of(at.move) != NO_CARD) & (not is_triple(at))
+
+
+@of_move
+def is_triple(at: Candidate) -> bool:
+    """it is a match made with three cards"""
+    return third_of(at.move) != NO_CARD
 
 
 @of_move
@@ -117,8 +105,8 @@ def colour_bonus(at: Candidate) -> bool:
 
 @of_move
 def double_bonus(at: Candidate) -> bool:
-    """it is a double that earns a colour bonus, which makes the opponents draw"""
-    return is_double(at) & colour_bonus(at)
+    """it is a double or triple that earns a colour bonus, which makes the opponents draw"""
+    return (second_of(at.move) != NO_CARD) & colour_bonus(at)
 
 
 @of_move
@@ -130,13 +118,15 @@ def shed(at: Candidate) -> int:
 @of_move
 def points(at: Candidate) -> int:
     """the points of the cards played or laid"""
-    return at.lookups.points[first_of(at.move)] + at.lookups.points[second_of(at.move)]
+    worth = at.lookups.points
+    two = worth[first_of(at.move)] + worth[second_of(at.move)]
+    return two + worth[third_of(at.move)] if is_triple(at) else two
 
 
 @of_move
 def wild_dos(at: Candidate) -> int:
     """how many Wild DOS it plays or lays"""
-    return (first_of(at.move) == WILD_DOS) + (second_of(at.move) == WILD_DOS)
+    return spent(at, WILD_DOS_RANK)
 
 
 @of_move
@@ -151,10 +141,17 @@ def centre_points(at: Candidate) -> int:
     return widen(at.lookups.points[centre_of(at.move)])
 
 
+@kernel
+def cards_kept(at: Candidate) -> int:
+    """Count the cards that a move and the lays then owed leave in the hand, or how many too few."""
+    kept = at.me.hand.size - (shed(at) + at.public.lays - is_lay(at))
+    return kept if at.is_plain else kept - foresight.lays_earned(at.move, at.public, at.lookups)
+
+
 @of_move
 def goes_out(at: Candidate) -> bool:
     """with the lays then owed, it empties the hand"""
-    return (not is_pass(at)) & (shed(at) + at.public.lays - is_lay(at) >= at.me.hand.size)
+    return (not is_pass(at)) & (cards_kept(at) <= 0)
 
 
 @of_move
@@ -163,7 +160,7 @@ def follow_up(at: Candidate) -> int:
     others = at.legal.centres & (at.public.row.twice | ~(1 << centre_of(at.move)))
     if not is_match(at) or others == 0 or at.public.matches_left < 2:
         return 0
-    return best_next_shed(at.move, at.me.hand, others, at.lookups)
+    return best_next_shed(at, others)
 
 
 @of_move
@@ -171,15 +168,13 @@ def sets_up(at: Candidate) -> int:
     """for a lay, the largest `shed` of a match that the cards you keep could make on that card"""
     if not is_lay(at):
         return 0
-    return best_next_shed(at.move, at.me.hand, 1 << first_of(at.move), at.lookups)
+    return best_next_shed(at, 1 << first_of(at.move))
 
 
 @of_move
 def narrows_hand(at: Candidate) -> float:
     """how far it lowers the share of the deck that your hand could match, leaving out pairs"""
-    hand, coverage = at.me.hand, at.lookups.coverage
-    kept, _ = left_after(hand, first_of(at.move), second_of(at.move))
-    return coverage[ranks_in(hand.held)] - coverage[ranks_in(kept)]
+    return reach_lost(at)
 
 
 @of_move
@@ -206,7 +201,39 @@ def eases_row(at: Candidate) -> float:
     """how much easier it makes the row to match, from −1 to 1: negative if it makes it harder"""
     ease = at.lookups.ease
     refill = select(at.public.row.size <= at.rules.row_size, at.lookups.mean_ease, 0.0)
+    if not at.is_plain and at.rules.played_card == STAYS:
+        refill = ease[highest_of(at.move)]
     return select(is_match(at), refill - ease[centre_of(at.move)], ease[first_of(at.move)])
+
+
+@of_move
+def effects_fired(at: Candidate) -> int:
+    """how many times it fires the effects of a house rule"""
+    return 0 if at.is_plain else foresight.count_firings(at.move, at.public, at.lookups)
+
+
+@of_move
+def cards_given(at: Candidate) -> int:
+    """cards that the opponents will draw for it, all together, through its bonus or its effects"""
+    public = at.public
+    for_bonus = double_bonus(at) * at.rules.bonus_draw * (public.in_play - at.rules.team_size)
+    return for_bonus + (0 if at.is_plain else foresight.cards_forced(at.move, public, at.lookups))
+
+
+@of_move
+def cards_gained(at: Candidate) -> int:
+    """cards that your own hand gains through its effects: negative for a swap to a smaller hand"""
+    if at.is_plain or goes_out(at):
+        return 0
+    return foresight.change_in_hand(at.move, at.public, at.lookups, cards_kept(at))
+
+
+@of_move
+def turns_gained(at: Candidate) -> int:
+    """turns that its effects give you or make opponents miss, less any that you will miss"""
+    if at.is_plain or goes_out(at):
+        return 0
+    return foresight.change_in_turns(at.move, at.public, at.lookups)
 
 
 @of_view
@@ -232,6 +259,7 @@ def cards_in_pile(at: Candidate) -> int:
     """cards left to draw before the discards are shuffled"""
     public = at.public
     left = at.lookups.deck_size - widen(public.discarded) - public.row.size - at.me.hand.size
+    left -= public.staying.size
     for seat in range(public.players):
         left -= select(seat == public.seat, 0, public.hand_sizes[seat])
     return left
@@ -239,7 +267,7 @@ def cards_in_pile(at: Candidate) -> int:
 
 @of_view
 def lays_owed(at: Candidate) -> int:
-    """cards that you have still to lay this turn, for the bonuses so far or after a draw"""
+    """cards that you have still to lay this turn, for bonuses and effects or after a draw"""
     return at.public.lays
 
 
@@ -248,15 +276,15 @@ def fewest_cards(at: Candidate) -> int:
     """cards in the smallest opposing hand"""
     public, fewest = at.public, MAX_DECK
     for seat in range(MAX_PLAYERS):  # A fixed length lets the compiler do this once a decision.
-        is_opponent = (seat < public.players) & (seat != public.seat)
-        fewest = min(fewest, select(is_opponent, public.hand_sizes[seat], MAX_DECK))
+        counts = is_opponent(seat, public.seat, public)
+        fewest = min(fewest, select(counts, public.hand_sizes[seat], MAX_DECK))
     return fewest
 
 
 @of_view
 def next_cards(at: Candidate) -> int:
     """cards in the next player's hand"""
-    return at.public.hand_sizes[next_to_play(at.public)]
+    return at.public.hand_sizes[seat_following(at.public.seat, at.public)]
 
 
 @of_view
@@ -267,7 +295,7 @@ def score(at: Candidate) -> int:
 
 @of_view
 def best_other_score(at: Candidate) -> int:
-    """the highest opposing score"""
+    """the best opposing score: the highest, or the lowest where low scores win"""
     return scoring.best_other_score(at.public, at.public.seat)
 
 
@@ -279,8 +307,8 @@ def turn(at: Candidate) -> int:
 
 @of_view
 def players(at: Candidate) -> int:
-    """players at the table"""
-    return at.public.players
+    """players at the table, leaving out any who have been eliminated"""
+    return at.public.in_play
 
 
 @of_view
@@ -298,73 +326,17 @@ def has_matched(at: Candidate) -> bool:
 @of_view
 def random(at: Candidate) -> float:
     """a random number from 0 to 1, new for each move; it follows the seed"""
-    return uniform(subkey(at.public.player_rng, at.move))
+    return uniform(subkey(at.public.player_rng, random_key(at.move)))
 
 
-@kernel
-def spent(at: Candidate, rank: Rank) -> int:
-    """Count the cards of one rank that a move plays or lays."""
-    return (rank_of(first_of(at.move)) == rank) + (rank_of(second_of(at.move)) == rank)
-
-
-@kernel
-def played(at: Candidate, rank: Rank) -> int:
-    return spent(at, rank) * is_match(at)
-
-
-@kernel
-def laid(at: Candidate, rank: Rank) -> int:
-    return spent(at, rank) * is_lay(at)
-
-
-@kernel
-def matched(at: Candidate, rank: Rank) -> int:
-    return int(rank_of(centre_of(at.move)) == rank)
-
-
-@kernel
-def count_of_rank(cards: Cards, rank: Rank) -> int:
-    count = 0
-    for colour in range(COLOUR_COUNT):
-        count += widen(cards.count[card_of(rank, colour)])
-    return count
-
-
-@kernel
-def held(at: Candidate, rank: Rank) -> int:
-    return count_of_rank(at.me.hand, rank)
-
-
-@kernel
-def row(at: Candidate, rank: Rank) -> int:
-    return count_of_rank(at.public.row, rank)
-
-
-@kernel
-def discarded(at: Candidate, rank: Rank) -> int:
-    count = 0
-    for place in range(at.public.discarded):
-        count += rank_of(widen(at.public.discards[place])) == rank
-    return count
-
-
-# A family is a word for each rank.
-RANK_NAMES = {number: str(number) for number in range(1, 11)}
-RANK_NAMES |= {WILD_NUMBER_RANK: "wild_number", WILD_DOS_RANK: "wild_dos"}
-FAMILIES: dict[Callable[..., float], tuple[Owner, str]] = {
-    played: ("move", "how many cards of rank N the match plays"),
-    laid: ("move", "the card laid is of rank N"),
-    matched: ("move", "the centre card matched is of rank N"),
-    held: ("view", "cards of rank N in your hand"),
-    row: ("view", "cards of rank N in the centre row"),
-    discarded: ("view", "cards of rank N discarded since the last shuffle"),
-}
 WORDS |= {
     f"{family.__name__}_{name}": Word(owner, meaning, int, family, rank)
     for family, (owner, meaning) in FAMILIES.items()
     for rank, name in RANK_NAMES.items()
 }
 MOVE_WORDS = [name for name, word in WORDS.items() if word.owner == "move"]
+EFFECT_WORDS = {"effects_fired", "cards_given", "cards_gained", "turns_gained"}
+RANKS_IN_WORDS = "N is 1 to 10, wild_number, wild_dos or a new card's name"
 
 declare_names(
     MOVE_WORDS, "{name} belongs to move: write move.{name} in Python, or give it under [weights]."
@@ -381,7 +353,7 @@ def glossary(owner: Owner) -> dict[str, str]:
     own = {name: word for name, word in WORDS.items() if word.owner == owner}
     plain = {name: word.meaning for name, word in own.items() if not word.rank}
     return plain | {
-        f"{word.function.__name__}_N": f"{word.meaning} (N is 1 to 10, wild_number or wild_dos)"
+        f"{word.function.__name__}_N": f"{word.meaning} ({RANKS_IN_WORDS})"
         for word in own.values()
         if word.rank
     }

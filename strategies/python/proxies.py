@@ -1,6 +1,7 @@
 """`view` and `move` as compiled strategies see them: a Candidate, whose attributes are words."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,23 +10,36 @@ from simulator.cards import (
     CARD_CODES,
     COLOURS,
     FIRST_CARD,
+    FIRST_NEW_RANK,
     NO_CARD,
     WILD_DOS,
     WILD_NUMBER_RANK,
     Card,
     colour_of,
+    name_key,
     rank_of,
 )
 from simulator.compiler.intrinsics import view_at
-from simulator.compiler.jit import kernel, kernel_from
+from simulator.compiler.jit import cold_kernel, kernel, kernel_from
 from simulator.compiler.proxies import Proxy, ProxyType, compile_property
 from simulator.config.values import Choice, Flag, IntList
-from simulator.engine.moves import centre_of, first_of, lay_of, second_of
+from simulator.engine.moves import centre_of, first_of, lay_of, second_of, third_of
 from simulator.engine.recording import events
-from simulator.engine.state import HISTORY_LENGTH, Cards, History, Lookups
+from simulator.engine.state import (
+    ALL_COLOURS,
+    HISTORY_LENGTH,
+    NO_NUMBER,
+    Cards,
+    History,
+    Lookups,
+    PublicState,
+    Seat,
+)
 from simulator.names import declare_names
 from simulator.rules.options import OPTIONS
-from strategies.features.vocabulary import WORDS, Candidate, Word
+from strategies.features.candidate import Candidate
+from strategies.features.families import new_card_word, rank_with_key
+from strategies.features.vocabulary import WORDS, Word
 
 Getter = Callable[[Proxy[Candidate]], object]
 
@@ -42,7 +56,14 @@ EVENT_KINDS = {
     events.TURNED_UP: "refill",
     events.REFILL: "refill",
     events.RESHUFFLE: "reshuffle",
+    events.EFFECT_DRAW: "penalty",
+    events.EFFECT: "effect",
+    events.ROW_CLEARED: "clear_row",
+    events.SKIP: "skip",
 }
+NOBODYS = sum(
+    1 << kind for kind in (events.TURNED_UP, events.REFILL, events.RESHUFFLE, events.ROW_CLEARED)
+)
 KIND_NAMES = tuple(EVENT_KINDS.get(kind, "") for kind in range(max(EVENT_KINDS) + 1))
 NO_PLAYER = -1
 
@@ -52,15 +73,18 @@ history_at = view_at(History)
 class CardView(NamedTuple):
     """A card, as a Python strategy sees it."""
 
-    number: int  # 2 for Wild DOS, 0 for Wild #
-    colour: str  # "R", "G", "B" or "Y"; "" for Wild DOS
+    number: int  # 2 for Wild DOS; 0 for Wild #, and for a new card without one
+    colour: str  # "R", "G", "B" or "Y"; "" for Wild DOS and a wild new card
     points: int
     is_wild_dos: bool
     is_wild_number: bool
+    has_number: bool
+    new_name: str  # "" for a card from the box, whose name is put together only if it is read
 
-    # These are not fields, since strategies may unpack a card into five names.
     @property
     def name(self) -> str:
+        if self.new_name:
+            return self.new_name
         if self.colour:
             return self.colour + RANK_SIGNS[self.number]
         return "W2" if self.is_wild_dos else ""
@@ -78,12 +102,14 @@ class EventView(NamedTuple):
     turn: int
     card: CardView
     second_card: CardView
+    third_card: CardView
     centre: CardView
     colour_bonus: bool
 
     @property
     def cards(self) -> list[CardView]:
-        return [card for card in (self.card, self.second_card) if card.number or card.colour]
+        played = (self.card, self.second_card, self.third_card)
+        return [card for card in played if card.number or card.colour or card.new_name]
 
     @property
     def center(self) -> CardView:
@@ -97,12 +123,26 @@ class EventView(NamedTuple):
 TUPLES: dict[str, type[CardView | EventView]] = {"card": CardView, "event": EventView}
 
 
-@kernel
+@cold_kernel
+def new_name_of(card: Card, lookups: Lookups) -> str:
+    name, text = lookups.new_names[rank_of(card) - FIRST_NEW_RANK], ""
+    for place in range(name.length):
+        text += chr(name.letters[place])
+    return text
+
+
+@cold_kernel
 def view_of(card: Card, lookups: Lookups) -> CardView:
-    is_dos, is_number = card == WILD_DOS, rank_of(card) == WILD_NUMBER_RANK
-    number = 2 if is_dos else 0 if is_number else rank_of(card)
-    colour = "" if is_dos or card == NO_CARD else COLOUR_LETTERS[colour_of(card)]
-    return CardView(number, colour, as_int(lookups.points[card]), is_dos, is_number)
+    number, colours = as_int(lookups.number[card]), lookups.colours_of[card]
+    return CardView(
+        max(number, 0),
+        "" if colours == ALL_COLOURS or card == NO_CARD else COLOUR_LETTERS[colour_of(card)],
+        as_int(lookups.points[card]),
+        card == WILD_DOS,
+        rank_of(card) == WILD_NUMBER_RANK,
+        number != NO_NUMBER,
+        new_name_of(card, lookups) if card > WILD_DOS else "",
+    )
 
 
 @kernel
@@ -135,8 +175,8 @@ def discards(at: Candidate) -> list[CardView]:
 
 @kernel
 def cards(at: Candidate) -> list[CardView]:
-    both = (first_of(at.move), second_of(at.move))
-    return [view_of(card, at.lookups) for card in both if card != NO_CARD]
+    played = (first_of(at.move), second_of(at.move), third_of(at.move))
+    return [view_of(card, at.lookups) for card in played if card != NO_CARD]
 
 
 @kernel
@@ -145,26 +185,41 @@ def centre(at: Candidate) -> CardView:
 
 
 @kernel
+def seats_in_order(public: PublicState) -> list[Seat]:
+    """List the seats still playing in the order of play, from the one whose turn it is."""
+    seats = [as_int(public.seat)]
+    for _ in range(public.in_play - 1):
+        seats.append(as_int(public.following[seats[-1]]))
+    return seats
+
+
+@kernel
 def hand_sizes(at: Candidate) -> list[int]:
-    public = at.public
-    seats = [(as_int(public.seat) + step) % public.players for step in range(public.players)]
-    return [
-        at.me.hand.size if seat == public.seat else as_int(public.hand_sizes[seat])
-        for seat in seats
-    ]
+    sizes = [as_int(at.public.hand_sizes[seat]) for seat in seats_in_order(at.public)]
+    sizes[0] = at.me.hand.size
+    return sizes
+
+
+@kernel
+def place_in_order(seat: Seat, public: PublicState) -> int:
+    """Count the places from the seat whose turn it is to another, in the order of play."""
+    places, other = 0, as_int(public.seat)
+    while other != seat:
+        places, other = places + 1, as_int(public.following[other])
+    return places
 
 
 @kernel
 def event_at(at: Candidate, past: History, place: int) -> EventView:
     kind, value = as_int(past.kinds[place]), as_int(past.values[place])
     move = value if kind in (events.MATCH, events.BONUS_MATCH) else lay_of(value)
-    player = (as_int(past.seats[place]) - as_int(at.public.seat)) % at.public.players
     return EventView(
         KIND_NAMES[kind],
-        NO_PLAYER if kind in (events.TURNED_UP, events.REFILL, events.RESHUFFLE) else player,
+        NO_PLAYER if 1 << kind & NOBODYS else place_in_order(as_int(past.seats[place]), at.public),
         as_int(past.turns[place]),
         view_of(first_of(move), at.lookups),
         view_of(second_of(move), at.lookups),
+        view_of(third_of(move), at.lookups),
         view_of(centre_of(move), at.lookups),
         kind == events.BONUS_MATCH,
     )
@@ -236,6 +291,19 @@ def properties_of(owner: type) -> list[str]:
 def add_attribute(owner: str, name: str, getter: Getter) -> None:
     for spelling in spellings(name):
         PROXIES[owner].add_attribute(spelling, getter)
+
+
+@cache
+def add_new_card_word(name: str) -> None:
+    """Let compiled strategies read a word such as played_Skip. Its rank is found as they play."""
+    word = new_card_word(name)
+    assert word
+    family, key = word.family, name_key(word.card)
+    body = [f"rank = rank_with_key({key}, at.lookups)", "return family(at, rank) if rank else 0"]
+    read = kernel_from(
+        f"{family.__name__}_{key}", "at", body, family=family, rank_with_key=rank_with_key
+    )
+    PROXIES[word.owner].add_attribute(name, getter_calling(read))
 
 
 def add_attributes() -> None:

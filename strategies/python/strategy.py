@@ -15,7 +15,10 @@ from simulator.config.values import Flag, FloatRange, IntRange, plain_key
 from simulator.digests import digest
 from simulator.engine.state import PlayerState
 from simulator.errors import InputError, located
+from simulator.rules.options import Rules
 from simulator.running.tables import ParameterValues
+from strategies.card_mentions import CardMention
+from strategies.features.vocabulary import EFFECT_WORDS
 from strategies.memory import as_memory, memory_of
 from strategies.parameters import Parameter
 from strategies.policies import Policy, Score, compile_policy
@@ -23,7 +26,7 @@ from strategies.python import faults
 from strategies.python.checks.review import review
 from strategies.python.dialect import BUILT_INS, HELPERS, as_constant, compilable_code
 from strategies.python.fingerprints import fingerprint_of
-from strategies.python.proxies import PROXIES, as_move, as_view
+from strategies.python.proxies import PROXIES, add_new_card_word, as_move, as_view
 from strategies.python.snapshots import Snapshot, codes_in, plain_function
 
 MAX_PARAMETERS = 100
@@ -43,6 +46,7 @@ class PythonStrategy:
     bytecode_digest: str
     compile_key: str
     rewritten: dict[CodeType, CodeType]  # For numba. A cluster's workers have no source to do it.
+    mentions: tuple[CardMention, ...] = ()
     compiled: bool = True
     tunes_as_weights: bool = False  # Whether `tune` should search weights on words instead.
 
@@ -51,7 +55,7 @@ class PythonStrategy:
         function = plain_function(given)
         with located(faults.place_of(function)):
             snapshot, parameters = Snapshot(function), declared_parameters(function)
-        review(function)
+        mentions = review(function)
         fingerprint = fingerprint_of(function, [each.default for each in parameters.values()])
         return cls(
             name=function.__name__,
@@ -61,6 +65,7 @@ class PythonStrategy:
             parameters=parameters,
             bytecode_digest=snapshot.bytecode_digest,
             compile_key=digest(fingerprint, snapshot.bytecode_digest, runaway_places(snapshot)),
+            mentions=mentions,
             rewritten={
                 each.__code__: compilable_code(each)
                 for each in map(plain_function, snapshot.copies.values())
@@ -68,9 +73,18 @@ class PythonStrategy:
         )
 
     @property
-    def reads_history(self) -> bool:
+    def names_read(self) -> set[object]:
+        """Every attribute and constant in its code, among which are the words that it reads."""
         codes = (inner for code in self.rewritten for inner in codes_in(code))
-        return not self.compiled or any("history" in (*c.co_names, *c.co_consts) for c in codes)
+        return {name for code in codes for name in (*code.co_names, *code.co_consts)}
+
+    @property
+    def reads_history(self) -> bool:
+        return not self.compiled or "history" in self.names_read
+
+    @property
+    def heeds_effects(self) -> bool:
+        return bool(self.mentions or EFFECT_WORDS & self.names_read)
 
     @property
     def conditions(self) -> list[str]:
@@ -83,7 +97,7 @@ class PythonStrategy:
             for name, parameter in self.parameters.items()
         }
 
-    def install(self, player: PlayerState, parameters: ParameterValues) -> None:
+    def install(self, player: PlayerState, parameters: ParameterValues, rules: Rules) -> None:
         arguments = self.arguments(parameters)
         player.reads_history = self.reads_history
         if self.compiled:
@@ -104,6 +118,8 @@ class PythonStrategy:
 
     def compile(self, key: str, types: list[type]) -> Policy:
         """Compile the function, or raise an error that names the user's line."""
+        for word in filter(None, (mention.word for mention in self.mentions)):
+            add_new_card_word(word)
         snapshot = Snapshot(self.function, self.converter_for_numba(key))
         score = scoring_kernel(snapshot.root, key, types, bool(snapshot.recursive))
         try:

@@ -23,8 +23,10 @@ from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, Publi
 from simulator.errors import InputError, quoted
 from simulator.rules.options import OPTIONS
 from simulator.running.tables import ParameterValues
-from strategies.features.slots import SLOT_COUNT, SLOTS, word_at
-from strategies.features.vocabulary import WORDS, Candidate
+from strategies.features.candidate import Candidate
+from strategies.features.families import new_card_word
+from strategies.features.slots import SLOT_COUNT, SLOTS, slot_of, word_at
+from strategies.features.vocabulary import WORDS
 from strategies.memory import as_memory, memory_of
 from strategies.policies import Policy, compile_here
 from strategies.python import faults
@@ -48,6 +50,9 @@ class PythonProxy:
         name = usual_spelling(spelling)
         if name in WORDS and WORDS[name].owner == self._owner:
             return WORDS[name].value_type(self._values[SLOTS[name]])
+        if (word := new_card_word(name)) and word.owner == self._owner:
+            slot = slot_of(name, self._at.lookups)
+            return 0 if slot is None else int(self._values[slot])
         if name in CARD_WORDS[self._owner]:
             if name not in self._built:
                 self._built[name] = CARD_WORDS[self._owner][name](self._at)
@@ -108,7 +113,7 @@ def choose_in_python(
     raw = [cast(np.void, record) for record in (me, public, rules, lookups)]
     state = PlayerState(raw[0]), PublicState(raw[1]), RuleValues(raw[2]), Lookups(raw[3])
     scored = [
-        (score_in_python(Candidate(*state, NO_LEGAL_MOVES, move), row), move)
+        (score_in_python(Candidate(*state, NO_LEGAL_MOVES, move, False), row), move)
         for move, row in zip(moves.tolist(), values.tolist(), strict=True)
     ]
     return int(max(scored)[1])
@@ -125,8 +130,9 @@ def python_policy(
     for index in range(legal.count):
         moves[legal.may_pass + index] = legal.moves[index]
     for index, move in enumerate(moves):
+        at = Candidate(me, public, rules, lookups, legal, move, lookups.is_plain)
         for slot in range(SLOT_COUNT):
-            values[index, slot] = word_at(Candidate(me, public, rules, lookups, legal, move), slot)
+            values[index, slot] = word_at(at, slot)
     with objmode(chosen="int64"):
         chosen = choose_in_python(me, public, rules, lookups, moves, values)
     return chosen  # noqa: RET504  # numba cannot return from inside objmode.

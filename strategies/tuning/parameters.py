@@ -8,12 +8,14 @@ from simulator.config.values import Flag, IntRange
 from simulator.rules.deck import points_of, ranks_in_deck
 from simulator.rules.options import Rules
 from simulator.running.tables import Player
-from strategies.features.vocabulary import RANK_NAMES, WORDS
+from strategies.features.families import rank_names
+from strategies.features.vocabulary import EFFECT_WORDS, WORDS
 from strategies.parameters import Parameter, parameters_of
 from strategies.python.strategy import PythonStrategy
 from strategies.weighted.strategy import WeightedStrategy
 
 FIRST_WEIGHTS = {"shed": 10.0, "follow_up": 8.0, "goes_out": 10.0, "is_pass": -5.0}
+EFFECT_WEIGHTS = {"cards_given": 2.0, "cards_gained": -10.0, "turns_gained": 5.0}
 FREE_WORDS = ("double_bonus", "sets_up", "narrows_hand", "urgent_points")
 # How far a word usually ranges between moves, where that is not about 1.
 SPREADS = {
@@ -28,9 +30,13 @@ SPREADS = {
 def blank_slate(rules: Rules) -> WeightedStrategy:
     """Make a `greedy` that looks one match ahead, with a weight for each word found useful."""
     weights = FIRST_WEIGHTS | dict.fromkeys(FREE_WORDS, 0.0)
+    if rules.effects:
+        weights |= dict.fromkeys(sorted(EFFECT_WORDS), 0.0) | EFFECT_WEIGHTS
+    if rules.triple_match:
+        weights["is_triple"] = 0.0
     for rank in ranks_in_deck(rules):
         worth = min(points_of(first_card_of(rank), rules), 40) / 10
-        name = RANK_NAMES[rank]
+        name = rank_names(rules)[rank]
         weights |= {f"played_{name}": worth, f"laid_{name}": worth, f"matched_{name}": 0.0}
     return WeightedStrategy("greedy", "", weights)
 

@@ -12,7 +12,7 @@ from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
 from simulator.running.runner import Job, Runner
 from simulator.running.tables import Player, TableSetup
-from strategies.specs import with_unique_names
+from strategies.specs import one_among
 from strategies.tuning.optimiser import Optimiser, Point
 from strategies.tuning.parameters import TunableParameter, tunable_parameters
 from strategies.weighted.strategy import WeightedStrategy
@@ -30,13 +30,21 @@ def win_rate(tallies: list[Tally]) -> float:
     return wins / sum(tally.games for tally in tallies)
 
 
+def round_share(tallies: list[Tally]) -> float:
+    """Return the first player's share of all these rounds."""
+    wins = sum(int(tally["player.round_wins"][:, 0].sum()) for tally in tallies)
+    return wins / sum(int(tally["game.rounds"].sum()) for tally in tallies)
+
+
 def fitness(tallies: list[Tally], rules: Rules) -> float:
-    """Rate a candidate by its wins, and by its share of the points.
+    """Rate a candidate by its wins, and by its share of the points or else of the rounds.
 
     The share is less noisy, and still moves when wins do not.
     """
     points = sum(tally["player.points"][:, 0].sum() for tally in tallies)
     share = points / max(1, sum(tally["game.points"].sum() for tally in tallies))
+    if rules.scoring != "winner-takes":
+        share = round_share(tallies)
     return win_rate(tallies) if rules.single_round else float(win_rate(tallies) + 3 * share)
 
 
@@ -75,9 +83,10 @@ class Tuning:
         return f"{self.rules.name} {self.table_size}"
 
     def table(self, subject: Player, opponent: Player, seed: int) -> TableSetup:
-        """Seat one player among copies of an opponent."""
-        players = with_unique_names([subject, *[opponent] * (self.table_size - 1)])
-        return TableSetup(self.rules, players, seed)
+        """Seat one player, or one team of them, among copies of an opponent."""
+        return TableSetup(
+            self.rules, one_among(subject, opponent, self.table_size, self.rules), seed
+        )
 
     def player_at(self, point: Point) -> Player:
         pairs = zip(self.tunable, point, strict=False)

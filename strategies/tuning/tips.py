@@ -9,12 +9,13 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from simulator.cards import WILD_DOS_RANK, WILD_NUMBER_RANK, first_card_of
+from simulator.cards import FIRST_NEW_RANK, WILD_DOS_RANK, WILD_NUMBER_RANK, first_card_of
 from simulator.config.values import written
 from simulator.rules.deck import points_of, ranks_in_deck
 from simulator.rules.options import Rules
 from simulator.running.tables import Player
-from strategies.features.vocabulary import RANK_NAMES, WORDS
+from strategies.features.families import rank_names
+from strategies.features.vocabulary import WORDS
 from strategies.weighted.strategy import WeightedStrategy, clause_parameter
 
 # What a weight above zero means, and one below. Nobody needs telling to shed cards or go out.
@@ -45,6 +46,23 @@ WORD_TIPS = {
     "eases_row": (
         "Leave easy cards in the row.",
         "Leave the row hard for the next player to match.",
+    ),
+    "is_triple": ("Prefer triples.", "Do not play a triple just because you can."),
+    "effects_fired": (
+        "Set off effects when you can.",
+        "Do not set off an effect for its own sake.",
+    ),
+    "cards_given": (
+        "Make the others draw when you can.",
+        "Do not go out of your way to make the others draw.",
+    ),
+    "cards_gained": (
+        "Do not mind an effect that adds to your hand.",
+        "Use effects to shrink your hand, and avoid those that add to it.",
+    ),
+    "turns_gained": (
+        "Take extra turns, and skip the others.",
+        "Do not go out of your way for an extra turn.",
     ),
 }
 SLOPE_TIPS = {
@@ -110,7 +128,9 @@ def words_in_clauses(strategy: WeightedStrategy) -> set[str]:
 def by_rank(weights: dict[str, float], rules: Rules) -> dict[str, float]:
     """Rewrite a strategy's weights, with those on points and on wilds moved into the ranks."""
     spent = {WILD_NUMBER_RANK: weights["wild_numbers"], WILD_DOS_RANK: weights["wild_dos"]}
-    for rank, name in RANK_NAMES.items():
+    for rank, name in rank_names(rules).items():
+        for family in SLOPE_TIPS:
+            weights.setdefault(f"{family}_{name}", 0.0)
         worth = points_of(first_card_of(rank), rules)
         weights[f"matched_{name}"] += weights["centre_points"] * worth
         for family in ("played", "laid"):
@@ -127,7 +147,8 @@ def word_habits(weights: dict[str, float]) -> Iterator[tuple[str, dict[str, floa
 def rank_habits(weights: dict[str, float], rules: Rules) -> Iterator[tuple[str, dict[str, float]]]:
     """Yield tips on high and low numbers and on wilds, each with the change that removes it."""
     ranks = set(ranks_in_deck(rules))
-    numbers = sorted(ranks - set(WILD_NAMES))
+    special = WILD_NAMES | dict(enumerate((kind.name for kind in rules.cards), FIRST_NEW_RANK))
+    numbers = sorted(ranks - set(special))
     if len(numbers) < 2:
         return
     usual = {}
@@ -136,11 +157,9 @@ def rank_habits(weights: dict[str, float], rules: Rules) -> Iterator[tuple[str, 
         usual[family] = statistics.fmean(values.values())
         slope = statistics.covariance(numbers, list(values.values()))
         yield rising if slope > 0 else falling, dict.fromkeys(values, usual[family])
-    for rank in sorted(ranks & set(WILD_NAMES)):
-        wild, (play, lay) = (
-            WILD_NAMES[rank],
-            (f"{f}_{RANK_NAMES[rank]}" for f in ("played", "laid")),
-        )
+    for rank in sorted(ranks & set(special)):
+        wild, name = special[rank], rank_names(rules)[rank]
+        play, lay = f"played_{name}", f"laid_{name}"
         keeps, hides = weights[play] < usual["played"], weights[lay] < usual["laid"]
         yield (
             f"Keep {wild} until you need it." if keeps else f"Match with {wild} early.",

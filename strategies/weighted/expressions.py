@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from simulator.config.values import FloatRange, read_value
 from simulator.errors import InputError, quoted, unknown
+from strategies.features.families import new_card_word
 from strategies.features.vocabulary import WORDS
 from strategies.memory import MAX_DEPTH
 from strategies.weighted import opcodes as op
@@ -68,7 +69,7 @@ def steps_of(node: ast.expr, depth: int) -> list[Step]:
         case ast.Name(id=name) if name in CONSTANTS:
             return [(op.NUMBER, CONSTANTS[name])]
         case ast.Name(id=name):
-            if name not in WORDS:
+            if name not in WORDS and not new_card_word(name):
                 raise unknown("word", name, WORDS)
             return [(op.WORD, name)]
         case ast.UnaryOp(op=ast.UAdd()):

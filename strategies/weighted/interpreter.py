@@ -8,11 +8,12 @@ from simulator.compiler.intrinsics import widen
 from simulator.compiler.jit import kernel, kernel_from
 from simulator.compiler.records import Array
 from simulator.digests import digest
-from simulator.engine.moves import centre_of, first_of, second_of
+from simulator.engine.moves import centre_of, first_of, second_of, third_of
 from simulator.engine.recording.counters import ClauseCounts
 from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
+from strategies.features.candidate import Candidate
 from strategies.features.slots import LAID, MATCHED, PLAIN_WORDS, PLAYED, SLOTS, word_at
-from strategies.features.vocabulary import MOVE_WORDS, Candidate, is_match
+from strategies.features.vocabulary import MOVE_WORDS, is_match
 from strategies.memory import as_memory
 from strategies.policies import Policy, Score, best_move, compile_here, compile_policy
 from strategies.weighted import opcodes as op
@@ -22,10 +23,11 @@ PLAIN_MOVE_WORDS = tuple(name for name in PLAIN_WORDS if name in MOVE_WORDS)
 
 @kernel
 def weigh_ranks(at: Candidate, weights: Array[float]) -> float:
-    """Add up the weights of the families played_N, laid_N and matched_N, by three look-ups."""
+    """Add up the weights of the families played_N, laid_N and matched_N, by look-ups."""
     first = weights[(PLAYED if is_match(at) else LAID) + rank_of(first_of(at.move))]
     second = weights[PLAYED + rank_of(second_of(at.move))]
-    return first + second + weights[MATCHED + rank_of(centre_of(at.move))]
+    total = first + second + weights[MATCHED + rank_of(centre_of(at.move))]
+    return total + weights[PLAYED + rank_of(third_of(at.move))] if third_of(at.move) else total
 
 
 def weighted_sum(words: tuple[str, ...], skips_zeros: bool) -> Score:

@@ -5,6 +5,9 @@ from pathlib import Path
 from simulator.config.toml_files import TomlTable
 from simulator.config.values import FloatRange, Name, read_value
 from simulator.errors import InputError, located, quoted
+from simulator.rules.options import Rules
+from strategies.card_mentions import CardMention
+from strategies.features.families import new_card_word
 from strategies.features.vocabulary import MOVE_WORDS
 from strategies.weighted.expressions import parse_expression
 from strategies.weighted.strategy import Clause, WeightedStrategy, assemble
@@ -13,12 +16,24 @@ from strategies.weighted.strategy import Clause, WeightedStrategy, assemble
 def read_weighted(file: TomlTable) -> WeightedStrategy:
     """Read the weights and clauses of a file, but not its traits."""
     file.only(["name", "about", "weights", "rules", "traits", "based_on"])
-    weights, clauses = read_weights(file), read_clauses(file)
+    weights, clauses = read_weights(file), tuple(map(read_clause, clause_tables(file)))
     with located(file.where()):
         if not weights and not clauses:
             raise InputError("The strategy is empty. Add [weights] and under it, say, shed = 1.")
-        assemble(clauses)  # To refuse too long a program now.
-    return WeightedStrategy(name_in(file), about_in(file), weights, clauses)
+        assemble(clauses, Rules())  # To refuse too long a program now.
+    return WeightedStrategy(
+        name_in(file), about_in(file), weights, clauses, mentions_in(file, clauses)
+    )
+
+
+def mentions_in(file: TomlTable, clauses: tuple[Clause, ...]) -> tuple[CardMention, ...]:
+    """List the new cards that the file's words name."""
+    weights = table_in(file, "weights")
+    places = {name: weights.where(name) for name in weights}
+    for clause, entries in zip(clauses, clause_tables(file), strict=True):
+        places |= dict.fromkeys(clause.words, entries.where("when"))
+    found = {name: new_card_word(name) for name in places}
+    return tuple(CardMention(word.card, places[name], name) for name, word in found.items() if word)
 
 
 def name_in(file: TomlTable) -> str:
@@ -40,20 +55,21 @@ def table_in(file: TomlTable, key: str) -> TomlTable:
 
 def read_weights(file: TomlTable) -> dict[str, float]:
     entries, weights = table_in(file, "weights"), {}
-    entries.only(MOVE_WORDS, "weight")
+    new = [name for name in entries if (word := new_card_word(name)) and word.owner == "move"]
+    entries.only([*MOVE_WORDS, *new], "weight")
     for name, weight in entries.items():
         with located(entries.where(name)):
             weights[name] = read_value(name, FloatRange(), weight)
     return weights
 
 
-def read_clauses(file: TomlTable) -> tuple[Clause, ...]:
+def clause_tables(file: TomlTable) -> list[TomlTable]:
     found = file.get("rules", [])
     items = found if isinstance(found, list) else [found]
     tables = [each for each in items if isinstance(each, TomlTable)]
     if len(tables) < len(items):
         raise InputError(f"{file.where('rules')}: Begin each rule with [[rules]] on its own line.")
-    return tuple(map(read_clause, tables))
+    return tables
 
 
 def read_clause(entries: TomlTable) -> Clause:

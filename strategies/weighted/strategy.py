@@ -3,19 +3,23 @@
 Users know a clause as a "rule", under [[rules]]. In the code, rules are the game's.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 from simulator.config.values import written
 from simulator.digests import digest
+from simulator.engine.lookups import lookups_for
 from simulator.engine.recording.counters import MAX_CLAUSES
 from simulator.engine.state import PlayerState
 from simulator.errors import InputError
-from simulator.rules.files import as_toml
+from simulator.rules.options import Rules
+from simulator.rules.template import as_toml
 from simulator.running.tables import ParameterValues
-from strategies.features.slots import SLOT_COUNT, SLOTS
-from strategies.features.vocabulary import MOVE_WORDS, WORDS
+from strategies.card_mentions import CardMention
+from strategies.features.families import new_card_word
+from strategies.features.slots import SLOT_COUNT, slot_of
+from strategies.features.vocabulary import EFFECT_WORDS, MOVE_WORDS, WORDS
 from strategies.memory import MAX_CLAUSE_NUMBERS, MAX_PROGRAM, memory_of
 from strategies.parameters import Parameter
 from strategies.weighted import opcodes as op
@@ -37,6 +41,10 @@ class Clause:
         amount: list[Step] = parse_expression(add) if isinstance(add, str) else [(op.NUMBER, add)]
         return parse_expression(self.when), amount
 
+    @property
+    def words(self) -> list[str]:
+        return [word for part in self.steps for _, word in part if isinstance(word, str)]
+
 
 def clause_parameter(index: int) -> str:
     """Name the parameter that is the amount of one clause: rule_1 for the first."""
@@ -51,6 +59,7 @@ class WeightedStrategy:
     about: str
     weights: dict[str, float]
     clauses: tuple[Clause, ...] = ()
+    mentions: tuple[CardMention, ...] = field(default=(), compare=False)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -61,26 +70,38 @@ class WeightedStrategy:
         return [clause.when for clause in self.clauses]
 
     @property
+    def words(self) -> set[str]:
+        """The words that it has a weight for, or reads in a clause."""
+        return {*self.weights, *(word for clause in self.clauses for word in clause.words)}
+
+    @property
+    def heeds_effects(self) -> bool:
+        return any(word in EFFECT_WORDS or word not in WORDS for word in self.words)
+
+    @property
     def parameters(self) -> dict[str, Parameter]:
         """A weight for every word of a move, and each clause's amount where that is a number."""
         amounts = {clause_parameter(i): clause.add for i, clause in enumerate(self.clauses)}
-        values = {name: self.weights.get(name, 0.0) for name in MOVE_WORDS} | amounts
+        values = dict.fromkeys(MOVE_WORDS, 0.0) | self.weights | amounts
         return {name: Parameter(v) for name, v in values.items() if not isinstance(v, str)}
 
     def with_values(self, parameters: ParameterValues) -> Self:
         """Return this strategy with some parameter values written into it."""
-        weights = self.weights | {k: v for k, v in parameters.items() if k in WORDS}
+        weights = self.weights | {
+            k: v for k, v in parameters.items() if k in WORDS or new_card_word(k)
+        }
         clauses = tuple(
             replace(clause, add=parameters.get(clause_parameter(index), clause.add))
             for index, clause in enumerate(self.clauses)
         )
         return replace(self, weights={k: v for k, v in weights.items() if v}, clauses=clauses)
 
-    def install(self, player: PlayerState, parameters: ParameterValues) -> None:
+    def install(self, player: PlayerState, parameters: ParameterValues, rules: Rules) -> None:
         played, memory = self.with_values(parameters), memory_of(player)
         for name, weight in played.weights.items():
-            memory.numbers[SLOTS[name]] = weight
-        program, numbers = assemble(played.clauses)
+            if (slot := slot_of(name, lookups_for(rules))) is not None:
+                memory.numbers[slot] = weight
+        program, numbers = assemble(played.clauses, rules)
         memory.program[: len(program)] = program
         memory.numbers[SLOT_COUNT : SLOT_COUNT + len(numbers)] = numbers
         player.policy = policy_for(self.weights | played.weights, bool(self.clauses)).address
@@ -96,16 +117,17 @@ class WeightedStrategy:
         if self.about:
             lines.append(f"about = {as_toml(self.about)}")
         lines += ["", "[weights]"]
-        lines += [
-            f"{word} = {written(self.weights[word])}" for word in WORDS if word in self.weights
-        ]
+        for word in dict.fromkeys([*WORDS, *self.weights]):
+            if word in self.weights:
+                key = word if word.isascii() else as_toml(word)
+                lines.append(f"{key} = {written(self.weights[word])}")
         for clause in self.clauses:
             add = as_toml(clause.add) if isinstance(clause.add, str) else written(clause.add)
             lines += ["", "[[rules]]", f"when = {as_toml(clause.when)}", f"add = {add}"]
         return "\n".join(lines) + "\n"
 
 
-def assemble(clauses: tuple[Clause, ...]) -> tuple[list[int], list[float]]:
+def assemble(clauses: tuple[Clause, ...], rules: Rules) -> tuple[list[int], list[float]]:
     """Lay clauses out as opcodes.py describes. Return the program and the numbers that it reads."""
     program: list[int] = []
     numbers: list[float] = []
@@ -114,8 +136,9 @@ def assemble(clauses: tuple[Clause, ...]) -> tuple[list[int], list[float]]:
         end = len(program) + 2 * (len(condition) + len(amount) + 2)
         for operation, argument in [*condition, (op.WHEN, end), *amount, (op.ADD, index)]:
             if isinstance(argument, str):
-                argument = SLOTS[argument]
-            elif operation == op.NUMBER:
+                slot = slot_of(argument, lookups_for(rules))
+                operation, argument = (op.NUMBER, 0.0) if slot is None else (op.WORD, slot)
+            if operation == op.NUMBER:
                 numbers.append(argument)
                 argument = SLOT_COUNT + len(numbers) - 1
             program += [operation, int(argument)]

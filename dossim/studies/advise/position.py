@@ -5,17 +5,15 @@ from dataclasses import dataclass
 
 from simulator.cards import NO_CARD, Card, card_name, rank_of
 from simulator.engine.moves import PASS, centre_of
+from simulator.engine.seats import arrange_table
 from simulator.engine.state import GameState, Move
-from simulator.errors import InputError
+from simulator.errors import InputError, located
 from simulator.rules.deck import copies_of, deck_of
 from simulator.rules.options import MAX_PLAYERS, Rules
 from simulator.running.positions import has_bonus, set_position
 from simulator.running.replays import cards_played
+from simulator.running.tables import check_teams
 from strategies.builtin.expert import install_rollout_policy
-
-
-def card_names(cards: list[Card]) -> str:
-    return " ".join(map(card_name, cards))
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,9 @@ class Position:
     opponents: list[int]
     lays: int
 
+    def names(self, cards: list[Card]) -> str:
+        return " ".join(card_name(card, self.rules.cards) for card in cards)
+
     def check_turn(self) -> None:
         """Refuse a point in the turn that the rules could not lead to."""
         for name, cards in (("hand", self.hand), ("row", self.row)):
@@ -37,6 +38,8 @@ class Position:
                 raise InputError(f"The {name} is empty. Give its cards, such as 'R7 B10'.")
         if len(self.drawn) > 1 or not set(self.drawn) <= set(self.hand):
             raise InputError("drawn must be one card, and the hand must include it.")
+        if any(effect.do == "lay" for effect in self.rules.effects):
+            return  # Any number of lays may be owed.
         if self.drawn and self.lays > self.rules.lay_after_draw:
             owed = "one lay" if self.rules.lay_after_draw else "no lay under these rules"
             raise impossible(
@@ -54,12 +57,15 @@ class Position:
             raise InputError(
                 f"There can be {MAX_PLAYERS - 1} opponents at most, not {len(self.opponents)}."
             )
+        with located("With you and the hand sizes in opponents, partners' included"):
+            check_teams(self.rules, 1 + len(self.opponents))
         seen = Counter(self.hand + self.row + self.discards)
         for card, count in seen.items():
             if count > (copies := copies_of(card, self.rules)):
                 is_two = rank_of(card) == 2 and not copies
                 raise impossible(
-                    f"it shows {count} of {card_name(card)}, and the deck has {copies or 'none'}. "
+                    f"it shows {count} of {self.names([card])}, "
+                    f"and the deck has {copies or 'none'}. "
                     + ("Did you mean Wild DOS, W2?" if is_two else "Check the cards.")
                 )
         if sum(self.opponents) > (unseen := len(deck_of(self.rules)) - seen.total()):
@@ -70,13 +76,14 @@ class Position:
 
     def in_words(self) -> str:
         others = "opponent holds" if len(self.opponents) == 1 else "opponents hold"
+        others = "others, partners included, hold" if self.rules.team_size > 1 else others
         cards = "card" if self.opponents == [1] else "cards"
         sentences = [
-            f"You hold {card_names(self.hand)}, the row is {card_names(self.row)}, "
+            f"You hold {self.names(self.hand)}, the row is {self.names(self.row)}, "
             f"and the {others} {', '.join(map(str, self.opponents))} {cards}."
         ]
         if self.drawn:
-            sentences.append(f"You have just drawn {card_names(self.drawn)}.")
+            sentences.append(f"You have just drawn {self.names(self.drawn)}.")
         if self.lays:
             sentences.append(f"You have {self.lays} to lay.")
         return " ".join(sentences)
@@ -86,20 +93,21 @@ class Position:
         drawn = self.drawn[0] if self.drawn else NO_CARD
         game, moves = set_position(self.rules, self.hand, self.row, drawn, self.lays)
         public = game.public
-        public.players, public.discarded = 1 + len(self.opponents), len(self.discards)
+        arrange_table(public, game.rules, 1 + len(self.opponents))
+        public.discarded = len(self.discards)
         public.hand_sizes[: public.players] = [len(self.hand), *self.opponents]
         public.discards[: len(self.discards)] = self.discards
-        install_rollout_policy(game.players[0])
+        install_rollout_policy(game.players[0], self.rules)
         return game, moves
 
     def move_text(self, move: Move) -> str:
         if move == PASS:
             return "Lay nothing" if self.lays else "Make no match" if self.drawn else "Draw a card"
-        cards = " + ".join(cards_played(move))
+        cards = " + ".join(cards_played(move, self.rules.cards))
         if centre_of(move) == NO_CARD:
             return f"Lay {cards}"
         bonus = " (colour bonus)" if has_bonus(move, self.rules) else ""
-        return f"Play {cards} on {card_name(centre_of(move))}{bonus}"
+        return f"Play {cards} on {self.names([centre_of(move)])}{bonus}"
 
 
 def impossible(why: str) -> InputError:

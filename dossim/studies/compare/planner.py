@@ -8,7 +8,7 @@ from dossim.running.stopping import StoppingRule, TaggedTable
 from dossim.studies.compare.command import DEFAULT_GAMES
 from dossim.studies.compare.probing import ever_declines_a_lay
 from dossim.studies.compare.variants import read_sides, variant_word
-from dossim.studies.seating import repeated_to, round_robin, skill_table
+from dossim.studies.seating import repeated_to, round_robin, skill_table, usual_sizes
 from reports.studies.compare.saved import (
     BASELINE_REPLAY,
     CUSTOM,
@@ -60,7 +60,7 @@ def plan(
 ) -> Plan:
     """Check the options of `compare`, and say what to play."""
     sides, specs = read_sides(context, as_list(variants)), context.roster.specs_of(play)
-    sizes = read_sizes(table_sizes, len(specs))
+    sizes = read_sizes(table_sizes, len(specs), sides)
     stopping = StoppingRule.read(games, precision, DEFAULT_GAMES)
     arguments = CompareArguments(
         variants=[{"name": side.name, **side.to_dict()} for side in sides[1:]],
@@ -77,10 +77,10 @@ def plan(
     return Plan(arguments, comparison.play, comparison.setups(), comparison.notes(), typed_as=typed)
 
 
-def read_sizes(given: object, players_named: int) -> list[int]:
+def read_sizes(given: object, players_named: int, sides: list[Rules]) -> list[int]:
     """Read the table sizes, which must each seat all the players that --play names."""
     if given is None:
-        given = [players_named] if players_named > 1 else [2, 3, 4]
+        given = usual_sizes([players_named] if players_named > 1 else [2, 3, 4], sides)
     typed = given.split(",") if isinstance(given, str) else as_list(given)
     sizes = sorted({read_value("players", TABLE_SIZE, size) for size in typed or [""]})
     if sizes[0] < players_named:
@@ -143,14 +143,16 @@ class Comparison:
         return [
             (RankingTable(side, seated), table)
             for side, rules in enumerate(self.sides if len(entrants) > 1 else [])
-            for seated, table in round_robin(entrants, 2, rules, self.context.seed)
+            for seated, table in round_robin(
+                entrants, 2 * rules.team_size, rules, self.context.seed
+            )
         ]
 
     def setups(self) -> list[TableSetup]:
         """List tables that between them seat every strategy that will play."""
         tables = [table for _, table in self.level_tables + self.ranking_tables(self.entrant_names)]
         if self.arguments.retune:
-            tables.append(self.context.table(["tuned", "greedy"]))
+            tables.append(self.context.table(["tuned", "greedy"], Rules()))
         return tables
 
     def notes(self) -> CompareNotes:
@@ -179,7 +181,10 @@ class Comparison:
 
     def never_declining(self, side: int) -> list[Json]:
         """List the tables where no lay is declined, for a variant that changes only bonus_lay."""
-        if differences(self.sides[0], self.sides[side]).keys() != {"bonus_lay"}:
+        if differences(self.sides[0], self.sides[side]).keys() != {"bonus_lay"} or any(
+            effect.do == "lay"
+            for effect in self.sides[0].effects  # The events do not show these.
+        ):
             return []
         optional = self.sides[side].replace(bonus_lay="optional")
         return [

@@ -19,9 +19,11 @@ from simulator.config.values import Choice, read_value
 from simulator.digests import derived_seed
 from simulator.errors import InputError
 from simulator.results.tallies import Tally
+from simulator.rules.options import Rules
 from simulator.running.runner import Runner
 from simulator.running.tables import TableSetup
 from strategies.specs import with_settings
+from strategies.traits import MAX_HEAD_START
 
 BY = Choice(("either", "head-start", "cards"))
 CLOSE_ENOUGH = 0.01  # Half of what counts as even, which leaves room for the luck of the deals.
@@ -45,7 +47,8 @@ def plan(
 ) -> Plan:
     """Check the options of `handicap`, and say what to play."""
     specs = [context.roster.spec_of(player) for player in (weak, strong)]
-    table, stopping = context.table(specs), StoppingRule.read(games, precision, DEFAULT_GAMES)
+    table = context.table(spec for spec in specs for _ in range(context.rules.team_size))
+    stopping = StoppingRule.read(games, precision, DEFAULT_GAMES)
     arguments = HandicapArguments(
         weak=specs[0],
         strong=specs[1],
@@ -68,16 +71,21 @@ def plan(
     return Plan(arguments, play, [table])
 
 
+def largest_head_start(rules: Rules) -> int:
+    """Return the most that a head start may be. A game of some rounds has no target to limit it."""
+    return MAX_HEAD_START if rules.rounds else rules.target_score - 1
+
+
 def share_won(tally: Tally) -> float:
     """Return the weak player's share of the finished games."""
-    wins = tally["player.wins"].sum(axis=0)
-    return float(wins[0] / wins.sum()) if wins.sum() else 0.5
+    weak, *_, strong = tally["player.wins"].sum(axis=0)
+    return float(weak / (weak + strong)) if weak + strong else 0.5
 
 
 def is_behind(tally: Tally) -> bool:
     """Say whether the weak player is shown to be behind, so that the search does not chase luck."""
     wins = tally["player.wins"]
-    high = rate(wins[:, 0], wins.sum(axis=1), tally.deals).estimate.high
+    high = rate(wins[:, 0], wins[:, 0] + wins[:, -1], tally.deals).estimate.high
     return high is not None and high < 0.5
 
 
@@ -101,10 +109,11 @@ class HandicapSearch:
         return with_settings(self.unaided.players[0].spec, new)
 
     def table_with(self, handicap: Handicap, seed: int) -> TableSetup:
-        weak, strong = self.unaided.players
-        traits = replace(weak.traits, **handicap._asdict())
-        helped = replace(weak, spec=self.spec_with(handicap), traits=traits)
-        return TableSetup(self.unaided.rules, [helped, strong], seed)
+        """Give the handicap to the weak player, and to any partners."""
+        players, rules = self.unaided.players, self.unaided.rules
+        traits, spec = replace(players[0].traits, **handicap._asdict()), self.spec_with(handicap)
+        helped = [replace(each, spec=spec, traits=traits) for each in players[: rules.team_size]]
+        return TableSetup(rules, [*helped, *players[rules.team_size :]], seed)
 
     def share(self, handicap: Handicap) -> float:
         """Return the weak player's share of the wins with a handicap, playing it if need be."""
@@ -135,7 +144,7 @@ class HandicapSearch:
 
     def bisect_head_start(self, cards: int) -> None:
         """Try head starts with this many cards, closing in on the one that evens the game."""
-        too_little, enough = self.as_given.head_start, self.unaided.rules.target_score - 1
+        too_little, enough = self.as_given.head_start, largest_head_start(self.unaided.rules)
         if self.share(Handicap(cards, enough)) < 0.5:
             return
         while enough - too_little > 1:

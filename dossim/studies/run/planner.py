@@ -25,7 +25,7 @@ def plan(
     round_pace: object,
 ) -> Plan:
     """Check the options of `run`, and say what to play."""
-    specs = context.roster.specs_of(players)
+    specs = context.default_seats(players)
     table, stopping = context.table(specs), StoppingRule.read(games, precision, DEFAULT_GAMES)
     arguments = RunArguments(
         players=specs,

@@ -20,6 +20,7 @@ from simulator.config.values import (
     written,
 )
 from simulator.errors import InputError, quoted, remedy_for, unknown
+from simulator.rules.additions import field_setting, is_addition
 from simulator.rules.options import MEANINGS, OPTIONS, TABLE_SIZE
 from strategies.specs import split_spec
 from strategies.traits import TRAITS
@@ -58,10 +59,9 @@ def read_axes(
     axes: dict[str, list[SettingValue]] = {}
     for text in typed:
         spelling, _, values = text.partition("=")
-        key = plain_key(spelling)
+        key, value_type = setting_named(context, plain_key(spelling), specs)
         if key in axes:
             raise InputError(f"{key} is swept twice. Give all its values at once.")
-        value_type = value_type_of(context, key, specs)
         read = [read_value(key, value_type, value) for value in values_in(values, value_type)]
         axes[key] = [as_setting(value) for value in dict.fromkeys(read)]
     check_cells(math.prod(map(len, axes.values())))
@@ -78,6 +78,16 @@ def check_cells(cells: float) -> None:
         raise InputError(
             f"A sweep may have {MAX_CELLS} cells at most. Take larger steps, as in 100..500:50."
         )
+
+
+def setting_named(
+    context: StudyContext, key: str, specs: list[str]
+) -> tuple[str, ValueType[object]]:
+    """Return a key as it is properly spelt, and what its values may be."""
+    if is_addition(key):
+        rules = context.rules
+        return field_setting(key, rules.cards if key.startswith("cards") else rules.effects)
+    return key, value_type_of(context, key, specs)
 
 
 def value_type_of(context: StudyContext, key: str, specs: list[str]) -> ValueType[object]:

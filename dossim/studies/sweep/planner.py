@@ -4,7 +4,7 @@ from itertools import product
 
 from dossim.running.planning import Plan, StudyContext, read_pace
 from dossim.running.stopping import StoppingRule, TaggedTable
-from dossim.studies.seating import repeated_to, skill_table
+from dossim.studies.seating import read_size, repeated_to, skill_table
 from dossim.studies.sweep.axes import PLAYER_KEY, assignments, read_axes
 from dossim.studies.sweep.command import DEFAULT_GAMES
 from dossim.studies.sweep.targets import read_target
@@ -18,7 +18,7 @@ from reports.studies.sweep.saved import (
 )
 from simulator.config.values import read_value, settings_text, written
 from simulator.errors import InputError, located
-from simulator.rules.options import OPTIONS, TABLE_SIZE
+from simulator.rules.options import TABLE_SIZE, Rules, is_rule
 from simulator.running.runner import Runner
 from simulator.running.tables import TableSetup
 from strategies.specs import with_settings
@@ -39,8 +39,11 @@ def plan(
     """Check the options of `sweep`, and say what to play."""
     specs = context.roster.specs_of(play) or ["casual"]
     default_size = len(specs) if len(specs) > 1 else 4
-    size = read_value("players", TABLE_SIZE, default_size if table_size is None else table_size)
+    size = read_size(table_size, default_size, [context.rules])
     axes = read_axes(context, assignments(settings), repeated_to(specs, max(size, len(specs))))
+    if "team_size" in axes and "players" not in axes:
+        teams = [Rules(team_size=each) for each in axes["team_size"]]
+        size = read_size(table_size, default_size, teams)
     stopping = StoppingRule.read(games, precision, DEFAULT_GAMES)
     arguments = SweepArguments(
         settings=[f"{key}={','.join(map(written, values))}" for key, values in axes.items()],
@@ -94,5 +97,5 @@ def table_for(
             if place >= len(seated):
                 raise InputError(f"A table of {len(seated)} has no player {found[1]}.")
             seated[place] = with_settings(seated[place], {found[2]: value})
-    changes = {key: value for key, value in settings.items() if key in OPTIONS}
+    changes = {key: value for key, value in settings.items() if is_rule(key)}
     return context.table(seated, context.rules.replace(name=None, **changes))

@@ -25,7 +25,7 @@ COMMAND = Command(
     epilog=flags.PLAYER_HELP,
     params=[
         flags.PLAYERS,
-        flags.table_size("2"),
+        flags.table_size("2, or two teams"),
         *flags.games_or_precision(f"{DEFAULT_GAMES:,}, or half with over {MANY_TABLES} tables"),
         *flags.SHARED,
         flags.SAVE_GAMES,
@@ -37,7 +37,7 @@ COMMAND = Command(
 def tournament(
     players: Players | None = None,
     *,
-    table_size: Count = 2,
+    table_size: Count | None = None,
     games: Count | None = None,
     precision: Number | None = None,
     **shared: Unpack[SharedOptions],

@@ -3,12 +3,10 @@
 from dossim.limits import MAX_ENTRANTS
 from dossim.running.planning import Plan, StudyContext
 from dossim.running.stopping import StoppingRule
-from dossim.studies.seating import round_robin
+from dossim.studies.seating import read_size, round_robin
 from dossim.studies.tournament.command import DEFAULT_GAMES, MANY_TABLES
 from reports.studies.tournament.saved import MatchupTable, TournamentArguments, TournamentNotes
-from simulator.config.values import read_value
 from simulator.errors import InputError
-from simulator.rules.options import TABLE_SIZE
 from simulator.running.runner import Runner
 from strategies.builtin.catalogue import HEURISTICS
 
@@ -20,7 +18,7 @@ def plan(
     specs = list(HEURISTICS) if players is None else context.roster.specs_of(players)
     if not 2 <= len(specs) <= MAX_ENTRANTS:
         raise InputError(f"A tournament takes 2 to {MAX_ENTRANTS} strategies, not {len(specs)}.")
-    entrants, size = context.roster.players(specs), read_value("players", TABLE_SIZE, table_size)
+    entrants, size = context.roster.players(specs), read_size(table_size, 2, [context.rules])
     matchups = round_robin(entrants, size, context.rules, context.seed)
     tables = [(MatchupTable(seated), table) for seated, table in matchups]
     default_games = DEFAULT_GAMES if len(tables) <= MANY_TABLES else DEFAULT_GAMES // 2

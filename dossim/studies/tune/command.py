@@ -37,7 +37,7 @@ COMMAND = Command(
             metavar="PLAYER",
             help="[default: greedy and its own earlier versions]",
         ),
-        flags.table_size("2"),
+        flags.table_size("2, or two teams"),
         Option(["--generations"], metavar="N", help="Rounds of the search. [default: 100]"),
         Option(
             ["--trial-games"],
@@ -59,7 +59,7 @@ def tune(
     *,
     against: Players = (),
     save: FilePath | None = None,
-    table_size: Count = 2,
+    table_size: Count | None = None,
     generations: Count = 100,
     trial_games: Count | None = None,
     games: Count | None = None,

@@ -7,6 +7,7 @@ from pathlib import Path
 from dossim import limits
 from dossim.running.planning import Plan, StudyContext
 from dossim.running.stopping import StoppingRule, TaggedTable
+from dossim.studies.seating import read_size
 from dossim.studies.tune.command import DEFAULT_GAMES, DEFAULT_TRIAL_GAMES
 from reports.studies.tune.saved import (
     AfterTable,
@@ -23,7 +24,6 @@ from simulator.config.values import Name, read_value
 from simulator.errors import InputError
 from simulator.results.outside_files import partial_of
 from simulator.results.writing import write_whole
-from simulator.rules.options import TABLE_SIZE
 from simulator.running.runner import Runner
 from simulator.running.tables import Player
 from strategies.python.strategy import PythonStrategy
@@ -56,7 +56,7 @@ def plan(
         player=before.spec,
         against=roster.specs_of(against),
         save=None if save is None else str(save),
-        table_size=read_value("players", TABLE_SIZE, table_size),
+        table_size=read_size(table_size, 2, [context.rules]),
         generations=read_value("generations", limits.GENERATIONS, generations),
         trial_games=read_value("trial_games", limits.GAMES, trial_games),
         games=stopping.games,

@@ -12,7 +12,6 @@ from typing import TypedDict
 import numpy as np
 
 from reports.metrics import METRICS, Metric, MetricValues
-from reports.rule_words import options_phrase
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import HIGHER, LOWER, OrderedPairs, Verdict, shown_ahead
 from reports.studies.captions import MAX_RULES_SPELT_OUT
@@ -24,8 +23,9 @@ from reports.studies.compare.saved import (
     LevelTable,
     SideTags,
 )
+from reports.words.changes import changes_phrase, rule_changes
 from simulator.results.saved_study import PlayedTable
-from simulator.rules.options import Rules, differences
+from simulator.rules.options import Rules
 
 BASELINE = 0
 JUDGED_METRICS = [metric for metric in METRICS.values() if not metric.restates]
@@ -191,10 +191,10 @@ class Variant:
 
     @cached_property
     def changed_options(self) -> dict[str, OptionChange]:
-        """The rule options in which it differs from the baseline."""
-        old = self.before.rules.to_dict()
-        changed = differences(self.before.rules, self.after.rules)
-        return {key: OptionChange(before=old[key], after=value) for key, value in changed.items()}
+        """The options in which it differs from the baseline, `cards` and `effects` among them."""
+        old, new = self.before.rules.to_dict(), self.after.rules.to_dict()
+        changed = [key for key in new if new[key] != old[key]]
+        return {key: OptionChange(before=old[key], after=new[key]) for key in changed}
 
     def phrase(self, brief: bool = False) -> str:
         """Say what the variant means, in words that follow "with": "no colour bonus".
@@ -202,11 +202,11 @@ class Variant:
         One that has a name of its own goes by that if it changes many options, or, where the phrase
         has to be `brief`, more than one.
         """
-        changed = differences(self.before.rules, self.after.rules)
+        changed = rule_changes(self.before.rules, self.after.rules)
         too_many = len(changed) > (1 if brief else MAX_RULES_SPELT_OUT)
         if not changed or (too_many and "=" not in self.name):
             return f'the rules "{self.name}"'
-        return options_phrase(changed)
+        return changes_phrase(self.before.rules, self.after.rules, brief)
 
     @cached_property
     def table_kinds(self) -> list[TableKind]:

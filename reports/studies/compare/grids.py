@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from reports.page import Block, Cell, Estimate, Grid
-from reports.rule_words import rule_phrase
 from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED, best_first
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.compare.changes import (
@@ -33,7 +32,7 @@ from reports.wording import (
     metric_cell,
     metric_heading,
 )
-from simulator.config.values import written
+from reports.words.changes import rule_changes
 from simulator.results.saved_study import Entrant
 
 MAX_VARIANTS_IN_FULL = 2  # With more, the findings have no room for each one's three headlines.
@@ -49,15 +48,9 @@ CHANGES_NOTE = join_sentences(INTERVALS_NOTE, POINTS_NOTE, ROUNDING_NOTE)
 def changed_options_grid(variants: Sequence[Variant]) -> Grid:
     """List the rule options in which each variant differs from the baseline."""
     rows = [
-        [
-            Cell(variant.name),
-            Cell(key),
-            Cell(written(each["before"])),
-            Cell(written(each["after"])),
-            Cell(rule_phrase(key, variant.after.rules.to_dict()[key])),
-        ]
+        [*map(Cell, [variant.name, change.key, change.before, change.after, change.phrase])]
         for variant in variants
-        for key, each in variant.changed_options.items()
+        for change in rule_changes(variant.before.rules, variant.after.rules)
     ]
     columns = ["Variant", "Option", "From", "To", "Which means"]
     return Grid("The rules that differ", columns, rows, in_terminal=bool(rows))

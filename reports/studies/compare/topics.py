@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from reports.metrics import Metric
 from reports.page import Finding
-from reports.rule_words import HABITS
 from reports.stats.verdicts import HIGHER, SAME
 from reports.studies.compare.changes import (
     HEADLINES,
@@ -30,6 +29,7 @@ from reports.studies.compare.impacts import (
 from reports.studies.naming import full_name
 from reports.studies.skill import all_alike, distinct_players, is_handicapped
 from reports.wording import prose_list
+from reports.words.options import HABITS
 
 SO_FAR = "in the games played"  # Marks figures whose gap may be luck.
 SUBJECTS = {

@@ -12,7 +12,7 @@ from reports.studies.sweep.saved import Axis
 from reports.studies.sweep.slugs import OVERVIEW
 from reports.wording import prose_list
 from simulator.config.values import written
-from simulator.rules.options import OPTIONS
+from simulator.rules.options import is_rule
 
 # Cells play the same deals. If these counts agree in every bucket, they played the same games.
 OUTCOMES = ("game.turns", "game.rounds", "game.points", "player.wins", "player.turns")
@@ -75,7 +75,7 @@ def values_alike(cells: Sequence[SweepCell], axes: Sequence[Axis], axis: Axis) -
 
 
 def unused_finding(key: str, values: Sequence[str], players: str) -> Finding:
-    what = "rule" if key in OPTIONS else "setting"
+    what = "rule" if is_rule(key) else "setting"
     text = (
         f"Whether {key} is {prose_list(values, 'or')} changed no game between these players "
         f"({players}), because they never used that difference in the {what}. {ELSEWHERE}"

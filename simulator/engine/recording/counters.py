@@ -9,6 +9,7 @@ paired difference too.
 from typing import Annotated
 
 from simulator.compiler.records import Array, Record, Shape
+from simulator.rules.effects import MAX_EFFECTS
 from simulator.rules.options import MAX_PLAYERS
 
 BUCKETS = 64
@@ -30,7 +31,7 @@ LAST_GAME = 2**GAME_BITS - 1
 
 
 class PlayerCounts(Record):
-    """What one player did."""
+    """What one player did. Partners are each credited with what their team wins and scores."""
 
     wins: int
     round_wins: int
@@ -39,13 +40,15 @@ class PlayerCounts(Record):
     turns: int
     matches: int
     doubles: int
+    triples: int
     bonuses: int
     wild_dos: int  # played in matches
     wild_numbers: int  # played in matches
     draws: int  # turns in which the player drew for want of a match
     lays: int
     missed_calls: int
-    points: int  # scored
+    points: int  # that opponents held in the rounds won
+    rounds_played: int  # fewer than the table's, for a player who was eliminated
     points_left: int  # in the hand when someone else went out
     final_score: int
 
@@ -74,9 +77,9 @@ class Bucket(Record):
     points: int
     wild_points: int  # the part of `points` that came from wilds
     starter_round_wins: int
-    starter_game_wins: int  # by seat 0, which starts the first round
+    starter_game_wins: int  # by the side of seat 0, which starts the first round
     lead_changes: int  # a new sole leader after a round, other than the game's first
-    comebacks: int  # the winner trailed when someone first reached half the target
+    comebacks: int  # the winner trailed at halfway
     winning_margin: int  # over the runner-up, added up over finished games
     shutouts: int  # games in which some player won no round
     turns_with_choice: int  # began with more than one distinct match on offer
@@ -85,6 +88,7 @@ class Bucket(Record):
     largest_hand: int  # each game's largest, added up
     largest_row: int  # likewise
     reshuffles: int
+    effects: Annotated[Array[int], Shape(MAX_EFFECTS)]  # times that each was carried out
     players: Annotated[Array[PlayerCounts], Shape(MAX_PLAYERS)]  # in the order given
     seats: Annotated[Array[SeatCounts], Shape(MAX_PLAYERS)]
     game_turns: Annotated[Array[int], Shape(LENGTH_BINS)]  # a histogram
@@ -104,7 +108,7 @@ class Extremes(Record):
     """The games that are worth replaying."""
 
     longest: Extreme  # in turns
-    comeback: Extreme  # points behind when someone first reached half the target
+    comeback: Extreme  # points behind at halfway
     first_of_length: Annotated[Array[Extreme], Shape(LENGTH_BINS)]  # to find a typical game
 
 

@@ -1,23 +1,24 @@
 """Counting what happens in play. counters.py declares the counters, and play never reads them."""
 
 from simulator.cards import COLOUR_COUNT, NO_CARD, WILD_DOS, WILD_NUMBER_RANK, card_of
-from simulator.compiler.intrinsics import move_counts, widen
+from simulator.compiler.intrinsics import lowest_bit, move_counts, select, widen
 from simulator.compiler.jit import kernel
 from simulator.compiler.records import Array
-from simulator.engine.moves import first_of, second_of, several_matches
+from simulator.engine.moves import first_of, second_of, several_matches, third_of
 from simulator.engine.recording.counters import (
     BINS_PER_DOUBLING,
     EXACT_LENGTHS,
     EXACT_VALUES,
     GAME_BITS,
     LAST_GAME,
+    VALUE_BINS,
     Bucket,
     Extreme,
     GameRow,
     PlayerCounts,
 )
-from simulator.engine.scoring import best_other_score
-from simulator.engine.seats import player_at
+from simulator.engine.scoring import best_other_score, standings
+from simulator.engine.seats import is_ally, is_opponent, is_playing, player_at
 from simulator.engine.state import NOBODY, Cards, GameState, Move, PlayerState, RuleValues, Seat
 
 
@@ -39,8 +40,14 @@ def bin_of(value: int, exact: int) -> int:
 
 
 @kernel
+def value_bin(value: int) -> int:
+    """Return the bin of a count or a score. Scoring effects can outrun even the last bin."""
+    return value if value < EXACT_VALUES else min(bin_of(value, EXACT_VALUES), VALUE_BINS - 1)
+
+
+@kernel
 def extreme_of(value: int, game_number: int) -> Extreme:
-    return value << GAME_BITS | LAST_GAME - game_number
+    return min(value, 2 ** (63 - GAME_BITS) - 1) << GAME_BITS | LAST_GAME - game_number
 
 
 @kernel
@@ -73,6 +80,14 @@ def count_match(me: PlayerState, move: Move, bonus: bool) -> None:
     me.counts.bonuses += bonus
     me.played[first_of(move)] += 1
     me.played[second_of(move)] += 1
+    if third_of(move):
+        me.played[third_of(move)] += 1
+        me.counts.triples += 1
+
+
+@kernel
+def count_effect(game: GameState, index: int) -> None:
+    bucket_of(game).effects[index] += 1
 
 
 @kernel
@@ -106,17 +121,19 @@ def count_reshuffle(game: GameState) -> None:
 
 
 @kernel
-def follow_lead(game: GameState, seat: Seat) -> None:
-    """Note what a seat's new score does to the lead, and whether it is the first past halfway."""
-    public, statistics = game.public, game.statistics
-    score, best_other = public.scores[seat], best_other_score(public, seat)
-    if score > best_other and seat != statistics.leader:
+def follow_lead(game: GameState) -> None:
+    """Note any new sole leader, and the first time that the game is past halfway."""
+    public, statistics, rules = game.public, game.statistics, game.rules
+    leader, best, highest = standings(public)
+    if leader != NOBODY and leader != statistics.leader:
         bucket_of(game).lead_changes += statistics.leader != NOBODY
-        statistics.leader = seat
-    if not statistics.reached_half and 2 * score >= game.rules.target_score:
+        statistics.leader = leader
+    if statistics.reached_half:
+        return
+    if 2 * public.rounds >= rules.rounds if rules.rounds else 2 * highest >= rules.target_score:
         statistics.reached_half = True
-        for other in range(public.players):
-            statistics.behind_at_half[other] = max(score, best_other) - public.scores[other]
+        for seat in range(public.players):
+            statistics.behind_at_half[seat] = (best - public.scores[seat]) * public.score_sign
 
 
 @kernel
@@ -127,36 +144,52 @@ def wild_points(hand: Cards, rules: RuleValues) -> int:
 
 @kernel
 def count_round(game: GameState, starter: Seat) -> None:
-    """Count a round's starter and length, whether it was won or stalled."""
+    """Count a round's players, starter and length, whether it was won or stalled."""
+    public = game.public
+    for seat in range(public.players):
+        player_at(game, seat).counts.rounds_played += is_playing(seat, public)
     player_at(game, starter).counts.starts += 1
-    game.statistics.turns += game.public.turns
-    game.counters.histograms.round_turns[bin_of(game.public.turns, EXACT_VALUES)] += 1
+    game.statistics.turns += public.turns
+    game.counters.histograms.round_turns[value_bin(public.turns)] += 1
 
 
 @kernel
 def count_hands_left(game: GameState, winner: Seat) -> None:
-    histogram = game.counters.histograms.points_left
-    for seat in range(game.public.players):
-        player = player_at(game, seat)
-        bucket_of(game).wild_points += wild_points(player.hand, game.rules)
+    """Count what the players held when one went out, and whether some had hardly played."""
+    public, bucket, histogram = game.public, bucket_of(game), game.counters.histograms.points_left
+    is_short = False
+    for seat in range(public.players):
+        player, playing = player_at(game, seat), is_playing(seat, public)
+        wilds = wild_points(player.hand, game.rules)
+        bucket.wild_points += select(is_opponent(seat, winner, public), wilds, 0)
         player.counts.points_left += player.hand.points
-        histogram[player.index, bin_of(player.hand.points, EXACT_VALUES)] += seat != winner
+        histogram[player.index, value_bin(player.hand.points)] += playing & (seat != winner)
+        is_short |= playing & (player.counts.turns - player.turns_at_deal < 2)
+    bucket.short_rounds += is_short
+
+
+@kernel
+def credit_round(game: GameState, seat: Seat, starter: Seat, points: int) -> None:
+    me = player_at(game, seat)
+    me.counts.round_wins += 1
+    me.counts.start_wins += seat == starter
+    me.counts.points += points
+    game.counters.histograms.round_points[me.index, value_bin(points)] += 1
+    bucket_of(game).seats[seat].round_wins += 1
 
 
 @kernel
 def count_round_won(game: GameState, starter: Seat, winner: Seat, points: int) -> None:
     """Count a round that has just been scored."""
-    public, bucket, me = game.public, bucket_of(game), player_at(game, winner)
+    public, bucket = game.public, bucket_of(game)
     count_hands_left(game, winner)
-    me.counts.round_wins += 1
-    me.counts.start_wins += winner == starter
-    me.counts.points += points
-    game.counters.histograms.round_points[me.index, bin_of(points, EXACT_VALUES)] += 1
-    bucket.seats[winner].round_wins += 1
+    side = public.sides[winner]
+    while side:
+        credit_round(game, lowest_bit(side), starter, points)
+        side &= side - 1
     bucket.points += points
-    bucket.starter_round_wins += winner == starter
-    bucket.short_rounds += public.turns < 2 * public.players
-    follow_lead(game, winner)
+    bucket.starter_round_wins += is_ally(starter, winner, public)
+    follow_lead(game)
 
 
 # Before and after a game
@@ -171,16 +204,18 @@ def begin_counting(game: GameState) -> None:
     statistics.leader, statistics.reached_half = NOBODY, False
     for seat in range(game.public.players):
         count_hand_size(game, player_at(game, seat).cards)
-        follow_lead(game, seat)
+    follow_lead(game)
 
 
 @kernel
 def count_game_won(game: GameState, game_number: int, winner: Seat) -> None:
     public, bucket, extremes = game.public, bucket_of(game), game.counters.extremes
-    player_at(game, winner).counts.wins += 1
-    bucket.seats[winner].wins += 1
+    for seat in range(winner, public.players, public.teams):
+        player_at(game, seat).counts.wins += 1
+        bucket.seats[seat].wins += 1
     bucket.starter_game_wins += winner == 0
-    bucket.winning_margin += public.scores[winner] - best_other_score(public, winner)
+    lead = public.scores[winner] - best_other_score(public, winner)
+    bucket.winning_margin += lead * public.score_sign
     behind = game.statistics.behind_at_half[winner]
     if game.statistics.reached_half and behind > 0:
         bucket.comebacks += 1
@@ -194,7 +229,7 @@ def flush_player_counts(totals: PlayerCounts, me: PlayerState, score: int) -> No
     During the game they are kept beside the player's hand, which is quicker to reach.
     """
     counts = me.counts
-    counts.final_score, counts.doubles = score, counts.matches - me.played[NO_CARD]
+    counts.final_score, counts.doubles = score, counts.matches - me.played[NO_CARD] - counts.triples
     counts.wild_dos, counts.wild_numbers = me.played[WILD_DOS], wild_numbers_in(me.played)
     move_counts(totals, counts)
     for card in range(len(me.played)):
@@ -208,18 +243,18 @@ def count_players(game: GameState) -> None:
         player, score = player_at(game, seat), game.public.scores[seat]
         shutout |= player.counts.round_wins == 0
         flush_player_counts(bucket.players[player.index], player, score)
-        game.counters.histograms.final_scores[player.index, bin_of(score, EXACT_VALUES)] += 1
+        game.counters.histograms.final_scores[player.index, value_bin(score)] += 1
     bucket.shutouts += shutout
 
 
 @kernel
 def count_length(game: GameState, game_number: int) -> None:
     bucket, extremes, turns = bucket_of(game), game.counters.extremes, game.statistics.turns
-    bucket.rounds += game.rounds
+    bucket.rounds += game.public.rounds
     bucket.turns += turns
     length = bin_of(turns, EXACT_LENGTHS)
     bucket.game_turns[length] += 1
-    game.counters.histograms.game_rounds[bin_of(game.rounds, EXACT_VALUES)] += 1
+    game.counters.histograms.game_rounds[value_bin(game.public.rounds)] += 1
     earliest = max(extremes.first_of_length[length], extreme_of(1, game_number))
     extremes.first_of_length[length] = earliest
     extremes.longest = max(extremes.longest, extreme_of(turns, game_number))
@@ -244,7 +279,7 @@ def count_game(game: GameState, game_number: int, winner: Seat) -> None:
 def fill_row(row: GameRow, game: GameState, winner: Seat) -> None:
     """Describe a game that has ended, for --save-games."""
     row.winner = NOBODY if winner == NOBODY else widen(game.seating[winner])
-    row.rounds, row.turns = game.rounds, game.statistics.turns
+    row.rounds, row.turns = game.public.rounds, game.statistics.turns
     for seat in range(game.public.players):
         row.seats[game.seating[seat]] = seat
         row.scores[game.seating[seat]] = game.public.scores[seat]

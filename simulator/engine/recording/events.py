@@ -24,13 +24,22 @@ from simulator.engine.state import HISTORY_LENGTH, LOG_WINDOW, GameState, Seat
     ROUND_STALLS,  # no value
     GAME_WON,  # no value
     GAME_UNFINISHED,  # no value
-) = range(19)
+    EFFECT_DRAW,
+    TARGET,  # no value; one for each target comes before the effect
+    EFFECT,  # its index in the rules
+    ROW_CLEARED,  # no value
+    SKIP,  # no value; the seat misses a turn
+) = range(24)
 
 NO_SEAT = NO_VALUE = 0
 
 # Sets of kinds, as masks. Everyone sees that a card is drawn, but not which.
-SEEN_IN_FULL = sum(1 << kind for kind in (TURNED_UP, MATCH, BONUS_MATCH, RESHUFFLE, REFILL, LAY))
-DRAWS = sum(1 << kind for kind in (TURN_DRAW, BONUS_DRAW, UNMATCHED_DRAW, CALL_DRAW))
+SEEN_IN_FULL = sum(
+    1 << kind for kind in (TURNED_UP, MATCH, BONUS_MATCH, RESHUFFLE, REFILL, LAY, ROW_CLEARED, SKIP)
+)
+WITHOUT_VALUE = sum(
+    1 << kind for kind in (TURN_DRAW, BONUS_DRAW, UNMATCHED_DRAW, CALL_DRAW, EFFECT_DRAW, EFFECT)
+)
 ROUND_ENDS = 1 << ROUND_WON | 1 << ROUND_STALLS
 
 
@@ -38,10 +47,10 @@ ROUND_ENDS = 1 << ROUND_WON | 1 << ROUND_STALLS
 def add_to_history(game: GameState, kind: int, seat: Seat, value: int) -> None:
     """Add what everyone saw of an event to the history, or empty it if the round is over."""
     history = game.history
-    if 1 << kind & (SEEN_IN_FULL | DRAWS):
+    if 1 << kind & (SEEN_IN_FULL | WITHOUT_VALUE):
         place = history.count & (HISTORY_LENGTH - 1)
         history.kinds[place], history.seats[place] = kind, seat
-        history.values[place] = NO_VALUE if 1 << kind & DRAWS else value
+        history.values[place] = NO_VALUE if 1 << kind & WITHOUT_VALUE else value
         history.turns[place] = game.public.turns
         history.count += 1
     elif 1 << kind & ROUND_ENDS:

@@ -1,13 +1,15 @@
 """What each thing that a strategy reads can be, and which comparisons with it can never be true."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
 
-from simulator.cards import CARDS, COLOUR_WORDS, card_name, parse_cards
+from simulator.cards import BOX_CARDS, COLOUR_WORDS, card_name, parse_cards
 from simulator.config.values import NO, Choice, Flag, IntList, plain_word
 from simulator.errors import InputError
+from simulator.rules.new_cards import is_card_name
 from simulator.rules.options import OPTIONS
 from strategies.features.vocabulary import WORDS
 from strategies.python.proxies import EVENT_KINDS
@@ -42,19 +44,25 @@ class Domain:
 
     def in_case(self, method: str) -> "Domain":
         """Return what this text can be after .lower() or the like."""
+        if self is CARD_NAME:  # Any word may be a new card's.
+            return Domain(self.name, "text", types=(str,))
         words = tuple(getattr(word, method)() for word in self.words)
         synonyms = {key: getattr(word, method)() for key, word in self.synonyms.items()}
         return text_domain(f"{self.name}, after .{method}(),", words, synonyms)
 
 
 class CardDomain(Domain):
-    """A card, or its name."""
+    """A card, or its name. A new card's name is checked later, once the rules are known."""
+
+    def allows(self, constant: object) -> bool:
+        return super().allows(constant) or (self is CARD_NAME and names_new_card(constant))
 
     def meant_by(self, constant: object) -> str | None:
         with suppress(InputError):
             if isinstance(constant, str) and len(cards := parse_cards(constant)) == 1:
-                return card_name(cards[0])
-        return None
+                return card_name(cards[0], ())
+        found = re.fullmatch(r"[RGBYW]-(\w+)", constant) if isinstance(constant, str) else None
+        return found[1] if found and is_card_name(found[1]) else None
 
     def advice(self, constant: object) -> str:
         if self.words:
@@ -63,7 +71,12 @@ class CardDomain(Domain):
             return f" Write card.number == {constant}."
         if (colour := COLOUR.meant_by(constant)) and not self.meant_by(constant):
             return f' Write card.colour == "{colour}".'
-        return f' Use its name, as in card.name == "{self.meant_by(constant) or "R7"}".'
+        name = self.meant_by(constant) or (constant if names_new_card(constant) else "R7")
+        return f' Use its name, as in card.name == "{name}".'
+
+
+def names_new_card(constant: object) -> bool:
+    return isinstance(constant, str) and is_card_name(constant)
 
 
 @dataclass(eq=False)
@@ -103,7 +116,8 @@ COLOUR = text_domain(
     | {"wild": "", "w": "", "black": ""},
 )
 CARD = CardDomain("A card", "not text or a number", types=(tuple,))
-CARD_NAME = CardDomain("A card's name", 'like "R7", "G#" or "W2"', (*map(card_name, CARDS), ""))
+BOX_NAMES = (*(card_name(card, ()) for card in BOX_CARDS), "")
+CARD_NAME = CardDomain("A card's name", 'like "R7", "G#", "W2" or "Skip"', BOX_NAMES)
 CARD_AS_TEXT = CardDomain("What str() makes of a card", "not its name")
 CENTRE = replace(CARD, truth_advice="To ask whether there is a centre card, use move.is_match.")
 VIEW, MOVE, RULES, EVENT = (
@@ -125,6 +139,7 @@ CARD_ATTRIBUTES: dict[str, object] = {
     "points": NUMBER,
     "is_wild_dos": TRUTH,
     "is_wild_number": TRUTH,
+    "has_number": TRUTH,
     "name": CARD_NAME,
 }
 CARD_LIST = Group([CARD])
@@ -136,7 +151,7 @@ ATTRIBUTES: dict[Domain, dict[str, object]] = {
     RULES: {key: rule_domain(key) for key in OPTIONS},
     CARD: CARD_ATTRIBUTES,
     CENTRE: CARD_ATTRIBUTES,
-    EVENT: dict.fromkeys(("card", "second_card", "centre"), CARD)
+    EVENT: dict.fromkeys(("card", "second_card", "third_card", "centre"), CARD)
     | {"player": NUMBER, "turn": NUMBER, "colour_bonus": TRUTH, "cards": CARD_LIST}
     | {"kind": text_domain("An event's kind", list(dict.fromkeys(EVENT_KINDS.values())))},
 }
@@ -196,6 +211,8 @@ def impossible_test(values: list[object]) -> str | None:
 def impossible_end(domain: Domain, method: str, ends: list[object]) -> str | None:
     """Explain why no word of a domain starts, or ends, with some text."""
     match ends:
+        case [str() as end] if domain is CARD_NAME and end.isalnum():
+            return None
         case [str() as end] if not any(getattr(word, method)(end) for word in domain.words):
             return f'{domain.name} is {domain.described}, so .{method}("{end}") is never true.'
     return None

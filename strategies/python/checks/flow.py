@@ -10,6 +10,8 @@ from collections import Counter
 from dataclasses import dataclass
 from types import FunctionType, MethodType
 
+from strategies.card_mentions import CardMention
+from strategies.features.families import new_card_word
 from strategies.python.checks import domains
 from strategies.python.checks.domains import UNKNOWN, Domain, Group
 from strategies.python.checks.state import MUTATORS, KeptState
@@ -49,6 +51,7 @@ class Walk:
         self.state = KeptState()
         self.calling: list[Definition] = []
         self.calls = 0
+        self.mentions: list[CardMention] = []
         self.met: dict[FunctionType, bool] = {}  # Whether each function had its source.
 
     def call(self, callee: object, given: list[Values], named: dict[str, Values]) -> Values:
@@ -119,6 +122,13 @@ class Frame(ast.NodeVisitor):
     def compare(self, node: ast.expr | ast.pattern, one: Values, other: Values) -> None:
         self.refuse(node, domains.impossible_match(one, other))
         self.refuse(node, domains.impossible_match(other, one))
+        for names, texts in ((one, other), (other, one)):
+            for text in (
+                filter(domains.names_new_card, texts) if names == [domains.CARD_NAME] else ()
+            ):
+                self.walk.mentions.append(
+                    CardMention(str(text), f"{self.file}, line {node.lineno}")
+                )
 
     def search(self, node: ast.expr, sought: Values, within: Values) -> None:
         """Check `sought in within`."""
@@ -189,7 +199,12 @@ class Frame(ast.NodeVisitor):
         return [self.outer.get(node.id, UNKNOWN)]
 
     def visit_Attribute(self, node: ast.Attribute) -> Values:
-        return merged([attribute_of(value, node.attr)] for value in self.visit(node.value))
+        owners, word = self.visit(node.value), new_card_word(node.attr)
+        if word and any(isinstance(each, Domain) and each.name == word.owner for each in owners):
+            place = f"{self.file}, line {node.lineno}"
+            self.walk.mentions.append(CardMention(word.card, place, node.attr))
+            return [domains.NUMBER]
+        return merged([attribute_of(value, node.attr)] for value in owners)
 
     def visit_Subscript(self, node: ast.Subscript) -> Values:
         owners, keys = self.visit(node.value), self.visit(node.slice)

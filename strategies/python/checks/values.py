@@ -34,7 +34,7 @@ def as_group(value: object) -> Group:
         case set() | frozenset() | EnumMeta():
             return Group(list(value))
         case Domain() if ATTRIBUTES.get(value) is CARD_ATTRIBUTES:
-            return tuple_of([[field] for field in CARD_ATTRIBUTES.values()][:5])
+            return tuple_of([[field] for field in CARD_ATTRIBUTES.values()])
     return Group([UNKNOWN])
 
 

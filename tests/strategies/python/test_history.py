@@ -45,5 +45,5 @@ def test_a_very_long_round_keeps_its_latest_events_and_no_drawn_card():
     play(table, game, 0, 1)
     past = game.history
     assert min(past.turns) > 1 and max(past.turns) == 10_000
-    is_draw = (1 << past.kinds.astype(int) & events.DRAWS) != 0
+    is_draw = (1 << past.kinds.astype(int) & events.WITHOUT_VALUE) != 0
     assert is_draw.any() and not past.values[is_draw].any()

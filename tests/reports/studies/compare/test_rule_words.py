@@ -1,8 +1,8 @@
 """Every value of every rule option has words of its own."""
 
 import pytest
-
 from reports.rule_words import HABITS, options_phrase, rule_phrase
+
 from simulator.config.values import Choice, Flag, IntRange
 from simulator.rules.options import OPTIONS
 

@@ -3,10 +3,11 @@
 Each phrase can follow "with": "with no colour bonus", "with hands of 5 cards".
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from reports.wording import counted, prose_list
 from simulator.config.values import settings_text
+from simulator.rules.operations import ALLOWED
 from simulator.rules.options import OptionValue
 
 
@@ -31,12 +32,34 @@ def number_cards_phrase(copies: list[int]) -> str:
     return f"new number cards (in each colour, {'; '.join(parts)})" if parts else "no number cards"
 
 
+def doubles_phrase(operations: tuple[str, ...]) -> str:
+    return f"doubles made by {prose_list([ARITHMETIC[each] for each in operations], 'or')}"
+
+
+ARITHMETIC = {
+    "sum": "adding",
+    "difference": "subtracting",
+    "product": "multiplying",
+    "quotient": "dividing",
+}
+
 # The words for each value of a choice or a switch, and for a number that means something special.
 VALUE_PHRASES: dict[str, dict[int | str, str]] = {
     "single_round": {
         True: "a single round deciding the game",
         False: "rounds played until someone reaches the target",
     },
+    "rounds": {0: "no fixed number of rounds"},
+    "scoring": {
+        "winner-takes": "the winner of a round scoring the other hands",
+        "own-hand": "everyone scoring their own hand and the lowest score winning",
+        "rounds-won": "one point for each round won",
+    },
+    "elimination": {
+        True: "players leaving the game as they reach the target",
+        False: "everyone staying in to the end",
+    },
+    "team_size": {1: "no teams"},
     "next_starter": {
         "after-winner": "the player after the winner starting the next round",
         "rotate": "players taking turns to start a round",
@@ -45,11 +68,21 @@ VALUE_PHRASES: dict[str, dict[int | str, str]] = {
     },
     "wild_number_copies": {0: "no Wild # cards"},
     "wild_dos_copies": {0: "no Wild DOS cards"},
+    "single_match": {
+        "number": "singles matched by number only",
+        "number-or-colour": "singles matched by number or by colour",
+        "off": "no single matches",
+    },
     "double_match": {
+        **{word: doubles_phrase(operations) for word, operations in ALLOWED.items()},
         "sum": "doubles made by adding two cards",
         "difference": "doubles made by subtracting one card from another",
-        "either": "doubles made by adding or subtracting",
         "off": "no double matches",
+    },
+    "triple_match": {True: "triples made by adding three cards", False: "no triple matches"},
+    "played_card": {
+        "discarded": "played cards discarded",
+        "stays": "the highest card of each match staying in the row",
     },
     "max_matches": {0: "no limit on matches in a turn"},
     "must_match": {True: "compulsory matching", False: "optional matching"},
@@ -64,6 +97,10 @@ VALUE_PHRASES: dict[str, dict[int | str, str]] = {
         "optional": "an optional lay for each colour bonus",
     },
     "bonus_draw": {0: "no draw for opponents after a double colour match"},
+    "draw_until_match": {
+        True: "players drawing until they can match",
+        False: "a fixed number of cards drawn",
+    },
     "after_draw": {
         "any": "any match allowed after drawing",
         "drawn-card": "only the drawn card able to match after drawing",
@@ -74,6 +111,7 @@ VALUE_PHRASES: dict[str, dict[int | str, str]] = {
         False: "no card laid after a draw that brings no match",
     },
     "unmatched_draw": {0: "no penalty for unmatched centre cards"},
+    "clear_row_after": {0: "a jammed row left as it is"},
     "call_penalty": {0: 'no penalty for a missed "DOS!" call'},
 }
 
@@ -81,6 +119,8 @@ NUMBER_PHRASES: dict[str, Callable[[int], str]] = {
     "hand_size": lambda n: f"hands of {cards(n)}",
     "row_size": lambda n: f"a centre row of {cards(n)}",
     "target_score": lambda n: f"a target of {points(n)}",
+    "rounds": lambda n: f"a game of {counted(n, 'round')}",
+    "team_size": lambda n: f"teams of {n}",
     "decks": lambda n: counted(n, "deck"),
     "colours": lambda n: f"{counted(n, 'colour')} in the deck",
     "wild_number_copies": lambda n: f"{counted(n, 'Wild # card')} in each colour",
@@ -90,6 +130,9 @@ NUMBER_PHRASES: dict[str, Callable[[int], str]] = {
     "max_matches": lambda n: f"at most {counted(n, 'match', 'matches')} a turn",
     "bonus_draw": lambda n: f"opponents drawing {cards(n)} for a double colour match",
     "unmatched_draw": lambda n: f"a penalty of {cards(n)} for each unmatched centre card",
+    "turn_draw": lambda n: f"{cards(n)} drawn for want of a match",
+    "clear_row_after": lambda n: f"the row replaced after {counted(n, 'turn')} without a match",
+    "call_at": lambda n: f'"DOS!" called at {cards(n)}',
     "call_penalty": lambda n: f'a penalty of {cards(n)} for a missed "DOS!" call',
     "turn_limit": lambda n: f"a round given up after {counted(n, 'turn')}",
     "round_limit": lambda n: f"a game given up after {counted(n, 'round')}",
@@ -101,6 +144,7 @@ LIST_PHRASES: dict[str, Callable[[list[int]], str]] = {"number_copies": number_c
 HABITS = {
     "must_match": "pass up a match",
     "bonus_lay": "decline a lay",
+    "call_at": 'forget to call "DOS!"',
     "call_penalty": 'forget to call "DOS!"',
 }
 
@@ -109,14 +153,9 @@ def rule_phrase(key: str, value: OptionValue) -> str:
     """Describe one option's value. An option that has no words yet is written as it is typed."""
     if isinstance(value, list):
         if key in LIST_PHRASES:
-            return LIST_PHRASES[key](value)
+            return LIST_PHRASES[key]([each for each in value if isinstance(each, int)])
     elif value in VALUE_PHRASES.get(key, {}):
         return VALUE_PHRASES[key][value]
     elif isinstance(value, int) and key in NUMBER_PHRASES:
         return NUMBER_PHRASES[key](value)
     return settings_text({key: value})
-
-
-def options_phrase(options: Mapping[str, OptionValue]) -> str:
-    """Describe several options' values: "hands of 5 cards and no colour bonus"."""
-    return prose_list(rule_phrase(key, value) for key, value in options.items())

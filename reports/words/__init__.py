@@ -1,0 +1,1 @@
+"""Rules in plain words, for every report that speaks of them."""

@@ -1,0 +1,128 @@
+"""A rule set's new cards and effects as settings: whole, or one field at a time.
+
+`cards` and `effects` each take a whole list. cards.Skip.copies and effects.1.amount change one
+field of one entry, and effects.1=off removes an entry.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from simulator.cards import NewCard
+from simulator.config.toml_files import TomlTable
+from simulator.config.values import Flag, ValueType, plain_key, plain_word
+from simulator.errors import InputError, quoted, unknown
+from simulator.rules.effects import ACTIONS, EFFECT_TYPES, Effect, keys_unused_by, read_effects
+from simulator.rules.entries import Fields, FieldValue, Named, entries_in, fields_of
+from simulator.rules.new_cards import CARD_TYPES, read_cards
+
+FIELD_TYPES = {"cards": CARD_TYPES, "effects": EFFECT_TYPES}
+EXAMPLE_KEYS = {"cards": "cards.Skip.copies=3", "effects": "effects.1.amount=2"}
+
+
+def is_addition(key: str) -> bool:
+    return key.partition(".")[0] in FIELD_TYPES
+
+
+def read_additions(given: Mapping[str, object]) -> tuple[tuple[NewCard, ...], tuple[Effect, ...]]:
+    """Read the cards and the effects among some settings, with any changes to their fields."""
+    cards = read_cards(entries_in("cards", given.get("cards")))
+    effects = entries_in("effects", given.get("effects"))
+    changes = {key: value for key, value in given.items() if "." in key}
+    if not changes:
+        return cards, read_effects(effects, cards)
+    effects = changed_entries("effects", read_effects(effects, cards), changes)
+    cards = read_cards(changed_entries("cards", cards, changes))
+    return cards, read_effects(effects, cards)
+
+
+def changed_entries(
+    heading: str, items: Sequence[Named], changes: Mapping[str, object]
+) -> list[TomlTable]:
+    """Apply the changes that concern the cards, or the effects. Return entries to be read again."""
+    new_fields: list[dict[str, object]] = [{} for _ in items]
+    removed = set()
+    for key, value in changes.items():
+        if key.startswith(f"{heading}."):
+            index, field = locate(key, items)
+            if field:
+                new_fields[index][field] = value
+            elif Flag().convert(value) is None:
+                raise InputError(
+                    f"Name a field after {key}, as in {EXAMPLE_KEYS[heading]}, or remove it with "
+                    f"{key}=off."
+                )
+            elif not Flag().convert(value):
+                removed.add(index)
+    entries = entries_in(heading, [*map(with_fields, items, new_fields)])
+    for entry, label in zip(entries, labels_of(heading, items), strict=True):
+        entry.file = f"{heading}.{label}"
+    return [entry for index, entry in enumerate(entries) if index not in removed]
+
+
+def with_fields(item: Named, new_fields: dict[str, object]) -> dict[str, object]:
+    """Change some fields. An effect given another action loses those that it no longer takes."""
+    kept: dict[str, object] = dict(fields_of(item))
+    if isinstance(item, Effect) and (do := plain_word(new_fields.get("do"))) in ACTIONS:
+        for key in keys_unused_by(item.when, do):
+            kept.pop(key, None)
+    return kept | new_fields
+
+
+def labels_of(heading: str, items: Sequence[Named]) -> list[str]:
+    """List what stands for each entry in a key: a card's name, or an effect's number from 1."""
+    return [item.name if heading == "cards" else str(n) for n, item in enumerate(items, 1)]
+
+
+def locate(key: str, items: Sequence[Named]) -> tuple[int, str]:
+    """Find the entry that a key such as effects.1.amount names. Return its index and the field."""
+    heading, label, field = (*key.split(".", 2), "")[:3]
+    labels = labels_of(heading, items)
+    for index, item in enumerate(items):
+        if plain_key(label) in (plain_key(labels[index]), plain_key(item.name)):
+            return index, field
+    if not items:
+        raise InputError(
+            f"Cannot set {quoted(key)}: these rules have no [[{heading}]]. Declare them in a rule "
+            "file, and give that with --rules."
+        )
+    listed = [
+        label if heading == "cards" else f"{label} ({item.name})"
+        for label, item in zip(labels, items, strict=True)
+    ]
+    raise InputError(
+        f"Cannot set {quoted(key)}: these rules have no {heading.removesuffix('s')} "
+        f"{quoted(label)}. Choose from: {', '.join(listed)}."
+    )
+
+
+def field_setting(key: str, items: Sequence[Named]) -> tuple[str, ValueType[object]]:
+    """Return the proper spelling of a key such as cards.skip.copies, and what its value may be."""
+    heading = key.partition(".")[0]
+    if "." not in key:
+        raise InputError(f"Name one field of the {heading}, as in {EXAMPLE_KEYS[heading]}.")
+    index, field = locate(key, items)
+    entry = f"{heading}.{labels_of(heading, items)[index]}"
+    if not field:
+        return entry, Flag()
+    if field not in FIELD_TYPES[heading]:
+        raise unknown(f"field of {entry}", field, FIELD_TYPES[heading])
+    return f"{entry}.{field}", FIELD_TYPES[heading][field]
+
+
+def addition_differences(
+    heading: str, before: Sequence[Named], after: Sequence[Named]
+) -> dict[str, FieldValue | list[Fields]]:
+    """Return the settings that turn some cards or effects into others: by field if that can be."""
+    by_name = {item.name: fields_of(item) for item in after}
+    whole: dict[str, FieldValue | list[Fields]] = {heading: list(by_name.values())}
+    if [item.name for item in before if item.name in by_name] != list(by_name):
+        return whole
+    changes: dict[str, FieldValue | list[Fields]] = {}
+    for label, item in zip(labels_of(heading, before), before, strict=True):
+        old, new = fields_of(item), by_name.get(item.name)
+        if new is None:
+            changes[f"{heading}.{label}"] = False
+        elif old.keys() - new.keys():  # No setting takes a field away.
+            return whole
+        else:
+            changes |= {f"{heading}.{label}.{k}": v for k, v in new.items() if v != old.get(k)}
+    return changes

@@ -1,0 +1,136 @@
+"""Effects: what one is, and reading the [[effects]] of a house rule."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from simulator.cards import NewCards
+from simulator.config.toml_files import TomlTable
+from simulator.config.values import Choice, IntRange, Name, ValueType, plain_key
+from simulator.errors import InputError, located
+from simulator.rules.card_filters import CardFilter, read_filter
+from simulator.rules.entries import check_keys, field_of, merged, required
+
+MAX_EFFECTS = 16
+
+
+@dataclass(frozen=True)
+class Effect:
+    """Something that happens `when` a player does a certain thing. Unused fields are None."""
+
+    name: str
+    when: str
+    do: str
+    cards: CardFilter | None = None
+    match: str | None = None
+    who: str | None = None
+    amount: int | None = None
+
+
+@dataclass(frozen=True)
+class Action:
+    """One thing that an effect can `do`."""
+
+    meaning: str
+    who: str | None = None  # The default, if it takes a `who`.
+    most: int | None = None  # The largest `amount`, if it takes one.
+
+
+ACTIONS = {
+    "draw": Action("who draws amount cards", "next", 10),
+    "skip": Action("who misses a turn", "next"),
+    "reverse": Action("play goes the other way round the table"),
+    "play-again": Action("the player takes the next turn too"),
+    "swap-hands": Action("the player swaps hands with who", "next"),
+    "pass-hands": Action("every hand moves to the next player"),
+    "clear-row": Action("the row is discarded and refilled"),
+    "lay": Action("the player lays amount more cards", most=10),
+    "score": Action("amount is added to the score of who", "me", 1_000),
+    "count": Action("nothing, but reports say how often it happened"),
+}
+CARD_TRIGGERS = ("played", "matched", "laid")
+WHEN = Choice((*CARD_TRIGGERS, "row-cleared", "no-match"))
+MATCH = Choice(("single", "double", "triple", "bonus", "double-bonus"))
+DO = Choice(tuple(ACTIONS))
+WHO = Choice(("me", "next", "previous", "others", "fewest-cards", "most-cards", "leader"))
+EFFECT_TYPES: dict[str, ValueType[object]] = {
+    "name": Name(),
+    "when": WHEN,
+    "match": MATCH,
+    "do": DO,
+    "who": WHO,
+    "amount": IntRange(1, 1_000),
+}
+EFFECT_MEANINGS = {
+    "name": "what reports call the effect",
+    "when": "what sets it off",
+    "cards": "only these cards set it off",
+    "match": "only this kind of match sets it off",
+    "do": "the action that it takes",
+    "who": "the target, whom it happens to",
+    "amount": "how many cards or points",
+}
+
+
+def read_effects(
+    entries: Iterable[TomlTable], new_cards: NewCards, earlier: Sequence[Effect] = ()
+) -> tuple[Effect, ...]:
+    """Read some effects, and add them to those of the rules being extended."""
+
+    def read(entry: TomlTable, before: list[Effect]) -> Effect:
+        return read_effect(entry, new_cards, usual_name(before))
+
+    return merged(earlier, entries, read, MAX_EFFECTS, "effects")
+
+
+def usual_name(before: Sequence[Effect]) -> str:
+    """Name an effect by its place in the list."""
+    taken = {plain_key(effect.name) for effect in before}
+    names = (f"effect {number}" for number in count(len(before) + 1))
+    return next(name for name in names if plain_key(name) not in taken)
+
+
+def read_effect(entry: TomlTable, new_cards: NewCards, default_name: str) -> Effect:
+    check_keys(entry, "an effect", EFFECT_MEANINGS)
+    when, do = required(entry, "when", WHEN, "effect"), required(entry, "do", DO, "effect")
+    refuse_unused_keys(entry, when, do)
+    action, cards = ACTIONS[do], None
+    if entry.get("cards") is not None:
+        with located(entry.where("cards")):
+            cards = read_filter(entry["cards"], new_cards)
+    who = field_of(entry, "who", WHO) or action.who
+    amount = (field_of(entry, "amount", IntRange(1, action.most)) or 1) if action.most else None
+    if do == "swap-hands" and who in ("me", "others"):
+        raise InputError(
+            f"{entry.where('who')}: swap-hands needs one other player, not {who}. Choose next, "
+            "previous, fewest-cards, most-cards or leader; or move every hand with pass-hands."
+        )
+    if (when, do) == ("laid", "lay"):
+        raise InputError(
+            f"{entry.where('do')}: A card that is laid cannot earn a lay, since that could feed "
+            "on itself. Make `when` played, matched, row-cleared or no-match."
+        )
+    name = field_of(entry, "name", Name()) or default_name
+    return Effect(name, when, do, cards, field_of(entry, "match", MATCH), who, amount)
+
+
+def keys_unused_by(when: str, do: str) -> dict[str, str]:
+    """Return the keys that mean nothing to an effect, each with the reason."""
+    unused = {}
+    if when not in CARD_TRIGGERS:
+        unused["cards"] = f"{when} is about a whole turn, and not about a card"
+    if when not in ("played", "matched"):
+        unused["match"] = "it narrows only played and matched"
+    if not ACTIONS[do].who:
+        takers = ", ".join(word for word, action in ACTIONS.items() if action.who)
+        unused["who"] = f"{do} has no target (these do: {takers})"
+    if not ACTIONS[do].most:
+        takers = ", ".join(word for word, action in ACTIONS.items() if action.most)
+        unused["amount"] = f"{do} has no amount (these do: {takers}; for more, repeat the effect)"
+    return unused
+
+
+def refuse_unused_keys(entry: TomlTable, when: str, do: str) -> None:
+    for key, reason in keys_unused_by(when, do).items():
+        if entry.get(key) is not None:
+            raise InputError(f"{entry.where(key)}: Remove `{key}` from this effect: {reason}.")

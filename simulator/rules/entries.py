@@ -1,0 +1,102 @@
+"""What reading a new card has in common with reading an effect: each is an entry in a list."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, is_dataclass
+from typing import Protocol, TypeVar
+
+from simulator.config.toml_files import TomlTable, as_toml_table, read_text
+from simulator.config.values import ValueType, as_list, plain_key, read_value
+from simulator.errors import InputError, located, quoted
+from simulator.names import writing_in
+
+FieldValue = int | str | list[int | str]
+Fields = dict[str, FieldValue]  # An entry, as JSON holds it.
+EXAMPLES = {"cards": 'name = "Skip"', "effects": 'when = "played" and do = "skip"'}
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+Entry = TypeVar("Entry", bound=Named)
+Value = TypeVar("Value")
+
+
+def fields_of(entry: object) -> Fields:
+    """Return the fields of a new card or an effect, leaving out those that it does not use."""
+    assert is_dataclass(entry) and not isinstance(entry, type)
+    used = {key: value for key, value in asdict(entry).items() if value is not None}
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in used.items()}
+
+
+def entries_in(key: str, given: object) -> list[TomlTable]:
+    """List the entries given for `cards` or `effects`: in a file, from Python or as text."""
+    if isinstance(given, str):
+        given = typed_entries(key, given)
+    entries = []
+    for number, item in enumerate(as_list(given), 1):
+        entry = fields_of(item) if is_dataclass(item) else item
+        if not isinstance(entry, Mapping) or any(isinstance(v, Mapping) for v in entry.values()):
+            raise InputError(
+                f"Cannot read {quoted(item)} as one of the {key}. In a rule file, give each its "
+                f"own [[{key}]] heading, followed by lines such as {EXAMPLES[key]}."
+            )
+        entries.append(as_toml_table(entry, f"{key.removesuffix('s')} {number}"))
+    return entries
+
+
+def typed_entries(key: str, text: str) -> object:
+    """Read entries as --set takes them: [{name=Skip,copies=2}]. `off` means that there are none."""
+    if plain_key(text) in ("off", "none", ""):
+        return []
+    listed = as_list(read_text(f"{key} = {text}", key).get(key))
+    return [dict(each) if isinstance(each, TomlTable) else each for each in listed]
+
+
+def check_keys(entry: TomlTable, what: str, meanings: Mapping[str, str]) -> None:
+    with writing_in("rule_entry"):
+        entry.only(meanings, f"key of {what}", meanings)
+
+
+def field_of(entry: TomlTable, key: str, value_type: ValueType[Value]) -> Value | None:
+    """Read one field of an entry, or return None if it is not given."""
+    if entry.get(key) is None:
+        return None
+    with located(entry.where(key)):
+        return read_value(key, value_type, entry[key])
+
+
+def required(entry: TomlTable, key: str, value_type: ValueType[Value], what: str) -> Value:
+    value = field_of(entry, key, value_type)
+    if value is None:
+        raise InputError(f"{entry.where()}: Give this {what} its `{key}`: {value_type.allowed}.")
+    return value
+
+
+def merged(
+    earlier: Sequence[Entry],
+    entries: Iterable[TomlTable],
+    read: Callable[[TomlTable, list[Entry]], Entry],
+    most: int,
+    what: str,
+) -> tuple[Entry, ...]:
+    """Add entries to those of the rules being extended. One of the same name replaces the earlier.
+
+    `read` is given an entry, and those that come before it.
+    """
+    by_name, seen = {plain_key(each.name): each for each in earlier}, set()
+    for entry in entries:
+        item = read(entry, list(by_name.values()))
+        if (name := plain_key(item.name)) in seen:
+            raise InputError(
+                f"{entry.where('name')}: Two {what} are named {quoted(item.name)}. Rename one."
+            )
+        seen.add(name)
+        by_name[name] = item
+        if len(by_name) > most:
+            raise InputError(
+                f"{entry.where()}: Rules may have {most} {what} at most, counting those of any "
+                "file that they extend. Remove one."
+            )
+    return tuple(by_name.values())

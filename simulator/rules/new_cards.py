@@ -1,0 +1,75 @@
+"""Reading the [[cards]] of a house rule."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from simulator.cards import COLOUR_WORDS, MAX_NEW_CARDS, TYPED_CARD, NewCard, NewCards
+from simulator.config.toml_files import TomlTable
+from simulator.config.values import Flag, IntRange, ValueType
+from simulator.errors import InputError, quoted
+from simulator.rules.entries import check_keys, field_of, merged, required
+
+MAX_NAME_LENGTH = 30
+MOST_COPIES, MOST_WILD_COPIES = 10, 48  # As for the cards in the box.
+USUAL_COPIES, USUAL_POINTS = 2, 20
+TAKEN_NAMES = {*COLOUR_WORDS, *COLOUR_WORDS.values(), "w", "wild"}
+
+
+@dataclass(frozen=True)
+class CardName:
+    """A name that can also end a strategy's word, as in played_Skip."""
+
+    allowed = (
+        f"up to {MAX_NAME_LENGTH} letters and digits, starting with a letter and with no spaces, "
+        "such as Skip or DrawTwo"
+    )
+
+    def convert(self, value: object) -> str | None:
+        name = value.strip() if isinstance(value, str) else ""
+        is_word = name.isalnum() and name.isidentifier()
+        return name if is_word and len(name) <= MAX_NAME_LENGTH else None
+
+
+NAME, COPIES, POINTS = CardName(), IntRange(0, MOST_WILD_COPIES), IntRange(0, 1_000)
+NUMBER, WILD = IntRange(0, 20), Flag()
+CARD_TYPES: dict[str, ValueType[object]] = {
+    "name": NAME,
+    "copies": COPIES,
+    "points": POINTS,
+    "number": NUMBER,
+    "wild": WILD,
+}
+CARD_MEANINGS = {
+    "name": "what the card is called",
+    "copies": "copies per colour, or in all for a wild one",
+    "points": "what it scores if it is left in a hand",
+    "number": "the number that it matches as; without one, it matches by colour or by name",
+    "wild": "it can be any one colour, as Wild DOS can",
+}
+
+
+def is_card_name(name: str) -> bool:
+    """Say whether a new card could have this name."""
+    is_taken = name.lower() in TAKEN_NAMES or TYPED_CARD.fullmatch(name.lower())
+    return NAME.convert(name) == name and not is_taken
+
+
+def read_cards(entries: Iterable[TomlTable], earlier: NewCards = ()) -> tuple[NewCard, ...]:
+    """Read some new cards, and add them to those of the rules being extended."""
+    return merged(earlier, entries, lambda entry, _: read_card(entry), MAX_NEW_CARDS, "new cards")
+
+
+def read_card(entry: TomlTable) -> NewCard:
+    check_keys(entry, "a card", CARD_MEANINGS)
+    name = required(entry, "name", NAME, "card")
+    if not is_card_name(name):
+        raise InputError(
+            f"{entry.where('name')}: {quoted(name)} already means a colour or a card. "
+            "Choose another name."
+        )
+    number, wild = field_of(entry, "number", NUMBER), bool(field_of(entry, "wild", WILD))
+    copies = field_of(entry, "copies", COPIES if wild else IntRange(0, MOST_COPIES))
+    points = field_of(entry, "points", POINTS)
+    if points is None:
+        points = USUAL_POINTS if number is None else number
+    return NewCard(name, USUAL_COPIES if copies is None else copies, points, number, wild)

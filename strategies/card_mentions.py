@@ -1,0 +1,41 @@
+"""The new cards that a strategy names, checked against the rules that it is to play by.
+
+A word such as played_Skip is zero where there is no Skip, as on one side of a comparison. But if no
+table has one, the name is more likely a slip, and would go unnoticed.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from simulator.config.values import plain_key
+from simulator.errors import InputError, quoted, remedy_for
+from simulator.rules.options import Rules
+
+
+@dataclass(frozen=True)
+class CardMention:
+    """One place where a strategy names a new card."""
+
+    card: str
+    place: str  # The file and line.
+    word: str = ""  # The word that it is part of. Without one, it is compared as exact text.
+
+
+def check_mentions(
+    mentions: Iterable[CardMention], rule_sets: Iterable[Rules], words: Iterable[str]
+) -> None:
+    """Refuse a name that none of the rule sets has. `words` are all the usual ones."""
+    names = {kind.name for rules in rule_sets for kind in rules.cards}
+    for mention in mentions:
+        if mention.word and plain_key(mention.card) not in map(plain_key, names):
+            family = mention.word.partition("_")[0]
+            remedy = remedy_for(mention.word, [*words, *(f"{family}_{name}" for name in names)])
+            raise not_in_rules(mention, f"Unknown word {quoted(mention.word)}.", remedy)
+        if not mention.word and mention.card not in names:
+            problem = f'A card\'s name is never "{mention.card}" here.'
+            raise not_in_rules(mention, problem, remedy_for(mention.card, names))
+
+
+def not_in_rules(mention: CardMention, problem: str, remedy: str) -> InputError:
+    otherwise = f"If {quoted(mention.card)} is a new card, give the rules that declare it."
+    return InputError(f"{mention.place}: {' '.join(filter(None, [problem, remedy, otherwise]))}")

@@ -1,0 +1,101 @@
+"""What a move's effects will do. Each is taken by itself, with the table as it stands now."""
+
+from simulator.cards import NO_CARD
+from simulator.compiler.intrinsics import lowest_bit, widen
+from simulator.compiler.jit import cold_kernel, kernel
+from simulator.engine.effects import firing
+from simulator.engine.effects.firing import targets_of, times_fired
+from simulator.engine.moves import centre_of
+from simulator.engine.seats import seat_before
+from simulator.engine.state import EffectData, Lookups, Move, PublicState, SeatSet
+
+
+@kernel
+def firings(effect: EffectData, move: Move, public: PublicState, lookups: Lookups) -> int:
+    """Count the times that a move fires an effect, now or by matching the row's last card."""
+    clears_row = centre_of(move) != NO_CARD and public.row.size == 1
+    return times_fired(effect, move, lookups) + (clears_row and effect.when == firing.ROW_CLEARED)
+
+
+@kernel
+def opponents_among(seats: SeatSet, public: PublicState) -> int:
+    count = 0
+    for seat in range(public.players):
+        count += (seats & public.opponents[public.seat]) >> seat & 1
+    return count
+
+
+@cold_kernel
+def count_firings(move: Move, public: PublicState, lookups: Lookups) -> int:
+    count = 0
+    for index in range(lookups.effect_count):
+        count += firings(lookups.effects[index], move, public, lookups)
+    return count
+
+
+@cold_kernel
+def lays_earned(move: Move, public: PublicState, lookups: Lookups) -> int:
+    count = 0
+    for index in range(lookups.effect_count):
+        effect = lookups.effects[index]
+        if effect.do == firing.LAY:
+            count += effect.amount * firings(effect, move, public, lookups)
+    return count
+
+
+@cold_kernel
+def cards_forced(move: Move, public: PublicState, lookups: Lookups) -> int:
+    """Count the cards that a move's effects make the opponents draw, all together."""
+    count = 0
+    for index in range(lookups.effect_count):
+        effect = lookups.effects[index]
+        if effect.do == firing.DRAW and (times := firings(effect, move, public, lookups)):
+            count += times * effect.amount * opponents_among(targets_of(effect, public), public)
+    return count
+
+
+@kernel
+def hand_received(effect: EffectData, times: int, public: PublicState, kept: int) -> int:
+    """Return the size of the hand that a player who has `kept` cards is left with by an effect."""
+    seat = widen(public.seat)
+    if effect.do == firing.DRAW and effect.who == firing.ME:
+        return kept + times * effect.amount
+    if effect.do == firing.SWAP_HANDS and times % 2:
+        seat = lowest_bit(targets_of(effect, public))
+    elif effect.do == firing.PASS_HANDS:
+        for _ in range(times):
+            seat = seat_before(seat, public)
+    return kept if seat == public.seat else public.hand_sizes[seat]
+
+
+@cold_kernel
+def change_in_hand(move: Move, public: PublicState, lookups: Lookups, kept: int) -> int:
+    change = 0
+    for index in range(lookups.effect_count):
+        effect = lookups.effects[index]
+        if times := firings(effect, move, public, lookups):
+            change += hand_received(effect, times, public, kept) - kept
+    return change
+
+
+@kernel
+def is_waiting(action: int, public: PublicState, lookups: Lookups) -> bool:
+    """Say whether an effect with this action has already been fired in this turn."""
+    found = False
+    for place in range(public.waiting_count):
+        found |= lookups.effects[public.waiting[place]].do == action
+    return found
+
+
+@cold_kernel
+def change_in_turns(move: Move, public: PublicState, lookups: Lookups) -> int:
+    """Count the turns that opponents will miss, less the player's own, and any extra turn."""
+    change, plays_again = 0, False
+    for index in range(lookups.effect_count):
+        effect = lookups.effects[index]
+        times = firings(effect, move, public, lookups)
+        plays_again |= times > 0 and effect.do == firing.PLAY_AGAIN
+        if times and effect.do == firing.SKIP:
+            missed = opponents_among(targets_of(effect, public), public)
+            change += times * (missed - (effect.who == firing.ME))
+    return change + (plays_again and not is_waiting(firing.PLAY_AGAIN, public, lookups))
