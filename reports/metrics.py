@@ -32,7 +32,7 @@ class Pace:
 class MetricInputs:
     """Everything that one table's metrics are measured from."""
 
-    tally: Tally
+    tally: Tally  # By team.
     strong_win_rate: Statistic  # The strong player's, at this table or at its skill table.
     pace: Pace
 
@@ -58,20 +58,34 @@ def always(table: PlayedTable) -> bool:
 
 
 def has_several_rounds(table: PlayedTable) -> bool:
-    """Say whether any game went to a second round. If none does, points decide nothing."""
-    return bool(table.tally["game.rounds"].sum() > table.tally.games)
+    """Say whether any game went to a second round, other than to break a tie after the only one."""
+    return table.rules.rounds != 1 and bool(table.tally["game.rounds"].sum() > table.tally.games)
+
+
+def hands_are_scored(table: PlayedTable) -> bool:
+    """Say whether the points left in hands decide anything."""
+    return has_several_rounds(table) and table.rules.scoring != "rounds-won"
+
+
+def starts_are_comparable(table: PlayedTable) -> bool:
+    """Say whether a game has several rounds, all with the same players.
+
+    As players leave, those who remain both start and win more of the rounds.
+    """
+    return has_several_rounds(table) and not (table.rules.elimination and table.teams > 2)
 
 
 def half_is_reached_in_play(table: PlayedTable) -> bool:
     """Say whether play decides who is behind at halfway. A large head start settles that."""
     traits = [player.settings["traits"] for player in table.players if player.settings]
     head_start = max((each.get("head_start", 0) for each in traits), default=0)
-    return has_several_rounds(table) and 2 * head_start < table.rules.target_score
+    is_settled = not table.rules.rounds and 2 * head_start >= table.rules.target_score
+    return has_several_rounds(table) and not is_settled
 
 
 def everyone_can_win_a_round(table: PlayedTable) -> bool:
-    """Say whether any game had a round for each player. In a shorter one, someone must win none."""
-    long_enough = VALUE_EDGES[:-1] >= len(table.players)
+    """Say whether any game had a round for each side. In a shorter one, someone must win none."""
+    long_enough = VALUE_EDGES[:-1] >= table.teams
     return bool(read_counter(table.tally, "histogram.game_rounds")[long_enough].any())
 
 
@@ -81,7 +95,8 @@ def starters_are_alike(table: PlayedTable) -> bool:
     Who starts a round depends on who won the last. So where players differ, the starter tends to be
     a weak one, or under some rules a strong one, and that share shows their strength.
     """
-    return has_several_rounds(table) and len({player.identity for player in table.players}) == 1
+    kinds = {side.identity for side in table.by_team.players}
+    return starts_are_comparable(table) and len(kinds) == 1
 
 
 def wilds_can_score(table: PlayedTable) -> bool:
@@ -89,7 +104,8 @@ def wilds_can_score(table: PlayedTable) -> bool:
     rules = table.rules
     dos, numbers = rules.wild_dos_copies, rules.wild_number_copies
     has_value = dos * rules.wild_dos_points + numbers * rules.wild_number_points > 0
-    return has_value and any(rules.number_copies) and has_several_rounds(table)
+    has_others = any(rules.number_copies) or any(card.copies for card in rules.cards)
+    return has_value and has_others and hands_are_scored(table)
 
 
 @dataclass(frozen=True)
@@ -218,10 +234,10 @@ METRICS = {metric.name: metric for metric in (
            "A player's chance of winning a round that they start, minus their chance in the rest.",
            "% of rounds", starting_advantage, Band(0.02),
            "starting a round is worth more", "starting a round is worth less",
-           applies=has_several_rounds),
+           applies=starts_are_comparable),
 
     Metric("skill", "Skill", "Reward for skill",
-           "How often the strong player wins, from 0% (a fair share) to 100% (always).",
+           "How far the strong player gets from a fair share (0%) towards always winning (100%).",
            "% of the way to always winning", skill, Band(0.05),
            "skill counts for more", "skill counts for less"),
 
@@ -231,7 +247,7 @@ METRICS = {metric.name: metric for metric in (
            "the lead changes hands more often", "the lead changes hands less often",
            applies=has_several_rounds),
     Metric("comebacks", "Tension", "Comebacks",
-           "Games whose winner was behind when someone first reached half the target.",
+           "Games whose winner was behind at halfway: half the target, or half the set rounds.",
            "% of games", share("comebacks", "games"), Band(0.03),
            "comebacks are more common", "comebacks are rarer",
            applies=half_is_reached_in_play),
@@ -239,7 +255,7 @@ METRICS = {metric.name: metric for metric in (
            "The winner's lead over the runner-up, in finished games only.",
            "points", winning_margin, Band(5, 0.1),
            "the winning margin is wider", "the winning margin is narrower",
-           applies=has_several_rounds),
+           applies=hands_are_scored),
     Metric("shutouts", "Tension", "Shut-outs",
            "Games in which some player wins no round.",
            "% of games", share("shutouts", "games"), Band(0.05),
@@ -264,12 +280,12 @@ METRICS = {metric.name: metric for metric in (
            "fewer rounds end before everyone has had two turns"),
 
     Metric("points_per_round", "Scoring", "Points per round",
-           "What the winner of a round scores.",
+           "The points left in the losers' hands, which officially the winner scores.",
            "points a round", mean("points", "rounds"), Band(2, 0.15),
            "rounds score more", "rounds score less",
-           applies=has_several_rounds),
+           applies=hands_are_scored),
     Metric("wild_points", "Scoring", "Points from wilds",
-           "The share of all points that comes from wilds left in a hand.",
+           "The share of those points that comes from Wild # and Wild DOS.",
            "% of points", share("wild_points", "points"), Band(0.05),
            "wilds make up more of the score", "wilds make up less of the score",
            applies=wilds_can_score),
@@ -304,7 +320,7 @@ def applicable(metrics: MetricValues, table: PlayedTable) -> MetricValues:
     }
 
 
-def measure_all(tally: Tally, strong_win_rate: Statistic, pace: Pace) -> MetricValues:
+def measure_all(table: PlayedTable, strong_win_rate: Statistic, pace: Pace) -> MetricValues:
     """Measure every metric at one table."""
-    inputs = MetricInputs(tally, strong_win_rate, pace)
+    inputs = MetricInputs(table.by_team.tally, strong_win_rate, pace)
     return {name: metric.measure(inputs) for name, metric in METRICS.items()}

@@ -48,6 +48,7 @@ class Grid:
     caption: str = ""
     in_terminal: bool = False  # The terminal shows only the main grids.
     slug: str = ""  # For a Finding to cite: lower-case letters, digits and hyphens, and unique.
+    ends_in_verdict: bool = False  # A narrow screen repeats the last column by each row's name.
 
     def column(self, index: int) -> list[Cell]:
         return [row[index] for row in self.rows]

@@ -146,7 +146,7 @@ def player_cell(name: str) -> Cell:
 
 
 def metric_cell(metric: Metric) -> Cell:
-    return Cell(metric.label, note=metric.definition)
+    return Cell(metric_heading(metric), note=metric.definition)
 
 
 def metric_heading(metric: Metric) -> str:

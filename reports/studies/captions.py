@@ -3,16 +3,20 @@
 from reports.metrics import Pace
 from reports.studies.tables import total_games
 from reports.wording import counted, prose_list
-from reports.words.changes import rule_changes
+from reports.words.changes import RuleChange, rule_changes
 from simulator.config.values import written
 from simulator.results.saved_study import SavedStudy
-from simulator.rules.options import Rules
+from simulator.rules.options import OPTIONS, Rules
 
 NOTHING_PLAYED = "No games have been played yet, so there is nothing to report."
 INTERVALS_NOTE = "Ranges are 95% intervals."
 RATINGS_NOTE = (
     "Ratings are on the Elo scale and average 0: a lead of 100 is worth about 64 wins to 36, and "
     "a lead of 400 is worth 10 to 1."
+)
+TEAMS_NOTE = (
+    "Teams are made of the players in the order given, and partners sit evenly apart. Each partner "
+    "is credited with all that the team wins."
 )
 MAX_RULES_SPELT_OUT = 3  # More changes than this are counted or named, and not listed.
 
@@ -37,8 +41,16 @@ def rules_phrase(rules: Rules) -> str:
         return f"rules: {rules.name}"
     if len(changed) > MAX_RULES_SPELT_OUT:
         return f"official rules with {len(changed)} changes"
-    parts = [each.phrase if each.detail else f"{each.key}={each.after}" for each in changed]
-    return f"official rules with {prose_list(parts)}"
+    return f"official rules with {prose_list(map(change_in_brief, changed))}"
+
+
+def changes_in_brief(before: Rules, after: Rules) -> str:
+    return ", ".join(map(change_in_brief, rule_changes(before, after)))
+
+
+def change_in_brief(change: RuleChange) -> str:
+    """Write a changed option as a user would type it, and name a card or an effect."""
+    return f"{change.key}={change.after}" if change.key in OPTIONS else change.phrase
 
 
 def setting_text(key: str, value: object) -> str:

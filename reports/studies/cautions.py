@@ -38,12 +38,20 @@ def head_start_warnings(tables: Sequence[PlayedTable]) -> list[str]:
     warnings: dict[tuple[str, bool], str] = {}
     for table in tables:
         single_round = table.rules.single_round
-        if table.tally.deals and not has_several_rounds(table):
+        if table.tally.deals and first_out_wins(table):
             for player in table.players:
                 if "head_start" in handicaps_of(player):
                     warning = idle_head_start_warning(player.name, single_round)
                     warnings.setdefault((player.identity, single_round), warning)
     return list(dict.fromkeys(warnings.values()))
+
+
+def first_out_wins(table: PlayedTable) -> bool:
+    """Say whether every game went to the winner of its first round, whatever the head starts."""
+    rules = table.rules
+    only_winners_score = rules.scoring != "own-hand" and all(e.do != "score" for e in rules.effects)
+    to_target = only_winners_score and not rules.rounds
+    return rules.single_round or (to_target and not has_several_rounds(table))
 
 
 def idle_head_start_warning(name: str, single_round: bool) -> str:

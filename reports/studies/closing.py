@@ -2,16 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 import pandas as pd
 
 from reports.analysis import Analysis
 from reports.frames import Row, to_json
 from reports.page import Block, Cell, Code, Grid, Page, Section
+from reports.studies.captions import TEAMS_NOTE
 from reports.studies.cautions import head_start_warnings, incomplete_warnings, people_caution
 from reports.studies.clauses import clause_blocks, clause_frame, clause_rows, clause_warnings
+from reports.studies.effects import (
+    effect_blocks,
+    effect_findings,
+    effect_frame,
+    effect_rows,
+    rule_warnings,
+)
+from reports.studies.naming import entrant_cell
 from reports.studies.trouble import trouble_blocks, trouble_warnings
-from reports.wording import player_cell, prose_list
+from reports.wording import prose_list
 from reports.words.additions import card_sentence, effect_sentence
 from reports.words.changes import rule_changes
 from simulator.config.values import written
@@ -45,8 +55,8 @@ def finish_analysis(
 ) -> Analysis:
     """Add to a study's own page, summary and frames what all studies have in common.
 
-    `method` holds the study's own paragraphs for the Method section. The players, trouble and
-    clauses that are reported are those at `tables`, which by default are all of the study's.
+    `method` holds the study's own paragraphs for the Method section. The players, trouble,
+    effects and clauses reported are those at `tables`, which by default are all of the study's.
     Sections with nothing in them are dropped, so a study need not check its own.
     """
     if tables is None:
@@ -55,9 +65,16 @@ def finish_analysis(
     if clauses:
         summary = {**summary, "when_rules": clauses}
         frames = frames | {"when_rules": clause_frame(clauses)}
+    effects = effect_rows(tables)
+    if effects:
+        summary = {**summary, "effects": effects}
+        frames = frames | {"effects": effect_frame(effects)}
+    if any(table.rules.team_size > 1 for table in tables):
+        method = [TEAMS_NOTE, *method]
     sections = [
         Section("Where the game runs into trouble", trouble_blocks(tables, study.rules)),
         *page.sections,
+        Section("How often each effect happened", effect_blocks(effects)),
         Section("How often each when rule applied", clause_blocks(clauses)),
         Section("The players", player_blocks(tables)),
         Section("The rules", [*additions_grids(study.rules), rules_grid(study.rules, rules_title)]),
@@ -66,11 +83,13 @@ def finish_analysis(
     warnings = [
         *trouble_warnings(tables, study.rules),
         *head_start_warnings(tables),
+        *rule_warnings(tables, study.rules),
         *page.warnings,
         *clause_warnings(clauses),
     ]
     page = replace(
         page,
+        findings=[*page.findings, *(effect_findings(effects) if len(tables) == 1 else [])],
         sections=[each for each in sections if each.blocks],
         warnings=[*incomplete_warnings(study), *warnings],
     )
@@ -86,7 +105,7 @@ def player_blocks(tables: Sequence[PlayedTable]) -> list[Block]:
         for player in table.players:
             note = f"Given as {player.spec}" if player.spec != player.name else ""
             about = Cell(player.about or "(no description)", note=note)
-            rows.setdefault(player.spec, [player_cell(player.name), about])
+            rows.setdefault(player.spec, [entrant_cell(player), about])
     if not rows:
         return []
     return [Grid("Who they are", ["Name", "Play"], list(rows.values()), people_caution(tables))]
@@ -131,4 +150,9 @@ def reproduction_blocks(study: SavedStudy) -> list[Block]:
     ]
     if command := study.output.get("command"):
         blocks.append(Code("To reproduce this study", program() + command.removeprefix("dossim")))
+        if saved := study.output.get("saved"):
+            blocks.append(
+                f"That command saves {PurePath(saved).name}. To keep the file that is there, give "
+                "--save another name; to replace it, add --overwrite."
+            )
     return blocks

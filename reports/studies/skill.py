@@ -2,7 +2,7 @@
 
 Where the players differ, it is whoever wins most, unless a handicap may be why. Where they are all
 alike, a study may play a skill table as well, at which one strong player, the first, sits among
-weak ones.
+weak ones. With teams, it is the first partner of the strong team.
 """
 
 from collections.abc import Iterable
@@ -43,7 +43,13 @@ def is_handicapped(table: PlayedTable) -> bool:
 
 
 def strong_player(table: PlayedTable) -> int | None:
-    """Return the index of the player who plays best, or None if the table cannot show who does.
+    """Return the index of the player who plays best, or None if the table cannot show who does."""
+    team = strong_side(table.by_team)
+    return None if team is None else team * table.rules.team_size
+
+
+def strong_side(table: PlayedTable) -> int | None:
+    """Find the strong player at a table without partners.
 
     Whoever wins most without help is the one. If they had help, the rounds decide, since a head
     start hardly moves who wins those. A smaller hand does, so its holder is never chosen.
@@ -80,7 +86,7 @@ def best_player_win_rate(table: PlayedTable, chosen_at: PlayedTable) -> Statisti
     strong = strong_player(chosen_at)
     if strong is None:
         return UNKNOWN
-    return replace(win_rate(table.tally, strong), best_of=len(table.players))
+    return replace(win_rate(table.tally, strong), best_of=table.teams)
 
 
 def skill_table_win_rate(skill_table: PlayedTable) -> Statistic:
@@ -98,18 +104,19 @@ def distinct_players(players: Iterable[Entrant]) -> list[Entrant]:
 
 def strong_player_phrase(table: PlayedTable, strong: int) -> str:
     """Name a player and their opposition: "tuned, among casual players"."""
-    others = [player for index, player in enumerate(table.players) if index != strong]
+    others = list(table.by_team.players)
+    name = full_name(others.pop(strong // table.rules.team_size))
     names = prose_list(map(full_name, distinct_players(others)))
-    name = full_name(table.players[strong])
-    if len(others) > 1 and names == others[0].name:
+    if len(others) > 1 and names == others[0].name and table.rules.team_size == 1:
         return f"{name}, among {names} players"
     return f"{name}, against {names}"
 
 
 def skill_lineup(skill_table: PlayedTable) -> str:
     """Say who sits at a skill table: "one tuned among casual players"."""
-    strong, weak = skill_table.players[:2]
-    return f"one {full_name(strong)} among {full_name(weak)} players"
+    strong, weak = (full_name(skill_table.players[index]) for index in (0, -1))
+    team = "team of " if skill_table.rules.team_size > 1 else ""
+    return f"one {team}{strong} among {weak} players"
 
 
 def skill_notes(lineups: Iterable[str]) -> list[str]:

@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from reports.page import Block, Cell, Finding, Grid
 from reports.stats.estimates import rate, ratio, read_counter
 from reports.stats.statistic import Statistic
-from reports.studies.captions import INTERVALS_NOTE
+from reports.studies.captions import INTERVALS_NOTE, changes_in_brief
 from reports.studies.cautions import too_many_stalls
 from reports.studies.naming import full_name, handicaps_of
 from reports.wording import counted, estimate_cell, format_value, join_sentences, prose_list
 from simulator.results.saved_study import PlayedTable
-from simulator.rules.changes import changes_text
 from simulator.rules.options import Rules
 
 TROUBLE_GRID = "trouble"
@@ -134,7 +133,7 @@ def warning(trouble: Trouble, worst: PlayedTable, place: str, affected: int, tot
 
 def limits_sentence(table: PlayedTable) -> str:
     """Say which of the rules' two limits ended a table's unfinished games."""
-    tally, rules = table.tally, table.rules
+    tally, rules = table.by_team.tally, table.rules
     stalled_rounds = tally["game.rounds"].sum() - tally["player.round_wins"].sum()
     limits = []
     if stalled_rounds:
@@ -148,7 +147,7 @@ def table_phrase(table: PlayedTable, tables: Sequence[PlayedTable], baseline: Ru
     """Name a table by its players, and by its rules if the study's tables differ in those."""
     phrase = f"the table of {players_phrase(table)}"
     if table.rules != baseline:
-        return f"{phrase}, under {changes_text(baseline, table.rules, ', ')}"
+        return f"{phrase}, under {changes_in_brief(baseline, table.rules)}"
     if any(other.rules != baseline for other in tables):
         return f"{phrase}, under the baseline rules"
     return phrase

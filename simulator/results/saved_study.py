@@ -1,7 +1,7 @@
 """Everything that a study has played so far: the one thing saved, resumed and reported from."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
 from typing import NotRequired, Self, TypedDict, TypeVar
@@ -36,6 +36,21 @@ class Entrant:
     settings: Settings | None = None  # dossim 0.1 did not save them
 
 
+def team_of(partners: list[Entrant]) -> Entrant:
+    """Describe some partners as one entrant, who has all of their traits and changes."""
+    first = partners[0]
+    if all(each.identity == first.identity for each in partners):
+        return replace(first, name=f"team {first.name}")
+    settings = [each.settings for each in partners if each.settings]
+    traits = sorted(item for each in settings for item in each["traits"].items())
+    return Entrant(
+        name=f"team {' + '.join(each.name for each in partners)}",
+        spec=" ".join(each.spec for each in partners),
+        identity=digest(sorted(each.identity for each in partners)),
+        settings=Settings(traits=dict(traits), changes={}),  # The largest of each, as sorted.
+    )
+
+
 @dataclass(frozen=True)
 class PlayedTable:
     """One table of a study, and the tally of the games played at it."""
@@ -59,6 +74,18 @@ class PlayedTable:
     def fair_share(self) -> float:
         """The share of the wins that each player would have, if all were equal."""
         return 1 / self.teams
+
+    @cached_property
+    def by_team(self) -> "PlayedTable":
+        """The table as a game between its teams, each standing as one player."""
+        size = self.rules.team_size
+        if size == 1:
+            return self
+        teams = [
+            team_of(self.players[first:][:size]) for first in range(0, len(self.players), size)
+        ]
+        rules, tally = self.rules.replace(team_size=1), self.tally.by_team(size)
+        return replace(self, rules=rules, players=teams, tally=tally)
 
     @cached_property
     def as_json(self) -> Json:

@@ -28,6 +28,8 @@ SavedCounts = int | Sequence["SavedCounts"]
 
 # Saved results know the extremes as "record.NAME", and the clauses' counts as "when.NAME".
 EXTREMES = "record"
+# Each partner is credited with the whole of these.
+SHARED_BY_PARTNERS = ("player.wins", "player.round_wins", "player.points", "player.final_score")
 
 
 def bin_edges(exact: int, bins: int) -> Counts:
@@ -96,6 +98,16 @@ class Tally:
     def games(self) -> int:
         return int(self["game.games"].sum())
 
+    def by_team(self, team_size: int) -> "Tally":
+        """Keep the counts of the games, and count each team as one player."""
+        counts = {name: each for name, each in self.counts.items() if not is_by_player(name)}
+        for name, each in self.counts.items():
+            if name.startswith("player."):
+                partners = each.reshape(len(each), -1, team_size)
+                is_shared = name in SHARED_BY_PARTNERS
+                counts[name] = partners[:, :, 0] if is_shared else partners.sum(axis=2)
+        return Tally(self.deals, counts)
+
     def extreme(self, name: str) -> tuple[int, int] | None:
         """Return an extreme's value and the number of the game that set it, if any game did."""
         packed = int(self[f"{EXTREMES}.{name}"])
@@ -116,6 +128,10 @@ class Tally:
         blank = cls.empty(players).counts
         counts = {name: padded(saved[name], blank[name]) for name in blank if name in saved}
         return cls(int(saved["deals"]), counts)
+
+
+def is_by_player(name: str) -> bool:
+    return name.startswith(("player.", "seat.", "when.", "histogram."))
 
 
 def fields_of(prefix: str, records: np.void | NDArray[np.void]) -> dict[str, Counts]:

@@ -34,8 +34,12 @@ def built_in(name: str) -> Configurable:
     if name == "tuned":
         return tuned()
     if name in PEOPLE:
-        traits = ",".join(trait_settings(name, "="))
-        about = f"Assumed to stand for {PEOPLE[name][0]}: greedy with {traits}."
+        who, traits = PEOPLE[name]
+        about = (
+            f"Assumed to stand for {who}: plays as greedy does, but picks at random at "
+            f"{traits.slip:.0%} of decisions, overlooks {traits.overlook:.0%} of the doubles "
+            f'on offer and forgets {traits.forget:.0%} of "DOS!" calls.'
+        )
         return replace(heuristic("greedy"), name=name, about=about)
     return heuristic(name)
 
@@ -62,8 +66,8 @@ def usual_traits(name: str) -> Traits:
     return PEOPLE[name][1] if name in PEOPLE else Traits()
 
 
-def trait_settings(name: str, equals: str) -> list[str]:
-    return [f"{key}{equals}{value}" for key, value in usual_traits(name).non_defaults().items()]
+def trait_lines(name: str) -> list[str]:
+    return [f"{key} = {value}" for key, value in usual_traits(name).non_defaults().items()]
 
 
 def source_of(name: str) -> str:
@@ -78,7 +82,7 @@ def source_of(name: str) -> str:
     if name == "tuned":
         return note + TUNED_FILE.read_text(encoding="utf-8")
     header = [f'name = "{name}"', 'based_on = "greedy"', "", "[traits]"]
-    return note + "\n".join([*header, *trait_settings(name, " = ")]) + "\n"
+    return note + "\n".join([*header, *trait_lines(name)]) + "\n"
 
 
 def python_source(function: FunctionType) -> str:

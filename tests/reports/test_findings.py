@@ -18,6 +18,8 @@ SHORT, ONE_ROUND = "target_score=60", "single_round=true"
 PILE_UP = "hand_size=15,single_round=true,bonus_draw=3,double_match=either,call_penalty=1"
 NO_WILDS = "wild_dos_copies=0,wild_number_copies=0,target_score=40"
 HELPED = "child:head_start=30,cards=5"
+TEAMS, OWN_HAND = f"team_size=2,{SHORT}", f"scoring=own-hand,{SHORT}"
+SWAP = f"effects=[{{name=Swap,when=played,cards=[7],do=swap-hands}}],{SHORT}"
 TUNING = {"generations": 2, "trial_games": 10, "games": 600}
 POSITION = {"hand": "R3 G4 W2 B5 G9 Y#", "row": "R7 Y9", "rollouts": 400}
 
@@ -31,6 +33,19 @@ STUDIES = {
     "one card": ("run", f"hand_size=1,colours=1,{SHORT}", {"players": ["greedy", "casual"]}),
     "some stalls": ("run", f"turn_limit=24,{SHORT}", {"players": ["greedy", "casual"]}),
     "a pile-up": ("run", PILE_UP, {"players": ["casual"] * 4, "games": 100}),
+    "partners": ("run", TEAMS, {"players": ["tuned", HELPED, "casual", "casual"]}),
+    "last one in": ("run", f"elimination=true,{OWN_HAND}", {"players": ["greedy", "child"] * 2}),
+    "best of three": ("run", "scoring=rounds-won,rounds=3", {"players": ["greedy", "child"]}),
+    "a swap": ("run", SWAP, {"players": ["greedy", "casual", "child"]}),
+    "teams head to head": ("tournament", TEAMS, {"players": ["tuned", "child", "random"]}),
+    "helping a team": (
+        "handicap",
+        f"team_size=2,{OWN_HAND}",
+        {"weak": "child", "strong": "casual"},
+    ),
+    "tuning a team": ("tune", TEAMS, TUNING),
+    "into teams": ("compare", SHORT, {"variants": ["team_size=2"], "play": ["casual"]}),
+    "teams of any size": ("sweep", SHORT, {"settings": ["team_size=1..3"], "table_size": 6}),
     "pairs": ("tournament", SHORT, {"players": ["greedy", "greedy:slip=0.5", HELPED, "tuned"]}),
     "threes": ("tournament", ONE_ROUND, {"players": ["tuned", "child", "random"], "table_size": 3}),
     "a head start": ("handicap", SHORT, {"weak": "child", "strong": "casual:slip=0.1"}),
@@ -72,7 +87,7 @@ INPUTS = re.compile(
             rf"\b(?:tables? of|[Ss]eat|[Pp]layer) {SIZES}",
             rf"\b{SIZES}(?: of the \d+)?(?: \S+)? (?:players|tables|variants|moves|checks)\b",
             rf"\b(?:in|only|all|the) {NUMBER} games\b",
-            rf"fair share (?:is|of) {NUMBER}%",
+            rf"fair share (?:is|of) {NUMBER}%(?: instead of {NUMBER}%)?",
             rf"{NUMBER} seconds",
             r"every 100 games|within 2 percentage points",
         ]
@@ -85,7 +100,7 @@ WORDS_FOR = {
     "lead_changes": r"\bthe lead\b",
     "comebacks": r"comeback|was behind|from behind",
     "shutouts": r"shut-out|without winning a round",
-    "points_per_round": r"round is worth \d|points a round",
+    "points_per_round": r"round is worth \d|points a round|left with \d",
     "wild_points": r"from wilds",
 }
 

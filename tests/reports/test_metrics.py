@@ -19,6 +19,33 @@ TABLES = {
         ["random", "greedy", "planner"],
         {"colours": 2, "hand_size": 9, "turn_limit": 22, "target_score": 151},
     ),
+    "three teams": (
+        ["greedy", "random", "blocker", "planner", "random", "wild-hoarder"],
+        {"team_size": 2, "target_score": 300},
+    ),
+    "own hand": (["greedy:head_start=20", "random", "blocker"], {"scoring": "own-hand"}),
+    "teams that score their own hands for four rounds": (
+        ["greedy", "random", "blocker:head_start=15", "random"],
+        {"team_size": 2, "scoring": "own-hand", "rounds": 4},
+    ),
+    "elimination": (
+        ["greedy", "random", "blocker", "planner"],
+        {"scoring": "own-hand", "elimination": True, "target_score": 90},
+    ),
+    "rounds won, with triples and effects": (
+        ["greedy", "random", "blocker"],
+        {
+            "scoring": "rounds-won",
+            "target_score": 4,
+            "triple_match": True,
+            "effects": [
+                {"name": "Skip", "when": "played", "cards": [5], "do": "skip"},
+                {"name": "Turn", "when": "laid", "do": "reverse"},
+                {"name": "Gift", "when": "matched", "cards": [9], "do": "draw", "amount": 2},
+                {"name": "Clean", "when": "row-cleared", "do": "score"},
+            ],
+        },
+    ),
 }
 
 
@@ -30,8 +57,8 @@ def points(card):
     return 20 if card == "W2" else 40 if card[1:] == "#" else int(card[1:])
 
 
-def distinct_matches(hand, row):
-    plays = {(card,) for card in hand} | set(combinations(sorted(hand), 2))
+def distinct_matches(hand, row, most):
+    plays = {play for size in range(1, most + 1) for play in combinations(sorted(hand), size)}
     return sum(
         any(sum(values) in numbers(centre) for values in product(*map(numbers, play)))
         for centre in set(row)
@@ -40,18 +67,22 @@ def distinct_matches(hand, row):
 
 
 class Game:
-    """Follows one game's events, and counts."""
+    """Follows one game's events, and counts. A side is a team, or a player who has no partner."""
 
-    def __init__(self, events, target):
-        self.target, self.seen, self.plays = target, Counter(), Counter()
+    def __init__(self, events, rules, head_starts):
+        self.rules, self.seen, self.plays = rules, Counter(), Counter()
         self.names = events[0]["seating"]
-        self.scores, self.round_winners = [0] * len(self.names), set()
-        self.leader = self.halfway = None
+        self.sides = len(self.names) // rules.team_size
+        self.sign = -1 if rules.scoring == "own-hand" else 1
+        self.round_winners, self.leader, self.halfway = set(), None, None
         self.largest_hand = self.largest_row = 0
-        self.turn_begun = False
-        for event in events:
-            if event["event"] in ("match", "draw", "reshuffle", "end_turn") and not self.turn_begun:
-                self.begin_turn()
+        self.seat, self.playing = None, range(len(self.names))
+        own = [head_starts.get(name, 0) for name in self.names]
+        starts = [max(own[seat % self.sides :: self.sides]) for seat in self.playing]
+        self.follow([max(starts) - each for each in starts] if self.sign < 0 else starts)
+        for index, event in enumerate(events):
+            if event["event"] in ("match", "draw", "reshuffle", "end_turn") and self.seat is None:
+                self.begin_turn(next(e["seat"] for e in events[index:] if e["event"] == "end_turn"))
             getattr(self, event["event"])(event)
             self.largest_hand = max(self.largest_hand, *map(len, self.hands))
             self.largest_row = max(self.largest_row, len(self.row))
@@ -59,26 +90,32 @@ class Game:
     def played(self, seat, what, times=1):
         self.plays[self.names[seat], what] += times
 
+    def partners(self, seat):
+        return range(seat % self.sides, len(self.names), self.sides)
+
+    def side_name(self, seat):
+        return frozenset(self.names[each] for each in self.partners(seat))
+
     def deal(self, event):
         self.hands, self.row = [list(hand) for hand in event["hands"]], list(event["row"])
-        self.starter = self.seat = event["starter"]
-        self.turns_had = [0] * len(self.names)
+        self.playing = [seat for seat, hand in enumerate(self.hands) if hand]
+        self.starter, self.turns_had = event["starter"], dict.fromkeys(self.playing, 0)
         self.seen["rounds"] += 1
-        self.played(self.starter, "starts")
+        self.plays[self.side_name(self.starter), "starts"] += 1
 
-    def begin_turn(self):
-        on_offer = distinct_matches(self.hands[self.seat], self.row)
+    def begin_turn(self, seat):
+        on_offer = distinct_matches(self.hands[seat], self.row, 2 + self.rules.triple_match)
         self.seen.update(turns=1, choice=on_offer > 1, stuck=on_offer == 0)
-        self.turns_had[self.seat] += 1
-        self.played(self.seat, "turns")
-        self.turn_begun = True
+        self.turns_had[seat] += 1
+        self.played(seat, "turns")
+        self.seat = seat
 
     def match(self, event):
         self.row.remove(event["on"])
         for card in event["cards"]:
             self.hands[event["seat"]].remove(card)
             self.played(event["seat"], {"W2": "wild_dos"}.get(card, card[1:]))
-        self.played(event["seat"], "doubles" if len(event["cards"]) == 2 else "singles")
+        self.played(event["seat"], ("singles", "doubles", "triples")[len(event["cards"]) - 1])
         self.played(event["seat"], "bonuses", event["bonus"])
 
     def draw(self, event):
@@ -96,46 +133,66 @@ class Game:
         self.row.append(event["card"])
         self.played(event["seat"], "lays")
 
+    def effect(self, event):
+        self.seen[event["name"]] += 1
+
+    def skip(self, event):
+        """A missed turn is not a turn."""
+
     def end_turn(self, event):
-        self.seat, self.turn_begun = (event["seat"] + 1) % len(self.names), False
+        self.seat = None
 
     def end_round(self, event):
         if (winner := event["winner"]) is None:
+            self.scores = event["scores"]
             return
-        left = [card for hand in self.hands for card in hand]
-        self.seen["points"] += sum(map(points, left))
-        self.seen["wild_points"] += sum(points(card) for card in left if points(card) > 10)
-        self.seen.update(starter_rounds=winner == self.starter, short=min(self.turns_had) < 2)
-        self.scores[winner] += event["points"]
-        self.round_winners.add(winner)
-        self.played(winner, "rounds_won")
-        self.played(winner, "starts_won", winner == self.starter)
-        self.played(winner, "points", event["points"])
-        for seat in set(range(len(self.names))) - {winner}:
+        losers = set(self.playing) - set(self.partners(winner))
+        left = [points(card) for seat in losers for card in self.hands[seat]]
+        started = self.starter in self.partners(winner)
+        self.seen.update(points=sum(left), wild_points=sum(each for each in left if each > 10))
+        self.seen.update(starter_rounds=started, short=min(self.turns_had.values()) < 2)
+        self.round_winners.add(winner % self.sides)
+        self.plays[self.side_name(winner), "rounds_won"] += 1
+        self.plays[self.side_name(winner), "starts_won"] += started
+        for seat in self.partners(winner):
+            self.played(seat, "rounds_won")
+            self.played(seat, "points", sum(left))
+        for seat in losers:
             self.played(seat, "rounds_lost")
             self.played(seat, "points_left", sum(map(points, self.hands[seat])))
-        best = max(self.scores)
-        if self.scores.count(best) == 1:
-            self.seen["lead_changes"] += self.leader not in (None, self.scores.index(best))
-            self.leader = self.scores.index(best)
-        if self.halfway is None and best >= self.target / 2:
-            self.halfway = list(self.scores)
+        self.follow(event["scores"])
+
+    def follow(self, scores):
+        """Note how the sides that played the round now stand, with more always better."""
+        self.scores = scores
+        self.standing = {seat % self.sides: self.sign * scores[seat] for seat in self.playing}
+        leaders = [s for s, score in self.standing.items() if score == max(self.standing.values())]
+        if len(leaders) == 1:
+            self.seen["lead_changes"] += self.leader not in (None, leaders[0])
+            self.leader = leaders[0]
+        done = max(scores) / self.rules.target_score
+        if self.rules.rounds:
+            done = self.seen["rounds"] / self.rules.rounds
+        if self.halfway is None and done >= 0.5:
+            self.halfway = self.standing
 
     def end_game(self, event):
         self.winner = event["winner"]
         self.finished = self.winner is not None
-        self.came_back = self.finished and self.halfway[self.winner] < max(self.halfway)
-        self.margin = sorted(self.scores)[-1] - sorted(self.scores)[-2]
+        self.winners = self.partners(self.winner) if self.finished else []
+        self.came_back = self.finished and self.halfway[self.winner] < max(self.halfway.values())
+        *_, second, first = sorted(self.standing.values())
+        self.margin = first - second
         for seat, score in enumerate(self.scores):
             self.played(seat, "final_score", score)
 
 
-def games_of(events, target):
+def games_of(events, rules, head_starts):
     games, current = [], []
     for event in events:
         current.append(event)
         if event["event"] == "end_game":
-            games.append(Game(current, target))
+            games.append(Game(current, rules, head_starts))
             current = []
     return games
 
@@ -144,9 +201,15 @@ def games_of(events, target):
 def played(request):
     players, options = TABLES[request.param]
     study = {"games": GAMES, "seed": SEED, "rules": dossim.Rules(**options)}
-    games = games_of(dossim.replay(players, game=0, **study), study["rules"].target_score)
+    helped = (each.partition(":head_start=") for each in players)
+    head_starts = {name: int(points) for name, _, points in helped if points}
+    games = games_of(dossim.replay(players, game=0, **study), study["rules"], head_starts)
     assert len(games) == GAMES
     return dossim.run(players, **study), games
+
+
+def winners_of(games):
+    return Counter(game.names[seat] for game in games for seat in game.winners)
 
 
 def starting_advantage(games):
@@ -154,7 +217,7 @@ def starting_advantage(games):
     for game in games:
         plays.update(game.plays)
     differences, weights = [], []
-    for name in games[0].names:
+    for name in map(games[0].side_name, range(games[0].sides)):
         starts, won = plays[name, "starts"], plays[name, "starts_won"]
         differences.append(won / starts - (plays[name, "rounds_won"] - won) / (rounds - starts))
         weights.append(starts * (rounds - starts))
@@ -162,8 +225,8 @@ def starting_advantage(games):
 
 
 def recomputed(games):
-    seen, fair = sum((game.seen for game in games), Counter()), 1 / len(games[0].names)
-    winners = Counter(game.names[game.winner] for game in games if game.finished)
+    seen, fair = sum((game.seen for game in games), Counter()), 1 / games[0].sides
+    winners = winners_of(games)
     starter_games = mean(game.winner == 0 for game in games)
     return {
         "minutes": mean(10 * game.seen["turns"] + 45 * game.seen["rounds"] for game in games) / 60,
@@ -178,7 +241,7 @@ def recomputed(games):
         "lead_changes": seen["lead_changes"] / GAMES,
         "comebacks": mean(game.came_back for game in games),
         "winning_margin": mean(game.margin for game in games if game.finished),
-        "shutouts": mean(len(game.round_winners) < len(game.names) for game in games),
+        "shutouts": mean(len(game.round_winners) < game.sides for game in games),
         "turns_with_choice": seen["choice"] / seen["turns"],
         "turns_without_match": seen["stuck"] / seen["turns"],
         "short_rounds": seen["short"] / seen["rounds"],
@@ -201,19 +264,28 @@ def test_every_metric_matches_the_events(played):
     assert reported == pytest.approx(recomputed(games))
 
 
+def test_effects_are_counted_as_the_events_show_them(played):
+    result, games = played
+    counted = {each["name"]: each["fired"] for each in result.to_dict().get("effects", [])}
+    names = [effect.name for effect in games[0].rules.effects]
+    assert counted == {name: sum(game.seen[name] for game in games) for name in names}
+    assert all(counted.values())
+
+
 def test_wins_and_habits_match_the_events(played):
     result, games = played
     plays = sum((game.plays for game in games), Counter())
-    winners = Counter(game.names[game.winner] for game in games if game.finished)
+    winners = winners_of(games)
     assert result.win_rates.set_index("name")["wins"].to_dict() == {
         name: winners[name] for name in games[0].names
     }
-    seats = Counter(game.winner for game in games)
+    seats = Counter(seat for game in games for seat in game.winners)
     assert result.seats["wins"].tolist() == [seats[seat] for seat in range(len(games[0].names))]
     for name, habits in result.habits.set_index("habit").groupby("name")["value"]:
         own = Counter({what: times for (who, what), times in plays.items() if who == name})
         own["wild_numbers"] = own["#"]
         kinds = ("singles", "doubles", "bonuses", "wild_dos", "wild_numbers", "draws", "lays")
+        kinds += ("triples",) * games[0].rules.triple_match
         expected = {f"{kind}_per_turn": own[kind] / own["turns"] for kind in kinds} | {
             "round_points": own["points"] / own["rounds_won"],
             "points_left": own["points_left"] / own["rounds_lost"],
@@ -250,6 +322,8 @@ def test_the_advantage_of_starting_does_not_depend_on_who_gets_to_start(next_sta
 
 
 OF_STARTERS = {"starter_wins_round", "starter_edge_round"}
+OF_HANDS = {"winning_margin", "points_per_round", "wild_points"}
+ELIMINATION = {"scoring": "own-hand", "elimination": True}
 OF_SEVERAL_ROUNDS = OF_STARTERS | {
     *("rounds_per_game", "starting_advantage", "lead_changes", "comebacks", "winning_margin"),
     *("shutouts", "points_per_round", "wild_points"),
@@ -272,6 +346,13 @@ OF_SEVERAL_ROUNDS = OF_STARTERS | {
         (["greedy"] * 2, {"wild_dos_points": 0, "wild_number_points": 0}, {"wild_points"}),
         (["greedy"] * 2, {"number_copies": [0] * 10, "wild_dos_copies": 40}, {"wild_points"}),
         (["greedy"] * 8, {}, {"shutouts"}),
+        (["greedy"] * 8, {"team_size": 4}, set()),
+        (["greedy", "random"] * 2, {"team_size": 2}, set()),
+        (["greedy"] * 2, {"rounds": 1, "scoring": "own-hand"}, OF_SEVERAL_ROUNDS),
+        (["greedy:head_start=300", "greedy"], {"rounds": 9}, OF_STARTERS),
+        (["greedy"] * 2, {"scoring": "rounds-won", "rounds": 3}, OF_HANDS),
+        (["greedy"] * 2, ELIMINATION, set()),
+        (["greedy"] * 3, ELIMINATION, OF_STARTERS | {"starting_advantage"}),
     ],
 )
 def test_a_metric_applies_unless_the_table_settles_it(players, rules, left_out):

@@ -20,10 +20,10 @@ from simulator.results.saved_study import SavedStudy
 
 MOVES_GRID = "moves"
 PLAY_NOTE = (
-    "The chances assume that the unseen cards are dealt at random, and that everyone then plays as "
-    "tuned does."
+    "The chances assume that the unseen cards are dealt at random, and that everyone then plays "
+    "like a well-practised adult (the strategy tuned). W2 is Wild DOS, and # is Wild #."
 )
-POINTS_NOTE = "Points are the round's: plus what you score if you win it, minus what you give away."
+POINTS_NOTE = "Points are how far the round moves your lead over your best opponent, on average."
 
 
 class MoveRow(TypedDict):
@@ -73,10 +73,10 @@ def ranked_moves(moves: Sequence[SampledMove]) -> list[MoveRow]:
 
 
 def rollouts_phrase(moves: Sequence[MoveRow]) -> str:
-    """Say how many rollouts every move has had, or nothing if no move has been tried."""
+    """Say how often every move has been played out, or nothing if no move has been tried."""
     if not moves:
         return ""
-    return f"{counted(min(move['rollouts'] for move in moves), 'rollout')} a move"
+    return f"each move played out {counted(min(move['rollouts'] for move in moves), 'time')}"
 
 
 def moves_grid(moves: Sequence[MoveRow], points_count: bool) -> Grid:

@@ -30,7 +30,7 @@ from reports.studies.compare.impacts import (
     impacts,
     kinds_of,
 )
-from reports.studies.compare.ranking import ranking_findings
+from reports.studies.compare.ranking import duels, ranking_findings
 from reports.studies.naming import full_name
 from reports.studies.tables import table_with_games
 from reports.wording import capitalise, join_sentences, metric_axis
@@ -69,7 +69,11 @@ HISTOGRAMS = (
         "histogram.round_turns", VALUE_EDGES, "turns_per_round", "turns in a round", "rounds"
     ),
     Histogram(
-        "histogram.round_points", VALUE_EDGES, "points_per_round", "points for a round", "rounds"
+        "histogram.round_points",
+        VALUE_EDGES,
+        "points_per_round",
+        "points left in the losers' hands",
+        "rounds",
     ),
 )
 
@@ -299,6 +303,6 @@ def ratings_title(variants: Sequence[Variant], entrants: Sequence[Entrant]) -> s
         for each in ranking_findings(variant, entrants)
     ]
     if not found:
-        return "Ratings in two-player games"
+        return f"Ratings in {duels(variants)}"
     variant, first = max(found, key=lambda pair: pair[1].moved)
     return title_about(variant, first.finding.split("; ")[0], several=len(variants) > 1)

@@ -18,7 +18,7 @@ from reports.studies.compare.changes import (
     example_change,
 )
 from reports.studies.compare.impacts import impacts
-from reports.studies.compare.ranking import RATINGS_SLUG
+from reports.studies.compare.ranking import RATINGS_SLUG, duels
 from reports.studies.naming import entrant_cell
 from reports.studies.skill import all_alike, is_handicapped
 from reports.wording import (
@@ -97,7 +97,7 @@ def summary_grid(variant: Variant, alone: bool, caption: str) -> Grid:
     last_column = f"At {table_count} tables" if table_count > 1 else "Verdict"
     columns = ["Metric", "Before", "After", "Change", last_column]
     title, slug = f"{variant.name}, at a {kind}", f"summary-{variant.side_number}"
-    return Grid(title, columns, rows, caption, in_terminal=True, slug=slug)
+    return Grid(title, columns, rows, caption, in_terminal=True, slug=slug, ends_in_verdict=True)
 
 
 def summary_changes(variant: Variant, kind: TableKind, alone: bool) -> list[Change]:
@@ -198,14 +198,24 @@ def win_rate_grids(variant: Variant) -> list[Block]:
     if not rows:
         return []
     first = variant.win_rates[0][0]
-    alike = all_alike(first.tables.before)
+    alike = all_alike(first.tables.before.by_team)
     band = f"A change matters beyond {first.metric.band.amount * 100:g} points."
     luck = "The players all play alike, so any gap between them is luck." if alike else ""
     columns = ["", "Player", "Before", "After", "Change", "Verdict"]
     if len(variant.win_rates) == 1:
         columns, rows = columns[1:], [row[1:] for row in rows]
     title, caption = f"Win rates with {variant.name}", join_sentences(CHANGES_NOTE, band, luck)
-    return [Grid(title, columns, rows, caption, in_terminal=not alike, slug=first.grid)]
+    return [
+        Grid(
+            title,
+            columns,
+            rows,
+            caption,
+            in_terminal=not alike,
+            slug=first.grid,
+            ends_in_verdict=True,
+        )
+    ]
 
 
 def strong_player_grids(variant: Variant) -> list[Block]:
@@ -230,7 +240,7 @@ def strong_player_grids(variant: Variant) -> list[Block]:
         CHANGES_NOTE,
     )
     title = f"How often the strong player wins with {variant.name}"
-    return [Grid(title, columns, rows, caption, slug=changes[0].quoted.grid)]
+    return [Grid(title, columns, rows, caption, slug=changes[0].quoted.grid, ends_in_verdict=True)]
 
 
 def verdict_grids(variant: Variant) -> list[Block]:
@@ -243,6 +253,7 @@ def verdict_grids(variant: Variant) -> list[Block]:
             rows=[verdict_cells(change) for change in variant.changes_at(kind) if change.applies],
             caption=join_sentences(CHANGES_NOTE, left_out_note(variant.changes_at(kind))),
             slug=kind.grid_slug(variant.side_number),
+            ends_in_verdict=True,
         )
         for kind in variant.table_kinds
     ]
@@ -309,4 +320,4 @@ def ratings_grid(variants: Sequence[Variant], entrants: Sequence[Entrant]) -> Gr
         for k in best_first(variants[0].before.ratings)
     ]
     columns = ["Strategy", *(side.name for side in sides)]
-    return Grid("Ratings in two-player games", columns, rows, INTERVALS_NOTE, slug=RATINGS_SLUG)
+    return Grid(f"Ratings in {duels(variants)}", columns, rows, INTERVALS_NOTE, slug=RATINGS_SLUG)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from reports.metrics import METRICS, Metric
 from reports.page import Finding
-from reports.stats.verdicts import HIGHER, LOWER, SAME
+from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED
 from reports.studies.compare.changes import (
     JUDGED_METRICS,
     SKILL,
     UNFINISHED,
+    Caveat,
     Change,
     TableKind,
     Variant,
@@ -17,7 +18,13 @@ from reports.studies.compare.changes import (
 )
 from reports.studies.compare.saved import RETUNED
 from reports.studies.skill import is_handicapped
-from reports.wording import format_distinctly, format_number, format_value, prose_list
+from reports.wording import (
+    format_distinctly,
+    format_exact_share,
+    format_number,
+    format_value,
+    prose_list,
+)
 
 MAX_RELATIVE_ERROR = 0.025  # A change is given as a percentage only if known this closely.
 
@@ -65,7 +72,14 @@ class Impact:
         if opposite:
             where, example = self._scope(opposite[0]), example_phrase(shown[1], opposite[0])
             text += f". This reverses {where}: {example}"
+        if self._rest_is_unsettled:
+            text += ". At the other tables it is not settled"
         return finding_on(text, [*shown, *extremes])
+
+    @property
+    def _rest_is_unsettled(self) -> bool:
+        """Whether a sentence that names only some tables could be taken to clear the rest."""
+        return {change.outcome for change in self.changes if not change.matters} == {UNDECIDED}
 
     def _scope(self, some: Sequence[Change]) -> str:
         """Name the tables of some of the changes, adding "only" if all the rest are SAME."""
@@ -178,4 +192,8 @@ def figures_phrase(change: Change) -> str:
     if change.matters:
         old, new = format_distinctly(shown.before, shown.after, metric.is_rate)
     figures = f"{new} {metric.unit_words} {'either way' if old == new else f'instead of {old}'}"
+    before, after = shown.tables.before.fair_share, shown.tables.after.fair_share
+    if before != after and (shown.subject or shown.caveat is Caveat.TEAMS):
+        shares = " instead of ".join(map(format_exact_share, (after, before)))
+        figures += f" (a fair share is {shares})"
     return f"{shown.subject} wins {figures}" if shown.subject else figures

@@ -47,6 +47,7 @@ from simulator.rules.options import Rules
 PAIRED_ROLES: tuple[type[SideTags], ...] = (LevelTable, LevelSkillTable, RankingTable)
 MADE_OF_WINS = ("Fairness", "Skill", WIN_RATE_GROUP)  # Groups of metrics that any stall moves.
 GROW_WITH_ROUNDS = ("largest_hand", "largest_row", "reshuffles")  # They are taken over a game.
+SHARES_OF_WINS = ("starter_wins_round", "starter_wins_game", "win_rate")  # Fewer sides raise them.
 WIN_RATE_BAND = Band(0.02)
 
 
@@ -69,9 +70,9 @@ def read_side(study: SavedStudy, side: int, pace: Pace) -> Side:
         if tags.side == side:
             kind = TableKind(tags.table, tags.players)
             strong[kind] = strong_win_rate(study, side, kind, table)
-            metrics[kind] = measure_all(table.tally, strong[kind], pace)
+            metrics[kind] = measure_all(table, strong[kind], pace)
     round_robin = [
-        EntrantTable(tags.entrants, table.tally)
+        EntrantTable(tags.entrants, table.by_team.tally)
         for tags, table in study.tables_of(RankingTable)
         if tags.side == side
     ]
@@ -199,6 +200,8 @@ class Pairing:
         pair, metric = change.tables, change.metric
         if not (metric.applies(pair.before) and metric.applies(pair.after)):
             return Caveat.INAPPLICABLE
+        if metric.name in SHARES_OF_WINS and pair.before.teams != pair.after.teams:
+            return Caveat.TEAMS
         if self.is_unused_at(pair) and verdict not in (HIGHER, LOWER):
             return Caveat.UNUSED
         if confounded_by_stalls(metric, pair):
@@ -237,10 +240,12 @@ def confounded_by_stalls(metric: Metric, pair: TablePair) -> bool:
 def win_rate_metric(table: PlayedTable, index: int) -> Metric:
     """Declare one player's win rate as a metric, so that it is judged and worded like the others.
 
-    What helps a player helps all who are like them, so its phrases name those too.
+    What helps a side helps all that are like it, so its phrases name those too.
     """
     player = table.players[index]
-    names = prose_list(each.name for each in table.players if each.identity == player.identity)
+    sides = table.by_team.players
+    own = sides[index // table.rules.team_size]
+    names = prose_list(each.name for each in sides if each.identity == own.identity)
     return Metric(
         name="win_rate",
         group=WIN_RATE_GROUP,

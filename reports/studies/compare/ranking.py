@@ -30,7 +30,9 @@ def read_entrants(study: SavedStudy, names: Sequence[str]) -> list[Entrant]:
     seated = {
         place: player
         for tags, table in study.tables_of(RankingTable)
-        for place, player in zip(tags.entrants, table.players, strict=True)
+        for place, player in zip(
+            tags.entrants, table.players[:: table.rules.team_size], strict=True
+        )
     }
     return [seated.get(place, Entrant(name, name, name)) for place, name in enumerate(names)]
 
@@ -43,9 +45,16 @@ def ranking_findings(variant: Variant, entrants: Sequence[Entrant]) -> list[Rank
     moves = [*newly_identical_phrases(variant, names), overtaking_phrase(variant, entrants)]
     steady = rating_shift_phrase(variant, names) or "no strategy is shown to overtake another"
     return [
-        RankingFinding(Finding(f"in two-player games, {text}", [RATINGS_SLUG]), any(moves))
+        RankingFinding(Finding(f"in {duels([variant])}, {text}", [RATINGS_SLUG]), any(moves))
         for text in [move for move in moves if move] or [steady]
     ]
+
+
+def duels(variants: Sequence[Variant]) -> str:
+    """Name the games that the ratings come from. With teams, a strategy partners itself."""
+    sides = [variants[0].before, *(variant.after for variant in variants)]
+    has_teams = any(side.rules.team_size > 1 for side in sides)
+    return "games between two sides" if has_teams else "two-player games"
 
 
 def ratings_are_telling(variant: Variant) -> bool:

@@ -60,6 +60,10 @@ def headline_finding(variant: Variant, metric: Metric, impact: Impact | None) ->
     caveats = {change.caveat for change in changes}
     if Caveat.STALLS in caveats:
         return Finding(f"{subject} cannot be judged, because games stall")
+    if Caveat.TEAMS in caveats:
+        shown = example_change([each for each in changes if each.caveat is Caveat.TEAMS])
+        example = f"whoever starts wins {example_phrase(shown, changes)}"
+        return finding_on(f"{subject} is not judged, because the teams change: {example}", [shown])
     if caveats == {Caveat.UNUSED}:
         return None
     if any(is_handicapped(change.tables.before) for change in changes):
@@ -118,7 +122,7 @@ def win_rate_impacts(variant: Variant) -> list[Impact]:
     """Follow each player's win rate over the tables at which the players differ."""
     by_name: dict[str, list[Change]] = {}
     for table in variant.win_rates:
-        if not all_alike(table[0].tables.before):
+        if not all_alike(table[0].tables.before.by_team):
             for change in table:
                 by_name.setdefault(change.subject, []).append(change)
     return [Impact(changes[0].metric, changes) for changes in by_name.values()]

@@ -26,7 +26,7 @@ SEARCH_NOTE = "The closest of many tries may be flattered by luck: trust the res
 
 def result_blocks(search: Search, unaided: PlayedTable) -> list[Block]:
     """Show the weak player's share as given, and with the closest one on fresh deals."""
-    weak, strong = unaided.players
+    weak, strong = unaided.by_team.players
     as_given = "as given" if handicaps_of(weak) or handicaps_of(strong) else "no handicap"
     tables, title = {as_given: unaided}, f"{full_name(weak)} against {full_name(strong)}"
     if search.closest and search.confirming:

@@ -16,6 +16,7 @@ from reports.studies.handicap.saved import (
 from reports.studies.tables import table_with_games, tables_with_games
 from reports.wording import counted, prose_list
 from simulator.results.saved_study import PlayedTable, SavedStudy
+from simulator.rules.options import Rules
 
 EVEN_WITHIN = 0.02  # A game is even if the weak player's share is this close to a half.
 
@@ -31,7 +32,7 @@ class Search:
     closest: FoundHandicap | None  # The handicap that the search ended on.
     confirming: PlayedTable | None  # That handicap, played on fresh deals.
     needs_no_handicap: bool
-    usual_hand_size: int
+    rules: Rules
 
     @classmethod
     def from_study(cls, study: SavedStudy) -> Self:
@@ -43,14 +44,14 @@ class Search:
             closest=closest,
             confirming=confirming[0] if confirming else None,
             needs_no_handicap=study.complete and not closest,
-            usual_hand_size=study.rules.hand_size,
+            rules=study.rules,
         )
 
     def describe(self, handicap: FoundHandicap) -> str:
         """Put a handicap in words: "5 cards instead of 7 and a head start of 90 points"."""
         parts = []
-        if handicap["cards"] != self.usual_hand_size:
-            parts.append(f"{counted(handicap['cards'], 'card')} instead of {self.usual_hand_size}")
+        if handicap["cards"] != self.rules.hand_size:
+            parts.append(f"{counted(handicap['cards'], 'card')} instead of {self.rules.hand_size}")
         if handicap["head_start"]:
             parts.append(f"a head start of {counted(handicap['head_start'], 'point')}")
         return prose_list(parts) or "no handicap"
@@ -58,7 +59,7 @@ class Search:
 
 def weak_share(table: PlayedTable) -> Statistic:
     """Measure the weak player's share of the games that had a winner."""
-    wins = table.tally["player.wins"]
+    wins = table.by_team.tally["player.wins"]
     return rate(wins[:, 0], wins.sum(axis=1), table.tally.deals)
 
 

@@ -1,12 +1,16 @@
 """Says in sentences which handicap to give, or why there is none to give."""
 
+from collections.abc import Iterator
+
 from reports.page import Finding
 from reports.stats.statistic import ALPHA
 from reports.stats.verdicts import HIGHER, SAME, UNDECIDED
 from reports.studies.handicap.evenness import Search, evenness_verdict, is_even, weak_share
+from reports.studies.handicap.saved import FoundHandicap
 from reports.studies.naming import HANDICAPS, full_name, handicaps_of
 from reports.wording import format_win_rate
 from simulator.results.saved_study import PlayedTable
+from simulator.rules.options import Rules
 
 RESULT_GRID = "even-game"
 
@@ -27,20 +31,29 @@ def findings(search: Search, unaided: PlayedTable) -> list[Finding]:
     if not is_even(confirming):
         return [uneven_finding(handicap, confirming), baseline]
     usage = f"To use that handicap in another study, give the player as {closest['player']}"
-    return [even_finding(handicap, confirming), baseline, Finding(usage)]
+    how = [Finding(each) for each in how_to_apply(closest, search.rules)]
+    return [even_finding(handicap, confirming), *how, baseline, Finding(usage)]
+
+
+def how_to_apply(handicap: FoundHandicap, rules: Rules) -> Iterator[str]:
+    """Say what a handicap means at the table, where the rules make that less than plain."""
+    if handicap["head_start"] and rules.scoring == "own-hand":
+        yield "The lowest score wins, so the head start goes on the other side's score."
+    if handicap["cards"] != rules.hand_size and rules.team_size > 1:
+        yield "Each partner is dealt that many cards."
 
 
 def baseline_finding(unaided: PlayedTable) -> Finding:
     """Say how the weak player does before the search adds to any handicap that was given."""
-    weak, strong = map(full_name, unaided.players)
-    opening = "As given" if any(map(handicaps_of, unaided.players)) else "With no handicap"
+    weak, strong = map(full_name, unaided.by_team.players)
+    opening = "As given" if any(map(handicaps_of, unaided.by_team.players)) else "With no handicap"
     text = f"{opening}, {weak} wins {wins_phrase(unaided)} against {strong}."
     return Finding(text, [RESULT_GRID])
 
 
 def no_handicap_finding(unaided: PlayedTable) -> Finding:
     """Explain why no handicap was searched for."""
-    weak, strong = map(full_name, unaided.players)
+    weak, strong = map(full_name, unaided.by_team.players)
     text = f"{weak} is not shown to be behind, so no handicap was searched for."
     if evenness_verdict(unaided) == HIGHER:
         text = f"{weak} is already ahead: to even the game, name {strong} first."
@@ -49,7 +62,7 @@ def no_handicap_finding(unaided: PlayedTable) -> Finding:
 
 def names_in_answer(confirming: PlayedTable) -> tuple[str, str]:
     """Name the two players, leaving the weak one's handicap for the sentence to give."""
-    weak, strong = confirming.players
+    weak, strong = confirming.by_team.players
     return full_name(weak, without=HANDICAPS), full_name(strong)
 
 

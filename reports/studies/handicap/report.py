@@ -107,12 +107,12 @@ def build_page(study: SavedStudy, search: Search) -> Page:
     if not unaided:
         return Page("DOS: making an even game", subtitle(study), [Finding(NOTHING_PLAYED)], [])
     return Page(
-        title=f"DOS: an even game for {' against '.join(map(full_name, unaided.players))}",
+        title=f"DOS: an even game for {' against '.join(map(full_name, unaided.by_team.players))}",
         subtitle=subtitle(study),
         findings=[*findings(search, unaided)],
         sections=[
             Section("The result", result_blocks(search, unaided)),
-            Section("The search", search_blocks(search.trials, weak=unaided.names[0])),
+            Section("The search", search_blocks(search.trials, weak=unaided.by_team.names[0])),
         ],
         players=unaided.names,
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from reports.metrics import MetricValues, Pace
 from reports.page import Finding
+from reports.stats.estimates import win_rate
 from reports.stats.matchups import play_identically
 from reports.stats.statistic import ENOUGH_DEALS, Statistic
 from reports.stats.verdicts import best_first, contenders, shown_ahead
@@ -12,6 +13,7 @@ from reports.studies.captions import pace_phrase
 from reports.studies.naming import full_name
 from reports.studies.run.games import metric_finding
 from reports.studies.run.players import WINS_GRID
+from reports.studies.run.scores import winner_scores_hands
 from reports.studies.run.seats import SeatRow, seat_finding, starter_finding
 from reports.studies.skill import all_alike
 from reports.studies.trouble import TROUBLE_GRID, breaks_down
@@ -25,6 +27,7 @@ from reports.wording import (
     prose_list,
 )
 from simulator.results.saved_study import PlayedTable
+from simulator.rules.options import Rules
 
 BROKEN = (
     "The game breaks down at this table, so its playing time and its other figures are no guide to "
@@ -45,13 +48,15 @@ class WinnerFinding:
         return Finding(self.text, [WINS_GRID])
 
 
-def winner_finding(table: PlayedTable, win_rates: Sequence[Statistic]) -> WinnerFinding:
-    """Say who wins most, or why the question has no answer at this table."""
+def winner_finding(seated: PlayedTable) -> WinnerFinding:
+    """Say which player or team wins most, or why the question has no answer at this table."""
+    table, sides = seated.by_team, "teams" if seated.rules.team_size > 1 else "players"
+    win_rates = [win_rate(table.tally, side) for side in range(table.teams)]
     games, names = counted(table.tally.games, "game"), [*map(full_name, table.players)]
     if not table.tally["player.wins"].any():
         return WinnerFinding("Nobody won a game", f"Nobody won any of the {games}.")
     if all_alike(table):
-        headline = "The players all play alike, so any gap between their win rates is luck"
+        headline = f"The {sides} all play alike, so any gap between their win rates is luck"
         return WinnerFinding(headline, f"{headline}.")
     if play_identically(table.tally):
         headline = f"{prose_list(names)} played identically"
@@ -98,11 +103,11 @@ def game_findings(
         return [Finding(f"With only {played}, little can be said about how the game goes.")]
     findings = [
         length_finding(metrics, pace),
-        seat_finding(seats, metrics),
-        starter_finding(metrics),
-        tension_finding(metrics),
+        seat_finding(table, seats, metrics),
+        starter_finding(table, metrics),
+        tension_finding(metrics, table.rules),
         agency_finding(metrics),
-        scoring_finding(metrics),
+        scoring_finding(metrics, table.rules),
     ]
     return [finding for finding in findings if finding]
 
@@ -119,14 +124,15 @@ def length_finding(metrics: MetricValues, pace: Pace) -> Finding:
     return metric_finding(text, *names)
 
 
-def tension_finding(metrics: MetricValues) -> Finding | None:
+def tension_finding(metrics: MetricValues, rules: Rules) -> Finding | None:
     """Say how often there are comebacks and lead changes, if there can be any."""
     sentences = {}
     if comebacks := metrics.get("comebacks"):
-        sentences["comebacks"] = (
-            f"In {format_frequency(comebacks.estimate, 'game')}, the winner was behind when "
-            "someone first reached half the target."
-        )
+        halfway = "when someone first reached half the target"
+        if rules.rounds:
+            halfway = "once half of the rounds had been played"
+        how_often = format_frequency(comebacks.estimate, "game")
+        sentences["comebacks"] = f"In {how_often}, the winner was behind {halfway}."
     if lead_changes := metrics.get("lead_changes"):
         times = format_value(lead_changes.estimate)
         how_often = "about once" if times == "1" else f"{times} times"
@@ -151,14 +157,17 @@ def agency_finding(metrics: MetricValues) -> Finding | None:
     return metric_finding(join_sentences(text, too_soon), *names)
 
 
-def scoring_finding(metrics: MetricValues) -> Finding | None:
+def scoring_finding(metrics: MetricValues, rules: Rules) -> Finding | None:
     """Say what a round is worth, if points count, and how much of that comes from wilds."""
     if "points_per_round" not in metrics:
         return None
     points = format_value(metrics["points_per_round"].estimate)
     text = f"A round is worth {points} points on average"
+    if not winner_scores_hands(rules):
+        text = f"The losers of a round are left with {points} points between them on average"
     if "wild_points" not in metrics:
         return metric_finding(f"{text}.", "points_per_round")
     from_wilds = format_value(metrics["wild_points"].estimate, percent=True)
-    text += f", {from_wilds} of them from wilds."
+    wilds = "Wild # and Wild DOS" if any(card.wild for card in rules.cards) else "wilds"
+    text += f", {from_wilds} of them from {wilds}."
     return metric_finding(text, "points_per_round", "wild_points")

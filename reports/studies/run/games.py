@@ -14,7 +14,7 @@ from reports.studies.naming import full_name, handicaps_of
 from reports.studies.run.saved import BIGGEST_COMEBACK, LONGEST_GAME, TYPICAL_GAME
 from reports.studies.skill import best_player
 from reports.studies.trouble import breaks_down
-from reports.wording import counted, estimate_cell, format_value, format_with_unit, metric_cell
+from reports.wording import counted, estimate_cell, format_value, format_with_unit
 from simulator.results.saved_study import PlayedTable, Replay
 from simulator.results.tallies import LENGTH_EDGES, VALUE_EDGES, Tally
 
@@ -74,7 +74,11 @@ def metric_grids(table: PlayedTable, metrics: MetricValues, pace: Pace) -> list[
         if name in values
     ]
     other_rows = [
-        [metric_cell(METRICS[name]), value, Cell(METRICS[name].unit_words)]
+        [
+            Cell(METRICS[name].label, note=METRICS[name].definition),
+            value,
+            Cell(METRICS[name].unit_words),
+        ]
         for name, value in values.items()
         if name not in main
     ]
@@ -99,7 +103,7 @@ def glance_labels(table: PlayedTable) -> dict[str, str]:
 
 def glance_note(name: str, table: PlayedTable) -> str:
     """Define a metric, saying who is meant if it is about the strong player."""
-    strong = full_name(table.players[best_player(table)])
+    strong = full_name(table.by_team.players[best_player(table.by_team)])
     return METRICS[name].definition.replace("the strong player", strong)
 
 

@@ -6,9 +6,9 @@ from typing import TypedDict
 from reports.metrics import has_several_rounds
 from reports.page import Block, Grid, Intervals, Series
 from reports.stats.estimates import Numbers, ratio, read_counter
-from reports.stats.statistic import Statistic
+from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import best_first, contenders, shown_ahead
-from reports.studies.captions import INTERVALS_NOTE
+from reports.studies.captions import INTERVALS_NOTE, TEAMS_NOTE
 from reports.studies.cautions import people_caution
 from reports.studies.naming import entrant_cell, full_name, handicaps_of
 from reports.studies.skill import all_alike
@@ -21,7 +21,6 @@ from reports.wording import (
     prose_list,
 )
 from simulator.results.saved_study import PlayedTable
-from simulator.results.tallies import Tally
 
 Habits = dict[str, Statistic]  # One player's, by the habit's name.
 
@@ -29,6 +28,7 @@ WINS_GRID = "wins-by-player"
 PLAY_LABELS = {
     "singles": "Singles",
     "doubles": "Doubles",
+    "triples": "Triples",
     "bonuses": "Colour bonuses",
     "wild_dos": "Wild DOS",
     "wild_numbers": "Wild #",
@@ -37,8 +37,8 @@ PLAY_LABELS = {
     "missed_calls": "Missed calls",
 }
 PLAYS_NOTE = (
-    "A draw is a turn in which the player drew for want of a match; wilds are those played in "
-    "matches."
+    "A draw is a turn in which the player drew, by choice or for want of a match; wilds are those "
+    "played in matches."
 )
 
 
@@ -50,21 +50,23 @@ class HabitRow(TypedDict):
     estimate: Statistic
 
 
-def measure_habits(tally: Tally, player: int) -> Habits:
+def measure_habits(table: PlayedTable, player: int) -> Habits:
     """Measure how often a player makes each kind of play in a turn, and their average points."""
+    tally = table.tally
+    plays = [play for play in PLAY_LABELS if play != "triples" or table.rules.triple_match]
 
     def own(counter: str) -> Numbers:
         if counter == "singles":
-            return own("matches") - own("doubles")
+            return own("matches") - sum(own(p) for p in ("doubles", "triples") if p in plays)
+        if counter == "rounds_lost" and "player.rounds_lost" not in tally.counts:
+            # dossim 0.1 did not count these, but then everyone lost whatever another won.
+            return read_counter(tally, "player.round_wins").sum(axis=1) - own("round_wins")
         return read_counter(tally, f"player.{counter}")[:, player]
 
-    rounds_lost = read_counter(tally, "player.round_wins").sum(axis=1) - own("round_wins")
-    per_turn = {
-        f"{play}_per_turn": ratio(own(play), own("turns"), tally.deals) for play in PLAY_LABELS
-    }
+    per_turn = {f"{play}_per_turn": ratio(own(play), own("turns"), tally.deals) for play in plays}
     return per_turn | {
         "round_points": ratio(own("points"), own("round_wins"), tally.deals),
-        "points_left": ratio(own("points_left"), rounds_lost, tally.deals),
+        "points_left": ratio(own("points_left"), own("rounds_lost"), tally.deals),
         "final_score": ratio(own("final_score"), tally["game.games"], tally.deals),
     }
 
@@ -112,7 +114,7 @@ def win_rate_blocks(table: PlayedTable, players: Sequence[PlayerRow], title: str
         labels=table.names,
         series=[Series("games won", [player["win_rate"].estimate for player in players])],
         axis="share of games won",
-        reference=(1 / len(players), "fair share"),
+        reference=(table.fair_share, "fair share"),
     )
     rows = [
         [
@@ -126,7 +128,8 @@ def win_rate_blocks(table: PlayedTable, players: Sequence[PlayerRow], title: str
     columns = ["Player", "Wins", "Games won", "Rounds won"]
     if not has_several_rounds(table):
         columns, rows = columns[:-1], [row[:-1] for row in rows]
-    caption = join_sentences(INTERVALS_NOTE, people_caution([table]))
+    teams = TEAMS_NOTE if table.rules.team_size > 1 else ""
+    caption = join_sentences(teams, INTERVALS_NOTE, people_caution([table]))
     return [chart, Grid("Win rates", columns, rows, caption, in_terminal=True, slug=WINS_GRID)]
 
 
@@ -135,7 +138,7 @@ def plays_per_100_turns(habits: Sequence[Habits]) -> dict[str, list[Statistic]]:
     return {
         label: [own[f"{play}_per_turn"].scaled(100) for own in habits]
         for play, label in PLAY_LABELS.items()
-        if any(own[f"{play}_per_turn"].value > 0 for own in habits)
+        if any(own.get(f"{play}_per_turn", UNKNOWN).value > 0 for own in habits)
     }
 
 

@@ -51,9 +51,9 @@ class RunResults:
         return cls(
             table=table,
             pace=pace,
-            metrics=measure_all(table.tally, best_player_win_rate(table, chosen_at=table), pace),
+            metrics=measure_all(table, best_player_win_rate(table, chosen_at=table), pace),
             players=player_rows(table),
-            habits=[measure_habits(table.tally, player) for player in range(len(table.players))],
+            habits=[measure_habits(table, player) for player in range(len(table.players))],
             seats=seat_rows(table.tally),
         )
 
@@ -137,12 +137,12 @@ def build_page(study: SavedStudy, results: RunResults) -> Page:
     """Lay out the findings and the sections, starting with who wins."""
     table, names = results.table, results.table.names
     title = f"DOS: a table of {len(names)}"
-    if len(names) == 2:
-        title = f"DOS: {' v '.join(map(full_name, table.players))}"
+    if table.teams == 2:
+        title = f"DOS: {' v '.join(map(full_name, table.by_team.players))}"
     if not table.tally.deals:
         return Page(title, subtitle(study), [Finding(NOTHING_PLAYED)], sections=[], players=names)
     metrics = applicable(results.metrics, table)
-    winner = winner_finding(table, [player["win_rate"] for player in results.players])
+    winner = winner_finding(table)
     findings = [
         winner.finding,
         *condition_findings(table.players, winner.text),
@@ -153,7 +153,7 @@ def build_page(study: SavedStudy, results: RunResults) -> Page:
         Section("Who wins", win_rate_blocks(table, results.players, winner.headline)),
         Section("How the games go", metric_grids(table, metrics, results.pace)),
         Section("How long they last", length_charts(table.tally, metrics)),
-        Section("Does the seat matter?", seat_blocks(results.seats, metrics)),
+        Section("Does the seat matter?", seat_blocks(table, results.seats, metrics)),
         Section("Scoring", scoring),
         Section("How they play", play_blocks(table, results.habits)),
         Section("Games to step through", replay_blocks(study.replays, table.tally, metrics)),

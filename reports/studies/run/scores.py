@@ -21,6 +21,7 @@ from reports.wording import (
 )
 from simulator.results.saved_study import PlayedTable
 from simulator.results.tallies import VALUE_EDGES
+from simulator.rules.options import Rules
 
 QUARTILES_NOTE = (
     "A quarter of the values are at or below the lower quartile, half at or below the median, and "
@@ -38,6 +39,7 @@ class ScoreHabit(NamedTuple):
     population: str
     leader_phrase: str  # Follows the name of the player with the highest average.
     label: str
+    sign: int = 1  # Or −1, if the phrase follows the player with the lowest average.
 
 
 SCORE_HABITS = (
@@ -66,6 +68,33 @@ SCORE_HABITS = (
         label="Final score",
     ),
 )
+
+
+ROUND_POINTS, POINTS_LEFT, FINAL_SCORE = SCORE_HABITS
+OPPONENTS_HANDS = ROUND_POINTS._replace(
+    axis="points left to opponents in a round won",
+    leader_phrase="leaves opponents with the most points in a round won",
+    label="Left to opponents in a round won",
+)
+LOWEST_SCORE = FINAL_SCORE._replace(
+    axis="final score (the lowest wins)",
+    leader_phrase="has the lowest final score",
+    label="Final score (the lowest wins)",
+    sign=-1,
+)
+
+
+def winner_scores_hands(rules: Rules) -> bool:
+    """Say whether the other hands go to the winner of a round, and are all that anyone scores."""
+    return rules.scoring == "winner-takes" and all(each.do != "score" for each in rules.effects)
+
+
+def scores_that_count(rules: Rules) -> list[ScoreHabit]:
+    """List the kinds of score that mean something under some rules, in words that fit them."""
+    if rules.scoring == "rounds-won":
+        return [FINAL_SCORE]
+    won = ROUND_POINTS if winner_scores_hands(rules) else OPPONENTS_HANDS
+    return [won, POINTS_LEFT, LOWEST_SCORE if rules.scoring == "own-hand" else FINAL_SCORE]
 
 
 class QuartileRow(TypedDict):
@@ -105,7 +134,8 @@ def quartile_row(table: PlayedTable, score: ScoreHabit, player: int) -> Quartile
 
 def scoring_blocks(table: PlayedTable, habits: Sequence[Habits]) -> list[Block]:
     """Show the distribution of each kind of score by player, and then averages and quartiles."""
-    charts = [chart for score in SCORE_HABITS for chart in score_chart(table, habits, score)]
+    scores = scores_that_count(table.rules)
+    charts = [chart for score in scores for chart in score_chart(table, habits, score)]
     rows = [
         [
             Cell(score.label),
@@ -113,11 +143,11 @@ def scoring_blocks(table: PlayedTable, habits: Sequence[Habits]) -> list[Block]:
             estimate_cell(own[score.name].estimate),
             *quartile_cells(quartile_row(table, score, player)),
         ]
-        for score in SCORE_HABITS
+        for score in scores
         for player, own in enumerate(habits)
     ]
     columns = ["", "Player", "Average", "Lower quartile", "Median", "Upper quartile"]
-    caption = join_sentences(QUARTILES_NOTE, head_start_note(table), INTERVALS_NOTE)
+    caption = join_sentences(QUARTILES_NOTE, final_score_note(table), INTERVALS_NOTE)
     return [*charts, Grid("Points by player", columns, rows, caption, slug="points-by-player")]
 
 
@@ -126,9 +156,13 @@ def quartile_cells(row: QuartileRow) -> list[Cell]:
     return [Cell(UNKNOWN_TEXT) if each is None else count_cell(each) for each in quartiles]
 
 
-def head_start_note(table: PlayedTable) -> str:
+def final_score_note(table: PlayedTable) -> str:
     has_head_start = any("head_start" in handicaps_of(player) for player in table.players)
-    return HEAD_START_NOTE if has_head_start else ""
+    return join_sentences(
+        HEAD_START_NOTE if has_head_start else "",
+        "Partners share one score." if table.rules.team_size > 1 else "",
+        "A player who leaves keeps the score that put them out." if table.rules.elimination else "",
+    )
 
 
 def score_chart(
@@ -136,8 +170,9 @@ def score_chart(
 ) -> list[Distribution]:
     """Draw the players' histograms of one kind of score, titled by who averages most."""
     means = [own[score.name] for own in habits]
-    leader = clear_leader(table, means)
-    title = f"{capitalise(score.axis)}: no one player is shown to have the highest average"
+    leader = clear_leader(table, [mean.scaled(score.sign) for mean in means])
+    extreme = "highest" if score.sign > 0 else "lowest"
+    title = f"{capitalise(score.axis)}: no one player is shown to have the {extreme} average"
     if leader is not None:
         average = format_value(means[leader].estimate)
         title = f"{full_name(table.players[leader])} {score.leader_phrase}: {average} on average"
@@ -148,5 +183,5 @@ def score_chart(
         title=title,
         axis=score.axis,
         population=score.population,
-        caption=head_start_note(table) if score.name == "final_score" else "",
+        caption=final_score_note(table) if score.name == "final_score" else "",
     )

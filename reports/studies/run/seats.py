@@ -27,6 +27,7 @@ from reports.wording import (
     join_sentences,
     prose_list,
 )
+from simulator.results.saved_study import PlayedTable
 from simulator.results.tallies import Tally
 
 SEATS_GRID = "wins-by-seat"
@@ -66,7 +67,7 @@ def seat_name(row: SeatRow) -> str:
 
 
 def seat_verdicts(seats: Sequence[SeatRow], metrics: MetricValues) -> list[Verdict]:
-    """Judge each seat's share of the games against a fair share."""
+    """Judge each seat's share of the games against a fair share, given one seat of each team."""
     # A stalled game is lost by every seat alike, so a fair share is of the finished games.
     fair = metrics["unfinished"].scaled(-1 / len(seats), 1 / len(seats))
     return verdicts([difference_claim(row["win_rate"] - fair, SEAT_BAND) for row in seats])
@@ -85,8 +86,11 @@ def seats_headline(seats: Sequence[SeatRow], metrics: MetricValues) -> str:
     return "It is not settled whether the seat matters"
 
 
-def seat_finding(seats: Sequence[SeatRow], metrics: MetricValues) -> Finding:
+def seat_finding(
+    table: PlayedTable, all_seats: Sequence[SeatRow], metrics: MetricValues
+) -> Finding:
     """Say whether the seat matters, with figures for the first and for the most uneven others."""
+    seats = all_seats[: table.teams]  # Any further seats are their partners', and win with them.
     first = f"Seat 1 starts the game, and wins {seat_share(seats[0])} of games"
     if not metrics["unfinished"].value:
         first += f" where a fair share is {format_exact_share(1 / len(seats))}"
@@ -109,24 +113,25 @@ def uneven_seats(seats: Sequence[SeatRow], metrics: MetricValues) -> list[SeatRo
     return [row for (row, verdict), wanted in extremes if verdict == wanted]
 
 
-def starter_finding(metrics: MetricValues) -> Finding | None:
+def starter_finding(table: PlayedTable, metrics: MetricValues) -> Finding | None:
     """Say what starting a round does to a player's chance of winning it, if games have several."""
     if not (advantage := metrics.get("starting_advantage")):
         return None
     (sign,) = shown_signs([advantage])
-    text = "Starting a round is not shown to change a player's chance of winning it."
+    side = "team" if table.rules.team_size > 1 else "player"
+    text = f"Starting a round is not shown to change a {side}'s chance of winning it."
     if sign:
         points = format_value(advantage.scaled(100 * sign).estimate)
         text = (
-            f"Starting a round {'raises' if sign > 0 else 'lowers'} a player's chance of winning "
+            f"Starting a round {'raises' if sign > 0 else 'lowers'} a {side}'s chance of winning "
             f"it by about {points} percentage {'point' if points == '1' else 'points'}."
         )
     return metric_finding(text, "starting_advantage")
 
 
-def seat_blocks(seats: Sequence[SeatRow], metrics: MetricValues) -> list[Block]:
+def seat_blocks(table: PlayedTable, seats: Sequence[SeatRow], metrics: MetricValues) -> list[Block]:
     """Show each seat's share of the games, and of the rounds if games have several."""
-    labels, title = [*map(seat_name, seats)], seats_headline(seats, metrics)
+    labels, title = [*map(seat_name, seats)], seats_headline(seats[: table.teams], metrics)
     series = [Series("games", [row["win_rate"].estimate for row in seats])]
     if "rounds_per_game" in metrics:
         series.append(Series("rounds", [row["round_win_rate"].estimate for row in seats]))
@@ -140,7 +145,7 @@ def seat_blocks(seats: Sequence[SeatRow], metrics: MetricValues) -> list[Block]:
         labels=labels,
         series=series,
         axis="share won",
-        reference=(1 / len(seats), "fair share"),
+        reference=(table.fair_share, "fair share"),
     )
     rows = [
         [Cell(label), *(estimate_cell(each.points[seat], percent=True) for each in series)]

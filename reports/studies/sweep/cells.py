@@ -77,7 +77,7 @@ def read_cells(study: SavedStudy, pace: Pace) -> list[SweepCell]:
         else:
             wins = best_player_win_rate(table, chosen_at=table)
             strong = StrongPlayer(table, best_player(table), wins)
-        metrics = measure_all(table.tally, strong.win_rate, pace)
+        metrics = measure_all(table, strong.win_rate, pace)
         cells.append(SweepCell(tags.settings, table, metrics, strong))
     return cells
 

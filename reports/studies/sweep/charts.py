@@ -63,7 +63,7 @@ def surface_of(cells: Sequence[SweepCell], axes: Sequence[Axis], response: Respo
         setting_values(cell, longest_first): statistic.estimate
         for cell, statistic in zip(cells, response.values, strict=True)
     }
-    fair_share = 1 / len(cells[0].table.players) if response.metric.name == WIN_RATE else None
+    fair_share = cells[0].table.fair_share if response.metric.name == WIN_RATE else None
     title = headline(cells, axes, response)
     caption = caption_of(cells, axes, response.metric)
     return Surface(response.metric, title, caption, longest_first, estimates, fair_share)

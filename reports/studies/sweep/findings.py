@@ -91,7 +91,7 @@ def skill_extremes(cells: Sequence[SweepCell], axes: Sequence[Axis], response: R
     for lead, cell in (("Skill counts for most", most), ("It counts for least", least)):
         who = strong_player_phrase(cell, axes)
         wins = figure_text(cell.strong.win_rate, METRICS["skill"])
-        fair = format_exact_share(1 / len(cell.table.players))
+        fair = format_exact_share(cell.table.fair_share)
         subject = "the same player" if who == named else who
         sentences.append(
             f"{lead} at {cell.in_prose}, where {subject} wins {wins} of games (a fair share "

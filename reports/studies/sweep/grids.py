@@ -16,7 +16,13 @@ from reports.studies.sweep.cells import (
     as_number,
     left_out_notes,
 )
-from reports.studies.sweep.players import lineup, player_name, strong_players_note
+from reports.studies.sweep.players import (
+    opposition,
+    player_name,
+    side_name,
+    strong_players_note,
+    tables_phrase,
+)
 from reports.studies.sweep.responses import Response, followed_player
 from reports.studies.sweep.saved import Axis, CellSkillTable, Target
 from reports.studies.sweep.slugs import OVERVIEW, STRONG_PLAYER, WINS, grid_of
@@ -26,12 +32,12 @@ from reports.wording import (
     format_exact_share,
     join_sentences,
     metric_heading,
-    prose_list,
 )
 from simulator.config.values import written
 from simulator.results.saved_study import SavedStudy
 
 MAX_TERMINAL_ROWS = 60
+PICKED_NOTE = "They are widened to allow for the strong player having been picked for winning most."
 OVERVIEW_METRICS = 3  # As many as fit a terminal. Every target gets a column regardless.
 
 
@@ -52,14 +58,14 @@ def overview_grid(
     for index, cell in enumerate(cells):
         values = [overview_cell(cell, each.metric, each.values[index]) for each in shown]
         rows.append(overview_row(cell, values, targets))
-    sizes = prose_list(sorted({len(cell.table.players) for cell in cells}), "or")
     return Grid(
-        f"Played by {lineup(cells[0].table, axes)}, at tables of {sizes}",
+        tables_phrase(cells, axes),
         columns,
         rows,
         overview_caption(study, cells, axes, metrics, targets),
         in_terminal=len(rows) <= MAX_TERMINAL_ROWS,
         slug=OVERVIEW,
+        ends_in_verdict=bool(targets),
     )
 
 
@@ -134,12 +140,16 @@ def strong_player_grid(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> Grid
     rows = []
     for cell in cells:
         table, index, wins = cell.strong
-        fair = 1 / len(table.players)
-        who = Cell(player_name(table, index, axes), note=f"playing {lineup(table, axes, index)}")
+        fair = table.fair_share
+        who = Cell(side_name(table, index, axes), note=f"against {opposition(table, index, axes)}")
         figures = estimate_cell(wins.estimate, True), Cell(format_exact_share(fair), fair)
         rows.append([*setting_cells(cell), *figures, who])
     columns = [*cells[0].settings, "Wins", "Fair share", "Strong player"]
-    caption = join_sentences("Reward for skill is made from these win rates.", INTERVALS_NOTE)
+    caption = join_sentences(
+        "Reward for skill is made from these win rates.",
+        INTERVALS_NOTE,
+        PICKED_NOTE if any(cell.strong.win_rate.best_of > 1 for cell in cells) else "",
+    )
     return Grid("How often the strong player wins", columns, rows, caption, slug=STRONG_PLAYER)
 
 

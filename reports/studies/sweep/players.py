@@ -25,24 +25,48 @@ def player_name(table: PlayedTable, index: int, axes: Sequence[Axis]) -> str:
     return full_name(table.players[index], without=swept)
 
 
-def lineup(table: PlayedTable, axes: Sequence[Axis], leaving_out: int | None = None) -> str:
-    """List the kinds of player at a table, each once however many seats it has."""
+def side_name(table: PlayedTable, index: int, axes: Sequence[Axis]) -> str:
+    """Name a player, or with partners the team."""
+    if table.rules.team_size == 1:
+        return player_name(table, index, axes)
+    return f"a team of {lineup(table, axes, side_of(table, index))}"
+
+
+def side_of(table: PlayedTable, index: int) -> range:
+    """List a player and any partners."""
+    first = index - index % table.rules.team_size
+    return range(first, first + table.rules.team_size)
+
+
+def lineup(table: PlayedTable, axes: Sequence[Axis], only: Sequence[int] = ()) -> str:
+    """List the kinds of player at a table, or among `only` some, however many seats each has."""
     players = [replace(each, name=COPY_NUMBER.sub("", each.name)) for each in table.players]
     unnumbered = replace(table, players=players)
-    seated = (index for index in range(len(players)) if index != leaving_out)
+    seated = only or range(len(players))
     return prose_list(dict.fromkeys(player_name(unnumbered, index, axes) for index in seated))
 
 
+def opposition(table: PlayedTable, index: int, axes: Sequence[Axis]) -> str:
+    others = [each for each in range(len(table.players)) if each not in side_of(table, index)]
+    return lineup(table, axes, others)
+
+
+def tables_phrase(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> str:
+    """Say who played, and how many at a time: "Played by casual, at tables of 4"."""
+    sizes = prose_list(sorted({len(cell.table.players) for cell in cells}), "or")
+    return f"Played by {lineup(cells[0].table, axes)}, at tables of {sizes}"
+
+
 def strong_player_phrase(cell: SweepCell, axes: Sequence[Axis]) -> str:
-    """Say whose wins measure skill in a cell, and against whom: "tuned, playing casual,"."""
+    """Say whose wins measure skill in a cell, and against whom: "tuned, against casual,"."""
     table, index = cell.strong.table, cell.strong.index_at_table
-    return f"{player_name(table, index, axes)}, playing {lineup(table, axes, index)},"
+    return f"{side_name(table, index, axes)}, against {opposition(table, index, axes)},"
 
 
 def strong_players_note(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> str:
     """Say in a sentence who the strong player is, in all the cells that have one."""
     measured = [cell.strong for cell in cells if cell.strong.win_rate.known]
-    names = dict.fromkeys(player_name(each.table, each.index_at_table, axes) for each in measured)
+    names = dict.fromkeys(side_name(each.table, each.index_at_table, axes) for each in measured)
     varies = ", depending on the setting" if len(names) > 1 else ""
     return f"The strong player is {prose_list(names, 'or')}{varies}."
 

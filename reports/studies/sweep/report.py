@@ -15,7 +15,7 @@ from reports.studies.sweep.cells import SweepCell, read_cells
 from reports.studies.sweep.charts import response_charts
 from reports.studies.sweep.findings import response_findings
 from reports.studies.sweep.grids import metric_grids, overview_grid, skill_table_notes, win_grids
-from reports.studies.sweep.players import lineup
+from reports.studies.sweep.players import tables_phrase
 from reports.studies.sweep.responses import featured_responses, measure_responses
 from reports.studies.sweep.saved import Axis, SettingValue, SweepArguments, Target, notes_of
 from reports.studies.sweep.targets import (
@@ -74,7 +74,7 @@ def analyse(study: SavedStudy) -> Analysis:
     method = [METHOD, TARGETS_NOTE] if targets else [METHOD]
     return finish_analysis(
         study,
-        build_page(study, cells, axes, targets),
+        build_page(study, cells, axes, targets, pace),
         summary,
         build_frames(summary),
         method=[*method, pace_note(pace), *skill_table_notes(study)],
@@ -138,7 +138,11 @@ def cell_columns(cell: CellRow) -> Row:
 
 
 def build_page(
-    study: SavedStudy, cells: Sequence[SweepCell], axes: Sequence[Axis], targets: Sequence[Target]
+    study: SavedStudy,
+    cells: Sequence[SweepCell],
+    axes: Sequence[Axis],
+    targets: Sequence[Target],
+    pace: Pace,
 ) -> Page:
     """Lay out the findings, the overview, the charts and then every metric."""
     swept = prose_list(axis["key"] for axis in axes) or "its settings"
@@ -148,13 +152,15 @@ def build_page(
     responses = measure_responses(cells, axes)
     featured = featured_responses(cells, responses, targets)
     findings = [*target_findings(cells, targets), *response_findings(cells, axes, responses)]
+    if any("minutes" in finding.metrics for finding in findings):
+        findings.append(Finding(pace_note(pace)))
     sections = [
         Section("The settings", [overview_grid(study, cells, axes, featured, targets)]),
         Section("How the game responds", response_charts(cells, axes, featured, targets)),
         Section("Who wins", win_grids(cells, axes)),
         Section("Every metric", metric_grids(cells)),
     ]
-    played_by = f"Played by {lineup(cells[0].table, axes)}"
+    played_by = tables_phrase(cells, axes)
     return Page(
         title, subtitle(study, played_by), [*findings], sections, players=cells[0].table.names
     )

@@ -95,10 +95,10 @@ def range_claim(values: Sequence[Statistic], band: Band) -> Claim:
 def followed_player(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> int | None:
     """Choose whose win rate to follow: the player with a swept setting, or else the first.
 
-    Nobody is followed if the table size varies, or if the players are all alike in every cell.
+    Nobody is followed if the tables or teams vary in size, or if the sides are always alike.
     """
-    sizes = {len(cell.table.players) for cell in cells}
-    if len(sizes) != 1 or all(all_alike(cell.table) for cell in cells):
+    sizes = {(len(cell.table.players), cell.table.teams) for cell in cells}
+    if len(sizes) != 1 or all(all_alike(cell.table.by_team) for cell in cells):
         return None
     return next((player for player, _ in swept_settings(axes)), 0)
 

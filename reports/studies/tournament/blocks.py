@@ -60,7 +60,7 @@ def ranking_grid(standings: Standings) -> Grid:
 
 def matchups_note(standings: Standings) -> str:
     """Explain what a matchup's win rate is a share of, which depends on the table size."""
-    if standings.table_size > 2:
+    if not standings.is_head_to_head:
         return "Of the games that either won at a table they shared, the row's share."
     return "The share of games that the row's strategy wins against the column's."
 

@@ -7,6 +7,7 @@ from reports.studies.tournament.standings import Standings
 from reports.wording import format_win_rate, prose_list
 
 RANKING_GRID, MATCHUPS_GRID, MIX_GRID = "ranking", "head-to-head", "equilibrium-mix"
+PARTNERED = "Each strategy played in a team with copies of itself."
 
 
 def findings(standings: Standings) -> list[Finding]:
@@ -34,6 +35,7 @@ def findings(standings: Standings) -> list[Finding]:
         *identical,
         *(cycle_findings(standings) or upset_findings(standings)),
         *duplicates,
+        *([Finding(PARTNERED)] if standings.team_size > 1 else []),
     ]
 
 
@@ -75,7 +77,7 @@ def head_to_head_phrase(standings: Standings, player: int, opponent: int) -> str
     """Write one entrant's win rate against another: "61% of games against greedy"."""
     share = format_win_rate(standings.matchups[player, opponent].win_rate.estimate)
     (name,) = standings.full_names([opponent])
-    if standings.table_size == 2:
+    if standings.is_head_to_head:
         return f"{share} of games against {name}"
     return f"{share} of the games won by it or by {name}"
 

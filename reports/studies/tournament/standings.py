@@ -53,6 +53,7 @@ class Standings:
     names: list[str]
     players: dict[int, Entrant]  # Those who have been seated so far.
     table_size: int
+    team_size: int
     ratings: list[Statistic]
     order: list[int]  # The entrants who have a rating, best first.
     rated_above: OrderedPairs
@@ -65,7 +66,7 @@ class Standings:
     def from_study(cls, study: SavedStudy) -> Self:
         names = notes_of(study).get("entrants", [])
         tables = [
-            EntrantTable(tags.entrants, table.tally)
+            EntrantTable(tags.entrants, table.by_team.tally)
             for tags, table in study.tables_of(MatchupTable)
         ]
         rated, by_pair = ratings(tables, len(names)), matchups(tables)
@@ -74,6 +75,7 @@ class Standings:
             names=names,
             players=players,
             table_size=TournamentArguments.from_json(study.arguments).table_size,
+            team_size=study.rules.team_size,
             ratings=rated,
             order=best_first(rated),
             rated_above=shown_ahead(rated),
@@ -82,6 +84,11 @@ class Standings:
             identical=identical_groups(tables),
             duplicates=duplicate_groups(players),
         )
+
+    @property
+    def is_head_to_head(self) -> bool:
+        """Whether each table has just two players, or two teams."""
+        return self.table_size == 2 * self.team_size
 
     def names_of(self, entrants: list[int]) -> list[str]:
         return [self.names[entrant] for entrant in entrants]
@@ -122,9 +129,9 @@ class Standings:
 
     @cached_property
     def equilibrium_mix(self) -> list[MixRow]:
-        """The mix that no entrant beats. It is empty until every pair has met at a table of two."""
+        """The mix that no entrant beats. It is empty until every pair has met head to head."""
         count = len(self.names)
-        if self.table_size != 2 or not self.order or len(self.matchups) < count * (count - 1):
+        if not self.is_head_to_head or not self.order or len(self.matchups) < count * (count - 1):
             return []
         win_rates = np.zeros((count, count))
         for pair, matchup in self.matchups.items():
@@ -138,7 +145,7 @@ def seated_players(study: SavedStudy, names: list[str]) -> dict[int, Entrant]:
     return {
         entrant: replace(player, name=names[entrant])
         for tags, table in study.tables_of(MatchupTable)
-        for entrant, player in zip(tags.entrants, table.players, strict=True)
+        for entrant, player in zip(tags.entrants, table.by_team.players, strict=True)
     }
 
 

@@ -17,9 +17,13 @@ Columns = dict[str, list[Statistic]]  # By heading, with a statistic for each op
 
 TIPS_NOTE = (
     "A tip is worth the games in 100 that the tuned strategy loses by dropping that one habit, "
-    "against players who keep it."
+    "against players who keep it. A tip to keep a card is about matching, not laying."
 )
-WEIGHTS_NOTE = "These are the numbers that the search adjusted. They work together, not singly."
+WEIGHTS_NOTE = (
+    "These are the numbers that the search adjusted. They work together, not singly. A move gains "
+    "each weight times what its word measures: played_7 counts the 7s played, and laid_7 and "
+    "matched_7 those laid and matched. `dossim strategies --words` explains every word."
+)
 
 
 def strength_blocks(strength: Strength | None) -> list[Block]:

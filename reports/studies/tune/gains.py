@@ -100,14 +100,14 @@ class Strength:
         if not rows:
             return None
         tables = {tags.opponent: table for tags, table in study.tables_of(BeforeTable)}
-        players, tuned = tables[rows[0]["opponent"]].players, notes_of(study).get("tuned")
+        first, tuned = tables[rows[0]["opponent"]], notes_of(study).get("tuned")
         return cls(
             rows=rows,
-            player=players[0],
-            opponents={name: replace(each.players[1], name=name) for name, each in tables.items()},
+            player=first.players[0],
+            opponents={name: replace(each.players[-1], name=name) for name, each in tables.items()},
             adjusted=list(tuned["weights"]) if tuned else [],
             began_elsewhere=all(table_with_games(study, StartTable(name)) for name in tables),
-            fair_share=1 / len(players),
+            fair_share=first.fair_share,
         )
 
     @property
@@ -139,9 +139,9 @@ def tip_worth(table: PlayedTable) -> Statistic:
 
     The fair share is of the finished games, so that a stalled game is no credit to the tip.
     """
-    tally = table.tally
+    tally = table.by_team.tally
     finished = rate(tally["player.wins"].sum(axis=1), tally["game.games"], tally.deals)
-    return finished.scaled(1 / len(table.players)) - win_rate(tally, 0)
+    return finished.scaled(table.fair_share) - win_rate(tally, 0)
 
 
 def weight_rows(tuned: TunedStrategy) -> list[WeightRow]:

@@ -88,8 +88,9 @@ def build_page(study: SavedStudy, arguments: TuneArguments, summary: TuneSummary
     notes, strength = notes_of(study), Strength.from_study(study, summary["strength"])
     tips, tips_tried = summary["tips"], bool(tables_with_games(study, TipTable))
     strategy = strategy_blocks(notes.get("tuned"), study.output.get("saved"))
+    in_teams = ", partnered by copies of itself" if study.rules.team_size > 1 else ""
     return Page(
-        title=f"DOS: tuning {arguments.player} for tables of {arguments.table_size}",
+        title=f"DOS: tuning {arguments.player} for tables of {arguments.table_size}{in_teams}",
         subtitle=subtitle(study, games=games_phrase(study)),
         findings=[*findings(strength, tips, tips_tried)],
         sections=[

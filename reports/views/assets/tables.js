@@ -45,7 +45,7 @@ function pinRowNames(table) {
     naming.forEach((heading, column) => {
       const right = left + heading.getBoundingClientRect().width;
       const pinned = box.scrollWidth > box.clientWidth && right < 0.65 * box.clientWidth;
-      for (const row of table.rows) {
+      for (const row of [...table.tHead.rows, ...table.tBodies[0].rows]) {
         row.cells[column].classList.toggle("pinned", pinned);
         row.cells[column].style.left = `${left}px`;
       }

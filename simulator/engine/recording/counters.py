@@ -48,8 +48,8 @@ class PlayerCounts(Record):
     lays: int
     missed_calls: int
     points: int  # that opponents held in the rounds won
-    rounds_played: int  # fewer than the table's, for a player who was eliminated
-    points_left: int  # in the hand when someone else went out
+    rounds_lost: int  # in which an opponent went out while the player was still in the game
+    points_left: int  # in the hand, in those rounds
     final_score: int
 
 
@@ -100,7 +100,7 @@ class Histograms(Record):
     round_turns: TableHistogram
     game_rounds: TableHistogram
     round_points: PlayerHistograms  # of the rounds that the player won
-    points_left: PlayerHistograms  # of the rounds that someone else won
+    points_left: PlayerHistograms  # of the rounds that the player lost
     final_scores: PlayerHistograms
 
 

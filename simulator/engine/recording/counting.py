@@ -144,10 +144,8 @@ def wild_points(hand: Cards, rules: RuleValues) -> int:
 
 @kernel
 def count_round(game: GameState, starter: Seat) -> None:
-    """Count a round's players, starter and length, whether it was won or stalled."""
+    """Count a round's starter and length, whether it was won or stalled."""
     public = game.public
-    for seat in range(public.players):
-        player_at(game, seat).counts.rounds_played += is_playing(seat, public)
     player_at(game, starter).counts.starts += 1
     game.statistics.turns += public.turns
     game.counters.histograms.round_turns[value_bin(public.turns)] += 1
@@ -159,12 +157,12 @@ def count_hands_left(game: GameState, winner: Seat) -> None:
     public, bucket, histogram = game.public, bucket_of(game), game.counters.histograms.points_left
     is_short = False
     for seat in range(public.players):
-        player, playing = player_at(game, seat), is_playing(seat, public)
-        wilds = wild_points(player.hand, game.rules)
-        bucket.wild_points += select(is_opponent(seat, winner, public), wilds, 0)
-        player.counts.points_left += player.hand.points
-        histogram[player.index, value_bin(player.hand.points)] += playing & (seat != winner)
-        is_short |= playing & (player.counts.turns - player.turns_at_deal < 2)
+        player, lost = player_at(game, seat), is_opponent(seat, winner, public)
+        bucket.wild_points += select(lost, wild_points(player.hand, game.rules), 0)
+        player.counts.rounds_lost += lost
+        player.counts.points_left += select(lost, player.hand.points, 0)
+        histogram[player.index, value_bin(player.hand.points)] += lost
+        is_short |= is_playing(seat, public) & (player.counts.turns - player.turns_at_deal < 2)
     bucket.short_rounds += is_short
 
 

@@ -1,10 +1,11 @@
 """Every value of every rule option has words of its own."""
 
 import pytest
-from reports.rule_words import HABITS, options_phrase, rule_phrase
 
+from reports.words.changes import changes_phrase
+from reports.words.options import HABITS, rule_phrase
 from simulator.config.values import Choice, Flag, IntRange
-from simulator.rules.options import OPTIONS
+from simulator.rules.options import OPTIONS, Rules
 
 
 def values_of(option):
@@ -27,7 +28,7 @@ def test_each_value_has_its_own_words(key):
 
 def test_several_options_make_one_phrase():
     options = {"hand_size": 1, "max_matches": 0, "colour_bonus": "off"}
-    assert options_phrase(options) == (
+    assert changes_phrase(Rules(max_matches=1), Rules(**options)) == (
         "hands of 1 card, no limit on matches in a turn and no colour bonus"
     )
 
