@@ -1,0 +1,127 @@
+"""What reports say under effects, teams and the other kinds of scoring."""
+
+import pytest
+
+import dossim
+from reports.page import Chart, Grid
+
+SKIP = {"name": "Skip <b>", "when": "played", "cards": [5], "do": "skip"}
+QUICK = {"games": 400, "seed": 2, "workers": 1}
+
+
+def play(players, **rules):
+    return dossim.run(players, rules=dossim.Rules(target_score=60, **rules), **QUICK)
+
+
+def text_of(result):
+    return " ".join([*result.to_dict()["warnings"], *result.findings])
+
+
+def titles_of(result):
+    blocks = result._analysis.page.blocks
+    return " | ".join(each.title for each in blocks if isinstance(each, Chart | Grid))
+
+
+def test_an_effect_is_counted_described_and_told():
+    result = play(["greedy", "random"], effects=[SKIP])
+    (row,) = result.effects.to_dict("records")
+    assert row["meaning"] == "When a player plays a 5, the next player misses a turn."
+    assert row["per_game"] == row["fired"] / 400 > 0.5
+    assert f"In an average game, “Skip <b>” happens {row['per_game']:.1f}" in text_of(result)
+    assert "greedy and random take no account of effects" in text_of(result)
+
+
+def test_players_who_heed_effects_are_not_said_to_ignore_them(tmp_path):
+    (tmp_path / "sly.toml").write_text("[weights]\nshed = 10\nturns_gained = 5\n")
+    text = text_of(play([tmp_path / "sly.toml", "greedy"], effects=[SKIP]))
+    assert "greedy takes no account" in text
+
+
+def test_an_effect_that_only_counts_needs_no_heeding():
+    assert "no account" not in text_of(play(["greedy"] * 2, effects=[SKIP | {"do": "count"}]))
+
+
+def test_an_effect_that_never_happens_is_flagged_once():
+    rare = {"name": "Rare", "when": "played", "cards": ["R10"], "match": "double", "do": "count"}
+    absent = {"name": "Two", "when": "played", "cards": [2], "do": "count"}
+    warnings = play(["greedy"] * 2, effects=[rare, absent]).to_dict()["warnings"]
+    assert warnings == [
+        "The effect “Two” can never happen: the deck has none of its cards.",
+        "The effect “Rare” never happened in 400 games, so these results say nothing of it. "
+        "Check its when, cards and match.",
+    ]
+
+
+def test_a_sweep_keeps_the_forms_of_an_effect_apart():
+    rules = dossim.Rules(target_score=30, effects=[SKIP | {"do": "draw"}])
+    result = dossim.sweep(["effects.1.amount=1..2"], rules=rules, table_size=2, **QUICK)
+    assert [each[-14:] for each in result.effects["meaning"]] == [
+        " draws 1 card.",
+        "draws 2 cards.",
+    ]
+
+
+def test_a_warning_that_holds_under_one_variant_names_it():
+    variants = ["rounds=3", "hand_size=5"]
+    result = dossim.compare(
+        variants, play=["greedy"], table_sizes=2, set="target_score=30", **QUICK
+    )
+    assert "which ends the game. That is under rounds=3." in text_of(result)
+
+
+def test_teams_win_together_against_a_fair_share_of_the_teams():
+    result = play(["greedy", "casual", *["random"] * 4], team_size=2)
+    wins = result.win_rates["wins"].tolist()
+    assert wins[::2] == wins[1::2] and sum(wins[::2]) == result.to_dict()["games"]
+    assert result.findings[0].startswith("team greedy + casual wins most often")
+    assert "a fair share is 33.3%" in result.findings[0]
+    skill = result.metrics.set_index("metric")["value"]["skill"]
+    assert skill == pytest.approx((wins[0] / sum(wins[::2]) - 1 / 3) / (2 / 3))
+
+
+def test_teams_of_the_same_players_are_alike():
+    result = play(["greedy", "random", "random", "greedy"], team_size=2)
+    assert result.findings[0].startswith("The teams all play alike")
+
+
+def test_the_lowest_score_is_the_one_that_is_praised():
+    result = play(["greedy", "random"], scoring="own-hand")
+    assert "greedy has the lowest final score" in titles_of(result)
+    assert "worth" not in text_of(result)
+
+
+def test_hands_are_not_spoken_of_where_only_rounds_count():
+    result = play(["greedy", "random"], scoring="rounds-won", rounds=5)
+    assert "once half of the rounds had been played" in text_of(result)
+    assert "points on average" not in text_of(result)
+    assert "round lost" not in titles_of(result)
+
+
+def test_a_head_start_is_not_called_idle_where_it_can_decide_one_round():
+    result = play(["random:head_start=500", "greedy"], rounds=1)
+    assert result.win_rates["wins"].tolist() == [400, 0]
+    assert "head start of random" not in text_of(result)
+
+
+def test_a_change_of_teams_is_not_taken_for_a_change_in_fairness():
+    result = dossim.compare(["team_size=2"], play=["casual"], set="target_score=60", **QUICK)
+    caveats = result.changes.set_index("metric")["caveat"]
+    assert caveats["starter_wins_game"] == "fair share differs"
+    assert "(a fair share is 50% instead of 25%)" in text_of(result)
+    assert "wins it more often" not in text_of(result)
+
+
+def test_a_tournament_of_teams_is_head_to_head():
+    result = dossim.tournament(["greedy", "random"], set="team_size=2,target_score=60", **QUICK)
+    assert result.matchups["value"].sum() == pytest.approx(1)
+    assert "of games against random" in result.findings[0]
+    assert result.to_dict()["equilibrium"] == [{"name": "greedy", "share": 1.0}]
+
+
+def test_a_head_start_evens_a_game_of_teams_that_score_their_own_hands():
+    rules = "team_size=2,scoring=own-hand,target_score=100"
+    found = dossim.handicap("child", "greedy", set=rules, games=3000, seed=2, workers=1)
+    spec = found.to_dict()["player"]
+    again = dossim.run([spec, spec, "greedy", "greedy"], set=rules, games=4000, seed=9, workers=1)
+    assert again.win_rates["value"][0] == pytest.approx(0.5, abs=0.04)
+    assert "the head start goes on the other side's score" in text_of(found)
