@@ -22,7 +22,8 @@ from simulator.compiler.records import Record
 Item = TypeVar("Item")
 SomeRecord = TypeVar("SomeRecord", bound=Record)
 Values = Sequence[Value]
-Lowering = tuple[Signature, Callable[[BaseContext, IRBuilder, Signature, Values], Value]]
+Emitter = Callable[[BaseContext, IRBuilder, Signature, Values], Value]
+Lowering = tuple[Signature, Emitter]
 
 
 def lower_widen(typer: Context, number: types.Integer) -> Lowering:

@@ -23,6 +23,9 @@ Int16 = Annotated[int, np.int16]
 UInt16 = Annotated[int, np.uint16]
 Int32 = Annotated[int, np.int32]
 UInt32 = Annotated[int, np.uint32]
+Float32 = Annotated[float, np.float32]
+
+CACHE_LINE = 64  # Bytes. A vector that straddles two is slower to load.
 
 PLAIN_TYPES: dict[object, type] = {int: np.int64, float: np.float64, bool: np.bool_}
 
@@ -80,7 +83,15 @@ class Record:
     @classmethod
     def zeroed(cls) -> Self:
         """Allocate a record with every field zero."""
-        return cls(cls.array(1)[0])
+        memory = np.zeros(cls.dtype.itemsize + CACHE_LINE, np.uint8)
+        return cls(np.frombuffer(memory, cls.dtype, 1, -memory.ctypes.data % CACHE_LINE)[0])
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        """Allocate a record that holds what `raw.tobytes()` gave."""
+        record = cls.zeroed()
+        np.frombuffer(record.raw.data, np.uint8)[:] = np.frombuffer(content, np.uint8)
+        return record
 
     @classmethod
     def array(cls, length: int) -> NDArray[np.void]:

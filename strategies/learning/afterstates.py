@@ -1,0 +1,184 @@
+"""A plan's afterstate: the position that it leaves, as the inputs of the network.
+
+Playing adds up the inputs' weights, and training lists the inputs. So each part of an afterstate is
+a fold, which does `result = visit(context, result, input, times)` for each of its inputs.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from simulator.cards import NO_CARD
+from simulator.compiler.intrinsics import lowest_bit, select, widen
+from simulator.compiler.jit import kernel
+from simulator.engine.cardsets import all_but_lowest
+from simulator.engine.effects import firing
+from simulator.engine.effects.firing import times_fired
+from simulator.engine.moves import (
+    Context,
+    Folded,
+    centre_of,
+    first_of,
+    highest_of,
+    second_of,
+    third_of,
+)
+from simulator.engine.seats import is_ally, is_opponent, seat_before, seat_following
+from simulator.engine.state import MAX_DECK, Cards, EffectData
+from simulator.engine.turn import STAYS
+from strategies.learning import network
+from strategies.learning.network import EFFECT, IN_HAND, IN_ROW, counting
+from strategies.learning.plans import DRAWING, ROOT, Decision, as_learner
+
+Visit = Callable[[Context, Folded, int, int], Folded]
+MOST_LAYS = 3  # More are no different to the network, except in the cards that they leave.
+
+
+class TurnEnd(NamedTuple):
+    """How a turn would end after a plan."""
+
+    kept: int  # Cards in the hand. With none, the player has gone out.
+    lays: int
+    row: int
+
+
+@kernel
+def firings(effect: EffectData, at: Decision, last: int) -> int:
+    """Count the times that a plan fires an effect, with its moves or by ending the matching."""
+    plans, public = as_learner(at.me.memory).plans, at.public
+    times, plan = 0, plans[last]
+    if not public.laying and plan.lays != DRAWING:
+        matched = public.matched or last != ROOT
+        times += effect.when == firing.NO_MATCH and not matched
+        times += effect.when == firing.ROW_CLEARED and matched and plan.unmatched == 0
+    while last != ROOT:
+        times += times_fired(effect, widen(plans[last].move), at.lookups)
+        last = plans[last].parent
+    return times
+
+
+@kernel
+def turn_end(at: Decision, last: int) -> TurnEnd:
+    """Work out what is left to do after a plan, and what the hand and the row then hold."""
+    public, rules, lookups, plan = (
+        at.public,
+        at.rules,
+        at.lookups,
+        as_learner(at.me.memory).plans[last],
+    )
+    lays = widen(plan.lays)
+    row = public.row.size + plan.length if public.laying else widen(plan.unmatched)
+    if lookups.has_extras:
+        row += public.staying.size + plan.length * (
+            rules.played_card == STAYS and not public.laying
+        )
+        for index in range(lookups.effect_count):
+            if lookups.effects[index].do == firing.LAY:
+                lays += lookups.effects[index].amount * firings(lookups.effects[index], at, last)
+    kept = plan.cards - max(lays, 0)
+    penalty = rules.unmatched_draw * plan.unmatched * (lays != DRAWING)
+    return TurnEnd(select(kept > 0, kept + penalty, 0), lays, row)
+
+
+@kernel
+def fold_turn_end(
+    visit: Visit[Context, Folded], context: Context, result: Folded, end: TurnEnd
+) -> Folded:
+    """Visit the counts that a turn ends with. They are all alike once the player is out."""
+    plays_on = end.kept > 0
+    result = visit(context, result, counting(network.KEPT, end.kept), 1)
+    result = visit(context, result, network.LAYS + 1 + min(end.lays, MOST_LAYS) * plays_on, 1)
+    return visit(context, result, counting(network.ROW, end.row * plays_on), 1)
+
+
+@kernel
+def fold_cards(
+    visit: Visit[Context, Folded], context: Context, result: Folded, first: int, cards: Cards
+) -> Folded:
+    """Visit some cards, as the inputs that begin with `first`."""
+    left = cards.held
+    while left:
+        card, left = lowest_bit(left), all_but_lowest(left)
+        result = visit(context, result, first + card, widen(cards.count[card]))
+    return result
+
+
+@kernel
+def fold_cards_now(
+    visit: Visit[Context, Folded], context: Context, result: Folded, at: Decision
+) -> Folded:
+    """Visit the hand and the row as they are before any plan."""
+    result = fold_cards(visit, context, result, IN_HAND, at.me.hand)
+    result = fold_cards(visit, context, result, IN_ROW, at.public.row)
+    return fold_cards(visit, context, result, IN_ROW, at.public.staying)
+
+
+@kernel
+def fold_cards_moved(
+    visit: Visit[Context, Folded], context: Context, result: Folded, at: Decision, last: int
+) -> Folded:
+    """Visit the cards that a plan takes from the hand and the row, and those that it adds."""
+    plans = as_learner(at.me.memory).plans
+    while last != ROOT:
+        move, last = widen(plans[last].move), plans[last].parent
+        result = visit(context, result, IN_HAND + first_of(move), -1)
+        if centre_of(move) == NO_CARD:
+            result = visit(context, result, IN_ROW + first_of(move), 1)
+            continue
+        result = visit(context, result, IN_ROW + centre_of(move), -1)
+        result = visit(context, result, IN_HAND + second_of(move), -1)
+        if third_of(move):
+            result = visit(context, result, IN_HAND + third_of(move), -1)
+        if at.rules.played_card == STAYS:
+            result = visit(context, result, IN_ROW + highest_of(move), 1)
+    return result
+
+
+@kernel
+def fold_effects(
+    visit: Visit[Context, Folded], context: Context, result: Folded, at: Decision, last: int
+) -> Folded:
+    """Visit the effects that would be waiting after a plan. What they do is left to be learnt."""
+    public, effects = at.public, at.lookups.effects
+    for index in range(at.lookups.effect_count):
+        if effects[index].do != firing.LAY and effects[index].do != firing.COUNT:
+            times = firings(effects[index], at, last)
+            for place in range(public.waiting_count):
+                times += public.waiting[place] == index
+            if times:
+                result = visit(context, result, EFFECT + index, times)
+    return result
+
+
+@kernel
+def fold_table(
+    visit: Visit[Context, Folded], context: Context, result: Folded, at: Decision, bonuses: int
+) -> Folded:
+    """Visit what is known of the other players, after a plan with so many double bonuses."""
+    public, rules, me = at.public, at.rules, widen(at.public.seat)
+    sizes, drawn = public.hand_sizes, (public.double_bonuses + bonuses) * rules.bonus_draw
+    following = sizes[seat_following(me, public)] + drawn
+    result = visit(context, result, counting(network.NEXT, following), 1)
+    if rules.clear_row_after:
+        to_go = rules.clear_row_after - public.turns_unmatched
+        result = visit(context, result, counting(network.JAMMED, to_go), 1)
+    if public.players == 2:
+        return visit(context, result, counting(network.FEWEST, following), 1)
+    fewest = partners_fewest = MAX_DECK
+    most = total = opponents = 0
+    for seat in range(public.players):
+        if is_opponent(seat, me, public):
+            fewest, most = min(fewest, sizes[seat]), max(most, sizes[seat])
+            total, opponents = total + sizes[seat], opponents + 1
+        elif is_ally(seat, me, public) and seat != me:
+            partners_fewest = min(partners_fewest, sizes[seat])
+    result = visit(context, result, counting(network.FEWEST, fewest + drawn), 1)
+    result = visit(context, result, counting(network.AVERAGE, total // opponents + drawn), 1)
+    if rules.team_size > 1:
+        result = visit(context, result, counting(network.PARTNER, partners_fewest), 1)
+    if rules.elimination:
+        result = visit(context, result, counting(network.IN_PLAY, public.in_play), 1)
+    if at.lookups.effect_count:
+        previous = sizes[seat_before(me, public)] + drawn
+        result = visit(context, result, counting(network.MOST, most + drawn), 1)
+        result = visit(context, result, counting(network.PREVIOUS, previous), 1)
+    return result

@@ -1,0 +1,124 @@
+"""The learner's policy: value the afterstate of every plan, and carry out the best."""
+
+from functools import cache
+
+from simulator.compiler.intrinsics import select, widen
+from simulator.compiler.jit import kernel
+from simulator.compiler.vectors import Vector, load, store
+from simulator.engine.moves import PASS, cards_in
+from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
+from strategies.learning.afterstates import (
+    fold_cards_moved,
+    fold_cards_now,
+    fold_effects,
+    fold_table,
+    fold_turn_end,
+    turn_end,
+)
+from strategies.learning.network import VALUE_SCALE, Network, network_at, value_of, weights_of
+from strategies.learning.plans import (
+    DRAWING,
+    DRAWS_FORESEEN,
+    ROOT,
+    Decision,
+    as_learner,
+    list_plans,
+)
+from strategies.policies import Policy, compile_here
+
+HASTE = 8 * VALUE_SCALE  # What a card kept costs a learner that has run out of patience.
+NO_INTENTION = -1  # In place of a move.
+
+
+@kernel
+def add_weights(network: Network, hidden: Vector, number: int, times: int) -> Vector:
+    return hidden + weights_of(network, number) * times
+
+
+@kernel
+def value_plans(at: Decision) -> int:
+    """Give each plan its value, and return the best that is allowed."""
+    memory = as_learner(at.me.memory)
+    network = network_at(memory.network)
+    nothing = load(network.output) * 0
+    for bonuses in range(1 if at.public.laying else DRAWS_FORESEEN):
+        store(memory.tables[bonuses], fold_table(add_weights, network, nothing, at, bonuses))
+    cards_now = fold_cards_now(add_weights, network, nothing, at)
+    haste = HASTE * (at.public.turns > network.patience)
+    best, best_value = ROOT, -(2**62)
+    for index in range(ROOT if at.legal.may_pass else ROOT + 1, memory.plan_count):
+        plan, end = memory.plans[index], turn_end(at, index)
+        # The cards no longer matter to a player who has gone out.
+        hidden = fold_cards_moved(add_weights, network, cards_now, at, index) * int(end.kept > 0)
+        hidden += load(memory.tables[min(plan.double_bonuses, DRAWS_FORESEEN - 1)])
+        hidden = fold_effects(add_weights, network, hidden, at, index)
+        hidden = fold_turn_end(add_weights, network, hidden, end)
+        value = value_of(network, hidden) - haste * (end.kept + (end.lays == DRAWING))
+        plan.value = value
+        best, best_value = select(value > best_value, index, best), max(value, best_value)
+    return best
+
+
+@kernel
+def moment_of(public: PublicState, cards: int) -> int:
+    """Number a decision about a further match, by its turn, its seat and the cards held."""
+    return (public.turns << 4 | widen(public.seat)) << 16 | cards
+
+
+@kernel
+def take_intended(me: PlayerState, public: PublicState) -> Move:
+    """Return the intention's next move, and note the decision that will follow it."""
+    intention = as_learner(me.memory).intention
+    intention.count -= 1
+    move = intention.moves[intention.count]
+    intention.round_key = public.round_key
+    intention.moment = moment_of(public, me.hand.size - cards_in(move))
+    return move
+
+
+@kernel
+def intend(at: Decision, last: int) -> Move:
+    """Resolve to carry out a plan, and return its first move."""
+    memory = as_learner(at.me.memory)
+    intention, length = memory.intention, widen(memory.plans[last].length)
+    if last == ROOT:
+        return PASS
+    for place in range(length):
+        intention.moves[place], last = memory.plans[last].move, memory.plans[last].parent
+    intention.count, intention.is_whole = length, memory.saw_every_plan
+    return take_intended(at.me, at.public)
+
+
+@kernel
+def intended_move(me: PlayerState, public: PublicState) -> Move:
+    """Return the move that was planned for this decision, or NO_INTENTION.
+
+    A player who slips or ignores colour at some decisions may not have kept to the plan.
+    """
+    intention = as_learner(me.memory).intention
+    if public.laying or not public.matched or me.slip or me.colour_blind:
+        return NO_INTENTION
+    if intention.round_key != public.round_key or intention.moment != moment_of(
+        public, me.hand.size
+    ):
+        return NO_INTENTION
+    if intention.count:
+        return take_intended(me, public)
+    return PASS if intention.is_whole else NO_INTENTION
+
+
+def learner_policy(
+    me: PlayerState, public: PublicState, rules: RuleValues, lookups: Lookups, legal: LegalMoves
+) -> Move:
+    move = intended_move(me, public)
+    if move != NO_INTENTION:
+        return move
+    at = Decision(me, public, rules, lookups, legal)
+    list_plans(at)
+    best = as_learner(me.memory).best = value_plans(at)
+    return intend(at, best)
+
+
+@cache
+def compiled_learner() -> Policy:
+    return compile_here(learner_policy, "learner")

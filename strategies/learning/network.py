@@ -1,0 +1,88 @@
+"""The network that values a position: its inputs, and the whole-number weights that it plays on.
+
+It has one hidden layer, which is the sum of one row of weights for each input that is present. Some
+hidden units are plain, and the others come in a group for each colour.
+"""
+
+from itertools import accumulate
+from typing import Annotated
+
+from simulator.cards import CARD_CODES, COLOUR_COUNT
+from simulator.compiler.intrinsics import view_as, view_at
+from simulator.compiler.jit import kernel
+from simulator.compiler.records import Array, Int16, Record, Shape
+from simulator.compiler.vectors import Vector, at_least, dot, load
+from simulator.rules.effects import MAX_EFFECTS
+
+PLAIN_UNITS, TINTED_UNITS = 32, 16
+UNITS = PLAIN_UNITS + COLOUR_COUNT * TINTED_UNITS
+
+# Whole weights are real ones times these. A value comes out times their product.
+INPUT_SCALE, OUTPUT_SCALE = 512, 1024
+VALUE_SCALE = INPUT_SCALE * OUTPUT_SCALE
+
+COUNTS = 16  # A count has an input for each value, and the last is for any larger one too.
+# The first input of each kind. A card's or an effect's is present once for each there is.
+(
+    IN_HAND,
+    IN_ROW,
+    EFFECT,  # Fired in this turn, and yet to be carried out.
+    KEPT,  # Cards in hand once the turn's lays and penalties are paid.
+    LAYS,  # Still owed, plus one. The first is for a player who is about to draw.
+    ROW,
+    NEXT,  # This and the next five are the other players' hand sizes, after any bonus draws.
+    FEWEST,
+    AVERAGE,
+    MOST,
+    PREVIOUS,
+    PARTNER,
+    IN_PLAY,  # Players who have not been eliminated.
+    JAMMED,  # Turns to go until clear_row_after clears the row.
+    INPUTS,
+) = accumulate([0, CARD_CODES, CARD_CODES, MAX_EFFECTS, *[COUNTS] * 11])
+
+
+class Layer(Record):
+    units: Annotated[Array[Int16], Shape(UNITS)]
+
+
+class Network(Record):
+    """All that a learner has learnt. The rows for NO_CARD are zero."""
+
+    inputs: Annotated[Array[Layer], Shape(INPUTS)]
+    output: Layer
+    patience: int  # Turns in a round, after which it just sheds cards rather than stall the game.
+
+
+class PlainUnits(Record):
+    units: Annotated[Array[Int16], Shape(PLAIN_UNITS)]
+
+
+class TintedUnits(Record):
+    units: Annotated[Array[Int16], Shape(TINTED_UNITS)]
+
+
+class LayerParts(Record):
+    """A layer, seen as its groups of units."""
+
+    plain: PlainUnits
+    tinted: Annotated[Array[TintedUnits], Shape(COLOUR_COUNT)]
+
+
+network_at, parts_of = view_at(Network), view_as(LayerParts)
+
+
+@kernel
+def counting(first: int, count: int) -> int:
+    """Return the input that stands for a count, given the first input of its kind."""
+    return first + min(count, COUNTS - 1)
+
+
+@kernel
+def weights_of(network: Network, number: int) -> Vector:
+    return load(network.inputs[number])
+
+
+@kernel
+def value_of(network: Network, hidden: Vector) -> int:
+    return int(dot(at_least(hidden, 0), load(network.output)))

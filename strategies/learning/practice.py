@@ -1,0 +1,266 @@
+"""Training by self-play: the engine plays a round, and TD(λ) learns from the afterstates in it.
+
+Every round starts from level scores, and its reward is what it does to a side's prospects.
+"""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated
+
+from simulator.cards import NO_CARD
+from simulator.compiler.intrinsics import call_address, view_at, widen
+from simulator.compiler.jit import cold_kernel, kernel
+from simulator.compiler.records import Array, Record, Shape
+from simulator.engine.games import begin_game, deal_round
+from simulator.engine.moves import PASS
+from simulator.engine.rng import deal_key, next_player_bits, randbelow, uniform
+from simulator.engine.scoring import score_round, settle_round
+from simulator.engine.seats import keep_playing, next_to_play, player_at
+from simulator.engine.state import (
+    NOBODY,
+    GameState,
+    LegalMoves,
+    Lookups,
+    Move,
+    PlayerState,
+    PublicState,
+    RuleValues,
+    Seat,
+)
+from simulator.engine.turn import begin_turn, finish_turn
+from simulator.rules.options import MAX_PLAYERS
+from strategies.learning.afterstates import (
+    fold_cards_moved,
+    fold_cards_now,
+    fold_effects,
+    fold_table,
+    fold_turn_end,
+    turn_end,
+)
+from strategies.learning.choosing import intend
+from strategies.learning.network import IN_HAND, Network
+from strategies.learning.plans import (
+    DRAWS_FORESEEN,
+    ROOT,
+    Decision,
+    as_learner,
+    begin_plans,
+    finish_root,
+)
+from strategies.learning.weights import Term, Weights, correct, estimate, round_weights
+from strategies.policies import Policy, compile_here
+from strategies.prospects import prospects
+
+MAX_STEPS, MAX_TERMS = 1024, 32_768  # In one round. What comes after is not learnt from.
+MOST_TERMS_IN_A_STEP = 512
+ROUNDS_BETWEEN_ROUNDINGS = 16
+TURN_WORK = 40  # A turn takes about as long as valuing this many plans.
+WARM_UP_TURNS = 200  # The most in a round, until it is known how long rounds take.
+PATIENCE, LEAST_PATIENCE = 4, 20  # Times the usual length of a round, and turns on top of that.
+
+BySeat = Annotated[Array[float], Shape(MAX_PLAYERS)]
+
+
+class Step(Record):
+    """One afterstate of a round."""
+
+    seat: Seat
+    start: int  # Of its terms,
+    end: int  # and just past the last.
+    was_played: bool  # If not, it was the best one, and the player explored instead.
+    prospects: float
+
+
+class Practice(Record):
+    """A learner in training: all that is needed to go on from where it has got to."""
+
+    network: Network
+    weights: Weights
+    # What was asked for.
+    seed: int
+    rounds: int
+    warm_up: int  # The first rounds, in which it just sheds cards. Random weights may never go out.
+    most_work: int  # Where rounds are very long, there are fewer of them.
+    rate: float
+    decay: float  # The λ of TD(λ).
+    exploring: float
+    reward_size: float
+    # How far it has got.
+    rounds_done: int
+    work: int
+    progress: float  # From 0 to 1, by rounds or by work.
+    warm_up_rounds: int
+    warm_up_turns: int
+    squared_rewards: float  # Added up over the warm-up, to scale rewards by.
+
+
+class Notebook(Record):
+    """What happened in the round being played."""
+
+    practice: int
+    step_count: int
+    term_count: int
+    steps: Annotated[Array[Step], Shape(MAX_STEPS)]
+    terms: Annotated[Array[Term], Shape(MAX_TERMS)]
+    # By seat, while the round is gone through backwards.
+    targets: BySeat
+    later_prospects: BySeat
+
+
+notebook_at, practice_at = view_at(Notebook), view_at(Practice)
+
+
+@kernel
+def note_term(notebook: Notebook, count: int, number: int, times: int) -> int:
+    notebook.terms[count].number, notebook.terms[count].times = number, times
+    return count + (number != IN_HAND + NO_CARD)
+
+
+@cold_kernel
+def note_step(notebook: Notebook, at: Decision, plan: int, was_played: bool) -> None:
+    """Write down a plan's afterstate, if there is room."""
+    if notebook.step_count == MAX_STEPS or notebook.term_count > MAX_TERMS - MOST_TERMS_IN_A_STEP:
+        return
+    step, end, count = notebook.steps[notebook.step_count], turn_end(at, plan), notebook.term_count
+    step.seat, step.start, step.was_played = at.public.seat, count, was_played
+    step.prospects = prospects(at.public, at.rules, widen(at.public.seat), NOBODY)
+    if end.kept:
+        count = fold_cards_now(note_term, notebook, count, at)
+        count = fold_cards_moved(note_term, notebook, count, at, plan)
+    bonuses = min(as_learner(at.me.memory).plans[plan].double_bonuses, DRAWS_FORESEEN - 1)
+    count = fold_table(note_term, notebook, count, at, bonuses)
+    count = fold_effects(note_term, notebook, count, at, plan)
+    step.end = notebook.term_count = fold_turn_end(note_term, notebook, count, end)
+    notebook.step_count += 1
+
+
+def practice_policy(
+    me: PlayerState, public: PublicState, rules: RuleValues, lookups: Lookups, legal: LegalMoves
+) -> Move:
+    """Play as the learner does, but now and then explore, and write down each plan chosen."""
+    at, memory = Decision(me, public, rules, lookups, legal), as_learner(me.memory)
+    memory.plan_count = 0
+    move = call_address(memory.policy, (me, public, rules, lookups, legal))
+    if not memory.plan_count:  # It only kept to its intention.
+        return move
+    notebook = notebook_at(memory.practice)
+    practice = practice_at(notebook.practice)
+    practice.work += memory.plan_count
+    explores = uniform(next_player_bits(public)) < practice.exploring
+    note_step(notebook, at, memory.best, not explores)
+    if not explores:
+        return move
+    first = ROOT if legal.may_pass else ROOT + 1
+    chosen = first + randbelow(next_player_bits(public), memory.plan_count - first)
+    note_step(notebook, at, chosen, explores)
+    return intend(at, chosen)
+
+
+@kernel
+def play_turn(game: GameState, notebook: Notebook, seat: Seat) -> None:
+    """Play a turn. A draw for want of a match is no decision, but is worth learning from."""
+    me, steps = player_at(game, seat), notebook.step_count
+    move = begin_turn(game, me, seat)
+    if move == PASS and notebook.step_count == steps:
+        at = Decision(me, game.public, game.rules, game.lookups, game.legal)
+        begin_plans(at)
+        finish_root(at)
+        note_step(notebook, at, widen(ROOT), move == PASS)
+    finish_turn(game, me, move)
+
+
+@kernel
+def play_round(game: GameState, practice: Practice, notebook: Notebook, most_turns: int) -> Seat:
+    """Play a round from level scores, and return who goes out, or NOBODY."""
+    public, deal, seat = game.public, deal_key(practice.seed, practice.rounds_done), 0
+    notebook.step_count = notebook.term_count = 0
+    begin_game(game)
+    if game.rules.elimination:  # The table shrinks as a game goes on.
+        keep_playing(public, (4 << randbelow(deal, public.players - 1)) - 1)
+    deal_round(game, deal)
+    while True:
+        play_turn(game, notebook, seat)
+        if player_at(game, seat).hand.size == 0:
+            return seat
+        if public.turns >= most_turns:
+            return NOBODY
+        seat = next_to_play(game)
+
+
+@kernel
+def settle(game: GameState, notebook: Notebook, round_winner: Seat) -> float:
+    """Note each seat's prospects after a round. Return the mean square of how far they moved.
+
+    A stalled game is lost by everyone.
+    """
+    public, winner, total = game.public, NOBODY, 0.0
+    playing = public.in_play
+    if round_winner != NOBODY:
+        score_round(game, round_winner)
+        public.rounds += 1
+        winner = settle_round(game, round_winner)
+    for seat in range(playing):
+        after = 0.0 if round_winner == NOBODY else prospects(public, game.rules, seat, winner)
+        notebook.targets[seat], notebook.later_prospects[seat] = 0.0, after
+        moved = after - game.rules.team_size / playing
+        total += moved * moved
+    return total / playing
+
+
+@kernel
+def learn_from_round(practice: Practice, notebook: Notebook, decay: float) -> None:
+    """Go back through a round, moving each afterstate's value towards what came of it."""
+    weights, terms = practice.weights, notebook.terms
+    rate = practice.rate * (1 - practice.progress)
+    usual_reward = math.sqrt(practice.squared_rewards / practice.warm_up_rounds)
+    scale = practice.reward_size / max(usual_reward, 1e-9)
+    for index in range(notebook.step_count - 1, -1, -1):
+        step = notebook.steps[index]
+        reward = scale * (notebook.later_prospects[step.seat] - step.prospects)
+        target = reward + notebook.targets[step.seat]
+        value = estimate(weights, terms, step.start, step.end)
+        if step.was_played:
+            correct(weights, terms, step.start, step.end, target - value, rate)
+        # What came of exploring says nothing of the moves before it.
+        trust = decay if step.was_played or decay == 1 else 0.0
+        notebook.targets[step.seat] = trust * target + (1 - trust) * value
+        notebook.later_prospects[step.seat] = step.prospects
+
+
+@kernel
+def practise_round(game: GameState, practice: Practice, notebook: Notebook) -> None:
+    """Play one round, and learn from it."""
+    network = practice.network
+    warming_up = practice.progress * practice.rounds < practice.warm_up
+    usual_turns = practice.warm_up_turns // max(practice.warm_up_rounds, 1)
+    network.patience = 0 if warming_up else PATIENCE * usual_turns + LEAST_PATIENCE
+    most_turns = min(game.rules.turn_limit, max(WARM_UP_TURNS, 2 * network.patience))
+    squared_reward = settle(game, notebook, play_round(game, practice, notebook, most_turns))
+    if warming_up:
+        practice.warm_up_rounds += 1
+        practice.warm_up_turns += game.public.turns
+        practice.squared_rewards += squared_reward
+    learn_from_round(practice, notebook, 1.0 if warming_up else practice.decay)
+    practice.rounds_done += 1
+    practice.work += TURN_WORK * game.public.turns
+    by_rounds, by_work = practice.rounds_done / practice.rounds, practice.work / practice.most_work
+    practice.progress = min(max(by_rounds, by_work), 1.0)
+
+
+def practise(game: GameState, practice: Practice, notebook: Notebook, work: int) -> None:
+    """Go on with the training until it ends, or about this much more work has been done."""
+    enough = practice.work + work
+    while True:
+        if practice.rounds_done % ROUNDS_BETWEEN_ROUNDINGS == 0 or practice.progress == 1:
+            round_weights(practice.network, practice.weights)
+        if practice.progress == 1 or practice.work >= enough:
+            return
+        practise_round(game, practice, notebook)
+
+
+@cache
+def compiled_practice() -> tuple[Policy, Callable[[GameState, Practice, Notebook, int], None]]:
+    return compile_here(practice_policy, "learner's play in training"), compile_here(
+        practise, "learner's training"
+    )
