@@ -8,6 +8,7 @@ import pytest
 
 import dossim
 from reports.page import Chart, Grid
+from simulator.invocation import command_line
 from simulator.results.tallies import Tally
 from tests.reports.synthetic import checked_analysis, study_of, table_of, tally_of, winners_with
 
@@ -73,7 +74,7 @@ def test_nothing_played_says_how_to_go_on(tables):
     study = study_of("run", tables, complete=False, players=["a", "b"])
     study.output["directory"] = "my results"
     analysis = checked_analysis(study)
-    assert analysis.page.warnings[0].endswith('dossim resume "my results"')
+    assert analysis.page.warnings[0].endswith(command_line(["resume", "my results"]))
     assert [player["wins"] for player in analysis.summary["players"]] == [0, 0]
     assert "my results" not in str(analysis.summary)
 
