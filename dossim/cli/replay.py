@@ -75,7 +75,7 @@ def show_transcript(table: "TableSetup", number: int) -> None:
 
     events = events_of(table, number)
     deal = next(events)
-    transcript.show(chain([deal], events), head_starts(table, deal))
+    transcript.show(chain([deal], events), head_starts(table, deal), rules=table.rules)
 
 
 def write_page(table: "TableSetup", numbers: range, path: Path, overwrite: bool) -> None:

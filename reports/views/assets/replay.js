@@ -1,7 +1,7 @@
 
 // The replay viewer. Each step comes ready to show, from reports/views/replay/viewer.py.
 
-const COLOUR_NAMES = { R: "red", G: "green", B: "blue", Y: "yellow" };
+const COLOUR_NAMES = { R: "red", G: "green", B: "blue", Y: "yellow", W: "wild" };
 const viewers = [];
 
 async function unpack(packed) {
@@ -9,28 +9,44 @@ async function unpack(packed) {
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-function drawCard(name, arrived) {
-  const [colour, face] = [name[0], name.slice(1)];
-  const [card, corner, number] = ["span", "i", "b"].map((tag) => document.createElement(tag));
-  card.className = `card ${colour}${arrived ? " arrived" : ""}`;
+function withText(tag, text) {
+  return Object.assign(document.createElement(tag), { textContent: text });
+}
+
+function drawBoxCard(colour, face) {
+  const card = document.createElement("span");
   card.title = colour === "W" ? "Wild DOS" : `${COLOUR_NAMES[colour]} ${face.replace("#", "Wild #")}`;
-  card.dataset.card = name;
-  card.setAttribute("role", "img");
-  corner.textContent = colour === "W" ? "DOS" : colour;
-  number.textContent = face;
-  card.append(corner, number);
+  card.append(withText("i", colour === "W" ? "DOS" : colour), withText("b", face));
   return card;
 }
 
-function drawCards(holder, names, arrived) {
-  const newest = names.lastIndexOf(arrived);
-  holder.replaceChildren(...names.map((name, index) => drawCard(name, index === newest)));
+// A new card bears its name, and its number if it has one.
+function drawNewCard(colour, kind, number) {
+  const card = document.createElement("span");
+  card.className = kind.length > 12 ? "new long" : "new";
+  card.title = `${COLOUR_NAMES[colour]} ${kind}${number === null ? "" : ` (number ${number})`}`;
+  card.append(withText("i", colour === "W" ? "wild" : colour));
+  if (number !== null) card.append(withText("b", number));
+  card.append(withText("small", kind));
+  return card;
+}
+
+function drawCard(name, arrived, numbers) {
+  const [colour, kind] = [name[0], name.split("-")[1]];
+  const card = kind ? drawNewCard(colour, kind, numbers.get(kind)) : drawBoxCard(colour, name.slice(1));
+  card.classList.add("card", colour);
+  card.classList.toggle("arrived", arrived);
+  card.dataset.card = name;
+  card.setAttribute("role", "img");
+  return card;
 }
 
 class Viewer {
-  constructor(root, steps) {
+  constructor(root, { goal, numbers, steps }) {
     this.root = root;
     this.steps = steps;
+    this.numbers = new Map(numbers);
+    this.part(".goal").textContent = goal;
     this.last = steps.length - 1;
     this.difference = Number(root.dataset.difference);
     this.slider = this.part("input");
@@ -81,24 +97,30 @@ class Viewer {
   }
 
   showWords(step) {
-    const turn = step.turn ? `, turn ${step.turn}` : "";
-    const where = `Round ${step.round}${turn} · step ${this.at + 1} of ${this.last + 1}`;
+    const where = `${step.where} · step ${this.at + 1} of ${this.last + 1}`;
     this.part(".where").textContent = where;
     this.slider.setAttribute("aria-valuetext", where);
     this.part(".sentence").textContent = step.sentence;
+    this.part(".direction").textContent = step.direction;
     this.part(".difference")?.toggleAttribute("hidden", this.at !== this.difference);
     this.part(".goes-on")?.toggleAttribute("hidden", this.at !== this.last);
   }
 
   showCards(step) {
-    drawCards(this.part(".row"), step.row, step.drawn_by === null && step.arrived);
-    drawCards(this.part(".matched"), step.matched);
+    this.drawCards(this.part(".row"), step.row, step.drawn_by === null && step.arrived);
+    this.drawCards(this.part(".matched"), step.matched);
     this.part(".match").hidden = !step.matched.length;
     this.root.querySelectorAll(".seat").forEach((place, seat) => {
-      place.setAttribute("aria-current", seat === step.active);
+      place.setAttribute("aria-current", step.active.includes(seat));
+      place.querySelector(".seat-note").textContent = step.notes[seat];
       place.querySelector(".score").textContent = step.scores[seat];
-      drawCards(place.querySelector(".hand"), step.hands[seat], step.drawn_by === seat && step.arrived);
+      this.drawCards(place.querySelector(".hand"), step.hands[seat], step.drawn_by === seat && step.arrived);
     });
+  }
+
+  drawCards(holder, names, arrived) {
+    const newest = names.lastIndexOf(arrived);
+    holder.replaceChildren(...names.map((name, index) => drawCard(name, index === newest, this.numbers)));
   }
 }
 

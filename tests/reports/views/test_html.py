@@ -113,7 +113,7 @@ def test_each_step_of_a_replay_shows_the_table_after_its_event():
     assert match["sentence"] == "Ann matches red 7 with red 3 and red 4 for a colour bonus."
     assert refill["sentence"] == "The row gets green 1."
     assert (lay["hands"][0], lay["row"]) == (["W2"], ["Y8", "G1", "B9"])
-    assert (draw["hands"][1], draw["active"]) == (["B1", "Y1", "G5", "G5"], 0)
+    assert (draw["hands"][1], draw["active"]) == (["B1", "Y1", "G5", "G5"], [0])
     assert [step["scores"] for step in steps if step["event"] == "end_round"] == [[12, 5], [12, 45]]
 
 
