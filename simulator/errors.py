@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
-from simulator.names import homes_of
-from simulator.similarity import close_names
+from simulator.names import homes_of, idea_behind
+from simulator.similarity import close_names, is_misspelling
 
 
 class DossimError(Exception):
@@ -40,8 +40,23 @@ def unknown(
         list(known),
         f"{name}={value}" if isinstance(value, str | int | float) else name,
     )
-    remedy = remedy_for(typed, choices, meanings) or f"Choose from: {', '.join(choices)}."
+    remedy = advice_for(typed, choices, meanings) or f"Choose from: {', '.join(choices)}."
     return InputError(f"Unknown {what} {quoted(name)}. {remedy}")
+
+
+def advice_for(
+    name: object, known: Iterable[str] = (), meanings: Mapping[str, str] | None = None
+) -> str:
+    """Answer the idea behind a name, if there is one, and otherwise find its remedy.
+
+    An idea gives way to a misspelling. It also does to any close name on a list with no meanings,
+    since such a list is not of rules: greedy:skip=0.1 is a slip.
+    """
+    (typed, equals, value), choices = str(name).partition("="), list(known)
+    if equals and "." in typed and (homes := homes_of(f"{typed.rpartition('.')[2]}={value}")):
+        return " ".join(homes)  # As for effect.1.amount=2, by its field.
+    is_near = is_misspelling(typed, choices) if meanings else close_names(typed, choices, {})
+    return ("" if is_near else idea_behind(name)) or remedy_for(name, choices, meanings)
 
 
 def remedy_for(

@@ -27,7 +27,7 @@ SYNONYMS = {
 
 def words_in(name: str) -> list[str]:
     """List the words that carry a name's meaning, in the singular and in one spelling, sorted."""
-    words = FILLERS.sub(" ", re.sub(r"[\W_]+", " ", name.lower())).split()
+    words = FILLERS.sub(" ", spaced(name)).split()
     singular = (word.removesuffix("s") if len(word) > 3 else word for word in words)
     return sorted({SYNONYMS.get(word, word) for word in singular})
 
@@ -39,11 +39,22 @@ def close_names(typed: str, known: Iterable[str], meanings: Mapping[str, str]) -
     return found if len(found) <= MOST_CANDIDATES else []
 
 
+def is_misspelling(typed: str, known: Iterable[str]) -> bool:
+    """Say whether a name has just the words of a known one, or very nearly its letters."""
+    words, letters = words_in(typed[:100]), letters_of(typed[:100])
+    return any(
+        words == words_in(name) or is_like(letters, letters_of(name), NAME_LIKENESS)
+        for name in known
+    )
+
+
 def candidates(typed: str, names: list[str], meanings: Mapping[str, str]) -> Iterator[list[str]]:
     """Yield the names that fit what was typed, by ever looser tests."""
     if not (wanted := words_in(typed)):
         return
     words = {name: words_in(name) for name in names}
+    if FILLERS.search(spaced(typed)):  # number_of_rounds can only be rounds, though round is vague.
+        yield [name for name in names if wanted == words[name]]
     yield [name for name in names if set(wanted) <= set(words[name])]
     misspelt = [name for name in names if has_all(wanted, words[name])]
     yield [name for name in misspelt if len(words[name]) == len(wanted)]
@@ -55,13 +66,20 @@ def candidates(typed: str, names: list[str], meanings: Mapping[str, str]) -> Ite
 
 
 def has_all(wanted: list[str], words: list[str]) -> bool:
-    """Say whether each wanted word is among the words, allowing for a slip in spelling."""
-    return all(any(is_like(each, word, WORD_LIKENESS) for word in words) for each in wanted)
+    """Say whether each wanted word is among the words, allowing for a slip in a longer one."""
+    return all(
+        any(is_like(each, word, WORD_LIKENESS if len(each) > 2 else 1) for word in words)
+        for each in wanted
+    )
 
 
 def is_like(one: str, other: str, likeness: float) -> bool:
     """Say whether two texts have the same letters in any order, or nearly the same in order."""
     return sorted(one) == sorted(other) or SequenceMatcher(None, one, other).ratio() >= likeness
+
+
+def spaced(name: str) -> str:
+    return re.sub(r"[\W_]+", " ", name.lower())
 
 
 def letters_of(name: str) -> str:

@@ -9,16 +9,24 @@ import click
 
 import strategies.python.proxies  # noqa: F401  It and the vocabulary declare the words.
 from dossim.batches.files import keys_of
+from dossim.cli.ideas import CARDS, EFFECTS
 from dossim.cli.main import dossim
 from dossim.cli.strays import LINKING_WORDS
 from dossim.studies.registry import STUDIES
 from reports.metrics import METRICS
 from reports.wording import prose_list
-from simulator.names import SEVERAL_VALUES, declare_names
+from simulator.names import PLAYER_RANGE, SEVERAL_VALUES, declare_names
+from simulator.rules.effects import EFFECT_MEANINGS
+from simulator.rules.new_cards import CARD_MEANINGS
 from simulator.rules.options import OPTIONS
 from simulator.rules.presets import PRESETS
 from strategies.builtin.catalogue import HEURISTICS, NAMES, built_in
 from strategies.traits import TRAITS
+
+ABOVE_HEADINGS = (
+    "{name} is not part of a card or an effect. In a rule file, its line goes above the first "
+    "[[heading]], since every line below a heading belongs to that."
+)
 
 
 def in_any_study(sentence: str) -> dict[str, str]:
@@ -39,6 +47,7 @@ def declare_rules() -> None:
         python='{name} is a rule: pass set="{name}={value}". '
         'A file of rules is given as rules="FILE".',
         rule_file="{name} is a rule: give it a line of its own, {name} = {value}.",
+        rule_entry=ABOVE_HEADINGS,
         python_strategy="{name} is a rule: a strategy reads it as view.rules.{name}.",
     )
     declare_names(
@@ -57,6 +66,50 @@ def declare_rules() -> None:
         sweep="To try several values, type {value} straight after sweep.",
         batch='To try several values, write kind = "sweep" and settings = "{value}".',
         python='To try several values, call dossim.sweep("{value}").',
+    )
+    declare_names(
+        [PLAYER_RANGE],
+        command="To try several values, run `{command}`.",
+        sweep="To try several values, take it out of --play, and type {typed} after sweep.",
+        batch='To try several values, write kind = "sweep", settings = {settings} and '
+        "play = {play}.",
+        python="To try several values, call dossim.sweep({settings}, play={play}).",
+    )
+
+
+def declare_additions() -> None:
+    """Declare new cards and effects, and the fields of each."""
+    for heading, what, example in (
+        (CARDS, "new card", 'name="Skip"'),
+        (EFFECTS, "effect", 'when="played", cards=[7], do="skip"'),
+    ):
+        key, in_a_file = heading.strip("[]"), f"Each {what} goes under its own {heading} heading"
+        examples = "`{dossim} rules official` prints a file with examples."
+        declare_names(
+            [heading, key],
+            command=f"{in_a_file} in a rule file. {examples}",
+            batch=f'{in_a_file} in a rule file, which is given as rules = "FILE".',
+            python=f"In Python, pass rules=dossim.Rules({key}=[dict({example})]).",
+            rule_file=f"{in_a_file}, at the end of the file. {examples}",
+        )
+    declare_fields(CARDS, "a new card", CARD_MEANINGS.keys() - {"name"}, "cards.NAME")
+    declare_fields(EFFECTS, "an effect", EFFECT_MEANINGS.keys() - {"name", "cards"}, "effects.1")
+    declare_names(
+        ["number", "points"],
+        rule_entry="In an effect, amount says how many cards or points, and cards says which.",
+    )
+
+
+def declare_fields(heading: str, what: str, fields: set[str], entry: str) -> None:
+    is_field = f"{{name}} is a field of {what}: "
+    declare_names(
+        fields,
+        **in_any_study(
+            f"{is_field}declare that under {heading} in a rule file. To change it there without "
+            f"editing the file, set {entry}.{{name}}={{value}}."
+        ),
+        rule_file=f"{is_field}put its line below a heading {heading}, which has no # before it.",
+        rule_entry=f"{is_field}give that its own {heading} heading, and put the line below it.",
     )
 
 
@@ -111,6 +164,7 @@ def declare_files() -> None:
         command="{name} belongs in a rule file, which is given with --rules.",
         batch='{name} belongs in a rule file, which is given as rules = "FILE".',
         python='{name} belongs in a rule file, which is given as rules="FILE".',
+        rule_entry=ABOVE_HEADINGS,
     )
     declare_names(
         ["weights", "based_on"],
@@ -186,6 +240,7 @@ def declare_arguments() -> None:
 
 
 declare_rules()
+declare_additions()
 declare_players()
 declare_files()
 declare_metrics()

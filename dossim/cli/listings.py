@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections.abc import Mapping
 from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, TypedDict
 
@@ -9,9 +10,12 @@ import click
 
 from dossim.cli.output import print_json
 from dossim.studies import flags
-from simulator.config.values import plain_word, settings_text, written
+from simulator.cards import MAX_NEW_CARDS
+from simulator.config.values import ValueType, plain_word, settings_text, written
 from simulator.errors import quoted
 from simulator.invocation import program
+from simulator.rules.effects import ACTIONS, EFFECT_MEANINGS, EFFECT_TYPES, MAX_EFFECTS
+from simulator.rules.new_cards import CARD_MEANINGS, CARD_TYPES
 from simulator.rules.options import OPTIONS, Rules, differences
 from simulator.rules.presets import PRESET_MEANINGS, PRESETS
 
@@ -22,6 +26,10 @@ if TYPE_CHECKING:
 OWNERS: tuple["Owner", ...] = ("move", "view")
 NAME = click.Argument(["name"], required=False)
 WORDS = click.Option(["--words"], is_flag=True, help="List what a strategy can know about a move.")
+TRIAL_RULES = click.Option(
+    ["--rules"], metavar="NAME|FILE", help="Check a strategy file under these rules."
+)
+CARD_FILTERS = 'a list of numbers, colours such as "red", cards such as "R7", or names of new cards'
 STRATEGY_COLUMNS = ("Strategies", "Name", "How it plays, and its parameters")
 
 
@@ -62,14 +70,32 @@ def rules(name: str | None, set: tuple[str, ...], as_json: bool) -> None:
     return print_json(chosen.to_dict()) if as_json else click.echo(rules_as_file(chosen), nl=False)
 
 
+def fields_listed(
+    meanings: Mapping[str, str], types: Mapping[str, ValueType[object]]
+) -> dict[str, dict[str, str]]:
+    """Describe each field of a new card, or of an effect. Only `cards` has no type to do so."""
+    return {
+        key: {"allowed": types[key].allowed if key in types else CARD_FILTERS, "meaning": meaning}
+        for key, meaning in meanings.items()
+    }
+
+
+def field_rows(fields: Mapping[str, Mapping[str, str]]) -> list[list[str]]:
+    return [[key, f"{each['meaning']} ({each['allowed']})"] for key, each in fields.items()]
+
+
 def list_rules(as_json: bool) -> None:
+    cards = fields_listed(CARD_MEANINGS, CARD_TYPES)
+    effects = fields_listed(EFFECT_MEANINGS, EFFECT_TYPES)
+    actions = {word: action.meaning for word, action in ACTIONS.items()}
     if as_json:
         options = {
             key: {"official": o.default, "allowed": o.value_type.allowed, "meaning": o.meaning}
             for key, o in OPTIONS.items()
         }
         presets = {name: preset.to_dict() for name, preset in PRESETS.items()}
-        return print_json({"presets": presets, "options": options})
+        additions = {"cards": cards, "effects": effects, "actions": actions}
+        return print_json({"presets": presets, "options": options, **additions})
     preset_rows = [
         [name, f"{PRESET_MEANINGS[name]}. {settings_text(differences(Rules(), preset))}".strip()]
         for name, preset in PRESETS.items()
@@ -81,26 +107,42 @@ def list_rules(as_json: bool) -> None:
     lists = {
         ("Presets", "Name", "What it is"): preset_rows,
         ("Options", "Official", "Meaning"): option_rows,
+        (f"New cards: up to {MAX_NEW_CARDS} in a rule file", "[[cards]]", "Meaning"): field_rows(
+            cards
+        ),
+        (f"Effects: up to {MAX_EFFECTS} in a rule file", "[[effects]]", "Meaning"): field_rows(
+            effects
+        ),
+        ("What an effect can do", "do", "What happens"): [list(each) for each in actions.items()],
     }
-    hint = f"To print one as a file to edit: {program()} rules NAME > house.toml"
+    hint = (
+        "To print a preset as a file to edit, with examples of new cards and effects: "
+        f"{program()} rules official > house.toml"
+    )
     return show_lists("Rules", hint, lists)
 
 
 @click.command(
     short_help="List the strategies, or print one as a file to edit.",
     epilog=f"To start a strategy of your own: {program()} strategies greedy > mine.py",
-    params=[NAME, WORDS, flags.JSON],
+    params=[NAME, WORDS, TRIAL_RULES, flags.JSON],
 )
-def strategies(name: str | None, words: bool, as_json: bool) -> None:
+def strategies(name: str | None, words: bool, rules: str | None, as_json: bool) -> None:
     """List the built-in strategies. With a NAME, print that one; with a file, check it."""
+    from strategies.builtin.catalogue import NAMES
+
     if words and name:
         logging.getLogger("dossim").warning(
             f"Warning: --words is the same for every strategy, so {quoted(name)} is set aside."
         )
+    if rules and (words or not name or plain_word(name) in NAMES):
+        logging.getLogger("dossim").warning(
+            "Warning: --rules is for checking a strategy file, so it is set aside."
+        )
     if words:
         show_words(as_json)
     elif name:
-        show_strategy(name, as_json)
+        show_strategy(name, rules, as_json)
     else:
         list_strategies(as_json)
 
@@ -121,20 +163,17 @@ def list_strategies(as_json: bool) -> None:
     return show_lists("Players", hint, lists)
 
 
-def show_strategy(name: str, as_json: bool) -> None:
+def show_strategy(name: str, rules: str | None, as_json: bool) -> None:
     """Print a built-in strategy as a file, or check a user's file by playing it."""
-    from simulator.running.replays import events_of
-    from simulator.running.tables import TableSetup
+    from dossim.cli.trial_games import play_trial
     from strategies.builtin.catalogue import NAMES, source_of
     from strategies.players import read_players
 
     if plain_word(name) in NAMES and not as_json:
         return click.echo(source_of(plain_word(name)), nl=False)
     with redirect_stdout(sys.stderr):  # Whatever a plug-in prints must not spoil the JSON.
-        players = read_players([name, "greedy"])
-        if plain_word(name) not in NAMES:  # Some faults show only in play.
-            list(events_of(TableSetup(Rules(target_score=10_000, round_limit=20), players, 0), 0))
-    found = listing_of(players[0])
+        player = read_players(name)[0] if plain_word(name) in NAMES else play_trial(name, rules)
+    found = listing_of(player)
     if as_json:
         return print_json({"strategies": [found]})
     hint = "It played a trial game without a fault."

@@ -2,7 +2,7 @@
 
 import click
 
-from simulator.errors import quoted, remedy_for
+from simulator.errors import advice_for, quoted
 
 LINKING_WORDS = ("vs", "vs.", "v", "versus", "against", "and", "with")
 USE_QUOTES = 'Put quotes round a value that has spaces, such as "R3 R4".'
@@ -21,13 +21,13 @@ def refuse_strays(ctx: click.Context, typed: list[str]) -> None:
 def extra_argument(ctx: click.Context, extra: str, typed: list[str]) -> click.UsageError:
     """Explain the word too many, which in `handicap child vs casual` is not the one left over."""
     stray = next((word for word in typed if word.lower() in LINKING_WORDS), extra)
-    remedy = remedy_for(stray) or USE_QUOTES
+    remedy = advice_for(stray) or USE_QUOTES
     return click.UsageError(f"{ctx.info_name} has no place for {quoted(stray)}. {remedy}", ctx)
 
 
 def unknown_option(ctx: click.Context, option: str, typed: list[str]) -> click.UsageError:
     known = [name for each in ctx.command.get_params(ctx) for name in each.opts if name[0] == "-"]
-    remedy = remedy_for(f"{option.lstrip('-')}={value_of(option, typed)}", known)
+    remedy = advice_for(f"{option.lstrip('-')}={value_of(option, typed)}", known)
     return click.UsageError(
         f"{ctx.info_name} has no option {quoted(option)}. {remedy}".strip(), ctx
     )

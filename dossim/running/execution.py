@@ -12,7 +12,7 @@ from pathlib import Path
 from dossim.running import interruptions
 from dossim.running.drawing import analysis_of, draw
 from dossim.running.kinds import StudyKind
-from dossim.running.options import RUN_OPTIONS, RunOptions, check_outputs
+from dossim.running.options import RUN_OPTIONS, RunOptions, check_folder_is_no_file, check_outputs
 from dossim.running.planning import CONTEXT_OPTIONS, Plan, PlannedStudy, plan_study
 from dossim.running.result import Result
 from simulator.errors import DossimError, InputError, unknown
@@ -45,6 +45,7 @@ def execute(planned: PlannedStudy, options: RunOptions) -> Result:
     folder = None if options.out is None else Folder(options.out)
     with ExitStack() as stack:
         if folder:
+            check_folder_is_no_file(planned, options, folder)
             stack.enter_context(folder.locked())
         claim = check_outputs(planned, options, folder)
         games = options.games_file(planned.study)

@@ -22,6 +22,7 @@ from simulator.results.folders import Folder
 from simulator.results.game_rows import GamesFile
 from simulator.results.outside_files import OutsideFile, is_saved_by
 from simulator.results.saved_study import SavedStudy
+from simulator.results.writing import canonical
 from simulator.running.pools import CallingThread, Pool, Threads, usable_cores
 from simulator.running.runner import Progress
 
@@ -108,6 +109,16 @@ def check_outputs(planned: PlannedStudy, options: RunOptions, folder: Folder | N
             f"in {others[0]}. Choose another name, or add --overwrite."
         )
     return Claim(folder, files, earlier, options.overwrite)
+
+
+def check_folder_is_no_file(planned: PlannedStudy, options: RunOptions, folder: Folder) -> None:
+    """Refuse a file whose name the results folder needs. It comes before the folder is made."""
+    for path in files_of(planned, options):
+        if canonical(folder.path).is_relative_to(canonical(path)):
+            raise InputError(
+                f"{path} cannot be both a file to save and a folder for the results. Give the "
+                "results folder (--out) another name."
+            )
 
 
 def files_of(planned: PlannedStudy, options: RunOptions) -> list[Path]:

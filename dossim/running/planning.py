@@ -10,6 +10,7 @@ from typing import Self
 from dossim import limits
 from dossim.running.command_lines import command_for
 from dossim.running.kinds import StudyKind
+from dossim.running.player_ranges import refuse_player_ranges
 from simulator.config.values import read_value
 from simulator.results.arguments import Arguments
 from simulator.results.saved_study import Output, SavedStudy
@@ -74,6 +75,7 @@ class PlannedStudy:
 
 def plan_study(kind: StudyKind, roster: Roster, options: Mapping[str, object]) -> PlannedStudy:
     """Check a study's own options and its CONTEXT_OPTIONS, and plan it."""
+    refuse_player_ranges(roster, options)
     context = StudyContext.read(roster, *map(options.get, CONTEXT_OPTIONS))
     own = {name: value for name, value in options.items() if name not in CONTEXT_OPTIONS}
     plan = kind.planner(context, **kind.defaults | own)

@@ -1,9 +1,10 @@
 """Reading KEY=VALUE[,KEY=VALUE] settings typed on one line, as in --set, variants and players."""
 
 import re
+from collections.abc import Mapping
 
 from simulator.config.values import CURLY_QUOTES, USE_STRAIGHT_QUOTES, exact_number, plain_key
-from simulator.errors import InputError, quoted, remedy_for
+from simulator.errors import InputError, advice_for, quoted
 from simulator.names import several_values
 
 # A quote opens only where a value can start and closes only where one can end, so that the
@@ -59,7 +60,7 @@ def unquote(typed: str) -> str:
 
 def not_a_setting(part: str, text: str) -> InputError:
     """Make the error for a part that is not KEY=VALUE, such as the 1 of slip=0,1."""
-    remedy = f"Write KEY=VALUE, with commas between settings. {remedy_for(part)}".rstrip()
+    remedy = f"Write KEY=VALUE, with commas between settings. {advice_for(part)}".rstrip()
     if part[0].isdigit() and "=" in text:
         remedy = "A comma separates settings: write numbers as 0.5 or 1000, and lists as [1,2,3]."
     within = "" if part == text.strip() else f" in {quoted(text)}"
@@ -68,12 +69,35 @@ def not_a_setting(part: str, text: str) -> InputError:
 
 def refuse_range(key: str, value: object, prefix: str = "") -> None:
     """Refuse a range of values for a setting. A sweep would put `prefix` before its key."""
-    if isinstance(value, str) and RANGE.fullmatch(value.strip()):
-        values = re.sub("[-–]", "..", value.replace(" ", ""))
-        low, high = map(exact_number, values.partition("..")[::2])
-        if low is not None and high is not None and 0 < high - low < 1:  # Less than one step.
-            values += f":{(high - low) / 5}"
+    if values := range_in(value):
         raise takes_one_value(key, values, prefix)
+
+
+def range_in(value: object, is_chance: bool = False) -> str:
+    """Write a value as a sweep takes it, if it is a range. A short one is given a step."""
+    if not (isinstance(value, str) and RANGE.fullmatch(value.strip())):
+        return ""
+    values = re.sub("[-–]", "..", value.replace(" ", ""))
+    low, high = map(exact_number, values.partition("..")[::2])
+    if low is not None and high is not None and low < high and (is_chance or high - low < 1):
+        values += f":{(high - low) / 5}"
+    return values
+
+
+def with_dotted_keys(settings: Mapping[str, object]) -> dict[str, object]:
+    """Join up the keys that TOML takes apart: it reads effects.1.amount = 2 as nested tables."""
+    flat: dict[str, object] = {}
+    for key, value in settings.items():
+        if isinstance(value, Mapping) and value and not is_whole_entry(key, value):
+            flat |= with_dotted_keys({f"{key}.{inner}": each for inner, each in value.items()})
+        else:
+            flat[key] = value
+    return flat
+
+
+def is_whole_entry(key: str, table: Mapping[str, object]) -> bool:
+    """Say whether a table is one card or effect, as in cards = { name = "Skip" }."""
+    return "." not in str(key) and ("name" in table or "when" in table)
 
 
 def takes_one_value(key: str, values: str, prefix: str = "") -> InputError:

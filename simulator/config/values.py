@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import Protocol, TypeVar
 
 from simulator.errors import InputError, quoted
+from simulator.names import idea_for
 
 YES = {"true", "yes", "on", "1"}
 NO = {"false", "no", "off", "0"}
@@ -73,12 +74,15 @@ def read_value(name: str, kind: ValueType[T], value: object) -> T:
     """Convert the value of the named setting, or refuse it and say what is accepted."""
     converted = kind.convert(value)
     if converted is None:
-        raise InputError(f"{name} must be {kind.allowed}, not {quoted(value)}.{forms(kind, value)}")
+        refusal = f"{name} must be {kind.allowed}, not {quoted(value)}."
+        raise InputError(refusal + hint(name, kind, value))
     return converted
 
 
-def forms(kind: ValueType[object], value: object) -> str:
-    """Show how to write a number, if the fault is in how the value was written."""
+def hint(name: str, kind: ValueType[object], value: object) -> str:
+    """Answer the idea behind a word that is no choice, or show how to write a number."""
+    if isinstance(kind, Choice):
+        return f" {idea_for(name, value)}".rstrip()
     if not isinstance(kind, IntRange | FloatRange):
         return ""
     text = str(value).strip()

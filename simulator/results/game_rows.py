@@ -30,6 +30,12 @@ def column_names(seats: int) -> list[str]:
     return [*GAME_COLUMNS, *players]
 
 
+def team_names(names: list[str], rules: Rules) -> list[str]:
+    """Name each player's team, as in "Ann & Bo". Partners are given one after the other."""
+    size = rules.team_size
+    return [" & ".join(names[at - at % size :][:size]) for at in range(len(names))]
+
+
 @dataclass(frozen=True)
 class RowFormat:
     """How one table's games are written. It travels with a chunk, so workers do the writing."""
@@ -38,6 +44,7 @@ class RowFormat:
     role: str
     variant: str
     names: list[str]
+    winners: list[str]  # What to write when each player wins: with teams, every partner's name.
     seats: int  # Of the study's largest table, so that every row has the same columns.
 
     def as_csv(self, rows: NDArray[np.void], first_game: int, rotations: int) -> bytes:
@@ -45,7 +52,7 @@ class RowFormat:
         import pandas as pd  # Workers need it for nothing else.
 
         games = first_game + np.arange(len(rows))
-        winners = np.array([*self.names, ""], object)[rows["winner"]]  # NOBODY is −1.
+        winners = np.array([*self.winners, ""], object)[rows["winner"]]  # NOBODY is −1.
         values = [self.table, self.role, self.variant, games, games // rotations, winners]
         values += [rows["rounds"], rows["turns"]]
         for player, name in enumerate(self.names):
@@ -130,7 +137,8 @@ class GamesFile:
         if isinstance(tags, Training):
             return None
         variant = self.as_text(tags.variant(rules))
-        return RowFormat(table, tags.role, variant, list(map(self.as_text, names)), self.seats)
+        players, teams = ([*map(self.as_text, each)] for each in (names, team_names(names, rules)))
+        return RowFormat(table, tags.role, variant, players, teams, self.seats)
 
     def append(self, rows: bytes) -> None:
         with writing(self.partial), self.partial.open("ab") as file:

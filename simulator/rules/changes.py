@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from simulator.config.settings import read_settings, split_commas, takes_one_value
+from simulator.config.settings import read_settings, split_commas, takes_one_value, with_dotted_keys
 from simulator.config.values import THOUSANDS, as_list, plain_key, settings_text
 from simulator.errors import InputError, quoted
 from simulator.rules.options import OPTIONS, Rules, differences, read_options
@@ -15,7 +15,7 @@ def read_changes(given: object) -> dict[str, object]:
     for part in parts:
         if not isinstance(part, Mapping):
             raise InputError(f"Write a change of rule as KEY=VALUE, not {quoted(part)}.")
-        for key, value in read_options(part).items():
+        for key, value in read_options(with_dotted_keys(part)).items():
             if key in changes:
                 raise InputError(f"{key} is set twice. Keep one.")
             changes[key] = value

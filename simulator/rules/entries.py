@@ -41,9 +41,15 @@ def entries_in(key: str, given: object) -> list[TomlTable]:
             raise InputError(
                 f"Cannot read {quoted(item)} as one of the {key}. In a rule file, give each its "
                 f"own [[{key}]] heading, followed by lines such as {EXAMPLES[key]}."
+                + " The number of cards dealt is hand_size."
+                * (key == "cards" and is_count(item))
             )
         entries.append(as_toml_table(entry, f"{key.removesuffix('s')} {number}"))
     return entries
+
+
+def is_count(item: object) -> bool:
+    return str(item).isdigit()
 
 
 def typed_entries(key: str, text: str) -> object:

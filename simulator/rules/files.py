@@ -8,7 +8,7 @@ from simulator.config.text_files import files_in
 from simulator.config.toml_files import TomlTable, as_toml_table, read_file
 from simulator.config.values import Name, plain_word, read_value
 from simulator.errors import InputError, located, quoted, unknown
-from simulator.names import writing_in
+from simulator.names import idea_behind, writing_in
 from simulator.rules.effects import read_effects
 from simulator.rules.entries import entries_in
 from simulator.rules.new_cards import read_cards
@@ -76,7 +76,7 @@ def rules_from(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rules
         if isinstance(value, TomlTable) and key not in (*FILE_KEYS, *OTHER_FILES_HEADINGS):
             raise InputError(
                 f"{entries.where(key)}: Rules go under no heading such as {quoted(key)}. "
-                "Write each on its own line, as in hand_size = 5."
+                + (idea_behind(key) or "Write each on its own line, as in hand_size = 5.")
             )
     entries.only(FILE_KEYS, "rule", MEANINGS)
     name = None

@@ -9,7 +9,7 @@ from typing import cast
 from dossim.limits import MAX_CELLS
 from dossim.running.planning import StudyContext
 from reports.studies.sweep.saved import SettingValue
-from simulator.config.settings import split_commas
+from simulator.config.settings import split_commas, with_dotted_keys
 from simulator.config.values import (
     IntList,
     ValueType,
@@ -19,7 +19,7 @@ from simulator.config.values import (
     read_value,
     written,
 )
-from simulator.errors import InputError, quoted, remedy_for, unknown
+from simulator.errors import InputError, advice_for, quoted, unknown
 from simulator.rules.additions import field_setting, is_addition
 from simulator.rules.options import MEANINGS, OPTIONS, TABLE_SIZE
 from strategies.specs import split_spec
@@ -34,7 +34,7 @@ def assignments(given: object) -> list[str]:
     texts = []
     for part in as_list(given):
         if isinstance(part, Mapping):
-            for key, values in part.items():
+            for key, values in with_dotted_keys(part).items():
                 some = list(islice(values, MAX_CELLS + 1)) if isinstance(values, range) else values
                 texts.append(f"{key}={','.join(map(written, as_list(some)))}")
         else:
@@ -50,7 +50,7 @@ def read_axes(
         if not text.partition("=")[2].strip():
             raise InputError(
                 f"Write {quoted(text)} as KEY=VALUES: hand_size=5..9 or bonus_draw=0,1,2. "
-                f"{remedy_for(text)}".rstrip()
+                f"{advice_for(text)}".rstrip()
             )
     if len(typed) not in (1, 2):
         raise InputError(
