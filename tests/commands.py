@@ -29,6 +29,26 @@ STUDIES = {
     "advise": {"hand": "R3 R4 W2 B5 G7", "row": "R7 B5", "rollouts": 50},
 }
 
+# Cards, effects and teams, with names that are hard to quote.
+HOUSE_RULES = r"""
+target_score = 30
+team_size = 2
+triple_match = true
+cards = [{ name = "Skip" }, { name = "Swap", wild = true, number = 0 }]
+
+[[effects]]
+name = "Ann's \"big\" draw, #1 = {2}"
+when = "played"
+cards = [7, "#"]
+do = "draw"
+
+[[effects]]
+name = 'Miss a go \ Zoë'
+when = "played"
+cards = ["Skip"]
+do = "skip"
+"""
+
 PLUG_IN = """\
 from dossim import strategy
 import weights

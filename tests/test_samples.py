@@ -11,11 +11,15 @@ from pathlib import Path
 import pytest
 
 import dossim
+from dossim.running.identity import is_same_study
+from dossim.running.kinds import kind_named
+from dossim.running.planning import plan_study
 from reports.page import ReplayBlock
 from reports.views import html
 from reports.views.replay import viewer
 from simulator.version import ENGINE, FORMAT
-from tests.commands import STUDIES
+from strategies.players import Roster
+from tests.commands import SHORT, STUDIES
 
 FOLDER = Path(__file__).parent / "samples"
 SAMPLES = sorted(FOLDER.glob("format-*/*.json.xz"))
@@ -63,6 +67,15 @@ def test_a_replay_saved_without_each_round_s_scores_shows_them(tmp_path):
     replay = next(block.replay for block in blocks if isinstance(block, ReplayBlock))
     *_, last_turn, last_round, end = viewer.steps(replay)
     assert last_turn["scores"] != last_round["scores"] == end["scores"]
+
+
+@pytest.mark.parametrize(("forget", "is_same"), [(0.15, True), (0.2, False)])
+def test_a_study_that_spelt_out_a_player_s_own_trait_is_still_recognised(forget, is_same, tmp_path):
+    unpacked(FOLDER / "format-1" / "others" / "own-trait.json.xz", tmp_path)
+    options = {"variants": ["row_size=3"], "table_sizes": 2, "games": 4, **SHORT}
+    options["play"] = [f"child:forget={forget}", "child"]
+    wanted = plan_study(kind_named("compare"), Roster(), options).study
+    assert is_same_study(dossim.load(tmp_path)._study, wanted) == is_same
 
 
 @pytest.mark.parametrize("sample", sorted(FOLDER.glob("format-*/checkpoint.json.xz")))

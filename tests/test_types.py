@@ -34,6 +34,7 @@ dossim.rnu()  # wrong
 dossim.load("out").findings + 1  # wrong
 result = dossim.run(["greedy", (kernel, {"slip": 0.1})], games="10k", seed=1, rules="first-out")
 dossim.compare([{"hand_size": 5}, dossim.Rules(decks=2)], table_sizes=[2], set="row_size=3")
+dossim.run(rules=dossim.Rules(cards=[{"name": "Skip"}]), set={"cards.Skip.copies": 3})
 dossim.sweep({"target_score": range(100, 301, 100)}, want="minutes=15..20").cells.head()
 """
 

@@ -17,7 +17,7 @@ from simulator.results.saved_study import Output, SavedStudy
 from simulator.results.tags import Json
 from simulator.rules.changes import changed, read_changes
 from simulator.rules.files import load_rules
-from simulator.rules.options import Rules
+from simulator.rules.options import MAX_PLAYERS, Rules
 from simulator.running.runner import Runner
 from simulator.running.tables import TableSetup
 from strategies.players import Roster
@@ -42,10 +42,11 @@ class StudyContext:
         return cls(changed(load_rules(rules, roster.base), checked), checked, seed, roster)
 
     def default_seats(self, players: object) -> list[str]:
-        """Read the players of one table. If nobody was named, each usual player forms a team."""
+        """Read the players of one table. If nobody was named, the usual ones form a team each."""
         specs = self.roster.specs_of(players)
         if players is limits.DEFAULT_TABLE:
-            return [spec for spec in specs for _ in range(self.rules.team_size)]
+            size = self.rules.team_size
+            return [spec for spec in specs[: MAX_PLAYERS // size] for _ in range(size)]
         return specs
 
     def table(self, specs: Iterable[str], rules: Rules | None = None) -> TableSetup:

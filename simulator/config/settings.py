@@ -102,4 +102,5 @@ def is_whole_entry(key: str, table: Mapping[str, object]) -> bool:
 
 def takes_one_value(key: str, values: str, prefix: str = "") -> InputError:
     remedy = several_values(f"{prefix}{key}={values}")
-    return InputError(f"{key} takes one value here, not several. {remedy}")
+    needs = " Give it the same rules, which declare that." if "." in key else ""
+    return InputError(f"{key} takes one value here, not several. {remedy}{needs}")

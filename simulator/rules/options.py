@@ -240,8 +240,8 @@ def read_options(typed: Mapping[str, object]) -> dict[str, object]:
 def differences(before: Rules, after: Rules) -> dict[str, OptionValue]:
     """Return the changes that turn one rule set into another, as `replace` and --set take them."""
     old, new = before.to_dict(), after.to_dict()
-    return {
-        **{key: new[key] for key in OPTIONS if new[key] != old[key]},
-        **addition_differences("cards", before.cards, after.cards),
-        **addition_differences("effects", before.effects, after.effects),
-    }
+    cards = addition_differences("cards", before.cards, after.cards)
+    effects = addition_differences("effects", before.effects, after.effects)
+    # With a new list of cards, the old effects could not be read so as to be changed.
+    whole = {"effects": new["effects"]} if "cards" in cards and effects else None
+    return {key: new[key] for key in OPTIONS if new[key] != old[key]} | cards | (whole or effects)

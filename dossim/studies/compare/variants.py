@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dossim.limits import MAX_VARIANTS
 from dossim.running.command_lines import preset_of
 from dossim.running.planning import StudyContext
-from simulator.errors import InputError, quoted
+from simulator.errors import InputError, located, quoted
 from simulator.rules.changes import changed, changes_text, read_changes
 from simulator.rules.files import load_rules
 from simulator.rules.options import Rules
@@ -42,7 +42,8 @@ def read_variant(context: StudyContext, given: object) -> Rules:
     if isinstance(given, str) and "=" in given and not os.path.isfile(context.roster.base / given):
         return context.rules.replace(name=None, **read_changes(given))
     whole = load_rules(given, context.roster.base)
-    return changed(whole, context.changes).replace(name=whole.name)
+    with located(f"{whole.name or 'A variant'}, to which --set applies too"):
+        return changed(whole, context.changes).replace(name=whole.name)
 
 
 def variant_word(variant: Rules, baseline: Rules) -> str:

@@ -27,6 +27,16 @@ from strategies.traits import TRAITS
 
 PLAYER_KEY = re.compile(r"([0-9]{1,2})\.(.+)")
 RANGE = re.compile(r"(.*?)\.\.(.*?)(?::(.*))?")
+CARD_FILTER_KEY = re.compile(r"(effects\.[^.]+)\.cards")
+
+
+class TypedCards:
+    """The cards that set an effect off, kept as text. The rules check them, for each cell."""
+
+    allowed = "a number, a colour, a card, or a list of them such as [5,7]"
+
+    def convert(self, value: object) -> str | None:
+        return str(value).strip() or None
 
 
 def assignments(given: object) -> list[str]:
@@ -84,8 +94,10 @@ def setting_named(
     context: StudyContext, key: str, specs: list[str]
 ) -> tuple[str, ValueType[object]]:
     """Return a key as it is properly spelt, and what its values may be."""
+    rules = context.rules
+    if found := CARD_FILTER_KEY.fullmatch(key):
+        return f"{field_setting(found[1], rules.effects)[0]}.cards", TypedCards()
     if is_addition(key):
-        rules = context.rules
         return field_setting(key, rules.cards if key.startswith("cards") else rules.effects)
     return key, value_type_of(context, key, specs)
 
@@ -116,7 +128,8 @@ def value_type_of(context: StudyContext, key: str, specs: list[str]) -> ValueTyp
 def values_in(text: str, value_type: ValueType[object]) -> list[str]:
     """List the values in VALUES, as text, with every range written out."""
     text = text.strip()
-    if text.startswith("[") and text.endswith("]") and not isinstance(value_type, IntList):
+    takes_lists = isinstance(value_type, IntList | TypedCards)
+    if text.startswith("[") and text.endswith("]") and not takes_lists:
         text = text[1:-1]
     return [value for part in split_commas(text) for value in expand_range(part.strip())]
 

@@ -12,6 +12,7 @@ from simulator.rules.presets import PRESETS
 from strategies.builtin.catalogue import HEURISTICS, NAMES
 from strategies.features.vocabulary import glossary
 from strategies.traits import TRAITS
+from tests.commands import HOUSE_RULES
 from tests.strategies.playing import EXAMPLES, ROOT, command, play_of, plug_in, saved
 
 
@@ -71,4 +72,30 @@ def test_printed_rules_read_back_the_same(tmp_path, name):
 def test_the_list_of_rules():
     listed = json.loads(command("rules", "--json"))
     assert (list(listed["presets"]), list(listed["options"])) == (list(PRESETS), list(OPTIONS))
-    assert "hand_size=7" in command("rules")
+    assert {"hand_size=7", "team_size=1", "[[cards]]", "swap-hands"} <= set(
+        command("rules").split()
+    )
+    assert list(listed["effects"]) == ["name", "when", "cards", "match", "do", "who", "amount"]
+
+
+def test_printed_cards_and_effects_read_back_the_same(tmp_path):
+    file = saved(tmp_path / "house.toml", HOUSE_RULES)
+    assert load_rules(saved(tmp_path / "copy.toml", command("rules", file))) == load_rules(file)
+    assert dossim.Rules(**json.loads(command("rules", file, "--json"))) == load_rules(file)
+
+
+def test_the_printed_examples_work_once_their_comment_signs_are_deleted(tmp_path):
+    text = re.sub(r"(?m)^# (?=\[\[\w+]]$|\w+ = )", "", command("rules", "official"))
+    rules = load_rules(saved(tmp_path / "house.toml", text))
+    assert [each.name for each in rules.cards + rules.effects] == ["Skip", "Skip", "Seven swap"]
+
+
+@pytest.mark.slow
+def test_a_strategy_that_names_a_new_card_is_checked_with_one(tmp_path, caplog):
+    file = saved(tmp_path / "mine.toml", "[weights]\nshed = 1\nplayed_Skip = 3\n")
+    assert "without a fault" in command("strategies", file)
+    assert "'skip'" in caplog.text
+    party = EXAMPLES / "rules" / "party.toml"
+    assert "without a fault" in command("strategies", file, "--rules", party)
+    with pytest.raises(dossim.InputError, match="line 3: Unknown word 'played_skip'"):
+        command("strategies", file, "--rules", "official")

@@ -1,5 +1,6 @@
 """The slips that people make at the keyboard each get their own remedy."""
 
+import json
 import shlex
 from pathlib import Path
 
@@ -44,7 +45,28 @@ def files(in_empty_folder, monkeypatch):
         ("run expert rollouts=9", "option of advise.* write expert:rollouts=9"),
         ("run greedy vs random", "Leave out the word vs"),
         ("run --set first-out", "--rules first-out"),
-        ("run greedy:slip=0..0.5 random", r"`dossim sweep 1\.slip=0\.\.0\.5:0\.1`"),
+        ("run greedy:slip=0..0.5 random", r"sweep 1\.slip=0\.\.0\.5:0\.1 --play greedy --play"),
+        ("run greedy:slop=0..1 random", "Did you mean 'slip'"),
+        ("sweep decks=1,2 --play greedy:cards=3-5", r"type 1\.cards=3\.\.5 after sweep"),
+        ("run --out e.csv --save-games e.csv", "e.csv cannot be both a file to save and a folder"),
+        ("tune --out a.toml/b --save a.toml", "a.toml cannot be both"),
+        ("compare skip_cards=2", r'do = "skip"\. Each effect goes under its own \[\[effects'),
+        ("compare draw2=2", r'^[^?]*do = "draw"[^?]*$'),
+        ("compare reverse", 'do = "reverse"'),
+        ("sweep skip=1..3", '^[^?]*do = "skip"'),
+        ("run greedy:skip=0.1 random", r"Did you mean 'slip'\?$"),
+        ("run --set partners=true", "give it as --set team_size=2"),
+        ("run triple_match=false", "give it as --set triple_match=false"),
+        ("compare colour_match=on", "single_match=number-or-colour"),
+        ("compare scoring=golf", r"set scoring=own-hand\.$"),
+        ("compare next_starter=lowest", r"not 'lowest'\.$"),
+        ("compare cards=5", "dealt is hand_size"),
+        ("compare do=skip", "^[^?]*do is a field of an effect"),
+        ("compare effect.1.amount=3", r"set effects\.1\.amount=3"),
+        ("compare jump-in", r"dossim has no jump-in[^?]*$"),
+        ("compare stack_draw_twos=on", r"twos'\. dossim has no stacking[^?]*$"),
+        ("compare trading=on", r"dossim has no trading[^?]*$"),
+        ("compare turn_time_limit=30", r"limit'\. dossim has no time limit[^?]*$"),
         ("compare greedy random", "--play greedy.*`dossim run greedy casual`"),
         ("compare hand_size=5..9", r"`dossim sweep hand_size=5\.\.9`"),
         ("compare hand_size=5-9", r"`dossim sweep hand_size=5\.\.9`"),
@@ -77,6 +99,7 @@ def test_a_slip_is_told_its_remedy(typed, remedy):
         ("run --hand_size=5", "--set hand_size=5"),
         ("run --no-color-bonus", "--rules no-colour-bonus"),
         ("run --play greedy", "--play is an option of compare and sweep."),
+        ("run --teams 2", "--set team_size=2"),
         ("run --gmaes 5", "Did you mean '--games'?"),
         ("handicap child vs casual", "Leave out the word vs"),
         ("handicap child casual decks=2", "--set decks=2"),
@@ -99,6 +122,36 @@ def test_a_word_with_no_place_is_told_its_remedy(typed, remedy):
 def test_a_chance_is_swept_in_percentages(typed, values):
     context = StudyContext.read(Roster(), None, None, 1)
     assert read_axes(context, [f"1.slip={typed}"], ["greedy"]) == {"1.slip": values}
+
+
+@pytest.mark.parametrize(
+    ("lines", "remedy"),
+    [
+        ("[[cards]];name = Skip;target_score = 5", "line 3: .* goes above the first"),
+        ("[[cards]];name = Skip;do = skip", r"line 3: .* its own \[\[effects]] heading"),
+        ("[[effects]];trigger = played", "line 2: .* `when` says"),
+        ("[[effects]];when = played;do = swap", 'line 3: .* do = "swap-hands"'),
+        ("[[effects]];when = played;do = steal", "line 3: .* dossim has no trading or stealing"),
+        ("# [[effects]];when = played", "line 2: .* has no # before it"),
+        ("[teams];size = 2", "line 1: .* team_size = 2"),
+    ],
+)
+def test_a_slip_in_a_rule_file_is_told_its_remedy(lines, remedy):
+    Path("house.toml").write_text(lines.replace(";", "\n"))
+    with pytest.raises(InputError, match=remedy):
+        invoke("rules", "house.toml")
+
+
+@pytest.mark.slow
+def test_the_sweep_suggested_for_a_player_s_range_works_as_printed():
+    with pytest.raises(InputError) as caught:
+        invoke("run", "greedy", "casual:slip=0..1,label=Al B", "--rules", "friday night.toml")
+    words = shlex.split(str(caught.value).split("`")[1])[1:]
+    result = json.loads(invoke(*words, "--games", 2, "--json", "--no-report"))
+    arguments = result["study"]["arguments"]
+    assert arguments["settings"] == ["2.slip=0,0.2,0.4,0.6,0.8,1"]
+    assert arguments["play"] == ["greedy", "casual:label=Al B"]
+    assert result["rules"]["colour_bonus"] == "single"
 
 
 def test_help_is_a_command_too():

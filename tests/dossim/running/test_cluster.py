@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager
 from functools import partial
 from itertools import count
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -121,6 +122,14 @@ def test_a_cluster_gives_the_same_result(kind, client):
     there = study(**options, scheduler=client).to_dict()
     assert essence(there) == essence(study(**options).to_dict())
     assert client.status == "running"
+
+
+def test_new_cards_effects_and_teams_travel_with_the_job(client):
+    Path("house.toml").write_text(commands.HOUSE_RULES, "utf-8")
+    options = RUN | {"players": ["greedy", "random"] * 2, "games": 200, "rules": "house.toml"}
+    there = dossim.run(**options, scheduler=client, save_games="there.csv").to_dict()
+    assert essence(there) == essence(dossim.run(**options, save_games="here.csv").to_dict())
+    assert Path("there.csv").read_bytes() == Path("here.csv").read_bytes()
 
 
 def test_a_plug_in_and_its_helper_travel_with_the_job(client):
