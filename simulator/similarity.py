@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 
 MOST_CANDIDATES = 6  # More than this are no help, and picking some of them would mislead.
-WORD_LIKENESS, NAME_LIKENESS = 0.75, 0.9
+WORD_LIKENESS, PART_LIKENESS, NAME_LIKENESS = 0.75, 0.85, 0.9
 FILLERS = re.compile(r"\b(?:(?:number|no) of|num|of|per|the|to|each)\b")
 SYNONYMS = {
     "color": "colour",
@@ -59,16 +59,18 @@ def candidates(typed: str, names: list[str], meanings: Mapping[str, str]) -> Ite
     misspelt = [name for name in names if has_all(wanted, words[name])]
     yield [name for name in misspelt if len(words[name]) == len(wanted)]
     yield [name for name in names if is_like(letters_of(typed), letters_of(name), NAME_LIKENESS)]
-    yield misspelt
+    # A lone word must be spelt more nearly, or players would be taken for played_card.
+    likeness = PART_LIKENESS if len(wanted) == 1 else WORD_LIKENESS
+    yield [name for name in misspelt if has_all(wanted, words[name], likeness)]
     if len(wanted) > 1:  # One word turns up in too many meanings by chance.
         described = {name: words_in(f"{name} {meanings.get(name, '')}") for name in names}
         yield [name for name in names if set(wanted) <= set(described[name])]
 
 
-def has_all(wanted: list[str], words: list[str]) -> bool:
+def has_all(wanted: list[str], words: list[str], likeness: float = WORD_LIKENESS) -> bool:
     """Say whether each wanted word is among the words, allowing for a slip in a longer one."""
     return all(
-        any(is_like(each, word, WORD_LIKENESS if len(each) > 2 else 1) for word in words)
+        any(is_like(each, word, likeness if len(each) > 2 else 1) for word in words)
         for each in wanted
     )
 

@@ -242,6 +242,8 @@ def differences(before: Rules, after: Rules) -> dict[str, OptionValue]:
     old, new = before.to_dict(), after.to_dict()
     cards = addition_differences("cards", before.cards, after.cards)
     effects = addition_differences("effects", before.effects, after.effects)
-    # With a new list of cards, the old effects could not be read so as to be changed.
-    whole = {"effects": new["effects"]} if "cards" in cards and effects else None
-    return {key: new[key] for key in OPTIONS if new[key] != old[key]} | cards | (whole or effects)
+    options = {key: new[key] for key in OPTIONS if new[key] != old[key]}
+    if cards and effects and ("cards" in cards or "effects" in effects):
+        # A new list is read before any field is changed, and might not suit the other, old list.
+        return options | {"cards": new["cards"], "effects": new["effects"]}
+    return options | cards | effects

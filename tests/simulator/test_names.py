@@ -61,7 +61,7 @@ def test_a_python_strategy_is_told_only_of_what_it_can_read():
         ("max_turns", ["turn_limit"]),
         ("max_rounds", ["round_limit"]),
         ("match_limit", ["max_matches"]),
-        ("points_to_win", ["target_score"]),
+        ("points_to_win", ["scoring", "target_score"]),
         ("color", ["colours", "colour_bonus"]),
         ("handsize", ["hand_size"]),
         ("hnad_size", ["hand_size"]),

@@ -74,9 +74,12 @@ def test_a_variant_and_a_sweep_change_just_the_field_named():
     assert set(rules_played("b")) == {rules, rules.replace(**{"cards.Skip.copies": 3})}
 
 
-def test_a_variant_that_replaces_a_card_and_drops_its_effect_can_be_typed():
+def test_a_variant_that_changes_a_card_along_with_its_effect_can_be_typed():
     before = load_rules("house.toml")
     after = before.replace(cards=[{"name": "Other"}], effects=before.effects[:1])
+    assert before.replace(**read_changes(changes_text(before, after))) == after
+    effect = {"when": "laid", "cards": ["R-Swap"], "do": "count"}
+    after = before.replace(**{"cards.Swap.wild": False}).replace(effects=[effect])
     assert before.replace(**read_changes(changes_text(before, after))) == after
 
 
