@@ -240,8 +240,10 @@ def read_options(typed: Mapping[str, object]) -> dict[str, object]:
 def differences(before: Rules, after: Rules) -> dict[str, OptionValue]:
     """Return the changes that turn one rule set into another, as `replace` and --set take them."""
     old, new = before.to_dict(), after.to_dict()
-    return {
-        **{key: new[key] for key in OPTIONS if new[key] != old[key]},
-        **addition_differences("cards", before.cards, after.cards),
-        **addition_differences("effects", before.effects, after.effects),
-    }
+    cards = addition_differences("cards", before.cards, after.cards)
+    effects = addition_differences("effects", before.effects, after.effects)
+    options = {key: new[key] for key in OPTIONS if new[key] != old[key]}
+    if cards and effects and ("cards" in cards or "effects" in effects):
+        # A new list is read before any field is changed, and might not suit the other, old list.
+        return options | {"cards": new["cards"], "effects": new["effects"]}
+    return options | cards | effects

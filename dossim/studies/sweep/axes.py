@@ -9,7 +9,7 @@ from typing import cast
 from dossim.limits import MAX_CELLS
 from dossim.running.planning import StudyContext
 from reports.studies.sweep.saved import SettingValue
-from simulator.config.settings import split_commas
+from simulator.config.settings import split_commas, with_dotted_keys
 from simulator.config.values import (
     IntList,
     ValueType,
@@ -19,7 +19,7 @@ from simulator.config.values import (
     read_value,
     written,
 )
-from simulator.errors import InputError, quoted, remedy_for, unknown
+from simulator.errors import InputError, advice_for, quoted, unknown
 from simulator.rules.additions import field_setting, is_addition
 from simulator.rules.options import MEANINGS, OPTIONS, TABLE_SIZE
 from strategies.specs import split_spec
@@ -27,6 +27,16 @@ from strategies.traits import TRAITS
 
 PLAYER_KEY = re.compile(r"([0-9]{1,2})\.(.+)")
 RANGE = re.compile(r"(.*?)\.\.(.*?)(?::(.*))?")
+CARD_FILTER_KEY = re.compile(r"(effects\.[^.]+)\.cards")
+
+
+class TypedCards:
+    """The cards that set an effect off, kept as text. The rules check them, for each cell."""
+
+    allowed = "a number, a colour, a card, or a list of them such as [5,7]"
+
+    def convert(self, value: object) -> str | None:
+        return str(value).strip() or None
 
 
 def assignments(given: object) -> list[str]:
@@ -34,7 +44,7 @@ def assignments(given: object) -> list[str]:
     texts = []
     for part in as_list(given):
         if isinstance(part, Mapping):
-            for key, values in part.items():
+            for key, values in with_dotted_keys(part).items():
                 some = list(islice(values, MAX_CELLS + 1)) if isinstance(values, range) else values
                 texts.append(f"{key}={','.join(map(written, as_list(some)))}")
         else:
@@ -50,7 +60,7 @@ def read_axes(
         if not text.partition("=")[2].strip():
             raise InputError(
                 f"Write {quoted(text)} as KEY=VALUES: hand_size=5..9 or bonus_draw=0,1,2. "
-                f"{remedy_for(text)}".rstrip()
+                f"{advice_for(text)}".rstrip()
             )
     if len(typed) not in (1, 2):
         raise InputError(
@@ -84,8 +94,10 @@ def setting_named(
     context: StudyContext, key: str, specs: list[str]
 ) -> tuple[str, ValueType[object]]:
     """Return a key as it is properly spelt, and what its values may be."""
+    rules = context.rules
+    if found := CARD_FILTER_KEY.fullmatch(key):
+        return f"{field_setting(found[1], rules.effects)[0]}.cards", TypedCards()
     if is_addition(key):
-        rules = context.rules
         return field_setting(key, rules.cards if key.startswith("cards") else rules.effects)
     return key, value_type_of(context, key, specs)
 
@@ -116,7 +128,8 @@ def value_type_of(context: StudyContext, key: str, specs: list[str]) -> ValueTyp
 def values_in(text: str, value_type: ValueType[object]) -> list[str]:
     """List the values in VALUES, as text, with every range written out."""
     text = text.strip()
-    if text.startswith("[") and text.endswith("]") and not isinstance(value_type, IntList):
+    takes_lists = isinstance(value_type, IntList | TypedCards)
+    if text.startswith("[") and text.endswith("]") and not takes_lists:
         text = text[1:-1]
     return [value for part in split_commas(text) for value in expand_range(part.strip())]
 
