@@ -49,7 +49,8 @@ def cards_forced(move: Move, public: PublicState, lookups: Lookups) -> int:
     count = 0
     for index in range(lookups.effect_count):
         effect = lookups.effects[index]
-        if effect.do == firing.DRAW and (times := firings(effect, move, public, lookups)):
+        times = firings(effect, move, public, lookups)
+        if times and effect.do == firing.DRAW:
             count += times * effect.amount * opponents_among(targets_of(effect, public), public)
     return count
 
@@ -73,7 +74,8 @@ def change_in_hand(move: Move, public: PublicState, lookups: Lookups, kept: int)
     change = 0
     for index in range(lookups.effect_count):
         effect = lookups.effects[index]
-        if times := firings(effect, move, public, lookups):
+        times = firings(effect, move, public, lookups)
+        if times:
             change += hand_received(effect, times, public, kept) - kept
     return change
 
