@@ -237,7 +237,7 @@ def sample_move(game: GameState, move: Move, rollouts: int, seed: int) -> tuple[
             lead = (after.scores[0] - best_other_score(after, 0)) * after.score_sign
             wins += is_ally(winner, 0, after)
             balance += lead
-            squares += lead * lead
+            squares += float(lead) * lead  # Scoring effects can take a square past 64 bits.
     return wins, balance, squares
 
 
