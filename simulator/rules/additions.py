@@ -29,7 +29,8 @@ def read_additions(given: Mapping[str, object]) -> tuple[tuple[NewCard, ...], tu
     changes = {key: value for key, value in given.items() if "." in key}
     if not changes:
         return cards, read_effects(effects, cards)
-    effects = changed_entries("effects", read_effects(effects, cards), changes)
+    # The cards that the effects name are checked only once both lists have been changed.
+    effects = changed_entries("effects", read_effects(effects, None), changes)
     cards = read_cards(changed_entries("cards", cards, changes))
     return cards, read_effects(effects, cards)
 

@@ -24,12 +24,14 @@ CardFilter = tuple[int | str, ...]
 WILD_NUMBER_WORDS = ("#", "wild_#", "wild#", "wild_number")
 
 
-def read_filter(given: object, new_cards: NewCards) -> CardFilter:
-    """Read a list of cards, or one, and give each item its one spelling."""
+def read_filter(given: object, new_cards: NewCards | None) -> CardFilter:
+    """Read a list of cards, or one. If `new_cards` are known, check and spell each item."""
     if isinstance(given, str):
         given = [unquote(part) for part in split_commas(given.strip().strip("[]"))]
     if not as_list(given):
         raise InputError("cards is empty. List some, or remove it so that every card counts.")
+    if new_cards is None:
+        return tuple(map(str, as_list(given)))
     return tuple(dict.fromkeys(read_item(item, new_cards) for item in as_list(given)))
 
 

@@ -50,7 +50,16 @@ ACTIONS = {
 }
 CARD_TRIGGERS = ("played", "matched", "laid")
 WHEN = Choice((*CARD_TRIGGERS, "row-cleared", "no-match"))
-MATCH = Choice(("single", "double", "triple", "bonus", "double-bonus"))
+# For each word of an effect's `match`: the numbers of cards played, and whether a bonus is needed.
+MATCH_FILTERS: dict[str | None, tuple[tuple[int, ...], bool]] = {
+    None: ((1, 2, 3), False),
+    "single": ((1,), False),
+    "double": ((2,), False),
+    "triple": ((3,), False),
+    "bonus": ((1, 2, 3), True),
+    "double-bonus": ((2, 3), True),
+}
+MATCH = Choice(tuple(word for word in MATCH_FILTERS if word))
 DO = Choice(tuple(ACTIONS))
 WHO = Choice(("me", "next", "previous", "others", "fewest-cards", "most-cards", "leader"))
 EFFECT_TYPES: dict[str, ValueType[object]] = {
@@ -73,9 +82,12 @@ EFFECT_MEANINGS = {
 
 
 def read_effects(
-    entries: Iterable[TomlTable], new_cards: NewCards, earlier: Sequence[Effect] = ()
+    entries: Iterable[TomlTable], new_cards: NewCards | None, earlier: Sequence[Effect] = ()
 ) -> tuple[Effect, ...]:
-    """Read some effects, and add them to those of the rules being extended."""
+    """Read some effects, and add them to those of the rules being extended.
+
+    If `new_cards` is None, the cards that they name are kept as they were typed.
+    """
 
     def read(entry: TomlTable, before: list[Effect]) -> Effect:
         return read_effect(entry, new_cards, usual_name(before))
@@ -90,7 +102,7 @@ def usual_name(before: Sequence[Effect]) -> str:
     return next(name for name in names if plain_key(name) not in taken)
 
 
-def read_effect(entry: TomlTable, new_cards: NewCards, default_name: str) -> Effect:
+def read_effect(entry: TomlTable, new_cards: NewCards | None, default_name: str) -> Effect:
     check_keys(entry, "an effect", EFFECT_MEANINGS)
     when, do = required(entry, "when", WHEN, "effect"), required(entry, "do", DO, "effect")
     refuse_unused_keys(entry, when, do)

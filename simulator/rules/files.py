@@ -1,15 +1,17 @@
 """Rule sets by name or from a file, and back to a file that a user can edit."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from simulator.cards import NewCards
 from simulator.config.text_files import files_in
 from simulator.config.toml_files import TomlTable, as_toml_table, read_file
 from simulator.config.values import Name, plain_word, read_value
 from simulator.errors import InputError, located, quoted, unknown
 from simulator.names import writing_in
-from simulator.rules.effects import read_effects
+from simulator.rules.card_filters import read_filter
+from simulator.rules.effects import Effect, read_effects
 from simulator.rules.entries import entries_in
 from simulator.rules.new_cards import read_cards
 from simulator.rules.options import MEANINGS, OPTIONS, CombinationError, Rules, read_options
@@ -88,8 +90,9 @@ def rules_from(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rules
             elif key == "name" and value is not None:
                 name = read_value(key, Name(), value)
     parent = parent_rules(entries, base, chain) if "extends" in entries else PRESETS["official"]
-    cards = read_cards(entries_under("cards", entries), parent.cards)
-    effects = read_effects(entries_under("effects", entries), cards, parent.effects)
+    cards = read_cards(entries_under("cards", entries, parent), parent.cards)
+    effects = read_effects(entries_under("effects", entries, parent), cards, parent.effects)
+    check_inherited_effects(entries, cards, effects)
     try:
         return parent.replace(name=name, cards=cards, effects=effects, **options)
     except CombinationError as error:
@@ -97,10 +100,29 @@ def rules_from(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rules
         raise InputError(f"{entries.where(given)}: {error}") from None
 
 
-def entries_under(key: str, file: TomlTable) -> list[TomlTable]:
-    """List a file's [[cards]] or its [[effects]]."""
+def entries_under(key: str, file: TomlTable, parent: Rules) -> list[TomlTable]:
+    """List a file's [[cards]] or its [[effects]], which add to those of the rules it extends."""
     with located(file.where(key)):
-        return entries_in(key, file.get(key))
+        entries = entries_in(key, file.get(key))
+        if key in file and not entries and getattr(parent, key):
+            raise InputError(
+                f"A file cannot take away the {key} of the rules that it extends. Delete this "
+                f"line, and play with --set {key}=off or extend other rules."
+            )
+        return entries
+
+
+def check_inherited_effects(file: TomlTable, cards: NewCards, effects: Iterable[Effect]) -> None:
+    """Refuse a file that makes a card wild, if it keeps an effect that names it with a colour."""
+    for effect in effects:
+        try:
+            if effect.cards:
+                read_filter(effect.cards, cards)
+        except InputError as error:
+            raise InputError(
+                f"{file.where('cards')}: These cards no longer suit the effect "
+                f"{quoted(effect.name)}, so replace that too. {error}"
+            ) from None
 
 
 def parent_rules(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rules:

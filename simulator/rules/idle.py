@@ -2,32 +2,38 @@
 
 from collections.abc import Iterator
 
-from simulator.cards import numbers_of
+import numpy as np
+
+from simulator.cards import Card, rank_of
 from simulator.rules.card_filters import cards_passing
-from simulator.rules.deck import copies_of
-from simulator.rules.effects import CARD_TRIGGERS, Effect
+from simulator.rules.deck import deck_of
+from simulator.rules.effects import MATCH_FILTERS, Effect
+from simulator.rules.matching import matches_under, matching_of
 from simulator.rules.options import Rules
 
 OFFICIAL = Rules()
+BONUS_SIZES = {"both": (1, 2, 3), "single": (1,), "double": (2, 3), "off": ()}
 
 
 def idle_warnings(rules: Rules, players: int) -> list[str]:
     """Say in a sentence each what cannot matter at a table of this size, or is likely a slip."""
-    effects = [
-        f"The effect “{effect.name}” can never {'matter' if can_fire else 'happen'}: {reason}."
-        for effect in rules.effects
-        for can_fire, reason in enumerate(
-            [why_never(effect, rules), why_idle(effect, rules, players)]
-        )
-        if reason
-    ]
-    return [*setting_warnings(rules), *effects]
+    return [*setting_warnings(rules, players), *effect_warnings(rules, players)]
 
 
-def setting_warnings(rules: Rules) -> Iterator[str]:
+def effect_warnings(rules: Rules, players: int) -> Iterator[str]:
+    for effect in rules.effects:
+        if reason := why_never(effect, rules):
+            yield f"The effect “{effect.name}” can never happen: {reason}."
+        elif reason := why_idle(effect, rules, players):
+            yield f"The effect “{effect.name}” can never matter: {reason}."
+
+
+def setting_warnings(rules: Rules, players: int) -> Iterator[str]:
     if rules.single_round and rules.scoring != OFFICIAL.scoring:
         keys = "scoring and elimination do" if rules.elimination else "scoring does"
         yield f"{keys} not matter with single_round=true, since the first player out wins."
+    elif rules.elimination and players == 2:
+        yield "elimination does not matter with two players, since the game ends as one leaves."
     if rules.rounds and rules.target_score != OFFICIAL.target_score:
         yield f"target_score does not matter with rounds={rules.rounds}, which ends the game."
     if rules.rounds > rules.round_limit:
@@ -44,33 +50,41 @@ def setting_warnings(rules: Rules) -> Iterator[str]:
 
 def why_never(effect: Effect, rules: Rules) -> str:
     """Explain why an effect cannot fire, or return nothing if it may."""
-    if effect.when not in CARD_TRIGGERS:
+    deck = set(deck_of(rules))
+    cards = deck.intersection(cards_passing(effect.cards, rules.cards))
+    match = f"{effect.match} match" if effect.match else "match"
+    if effect.when == "no-match":
         return ""
-    cards = [card for card in cards_passing(effect.cards, rules.cards) if copies_of(card, rules)]
-    has_numberless = any(kind.number is None and kind.copies for kind in rules.cards)
-    bonuses = {"both": {1, 2, 3}, "single": {1}, "double": {2, 3}, "off": set()}[rules.colour_bonus]
-    sizes = {1} if rules.single_match != "off" else set()
-    sizes |= ({2} if rules.double_match != "off" else set()) | (
-        {3} if rules.triple_match else set()
-    )
-    possible = {
-        None: True,
-        "single": 1 in sizes or has_numberless,
-        "double": 2 in sizes,
-        "triple": 3 in sizes,
-        "bonus": bool(sizes & bonuses),
-        "double-bonus": bool(sizes & bonuses - {1}),
-    }
     if not cards:
         return "the deck has none of its cards"
-    if not possible[effect.match]:
-        return f"these rules have no {effect.match} match"
-    if effect.match not in (None, "single") and not any(numbers_of(c, rules.cards) for c in cards):
-        return "a card without a number takes part only in singles, which earn it no bonus"
-    earns_lays = possible["bonus"] or any(other.do == "lay" for other in rules.effects)
-    if effect.when == "laid" and not earns_lays and not rules.lay_after_draw:
-        return "under these rules nobody ever lays a card"
+    if effect.when == "laid":
+        return "" if anyone_lays(rules) else "under these rules nobody ever lays a card"
+    if not has_match(effect.match, deck, deck, rules):
+        return f"these rules have no {match}"
+    centres, played = (deck, cards) if effect.when == "played" else (cards, deck)
+    if not has_match(effect.match, centres, played, rules):
+        return f"none of its cards can be {effect.when} in a {match}"
     return ""
+
+
+def anyone_lays(rules: Rules) -> bool:
+    deck = set(deck_of(rules))
+    by_effect = any(effect.do == "lay" for effect in rules.effects)
+    return rules.lay_after_draw or by_effect or has_match("bonus", deck, deck, rules)
+
+
+def has_match(word: str | None, centres: set[Card], played: set[Card], rules: Rules) -> bool:
+    """Say whether a match that an effect's `match` allows can put one of `played` on a centre."""
+    matches, (sizes, needs_bonus) = matches_under(matching_of(rules)), MATCH_FILTERS[word]
+    singles = matches.singles_by_number if needs_bonus else matches.singles
+    on, first, other = (list({*map(rank_of, each)}) for each in (centres, played, deck_of(rules)))
+    found = {
+        1: singles[np.ix_(list(centres), list(played))],
+        2: matches.doubles[np.ix_(on, first, other)],
+        3: matches.triples[np.ix_(on, first, other, other)],
+    }
+    allowed = BONUS_SIZES[rules.colour_bonus] if needs_bonus else sizes
+    return any(found[size].any() for size in sizes if size in allowed)
 
 
 def why_idle(effect: Effect, rules: Rules, players: int) -> str:

@@ -26,19 +26,9 @@ from simulator.engine.state import (
 )
 from simulator.rules.card_filters import cards_passing
 from simulator.rules.deck import copies_of, deck_of, points_of
-from simulator.rules.effects import DO, WHEN, WHO
+from simulator.rules.effects import DO, MATCH_FILTERS, WHEN, WHO
 from simulator.rules.matching import matches_under, matching_of
 from simulator.rules.options import OPTIONS, Rules
-
-# For each word of an effect's `match`: the numbers of cards played, and whether a bonus is needed.
-MATCH_FILTERS = {
-    None: ((1, 2, 3), False),
-    "single": ((1,), False),
-    "double": ((2,), False),
-    "triple": ((3,), False),
-    "bonus": ((1, 2, 3), True),
-    "double-bonus": ((2, 3), True),
-}
 
 
 def rule_values(rules: Rules) -> RuleValues:
