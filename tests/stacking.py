@@ -16,7 +16,7 @@ def scripted_events(table, cards):
     """
     seating = next(events_of(table, 0))["seating"]
     players = [table.players[seating.index(player.name)] for player in table.players]
-    wanted, rest = parse_cards(cards), deck_of(table.rules)
+    wanted, rest = parse_cards(cards, table.rules.cards), deck_of(table.rules)
     for card in wanted:
         rest.remove(card)
     deck = stacked(wanted + rest, table.seed)

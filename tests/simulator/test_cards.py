@@ -4,13 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simulator.cards import CARDS, card_name, parse_cards
+from simulator.cards import BOX_CARDS, NewCard, all_cards, card_name, parse_cards
 from simulator.errors import InputError
 from tests.refusals import unless_refused
 
+NEW = (NewCard("Skip", 2, 20), NewCard("Swap", 2, 20, wild=True), NewCard("Skip2", 2, 0, number=0))
 
-def names(typed):
-    return " ".join(map(card_name, parse_cards(typed)))
+
+def names(typed, new_cards=()):
+    return " ".join(card_name(card, new_cards) for card in parse_cards(typed, new_cards))
 
 
 @pytest.mark.parametrize(
@@ -46,7 +48,23 @@ def test_cards_sort_by_rank_and_then_colour():
 
 
 def test_every_name_reads_back():
-    assert parse_cards(map(card_name, CARDS)) == list(CARDS)
+    cards = all_cards(NEW)
+    assert parse_cards([card_name(card, NEW) for card in cards], NEW) == cards
+    assert len(cards) == len(BOX_CARDS) + 4 + 1 + 4
+
+
+def test_new_cards_are_read_as_people_type_them_and_rank_above_wild_dos_as_declared():
+    typed = "w2, r-skip yellow Skip swap W-Swap wild swap, rskip2"
+    assert names(typed, NEW) == "W2 R-Skip Y-Skip W-Swap W-Swap W-Swap R-Skip2"
+    assert parse_cards(typed, NEW) == sorted(parse_cards(typed, NEW))
+
+
+@pytest.mark.parametrize("typed", ["Skip", "W-Skip", "R-Swap", "R-Hop"])
+def test_a_new_card_needs_the_colour_and_the_name_that_its_rules_give(typed):
+    with pytest.raises(InputError, match="as in R-Skip, W-Swap, R-Skip2"):
+        parse_cards(typed, NEW)
+    with pytest.raises(InputError, match="needs the rules that declare it"):
+        parse_cards(typed)
 
 
 PIECES = [*"rGbyw#0127 ,;-", "red", "wild", "dos", "10"]
@@ -56,5 +74,5 @@ PIECES = [*"rGbyw#0127 ,;-", "red", "wild", "dos", "10"]
 @given(st.lists(st.sampled_from(PIECES)).map("".join) | st.text())
 def test_any_text_gives_cards_or_an_input_error(text):
     if cards := unless_refused(parse_cards, text):
-        assert set(cards) <= set(CARDS)
-        assert parse_cards(map(card_name, cards)) == cards
+        assert set(cards) <= set(BOX_CARDS)
+        assert parse_cards(names(text)) == cards

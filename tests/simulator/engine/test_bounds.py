@@ -21,7 +21,9 @@ def watcher(view, move):
     assert view.turn - 1 <= past[-1].turn <= view.turn
     assert view.cards_in_pile >= 0
     counts = view.held_wild_dos + view.row_wild_dos + view.discarded_wild_dos
-    return move.shed + counts + view.hand_sizes[-1]
+    gains = move.effects_fired + move.cards_given + move.cards_gained + move.turns_gained
+    names = len(view.hand[-1].name) + len(move.centre.name)
+    return move.shed + counts + gains + names + view.hand_sizes[-1]
 
 
 STRATEGIES = ["greedy", "random", "planner", "tuned", "expert:rollouts=2", watcher]
@@ -50,6 +52,40 @@ SMALLEST = LIMITS | {
 # Every rollout plays to the end of the round, with thousands of moves at each decision.
 BRIEF = {"turn_limit": 10, "round_limit": 1, "max_matches": 3}
 NO_MATCHES = {"double_match": "off", "max_matches": 1, "after_draw": "none", "turn_limit": 400}
+# The longest names, and the highest card of all, whose bit in a set of cards is the sign.
+NEW_CARDS = [
+    {"name": "A" * 30, "wild": True, "copies": 48, "points": 1_000},
+    {"name": "B" * 30, "number": 0, "copies": 10},
+    {"name": "C" * 30, "number": 20, "copies": 10},
+]
+EVERY_MATCH = {
+    "cards": NEW_CARDS,
+    "single_match": "number-or-colour",
+    "double_match": "sum+difference+product+quotient",
+    "triple_match": True,
+    "played_card": "stays",
+    "turn_draw": 10,
+    "draw_until_match": True,
+    "turn_limit": 12,
+}
+EVERY_EFFECT = [
+    {"when": "played", "do": "draw", "who": "others", "amount": 10},
+    {"when": "matched", "do": "lay"},
+    {"when": "laid", "do": "draw", "who": "me", "amount": 10},
+    {"when": "row-cleared", "do": "clear-row"},
+    {"when": "no-match", "do": "clear-row"},
+    {"when": "played", "do": "score", "who": "others", "amount": 1_000},
+    *({"when": "played", "do": do} for do in ("reverse", "play-again", "pass-hands", "count")),
+    *({"when": "played", "do": "skip", "who": who} for who in ("me", "others", "previous")),
+    *(
+        {"when": "played", "do": "swap-hands", "who": who}
+        for who in ("fewest-cards", "most-cards", "leader")
+    ),
+]
+ALL_WILD = [card | {"wild": True, "copies": 48, "number": 20} for card in NEW_CARDS]
+ONLY_DRAWING = {"single_match": "off", "double_match": "off", "draw_until_match": True}
+EFFECTS = {"effects": EVERY_EFFECT, "clear_row_after": 1}
+ELIMINATION = {"scoring": "own-hand", "elimination": True, "target_score": 30}
 EXTREMES = [
     (10, LARGEST),
     (10, LARGEST | {"unmatched_draw": 5, "bonus_lay": "optional"}),
@@ -61,6 +97,14 @@ EXTREMES = [
     (10, SMALLEST | {"wild_dos_copies": 11, "unmatched_draw": 5}),
     (2, SMALLEST | {"wild_dos_copies": 0, "number_copies": [0] * 7 + [1] * 3}),
     (3, SMALLEST | {"wild_dos_copies": 1, "number_copies": [1] * 10, "row_size": 8}),
+    (10, LARGEST | EVERY_MATCH | EFFECTS | {"team_size": 5, "scoring": "own-hand"}),
+    # The largest deck of all, and then all of it drawn in search of a match.
+    (2, LARGEST | EVERY_MATCH | {"cards": ALL_WILD, "unmatched_draw": 5}),
+    (2, LARGEST | ONLY_DRAWING | {"cards": ALL_WILD}),
+    # Each card played puts 16 effects in the queue.
+    (10, LARGEST | EVERY_MATCH | {"effects": [{"when": "played", "do": "count"}] * 16}),
+    (10, SMALLEST | EFFECTS | {"wild_dos_copies": 11, "team_size": 2, "played_card": "stays"}),
+    (10, SMALLEST | ELIMINATION | {"wild_dos_copies": 11, "effects": EVERY_EFFECT[6:]}),
 ]
 
 

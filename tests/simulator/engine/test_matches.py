@@ -1,13 +1,23 @@
 """Every possible play, against the oracle and the published counts."""
 
 from collections import Counter
+from itertools import combinations_with_replacement
+from math import comb, prod
 
+import numpy as np
 import pytest
 
 import dossim
+from simulator.cards import MAX_NEW_CARDS, all_cards
+from simulator.engine.state import MAX_MOVES
+from simulator.rules.new_cards import NUMBER
+from simulator.running.positions import set_position
 from tests import oracle
+from tests.oracle.moves import height
 
-OFFICIAL_CARDS = oracle.in_order(set(oracle.deck(dossim.Rules().to_dict())))
+OFFICIAL = dossim.Rules().to_dict()
+OFFICIAL_CARDS = oracle.in_order(set(oracle.deck(OFFICIAL)))
+EVERY_OPERATION = "sum+difference+product+quotient"
 
 
 def legal(hand, row, **options):
@@ -15,23 +25,65 @@ def legal(hand, row, **options):
     return [oracle.Move(match.on, tuple(match.cards), match.bonus) for match in found]
 
 
+def check_every_play(cards, /, **options):
+    """With three copies of each card in the hand and one in the row."""
+    expected = oracle.matches(cards * 3, cards, OFFICIAL | options)
+    assert legal(cards * 3, cards, **options) == sorted(expected, key=height)
+
+
 def test_the_36_982_official_plays():
     found = legal(" ".join(OFFICIAL_CARDS * 2), " ".join(OFFICIAL_CARDS))
     kinds = Counter((len(match.cards), match.bonus) for match in found)
     assert kinds == {(1, False): 336, (1, True): 121, (2, False): 5_076, (2, True): 456}
     assert len(OFFICIAL_CARDS) * (41 + 861) - len(found) == 30_993
-    assert set(found) == set(
-        oracle.matches(OFFICIAL_CARDS * 2, OFFICIAL_CARDS, dossim.Rules().to_dict())
-    )
+    check_every_play(OFFICIAL_CARDS)
 
 
 @pytest.mark.parametrize("colour_bonus", ["both", "single", "double", "off"])
 @pytest.mark.parametrize("double_match", ["sum", "difference", "either", "off"])
 def test_every_play_with_coloured_twos_in_every_mode(double_match, colour_bonus):
-    rules = {"double_match": double_match, "colour_bonus": colour_bonus}
-    cards = oracle.ALL_CARDS
-    found = legal(" ".join(cards * 2), " ".join(cards), **rules, number_copies=[2] * 10)
-    assert sorted(found) == sorted(oracle.matches(cards * 2, cards, rules))
+    cards = list(oracle.cards_of(OFFICIAL).values())
+    check_every_play(cards, double_match=double_match, colour_bonus=colour_bonus)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"double_match": "product", "single_match": "off"},
+        {"double_match": "quotient", "single_match": "number-or-colour"},
+        {"double_match": EVERY_OPERATION, "triple_match": True, "colour_bonus": "double"},
+    ],
+    ids=str,
+)
+def test_every_play_in_two_colours_with_new_cards(options):
+    new = [{"name": "Zero", "number": 0}, {"name": "Swap", "wild": True}]
+    options = options | {"cards": [*new, {"name": "Dozen", "number": 12}]}
+    cards = [card for card in oracle.cards_of(OFFICIAL | options).values() if card[0] in "RYW"]
+    check_every_play(cards, **options)
+
+
+def count_triples(new_numbers):
+    """Count the triples among all cards, for each row of numbers that the new kinds may have."""
+    cards = np.array([4] * 11 + [1] + [4] * MAX_NEW_CARDS)
+    box = ([*range(1, 11), 1, 2], [*range(1, 11), 10, 2])  # The least and most, by rank.
+    least, most = (np.array([[*ends, *row] for row in new_numbers], np.int8) for ends in box)
+    threes = list(combinations_with_replacement(range(len(cards)), 3))
+    ways = [prod(comb(cards[r] + n - 1, n) for r, n in Counter(three).items()) for three in threes]
+    low, high = (each[:, threes].sum(axis=2, dtype=np.int8) for each in (least, most))
+    fits = (low[:, :, None] <= most[:, None]) & (least[:, None] <= high[:, :, None])
+    return np.einsum("nrc,c->nr", fits, cards.astype(np.int8)) @ ways
+
+
+def test_the_list_of_moves_has_room_for_every_match_under_any_rules():
+    """A new kind that is wild or has no number gives fewer triples than one of these."""
+    choices = list(combinations_with_replacement(range(NUMBER.high + 1), MAX_NEW_CARDS))
+    triples = count_triples(choices)
+    worst = [{"name": f"New{at}", "number": n} for at, n in enumerate(choices[triples.argmax()])]
+    rules = dossim.Rules(cards=worst, triple_match=True, single_match="off", double_match="off")
+    cards = all_cards(rules.cards)
+    assert triples.max() + len(cards) * (len(cards) + comb(len(cards) + 1, 2)) <= MAX_MOVES
+    _, (_, *listed) = set_position(rules, cards * 3, cards)
+    assert len(listed) == triples.max()
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 import pytest
 
-from simulator.rules.options import OPTIONS, Rules
-from simulator.running.tables import TableSetup
-from strategies.players import read_players
-from tests.stacking import scripted_events
+from simulator.rules.options import OPTIONS
+from tests.simulator.engine.scripted import check_begins, events_of, in_words
 
 # Strategies that decline what greedy never does, as files because those need no compiling.
 STRATEGIES = {
@@ -17,37 +15,15 @@ STRATEGIES = {
 }
 
 
-def events_of(cards, players=("greedy", "greedy"), **options):
-    table = TableSetup(Rules(**options), read_players(list(players)), 1)
-    return scripted_events(table, cards.replace("|", " "))
-
-
-def in_words(event):
-    match event:
-        case {"event": "deal", "starter": starter}:
-            return f"{starter} starts"
-        case {"event": "match", "cards": cards, "on": on, "bonus": bonus}:
-            return f"{'+'.join(cards)} on {on}{'!' * bonus}"
-        case {"event": "draw", "seat": seat, "card": card, "why": why}:
-            return f"draw {card}" if why == "turn" else f"{seat} takes {card} ({why})"
-        case {"event": "refill" | "lay" as what, "card": card}:
-            return f"{what} {card}"
-        case {"event": "end_round", "winner": winner, "points": points}:
-            return "stall" if winner is None else f"{winner} scores {points}"
-        case {"event": "end_game", "winner": winner}:
-            return "unfinished" if winner is None else f"{winner} wins"
-    return "end" if event["event"] == "end_turn" else event["event"]
-
-
 class Script(NamedTuple):
-    """`cards` are the hands, the row and the draws. In the play, ! marks a colour bonus."""
+    """`cards` are the hands, the row and the draws. `base` holds on both sides."""
 
     change: dict
     cards: str
     before: str
     after: str
     players: str = "greedy greedy"
-    must_match: bool = False
+    base: dict | None = None
 
 
 OUT_AT_ONCE = "B7 | W2 | R7 G9 | Y5"
@@ -65,43 +41,48 @@ SCRIPTS = [
     Script(
         {"target_score": 20},
         OUT_AT_ONCE,
-        OUT + "0 scores 20, 1 starts",
-        OUT + "0 scores 20, 0 wins",
+        OUT + "0 out for 20 (20-0), 1 starts",
+        OUT + "0 out for 20 (20-0), 0 wins",
     ),
     Script(
         {"single_round": True},
         OUT_AT_ONCE,
-        OUT + "0 scores 20, 1 starts",
-        OUT + "0 scores 20, 0 wins",
+        OUT + "0 out for 20 (20-0), 1 starts",
+        OUT + "0 out for 20 (20-0), 0 wins",
     ),
     Script(
         {"round_limit": 1},
         OUT_AT_ONCE,
-        OUT + "0 scores 20, 1 starts",
-        OUT + "0 scores 20, unfinished",
+        OUT + "0 out for 20 (20-0), 1 starts",
+        OUT + "0 out for 20 (20-0), unfinished",
     ),
     Script(
         {"next_starter": "winner"},
         OUT_AT_ONCE,
-        OUT + "0 scores 20, 1 starts",
-        OUT + "0 scores 20, 0 starts",
+        OUT + "0 out for 20 (20-0), 1 starts",
+        OUT + "0 out for 20 (20-0), 0 starts",
     ),
     Script(
         {"next_starter": "rotate"},
         "B8 | G7 | R7 G9 | Y6 Y5",
-        "draw Y6, lay B8, end, G7 on R7, end, 1 scores 6, 0 starts",
-        "draw Y6, lay B8, end, G7 on R7, end, 1 scores 6, 1 starts",
+        "draw Y6, lay B8, end, G7 on R7, end, 1 out for 6 (0-6), 0 starts",
+        "draw Y6, lay B8, end, G7 on R7, end, 1 out for 6 (0-6), 1 starts",
     ),
     Script(
         {"next_starter": "lowest-score"},
         "B7 | G1 | Y1 | R7 G9 | Y5",
-        OUT + "0 scores 2, 1 starts",
-        OUT + "0 scores 2, 2 starts",
+        OUT + "0 out for 2 (2-1-0), 1 starts",
+        OUT + "0 out for 2 (2-1-0), 2 starts",
         players="greedy greedy:head_start=1 greedy",
     ),
-    Script({"wild_dos_points": 3}, OUT_AT_ONCE, OUT + "0 scores 20", OUT + "0 scores 3"),
     Script(
-        {"wild_number_points": 3}, "B7 | G# | R7 G9 | Y5", OUT + "0 scores 40", OUT + "0 scores 3"
+        {"wild_dos_points": 3}, OUT_AT_ONCE, OUT + "0 out for 20 (20-0)", OUT + "0 out for 3 (3-0)"
+    ),
+    Script(
+        {"wild_number_points": 3},
+        "B7 | G# | R7 G9 | Y5",
+        OUT + "0 out for 40 (40-0)",
+        OUT + "0 out for 3 (3-0)",
     ),
     Script(
         {"double_match": "difference"},
@@ -153,7 +134,7 @@ SCRIPTS = [
         "R7 on R7!, refill Y5, lay B8, end",
         "R7 on R7!, refill Y5, end",
         players="RELUCTANT greedy",
-        must_match=True,
+        base={"must_match": True},
     ),
     Script(
         {"bonus_draw": 2},
@@ -188,6 +169,122 @@ SCRIPTS = [
         "draw Y6, lay B10, 0 takes Y5 (call), end",
         players="greedy:forget=1 greedy",
     ),
+    Script(
+        {"rounds": 1},
+        OUT_AT_ONCE,
+        OUT + "0 out for 20 (20-0), 1 starts",
+        OUT + "0 out for 20 (20-0), 0 wins",
+    ),
+    Script(
+        {"rounds": 2},
+        OUT_AT_ONCE,
+        OUT + "0 out for 20 (20-0), 0 wins",
+        OUT + "0 out for 20 (20-0), 1 starts",
+        base={"target_score": 20},
+    ),
+    Script(
+        {"scoring": "own-hand"},
+        OUT_AT_ONCE,
+        OUT + "0 out for 20 (20-5)",
+        OUT + "0 out for 20 (5-20)",
+        players="greedy greedy:head_start=5",
+    ),
+    Script(
+        {"scoring": "rounds-won"},
+        OUT_AT_ONCE,
+        OUT + "0 out for 20 (20-0)",
+        OUT + "0 out for 20 (1-0)",
+    ),
+    Script(
+        {"elimination": True},
+        "B7 | W2 | G1 | R7 G9 | Y5",
+        OUT + "0 out for 21 (0-20-1), 0 wins",
+        OUT + "0 out for 21 (0-20-1), 2 starts",
+        players="greedy greedy greedy",
+        base={"scoring": "own-hand", "target_score": 20},
+    ),
+    Script(
+        {"team_size": 2},
+        "R3 R4 | G1 G1 | B1 B1 | Y1 Y1 | R7 G9 | Y5 Y6 Y7 Y8",
+        "R3+R4 on R7!, refill Y5, 1 takes Y6 (bonus), 2 takes Y7 (bonus), 3 takes Y8 (bonus), end, "
+        "0 out for 27 (27-0-0-0)",
+        "R3+R4 on R7!, refill Y5, 1 takes Y6 (bonus), 3 takes Y7 (bonus), end, "
+        "0 out for 17 (17-0-17-0)",
+        players="greedy greedy greedy greedy",
+    ),
+    Script(
+        {"team_size": 2},
+        "B7 | G1 | B3 | Y5 | R7 G9 | Y5",
+        OUT + "0 out for 9 (0-1-3-5), 0 wins",
+        OUT + "0 out for 6 (3-6-3-6), 0 wins",
+        players="greedy greedy greedy greedy",
+        base={"scoring": "own-hand", "target_score": 5},
+    ),
+    Script(
+        {"single_match": "number-or-colour"},
+        "R8 B10 | G1 G1 | R7 G9 | Y6",
+        "draw Y6, lay B10, end",
+        "R8 on R7, refill Y6, end",
+    ),
+    Script({"single_match": "off"}, OUT_AT_ONCE, "B7 on R7", "draw Y5, lay B7, end"),
+    Script(
+        {"double_match": "product"},
+        "B3 Y3 B4 | G1 G1 G1 | R7 G9 | Y5",
+        "Y3+B4 on R7, refill Y5",
+        "B3+Y3 on G9, refill Y5",
+    ),
+    Script(
+        {"double_match": "quotient"},
+        "B4 Y8 Y9 | G1 G1 G1 | W2 G7 | Y6",
+        "draw Y6, lay Y9, end",
+        "B4+Y8 on W2, refill Y6, end",
+    ),
+    Script(
+        {"double_match": "sum+product"},
+        "B3 Y3 G3 B4 B10 | G1 G1 G1 Y1 Y1 | R7 G9 | Y5",
+        "Y3+B4 on R7, refill Y5",
+        "Y3+B4 on R7, G3+B3 on G9, refill Y5",
+    ),
+    Script(
+        {"triple_match": True},
+        "R1 R3 R5 B8 B10 | G1 G1 G1 Y1 Y1 | R9 G7 | Y5 Y6",
+        "R1+B8 on R9, refill Y5, end",
+        "R1+R3+R5 on R9!, refill Y5, lay B10, 1 takes Y6 (bonus), end",
+    ),
+    Script(
+        {"played_card": "stays"},
+        "B3 Y4 B10 | G4 G8 G8 | R7 G9 | Y5 Y6",
+        "B3+Y4 on R7, refill Y5, 0 takes Y6 (unmatched), end",
+        "B3+Y4 on R7, 0 takes Y5 (unmatched), end, G4 on Y4",
+        base={"unmatched_draw": 1},
+    ),
+    Script(
+        {"turn_draw": 2},
+        "B8 B10 | G1 G1 | R7 G9 | Y7 Y5",
+        "draw Y7, Y7 on R7",
+        "draw Y7, draw Y5, lay B10, end",
+        base={"after_draw": "drawn-card"},
+    ),
+    Script(
+        {"draw_until_match": True},
+        DRAWS_NOTHING,
+        "draw Y6, lay B10, end",
+        "draw Y6, draw Y5, draw Y4, Y4+Y5 on G9",
+    ),
+    Script(
+        {"clear_row_after": 2},
+        "B8 B10 | G1 G1 | R7 G9 | Y6 Y5 Y4 Y3",
+        "draw Y6, lay B10, end, draw Y5, lay Y5, end",
+        "draw Y6, lay B10, end, draw Y5, clear_row, refill Y4, refill Y3, lay Y5, end",
+    ),
+    Script(
+        {"call_at": 3},
+        DRAWS_NOTHING,
+        "draw Y6, end",
+        "draw Y6, 0 takes Y5 (call), 0 takes Y4 (call), end",
+        players="greedy:forget=1 greedy",
+        base={"lay_after_draw": False},
+    ),
 ]
 DECKS = [
     ({"decks": 2}, "R7", 4),
@@ -205,11 +302,9 @@ def test_an_option_changes_play(script, tmp_path):
         path = tmp_path / "first.toml"
         path.write_text(STRATEGIES[players[0]], encoding="utf-8")
         players[0] = str(path)
-    base = {"hand_size": len(script.cards.split("|")[0].split()), "must_match": script.must_match}
+    base = {"hand_size": len(script.cards.split("|")[0].split())} | (script.base or {})
     for options, expected in [(base, script.before), (base | script.change, script.after)]:
-        steps = expected.split(", ")
-        _, *events = events_of(script.cards, players, **options)
-        assert [in_words(event) for event in events[: len(steps)]] == steps
+        check_begins(events_of(script.cards, players, **options), expected)
     assert not script.after.startswith(script.before)
 
 
@@ -249,7 +344,7 @@ def test_turn_limit_ends_a_round_in_which_nobody_can_match():
     stuck = three_cards | {"hand_size": 1, "row_size": 1, "lay_after_draw": False}
     for change, turns in [({}, 1_000), ({"turn_limit": 10}, 10)]:
         _, *events = events_of("R8 | R9 | R10", **stuck, **change)
-        assert list(map(in_words, events)) == ["end"] * turns + ["stall", "unfinished"]
+        assert list(map(in_words, events)) == ["end"] * turns + ["stall (0-0)", "unfinished"]
 
 
 def test_every_option_has_a_script():

@@ -26,7 +26,7 @@ def dealt():
 
 
 def test_every_place_in_the_deal_gets_every_card_equally(dealt):
-    deck = Counter(map(card_name, deck_of(ONE_ROUND)))
+    deck = Counter(card_name(card, ()) for card in deck_of(ONE_ROUND))
     for place in range(16):
         seen = Counter(cards[place] for cards in dealt)
         expected = [len(dealt) * copies / deck.total() for copies in deck.values()]
@@ -34,7 +34,7 @@ def test_every_place_in_the_deal_gets_every_card_equally(dealt):
 
 
 def test_a_card_says_nothing_of_the_next_but_that_it_is_gone(dealt):
-    deck = Counter(card_name(card)[0] for card in deck_of(ONE_ROUND))
+    deck = Counter(card_name(card, ())[0] for card in deck_of(ONE_ROUND))
     seen = Counter((cards[at][0], cards[at + 1][0]) for cards in dealt for at in range(0, 16, 2))
     chances = {(a, b): deck[a] * (deck[b] - (a == b)) / (108 * 107) for a in deck for b in deck}
     expected = [seen.total() * chance for chance in chances.values()]

@@ -21,7 +21,7 @@ MANUAL = Path(__file__).parents[3] / "docs" / "rules.md"
 
 def test_the_official_deck():
     deck = deck_of(Rules())
-    copies = Counter(map(card_name, deck))
+    copies = Counter(card_name(card, ()) for card in deck)
     assert len(deck) == 108
     assert [copies[card] for card in ("R1", "G2", "B5", "Y6", "R#", "W2")] == [3, 0, 3, 2, 2, 12]
     assert sum(points_of(card, Rules()) for card in deck) == 4 * (39 + 80 + 80) + 12 * 20

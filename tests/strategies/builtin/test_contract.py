@@ -19,6 +19,20 @@ FILES = [
 SPECS = {name: name for name in NAMES} | {path.name: str(path) for path in FILES}
 SPECS["expert"] = "expert:rollouts=6"
 
+NEW_CARDS = [{"name": "Skip"}, {"name": "Swap", "wild": True}, {"name": "Zero", "number": 0}]
+EFFECTS = [
+    {"when": "played", "cards": ["Skip"], "do": "skip"},
+    {"when": "played", "cards": ["Swap", 7], "do": "swap-hands", "who": "fewest-cards"},
+    {"when": "played", "cards": ["red"], "do": "reverse"},
+    {"when": "played", "cards": [1], "do": "lay"},
+    {"when": "matched", "match": "double", "do": "draw", "who": "leader"},
+    {"when": "matched", "cards": [3], "do": "play-again"},
+    {"when": "laid", "cards": [10], "do": "pass-hands"},
+    {"when": "row-cleared", "do": "score", "amount": 5},
+    {"when": "no-match", "do": "clear-row"},
+]
+ELIMINATION = {"scoring": "own-hand", "elimination": True, "target_score": 25}
+
 # Table sizes and rules. Between them they change every option that bears on a decision.
 TABLES = [
     (2, {}),
@@ -28,6 +42,11 @@ TABLES = [
     (2, {"colours": 1, "double_match": "difference", "unmatched_draw": 1, "after_draw": "none"}),
     (5, {"hand_size": 3, "double_match": "off", "wild_dos_points": 1000, "single_round": True}),
     (2, {"hand_size": 12, "row_size": 1, "colour_bonus": "off", "wild_number_points": 0}),
+    (4, {"cards": NEW_CARDS, "effects": EFFECTS, "team_size": 2, "triple_match": True}),
+    (5, {"hand_size": 4, "effects": EFFECTS[2:], "played_card": "stays", **ELIMINATION}),
+    (3, {"single_match": "number-or-colour", "scoring": "rounds-won", "rounds": 2, "call_at": 1}),
+    (2, {"single_match": "off", "double_match": "product+quotient", "draw_until_match": True}),
+    (2, {"turn_draw": 2, "after_draw": "drawn-card", "clear_row_after": 1}),
 ]
 
 
@@ -42,7 +61,7 @@ class Referee(oracle.Game):
             assert legal, f"{event} is not among {moves}"
             return legal[0]
         may_overlook = self.seating[self.seat] in ("child", "casual")
-        noticed = [move for move in moves if not (may_overlook and len(move.cards) == 2)]
+        noticed = [move for move in moves if not (may_overlook and len(move.cards) > 1)]
         assert may_pass or not noticed, f"It passed over {moves}"
         return oracle.PASS
 
@@ -59,7 +78,7 @@ def check_blind(specs, rules, chance):
     deck = oracle.deck(rules.to_dict())
     chance.shuffle(deck)
     size, others = rules.hand_size, rules.hand_size * (len(specs) - 1)
-    shown = 2 * rules.row_size + 1
+    shown = 2 * rules.row_size + (40 if rules.draw_until_match else rules.turn_draw)
     hand, seen, hidden = deck[:size], deck[size : size + shown], deck[size + shown :]
     turns = []
     for _ in range(2):

@@ -34,7 +34,7 @@ RULES = dossim.Rules(round_limit=4, turn_limit=30)
 def words(game, move):
     return SimpleNamespace(
         shed=len(move.cards) + move.bonus,
-        points=oracle.points(move.cards, game.rules),
+        points=oracle.points(move.cards),
         is_double=len(move.cards) == 2,
         wild_dos=move.cards.count("W2"),
         cards_held=len(game.hand),

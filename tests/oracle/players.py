@@ -1,0 +1,19 @@
+"""Who sits at the oracle's table."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tests.oracle.cards import points
+
+
+@dataclass
+class Player:
+    score: Any  # score(game, move), or None for a player who chooses at random
+    forget: float = 0
+    overlook: int = 0
+    cards: int | None = None
+    head_start: int = 0
+
+
+def greedy(game, move):
+    return len(move.cards) + move.bonus, points(move.cards), points([move.on] if move.on else [])

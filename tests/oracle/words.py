@@ -1,0 +1,158 @@
+"""The words that strategies read, each worked out from its stated meaning."""
+
+from types import SimpleNamespace
+
+from tests.oracle.cards import points, without
+from tests.oracle.effects import fired_by, targets_of
+from tests.oracle.lookahead import eases_row, narrows_hand, planned_match, shed, shed_after
+from tests.oracle.mixes import CARD_NAMES
+from tests.oracle.moves import PASS, matches
+
+RANKS = [*map(str, range(1, 11)), "wild_number", "wild_dos", *CARD_NAMES]
+
+
+def families(**places):
+    """Words such as held_7. Those of a new card that the rules lack are zero."""
+    ranks = {family: [card.kind.name for card in cards] for family, cards in places.items()}
+    return {f"{family}_{rank}": ranks[family].count(rank) for family in places for rank in RANKS}
+
+
+def move_words(game, move):
+    is_match, is_lay = move.on is not None, move.on is None and move != PASS
+    centre, spent = [move.on] if is_match else [], families(spent=move.cards)
+    kept = without(game.hand, move.cards)
+    fewest = min(len(game.hands[seat]) for seat in game.opponents())
+    return SimpleNamespace(
+        is_match=is_match,
+        is_double=len(move.cards) == 2,
+        is_triple=len(move.cards) == 3,
+        is_lay=is_lay,
+        is_pass=move == PASS,
+        colour_bonus=move.bonus,
+        double_bonus=move.bonus and len(move.cards) > 1,
+        shed=shed(move),
+        points=points(move.cards),
+        wild_dos=spent["spent_wild_dos"],
+        wild_numbers=spent["spent_wild_number"],
+        centre_points=points(centre),
+        follow_up=is_match and shed_after(game, move, min(game.matches_left() - 1, 1)),
+        sets_up=is_lay and max(map(shed, matches(kept, move.cards, game.rules)), default=0),
+        narrows_hand=narrows_hand(game, move),
+        urgent_points=points(move.cards) * (fewest <= 2),
+        planned=is_match and move == planned_match(game),
+        eases_row=eases_row(game, move),
+        cards=described(move.cards),
+        **effect_words(game, move, is_lay),
+        **families(played=move.cards * is_match, laid=move.cards * is_lay, matched=centre),
+    )
+
+
+def effect_words(game, move, is_lay):
+    fired = fired_by(move, game.effects)
+    if [move.on] == game.row:
+        fired += [effect for effect in game.effects if effect["when"] == "row-cleared"]
+    lays = game.lays + move.bonus - is_lay + sum(e["amount"] for e in fired if e["do"] == "lay")
+    kept = len(game.hand) - len(move.cards) - lays
+    goes_out = move != PASS and kept <= 0
+    return {
+        "goes_out": goes_out,
+        "effects_fired": len(fired),
+        "cards_given": cards_given(game, move, fired),
+        "cards_gained": 0 if goes_out else cards_gained(game, fired, kept),
+        "turns_gained": 0 if goes_out else turns_gained(game, fired),
+    }
+
+
+def hit_by(game, fired, do):
+    """The seats that one action targets, each as many times as its amounts add up to."""
+    return [
+        seat
+        for effect in fired
+        if effect["do"] == do
+        for seat in targets_of(game, effect["who"]) * effect["amount"]
+    ]
+
+
+def cards_given(game, move, fired):
+    drawing = hit_by(game, fired, "draw")
+    if move.bonus and len(move.cards) > 1:
+        drawing += game.opponents() * game.rules["bonus_draw"]
+    return sum(seat in game.opponents() for seat in drawing)
+
+
+def cards_gained(game, fired, kept):
+    """Each effect is taken by itself, with the hands and the order of play as they are now."""
+    me, gained = game.seat, hit_by(game, fired, "draw").count(game.seat)
+    for effect in game.effects:
+        sizes = {seat: len(game.hands[seat]) for seat in game.playing} | {me: kept}
+        for _ in range(fired.count(effect)):
+            if effect["do"] == "swap-hands":
+                [other] = targets_of(game, effect["who"])
+                sizes[me], sizes[other] = sizes[other], sizes[me]
+            elif effect["do"] == "pass-hands":
+                sizes = {game.next_seat(seat): size for seat, size in sizes.items()}
+        gained += sizes[me] - kept
+    return gained
+
+
+def turns_gained(game, fired):
+    skipped = hit_by(game, fired, "skip")
+    now, before = ("play-again" in [e["do"] for e in each] for each in (fired, game.waiting))
+    return len(skipped) - 2 * skipped.count(game.seat) + (now and not before)
+
+
+def view_words(game):
+    order = [game.seat, *game.seats_after(game.seat, game.direction)[:-1]]
+    return SimpleNamespace(
+        cards_held=len(game.hand),
+        points_held=points(game.hand),
+        cards_in_row=len(game.row),
+        cards_in_pile=len(game.pile),
+        lays_owed=game.lays,
+        fewest_cards=min(len(game.hands[seat]) for seat in game.opponents()),
+        next_cards=len(game.hands[order[1]]),
+        score=game.scores[game.seat],
+        best_other_score=game.best_score(game.opponents()),
+        turn=game.turn,
+        players=len(game.playing),
+        has_drawn=game.drew,
+        has_matched=bool(game.made),
+        hand=described(game.hand),
+        row=described(game.row),
+        discards=described(game.discards),
+        hand_sizes=[len(game.hands[seat]) for seat in order],
+        history=[seen for turn, event in game.past for seen in seen_of(game, order, turn, event)],
+        **families(held=game.hand, row=game.row, discarded=game.discards),
+    )
+
+
+def seen_of(game, order, turn, event):
+    """What the first player in `order` saw of an event."""
+    kind, cards = event["event"], event.get("cards", [event["card"]] if "card" in event else [])
+    if kind == "deal":
+        refills = [{"event": "refill", "card": card} for card in event["row"]]
+        return [seen_of(game, order, 0, refill)[0] for refill in refills]
+    if kind == "draw":
+        kind, cards = "draw" if event["why"] == "turn" else "penalty", []
+    seen = SimpleNamespace(
+        kind=kind,
+        player=order.index(event["seat"]) if "seat" in event else -1,
+        turn=turn,
+        cards=described(game.cards[name] for name in cards),
+        centre=SimpleNamespace(points=game.cards[event["on"]].kind.points if "on" in event else 0),
+        colour_bonus=event.get("bonus", False),
+    )
+    return [] if kind == "end_turn" else [seen]
+
+
+def described(cards):
+    return [
+        SimpleNamespace(
+            number=min(card.kind.numbers) if len(card.kind.numbers) == 1 else 0,
+            has_number=len(card.kind.numbers) == 1,
+            colour=card.colour.replace("W", ""),
+            points=card.kind.points,
+            name=card.rpartition("-")[2],
+        )
+        for card in cards
+    ]
