@@ -16,5 +16,6 @@ ROLLOUTS = IntRange(1, 10**7)
 MAX_ENTRANTS = 40
 MAX_VARIANTS = 20
 MAX_CELLS = 900
+MAX_CELLS_LEARNT = 12  # A larger sweep trains no learner, unless it is asked to.
 MAX_STUDIES = 1_000
 MAX_GAMES_ON_A_PAGE = 20

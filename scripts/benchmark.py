@@ -23,7 +23,7 @@ from typing import Any
 from other_engines import open_spiel_rate, rlcard_rate
 
 import dossim
-from strategies.builtin.catalogue import HEURISTICS
+from strategies.builtin.fixed import HEURISTICS
 
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parent / "examples" / "strategies"

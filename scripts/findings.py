@@ -17,7 +17,7 @@ from typing import Unpack
 import dossim
 from dossim.hints import SharedOptions
 from simulator.results.tags import Json
-from strategies.builtin.catalogue import HEURISTICS
+from strategies.builtin.fixed import HEURISTICS
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 SEED = 2026  # `tuned` was not tuned on it.

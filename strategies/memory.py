@@ -7,7 +7,7 @@ from typing import Annotated
 
 from simulator.compiler.intrinsics import view_as
 from simulator.compiler.records import Array, Record, Shape, UInt16
-from simulator.engine.state import Address, Cards, CardSet, Move, PlayerState
+from simulator.engine.state import Cards, CardSet, Move, PlayerState
 
 MAX_NUMBERS = 1024
 MAX_CLAUSE_NUMBERS = 512  # The rest are for weights.
@@ -53,9 +53,6 @@ class StrategyMemory(Record):
     program: Annotated[Array[UInt16], Shape(MAX_PROGRAM)]
     stack: Annotated[Array[float], Shape(MAX_DEPTH)]
     applied: int  # A bit for each clause that has applied at this decision.
-    # For search.
-    rollout_policy: Address
-    rollouts: int
     # For an uncompiled strategy: which Python function it is.
     function_key: int
 

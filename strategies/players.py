@@ -14,7 +14,7 @@ from simulator.errors import InputError, located, quoted, unknown
 from simulator.names import homes_of, writing_in
 from simulator.rules.options import Rules
 from simulator.running.tables import Player
-from strategies.builtin.catalogue import NAMES
+from strategies.builtin.catalogue import NAMES, VERSIONS
 from strategies.card_mentions import check_mentions
 from strategies.features.vocabulary import WORDS
 from strategies.former_fingerprints import former_fingerprints
@@ -38,6 +38,13 @@ class Roster:
     def fingerprints(self) -> dict[str, str]:
         """The fingerprint of each source read so far."""
         return {name: source.fingerprint for name, source in self.sources.items()}
+
+    @property
+    def versions(self) -> dict[str, int]:
+        """The version of each source read so far that is a built-in strategy which has one."""
+        return {
+            name: VERSIONS[word] for name in self.sources if (word := plain_word(name)) in VERSIONS
+        }
 
     @property
     def former_fingerprints(self) -> dict[str, list[str]]:

@@ -11,7 +11,8 @@ from simulator.digests import digest
 from simulator.errors import InputError, located, unknown
 from simulator.invocation import command_line
 from simulator.running.tables import Traits
-from strategies.builtin.catalogue import HEURISTICS, built_in, heuristic, usual_traits
+from strategies.builtin.catalogue import built_in, usual_traits
+from strategies.builtin.fixed import HEURISTICS, heuristic
 from strategies.parameters import Configurable
 from strategies.python.loading import strategy_in
 from strategies.python.strategy import PythonStrategy

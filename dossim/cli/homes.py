@@ -20,7 +20,8 @@ from simulator.rules.effects import EFFECT_MEANINGS
 from simulator.rules.new_cards import CARD_MEANINGS
 from simulator.rules.options import OPTIONS
 from simulator.rules.presets import PRESETS
-from strategies.builtin.catalogue import HEURISTICS, NAMES, built_in
+from strategies.builtin.catalogue import NAMES, built_in
+from strategies.builtin.fixed import HEURISTICS
 from strategies.traits import TRAITS
 
 ABOVE_HEADINGS = (
@@ -136,7 +137,7 @@ def declare_players() -> None:
         toml_strategy=is_trait + "write it under [traits], or after a colon as in "
         "greedy:{name}={value}.",
     )
-    for strategy in [*HEURISTICS, "expert"]:
+    for strategy in [*HEURISTICS, "learner", "expert"]:
         declare_names(
             built_in(strategy).parameters,
             **in_any_study(

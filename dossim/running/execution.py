@@ -15,6 +15,7 @@ from dossim.running.kinds import StudyKind
 from dossim.running.options import RUN_OPTIONS, RunOptions, check_folder_is_no_file, check_outputs
 from dossim.running.planning import CONTEXT_OPTIONS, Plan, PlannedStudy, plan_study
 from dossim.running.result import Result
+from dossim.running.versions import without_outdated
 from simulator.errors import DossimError, InputError, unknown
 from simulator.invocation import command_line
 from simulator.results.folders import CHECKPOINT, Folder
@@ -95,17 +96,19 @@ def starting_point(
     """Go on from an unfinished copy of the study, unless it lacks the rows now asked for."""
     if not earlier or earlier.complete:
         return new
+    earlier = without_outdated(earlier, new)
     if games:
         games.take_over_from(earlier)
-        if not games.holds(earlier):
+        if not games.holds(earlier) or earlier.versions != new.versions:
             logging.getLogger("dossim").info("Starting again, to save a row for every game.")
-            return new
+            return replace(new, learnt=earlier.learnt)
     earlier.output.pop("save_games", None)
     earlier.output.pop("saved", None)
     earlier.timing["resumed"] = True
     # What it has played is the earlier copy's. How it is described is this version's.
     return replace(
         new,
+        learnt=earlier.learnt,
         tables=earlier.tables,
         notes=new.notes | earlier.notes,
         replays=earlier.replays,
@@ -137,6 +140,7 @@ def play_and_save(
             again = command_line(["resume", str(folder.path)])
             rest_of_run.enter_context(interruptions.resumable_by(again))
         compile_for(plan.tables, runner.pool)
+        runner.learn(lesson for table in plan.tables for lesson in table.lessons)
         plan.play(runner)
         if runner.games_file:
             runner.games_file.sync()

@@ -49,6 +49,10 @@ class StudyContext:
             return [spec for spec in specs[: MAX_PLAYERS // size] for _ in range(size)]
         return specs
 
+    def checked_spec(self, player: object) -> str:
+        """Write a player as a spec, and refuse it now if it is wrong, even if it never plays."""
+        return self.roster.player(self.roster.spec_of(player)).spec
+
     def table(self, specs: Iterable[str], rules: Rules | None = None) -> TableSetup:
         return TableSetup(rules or self.rules, self.roster.players(specs), self.seed)
 
@@ -64,6 +68,7 @@ class Plan:
     saves: Path | None = None  # A file outside the results folder. `play` writes its partial file.
     # For the command that reproduces it: any arguments that are typed differently there.
     typed_as: Mapping[str, object] = field(default_factory=dict)
+    versions: Mapping[str, int] = field(default_factory=dict)  # Besides those of its strategies.
 
 
 @dataclass(frozen=True)
@@ -88,6 +93,7 @@ def plan_study(kind: StudyKind, roster: Roster, options: Mapping[str, object]) -
         kind.name,
         as_saved(arguments | shared),
         roster.fingerprints,
+        versions=roster.versions | dict(plan.versions),
         notes=as_saved(plan.notes),
         output=Output(command=command, base=str(roster.base.absolute())),
         former_fingerprints=roster.former_fingerprints,

@@ -19,11 +19,11 @@ RATE_SECONDS = 300  # Tables play at very different speeds, so the rate is avera
 
 
 class StatusColumn(ProgressColumn):
-    """The games played, with the rate and the time left once rich can estimate them."""
+    """The games or rounds played, with the rate and the time left once rich can estimate them."""
 
     def render(self, task: Task) -> Text:
         of_total = f" of {task.total:,}" if task.total else ""
-        parts = [f"{task.completed:,}{of_total} games"]
+        parts = [f"{task.completed:,}{of_total} {task.fields['unit']}"]
         if task.speed:
             parts.append(f"{task.speed:,.0f} a second")
             if task.time_remaining is not None:
@@ -41,7 +41,7 @@ class ShownProgress(Progress):
         self.line = ""  # The one that a notebook is showing.
         self.clock = clock
 
-    def begin(self, label: str, total: int | None) -> None:
+    def begin(self, label: str, total: int | None, unit: str = "games") -> None:
         self.bar = rich.progress.Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(bar_width=None),
@@ -54,7 +54,7 @@ class ShownProgress(Progress):
             get_time=self.clock,
             disable=True,  # until there is something worth showing
         )
-        self.bar.add_task(label, total=total or None)
+        self.bar.add_task(label, total=total or None, unit=unit)
         self.task = self.bar.tasks[0]
         self.bar.advance(self.task.id, 0)  # rich measures the rate from its first sample.
         self.next_shown = self.clock() + (FIRST_BAR_SECONDS if self.live else FIRST_LINE_SECONDS)

@@ -30,6 +30,11 @@ def table_size(default: str) -> Option:
     return Option(["--players", "table_size"], metavar="N", help=meaning)
 
 
+def skilled(default: str) -> Option:
+    meaning = f"The player by whom skill is measured. [default: {default}]"
+    return Option(["--skilled"], metavar="PLAYER", help=meaning)
+
+
 PLAYERS = Argument(["players"], nargs=-1, metavar="[PLAYER]...")
 SET = Option(
     ["--set"],

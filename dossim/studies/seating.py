@@ -18,8 +18,9 @@ MOST_TABLES = 130
 
 # The strong player by whom skill is measured among these players. Any other players are measured
 # the other way round, as one of them among `random` players.
-STRONGER = {"random": "greedy", "child": "casual", "casual": "tuned"}
-WEAKER = {"tuned": "greedy"}
+SKILLED = "tuned"  # Stands for the study's skilled player, which in dossim 0.1 was always this.
+STRONGER = {"random": "greedy", "child": "casual", "casual": SKILLED}
+WEAKER = {SKILLED: "greedy"}
 
 
 def repeated_to(specs: list[str], size: int) -> list[str]:
@@ -93,12 +94,12 @@ def round_robin(
 
 
 def skill_table(
-    context: StudyContext, table: TableSetup, model: str | None = None
+    context: StudyContext, table: TableSetup, skilled: str, model: str | None = None
 ) -> TableSetup | None:
     """Seat one strong player among weak ones, to go beside a table whose players are all alike.
 
     Equal players say nothing of skill. A table of unequal ones needs no other, and gets None.
-    `model` names the built-in player whom these stand in for, if the study knows.
+    `skilled` is the study's skilled player. `model` names the built-in player whom these stand in for, if the study knows.
     """
     if table.rotations > 1:
         return None
@@ -107,7 +108,8 @@ def skill_table(
     # Both get the same handicaps, so that only their play differs.
     handicaps = {key: value for key, value in own.traits.non_defaults().items() if key in HANDICAPS}
     other_name = STRONGER.get(model) or WEAKER.get(model, "random")
-    other = context.roster.player(with_settings(other_name, handicaps))
+    other_spec = skilled if other_name == SKILLED else other_name
+    other = context.roster.player(with_settings(other_spec, handicaps))
     strong, weak = (other, own) if model in STRONGER else (own, other)
     return TableSetup(
         table.rules, one_among(strong, weak, len(table.players), table.rules), table.seed
@@ -120,6 +122,8 @@ def nearest_model(player: Player) -> str:
     It goes by strategy and traits, and never by how the player was spelt. `child` and `casual` are
     `greedy` with lapses, so any other `greedy` with lapses is nearest to one of the three.
     """
+    if player.strategy.fingerprint == "learner":
+        return "" if any(lapses(player)) else SKILLED
     models = read_players([*STRONGER, *WEAKER, "greedy"])
     kin = [each for each in models if replace(player, traits=each.traits).identity == each.identity]
     nearest = min(kin, key=lambda each: dist(lapses(each), lapses(player)), default=None)

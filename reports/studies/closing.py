@@ -19,6 +19,7 @@ from reports.studies.effects import (
     effect_rows,
     rule_warnings,
 )
+from reports.studies.learning import learning_notes, learning_warnings
 from reports.studies.naming import entrant_cell
 from reports.studies.trouble import trouble_blocks, trouble_warnings
 from reports.wording import prose_list
@@ -78,10 +79,13 @@ def finish_analysis(
         Section("How often each when rule applied", clause_blocks(clauses)),
         Section("The players", player_blocks(tables)),
         Section("The rules", [*additions_grids(study.rules), rules_grid(study.rules, rules_title)]),
-        Section("Method", [SHARED_METHOD, *method, *reproduction_blocks(study)]),
+        Section(
+            "Method", [SHARED_METHOD, *method, *learning_notes(tables), *reproduction_blocks(study)]
+        ),
     ]
     warnings = [
         *trouble_warnings(tables, study.rules),
+        *learning_warnings(tables, study.rules),
         *head_start_warnings(tables),
         *rule_warnings(tables, study.rules),
         *page.warnings,

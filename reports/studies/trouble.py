@@ -145,12 +145,15 @@ def limits_sentence(table: PlayedTable) -> str:
 
 def table_phrase(table: PlayedTable, tables: Sequence[PlayedTable], baseline: Rules) -> str:
     """Name a table by its players, and by its rules if the study's tables differ in those."""
-    phrase = f"the table of {players_phrase(table)}"
+    rules = rules_clause(table, tables, baseline)
+    return f"the table of {players_phrase(table)}{rules and ','}{rules}"
+
+
+def rules_clause(table: PlayedTable, tables: Sequence[PlayedTable], baseline: Rules) -> str:
+    """Name a table's rules, after a space, if the study's tables differ in those."""
     if table.rules != baseline:
-        return f"{phrase}, under {changes_in_brief(baseline, table.rules)}"
-    if any(other.rules != baseline for other in tables):
-        return f"{phrase}, under the baseline rules"
-    return phrase
+        return f" under {changes_in_brief(baseline, table.rules)}"
+    return " under the baseline rules" if any(each.rules != baseline for each in tables) else ""
 
 
 def players_phrase(table: PlayedTable) -> str:

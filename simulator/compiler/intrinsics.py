@@ -168,7 +168,7 @@ def lower_call_address(typer: Context, address: types.Integer, arguments: types.
     return types.int64(types.int64, arguments), emit
 
 
-call_address: Callable[[int, tuple[Record, ...]], int] = intrinsic(lower_call_address)
+call_address: Callable[[int, tuple[Record | int, ...]], int] = intrinsic(lower_call_address)
 
 
 def view_as(record_type: type[SomeRecord]) -> Callable[[Record], SomeRecord]:

@@ -249,6 +249,7 @@ def finish_turn(game: GameState, me: PlayerState, move: Move) -> None:
         carry_out_waiting(game)
     take_penalties(game, me)
     public.hand_sizes[public.seat] = me.hand.size
+    counting.count_turn_end(me)
     log(game, events.TURN_ENDS, public.seat, NO_VALUE)
 
 

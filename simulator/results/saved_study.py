@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import NotRequired, Self, TypedDict, TypeVar
 
 from simulator.digests import digest
+from simulator.results.learnt import Exam, Learnt
 from simulator.results.tags import Json, Tags
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
@@ -22,6 +23,7 @@ class Settings(TypedDict):
     traits: dict[str, float]  # All that they have, the strategy's own included.
     changes: dict[str, float]  # The traits and parameters that are not the strategy's own.
     heeds_effects: NotRequired[bool]  # Whether the strategy can tell what an effect would do.
+    exam: NotRequired[Exam]  # For a player who learnt the table's rules.
 
 
 @dataclass(frozen=True)
@@ -171,6 +173,9 @@ class SavedStudy:
     kind: str  # the command: "run", "compare"...
     arguments: Json  # its Arguments, with the seed and the rules
     fingerprints: dict[str, str] = field(default_factory=dict)  # of the strategies, by source
+    # Of the strategies, and of advice, that have been improved since version 1.
+    versions: dict[str, int] = field(default_factory=dict)
+    learnt: dict[str, Learnt] = field(default_factory=dict)  # by the lesson's key
     tables: list[PlayedTable] = field(default_factory=list)
     notes: Json = field(default_factory=dict)  # what a study found besides tallies
     replays: list[Replay] = field(default_factory=list)
@@ -217,7 +222,11 @@ class SavedStudy:
             "complete": self.complete,
             "seed": self.seed,
             "rules": self.rules.to_dict(),
-            "study": {"arguments": self.arguments, "fingerprints": self.fingerprints},
+            "study": {
+                "arguments": self.arguments,
+                "fingerprints": self.fingerprints,
+                "versions": self.versions,
+            },
             "timing": self.timing,
             "output": self.output,
         }
@@ -226,6 +235,7 @@ class SavedStudy:
         """Return what was played, as it is saved."""
         return {
             "notes": self.notes,
+            "learnt": self.learnt,
             "tables": [table.as_json for table in self.tables],
             "replays": [vars(replay) for replay in self.replays],
         }
@@ -237,6 +247,8 @@ class SavedStudy:
             kind=saved["kind"],
             arguments=saved["study"]["arguments"],
             fingerprints=saved["study"]["fingerprints"],
+            versions=saved["study"].get("versions", {}),
+            learnt=evidence.get("learnt", {}),
             tables=[PlayedTable.from_json(table) for table in evidence["tables"]],
             notes=evidence["notes"],
             replays=[Replay.from_json(replay) for replay in evidence["replays"]],

@@ -10,11 +10,12 @@ from simulator.engine.games import compiled_engine
 from simulator.engine.lookups import lookups_for, rule_values
 from simulator.engine.recording.counters import GameRow
 from simulator.engine.seats import arrange_table
-from simulator.engine.state import GameState
+from simulator.engine.state import GameState, PlayerState
 from simulator.errors import DossimError
 from simulator.results.game_rows import RowFormat
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
+from simulator.running.lessons import LearningStrategy, learnt_here
 from simulator.running.tables import TableSetup
 
 NO_ROWS = GameRow.array(0)
@@ -37,8 +38,8 @@ def empty_game(rules: Rules) -> GameState:
 
 
 def new_game(table: TableSetup) -> GameState:
-    """Allocate the engine's state for a table, compiling its strategies if need be."""
-    game = empty_game(table.rules)
+    """Allocate the engine's state for a table, compiling and teaching its players if need be."""
+    table, game = table.taught(learnt_here), empty_game(table.rules)
     arrange_table(game.public, game.rules, len(table.players))
     if any(player.traits.colour_blind for player in table.players):
         rules = table.rules.replace(colour_bonus="off")
@@ -56,7 +57,12 @@ def new_game(table: TableSetup) -> GameState:
 
 def compile_table(table: TableSetup) -> None:
     """Compile whatever a table needs."""
-    new_game(table)
+    state = PlayerState.zeroed()
+    for player in table.players:
+        if isinstance(player.strategy, LearningStrategy):
+            player.strategy.compile()
+        else:
+            player.strategy.install(state, player.parameters, table.rules)
     compiled_engine()
 
 

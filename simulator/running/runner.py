@@ -6,7 +6,7 @@ study lacks, so resuming is calling that function again.
 
 import logging
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -15,11 +15,13 @@ from time import monotonic
 from typing import NamedTuple
 
 from simulator.results.game_rows import GamesFile, RowFormat
+from simulator.results.learnt import Learnt
 from simulator.results.saved_study import PlayedTable, Role, SavedStudy
 from simulator.results.tags import Tags
 from simulator.results.tallies import Tally
 from simulator.results.writing import FileInUseError
 from simulator.running.chunks import Chunk, compile_table, play_chunk
+from simulator.running.lessons import Lesson, recalled, take_lessons
 from simulator.running.pools import Answer, Pool, Task
 from simulator.running.tables import TableSetup
 
@@ -58,7 +60,7 @@ class ChunkUnderWay(NamedTuple):
 class Progress:
     """Is told how a study is getting on, and shows nothing. A subclass may."""
 
-    def begin(self, label: str, total: int | None) -> None: ...
+    def begin(self, label: str, total: int | None, unit: str = "games") -> None: ...
 
     def advance(self, games: int, played_now: bool = True) -> None: ...
 
@@ -89,21 +91,43 @@ class Runner:
         self.checkpoint()
 
     @contextmanager
-    def stage(self, label: str, total: int | None) -> Iterator[None]:
-        """Show everything played inside as one task, of `total` games."""
+    def stage(self, label: str, total: int | None, unit: str = "games") -> Iterator[None]:
+        """Show everything played inside as one task, of `total` games or other units."""
         if self.in_stage:
             yield
             return
         self.in_stage = True
-        self.progress.begin(label, total)
+        self.progress.begin(label, total, unit)
         try:
             yield
         finally:
             self.in_stage = False
             self.progress.end()
 
+    def learn(self, lessons: Iterable[Lesson]) -> None:
+        """Put the outcome of each lesson in the study: from the cache, or else by taking it."""
+        known = self.study.learnt
+        missing = {lesson.key: lesson for lesson in lessons if lesson.key not in known}
+        known |= {key: learnt for key, lesson in missing.items() if (learnt := recalled(lesson))}
+        if not (to_take := [lesson for key, lesson in missing.items() if key not in known]):
+            return
+        with self.stage("Learning the rules", sum(each.rounds for each in to_take), "rounds"):
+            advance = self.progress.advance
+            for lesson, learnt in take_lessons(to_take, self.pool, self.wait_for, advance):
+                known[lesson.key] = learnt
+                self.checkpoint_if_due()
+
+    def learnt(self, lesson: Lesson) -> Learnt:
+        self.learn([lesson])
+        return self.study.learnt[lesson.key]
+
+    def taught(self, table: TableSetup) -> TableSetup:
+        """Return a table with the very players that this study seats at it."""
+        return table.taught(self.learnt)
+
     def play(self, jobs: Sequence[Job], label: str = "Playing") -> list[Tally]:
         """Bring each job's table up to its number of games, and return the tables' tallies."""
+        jobs = [replace(job, table=self.taught(job.table)) for job in jobs]
         places = [self.place_of(job) for job in jobs]
         tables = self.study.tables
         whole_stage = not self.in_stage

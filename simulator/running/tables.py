@@ -1,16 +1,18 @@
 """Players, and the tables that they sit at."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, cast
 
 from simulator.digests import digest
 from simulator.engine.state import PlayerState
 from simulator.errors import DossimError, InputError
+from simulator.results.learnt import Learnt
 from simulator.results.saved_study import Entrant, Settings
 from simulator.rules.deck import deck_of
 from simulator.rules.options import MAX_PLAYERS, Rules
+from simulator.running.lessons import LearningStrategy, Lesson
 
 ParameterValues = Mapping[str, float]
 
@@ -85,6 +87,8 @@ class Player:
         strategy = self.strategy
         traits, changes = self.traits.non_defaults(), dict(self.changes)
         settings = Settings(traits=traits, changes=changes, heeds_effects=strategy.heeds_effects)
+        if isinstance(strategy, LearningStrategy) and strategy.learnt:
+            settings["exam"] = strategy.learnt["exam"]
         about, conditions = strategy.about, strategy.conditions
         return Entrant(self.name, self.spec, self.identity, about, conditions, settings)
 
@@ -156,6 +160,26 @@ class TableSetup:
     def deals_for(self, games: int) -> int:
         """Return the fewest whole deals that give this many games."""
         return -(-games // self.rotations)
+
+    def lesson_for(self, player: Player) -> Lesson | None:
+        """Return what a player has yet to learn in order to sit here, if anything."""
+        strategy = player.strategy
+        if not isinstance(strategy, LearningStrategy) or strategy.learnt:
+            return None
+        return strategy.lesson(player.parameters, self.rules, len(self.players))
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        return [lesson for player in self.players if (lesson := self.lesson_for(player))]
+
+    def taught(self, learn: Callable[[Lesson], Learnt]) -> "TableSetup":
+        """Return this table, with each player who has a lesson to learn given its outcome."""
+        players = list(self.players)
+        for index, player in enumerate(players):
+            if lesson := self.lesson_for(player):
+                strategy = cast(LearningStrategy, player.strategy).having_learnt(learn(lesson))
+                players[index] = replace(player, strategy=cast(Strategy, strategy))
+        return replace(self, players=players) if self.lessons else self
 
     def uncompiled(self) -> "TableSetup":
         players = [replace(each, strategy=each.strategy.uncompiled()) for each in self.players]

@@ -8,29 +8,28 @@ from types import FunctionType
 from simulator.errors import InputError
 from simulator.running.tables import Traits
 from strategies.builtin import heuristics
-from strategies.builtin.expert import TUNED_FILE, Expert, tuned
+from strategies.builtin.fixed import HEURISTICS, TUNED_FILE, heuristic, tuned
+from strategies.builtin.learners import Expert, Learner
+from strategies.learning import lessons
 from strategies.parameters import Configurable
-from strategies.python.marker import is_strategy
 from strategies.python.snapshots import references
-from strategies.python.strategy import PythonStrategy
-
-HEURISTICS = {
-    name.replace("_", "-"): value for name, value in vars(heuristics).items() if is_strategy(value)
-}
 
 # Assumptions, not measurements of people: `greedy` with these traits.
 PEOPLE = {
     "child": ("a young player", Traits(slip=0.5, overlook=0.2, forget=0.15)),
     "casual": ("an adult at a family table", Traits(slip=0.15, overlook=0.05, forget=0.05)),
 }
-NAMES = [*HEURISTICS, "tuned", "expert", *PEOPLE]
+LEARNERS = {"learner": Learner, "expert": Expert}
+NAMES = [*HEURISTICS, "tuned", *LEARNERS, *PEOPLE]
+# Each moves whenever a seed's games with that strategy do. Any other must play as it always has.
+VERSIONS = {"learner": lessons.VERSION, "expert": lessons.VERSION + 1}
 
 
 @cache
 def built_in(name: str) -> Configurable:
     """Return the strategy that has one of the NAMES."""
-    if name == "expert":
-        return Expert()
+    if name in LEARNERS:
+        return LEARNERS[name]()
     if name == "tuned":
         return tuned()
     if name in PEOPLE:
@@ -42,24 +41,6 @@ def built_in(name: str) -> Configurable:
         )
         return replace(heuristic("greedy"), name=name, about=about)
     return heuristic(name)
-
-
-@cache
-def heuristic(name: str) -> PythonStrategy:
-    """Return one of the HEURISTICS.
-
-    Its fingerprint is its name, so that a study can be resumed under another version of Python or
-    of dossim. So it may gain parameters, but at their defaults it must play as it always has.
-    """
-    strategy = PythonStrategy.of(HEURISTICS[name])
-    # A switch picks a form of the strategy, which is the user's choice and not a search's.
-    parameters = {
-        key: replace(each, is_tunable=not isinstance(each.default, bool))
-        for key, each in strategy.parameters.items()
-    }
-    strategy = replace(strategy, parameters=parameters)
-    # greedy has no numbers of its own to tune.
-    return replace(strategy, name=name, fingerprint=name, tunes_as_weights=name == "greedy")
 
 
 def usual_traits(name: str) -> Traits:
@@ -75,6 +56,11 @@ def source_of(name: str) -> str:
     if name == "expert":
         raise InputError(
             "expert is a search, not a file to edit. Set its budget: expert:rollouts=200."
+        )
+    if name == "learner":
+        raise InputError(
+            "learner teaches itself, and is not a file to edit. Set its rounds of practice: "
+            "learner:training=2m."
         )
     if name in HEURISTICS:
         return "# Save this with a name that ends in .py.\n" + python_source(HEURISTICS[name])

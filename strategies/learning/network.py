@@ -4,6 +4,9 @@ It has one hidden layer, which is the sum of one row of weights for each input t
 hidden units are plain, and the others come in a group for each colour.
 """
 
+import base64
+import zlib
+from functools import cache
 from itertools import accumulate
 from typing import Annotated
 
@@ -52,6 +55,7 @@ class Network(Record):
     inputs: Annotated[Array[Layer], Shape(INPUTS)]
     output: Layer
     patience: int  # Turns in a round, after which it just sheds cards rather than stall the game.
+    worth: float  # Of one unit of value, as a chance of winning a game from level scores.
 
 
 class PlainUnits(Record):
@@ -70,6 +74,16 @@ class LayerParts(Record):
 
 
 network_at, parts_of = view_at(Network), view_as(LayerParts)
+
+
+def packed(network: Network) -> str:
+    """Write a network as text, for JSON."""
+    return base64.b64encode(zlib.compress(network.raw.tobytes())).decode()
+
+
+@cache  # Players' records hold a network's address, so it is kept for good.
+def unpacked(text: str) -> Network:
+    return Network.from_bytes(zlib.decompress(base64.b64decode(text)))
 
 
 @kernel

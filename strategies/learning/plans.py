@@ -71,11 +71,11 @@ class LearnerMemory(Record):
     network: Address
     practice: Address  # While it is being trained.
     policy: Address  # The learner's own, where training or search has taken its place.
-    # For `expert`.
-    rollouts: int
-    horizon: int
+    step: Address  # Of the engine's, for those two.
+    rollouts: int  # For `expert`.
     intention: Intention
     # The work of the last decision that was not already intended.
+    turn: int
     plan_count: int
     best: int
     saw_every_plan: bool
@@ -106,7 +106,7 @@ def begin_plans(at: Decision) -> None:
     root.move, root.length, root.resume_at, root.double_bonuses = PASS, 0, 0, 0
     root.cards, root.lays = at.me.hand.size, public.lays
     root.unmatched = public.unmatched if public.laying else public.row.size
-    memory.plan_count, memory.saw_every_plan = 1, True
+    memory.turn, memory.plan_count, memory.saw_every_plan = public.turns, 1, True
 
 
 @kernel

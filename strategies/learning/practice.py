@@ -12,13 +12,13 @@ from simulator.cards import NO_CARD
 from simulator.compiler.intrinsics import call_address, view_at, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.compiler.records import Array, Record, Shape
-from simulator.engine.games import begin_game, deal_round
 from simulator.engine.moves import PASS
 from simulator.engine.rng import deal_key, next_player_bits, randbelow, uniform
 from simulator.engine.scoring import score_round, settle_round
-from simulator.engine.seats import keep_playing, next_to_play, player_at
+from simulator.engine.seats import player_at
 from simulator.engine.state import (
     NOBODY,
+    Address,
     GameState,
     LegalMoves,
     Lookups,
@@ -28,7 +28,7 @@ from simulator.engine.state import (
     RuleValues,
     Seat,
 )
-from simulator.engine.turn import begin_turn, finish_turn
+from simulator.engine.stepping import FIRST_TURN, STALLED, WENT_OUT
 from simulator.rules.options import MAX_PLAYERS
 from strategies.learning.afterstates import (
     fold_cards_moved,
@@ -48,6 +48,7 @@ from strategies.learning.plans import (
     begin_plans,
     finish_root,
 )
+from strategies.learning.rounds import deal_level_round, take_step
 from strategies.learning.weights import Term, Weights, correct, estimate, round_weights
 from strategies.policies import Policy, compile_here
 from strategies.prospects import prospects
@@ -56,6 +57,7 @@ MAX_STEPS, MAX_TERMS = 1024, 32_768  # In one round. What comes after is not lea
 MOST_TERMS_IN_A_STEP = 512
 ROUNDS_BETWEEN_ROUNDINGS = 16
 TURN_WORK = 40  # A turn takes about as long as valuing this many plans.
+LEAST_REWARD = 1e-6
 WARM_UP_TURNS = 200  # The most in a round, until it is known how long rounds take.
 PATIENCE, LEAST_PATIENCE = 4, 20  # Times the usual length of a round, and turns on top of that.
 
@@ -82,10 +84,10 @@ class Practice(Record):
     rounds: int
     warm_up: int  # The first rounds, in which it just sheds cards. Random weights may never go out.
     most_work: int  # Where rounds are very long, there are fewer of them.
-    rate: float
+    rate: float  # Of learning, at first. It falls to nothing.
     decay: float  # The λ of TD(λ).
-    exploring: float
-    reward_size: float
+    exploring: float  # The chance of picking a plan at random.
+    reward_size: float  # What a usual reward is scaled to.
     # How far it has got.
     rounds_done: int
     work: int
@@ -98,7 +100,7 @@ class Practice(Record):
 class Notebook(Record):
     """What happened in the round being played."""
 
-    practice: int
+    practice: Address
     step_count: int
     term_count: int
     steps: Annotated[Array[Step], Shape(MAX_STEPS)]
@@ -158,34 +160,30 @@ def practice_policy(
 
 
 @kernel
-def play_turn(game: GameState, notebook: Notebook, seat: Seat) -> None:
-    """Play a turn. A draw for want of a match is no decision, but is worth learning from."""
-    me, steps = player_at(game, seat), notebook.step_count
-    move = begin_turn(game, me, seat)
-    if move == PASS and notebook.step_count == steps:
-        at = Decision(me, game.public, game.rules, game.lookups, game.legal)
-        begin_plans(at)
-        finish_root(at)
-        note_step(notebook, at, widen(ROOT), move == PASS)
-    finish_turn(game, me, move)
+def note_forced_draw(game: GameState, notebook: Notebook) -> None:
+    """Write down a draw for want of a match, which is no decision but is worth learning from."""
+    me = player_at(game, game.public.seat)
+    at = Decision(me, game.public, game.rules, game.lookups, game.legal)
+    begin_plans(at)
+    finish_root(at)
+    note_step(notebook, at, widen(ROOT), me.hand.size > 0)
 
 
 @kernel
 def play_round(game: GameState, practice: Practice, notebook: Notebook, most_turns: int) -> Seat:
     """Play a round from level scores, and return who goes out, or NOBODY."""
-    public, deal, seat = game.public, deal_key(practice.seed, practice.rounds_done), 0
+    public, deal = game.public, deal_key(practice.seed, practice.rounds_done)
     notebook.step_count = notebook.term_count = 0
-    begin_game(game)
-    if game.rules.elimination:  # The table shrinks as a game goes on.
-        keep_playing(public, (4 << randbelow(deal, public.players - 1)) - 1)
-    deal_round(game, deal)
-    while True:
-        play_turn(game, notebook, seat)
-        if player_at(game, seat).hand.size == 0:
-            return seat
-        if public.turns >= most_turns:
-            return NOBODY
-        seat = next_to_play(game)
+    left = randbelow(deal, public.players - 1) if game.rules.elimination else 0
+    deal_level_round(game, deal, public.players - left)
+    move = widen(FIRST_TURN)
+    while public.turns <= most_turns:
+        move = take_step(game, move)
+        if move in (WENT_OUT, STALLED):
+            return widen(public.seat) if move == WENT_OUT else NOBODY
+        if move == PASS and as_learner(player_at(game, public.seat).memory).turn != public.turns:
+            note_forced_draw(game, notebook)
+    return NOBODY
 
 
 @kernel
@@ -213,11 +211,9 @@ def learn_from_round(practice: Practice, notebook: Notebook, decay: float) -> No
     """Go back through a round, moving each afterstate's value towards what came of it."""
     weights, terms = practice.weights, notebook.terms
     rate = practice.rate * (1 - practice.progress)
-    usual_reward = math.sqrt(practice.squared_rewards / practice.warm_up_rounds)
-    scale = practice.reward_size / max(usual_reward, 1e-9)
     for index in range(notebook.step_count - 1, -1, -1):
         step = notebook.steps[index]
-        reward = scale * (notebook.later_prospects[step.seat] - step.prospects)
+        reward = (notebook.later_prospects[step.seat] - step.prospects) / practice.network.worth
         target = reward + notebook.targets[step.seat]
         value = estimate(weights, terms, step.start, step.end)
         if step.was_played:
@@ -241,6 +237,8 @@ def practise_round(game: GameState, practice: Practice, notebook: Notebook) -> N
         practice.warm_up_rounds += 1
         practice.warm_up_turns += game.public.turns
         practice.squared_rewards += squared_reward
+        usual_reward = math.sqrt(practice.squared_rewards / practice.warm_up_rounds)
+        network.worth = max(usual_reward, LEAST_REWARD) / practice.reward_size
     learn_from_round(practice, notebook, 1.0 if warming_up else practice.decay)
     practice.rounds_done += 1
     practice.work += TURN_WORK * game.public.turns
@@ -260,7 +258,10 @@ def practise(game: GameState, practice: Practice, notebook: Notebook, work: int)
 
 
 @cache
-def compiled_practice() -> tuple[Policy, Callable[[GameState, Practice, Notebook, int], None]]:
-    return compile_here(practice_policy, "learner's play in training"), compile_here(
-        practise, "learner's training"
-    )
+def compiled_practice_policy() -> Policy:
+    return compile_here(practice_policy, "learner's play in practice")
+
+
+@cache
+def compiled_practice() -> Callable[[GameState, Practice, Notebook, int], None]:
+    return compile_here(practise, "learner's training")

@@ -18,7 +18,7 @@ from dossim.studies.calling import play_study
 COMMAND = Command(
     "advise",
     short_help="What should I play here?",
-    help="What should I play here? Ranks the moves by their chance of winning the round.",
+    help="What should I play here? Ranks the moves by their chance of winning the game.",
     params=[
         flags.ListOption(
             ["--hand"], required=True, metavar="CARDS", help='Your cards: "R7 b3, green 10, Y# W2".'
@@ -34,6 +34,12 @@ COMMAND = Command(
         ),
         Option(["--drawn"], metavar="CARD", help="You have just drawn this card of your hand."),
         Option(["--lays"], metavar="N", help="You have matched, and now have N cards to lay."),
+        flags.ListOption(
+            ["--scores"], metavar="N,N...", help="The scores, yours first. [default: all 0]"
+        ),
+        Option(
+            ["--round"], metavar="N", help="Which round it is, if `rounds` is set. [default: 1]"
+        ),
         Option(["--rollouts"], metavar="N", help="Rounds played out for each move. [default: 20k]"),
         *flags.RULES_AND_SEED,
         Option(["--out"], metavar="DIR", help="A results folder. [default: save nothing]"),
@@ -53,13 +59,15 @@ def advise(
     discards: Cards | None = None,
     drawn: str | None = None,
     lays: Count = 0,
+    scores: Count | Iterable[Count] | None = None,
+    round: Count = 1,
     rollouts: Count = 20_000,
     **shared: Unpack[SharedOptions],
 ) -> Result:
     """Rank the moves in one position. `opponents` are their hand sizes, from the next player on.
 
     It is the start of the turn, unless the card `drawn` has just been drawn (it is in the hand) or
-    the player owes `lays`.
+    the player owes `lays`. `scores` has one for each player or team, with the player's own first.
     """
     return play_study(
         "advise",
@@ -69,6 +77,8 @@ def advise(
         discards=discards,
         drawn=drawn,
         lays=lays,
+        scores=scores,
+        round=round,
         rollouts=rollouts,
         **shared,
     )

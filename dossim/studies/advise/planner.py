@@ -4,17 +4,19 @@ from functools import partial
 
 from dossim import limits
 from dossim.running.planning import Plan, StudyContext
+from dossim.running.versions import ADVICE
 from dossim.studies.advise.position import Position
 from reports.studies.advise.saved import AdviseArguments, AdviseNotes, SampledMove, notes_of
 from simulator.cards import Card, parse_cards
 from simulator.config.values import IntRange, as_list, read_value
-from simulator.digests import derived_seed
-from simulator.engine.moves import random_key
 from simulator.engine.state import Move
 from simulator.errors import located
 from simulator.rules.options import Rules
+from simulator.running.lessons import Lesson
 from simulator.running.runner import Runner
-from strategies.builtin.search import compiled_sampler
+from strategies.builtin.learners import Learner
+from strategies.learning.network import unpacked
+from strategies.search import advice
 
 
 def plan(
@@ -26,6 +28,8 @@ def plan(
     discards: object,
     drawn: object,
     lays: object,
+    scores: object,
+    round: object,
     rollouts: object,
 ) -> Plan:
     """Check the options of `advise`, and say what to play."""
@@ -35,21 +39,37 @@ def plan(
         read_cards("row", row, context.rules),
         read_cards("discards", discards, context.rules),
         read_cards("drawn", drawn, context.rules),
-        read_hand_sizes(opponents) or [context.rules.hand_size] * (2 * context.rules.team_size - 1),
+        read_numbers("An opponent's hand size", IntRange(1, 2_000), opponents)
+        or [context.rules.hand_size] * (2 * context.rules.team_size - 1),
         read_value("lays", IntRange(0, 100), lays),
+        read_numbers("A score", IntRange(0, 1_000_000), scores),
+        read_value("round", IntRange(1, 100_000), round),
     )
     arguments = arguments_for(position, read_value("rollouts", limits.ROLLOUTS, rollouts))
     position.check_turn()
     position.check_cards()
+    position.check_scores()
 
     def play(runner: Runner) -> None:
         sampled = notes_of(runner.study).setdefault("moves", [])
-        _, moves = position.set_out()
-        sampling = partial(sample, position, arguments.rollouts, context.seed)
+        learnt = runner.learnt(usual_lesson(position))
+        notes_of(runner.study)["exam"] = learnt["exam"]
+        _, moves = position.set_out(unpacked(learnt["weights"]))
+        sampling = partial(sample, position, learnt["weights"], arguments.rollouts, context.seed)
         for answer in runner.answers([partial(sampling, move) for move in moves[len(sampled) :]]):
             sampled.append(answer)
 
-    return Plan(arguments, play, [], AdviseNotes(situation=position.in_words()))
+    notes = AdviseNotes(
+        situation=position.in_words(), teams=position.size // context.rules.team_size
+    )
+    return Plan(arguments, play, [], notes, versions={ADVICE: advice.VERSION})
+
+
+def usual_lesson(position: Position) -> Lesson:
+    """Return the lesson of `learner`, with its default training, at this position's table."""
+    learner = Learner()
+    defaults = {name: each.default for name, each in learner.parameters.items()}
+    return learner.lesson(defaults, position.rules, position.size)
 
 
 def read_cards(name: str, typed: object, rules: Rules) -> list[Card]:
@@ -57,9 +77,9 @@ def read_cards(name: str, typed: object, rules: Rules) -> list[Card]:
         return parse_cards("" if typed is None else typed, rules.cards)
 
 
-def read_hand_sizes(typed: object) -> list[int]:
-    sizes = typed.replace(",", " ").split() if isinstance(typed, str) else as_list(typed)
-    return [read_value("An opponent's hand size", IntRange(1, 2_000), size) for size in sizes]
+def read_numbers(name: str, allowed: IntRange, typed: object) -> list[int]:
+    numbers = typed.replace(",", " ").split() if isinstance(typed, str) else as_list(typed)
+    return [read_value(name, allowed, number) for number in numbers]
 
 
 def arguments_for(position: Position, rollouts: int) -> AdviseArguments:
@@ -70,19 +90,25 @@ def arguments_for(position: Position, rollouts: int) -> AdviseArguments:
         drawn=position.names(position.drawn) or None,
         opponents=position.opponents,
         lays=position.lays,
+        scores=position.scores,
+        round=position.round,
         rollouts=rollouts,
     )
 
 
-def sample(position: Position, rollouts: int, seed: int, move: Move) -> SampledMove:
-    """Play one move out many times.
+def sample(position: Position, weights: str, rollouts: int, seed: int, move: Move) -> SampledMove:
+    """Play one move out many times. All moves meet the same guesses, which steadies their order.
 
     The position is set out here, on the worker, since the engine's state holds addresses.
     """
-    game, _ = position.set_out()
-    own_seed = derived_seed(seed, random_key(move))
-    wins, points, squares = compiled_sampler()(game, move, rollouts, own_seed)
-    text = position.move_text(move)
+    (game, _), totals = position.set_out(unpacked(weights)), advice.Sample.zeroed()
+    advice.compiled_sampler()(game, move, rollouts, seed, totals)
     return SampledMove(
-        text=text, rollouts=rollouts, wins=wins, points=points, points_squared=squares
+        text=position.move_text(move),
+        rollouts=rollouts,
+        wins=totals.rounds_won,
+        points=totals.points,
+        points_squared=totals.points_squared,
+        games=totals.games_won,
+        games_squared=totals.games_won_squared,
     )

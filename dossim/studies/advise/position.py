@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from simulator.cards import NO_CARD, Card, card_name, rank_of
 from simulator.engine.moves import PASS, centre_of
-from simulator.engine.seats import arrange_table
 from simulator.engine.state import GameState, Move
 from simulator.errors import InputError, located
 from simulator.rules.deck import copies_of, deck_of
@@ -13,7 +12,8 @@ from simulator.rules.options import MAX_PLAYERS, Rules
 from simulator.running.positions import has_bonus, set_position
 from simulator.running.replays import cards_played
 from simulator.running.tables import check_teams
-from strategies.builtin.expert import install_rollout_policy
+from strategies.learning.network import Network
+from strategies.learning.rounds import seat_learners
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,12 @@ class Position:
     drawn: list[Card]
     opponents: list[int]
     lays: int
+    scores: list[int]  # By player or by team, from the player's own on. Without any, all are 0.
+    round: int  # Of the game, from 1.
+
+    @property
+    def size(self) -> int:
+        return 1 + len(self.opponents)
 
     def names(self, cards: list[Card]) -> str:
         return " ".join(card_name(card, self.rules.cards) for card in cards)
@@ -58,7 +64,7 @@ class Position:
                 f"There can be {MAX_PLAYERS - 1} opponents at most, not {len(self.opponents)}."
             )
         with located("With you and the hand sizes in opponents, partners' included"):
-            check_teams(self.rules, 1 + len(self.opponents))
+            check_teams(self.rules, self.size)
         seen = Counter(self.hand + self.row + self.discards)
         for card, count in seen.items():
             if count > (copies := copies_of(card, self.rules)):
@@ -74,6 +80,28 @@ class Position:
                 "sight. Check their hand sizes."
             )
 
+    def check_scores(self) -> None:
+        """Refuse scores that do not fit the table, or under which the game would be over."""
+        rules, scores, teams = self.rules, self.scores, self.size // self.rules.team_size
+        if self.round > rules.round_limit:
+            raise impossible(f"a game is given up after round {rules.round_limit}. Lower round.")
+        if scores and len(scores) != teams:
+            side = "team" if teams < self.size else "player"
+            raise InputError(
+                f"Give {teams} scores, not {len(scores)}: one for each {side}, with yours first "
+                "and the others in the order of play."
+            )
+        if rules.rounds or rules.single_round or any(e.do == "score" for e in rules.effects):
+            return
+        best = (min if rules.scoring == "own-hand" else max)(scores, default=0)
+        is_tied = scores.count(best) > 1 and not (rules.elimination and max(scores) > best)
+        if max(scores, default=0) >= rules.target_score and not is_tied:
+            outcome = "that player is out" if rules.elimination else "the game is over"
+            raise impossible(
+                f"a score of {max(scores)} has reached the target of {rules.target_score}, so "
+                f"{outcome}. Check the scores, or set target_score."
+            )
+
     def in_words(self) -> str:
         others = "opponent holds" if len(self.opponents) == 1 else "opponents hold"
         others = "others, partners included, hold" if self.rules.team_size > 1 else others
@@ -86,18 +114,24 @@ class Position:
             sentences.append(f"You have just drawn {self.names(self.drawn)}.")
         if self.lays:
             sentences.append(f"You have {self.lays} to lay.")
+        if self.scores:
+            others = ", ".join(map(str, self.scores[1:]))
+            sentences.append(f"Your score is {self.scores[0]}, against {others}.")
+        if self.round > 1:
+            sentences.append(f"It is round {self.round}.")
         return " ".join(sentences)
 
-    def set_out(self) -> tuple[GameState, list[Move]]:
+    def set_out(self, network: Network) -> tuple[GameState, list[Move]]:
         """Return the engine's state in this position, ready for rollouts, and the legal moves."""
         drawn = self.drawn[0] if self.drawn else NO_CARD
         game, moves = set_position(self.rules, self.hand, self.row, drawn, self.lays)
         public = game.public
-        arrange_table(public, game.rules, 1 + len(self.opponents))
+        seat_learners(game, self.size, network)
+        public.scores[: self.size] = self.scores * self.rules.team_size or [0] * self.size
+        public.rounds = self.round - 1
         public.discarded = len(self.discards)
         public.hand_sizes[: public.players] = [len(self.hand), *self.opponents]
         public.discards[: len(self.discards)] = self.discards
-        install_rollout_policy(game.players[0], self.rules)
         return game, moves
 
     def move_text(self, move: Move) -> str:

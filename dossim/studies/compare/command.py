@@ -8,6 +8,7 @@ from click import Argument, Command, Option
 from dossim.hints import (
     Count,
     Number,
+    PlayerLike,
     Players,
     SharedOptions,
 )
@@ -40,6 +41,7 @@ COMMAND = Command(
         flags.ListOption(
             ["--players", "table_sizes"], metavar="N,N...", help="Table sizes. [default: 2,3,4]"
         ),
+        flags.skilled("learner"),
         Option(
             ["--retune"], is_flag=True, help="Also play a strategy tuned afresh for each rule set."
         ),
@@ -60,6 +62,7 @@ def compare(
     *,
     play: Players = (),
     table_sizes: Count | Iterable[Count] | None = None,
+    skilled: PlayerLike = "learner",
     retune: bool = False,
     games: Count | None = None,
     precision: Number | None = None,
@@ -73,6 +76,7 @@ def compare(
         variants=variants,
         play=play,
         table_sizes=table_sizes,
+        skilled=skilled,
         retune=retune,
         games=games,
         precision=precision,

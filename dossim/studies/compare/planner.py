@@ -5,6 +5,7 @@ from functools import cached_property
 
 from dossim.running.planning import Plan, StudyContext, read_pace
 from dossim.running.stopping import StoppingRule, TaggedTable
+from dossim.studies import seating
 from dossim.studies.compare.command import DEFAULT_GAMES
 from dossim.studies.compare.probing import ever_declines_a_lay
 from dossim.studies.compare.variants import read_sides, variant_word
@@ -35,12 +36,11 @@ from simulator.rules.options import TABLE_SIZE, Rules, differences
 from simulator.running.replays import kept_replay
 from simulator.running.runner import Job, Runner
 from simulator.running.tables import Player, TableSetup
-from strategies.builtin.catalogue import HEURISTICS
+from strategies.builtin.fixed import HEURISTICS
 from strategies.specs import with_unique_names
 from strategies.tuning.saving import saved_text
 from strategies.tuning.search import Tuning
 
-LEVELS = {NOVICE: ["child"], TYPICAL: ["casual"], SKILLED: ["tuned"]}
 RETUNE_GENERATIONS, RETUNE_GAMES = 30, 200
 RETUNE_STEP = 0.3  # Smaller than usual, since `tuned` is already near a good strategy.
 GAMES_TRIED_FOR_A_DIFFERENCE = 12
@@ -52,6 +52,7 @@ def plan(
     variants: object,
     play: object,
     table_sizes: object,
+    skilled: object,
     retune: object,
     games: object,
     precision: object,
@@ -66,6 +67,7 @@ def plan(
         variants=[{"name": side.name, **side.to_dict()} for side in sides[1:]],
         play=specs,
         table_sizes=sizes,
+        skilled=context.checked_spec(skilled),
         retune=read_value("retune", Flag(), retune),
         games=stopping.games,
         precision=stopping.precision,
@@ -102,7 +104,9 @@ class Comparison:
 
     @cached_property
     def levels(self) -> dict[str, list[str]]:
-        return {CUSTOM: self.arguments.play} if self.arguments.play else LEVELS
+        if self.arguments.play:
+            return {CUSTOM: self.arguments.play}
+        return {NOVICE: ["child"], TYPICAL: ["casual"], SKILLED: [self.arguments.skilled]}
 
     @cached_property
     def level_tables(self) -> list[TaggedTable]:
@@ -123,7 +127,8 @@ class Comparison:
         with located(str(self.sides[side].name)):
             table = TableSetup(self.sides[side], players, self.context.seed)
         tables: list[TaggedTable] = [(LevelTable(side, level, len(players)), table)]
-        if beside := skill_table(self.context, table, "tuned" if level == RETUNED else None):
+        model = seating.SKILLED if level in (SKILLED, RETUNED) else None
+        if beside := skill_table(self.context, table, self.arguments.skilled, model):
             tables.append((LevelSkillTable(side, level, len(players)), beside))
         return tables
 
@@ -175,11 +180,13 @@ class Comparison:
         if self.arguments.retune:
             self.stopping.play(runner, self.retune(runner), "Playing the retuned strategies")
         variants = range(1, len(self.sides))
-        if unused := [tags for side in variants for tags in self.never_declining(side)]:
+        if unused := [tags for side in variants for tags in self.never_declining(runner, side)]:
             notes["no_lay_declined"] = unused
-        runner.study.replays = [each for side in variants for each in self.replay_pair(side)]
+        runner.study.replays = [
+            each for side in variants for each in self.replay_pair(runner, side)
+        ]
 
-    def never_declining(self, side: int) -> list[Json]:
+    def never_declining(self, runner: Runner, side: int) -> list[Json]:
         """List the tables where no lay is declined, for a variant that changes only bonus_lay."""
         if differences(self.sides[0], self.sides[side]).keys() != {"bonus_lay"} or any(
             effect.do == "lay"
@@ -191,7 +198,7 @@ class Comparison:
             tags.to_json()
             for tags, table in self.level_tables
             if table.rules is self.sides[side]
-            and not ever_declines_a_lay(replace(table, rules=optional))
+            and not ever_declines_a_lay(replace(runner.taught(table), rules=optional))
         ]
 
     def retune(self, runner: Runner) -> list[TaggedTable]:
@@ -222,11 +229,13 @@ class Comparison:
         history = notes_of(runner.study).setdefault("searches", {}).setdefault(f"{side} {size}", [])
         return tuning.search(runner, history, f"Retuning {self.sides[side].name} for {size}")
 
-    def replay_pair(self, side: int) -> list[Replay]:
+    def replay_pair(self, runner: Runner, side: int) -> list[Replay]:
         """Replay one game under the baseline and a variant: an early one that differs, if any."""
         level, size = CUSTOM if self.arguments.play else TYPICAL, self.arguments.table_sizes[0]
         before, after = (
-            next(table for tags, table in self.level_tables if tags == LevelTable(s, level, size))
+            runner.taught(
+                next(t for tags, t in self.level_tables if tags == LevelTable(s, level, size))
+            )
             for s in (0, side)
         )
         for game in range(GAMES_TRIED_FOR_A_DIFFERENCE):

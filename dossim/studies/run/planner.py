@@ -38,7 +38,9 @@ def plan(
     def play(runner: Runner) -> None:
         (tally,) = stopping.play(runner, [(OnlyTable(), table)])
         notable = notable_games(tally).items()
-        runner.study.replays = [kept_replay(table, game, role) for role, game in notable]
+        runner.study.replays = [
+            kept_replay(runner.taught(table), game, role) for role, game in notable
+        ]
 
     return Plan(arguments, play, [table])
 

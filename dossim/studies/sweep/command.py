@@ -7,11 +7,12 @@ from click import Argument, Command, Option
 from dossim.hints import (
     Count,
     Number,
+    PlayerLike,
     Players,
     Settings,
     SharedOptions,
 )
-from dossim.limits import PACE, ROUND_PACE
+from dossim.limits import MAX_CELLS_LEARNT, PACE, ROUND_PACE
 from dossim.running.kinds import study
 from dossim.running.result import Result
 from dossim.studies import flags
@@ -39,6 +40,7 @@ COMMAND = Command(
             metavar="METRIC=LOW..HIGH",
             help="List the settings that meet this.",
         ),
+        flags.skilled(f"learner; but tuned past {MAX_CELLS_LEARNT} cells, unless skill is wanted"),
         *flags.games_or_precision(f"{DEFAULT_GAMES:,}"),
         *flags.SHARED,
         flags.SAVE_GAMES,
@@ -57,6 +59,7 @@ def sweep(
     play: Players = (),
     table_size: Count | None = None,
     want: Settings = (),
+    skilled: PlayerLike | None = None,
     games: Count | None = None,
     precision: Number | None = None,
     pace: Number = PACE,
@@ -70,6 +73,7 @@ def sweep(
         play=play,
         table_size=table_size,
         want=want,
+        skilled=skilled,
         games=games,
         precision=precision,
         pace=pace,

@@ -1,10 +1,12 @@
 """Planning `sweep`: a table for each cell, which is one combination of the settings' values."""
 
 from itertools import product
+from math import prod
 
+from dossim.limits import MAX_CELLS_LEARNT
 from dossim.running.planning import Plan, StudyContext, read_pace
 from dossim.running.stopping import StoppingRule, TaggedTable
-from dossim.studies.seating import read_size, repeated_to, skill_table
+from dossim.studies.seating import SKILLED, read_size, repeated_to, skill_table
 from dossim.studies.sweep.axes import PLAYER_KEY, assignments, read_axes
 from dossim.studies.sweep.command import DEFAULT_GAMES
 from dossim.studies.sweep.targets import read_target
@@ -15,6 +17,7 @@ from reports.studies.sweep.saved import (
     SettingValue,
     SweepArguments,
     SweepNotes,
+    Target,
 )
 from simulator.config.values import read_value, settings_text, written
 from simulator.errors import InputError, located
@@ -31,6 +34,7 @@ def plan(
     play: object,
     table_size: object,
     want: object,
+    skilled: object,
     games: object,
     precision: object,
     pace: object,
@@ -45,20 +49,22 @@ def plan(
         teams = [Rules(team_size=each) for each in axes["team_size"]]
         size = read_size(table_size, default_size, teams)
     stopping = StoppingRule.read(games, precision, DEFAULT_GAMES)
+    targets = [read_target(each) for each in assignments(want)]
     arguments = SweepArguments(
         settings=[f"{key}={','.join(map(written, values))}" for key, values in axes.items()],
         play=specs,
         table_size=size,
         want=assignments(want),
+        skilled=usual_skilled(axes, targets) if skilled is None else context.checked_spec(skilled),
         games=stopping.games,
         precision=stopping.precision,
         pace=read_pace("pace", pace),
         round_pace=read_pace("round_pace", round_pace),
     )
-    tables = cell_tables(context, axes, specs, size)
+    tables = cell_tables(context, axes, specs, size, arguments.skilled or SKILLED)
     notes = SweepNotes(
         axes=[Axis(key=key, values=values) for key, values in axes.items()],
-        want=[read_target(each) for each in arguments.want],
+        want=targets,
     )
 
     def play_cells(runner: Runner) -> None:
@@ -67,8 +73,18 @@ def plan(
     return Plan(arguments, play_cells, [table for _, table in tables], notes)
 
 
+def usual_skilled(axes: dict[str, list[SettingValue]], targets: list[Target]) -> str | None:
+    """Choose the learner, unless training one for every cell would take long and is not needed."""
+    wants_skill = any(target["metric"] == "skill" for target in targets)
+    return "learner" if wants_skill or prod(map(len, axes.values())) <= MAX_CELLS_LEARNT else None
+
+
 def cell_tables(
-    context: StudyContext, axes: dict[str, list[SettingValue]], specs: list[str], size: int
+    context: StudyContext,
+    axes: dict[str, list[SettingValue]],
+    specs: list[str],
+    size: int,
+    skilled: str,
 ) -> list[TaggedTable]:
     """List each cell's table, followed by a table for skill if it needs one."""
     tables: list[TaggedTable] = []
@@ -77,7 +93,7 @@ def cell_tables(
         with located(settings_text(settings)):
             table = table_for(context, settings, specs, size)
         tables.append((CellTable(cell, settings), table))
-        if beside := skill_table(context, table):
+        if beside := skill_table(context, table, skilled):
             tables.append((CellSkillTable(cell, settings), beside))
     return tables
 

@@ -8,7 +8,7 @@ from dossim.studies.tournament.command import DEFAULT_GAMES, MANY_TABLES
 from reports.studies.tournament.saved import MatchupTable, TournamentArguments, TournamentNotes
 from simulator.errors import InputError
 from simulator.running.runner import Runner
-from strategies.builtin.catalogue import HEURISTICS
+from strategies.builtin.fixed import HEURISTICS
 
 
 def plan(

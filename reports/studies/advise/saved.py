@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict, cast
 
 from simulator.results.arguments import Arguments
+from simulator.results.learnt import Exam
 from simulator.results.saved_study import SavedStudy
 
 
@@ -17,6 +18,8 @@ class AdviseArguments(Arguments):
     drawn: str | None = None
     opponents: list[int] = field(default_factory=lambda: [7])
     lays: int = 0
+    scores: list[int] = field(default_factory=list)
+    round: int = 1
     rollouts: int = 20_000
 
 
@@ -25,13 +28,18 @@ class SampledMove(TypedDict):
 
     text: str
     rollouts: int
-    wins: int
-    points: int  # Those scored in rounds won, less those that the winner scored in the others.
+    wins: int  # Of the round.
+    points: int
     points_squared: float
+    # The chances of winning the game, added up. dossim 0.1 did not estimate them.
+    games: NotRequired[float]
+    games_squared: NotRequired[float]
 
 
 class AdviseNotes(TypedDict):
     situation: str
+    teams: NotRequired[int]
+    exam: NotRequired[Exam]  # Of the learner that plays the moves out.
     moves: NotRequired[list[SampledMove]]  # Those sampled so far.
 
 

@@ -89,6 +89,7 @@ class Caveat(StrEnum):
     INAPPLICABLE = "does not apply"
     UNUSED = "rule not used"
     STALLS = "distorted by stalls"
+    UNLEARNT = "learning failed"
     TEAMS = "fair share differs"
     LENGTH = "follows game length"
 

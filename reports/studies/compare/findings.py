@@ -1,7 +1,7 @@
 """Answers "what does this house rule change?" in about eight findings.
 
 Each variant drafts all that it has to say, with a priority for each draft. Stalls, length, skill,
-fairness and who gains are essential. The variants take turns to have their most important drafts
+fairness, who gains and good play are essential. The variants take turns to have their most important drafts
 kept, until the room is used up.
 """
 
@@ -13,6 +13,7 @@ from reports.page import Finding
 from reports.stats.statistic import ENOUGH_DEALS
 from reports.studies.captions import NOTHING_PLAYED
 from reports.studies.compare.changes import HEADLINES, UNFINISHED, Variant
+from reports.studies.compare.good_play import good_play_finding
 from reports.studies.compare.grids import GLANCE_SLUG, GLANCE_TITLE, MAX_VARIANTS_IN_FULL
 from reports.studies.compare.impacts import Impact, main_impacts
 from reports.studies.compare.ranking import ranking_findings
@@ -116,6 +117,7 @@ def draft_findings(variant: Variant, entrants: Sequence[Entrant]) -> list[Draft]
         *first_essential(gain_findings(variant)),
         (None if unused else habit_finding(variant), ESSENTIAL),
         *((impact.finding, impact_priority(impact, rank)) for rank, impact in enumerate(others, 1)),
+        (good_play_finding(variant), ESSENTIAL),
         *first_essential(retuning_findings(variant, main)),
         *(
             (each.finding, NOTABLE if each.moved else MINOR)

@@ -32,6 +32,7 @@ from reports.studies.compare.saved import (
     SideTags,
     notes_of,
 )
+from reports.studies.learning import failures_at
 from reports.studies.naming import full_name
 from reports.studies.skill import (
     best_player_win_rate,
@@ -200,6 +201,8 @@ class Pairing:
         pair, metric = change.tables, change.metric
         if not (metric.applies(pair.before) and metric.applies(pair.after)):
             return Caveat.INAPPLICABLE
+        if failures_at(pair.before) or failures_at(pair.after):
+            return Caveat.UNLEARNT
         if metric.name in SHARES_OF_WINS and pair.before.teams != pair.after.teams:
             return Caveat.TEAMS
         if self.is_unused_at(pair) and verdict not in (HIGHER, LOWER):

@@ -8,6 +8,7 @@ from reports.stats.verdicts import HIGHER, LOWER, best_first, difference_claim, 
 from reports.studies.cautions import too_many_stalls
 from reports.studies.compare.changes import Variant
 from reports.studies.compare.saved import RankingTable
+from reports.studies.learning import failures_at
 from reports.studies.naming import full_name
 from reports.wording import counted, prose_list
 from simulator.config.values import plain_word
@@ -62,7 +63,8 @@ def ratings_are_telling(variant: Variant) -> bool:
     pairs = [pair for pair in variant.table_pairs if isinstance(pair.tags, RankingTable)]
     rated = best_first(variant.before.ratings) and best_first(variant.after.ratings)
     stalls = any(too_many_stalls(max(pair.stalled_shares)) for pair in pairs)
-    return bool(rated) and not stalls and not all(pair.played_alike for pair in pairs)
+    failed = any(failures_at(pair.before) or failures_at(pair.after) for pair in pairs)
+    return bool(rated) and not (stalls or failed) and not all(pair.played_alike for pair in pairs)
 
 
 def newly_identical_phrases(variant: Variant, names: Sequence[str]) -> list[str]:

@@ -17,6 +17,7 @@ from reports.studies.closing import BASELINE_RULES, finish_analysis
 from reports.studies.compare import charts, grids
 from reports.studies.compare.changes import SKILL, Change, OptionChange, Variant
 from reports.studies.compare.findings import findings
+from reports.studies.compare.good_play import good_play_grids
 from reports.studies.compare.measuring import read_variants
 from reports.studies.compare.ranking import read_entrants
 from reports.studies.compare.saved import (
@@ -47,7 +48,7 @@ METHOD = (
     "undecided. Holm's correction keeps the chance of any wrong verdict on a variant below 5%."
 )
 LEVELS_NOTE = (
-    "A novice table is all child players, a typical one all casual and a skilled one all tuned."
+    "A novice table is all child players, a typical one all casual and a skilled one all {}."
 )
 
 
@@ -233,6 +234,7 @@ def build_page(
     sections = [
         Section("What changes", [*overview, *grids.summary_grids(played, note)]),
         Section("Who wins", wins),
+        Section("How good play changes", good_play_grids(played)),
         Section("How large the changes are", charts.forest_plots(played)),
         Section("Length, skill and scoring", charts.metric_charts(study, played, pace)),
         Section("The strategies", ranking_blocks(played, entrants)),
@@ -258,7 +260,7 @@ def method_notes(study: SavedStudy, variants: Sequence[Variant], pace: Pace) -> 
     """Explain the verdicts and the pace, and whichever levels and skill tables were played."""
     notes = [METHOD, pace_note(pace)]
     if any(kind.level == TYPICAL for variant in variants for kind in variant.table_kinds):
-        notes.append(LEVELS_NOTE)
+        notes.append(LEVELS_NOTE.format(CompareArguments.from_json(study.arguments).skilled))
     return notes + skill_notes(
         f"{skill_lineup(table)} for {tags.table} tables"
         for tags, table in study.tables_of(LevelSkillTable)

@@ -20,6 +20,7 @@ class CompareArguments(Arguments):
     variants: list[Json]  # Each has its `name` and every rule option.
     play: list[str] = field(default_factory=list)
     table_sizes: list[int] = field(default_factory=lambda: [2, 3, 4])
+    skilled: str = "tuned"
     retune: bool = False
     games: int | None = 30_000
     precision: float | None = None

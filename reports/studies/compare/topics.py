@@ -60,6 +60,8 @@ def headline_finding(variant: Variant, metric: Metric, impact: Impact | None) ->
     caveats = {change.caveat for change in changes}
     if Caveat.STALLS in caveats:
         return Finding(f"{subject} cannot be judged, because games stall")
+    if Caveat.UNLEARNT in caveats:
+        return Finding(f"{subject} cannot be judged, because learning failed")
     if Caveat.TEAMS in caveats:
         shown = example_change([each for each in changes if each.caveat is Caveat.TEAMS])
         example = f"whoever starts wins {example_phrase(shown, changes)}"

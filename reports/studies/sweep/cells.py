@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from reports.metrics import METRICS, Metric, MetricValues, Pace, measure_all
 from reports.stats.statistic import UNKNOWN, Statistic
+from reports.studies.learning import failures_at
 from reports.studies.skill import all_alike, best_player, best_player_win_rate, skill_table_win_rate
 from reports.studies.sweep.saved import Axis, CellSkillTable, CellTable, SettingValue
 from reports.studies.tables import tables_with_games
@@ -15,10 +16,11 @@ from reports.wording import estimate_cell
 from simulator.config.values import settings_text, written
 from simulator.results.saved_study import PlayedTable, SavedStudy
 
-NOT_APPLICABLE, BROKEN = "n/a", "broken"
+NOT_APPLICABLE, BROKEN, UNLEARNT = "n/a", "broken", "unlearnt"
 WHY_LEFT_OUT = {
     NOT_APPLICABLE: "the metric does not apply to the rules and players",
     BROKEN: "the game breaks down, so that the figure would be no guide to playing it",
+    UNLEARNT: "a learner failed to learn the rules",
 }
 
 
@@ -55,7 +57,13 @@ class SweepCell:
         """Say why a metric's value here would mislead, or return nothing if it would not."""
         if not metric.applies(self.table):
             return NOT_APPLICABLE
-        return BROKEN if self.is_broken and metric.group != METRICS["unfinished"].group else ""
+        if self.is_broken and metric.group != METRICS["unfinished"].group:
+            return BROKEN
+        return (
+            UNLEARNT
+            if failures_at(self.strong.table if metric.name == "skill" else self.table)
+            else ""
+        )
 
     def value(self, metric: Metric) -> Statistic:
         """Return a metric's value for findings and charts, to which one left out is unknown."""

@@ -17,7 +17,14 @@ from reports.studies.sweep.findings import response_findings
 from reports.studies.sweep.grids import metric_grids, overview_grid, skill_table_notes, win_grids
 from reports.studies.sweep.players import tables_phrase
 from reports.studies.sweep.responses import featured_responses, measure_responses
-from reports.studies.sweep.saved import Axis, SettingValue, SweepArguments, Target, notes_of
+from reports.studies.sweep.saved import (
+    Axis,
+    CellSkillTable,
+    SettingValue,
+    SweepArguments,
+    Target,
+    notes_of,
+)
 from reports.studies.sweep.targets import (
     PERHAPS,
     SURELY,
@@ -35,6 +42,10 @@ from simulator.results.saved_study import SavedStudy
 METHOD = (
     "A metric is said to respond only when its range over the settings is shown to exceed the "
     "smallest change that matters, allowing for the extremes having been picked from all the cells."
+)
+UNADAPTED = (
+    "Nothing is concluded about skill. With so many settings, the strong player was tuned, which "
+    "knows only the official rules. Add --skilled learner to train one for each."
 )
 
 
@@ -137,6 +148,14 @@ def cell_columns(cell: CellRow) -> Row:
     return {**settings, "meets": cell.get("meets")}
 
 
+def has_unadapted_player(study: SavedStudy) -> bool:
+    """Say whether `tuned` measures skill only because there were too many cells for learners."""
+    strong = {
+        table.players[0].spec.partition(":")[0] for _, table in study.tables_of(CellSkillTable)
+    }
+    return SweepArguments.from_json(study.arguments).skilled is None and "tuned" in strong
+
+
 def build_page(
     study: SavedStudy,
     cells: Sequence[SweepCell],
@@ -149,11 +168,14 @@ def build_page(
     title = f"DOS: how the game responds to {swept}"
     if not cells:
         return Page(title, subtitle(study), [Finding(NOTHING_PLAYED)], sections=[])
-    responses = measure_responses(cells, axes)
+    unadapted = has_unadapted_player(study)
+    responses = measure_responses(cells, axes, judges_skill=not unadapted)
     featured = featured_responses(cells, responses, targets)
     findings = [*target_findings(cells, targets), *response_findings(cells, axes, responses)]
     if any("minutes" in finding.metrics for finding in findings):
         findings.append(Finding(pace_note(pace)))
+    if unadapted:
+        findings.append(Finding(UNADAPTED))
     sections = [
         Section("The settings", [overview_grid(study, cells, axes, featured, targets)]),
         Section("How the game responds", response_charts(cells, axes, featured, targets)),

@@ -17,6 +17,7 @@ from reports.stats.verdicts import (
     change_claim,
     verdicts,
 )
+from reports.studies.learning import failures_at
 from reports.studies.skill import all_alike
 from reports.studies.sweep.cells import SweepCell
 from reports.studies.sweep.players import player_name, swept_settings, wins_measure_skill
@@ -58,13 +59,20 @@ def extreme_indices(values: Sequence[Statistic]) -> tuple[int, int]:
     return min(known, key=lambda k: values[k].value), max(known, key=lambda k: values[k].value)
 
 
-def measure_responses(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> list[Response]:
+def measure_responses(
+    cells: Sequence[SweepCell], axes: Sequence[Axis], judges_skill: bool
+) -> list[Response]:
     """Judge every metric that has a range over the cells: a player's wins, and then the rest."""
-    unfit = [] if wins_measure_skill(cells, axes) else [METRICS["skill"]]
+    unfit = [] if judges_skill and wins_measure_skill(cells, axes) else [METRICS["skill"]]
     metrics = [metric for metric in SWEPT_METRICS if metric not in unfit]
     curves = [(metric, [cell.value(metric) for cell in cells]) for metric in metrics]
     if (player := followed_player(cells, axes)) is not None:
-        wins = [UNKNOWN if cell.is_broken else win_rate(cell.table.tally, player) for cell in cells]
+        wins = [
+            UNKNOWN
+            if cell.is_broken or failures_at(cell.table)
+            else win_rate(cell.table.tally, player)
+            for cell in cells
+        ]
         curves.insert(0, (win_rate_metric(player_name(cells[0].table, player, axes), player), wins))
     fewest = min(2, len(cells))
     curves = [(metric, values) for metric, values in curves if count_known(values) >= fewest]

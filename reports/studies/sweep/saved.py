@@ -20,6 +20,7 @@ class SweepArguments(Arguments):
     play: list[str] = field(default_factory=lambda: ["casual"])
     table_size: int = 4
     want: list[str] = field(default_factory=list)
+    skilled: str | None = "tuned"  # None if `tuned` only stands in, as there are too many cells.
     games: int | None = 20_000
     precision: float | None = None
     pace: float = 10.0

@@ -6,7 +6,7 @@ from typing import Final, Literal
 
 from reports.metrics import METRICS
 from reports.page import Cell, Estimate, Finding
-from reports.studies.sweep.cells import BROKEN, NOT_APPLICABLE, SweepCell, figure_text
+from reports.studies.sweep.cells import BROKEN, NOT_APPLICABLE, UNLEARNT, SweepCell, figure_text
 from reports.studies.sweep.saved import Target
 from reports.studies.sweep.slugs import OVERVIEW
 from reports.wording import (
@@ -27,7 +27,11 @@ WORST_FIRST: tuple[TargetStatus, ...] = (MISSED, UNMEASURED, PERHAPS, SURELY)
 
 MAX_CELLS_NAMED = 6
 MAX_DECIMALS = 8
-WHY_UNJUDGED = {NOT_APPLICABLE: "what is wanted does not apply", BROKEN: "the game breaks down"}
+WHY_UNJUDGED = {
+    NOT_APPLICABLE: "what is wanted does not apply",
+    BROKEN: "the game breaks down",
+    UNLEARNT: "learning failed",
+}
 TARGETS_NOTE = (
     "A setting surely meets a target when the whole 95% interval lies within it, and perhaps does "
     "when the interval straddles a bound."

@@ -44,7 +44,8 @@ class PlayerCounts(Record):
     bonuses: int
     wild_dos: int  # played in matches
     wild_numbers: int  # played in matches
-    draws: int  # turns in which the player drew for want of a match
+    wilds_kept: int  # turns that ended with a Wild # or Wild DOS in the hand
+    draws: int  # turns in which the player drew, by choice or for want of a match
     lays: int
     missed_calls: int
     points: int  # that opponents held in the rounds won

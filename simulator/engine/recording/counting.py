@@ -21,6 +21,8 @@ from simulator.engine.scoring import best_other_score, standings
 from simulator.engine.seats import is_ally, is_opponent, is_playing, player_at
 from simulator.engine.state import NOBODY, Cards, GameState, Move, PlayerState, RuleValues, Seat
 
+WILDS = sum(1 << card for card in range(card_of(WILD_NUMBER_RANK, 0), WILD_DOS + 1))
+
 
 @kernel
 def bucket_of(game: GameState) -> Bucket:
@@ -105,6 +107,11 @@ def count_draw(game: GameState, me: PlayerState) -> None:
 def count_lay(game: GameState, me: PlayerState) -> None:
     me.counts.lays += 1
     game.statistics.largest_row = max(game.statistics.largest_row, game.public.row.size)
+
+
+@kernel
+def count_turn_end(me: PlayerState) -> None:
+    me.counts.wilds_kept += me.hand.held & WILDS != 0
 
 
 @kernel

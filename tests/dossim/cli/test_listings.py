@@ -9,7 +9,8 @@ import dossim
 from simulator.rules.files import load_rules
 from simulator.rules.options import OPTIONS
 from simulator.rules.presets import PRESETS
-from strategies.builtin.catalogue import HEURISTICS, NAMES
+from strategies.builtin.catalogue import NAMES
+from strategies.builtin.fixed import HEURISTICS
 from strategies.features.vocabulary import glossary
 from strategies.traits import TRAITS
 from tests.commands import HOUSE_RULES

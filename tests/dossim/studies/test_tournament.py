@@ -7,7 +7,7 @@ import pytest
 import dossim
 from dossim.limits import MAX_ENTRANTS
 from dossim.studies.seating import balanced_tables
-from strategies.builtin.catalogue import HEURISTICS
+from strategies.builtin.fixed import HEURISTICS
 
 
 @pytest.mark.parametrize("size", range(2, 11))

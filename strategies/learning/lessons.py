@@ -1,0 +1,164 @@
+"""The learner's lesson for one rule set and table size: practice from scratch, and then an exam."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import dropwhile
+from pathlib import Path
+
+import numpy as np
+
+from simulator.cards import NO_CARD, all_cards, first_card_of, printed_colour, rank_of
+from simulator.digests import derived_seed, digest, source_digest
+from simulator.results.learnt import Exam, Learnt
+from simulator.results.tallies import Tally
+from simulator.rules.card_filters import cards_passing
+from simulator.rules.options import Rules, differences
+from simulator.running.chunks import empty_game, play_chunk
+from simulator.running.lessons import Sitting
+from simulator.running.tables import Player, TableSetup
+from strategies.learning.network import IN_HAND, IN_ROW, INPUTS, packed
+from strategies.learning.plans import LearnerMemory
+from strategies.learning.practice import (
+    Notebook,
+    Practice,
+    compiled_practice,
+    compiled_practice_policy,
+)
+from strategies.learning.rounds import seat_learners
+from strategies.learning.weights import COLOURLESS, Weights
+from strategies.specs import one_among
+
+VERSION = 1  # Moves whenever the same lesson gives other weights, or those are read differently.
+
+RATE, DECAY, EXPLORING, REWARD_SIZE = 0.01, 0.3, 0.02, 1.2
+WARM_UP = 2_000
+WORK_PER_ROUND = 1_500  # At most, on average. Four players under the official rules need 600.
+SITTING_WORK = 4_000_000
+FIRST_WEIGHTS = 0.15  # The largest.
+EXAM_TURNS, EXAM_SITTING_TURNS = (400_000, 100_000), 100_000  # Among `greedy`, and by itself.
+# None of these can matter to a round that starts from level scores, between players with no traits.
+IGNORED_OPTIONS = ("next_starter", "call_at", "call_penalty")
+
+
+def rules_that_matter(rules: Rules) -> Rules:
+    """Leave out what practice cannot notice, so that rules which differ only so share a lesson."""
+    official = Rules().to_dict()
+    effects = list(dropwhile(lambda effect: effect.do == "count", reversed(rules.effects)))
+    return rules.replace(**{key: official[key] for key in IGNORED_OPTIONS}, effects=effects[::-1])
+
+
+def treats_colours_alike(rules: Rules) -> bool:
+    """Say whether no effect singles out a colour."""
+    filters = [set(cards_passing(effect.cards, rules.cards)) for effect in rules.effects]
+    cards = all_cards(rules.cards)
+    return all((c in own) == (first_card_of(rank_of(c)) in own) for own in filters for c in cards)
+
+
+def set_first_weights(weights: Weights, rules: Rules, seed: int) -> None:
+    """Make the weights small and random, and say which inputs share theirs."""
+    weights.row_of[:], weights.colour_of[:] = range(INPUTS), [COLOURLESS] * INPUTS
+    is_shared = treats_colours_alike(rules)
+    for card in all_cards(rules.cards):
+        if (colour := printed_colour(card, rules.cards)) is not None:
+            for first in (IN_HAND, IN_ROW):
+                weights.colour_of[first + card] = colour
+                weights.row_of[first + card] = first + (
+                    first_card_of(rank_of(card)) if is_shared else card
+                )
+    uniform = random.Random(seed).random  # Python promises the same numbers in every version.
+    for part in ("plain", "own", "other"):
+        units = weights.raw["rows"][part]["units"]
+        units.flat = [FIRST_WEIGHTS * (2 * uniform() - 1) for _ in range(units.size)]
+        units[[IN_HAND + NO_CARD, IN_ROW + NO_CARD]] = 0
+    for output, size in ((weights.output.plain, 0.2), (weights.output.other, 0.1)):
+        output.units[:] = np.resize([size, -size], len(output.units))
+
+
+@dataclass(frozen=True)
+class ExamSoFar:
+    """The state of a lesson whose practice is over."""
+
+    weights: str
+    exam: Exam
+    turns: tuple[int, int] = (0, 0)  # Among `greedy`, and by itself.
+
+
+@dataclass(frozen=True)
+class SelfPlay:
+    """One lesson of the learner."""
+
+    rules: Rules
+    size: int
+    rounds: int
+    seed: int
+    # Gives the players of the exam: the learner with what it has learnt, and `greedy`.
+    examinees: Callable[[Learnt], tuple[Player, Player]]
+
+    @cached_property
+    def key(self) -> str:
+        rules = sorted(differences(Rules(), self.rules).items())
+        return digest(VERSION, rules, self.size, self.rounds, self.seed)
+
+    @property
+    def source(self) -> str:
+        return source_digest(Path(__file__).parent.parent, "learning/*.py", "prospects.py")
+
+    def sit(self, last: Sitting | None) -> Sitting:
+        if last is None:
+            return self.practise(self.first_practice())
+        if isinstance(last.state, bytes):
+            return self.practise(Practice.from_bytes(last.state))
+        assert isinstance(last.state, ExamSoFar)
+        return self.examine(last.state)
+
+    def first_practice(self) -> Practice:
+        practice = Practice.zeroed()
+        practice.seed, practice.rounds = derived_seed(self.seed, "practice"), self.rounds
+        practice.warm_up = min(WARM_UP, 1 + self.rounds // 10)
+        practice.most_work = WORK_PER_ROUND * self.rounds
+        practice.rate, practice.decay = RATE, DECAY
+        practice.exploring, practice.reward_size = EXPLORING, REWARD_SIZE
+        set_first_weights(practice.weights, self.rules, self.seed)
+        return practice
+
+    def practise(self, practice: Practice) -> Sitting:
+        """Practise for one sitting. Where sittings begin and end changes nothing."""
+        game, notebook = empty_game(self.rules), Notebook.zeroed()
+        notebook.practice = practice.address
+        seat_learners(game, self.size, practice.network)
+        for player in game.players[: self.size]:
+            player.policy = compiled_practice_policy().address
+            LearnerMemory.within(player.memory).practice = notebook.address
+        compiled_practice()(game, practice, notebook, SITTING_WORK)
+        if practice.progress < 1:
+            return Sitting(int(practice.progress * self.rounds), practice.raw.tobytes())
+        exam = Exam(rounds=practice.rounds_done, games=0, wins=0, own_games=0, own_stalls=0)
+        return Sitting(self.rounds, ExamSoFar(packed(practice.network), exam))
+
+    def examine(self, state: ExamSoFar) -> Sitting:
+        """Play some more of the exam's games, which take a set number of turns in all."""
+        learnt, exam = Learnt(weights=state.weights, exam=state.exam), state.exam.copy()
+        among_greedy, by_itself = state.turns
+        if by_itself >= EXAM_TURNS[1]:
+            return Sitting(self.rounds, None, learnt)
+        learner, greedy = self.examinees(learnt)
+        if among_greedy < EXAM_TURNS[0]:
+            tally = self.exam_games(learner, greedy, exam["games"], among_greedy)
+            exam["games"] += tally.games
+            exam["wins"] += int(tally["player.wins"][:, 0].sum())
+            among_greedy += int(tally["game.turns"].sum())
+        else:
+            tally = self.exam_games(learner, learner, exam["own_games"], by_itself)
+            exam["own_games"] += tally.games
+            exam["own_stalls"] += int(tally["game.unfinished"].sum())
+            by_itself += int(tally["game.turns"].sum())
+        return Sitting(self.rounds, replace(state, exam=exam, turns=(among_greedy, by_itself)))
+
+    def exam_games(self, learner: Player, others: Player, games: int, turns: int) -> Tally:
+        """Play about one sitting's games, given how many have been played and in how many turns."""
+        players = one_among(learner, others, self.size, self.rules)
+        table = TableSetup(self.rules, players, derived_seed(self.seed, "exam"))
+        wanted = min(8 * games, EXAM_SITTING_TURNS * games // max(turns, 1))
+        return play_chunk(table, games // table.rotations, table.deals_for(max(wanted, 1))).tally

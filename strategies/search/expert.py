@@ -1,0 +1,188 @@
+"""The policy of `expert`: play out the learner's best plans in many imagined worlds, and average.
+
+A rollout usually stops at the player's next decision, and takes the learner's value there. Those
+values suppose level scores. So once a round could end the game, rollouts go to the end of it.
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.compiler.intrinsics import call_address, copy_record, widen
+from simulator.compiler.jit import kernel
+from simulator.engine.rng import subkey
+from simulator.engine.scoring import score_round, settle_round, standings
+from simulator.engine.state import (
+    NOBODY,
+    GameState,
+    Key,
+    LegalMoves,
+    Lookups,
+    Move,
+    PlayerState,
+    PublicState,
+    RuleValues,
+    Seat,
+)
+from simulator.engine.stepping import STALLED, WENT_OUT
+from strategies.learning.choosing import intend
+from strategies.learning.network import VALUE_SCALE, network_at
+from strategies.learning.plans import ROOT, Decision, LearnerMemory, as_learner
+from strategies.learning.rounds import take_step
+from strategies.policies import Policy, compile_here
+from strategies.prospects import prospects
+from strategies.search.worlds import GAME_DTYPE, Pile, determinise, prepare_world, unseen_cards
+
+Flags = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Plans = NDArray[np.int64]
+
+MAX_CANDIDATES = 8
+MARGIN = 0.5  # In units of value. A plan that the learner puts further behind is not searched.
+PRIOR = 24  # The learner's own value of a plan counts as this many rollouts.
+FIRST_CUT, CUT_EVERY = 16, 8  # Samples before hopeless plans are first dropped, and between cuts.
+HOPELESS = 3.0  # Standard errors behind the leader. With so many cuts, less often drops the best.
+ENDGAME = 0.7  # Of the target score.
+
+
+@kernel
+def best_plans(memory: LearnerMemory, first: int) -> Plans:
+    """List the plans worth searching, best first, of those from `first` on."""
+    plans, count = np.empty(MAX_CANDIDATES, np.int64), 0
+    least = memory.plans[memory.best].value - MARGIN * VALUE_SCALE
+    for plan in range(first, memory.plan_count):
+        value, place = memory.plans[plan].value, count
+        while place > 0 and memory.plans[plans[place - 1]].value < value:
+            place -= 1
+        if value >= least and place < MAX_CANDIDATES:
+            count = min(count + 1, MAX_CANDIDATES)
+            for later in range(count - 1, place, -1):
+                plans[later] = plans[later - 1]
+            plans[place] = plan
+    return plans[:count]
+
+
+@kernel
+def is_endgame(public: PublicState, rules: RuleValues) -> bool:
+    """Say whether the scores may change what is best, because the game could soon be over."""
+    if rules.single_round:
+        return False
+    if rules.rounds:
+        return public.rounds > 0 and public.rounds + 2 >= rules.rounds
+    return standings(public)[2] >= ENDGAME * rules.target_score
+
+
+@kernel
+def worth_of(memory: LearnerMemory, plan: int) -> float:
+    """Return what the learner expects a plan to add to its prospects."""
+    return memory.plans[plan].value * network_at(memory.network).worth / VALUE_SCALE
+
+
+@kernel
+def play_on(world: GameState, move: Move, seat: Seat, to_the_end: bool) -> float:
+    """Play a world on from a move, and return the prospects of the seat that made it."""
+    public, memory = world.public, as_learner(world.players[seat].memory)
+    last_turn = 0 if to_the_end else network_at(memory.network).patience
+    while True:
+        move = take_step(world, move)
+        if move == STALLED:
+            return 0.0
+        if move == WENT_OUT:
+            score_round(world, widen(public.seat))
+            public.rounds += 1
+            return prospects(public, world.rules, seat, settle_round(world, widen(public.seat)))
+        if public.seat == seat and memory.turn == public.turns <= last_turn:
+            return prospects(public, world.rules, seat, NOBODY) + worth_of(memory, memory.best)
+
+
+@kernel
+def rollout(world: GameState, at: Decision, plan: int, unseen: Pile, key: Key) -> float:
+    """Guess the hidden cards, carry out a plan and play on. Return the player's prospects."""
+    public, seat, to_the_end = at.public, widen(at.public.seat), is_endgame(at.public, at.rules)
+    determinise(world, at.me, public, unseen, key)
+    if not to_the_end:
+        world.public.rounds = 0
+        for other in range(public.players):
+            world.public.scores[other] = 0
+    move = intend(at, plan)
+    copy_record(
+        as_learner(world.players[seat].memory).intention, as_learner(at.me.memory).intention
+    )
+    return play_on(world, move, seat, to_the_end)
+
+
+@kernel
+def leader_of(alive: Flags, totals: Floats) -> int:
+    """Return the index of the plan that has done best, of those not yet dropped."""
+    leader = -1
+    for plan in range(len(alive)):
+        if alive[plan] and (leader < 0 or totals[plan] > totals[leader]):
+            leader = plan
+    return leader
+
+
+@kernel
+def drop_plans(alive: Flags, totals: Floats, squared_gaps: Floats, most: int) -> int:
+    """Drop the plans that are clearly behind the leader or not among the `most` best.
+
+    Plans share their samples, so each is compared with the leader sample by sample. Return how many
+    are left.
+    """
+    leader, left = leader_of(alive, totals), 0
+    for plan in range(len(alive)):
+        gap, ahead = totals[leader] - totals[plan], 0
+        for other in range(len(alive)):
+            ahead += alive[other] and totals[other] > totals[plan]
+        spread = squared_gaps[max(plan, leader), min(plan, leader)]
+        alive[plan] &= plan == leader or (gap * gap < HOPELESS**2 * spread and ahead < most)
+        left += alive[plan]
+    return left
+
+
+@kernel
+def search(at: Decision, plans: Plans) -> int:
+    """Return the plan whose rollouts give the best chance of winning the game.
+
+    Half of the plans are given up at each doubling of the samples, so that two get the full number.
+    """
+    # numba frees an array after its last mention, so `worlds[0]` is never kept in a variable.
+    worlds, memory, count = np.empty(1, GAME_DTYPE), as_learner(at.me.memory), len(plans)
+    prepare_world(worlds[0], at.me, at.public, at.rules, at.lookups)
+    unseen = unseen_cards(at.me, at.public, at.lookups)
+    alive, values, totals = np.ones(count, np.bool_), np.zeros(count), np.zeros(count)
+    squared_gaps = np.zeros((count, count))
+    for index in range(count):
+        totals[index] = PRIOR * worth_of(memory, plans[index])
+    for sample in range(1, memory.rollouts + 1):
+        key = subkey(at.public.player_rng, sample)
+        for index in range(count):
+            if alive[index]:
+                values[index] = rollout(worlds[0], at, plans[index], unseen, key)
+                totals[index] += values[index]
+                for other in range(index):
+                    squared_gaps[index, other] += (values[index] - values[other]) ** 2
+        cut, most = (
+            sample >= FIRST_CUT and sample % CUT_EVERY == 0,
+            max(2, memory.rollouts // sample),
+        )
+        if cut and drop_plans(alive, totals, squared_gaps, most) == 1:
+            break
+    return int(plans[leader_of(alive, totals)])
+
+
+def expert_policy(
+    me: PlayerState, public: PublicState, rules: RuleValues, lookups: Lookups, legal: LegalMoves
+) -> Move:
+    at, memory = Decision(me, public, rules, lookups, legal), as_learner(me.memory)
+    memory.plan_count = 0
+    move = call_address(memory.policy, (me, public, rules, lookups, legal))
+    if not memory.plan_count:  # It is keeping to a plan that was searched.
+        return move
+    plans = best_plans(memory, ROOT if legal.may_pass else ROOT + 1)
+    return intend(at, search(at, plans)) if len(plans) > 1 else move
+
+
+@cache
+def compiled_expert() -> Policy:
+    return compile_here(expert_policy, "expert")

@@ -1,0 +1,78 @@
+"""Imagined worlds: the real position, with the hidden cards guessed and a learner in every seat.
+
+A world is made from what a policy is given, so search cannot see a hidden card.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.cards import CARD_CODES, FIRST_CARD
+from simulator.compiler.intrinsics import copy_record, copy_start, widen
+from simulator.compiler.jit import kernel
+from simulator.engine.pile import deal_cards
+from simulator.engine.recording import events
+from simulator.engine.state import (
+    BYTES_BEFORE_WAITING,
+    MAX_DECK,
+    GameState,
+    Key,
+    Lookups,
+    PlayerState,
+    PublicState,
+    RuleValues,
+)
+from strategies.learning.plans import as_learner
+
+Pile = NDArray[np.uint8]
+GAME_DTYPE = GameState.dtype
+NO_MOMENT = -1
+
+
+@kernel
+def prepare_world(
+    world: GameState, me: PlayerState, public: PublicState, rules: RuleValues, lookups: Lookups
+) -> None:
+    """Give an imagined table the rules, and the learner with no traits in every seat."""
+    copy_record(world.rules, rules)
+    copy_record(world.lookups, lookups)
+    world.bucket, world.logging = 0, False
+    for seat in range(public.players):
+        player = world.players[seat]
+        copy_record(player, me)
+        player.policy = as_learner(me.memory).policy
+        player.slip = player.overlook = player.forget = player.colour_blind = 0
+        world.seating[seat] = player.index = seat
+
+
+@kernel
+def unseen_cards(me: PlayerState, public: PublicState, lookups: Lookups) -> Pile:
+    """List the cards that may be in the pile or in an opponent's hand."""
+    copies, unseen, count = np.empty(CARD_CODES, np.int64), np.empty(MAX_DECK, np.uint8), 0
+    for card in range(FIRST_CARD, CARD_CODES):
+        seen = me.hand.count[card] + public.row.count[card] + public.staying.count[card]
+        copies[card] = lookups.copies[card] - widen(seen)
+    for place in range(public.discarded):
+        copies[public.discards[place]] -= 1
+    for card in range(FIRST_CARD, CARD_CODES):
+        for _ in range(copies[card]):
+            unseen[count] = card
+            count += 1
+    return unseen[:count]
+
+
+@kernel
+def determinise(
+    world: GameState, me: PlayerState, public: PublicState, unseen: Pile, key: Key
+) -> None:
+    """Set the world to the real position, with the unseen cards dealt as `key` shuffles them."""
+    copy_start(world.public, public, BYTES_BEFORE_WAITING + public.waiting_count)
+    copy_record(world.players[public.seat].hand, me.hand)
+    world.public.caught = False
+    world.shuffle_rng, world.in_pile = key, len(unseen)
+    for place in range(len(unseen)):
+        world.pile[place] = unseen[place]
+    for seat in range(public.players):
+        memory = as_learner(world.players[seat].memory)
+        memory.turn = memory.intention.moment = NO_MOMENT  # Nothing is left of the last world.
+        if seat != public.seat:
+            deal_cards(world, world.players[seat].hand, public.hand_sizes[seat], events.DEALT, seat)
