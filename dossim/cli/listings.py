@@ -107,12 +107,8 @@ def list_rules(as_json: bool) -> None:
     lists = {
         ("Presets", "Name", "What it is"): preset_rows,
         ("Options", "Official", "Meaning"): option_rows,
-        (f"New cards: up to {MAX_NEW_CARDS} in a rule file", "[[cards]]", "Meaning"): field_rows(
-            cards
-        ),
-        (f"Effects: up to {MAX_EFFECTS} in a rule file", "[[effects]]", "Meaning"): field_rows(
-            effects
-        ),
+        (f"New cards (up to {MAX_NEW_CARDS})", "[[cards]]", "Meaning"): field_rows(cards),
+        (f"Effects (up to {MAX_EFFECTS})", "[[effects]]", "Meaning"): field_rows(effects),
         ("What an effect can do", "do", "What happens"): [list(each) for each in actions.items()],
     }
     hint = (

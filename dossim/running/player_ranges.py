@@ -1,7 +1,7 @@
 """A range in a player's setting, as in greedy:slip=0..1, which only a sweep can try."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from simulator.config.settings import range_in
 from simulator.config.values import as_list, settings_text
@@ -35,7 +35,9 @@ def refuse_player_ranges(roster: Roster, options: Mapping[str, object]) -> None:
 
 def players_in(roster: Roster, options: Mapping[str, object]) -> list[str]:
     given = [options[name] for name in ONE_PLAYER if options.get(name) is not None]
-    given += [each for name in SEVERAL_PLAYERS for each in as_list(options.get(name))]
+    for several in map(options.get, SEVERAL_PLAYERS):
+        if not isinstance(several, Iterator):  # Reading one would leave the study no players.
+            given += as_list(several)
     return roster.specs_of(given)
 
 

@@ -8,9 +8,12 @@ from pathlib import Path
 import pytest
 
 import dossim
+from dossim.running.kinds import kind_named
+from dossim.running.planning import plan_study
 from simulator.names import homes_of, writing_in
 from simulator.rules.options import MEANINGS
 from simulator.similarity import close_names
+from strategies.players import Roster
 from tests.source_copies import HOME, PACKAGES
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
@@ -40,6 +43,11 @@ def test_a_misplaced_name_is_told_where_it_belongs_in_python(options, message):
     with pytest.raises(dossim.InputError, match=message) as caught:
         dossim.run(**options)
     assert "--" not in str(caught.value)
+
+
+def test_looking_for_a_range_does_not_use_up_a_generator_of_players():
+    planned = plan_study(kind_named("run"), Roster(), {"players": iter(["greedy", "random"])})
+    assert planned.study.arguments["players"] == ["greedy", "random"]
 
 
 def test_a_python_strategy_is_told_only_of_what_it_can_read():
