@@ -99,7 +99,8 @@ def skill_table(
     """Seat one strong player among weak ones, to go beside a table whose players are all alike.
 
     Equal players say nothing of skill. A table of unequal ones needs no other, and gets None.
-    `skilled` is the study's skilled player. `model` names the built-in player whom these stand in for, if the study knows.
+    `skilled` is the study's skilled player. `model` names the built-in player whom these stand in
+    for, if the study knows.
     """
     if table.rotations > 1:
         return None

@@ -1,4 +1,4 @@
-"""Says when a player failed to learn a table's rules, so that nothing is concluded from its play."""
+"""Says when a player failed to learn a table's rules, so that its play is not trusted."""
 
 import math
 from collections.abc import Sequence

@@ -54,6 +54,18 @@ def lower_lowest_bit(typer: Context, bits: types.Integer) -> Lowering:
 lowest_bit: Callable[[int], int] = intrinsic(lower_lowest_bit)
 
 
+def lower_count_bits(typer: Context, bits: types.Integer) -> Lowering:
+    """Count the bits that are set."""
+
+    def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
+        return builder.ctpop(values[0])
+
+    return types.int64(types.int64), emit
+
+
+count_bits: Callable[[int], int] = intrinsic(lower_count_bits)
+
+
 def lower_assume(typer: Context, fact: types.Boolean) -> Lowering:
     """Tell the compiler something that it cannot work out, so that it can drop tests of it."""
 

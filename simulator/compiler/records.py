@@ -83,15 +83,15 @@ class Record:
     @classmethod
     def zeroed(cls) -> Self:
         """Allocate a record with every field zero."""
-        memory = np.zeros(cls.dtype.itemsize + CACHE_LINE, np.uint8)
-        return cls(np.frombuffer(memory, cls.dtype, 1, -memory.ctypes.data % CACHE_LINE)[0])
+        return cls.from_bytes(b"")
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:
-        """Allocate a record that holds what `raw.tobytes()` gave."""
-        record = cls.zeroed()
-        np.frombuffer(record.raw.data, np.uint8)[:] = np.frombuffer(content, np.uint8)
-        return record
+        """Allocate a record that begins with some bytes, as `raw.tobytes()` gives them."""
+        memory = np.zeros(cls.dtype.itemsize + CACHE_LINE, np.uint8)
+        start = -memory.ctypes.data % CACHE_LINE
+        memory[start : start + len(content)] = np.frombuffer(content, np.uint8)
+        return cls(np.frombuffer(memory, cls.dtype, 1, start)[0])
 
     @classmethod
     def array(cls, length: int) -> NDArray[np.void]:

@@ -35,7 +35,7 @@ class Vector(Protocol):
     def __mul__(self, other: Self | float, /) -> Self: ...
 
 
-class VectorType(types.Type):  # type: ignore[misc]
+class VectorType(types.Type):
     """What numba knows a vector as."""
 
     def __init__(self, lane: types.Number, length: int) -> None:
@@ -56,7 +56,7 @@ class VectorType(types.Type):  # type: ignore[misc]
 
 
 @register_model(VectorType)
-class VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+class VectorModel(models.PrimitiveModel):
     def __init__(self, manager: object, vector: VectorType) -> None:
         pieces = ir.ArrayType(vector.piece, vector.length // vector.piece_lanes)
         super().__init__(manager, vector, pieces)

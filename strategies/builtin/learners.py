@@ -19,7 +19,7 @@ from strategies.learning.rounds import install_learner
 from strategies.parameters import Parameter
 from strategies.search.expert import compiled_expert
 
-DEFAULT_TRAINING, DEFAULT_TRAINING_SEED = 300_000, 1
+DEFAULT_TRAINING, DEFAULT_TRAINING_SEED = 400_000, 1
 DEFAULT_ROLLOUTS = 800
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from simulator.cards import NO_CARD
-from simulator.compiler.intrinsics import lowest_bit, select, widen
+from simulator.compiler.intrinsics import count_bits, lowest_bit, select, widen
 from simulator.compiler.jit import kernel
 from simulator.engine.cardsets import all_but_lowest
 from simulator.engine.effects import firing
@@ -21,15 +21,18 @@ from simulator.engine.moves import (
     highest_of,
     second_of,
     third_of,
+    within_reach,
 )
 from simulator.engine.seats import is_ally, is_opponent, seat_before, seat_following
-from simulator.engine.state import MAX_DECK, Cards, EffectData
+from simulator.engine.state import MAX_DECK, Cards, CardSet, EffectData, Lookups
 from simulator.engine.turn import STAYS
+from strategies.features.lookahead import reach_by_card
 from strategies.learning import network
 from strategies.learning.network import EFFECT, IN_HAND, IN_ROW, counting
-from strategies.learning.plans import DRAWING, ROOT, Decision, as_learner
+from strategies.learning.plans import DRAWING, ROOT, Decision, Plan, as_learner
 
 Visit = Callable[[Context, Folded, int, int], Folded]
+SMALL_HAND, EVERY_CARD = 6, -1  # A larger hand is slow to work out, and matches nearly anything.
 MOST_LAYS = 3  # More are no different to the network, except in the cards that they leave.
 
 
@@ -39,6 +42,8 @@ class TurnEnd(NamedTuple):
     kept: int  # Cards in the hand. With none, the player has gone out.
     lays: int
     row: int
+    reach: int  # These two are as REACH and ROW_IN_REACH count them.
+    row_in_reach: int
 
 
 @kernel
@@ -54,6 +59,14 @@ def firings(effect: EffectData, at: Decision, last: int) -> int:
         times += times_fired(effect, widen(plans[last].move), at.lookups)
         last = plans[last].parent
     return times
+
+
+@kernel
+def reach_of(plan: Plan, lookups: Lookups) -> CardSet:
+    """Return the centre cards that the hand could match after a plan."""
+    if not lookups.lists_matches:
+        return within_reach(plan.held, plan.twice, lookups)
+    return reach_by_card(plan.held, lookups) if plan.cards <= SMALL_HAND else EVERY_CARD
 
 
 @kernel
@@ -76,7 +89,8 @@ def turn_end(at: Decision, last: int) -> TurnEnd:
                 lays += lookups.effects[index].amount * firings(lookups.effects[index], at, last)
     kept = plan.cards - max(lays, 0)
     penalty = rules.unmatched_draw * plan.unmatched * (lays != DRAWING)
-    return TurnEnd(select(kept > 0, kept + penalty, 0), lays, row)
+    reach, kept = reach_of(plan, lookups), select(kept > 0, kept + penalty, 0)
+    return TurnEnd(kept, lays, row, count_bits(reach) >> 2, count_bits(reach & plan.row))
 
 
 @kernel
@@ -87,6 +101,8 @@ def fold_turn_end(
     plays_on = end.kept > 0
     result = visit(context, result, counting(network.KEPT, end.kept), 1)
     result = visit(context, result, network.LAYS + 1 + min(end.lays, MOST_LAYS) * plays_on, 1)
+    result = visit(context, result, counting(network.REACH, end.reach * plays_on), 1)
+    result = visit(context, result, counting(network.ROW_IN_REACH, end.row_in_reach * plays_on), 1)
     return visit(context, result, counting(network.ROW, end.row * plays_on), 1)
 
 

@@ -32,7 +32,7 @@ from strategies.specs import one_among
 
 VERSION = 1  # Moves whenever the same lesson gives other weights, or those are read differently.
 
-RATE, DECAY, EXPLORING, REWARD_SIZE = 0.01, 0.3, 0.02, 1.2
+RATE, DECAY, EXPLORING, REWARD_SIZE = 0.02, 0.3, 0.04, 1.0
 WARM_UP = 2_000
 WORK_PER_ROUND = 1_500  # At most, on average. Four players under the official rules need 600.
 SITTING_WORK = 4_000_000
@@ -46,7 +46,9 @@ def rules_that_matter(rules: Rules) -> Rules:
     """Leave out what practice cannot notice, so that rules which differ only so share a lesson."""
     official = Rules().to_dict()
     effects = list(dropwhile(lambda effect: effect.do == "count", reversed(rules.effects)))
-    return rules.replace(**{key: official[key] for key in IGNORED_OPTIONS}, effects=effects[::-1])
+    return rules.replace(
+        name=None, **{key: official[key] for key in IGNORED_OPTIONS}, effects=effects[::-1]
+    )
 
 
 def treats_colours_alike(rules: Rules) -> bool:

@@ -33,6 +33,8 @@ COUNTS = 16  # A count has an input for each value, and the last is for any larg
     KEPT,  # Cards in hand once the turn's lays and penalties are paid.
     LAYS,  # Still owed, plus one. The first is for a player who is about to draw.
     ROW,
+    REACH,  # The kinds of centre card that the hand could match, in fours,
+    ROW_IN_REACH,  # and how many of them are in the row.
     NEXT,  # This and the next five are the other players' hand sizes, after any bonus draws.
     FEWEST,
     AVERAGE,
@@ -42,7 +44,7 @@ COUNTS = 16  # A count has an input for each value, and the last is for any larg
     IN_PLAY,  # Players who have not been eliminated.
     JAMMED,  # Turns to go until clear_row_after clears the row.
     INPUTS,
-) = accumulate([0, CARD_CODES, CARD_CODES, MAX_EFFECTS, *[COUNTS] * 11])
+) = accumulate([0, CARD_CODES, CARD_CODES, MAX_EFFECTS, *[COUNTS] * 13])
 
 
 class Layer(Record):

@@ -5,7 +5,7 @@ Plans form a tree, in which each is its parent with one more move. The root has 
 
 from typing import Annotated, NamedTuple
 
-from simulator.cards import CARD_CODES, NO_CARD
+from simulator.cards import CARD_CODES, NO_CARD, Card
 from simulator.compiler.intrinsics import view_as, widen
 from simulator.compiler.jit import kernel
 from simulator.compiler.records import Array, Int32, Record, Shape
@@ -21,6 +21,7 @@ from simulator.engine.moves import (
 )
 from simulator.engine.state import (
     Address,
+    CardSet,
     Key,
     LegalMoves,
     Lookups,
@@ -34,7 +35,7 @@ from strategies.learning.network import Layer
 ROOT = 0
 DRAWING = -1  # In place of the lays owed: the player makes no match, and so is about to draw.
 # The sets of matches explode with a long row. Past these limits, a turn is planned piece by piece.
-MAX_PLANS, MOST_TRIES, LONGEST_PLAN = 400, 3000, 12
+MAX_PLANS, MOST_TRIES, LONGEST_PLAN = 300, 3000, 12
 DRAWS_FORESEEN = 3  # Double bonuses in one plan, from none up.
 
 
@@ -51,6 +52,9 @@ class Plan(Record):
     unmatched: Int32  # Centre cards.
     lays: Int32
     double_bonuses: Int32  # Of the plan's own moves.
+    held: CardSet  # The hand's cards,
+    twice: CardSet  # those that it holds more than once,
+    row: CardSet  # and the row's.
     value: int
 
 
@@ -105,6 +109,7 @@ def begin_plans(at: Decision) -> None:
     root = memory.plans[ROOT]
     root.move, root.length, root.resume_at, root.double_bonuses = PASS, 0, 0, 0
     root.cards, root.lays = at.me.hand.size, public.lays
+    root.held, root.twice, root.row = at.me.hand.held, at.me.hand.twice, public.row.held
     root.unmatched = public.unmatched if public.laying else public.row.size
     memory.turn, memory.plan_count, memory.saw_every_plan = public.turns, 1, True
 
@@ -120,6 +125,28 @@ def finish_root(at: Decision) -> None:
 
 
 @kernel
+def use_card(plan: Plan, card: Card, times: int, at: Decision) -> None:
+    """Bring a plan's hand up to date for a card that its last move has used so many times."""
+    left = at.me.hand.count[card] - as_learner(at.me.memory).used_from_hand[card] - times
+    plan.held &= ~((left < 1) << card)
+    plan.twice &= ~((left < 2) << card)
+
+
+@kernel
+def move_cards(plan: Plan, before: Plan, at: Decision) -> None:
+    """Work out the sets of cards that a plan leaves. Its parent's must be marked as used."""
+    move = widen(plan.move)
+    centre, first, second, third = centre_of(move), first_of(move), second_of(move), third_of(move)
+    plan.held, plan.twice = before.held, before.twice
+    use_card(plan, first, 1, at)
+    use_card(plan, second, 1 + (second == first), at)
+    if third:
+        use_card(plan, third, 1 + (third == first) + (third == second), at)
+    is_last = at.public.row.count[centre] - as_learner(at.me.memory).used_from_row[centre] < 2
+    plan.row = before.row & ~(is_last << centre) | (centre == NO_CARD) << first
+
+
+@kernel
 def add_plan(at: Decision, parent: int, index: int) -> None:
     """Add the plan that follows another with the legal move at an index."""
     memory, move = as_learner(at.me.memory), widen(at.legal.moves[index])
@@ -131,6 +158,7 @@ def add_plan(at: Decision, parent: int, index: int) -> None:
     plan.cards, plan.unmatched = before.cards - cards_in(move), before.unmatched - 1 + is_lay
     plan.lays = before.lays + bonus - is_lay
     plan.double_bonuses = before.double_bonuses + (bonus & (second_of(move) != NO_CARD))
+    move_cards(plan, before, at)
 
 
 @kernel

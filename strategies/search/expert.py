@@ -39,10 +39,12 @@ Floats = NDArray[np.float64]
 Plans = NDArray[np.int64]
 
 MAX_CANDIDATES = 8
-MARGIN = 0.5  # In units of value. A plan that the learner puts further behind is not searched.
+# In units of value, of which a usual round is worth one.
+MARGIN = 0.35  # A plan that the learner puts further behind is not searched.
+NEGLIGIBLE = 0.02  # A gain that is not worth searching on for.
 PRIOR = 24  # The learner's own value of a plan counts as this many rollouts.
 FIRST_CUT, CUT_EVERY = 16, 8  # Samples before hopeless plans are first dropped, and between cuts.
-HOPELESS = 3.0  # Standard errors behind the leader. With so many cuts, less often drops the best.
+HOPELESS = 3.0  # Standard errors behind the leader. With so many cuts, fewer would drop the best.
 ENDGAME = 0.7  # Of the target score.
 
 
@@ -123,15 +125,15 @@ def leader_of(alive: Flags, totals: Floats) -> int:
 
 
 @kernel
-def drop_plans(alive: Flags, totals: Floats, squared_gaps: Floats, most: int) -> int:
-    """Drop the plans that are clearly behind the leader or not among the `most` best.
+def drop_plans(alive: Flags, totals: Floats, squared_gaps: Floats, most: int, slack: float) -> int:
+    """Drop the plans that are not among the `most` best, or cannot be `slack` ahead of the leader.
 
     Plans share their samples, so each is compared with the leader sample by sample. Return how many
     are left.
     """
     leader, left = leader_of(alive, totals), 0
     for plan in range(len(alive)):
-        gap, ahead = totals[leader] - totals[plan], 0
+        gap, ahead = totals[leader] - totals[plan] + slack, 0
         for other in range(len(alive)):
             ahead += alive[other] and totals[other] > totals[plan]
         spread = squared_gaps[max(plan, leader), min(plan, leader)]
@@ -152,6 +154,7 @@ def search(at: Decision, plans: Plans) -> int:
     unseen = unseen_cards(at.me, at.public, at.lookups)
     alive, values, totals = np.ones(count, np.bool_), np.zeros(count), np.zeros(count)
     squared_gaps = np.zeros((count, count))
+    negligible = NEGLIGIBLE * network_at(memory.network).worth
     for index in range(count):
         totals[index] = PRIOR * worth_of(memory, plans[index])
     for sample in range(1, memory.rollouts + 1):
@@ -166,7 +169,7 @@ def search(at: Decision, plans: Plans) -> int:
             sample >= FIRST_CUT and sample % CUT_EVERY == 0,
             max(2, memory.rollouts // sample),
         )
-        if cut and drop_plans(alive, totals, squared_gaps, most) == 1:
+        if cut and drop_plans(alive, totals, squared_gaps, most, sample * negligible) == 1:
             break
     return int(plans[leader_of(alive, totals)])
 

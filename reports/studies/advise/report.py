@@ -132,7 +132,7 @@ def measure_cell(move: MoveRow, key: Measure) -> Cell:
 
 
 def findings(moves: Sequence[MoveRow], shown: Sequence[Measure]) -> list[Finding]:
-    """Say which of the ranked moves to play, and whether another does better on the next measure."""
+    """Say which of the ranked moves to play, and whether another is better by the next measure."""
     if not moves:
         return [Finding("No move has been tried.")]
     sentences = [
@@ -157,7 +157,7 @@ def best_move_sentence(moves: Sequence[MoveRow], key: Measure) -> str:
 
 
 def rival_sentence(moves: Sequence[MoveRow], key: Measure) -> str:
-    """Name the move that does best on a lesser measure, if it is shown to beat the top move there."""
+    """Name the move that does best on a lesser measure, if it is shown to beat the top move."""
     best, rival = moves[0], max(moves, key=lambda move: move[key].value)
     if rival is best or best in not_shown_worse(rival, moves, key):
         return ""

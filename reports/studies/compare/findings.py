@@ -1,8 +1,8 @@
 """Answers "what does this house rule change?" in about eight findings.
 
 Each variant drafts all that it has to say, with a priority for each draft. Stalls, length, skill,
-fairness, who gains and good play are essential. The variants take turns to have their most important drafts
-kept, until the room is used up.
+fairness, who gains and good play are essential. The variants take turns to have their most
+important drafts kept, until the room is used up.
 """
 
 import re

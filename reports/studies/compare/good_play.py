@@ -132,7 +132,8 @@ def good_play_finding(variant: Variant) -> Finding | None:
         )
         return Finding(text, [play.slug])
     first, *others = map(change_phrase, moved[:MOST_TOLD])
-    text = f"good play changes: at a table of {play.kind.size}, a player who has learnt the rules {first}"
+    who = f"at a table of {play.kind.size}, a player who has learnt the rules"
+    text = f"good play changes: {who} {first}"
     return Finding(". It ".join([text, *others]), [play.slug])
 
 
