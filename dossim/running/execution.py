@@ -15,6 +15,7 @@ from dossim.running.kinds import StudyKind
 from dossim.running.options import RUN_OPTIONS, RunOptions, check_outputs
 from dossim.running.planning import CONTEXT_OPTIONS, Plan, PlannedStudy, plan_study
 from dossim.running.result import Result
+from dossim.running.slow_play import allow_for_plain_python
 from simulator.errors import DossimError, InputError, unknown
 from simulator.invocation import command_line
 from simulator.results.folders import CHECKPOINT, Folder
@@ -136,6 +137,7 @@ def play_and_save(
             again = command_line(["resume", str(folder.path)])
             rest_of_run.enter_context(interruptions.resumable_by(again))
         compile_for(plan.tables, runner.pool)
+        allow_for_plain_python(runner, plan.tables)
         plan.play(runner)
         if runner.games_file:
             runner.games_file.sync()

@@ -96,17 +96,17 @@ def compile_entry(
 ) -> Entry[Arguments, Returned]:
     """Compile a function for the types that it is annotated with, or load it from the cache.
 
-    `description` completes the message "Compiling ...". `key` must change whenever `new_globals`
-    does, or any source outside the engine that the function uses.
+    `description` completes the message "Compiling ...", and if empty there is none. `key` must
+    change whenever `new_globals` does, or any source outside the engine that the function uses.
     """
     name = cache.entry_name(function.__name__, key)
-    folder = cache.cache_folder() / name
+    folder, announce = cache.cache_folder() / name, announcer(description)
 
     def compile_in(folder: Path | None) -> Entry[Arguments, Returned]:
         copy = renamed(function, name, **new_globals or {})
         options = {"nogil": releases_gil, "error_model": "numpy", "no_cfunc_wrapper": True}
         dispatcher = numba.njit(**options)(copy)
-        compile_dispatcher(dispatcher, signature_of(function), folder, description)
+        compile_dispatcher(dispatcher, signature_of(function), folder, announce)
         return Entry(dispatcher)
 
     with compiler_lock:
@@ -116,9 +116,22 @@ def compile_entry(
             except Exception as error:
                 # A damaged or full cache fails in many ways. Any other fault recurs below.
                 shutil.rmtree(folder, ignore_errors=True)
+                if isinstance(error, numba.TypingError):
+                    raise
                 if isinstance(error, OSError | numba.core.errors.NumbaError):
                     break
         return compile_in(None)
+
+
+def announcer(description: str) -> Callable[[str], None]:
+    """Make a function that says "Compiling ...", with an ending, at its first call only."""
+    unsaid = [description] if description else []
+
+    def announce(ending: str) -> None:
+        if unsaid:
+            logging.getLogger("dossim").info("Compiling %s.%s", unsaid.pop(), ending)
+
+    return announce
 
 
 def numba_type(hint: object) -> numba.types.Type:
@@ -142,7 +155,7 @@ def compile_dispatcher(
     dispatcher: Dispatcher,
     signature: numba.core.typing.Signature,
     folder: Path | None,
-    description: str,
+    announce: Callable[[str], None],
 ) -> None:
     """Compile for one signature only, through the cache entry in `folder` if there is one."""
     if folder:
@@ -150,9 +163,9 @@ def compile_dispatcher(
         with numba_settings(CACHE_DIR=str(folder)), suppress(RuntimeError):  # Nowhere to write.
             dispatcher.enable_caching()
     if not folder:
-        logging.getLogger("dossim").info("Compiling %s.", description)
+        announce("")
     elif not any(folder.rglob("*.nbc")):
-        logging.getLogger("dossim").info("Compiling %s. Later runs will not need to.", description)
+        announce(" Later runs will not need to.")
         cache.prune()
     # Our loops are a few cards long, so vectorising them only adds tests. A warning would be one
     # such as that a strategy with a large constant array cannot be cached; it still works.

@@ -36,7 +36,7 @@ class ProxyType(Generic[Target]):
 
     def __init__(self, name: str, target: type[Target], printed_as: str) -> None:
         fields = [numba_type(hint) for hint in get_type_hints(target).values()]
-        self.name, self.target_type = name, types.NamedTuple(fields, target)
+        self.name, self.target_type = name, types.BaseTuple.from_types(fields, target)
         # numba keeps attributes by the class of a type, so each proxy needs a class of its own.
         self.numba_type = type(name, (types.Type,), {})(name)
         self.declare_layout()

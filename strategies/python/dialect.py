@@ -4,7 +4,6 @@ Powers and constant dictionaries are two more such gaps, which simulator/compile
 """
 
 import ast
-import copy
 import math
 from collections.abc import Iterable, Mapping
 from enum import Enum
@@ -16,9 +15,9 @@ import numpy as np
 from simulator.compiler.dictionaries import ConstantDict
 from simulator.compiler.jit import cold_kernel, kernel_from
 from simulator.digests import digest
-from strategies.python.fingerprints import fingerprint_of, is_users
-from strategies.python.snapshots import references
-from strategies.python.syntax import definition_of, recompiled
+from strategies.python.fingerprints import fingerprint_of, is_users, outer_values
+from strategies.python.set_order import SetOrder, in_order
+from strategies.python.syntax import Definition, helper_call, rewritten, values_assigned
 
 Item = TypeVar("Item")
 Keyed = list[tuple[float, Item]]  # Each item with its key, which may be anything that has an order.
@@ -87,20 +86,29 @@ def first_item_or(items: list[Item], default: Item) -> Item:
     return items[0] if len(items) else default
 
 
+@cold_kernel
+def backwards(items: Iterable[Item]) -> list[Item]:
+    return list(items)[::-1]
+
+
+@cold_kernel
+def dictionary_of(pairs: Iterable[tuple[object, Item]]) -> dict[object, Item]:
+    made = {}
+    for key, value in pairs:
+        made[key] = value
+    return made
+
+
 # These replace Python's own in a compiled strategy, unless the user has given the name a meaning.
-BUILT_INS = {"any": any_of, "all": all_of, "pow": math.pow}
+BUILT_INS = {"any": any_of, "all": all_of, "pow": math.pow, "reversed": backwards}
 # Rewritten code calls these, by names that no user's can clash with.
 HELPERS = {
     f"<{helper.__name__}>": helper
     for helper in (
         *(max_by_key, min_by_key, max_by_key_or, min_by_key_or, sorted_by_key),
-        *(first_item, first_item_or, set),
+        *(first_item, first_item_or, dictionary_of, list, set),
     )
-}
-
-
-def helper_call(name: str, *arguments: ast.expr) -> ast.expr:
-    return ast.Call(ast.Name(f"<{name}>", ast.Load()), list(arguments), [])
+} | {"<in_order>": sorted}
 
 
 def keyed_list(items: ast.expr, key: ast.expr | None) -> ast.expr:
@@ -115,8 +123,18 @@ def keyed_list(items: ast.expr, key: ast.expr | None) -> ast.expr:
 class Rewriter(ast.NodeTransformer):
     """Rewrites common Python that numba refuses as Python that means the same."""
 
-    def __init__(self, own_names: set[str]) -> None:
-        self.own_names = own_names
+    def __init__(self, function: FunctionType, definition: Definition) -> None:
+        self.outer, assigned = outer_values(function), values_assigned(definition)
+        self.own_names = {*self.outer, *assigned, *function.__code__.co_varnames}
+        self.empty = {name for name, set_to in assigned.items() if is_empty_dictionary(set_to[0])}
+
+    def constant(self, node: ast.expr) -> object:
+        return self.outer.get(node.id) if isinstance(node, ast.Name) else None
+
+    def as_set(self, node: ast.expr) -> ast.expr:
+        """Make a constant set, which numba is given as a tuple, a set again."""
+        is_set = isinstance(self.constant(node), set | frozenset)
+        return helper_call("set", node) if is_set else node
 
     def visit(self, node: ast.AST) -> ast.AST:
         return ast.copy_location(super().visit(node), node)
@@ -129,9 +147,34 @@ class Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         return helper_call("set", ast.ListComp(node.elt, node.generators))
 
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        return ast.BinOp(self.as_set(node.left), node.op, self.as_set(node.right))
+
     def visit_Call(self, node: ast.Call) -> ast.expr:
         takes_generator = bool(node.args) and isinstance(node.args[0], ast.GeneratorExp)
         self.generic_visit(node)
+        return self.dictionary_call(node) or self.built_in_call(node, takes_generator)
+
+    def dictionary_call(self, node: ast.Call) -> ast.expr | None:
+        """Rewrite one of the few uses of a dictionary that numba lacks."""
+        match node:
+            case ast.Call(ast.Attribute(ast.Name(name) as table, "get"), [key, default]) if (
+                name in self.empty  # numba cannot yet tell what it holds.
+            ):
+                has_key = ast.Compare(key, [ast.In()], [table])
+                return ast.IfExp(has_key, ast.Subscript(table, key, ast.Load()), default)
+            case ast.Call(ast.Attribute(table, "copy"), []) | ast.Call(
+                ast.Name("dict"), [table], []
+            ) if isinstance(self.constant(table), Mapping):
+                items = ast.Call(ast.Attribute(table, "items", ast.Load()), [], [])
+                return helper_call("dictionary_of", items)
+            case ast.Call(ast.Name("sum"), [ast.Call(ast.Attribute(_, "values" | "keys")), *_]):
+                node.args[0] = helper_call("list", node.args[0])
+        return None
+
+    def built_in_call(self, node: ast.Call, takes_generator: bool) -> ast.expr:
+        """Rewrite a call of next, max, min or sorted in a form that numba lacks."""
         name = getattr(node.func, "id", "")
         options = {keyword.arg: keyword.value for keyword in node.keywords}
         key, given = options.pop("key", None), node.args
@@ -151,15 +194,18 @@ class Rewriter(ast.NodeTransformer):
         return node
 
 
+def is_empty_dictionary(node: ast.expr | None) -> bool:
+    return node is not None and ast.unparse(node) in ("{}", "dict()")
+
+
 def compilable_code(function: FunctionType) -> CodeType:
     """Return a function's code, rewritten for numba if it needs to be and has its source."""
-    code = function.__code__
-    if not (definition := definition_of(code)):
-        return code
-    own_names = references(code).keys() & function.__globals__.keys()
-    changed = copy.deepcopy(definition)
-    Rewriter({*own_names, *code.co_varnames, *code.co_freevars}).generic_visit(changed)
-    return code if ast.dump(changed) == ast.dump(definition) else recompiled(changed, code)
+
+    def change(definition: Definition) -> None:
+        SetOrder(function, definition).generic_visit(definition)
+        Rewriter(function, definition).generic_visit(definition)
+
+    return rewritten(function.__code__, change)
 
 
 def as_constant(value: object) -> object:
@@ -167,7 +213,7 @@ def as_constant(value: object) -> object:
     if isinstance(value, Mapping) and value:
         return ConstantDict(of_one_type(value.keys()), of_one_type(value.values()))
     if isinstance(value, Iterable) and type(value) in (list, tuple, set, frozenset):
-        return of_one_type(value)
+        return of_one_type(in_order(value) if isinstance(value, set | frozenset) else value)
     if isinstance(value, type) and getattr(value, "_field_defaults", None):
         return constructor_of(value)
     return as_module(value) if is_namespace(value) else value

@@ -1,73 +1,20 @@
 """Short messages about a user's Python, with their own file and line."""
 
-import dis
 import linecache
 import os
-import re
 import traceback
 from types import CodeType, FunctionType
 
 from simulator.compiler.runaways import MAX_CALL_DEPTH, MAX_STEPS
 from simulator.errors import InputError, unknown
-from simulator.names import homes_of, writing_in
+from simulator.names import writing_in
 from strategies.python.proxies import attributes_of
 
-NUMBA_PREAMBLE = re.compile(r"Failed in \w+ mode|During:|\s*$")
-NUMBA_PLACE = re.compile(r'File "(.+)", line (\d+)|Raised from (.+) \((\d+)\)')
-NUMBA_WORD = re.compile(r"Unknown attribute '(\w+)' of type (view|move|rules|CardView|EventView)\b")
-NUMBA_NAME = re.compile(r"NameError: name '(\w+)' is not defined")
-CHANGED_GLOBAL = (
-    r"STORE_GLOBAL|setitem\((?:readonly|UniTuple|Tuple|dictionary)"
-    r"|'(?:append|extend|add|insert|pop|update|clear)' of type (?:UniTuple|Tuple|dictionary)"
-)
-OR_UNCOMPILED = ", or run any Python, more slowly, with --uncompiled."
 USE_HISTORY = "Read what has happened in this round from view.history."
-
-# Python that does not compile, as numba names it: what the user knows it as, and what does compile.
-REWRITES = {
-    r"Counter|defaultdict": (
-        "A Counter or defaultdict",
-        '[c.colour for c in view.hand].count("R")',
-    ),
-    r"itertools|combinations|permutations|product": (
-        "itertools",
-        "[(a, b) for i, a in enumerate(view.hand) for b in view.hand[:i]]",
-    ),
-    r"statistics|'(?:f?mean|median)'": (
-        "statistics",
-        "sum(c.points for c in view.hand) / len(view.hand)",
-    ),
-    r"yield in a closure|generator": ("This generator", "sum([c.points for c in view.hand])"),
-    r"(?:function (?:max|min)>.*key)|attribute 'sort'|sort.*key=|Cannot capture": (
-        "This use of key=",
-        "sorted(view.hand, key=lambda c: c.points)[-1]",
-    ),
-    r"attribute 'add' of type iter|set\(.*CardView|<class 'set'>": (
-        "This set",
-        "len({c.number for c in view.hand})",
-    ),
-    r"<class 'tuple'>": ("tuple() of a list", "[c.number for c in view.hand]"),
-    r"MATCH_(?:SEQUENCE|CLASS|MAPPING)": ("This pattern of `match`", "len(move.cards) == 2"),
-    r"UNPACK_EX": ("Unpacking with *", "view.hand[0], view.hand[1:]"),
-    r"format|FORMAT": ("Formatting text", "move.centre.colour + str(move.centre.number)"),
-}
-
-# What numba says, and what that means for a strategy.
-REASONS = {
-    r"Invalid use of (?:int64|float64|bool) with": "It calls a number. Remove the brackets.",
-    r"runaway recursion": "It calls itself with no way to stop. Begin with an `if` that returns.",
-    CHANGED_GLOBAL: (
-        f"It changes a global, and a strategy keeps nothing from move to move. {USE_HISTORY}"
-    ),
-    r"Module\(<module '(\w+)'>\)": (
-        "It makes a {} or calls one of its methods. Use a plain function of its numbers"
-        + OR_UNCOMPILED
-    ),
-    r"global name '(breakpoint|input)'": "{}() needs --uncompiled.",
-    r"global name '(\w+)'": "It uses {}. Keep to numbers, tuples and functions" + OR_UNCOMPILED,
-    r"IMPORT_NAME": "Move the import to the top of the file.",
-    r"unify return type": "It must return a number for every move.",
-}
+ADD_UNCOMPILED = (
+    "Add it to the command (uncompiled=True in Python). That plays only tens or hundreds of "
+    "games a second, so ask for 2,000 or fewer."
+)
 
 
 def line_of(code: CodeType) -> int:
@@ -134,65 +81,6 @@ def is_beside(file: str, other: str) -> bool:
     return file == other or (os.path.isfile(file) and len(folders) == 1)
 
 
-def compile_fault(
-    function: FunctionType, codes: list[CodeType], error: Exception | None
-) -> InputError:
-    """Explain why a strategy does not compile. `error` is None if only its result is wrong."""
-    message = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    reason = reason_in(message) if error else "It must return a number, the move's score."
-    code = function.__code__
-    file, line = place_in(message, codes) or (code.co_filename, line_of(code))
-    return fault_at(file, line, f"{function.__name__} cannot be compiled. {reason}")
-
-
-def place_in(message: str, codes: list[CodeType]) -> tuple[str, int] | None:
-    """Find the user's file and line that one of numba's messages is about."""
-    if name := NUMBA_NAME.search(message):
-        return first_use(name[1], codes)
-    files = {os.path.abspath(code.co_filename): code.co_filename for code in codes}
-    for found in NUMBA_PLACE.finditer(message):
-        file, line = filter(None, found.groups())
-        if os.path.abspath(file) in files:  # numba shortens paths.
-            return files[os.path.abspath(file)], int(line)
-    return None
-
-
-def first_use(name: str, codes: list[CodeType]) -> tuple[str, int] | None:
-    """Find the file and line where a global name is first read."""
-    for code in codes:
-        for step in dis.get_instructions(code):
-            if step.opname == "LOAD_GLOBAL" and step.argval == name and step.positions:
-                return code.co_filename, step.positions.lineno or code.co_firstlineno
-    return None
-
-
-def undefined(name: str) -> str:
-    remedy = " ".join(homes_of(name)) or "Check its spelling, or import it."
-    return f"The name '{name}' is not defined. {remedy}"
-
-
 @writing_in("python_strategy")
 def misspelt_word(owner: str, name: str) -> str:
     return str(unknown(f"word of {owner}", name, attributes_of(owner)))
-
-
-def reason_in(message: str) -> str:
-    """Turn one of numba's messages into a sentence or two for the strategy's author."""
-    if found := NUMBA_WORD.search(message):
-        return misspelt_word(found[2].removesuffix("View").lower(), found[1])
-    if found := NUMBA_NAME.search(message):
-        return undefined(found[1])
-    summary = message.partition("During:")[0]
-    for pattern, (construct, rewrite) in REWRITES.items():
-        if re.search(pattern, summary.partition("There are")[0].partition('File "')[0]):
-            return f"{construct} does not compile. Write something like {rewrite}{OR_UNCOMPILED}"
-    for pattern, reason in REASONS.items():
-        if found := re.search(pattern, message):
-            return reason.format(*found.groups())
-    lines = (line for line in message.splitlines() if not NUMBA_PREAMBLE.match(line))
-    first = re.sub(r"Function\(<(?:.*?function|class) '?([\w.]+).*?>\)", r"\1", next(lines, ""))
-    first = first.partition(" Raised from")[0].replace("found for signature", "fits these values")
-    return (
-        f"{first.strip()[:200].rstrip('.:')}. Keep to numbers, loops, tuples and your own functions"
-        + OR_UNCOMPILED
-    )

@@ -16,7 +16,14 @@ from types import CellType, FunctionType, ModuleType
 import numpy as np
 
 from simulator.digests import digest
-from strategies.python.snapshots import References, codes_in, is_library, references, stable_form
+from strategies.python.snapshots import (
+    References,
+    codes_in,
+    is_library,
+    plain_function,
+    references,
+    stable_form,
+)
 from strategies.python.syntax import definition_of
 
 # What a decorator did is found in the value that it returned.
@@ -27,6 +34,15 @@ PLAIN = (type(None), bool, int, float, complex, str, bytes, range)
 
 def fingerprint_of(root: object, *more: object) -> str:
     return digest(Describer(package_of(root)).describe((root, *more)))
+
+
+def functions_reached(root: FunctionType) -> list[FunctionType]:
+    """List the user's functions that one can reach, as methods or in collections too."""
+    describer = Describer(package_of(root))
+    describer.describe(root)
+    met = (plain_function(value) for _, value in describer.met.values() if callable(value))
+    functions = (each for each in met if isinstance(each, FunctionType) and is_users(each))
+    return [each for each in functions if not describer.is_foreign(each)]
 
 
 def package_of(value: object) -> str:
@@ -78,7 +94,7 @@ def is_users(value: object) -> bool:
         return False
     home = sys.modules.get(value.__module__)
     if value.__module__ == "builtins":  # As is a class that was given to `exec`.
-        return "__module__" in vars(value)
+        return isinstance(vars(value).get("__module__"), str)
     return home is None or is_users(home)
 
 

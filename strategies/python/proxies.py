@@ -32,7 +32,9 @@ from simulator.engine.state import (
     Cards,
     History,
     Lookups,
+    Move,
     PublicState,
+    RuleValues,
     Seat,
 )
 from simulator.names import declare_names
@@ -66,6 +68,7 @@ NOBODYS = sum(
 )
 KIND_NAMES = tuple(EVENT_KINDS.get(kind, "") for kind in range(max(EVENT_KINDS) + 1))
 NO_PLAYER = -1
+PRINTED = "<{}: add --uncompiled to see its words>"
 
 history_at = view_at(History)
 
@@ -210,13 +213,24 @@ def place_in_order(seat: Seat, public: PublicState) -> int:
 
 
 @kernel
-def event_at(at: Candidate, past: History, place: int) -> EventView:
+def event_fields(at: Candidate, past: History, place: int) -> tuple[int, int, int, Move]:
+    """Return an event's kind, player and turn, and its cards in the form of a move."""
     kind, value = as_int(past.kinds[place]), as_int(past.values[place])
-    move = value if kind in (events.MATCH, events.BONUS_MATCH) else lay_of(value)
-    return EventView(
-        KIND_NAMES[kind],
+    return (
+        kind,
         NO_PLAYER if 1 << kind & NOBODYS else place_in_order(as_int(past.seats[place]), at.public),
         as_int(past.turns[place]),
+        value if kind in (events.MATCH, events.BONUS_MATCH) else lay_of(value),
+    )
+
+
+@kernel
+def event_at(at: Candidate, past: History, place: int) -> EventView:
+    kind, player, turn, move = event_fields(at, past, place)
+    return EventView(
+        KIND_NAMES[kind],
+        player,
+        turn,
         view_of(first_of(move), at.lookups),
         view_of(second_of(move), at.lookups),
         view_of(third_of(move), at.lookups),
@@ -226,13 +240,19 @@ def event_at(at: Candidate, past: History, place: int) -> EventView:
 
 
 @kernel
+def places_kept(past: History) -> list[int]:
+    """List where the history's events are, oldest first."""
+    kept = range(max(past.count - HISTORY_LENGTH, 0), past.count)
+    return [number % HISTORY_LENGTH for number in kept]
+
+
+@kernel
 def history(at: Candidate) -> list[EventView]:
     past = history_at(at.me.history)
-    kept = range(max(past.count - HISTORY_LENGTH, 0), past.count)
-    return [event_at(at, past, number % HISTORY_LENGTH) for number in kept]
+    return [event_at(at, past, place) for place in places_kept(past)]
 
 
-# What only Python strategies can read. The uncompiled mode calls these as plain functions.
+# What only Python strategies can read. stand_ins.py has the same for the uncompiled mode.
 CARD_WORDS: dict[str, dict[str, Callable[[Candidate], object]]] = {
     "view": {
         "hand": hand,
@@ -244,11 +264,17 @@ CARD_WORDS: dict[str, dict[str, Callable[[Candidate], object]]] = {
     "move": {"cards": cards, "centre": centre},
 }
 
-PROXIES = {
-    name: ProxyType(name, Candidate, f"<{name}: add --uncompiled to see its words>")
-    for name in ("view", "move", "rules")
-}
-as_view, as_move, as_rules = (proxy.wrap for proxy in PROXIES.values())
+
+class RulesOnly(NamedTuple):
+    """What `view.rules` holds. Its getter copies that, and a whole Candidate is too large to."""
+
+    rules: RuleValues
+
+
+VIEW, MOVE = (ProxyType(name, Candidate, PRINTED.format(name)) for name in ("view", "move"))
+RULES = ProxyType("rules", RulesOnly, PRINTED.format("rules"))
+PROXIES = {"view": VIEW, "move": MOVE}
+as_view, as_move, as_rules = VIEW.wrap, MOVE.wrap, RULES.wrap
 
 
 def word_getter(word: Word) -> Getter:
@@ -264,7 +290,7 @@ def getter_calling(function: Callable[[Candidate], object]) -> Getter:
     return lambda proxy: function(proxy._target)
 
 
-def option_getter(key: str) -> Getter:
+def option_getter(key: str) -> Callable[[Proxy[RulesOnly]], object]:
     """Make the getter of `view.rules.KEY`, which gives the value that Rules would."""
     value_type, value = OPTIONS[key].value_type, f"at.rules.{key}"
     if isinstance(value_type, Choice):
@@ -273,7 +299,8 @@ def option_getter(key: str) -> Getter:
         value = f"{value} != 0"
     elif isinstance(value_type, IntList):
         value = f"[number for number in {value}]"
-    return getter_calling(kernel_from(f"option_{key}", "at", [f"return {value}"]))
+    read = kernel_from(f"option_{key}", "at", [f"return {value}"])
+    return lambda proxy: read(proxy._target)
 
 
 def spellings(name: str) -> set[str]:
@@ -313,9 +340,10 @@ def add_attributes() -> None:
         declare_names(functions, f"{{name}} is for Python strategies, as {owner}.{{name}}.")
         for name, function in functions.items():
             add_attribute(owner, name, getter_calling(function))
-    PROXIES["view"].add_attribute("rules", lambda proxy: as_rules(proxy._target), inline="always")
+    VIEW.add_attribute("rules", lambda proxy: as_rules(RulesOnly(proxy._target.rules)), "always")
     for key in OPTIONS:
-        add_attribute("rules", key, option_getter(key))
+        for spelling in spellings(key):
+            RULES.add_attribute(spelling, option_getter(key))
     for tuple_type in TUPLES.values():
         for name in properties_of(tuple_type):
             compile_property(tuple_type, name)
@@ -325,7 +353,7 @@ def attributes_of(owner: str) -> list[str]:
     """List the attributes of "view", "move", "rules", "card" or "event", as usually spelt."""
     if owner in TUPLES:
         declared = [*TUPLES[owner]._fields, *properties_of(TUPLES[owner])]
-        return [name for name in declared if name == usual_spelling(name)]
+        return [name for name in declared if name == usual_spelling(name) != "new_name"]
     if owner == "rules":
         return list(OPTIONS)
     names = [*(name for name, word in WORDS.items() if word.owner == owner), *CARD_WORDS[owner]]

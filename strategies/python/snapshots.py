@@ -44,7 +44,7 @@ def references(code: CodeType) -> References:
     for each in codes_in(code):
         chain: References = {}
         for step in dis.get_instructions(each):
-            if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF"):
+            if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF", "LOAD_NAME"):
                 chain = names.setdefault(step.argval, {})
             elif step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
                 chain = chain.setdefault(step.argval, {})
@@ -56,6 +56,13 @@ def references(code: CodeType) -> References:
 def is_from(name: object, packages: Iterable[str]) -> bool:
     """Say whether a module's name is one of these packages, or lies inside one."""
     return any(f"{name}.".startswith(f"{package}.") for package in packages)
+
+
+def takes_chance(origin: object) -> str:
+    return (
+        f"It takes chance from {origin}, so a seed could not repeat its games. "
+        "Use view.random, a random number from 0 to 1, as in `if view.random < 0.65`."
+    )
 
 
 def is_library(scope: Scope) -> bool:
@@ -107,10 +114,7 @@ class Snapshot:
         value = getattr(value, "py_func", value) if callable(value) else value  # Their own @njit.
         origin = value.__name__ if isinstance(value, ModuleType) else origin_of(value)
         if is_from(origin, UNSEEDED) or (origin == "numpy" and "random" in attributes):
-            raise InputError(
-                f"It takes chance from {origin}, so a seed could not repeat its games. "
-                "Use view.random, a random number from 0 to 1, as in `if view.random < 0.65`."
-            )
+            raise InputError(takes_chance(origin))
         if isinstance(value, FunctionType) and not is_library(value.__globals__):
             return self.copy_function(value)
         if isinstance(value, ModuleType) and not is_library(vars(value)):
@@ -137,6 +141,7 @@ class Snapshot:
         cells = tuple(CellType() for _ in code.co_freevars)
         copy = FunctionType(code, scope, function.__name__, function.__defaults__, cells)
         copy.__kwdefaults__ = function.__kwdefaults__
+        vars(copy).update({k: v for k, v in vars(function).items() if k[:2] != "__"})
         self.copies[key] = self.convert(copy)
         self.codes.extend(codes_in(code))
         self.parts.append(stable_form((code, function.__defaults__, function.__kwdefaults__)))

@@ -2,6 +2,8 @@
 
 import dis
 import inspect
+import logging
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,7 +16,7 @@ from simulator.compiler.user_code import TypingError, compile_lazily, error_in
 from simulator.config.values import Flag, FloatRange, IntRange, plain_key
 from simulator.digests import digest
 from simulator.engine.state import PlayerState
-from simulator.errors import InputError, located
+from simulator.errors import InputError, located, quoted
 from simulator.rules.options import Rules
 from simulator.running.tables import ParameterValues
 from strategies.card_mentions import CardMention
@@ -22,16 +24,19 @@ from strategies.features.vocabulary import EFFECT_WORDS
 from strategies.memory import as_memory, memory_of
 from strategies.parameters import Parameter
 from strategies.policies import Policy, Score, compile_policy
-from strategies.python import faults
+from strategies.python import diagnosis, faults
 from strategies.python.checks.review import review
 from strategies.python.dialect import BUILT_INS, HELPERS, as_constant, compilable_code
 from strategies.python.fingerprints import fingerprint_of
+from strategies.python.obstacles import obstacles_in
 from strategies.python.proxies import PROXIES, add_new_card_word, as_move, as_view
+from strategies.python.set_order import in_order, with_ordered_sets
 from strategies.python.snapshots import Snapshot, codes_in, plain_function
 
 MAX_PARAMETERS = 100
 
-compiled_policies: dict[str, Policy] = {}
+# By a strategy's `compile_key`, and then the types of its parameters. None if it does not compile.
+compiled_policies: dict[str, dict[tuple[type, ...], Policy | None]] = {}
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,7 @@ class PythonStrategy:
     about: str
     fingerprint: str
     function: FunctionType
+    plain: FunctionType  # The same, ready to run uncompiled.
     parameters: dict[str, Parameter]
     bytecode_digest: str
     compile_key: str
@@ -53,6 +59,11 @@ class PythonStrategy:
     @classmethod
     def of(cls, given: Callable[..., object]) -> Self:
         function = plain_function(given)
+        if not isinstance(function, FunctionType):
+            raise InputError(
+                f"@strategy goes on a function, and {quoted(getattr(given, '__name__', given))} "
+                "is not one. Put it on one such as: def mine(view, move): return BOT(view, move)"
+            )
         with located(faults.place_of(function)):
             snapshot, parameters = Snapshot(function), declared_parameters(function)
         mentions = review(function)
@@ -62,6 +73,7 @@ class PythonStrategy:
             about=(inspect.getdoc(function) or "").partition("\n")[0],
             fingerprint=fingerprint,
             function=plain_function(snapshot.root),
+            plain=ready_for_python(function),
             parameters=parameters,
             bytecode_digest=snapshot.bytecode_digest,
             compile_key=digest(fingerprint, snapshot.bytecode_digest, runaway_places(snapshot)),
@@ -79,8 +91,9 @@ class PythonStrategy:
         return {name for code in codes for name in (*code.co_names, *code.co_consts)}
 
     @property
-    def reads_history(self) -> bool:
-        return not self.compiled or "history" in self.names_read
+    def functions(self) -> list[FunctionType]:
+        """The strategy's function, and then the helpers that it calls by name."""
+        return list(map(plain_function, Snapshot(self.function).copies.values()))
 
     @property
     def heeds_effects(self) -> bool:
@@ -99,37 +112,58 @@ class PythonStrategy:
 
     def install(self, player: PlayerState, parameters: ParameterValues, rules: Rules) -> None:
         arguments = self.arguments(parameters)
-        player.reads_history = self.reads_history
-        if self.compiled:
+        if policy := self.policy_for(parameters):
             memory_of(player).numbers[: len(arguments)] = list(arguments.values())
-            player.policy = self.policy([type(value) for value in arguments.values()]).address
+            player.policy, player.reads_history = policy.address, "history" in self.names_read
         else:
             from strategies.python.uncompiled import install_uncompiled
 
-            install_uncompiled(player, self.function, arguments)
+            install_uncompiled(player, self.plain, arguments, rules)
 
-    def policy(self, types: list[type]) -> Policy:
-        """Return the policy for parameters of these types. Their values are data."""
-        key = digest(self.compile_key, types)
-        if key not in compiled_policies:
+    def policy_for(self, parameters: ParameterValues) -> Policy | None:
+        """Return the compiled policy, or None if the strategy is to run as plain Python."""
+        types = [type(value) for value in self.arguments(parameters).values()]
+        return self.policy(types) if self.compiled else None
+
+    def policy(self, types: list[type]) -> Policy | None:
+        """Return the policy for parameters of these types, if it compiles. Values are data."""
+        known, key = compiled_policies.setdefault(self.compile_key, {}), tuple(types)
+        if key not in known:
             with compiler_lock:
-                compiled_policies[key] = compiled_policies.get(key) or self.compile(key, types)
-        return compiled_policies[key]
+                if key not in known:
+                    known[key] = self.compile(types, is_first=not known)
+        return known[key]
 
-    def compile(self, key: str, types: list[type]) -> Policy:
-        """Compile the function, or raise an error that names the user's line."""
+    def compile(self, types: list[type], is_first: bool) -> Policy | None:
+        """Compile the function. If it cannot be, warn of that, or raise an error for a mistake."""
+        key = digest(self.compile_key, types)
         for word in filter(None, (mention.word for mention in self.mentions)):
             add_new_card_word(word)
-        snapshot = Snapshot(self.function, self.converter_for_numba(key))
+        try:
+            snapshot = Snapshot(self.function, self.converter_for_numba(key))
+        except Exception as error:  # It reads a constant of which nothing can be made.
+            return self.give_up(error)
         score = scoring_kernel(snapshot.root, key, types, bool(snapshot.recursive))
+        # It is tried even with an obstacle, which may be in a line that numba can leave out.
+        is_hopeful = not any(any(obstacles_in(each)) for each in self.functions)
+        announced_as = self.name if is_first and is_hopeful else ""
         try:
             # numba cannot load a function that calls itself from its cache.
-            return compile_policy(score, self.name, key, cached=not snapshot.recursive)
+            return compile_policy(score, announced_as, key, cached=not snapshot.recursive)
         except Exception as error:
-            cause = error_in(snapshot.root, [PROXIES["view"], PROXIES["move"]], types)
+            with warnings.catch_warnings(action="ignore"):
+                cause = error_in(snapshot.root, [PROXIES["view"], PROXIES["move"]], types)
             if cause is None and not isinstance(error, TypingError):
                 raise
-            raise faults.compile_fault(self.function, snapshot.codes, cause) from None
+        return self.give_up(cause)
+
+    def give_up(self, cause: Exception | None) -> None:
+        """Refuse a strategy that has a mistake, and otherwise warn that it will run uncompiled."""
+        functions = self.functions
+        if refusal := diagnosis.refusal(functions, cause):
+            raise refusal from None
+        if cause and None not in compiled_policies[self.compile_key].values():
+            logging.getLogger("dossim").warning(diagnosis.fallback_warning(functions, cause))
 
     def converter_for_numba(self, key: str) -> Callable[[object], object]:
         """Make the function that readies each function and constant for compiling."""
@@ -156,8 +190,18 @@ class PythonStrategy:
     def failure(self, error: Exception) -> InputError:
         return InputError(
             f"{faults.place_of(self.function)}: {self.name} failed when compiled "
-            f"({type(error).__name__}: {error}), but not in plain Python. Try --uncompiled."
+            f"({type(error).__name__}: {error}), but not in plain Python, so it needs "
+            f"--uncompiled. {faults.ADD_UNCOMPILED}"
         )
+
+
+def ready_for_python(function: FunctionType) -> FunctionType:
+    """Copy a function and its helpers, to be run uncompiled."""
+    snapshot = Snapshot(function)
+    for each in map(plain_function, snapshot.copies.values()):
+        each.__code__ = with_ordered_sets(each)
+        each.__globals__["<in_order>"] = in_order
+    return plain_function(snapshot.root)
 
 
 def runaway_places(snapshot: Snapshot) -> list[object]:

@@ -1,9 +1,11 @@
 """Finding the syntax tree of a user's function, in a file or a notebook cell."""
 
 import ast
+import copy
 import linecache
 import os
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -65,6 +67,38 @@ def compiled(module: ast.Module, file: str) -> list[CodeType]:
 def compiles_to(module: ast.Module, code: CodeType) -> bool:
     namesakes = (each for each in compiled(module, "") if each.co_name == code.co_name)
     return stable_form(code) in map(stable_form, namesakes)
+
+
+def helper_call(name: str, *arguments: ast.expr) -> ast.expr:
+    """Write a call of one of our helpers, by a name that no user's can clash with."""
+    return ast.Call(ast.Name(f"<{name}>", ast.Load()), list(arguments), [])
+
+
+def values_assigned(definition: Definition) -> dict[str, list[ast.expr | None]]:
+    """List what each name in a function is set to: None unless it is by a plain `name = value`."""
+    plain: dict[ast.AST, ast.expr | None] = {}
+    updated: set[ast.AST] = set()
+    values: dict[str, list[ast.expr | None]] = {}
+    for node in ast.walk(definition):  # It meets a statement before the names in it.
+        match node:
+            case ast.Assign(targets=[ast.Tuple(names)], value=ast.Tuple(parts)):
+                plain.update(zip(names, parts, strict=False))
+            case ast.Assign(targets=[target]) | ast.AnnAssign(target=target):
+                plain[target] = node.value
+            case ast.AugAssign():
+                updated.add(node.target)
+            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name) if node not in updated:
+                values.setdefault(name, []).append(plain.get(node))
+    return values
+
+
+def rewritten(code: CodeType, change: Callable[[Definition], object]) -> CodeType:
+    """Return some code as it is once `change` has been at a copy of its tree, if it has one."""
+    if not (definition := definition_of(code)):
+        return code
+    changed = copy.deepcopy(definition)
+    change(changed)
+    return code if ast.dump(changed) == ast.dump(definition) else recompiled(changed, code)
 
 
 def recompiled(definition: Definition, code: CodeType) -> CodeType:

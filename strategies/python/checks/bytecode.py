@@ -1,9 +1,12 @@
 """The plainest of the same mistakes, in code that has no source, such as that given to `exec`."""
 
 import dis
+from collections.abc import Iterator
 from itertools import pairwise
 from types import FunctionType
 
+from strategies.card_mentions import CardMention
+from strategies.features.families import new_card_word
 from strategies.python.checks import domains
 from strategies.python.checks.state import MUTATORS, outlives_a_move
 from strategies.python.checks.values import attribute_of, items_of
@@ -24,6 +27,16 @@ def check_bytecode(function: FunctionType) -> None:
             if problem:
                 line = step.positions.lineno if step.positions else None
                 raise fault_at(code.co_filename, line or code.co_firstlineno, problem)
+
+
+def new_card_words(function: FunctionType) -> Iterator[CardMention]:
+    """Yield each word such as played_Skip that is read from a variable called move or view."""
+    for code in codes_in(function.__code__):
+        for owner, step in pairwise(dis.get_instructions(code)):
+            word = new_card_word(step.argval) if step.opname == "LOAD_ATTR" else None
+            if word and owner.argval == word.owner and step.positions:
+                place = f"{code.co_filename}, line {step.positions.lineno}"
+                yield CardMention(word.card, place, step.argval)
 
 
 def state_problem(function: FunctionType, step: dis.Instruction) -> str | None:

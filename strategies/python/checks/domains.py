@@ -65,6 +65,10 @@ class CardDomain(Domain):
         return found[1] if found and is_card_name(found[1]) else None
 
     def advice(self, constant: object) -> str:
+        if coloured := re.fullmatch(r"([RGBY])-(\w+)", str(constant)):
+            name, colour = self.meant_by(constant), coloured[1]
+            if names_new_card(name):
+                return f' Write card.name == "{name}" and card.colour == "{colour}".'
         if self.words:
             return super().advice(constant)
         if isinstance(constant, int):

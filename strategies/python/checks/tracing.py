@@ -1,4 +1,7 @@
-"""Stopping an uncompiled loop or recursion that never ends, by tracing it as a debugger would."""
+"""Stopping an uncompiled loop or recursion that never ends, by tracing it as a debugger would.
+
+Tracing is slow, so it is kept for a decision that watchdog.py has interrupted.
+"""
 
 import sys
 from collections import Counter
@@ -13,6 +16,7 @@ OWN_PACKAGES = (
     "simulator.",
     "strategies.features",
     "strategies.python.proxies",
+    "strategies.python.stand_ins",
     "strategies.python.uncompiled",
 )
 

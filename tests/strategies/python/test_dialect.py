@@ -1,19 +1,18 @@
-"""Common Python compiles and plays as it does uncompiled, or is told what to write instead."""
+"""Common Python compiles and plays as it does uncompiled."""
 
 import pickle
-import re
 
 import cloudpickle
 import pytest
 
 from strategies.players import read_players
-from strategies.python.faults import REWRITES
-from tests.strategies.playing import play_of, plug_in, refusal, saved
+from tests.strategies.playing import play_of, plug_in, saved
 
 pytestmark = pytest.mark.slow
 
 CONSTANTS = """
 from collections import namedtuple
+from math import sqrt
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,6 +20,7 @@ PRIORITY = {"double": 3, "single": 2.5, "wild": True}
 BY_COLOUR = {"R": {1: 4, 3: 5}, "G": {4: 6, 5: 7}}
 Pair = namedtuple("Pair", "name color")
 PAIR = Pair(3, 4)
+LOW, COPIES = {1, 3, 4}, {1: 12, 3: 12, 7: 8}
 
 class Weights(NamedTuple):
     shed: int = 10
@@ -40,6 +40,14 @@ def total(table):
 
 def cost(card):
     return card.points
+
+def tally(cards):
+    counts, seen, left = {}, set(), dict(COPIES)
+    for card in reversed(cards):
+        counts[card.points] = counts.get(card.points, 0) + len(seen)
+        seen.add(card.number)
+    left[7] -= len(LOW - seen)
+    return sum(counts.values()) + sum(left.values()) + COPIES.copy()[1]
 """
 TERMS = [
     "PRIORITY['double' if move.is_double else 'single'] + total(PRIORITY)",
@@ -54,6 +62,9 @@ TERMS = [
     "next((c.points for c in view.row if c.number > card.number), 0) + len(card.name)",
     "move.center.number * (view.rules.color_bonus == 'both') + card[2]",
     "sum(e.card.name == card.name for e in view.history if e.kind == 'lay') * view.hand_sizes[1]",
+    "tally(view.hand) + sqrt(move.shed) + sum(PRIORITY.values())",
+    "{c.number: c.points for c in view.hand}.get(card.number, 0)",
+    "max({c.number for c in view.hand} - {card.number} | {9}, key=lambda n: n % 2)",
 ]
 
 
@@ -64,10 +75,20 @@ def mixing(terms):
     return "\n".join([*lines, "return mix - 10**7 * move.is_pass"])
 
 
-def test_common_python_compiles_and_means_the_same(tmp_path):
+def test_common_python_compiles_and_means_the_same(tmp_path, caplog):
     path = saved(tmp_path / "mine.py", plug_in(mixing(TERMS), CONSTANTS))
     rules = {"set": {"round_limit": 3}, "games": 1}
     assert play_of(path, **rules) == play_of(path, uncompiled=True, **rules)
+    assert "cannot be compiled" not in caplog.text
+
+
+def test_a_set_is_gone_through_in_sorted_order(tmp_path):
+    body = "names = {c.name for c in view.hand}\nreturn move.shed * (max(%s, key=len)[0] == 'B')"
+    as_set, as_list = (
+        saved(tmp_path / f"{len(names)}.py", plug_in(body % names))
+        for names in ("names", "sorted(c.name for c in view.hand)")
+    )
+    assert play_of(as_set, uncompiled=True) == play_of(as_list, uncompiled=True)
 
 
 def test_a_worker_with_no_copy_of_the_file_compiles_the_same_code(tmp_path):
@@ -76,30 +97,3 @@ def test_a_worker_with_no_copy_of_the_file_compiles_the_same_code(tmp_path):
     sent = cloudpickle.dumps(read_players([path])[0].strategy)
     path.unlink()
     assert pickle.loads(sent).policy([]).address
-
-
-@pytest.mark.parametrize(
-    ("body", "construct"),
-    [
-        ("return Counter(c.colour for c in view.hand)['R']", "A Counter"),
-        ("return len(list(itertools.combinations(view.hand, 2)))", "itertools"),
-        ("return statistics.mean([c.points for c in view.hand])", "statistics"),
-        ("return len(tuple(c.number for c in view.hand))", "tuple()"),
-        ("first, *rest = view.hand\nreturn first.number", "Unpacking"),
-        ("match move.cards:\n    case [a, b]:\n        return 1\nreturn 0", "This pattern"),
-        ("return len(f'{move.shed:2d}')", "Formatting"),
-        ("h = view.hand\nh.sort(key=lambda c: c.number - move.shed)\nreturn 1", "This use of key="),
-    ],
-    ids=range(8),
-)
-def test_what_does_not_compile_is_named_with_a_rewrite(tmp_path, body, construct):
-    above = "import itertools, statistics; from collections import Counter"
-    said = refusal(saved(tmp_path / "mine.py", plug_in(body, above)))
-    assert re.search(rf"line [456]: mine cannot be compiled. {re.escape(construct)}", said)
-    assert any(rewrite in said for _, rewrite in REWRITES.values())
-
-
-def test_every_rewrite_that_is_advised_compiles(tmp_path):
-    lines = [f"x{place} = {rewrite}" for place, (_, rewrite) in enumerate(REWRITES.values())]
-    path = saved(tmp_path / "mine.py", plug_in("\n".join([*lines, "return move.shed"])))
-    assert play_of(path, games=1)[-1]["event"] == "end_game"

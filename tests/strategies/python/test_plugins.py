@@ -124,9 +124,8 @@ def test_naming_one_of_several_strategies(tmp_path):
         ("return view.rules.handsize", "Did you mean 'hand_size'?"),
         ("return move.centre.colur == 'R'", "Did you mean 'colour'?"),
         ("x = 1\nreturn shed", "line 6: mine cannot be compiled. The name 'shed' is not defined"),
-        ("return move.points()", "line 5: mine cannot be compiled. It calls a number."),
-        ("x = 1\nimport math", "line 6: mine cannot be compiled. Move the import"),
-        ("return move.shed + view.hand", "line 5: mine cannot be compiled. No implementation"),
+        ("return move.points()", "line 5: mine raised TypeError: 'int' object is not callable"),
+        ("return move.shed + view.hand", "line 5: mine raised TypeError: unsupported operand"),
         ("breakpoint()", "line 5: mine cannot be compiled. breakpoint() needs --uncompiled."),
         ("move.points", "line 4: mine cannot be compiled. It must return a number"),
         ("return '5'", "line 4: mine cannot be compiled. It must return a number"),
@@ -160,6 +159,9 @@ def test_a_fault_in_play_ends_a_run_as_bad_input(tmp_path):
     assert "Traceback" not in done.stderr
 
 
+DIE = "import random\nclass Die:\n    def roll(self): return random.random()"
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [
@@ -172,8 +174,11 @@ def test_a_fault_in_play_ends_a_run_as_bad_input(tmp_path):
         (plug_in("return random.random()", "import random"), "Use view.random"),
         (plug_in("return np.random.rand()", "import numpy as np"), "Use view.random"),
         (plug_in("return G.random()", "import numpy; G = numpy.random.default_rng()"), "view.rand"),
+        (plug_in("import random\nreturn random.random()"), "line 5: It takes chance from random"),
+        (plug_in("return Die().roll()", DIE), "line 4: It takes chance from random"),
+        ("import dossim\n@dossim.strategy\nclass Bot: pass", "@strategy goes on a function"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_file_that_cannot_be_loaded(tmp_path, source, message):
     assert message in refusal(saved(tmp_path / "mine.py", source))
