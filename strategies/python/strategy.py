@@ -142,7 +142,8 @@ class PythonStrategy:
         try:
             snapshot = Snapshot(self.function, self.converter_for_numba(key))
         except Exception as error:  # It reads a constant of which nothing can be made.
-            return self.give_up(error)
+            self.give_up(error)
+            return None
         score = scoring_kernel(snapshot.root, key, types, bool(snapshot.recursive))
         # It is tried even with an obstacle, which may be in a line that numba can leave out.
         is_hopeful = not any(any(obstacles_in(each)) for each in self.functions)
@@ -155,7 +156,8 @@ class PythonStrategy:
                 cause = error_in(snapshot.root, [PROXIES["view"], PROXIES["move"]], types)
             if cause is None and not isinstance(error, TypingError):
                 raise
-        return self.give_up(cause)
+        self.give_up(cause)
+        return None
 
     def give_up(self, cause: Exception | None) -> None:
         """Refuse a strategy that has a mistake, and otherwise warn that it will run uncompiled."""

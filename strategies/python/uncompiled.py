@@ -98,7 +98,7 @@ def choose_in_python(
     decision = Decision(scorer.catalogue, options, *seen)
     choices = [
         (ViewStandIn(decision, move, words), MoveStandIn(decision, move, words))
-        for move, words in zip(listed, map(memoryview, values), strict=True)
+        for move, words in zip(listed, (row.data for row in values), strict=True)
     ]
     return int(max(zip(scorer.scores(choices), listed, strict=True))[1])
 

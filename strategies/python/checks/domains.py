@@ -65,10 +65,9 @@ class CardDomain(Domain):
         return found[1] if found and is_card_name(found[1]) else None
 
     def advice(self, constant: object) -> str:
-        if coloured := re.fullmatch(r"([RGBY])-(\w+)", str(constant)):
-            name, colour = self.meant_by(constant), coloured[1]
-            if names_new_card(name):
-                return f' Write card.name == "{name}" and card.colour == "{colour}".'
+        parts = re.fullmatch(r"([RGBY])-(\w+)", str(constant))
+        if parts and names_new_card(parts[2]):
+            return f' Write card.name == "{parts[2]}" and card.colour == "{parts[1]}".'
         if self.words:
             return super().advice(constant)
         if isinstance(constant, int):
