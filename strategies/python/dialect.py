@@ -132,7 +132,9 @@ class Rewriter(ast.NodeTransformer):
         return self.outer.get(node.id) if isinstance(node, ast.Name) else None
 
     def as_set(self, node: ast.expr) -> ast.expr:
-        """Make a constant set, which numba is given as a tuple, a set again."""
+        """Make a plain set of a constant one, which numba cannot combine with any other."""
+        if isinstance(node, ast.Set):
+            return helper_call("set", ast.List(node.elts, ast.Load()))
         is_set = isinstance(self.constant(node), set | frozenset)
         return helper_call("set", node) if is_set else node
 
