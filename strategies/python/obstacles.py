@@ -53,9 +53,22 @@ class Obstacle(NamedTuple):
     rewrite: Rewrite
 
 
-def obstacles_in(function: FunctionType) -> Iterator[Obstacle]:
-    """Yield the obstacles in one function. With no source, it has none that can be found."""
+def stalls_numba(function: FunctionType) -> bool:
+    """Say whether a function is a generator that holds `view` or `move`.
+
+    numba copies all their records into it, and then does not finish compiling.
+    """
     code = function.__code__
+    holds_proxy = not {"view", "move"}.isdisjoint((*code.co_varnames, *code.co_cellvars))
+    return inspect.isgeneratorfunction(function) and holds_proxy
+
+
+def obstacles_in(function: FunctionType) -> Iterator[Obstacle]:
+    """Yield the obstacles in one function. With no source, few can be found."""
+    code = function.__code__
+    if stalls_numba(function):
+        construct = "A function with `yield` that is given view or move"
+        yield Obstacle(code.co_filename, code.co_firstlineno, construct, Rewrite.FILL_AT_ONCE)
     if not (definition := definition_of(code)):
         return
     if definition.args.kwarg:

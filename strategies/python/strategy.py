@@ -28,7 +28,7 @@ from strategies.python import diagnosis, faults
 from strategies.python.checks.review import review
 from strategies.python.dialect import BUILT_INS, HELPERS, as_constant, compilable_code
 from strategies.python.fingerprints import fingerprint_of
-from strategies.python.obstacles import obstacles_in
+from strategies.python.obstacles import obstacles_in, stalls_numba
 from strategies.python.proxies import PROXIES, add_new_card_word, as_move, as_view
 from strategies.python.set_order import in_order, with_ordered_sets
 from strategies.python.snapshots import Snapshot, codes_in, plain_function
@@ -136,6 +136,9 @@ class PythonStrategy:
 
     def compile(self, types: list[type], is_first: bool) -> Policy | None:
         """Compile the function. If it cannot be, warn of that, or raise an error for a mistake."""
+        if any(map(stalls_numba, self.functions)):
+            self.give_up(NotImplementedError())
+            return None
         key = digest(self.compile_key, types)
         for word in filter(None, (mention.word for mention in self.mentions)):
             add_new_card_word(word)

@@ -81,6 +81,12 @@ def test_every_obstacle_is_named_at_its_line(tmp_path):
     ]
 
 
+def test_a_generator_that_holds_the_view_is_not_given_to_the_compiler(tmp_path, caplog):
+    source = plug_in("return sum(sizes(view))", "def sizes(view): yield view.next_cards")
+    assert read_players([saved(tmp_path / "mine.py", source)])[0].strategy.policy([]) is None
+    assert "line 2: A function with `yield` that is given view or move" in caplog.text
+
+
 @pytest.mark.slow
 def test_every_rewrite_compiles_and_is_no_obstacle(tmp_path, caplog):
     lines = [
