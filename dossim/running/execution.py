@@ -15,6 +15,7 @@ from dossim.running.kinds import StudyKind
 from dossim.running.options import RUN_OPTIONS, RunOptions, check_folder_is_no_file, check_outputs
 from dossim.running.planning import CONTEXT_OPTIONS, Plan, PlannedStudy, plan_study
 from dossim.running.result import Result
+from dossim.running.slow_play import allow_for_plain_python
 from dossim.running.versions import without_outdated
 from simulator.errors import DossimError, InputError, unknown
 from simulator.invocation import command_line
@@ -141,6 +142,7 @@ def play_and_save(
             rest_of_run.enter_context(interruptions.resumable_by(again))
         compile_for(plan.tables, runner.pool)
         runner.learn(lesson for table in plan.tables for lesson in table.lessons)
+        allow_for_plain_python(runner, plan.tables)
         plan.play(runner)
         if runner.games_file:
             runner.games_file.sync()
