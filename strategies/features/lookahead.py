@@ -68,7 +68,8 @@ def most_shed(lookups: Lookups, most: int, move: Move) -> int:
 def best_shed_by_card(move: Move, me: PlayerState, centres: CardSet, lookups: Lookups) -> int:
     """Do as `best_next_shed` does, under any rules, by trying every match."""
     hand, most = hand_after(move, me, lookups), 0
-    while centres:
+    # A large hand has thousands of matches, and soon finds one that cannot be bettered.
+    while centres and most < 2 + lookups.has_triples + lookups.double_bonus:
         centre, centres = lowest_bit(centres), all_but_lowest(centres)
         most = fold_matches_on(most_shed, lookups, most, centre, hand, lookups)
     return most

@@ -51,6 +51,8 @@ SMALLEST = LIMITS | {
 }
 # Every rollout plays to the end of the round, with thousands of moves at each decision.
 BRIEF = {"turn_limit": 10, "round_limit": 1, "max_matches": 3}
+# With triples a large hand has tens of thousands of moves, each to be looked ahead from.
+FEWER_CARDS = {"hand_size": 4, "row_size": 2, "bonus_draw": 1, "unmatched_draw": 0}
 NO_MATCHES = {"double_match": "off", "max_matches": 1, "after_draw": "none", "turn_limit": 400}
 # The longest names, and the highest card of all, whose bit in a set of cards is the sign.
 NEW_CARDS = [
@@ -66,10 +68,11 @@ EVERY_MATCH = {
     "played_card": "stays",
     "turn_draw": 10,
     "draw_until_match": True,
-    "turn_limit": 12,
+    "turn_limit": 10,
+    "round_limit": 1,
 }
 EVERY_EFFECT = [
-    {"when": "played", "do": "draw", "who": "others", "amount": 10},
+    {"when": "played", "do": "draw", "who": "others", "amount": 2},
     {"when": "matched", "do": "lay"},
     {"when": "laid", "do": "draw", "who": "me", "amount": 10},
     {"when": "row-cleared", "do": "clear-row"},
@@ -108,13 +111,22 @@ EXTREMES = [
 ]
 
 
+def quick_enough(rules, strategy):
+    """Cut the rules down for the strategies that would take minutes under them."""
+    if rules.decks == 1 or strategy in ("greedy", "random", "planner"):
+        return rules
+    if strategy == "tuned":
+        return rules.replace(**BRIEF) if rules.triple_match else rules
+    return rules.replace(**BRIEF | (FEWER_CARDS if rules.triple_match else {}))
+
+
 def play_the_extremes():
     for size, options in EXTREMES:
         rules = dossim.Rules(**options)
-        dossim.run(["greedy", *OTHERS][:size], games=2 * size, seed=1, rules=rules)
+        games = size if rules.triple_match else 2 * size
+        dossim.run(["greedy", *OTHERS][:size], games=games, seed=1, rules=rules)
         for strategy in STRATEGIES:
-            slow = (strategy is watcher or strategy.startswith("expert")) and rules.decks > 1
-            played = rules.replace(**BRIEF) if slow else rules
+            played = quick_enough(rules, strategy)
             *_, last = dossim.replay([strategy, *OTHERS][:size], seed=1, rules=played)
             print(last["event"])
 

@@ -29,7 +29,7 @@ SMALL = OPTIONS | {
     "call_penalty": [1],
     "turn_limit": [10],
 }
-BASE = {"hand_size": 5, "turn_limit": 12, "round_limit": 3}
+BASE = {"hand_size": 5, "number_copies": [2] * 10, "turn_limit": 12, "round_limit": 3}
 TRAITS = {"forget": [1], "cards": [1, 6], "head_start": [10]}
 
 

@@ -108,7 +108,7 @@ def test_the_referee_refuses_a_pass_that_the_rules_forbid():
     rules = dossim.Rules(max_matches=1, after_draw="none", round_limit=50, target_score=10_000)
     events = list(dossim.replay(specs, rules=rules, seed=1))
     players = dict.fromkeys(specs, oracle.Player(None))
-    assert Referee(rules.to_dict(), players, events).check()["turn"] > 0
+    assert Referee(rules.to_dict(), players, events).check()["turn draw"] > 0
     stricter = rules.to_dict() | {"after_draw": "any", "must_match": True}
     with pytest.raises(AssertionError, match="passed over"):
         Referee(stricter, players, events).check()

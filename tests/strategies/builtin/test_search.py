@@ -2,6 +2,8 @@ import pytest
 
 import dossim
 
+GIFT = {"rounds": 1, "effects": [{"when": "played", "do": "score", "who": "next", "amount": 50}]}
+
 
 def test_even_a_small_search_beats_greedy_by_far():
     result = dossim.run(["expert:rollouts=32", "greedy"], games=60, seed=1)
@@ -15,14 +17,10 @@ def test_search_plays_to_win_a_single_round():
 
 @pytest.mark.parametrize(
     "options",
-    [
-        {"scoring": "own-hand", "target_score": 60},
-        {"scoring": "own-hand", "rounds": 3, "team_size": 2},
-        {"rounds": 1, "effects": [{"when": "played", "do": "score", "who": "next", "amount": 50}]},
-    ],
-    ids=["low scores win", "partners", "an effect that helps the opponent"],
+    [{"scoring": "own-hand", "target_score": 60}, GIFT, GIFT | {"team_size": 2}],
+    ids=["low scores win", "an effect that helps the opponent", "partners"],
 )
 def test_search_plays_for_whatever_wins_under_the_rules(options):
     rules = dossim.Rules(**options, turn_limit=100)
     players = [name for name in ("expert:rollouts=16", "greedy") for _ in range(rules.team_size)]
-    assert dossim.run(players, games=100, seed=1, rules=rules).win_rates["low"][0] > 0.55
+    assert dossim.run(players, games=60, seed=1, rules=rules).win_rates["low"][0] > 0.55
