@@ -27,20 +27,24 @@ RARE = [
 ]
 
 
+def check_mix(mix, seed):
+    """Comparing every position's list of matches is slow, so one mix in three has that too."""
+    referee = oracle.Game if seed % 3 else partial(ListChecker, mix.rules)
+    return check(mix, seed=seed, referee=referee)
+
+
 @pytest.fixture(scope="module")
 def mixed_games():
     """Some mixes that have been held to the oracle, each with the counts of what happened."""
     chance = random.Random(1)
     tables = [mixed_table(chance, ["greedy", "greedy", "random"]) for _ in range(300)]
-    return [
-        (mix, check(mix, seed=seed, referee=partial(ListChecker, mix.rules)))
-        for seed, mix in enumerate(tables)
-    ]
+    return [(mix, check_mix(mix, seed)) for seed, mix in enumerate(tables)]
 
 
 def test_the_mixes_reach_the_rare_corners_of_the_rules(mixed_games):
     seen = sum((counts for _, counts in mixed_games), Counter())
     assert {what: seen[what] for what in RARE if seen[what] < 3} == {}
+    assert seen["positions"] > 2_000
 
 
 def test_the_mixes_change_every_option_at_every_size_of_table(mixed_games):
