@@ -2,19 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from typing import NamedTuple
 
 from dossim import limits
-from dossim.hints import Cards, Count, Players, Settings
+from dossim.hints import Cards, Count, FilePath, Players, Settings
+from dossim.running.loading import load
 from dossim.running.planning import StudyContext
 from dossim.running.player_ranges import refuse_player_ranges
 from simulator.cards import card_name, parse_cards
 from simulator.config.values import IntRange, read_value
 from simulator.engine.moves import PASS, centre_of
-from simulator.results.saved_study import Event
+from simulator.errors import InputError
+from simulator.results.saved_study import Event, SavedStudy
 from simulator.rules.files import RuleSource, load_rules
+from simulator.running.pools import Threads, usable_cores
 from simulator.running.positions import has_bonus, set_position
 from simulator.running.replays import cards_played, events_of
+from simulator.running.runner import Progress, Runner
 from simulator.running.tables import TableSetup
 from strategies.players import Roster
 
@@ -53,10 +58,15 @@ def replay(
     set: Settings | None = None,
     seed: Count | None = None,
     uncompiled: bool = False,
+    learnt: FilePath | None = None,
 ) -> Iterator[Event]:
-    """Yield the events of `games` games from number `game`, as a run with that seed plays them."""
+    """Yield the events of `games` games from number `game`, as a run with that seed plays them.
+
+    `learnt` is that run's results folder, for the very weights that its learners played on.
+    """
     context = StudyContext.read(Roster(uncompiled=uncompiled), rules, set, seed)
     table, numbers = games_to_replay(context, players, game, games)
+    table = taught(table, learnt, Progress())
     return (event for number in numbers for event in events_of(table, number))
 
 
@@ -70,3 +80,15 @@ def games_to_replay(
     table = context.table(context.default_seats(players))
     context.roster.check_new_cards([context.rules])
     return table, numbers
+
+
+def taught(table: TableSetup, folder: FilePath | None, progress: Progress) -> TableSetup:
+    """Give a table's learners the weights in a results folder, or without one let them learn."""
+    known = {} if folder is None else load(folder)._study.learnt
+    if folder is not None and any(lesson.key not in known for lesson in table.lessons):
+        raise InputError(
+            f"No learner in {folder} was trained for these rules, this many players and these "
+            "settings. Give the same ones as that study had, or leave the folder out."
+        )
+    with closing(Threads(usable_cores())) as pool:
+        return Runner(SavedStudy("replay", {}, learnt=known), pool, progress).taught(table)

@@ -13,3 +13,11 @@ def own_data_folder(tmp_path_factory):
 @pytest.fixture
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def brief_training():
+    """Enough to beat `greedy`, in a twentieth of the time. A test of strength names its own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("strategies.builtin.learners.DEFAULT_TRAINING", 20_000)
+        yield

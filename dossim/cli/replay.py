@@ -30,6 +30,9 @@ MOST_EVENTS_ON_A_PAGE = 50_000  # For each game.
             ["--html"], metavar="FILE", help="Write a page on which to step through them."
         ),
         click.Option(["--overwrite"], is_flag=True, help="Replace that file if it exists."),
+        click.Option(
+            ["--learnt"], metavar="DIR", help="Take learners' weights from these results."
+        ),
         *flags.RULES_AND_SEED,
         flags.JSON,
         flags.UNCOMPILED,
@@ -41,6 +44,7 @@ def replay(
     games: str,
     html: str | None,
     overwrite: bool,
+    learnt: str | None,
     rules: str | None,
     set: tuple[str, ...],
     seed: str | None,
@@ -48,8 +52,9 @@ def replay(
     uncompiled: bool,
 ) -> None:
     """What happened in that run? Give the run's players, rules and --seed."""
-    from dossim.queries import games_to_replay
+    from dossim.queries import games_to_replay, taught
     from dossim.running.planning import StudyContext
+    from dossim.running.progress import ShownProgress
     from simulator.running.replays import events_of
     from strategies.players import Roster
 
@@ -57,6 +62,7 @@ def replay(
     with redirect_stdout(sys.stderr if as_json else stdout):  # For what a plug-in prints.
         context = StudyContext.read(Roster(uncompiled=uncompiled), rules, set, seed)
         table, numbers = games_to_replay(context, players or DEFAULT_TABLE, game, games)
+        table = taught(table, learnt, ShownProgress(live=True))
         if seed is None:
             click.echo(f"Seed {table.seed}. To see a run's own games, give its --seed.", err=True)
         if html:

@@ -35,9 +35,10 @@ VERSION = 1  # Moves whenever the same lesson gives other weights, or those are 
 RATE, DECAY, EXPLORING, REWARD_SIZE = 0.02, 0.3, 0.04, 1.0
 WARM_UP = 2_000
 WORK_PER_ROUND = 1_500  # At most, on average. Four players under the official rules need 600.
-SITTING_WORK = 4_000_000
+SITTING_WORK, SITTING_TURNS = 4_000_000, 100_000  # In practice, and in the exam.
 FIRST_WEIGHTS = 0.15  # The largest.
-EXAM_TURNS, EXAM_SITTING_TURNS = (400_000, 100_000), 100_000  # Among `greedy`, and by itself.
+# The exam has a turn among `greedy` players, and one by itself, for so many turns of practice.
+AMONG_GREEDY, BY_ITSELF = 8, 32
 # None of these can matter to a round that starts from level scores, between players with no traits.
 IGNORED_OPTIONS = ("next_starter", "call_at", "call_penalty")
 
@@ -84,7 +85,8 @@ class ExamSoFar:
 
     weights: str
     exam: Exam
-    turns: tuple[int, int] = (0, 0)  # Among `greedy`, and by itself.
+    turns_practised: int
+    turns: tuple[int, int] = (0, 0)  # Of the exam: among `greedy`, and by itself.
 
 
 @dataclass(frozen=True)
@@ -137,30 +139,32 @@ class SelfPlay:
         if practice.progress < 1:
             return Sitting(int(practice.progress * self.rounds), practice.raw.tobytes())
         exam = Exam(rounds=practice.rounds_done, games=0, wins=0, own_games=0, own_stalls=0)
-        return Sitting(self.rounds, ExamSoFar(packed(practice.network), exam))
+        return Sitting(self.rounds, ExamSoFar(packed(practice.network), exam, practice.turns_done))
 
     def examine(self, state: ExamSoFar) -> Sitting:
         """Play some more of the exam's games, which take a set number of turns in all."""
         learnt, exam = Learnt(weights=state.weights, exam=state.exam), state.exam.copy()
         among_greedy, by_itself = state.turns
-        if by_itself >= EXAM_TURNS[1]:
+        if by_itself * BY_ITSELF >= state.turns_practised:
             return Sitting(self.rounds, None, learnt)
-        learner, greedy = self.examinees(learnt)
-        if among_greedy < EXAM_TURNS[0]:
-            tally = self.exam_games(learner, greedy, exam["games"], among_greedy)
+        (learner, greedy), most = self.examinees(learnt), state.turns_practised // (2 * BY_ITSELF)
+        if among_greedy * AMONG_GREEDY < state.turns_practised:
+            tally = self.exam_games(learner, greedy, exam["games"], among_greedy, most)
             exam["games"] += tally.games
             exam["wins"] += int(tally["player.wins"][:, 0].sum())
             among_greedy += int(tally["game.turns"].sum())
         else:
-            tally = self.exam_games(learner, learner, exam["own_games"], by_itself)
+            tally = self.exam_games(learner, learner, exam["own_games"], by_itself, most)
             exam["own_games"] += tally.games
             exam["own_stalls"] += int(tally["game.unfinished"].sum())
             by_itself += int(tally["game.turns"].sum())
         return Sitting(self.rounds, replace(state, exam=exam, turns=(among_greedy, by_itself)))
 
-    def exam_games(self, learner: Player, others: Player, games: int, turns: int) -> Tally:
-        """Play about one sitting's games, given how many have been played and in how many turns."""
+    def exam_games(
+        self, learner: Player, others: Player, games: int, turns: int, most: int
+    ) -> Tally:
+        """Play games for about `most` turns, given the games and the turns played so far."""
         players = one_among(learner, others, self.size, self.rules)
         table = TableSetup(self.rules, players, derived_seed(self.seed, "exam"))
-        wanted = min(8 * games, EXAM_SITTING_TURNS * games // max(turns, 1))
+        wanted = min(8 * games, min(most, SITTING_TURNS) * games // max(turns, 1))
         return play_chunk(table, games // table.rotations, table.deals_for(max(wanted, 1))).tally

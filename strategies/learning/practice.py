@@ -56,7 +56,8 @@ from strategies.prospects import prospects
 MAX_STEPS, MAX_TERMS = 1024, 32_768  # In one round. What comes after is not learnt from.
 MOST_TERMS_IN_A_STEP = 512
 ROUNDS_BETWEEN_ROUNDINGS = 16
-TURN_WORK = 40  # A turn takes about as long as valuing this many plans.
+# Work is counted in plans valued. These take about as long as so many, and as one.
+TURN_WORK, MOVES_TO_A_PLAN = 40, 4
 LEAST_REWARD = 1e-6
 WARM_UP_TURNS = 200  # The most in a round, until it is known how long rounds take.
 PATIENCE, LEAST_PATIENCE = 4, 20  # Times the usual length of a round, and turns on top of that.
@@ -90,6 +91,7 @@ class Practice(Record):
     reward_size: float  # What a usual reward is scaled to.
     # How far it has got.
     rounds_done: int
+    turns_done: int
     work: int
     progress: float  # From 0 to 1, by rounds or by work.
     warm_up_rounds: int
@@ -148,7 +150,7 @@ def practice_policy(
         return move
     notebook = notebook_at(memory.practice)
     practice = practice_at(notebook.practice)
-    practice.work += memory.plan_count
+    practice.work += memory.plan_count + widen(legal.count) // MOVES_TO_A_PLAN
     explores = uniform(next_player_bits(public)) < practice.exploring
     note_step(notebook, at, memory.best, not explores)
     if not explores:
@@ -241,6 +243,7 @@ def practise_round(game: GameState, practice: Practice, notebook: Notebook) -> N
         network.worth = max(usual_reward, LEAST_REWARD) / practice.reward_size
     learn_from_round(practice, notebook, 1.0 if warming_up else practice.decay)
     practice.rounds_done += 1
+    practice.turns_done += game.public.turns
     practice.work += TURN_WORK * game.public.turns
     by_rounds, by_work = practice.rounds_done / practice.rounds, practice.work / practice.most_work
     practice.progress = min(max(by_rounds, by_work), 1.0)

@@ -70,6 +70,7 @@ STUDIES = {
         ONE_ROUND,
         {"variants": ["hand_size=12"], "play": ["casual"], "table_sizes": [3]},
     ),
+    "good play": ("compare", SHORT, {"variants": ["double_match=difference"], "play": ["learner"]}),
     "two settings": ("sweep", "", {"settings": ["players=2..4", "target_score=30,60"]}),
     "a trait": ("sweep", SHORT, {"settings": ["1.slip=0,1"], "play": ["greedy", "casual"]}),
     "hands in one round": ("sweep", ONE_ROUND, {"settings": ["hand_size=2,10"], "table_size": 3}),

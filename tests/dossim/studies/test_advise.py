@@ -3,6 +3,7 @@ import json
 import pytest
 
 import dossim
+from tests import oracle
 from tests.strategies.playing import command
 
 
@@ -19,6 +20,50 @@ def test_going_out_is_best_and_certain():
     assert best["wins_round"]["value"] == 1
     assert {move["text"] for move in others} == {"Play R3 on G3", "Draw a card"}
     assert all(move["wins_round"]["high"] < best["wins_round"]["low"] for move in others)
+
+
+def best_of(hand, row, **options):
+    moves = dossim.advise(hand, row, **{"rollouts": 3000, "seed": 1} | options).to_dict()["moves"]
+    return moves[0]
+
+
+def test_costly_cards_are_not_kept_for_a_slightly_better_chance_in_the_round():
+    best = best_of("R6 B# R8 B1 G9 R8 R5", "W2 W2", opponents=6)
+    assert best["text"] == "Play B1 + B# on W2 (colour bonus)"
+
+
+@pytest.mark.parametrize(
+    ("options", "least", "most"),
+    [
+        ({"scores": "199,0"}, 1, 1),
+        ({"scores": [0, 199]}, 0, 0.25),
+        ({"scores": "0,199", "set": "scoring=own-hand"}, 1, 1),
+        ({"scores": "2,2", "round": 5, "set": "scoring=rounds-won,rounds=5"}, 1, 1),
+        ({"scores": "0,0", "round": 1, "set": "scoring=rounds-won,rounds=5"}, 0.62, 0.72),
+        ({"scores": "199,0", "opponents": "7,7,7", "set": "team_size=2"}, 1, 1),
+    ],
+)
+def test_the_chance_of_the_game_follows_the_scores(options, least, most):
+    """Going out is certain. One round up in five, an even player wins 11 games in 16."""
+    assert least <= best_of("R7", "R7 G9", **options)["wins_game"]["value"] <= most
+
+
+@pytest.mark.parametrize(
+    "rules", [{}, {"scoring": "own-hand", "elimination": True, "target_score": 100}]
+)
+def test_the_chance_of_the_game_is_that_of_really_playing_on(rules):
+    """The player goes out at once, and the only cards that the others can hold are worthless."""
+    rules = dossim.Rules(**{"target_score": 100} | rules, next_starter="winner")
+    mine = 40 if rules.scoring == "winner-takes" else 0
+    others = [card for card in oracle.deck(rules.to_dict()) if card not in ("B1", "Y1")]
+    for card in ("R7", "R7"):
+        others.remove(card)
+    scores = [mine, 40 - mine, 40 - mine]
+    advised = best_of("R7", "R7", opponents=[1, 1], discards=others, scores=scores, rules=rules)
+    played = dossim.run(
+        ["learner:head_start=41", "learner", "learner"], rules=rules, games=6000, seed=1
+    )
+    assert advised["wins_game"]["value"] == pytest.approx(played.win_rates["value"][0], abs=0.04)
 
 
 def test_the_way_cards_are_typed_changes_nothing():
@@ -74,6 +119,9 @@ def test_discarded_cards_are_in_nobodys_hand():
         ({"opponents": "60,60"}, "the opponents hold 120 cards, and only 104 are out of sight"),
         ({"opponents": "0"}, "hand size must be a whole number from 1"),
         ({"opponents": [1] * 10}, "9 opponents at most"),
+        ({"scores": "10"}, "Give 2 scores, not 1"),
+        ({"scores": "10,200"}, "has reached the target of 200, so the game is over"),
+        ({"scores": "10,-5"}, "A score must be a whole number"),
         ({"drawn": "Y1"}, "the hand must include it"),
         ({"drawn": "R7", "lays": 2}, "makes no match owes one lay"),
         ({"drawn": "R7", "lays": 1, "rules": "simplified"}, "owes no lay"),

@@ -26,7 +26,7 @@ def watcher(view, move):
     return move.shed + counts + gains + names + view.hand_sizes[-1]
 
 
-STRATEGIES = ["greedy", "random", "planner", "tuned", "expert:rollouts=2", watcher]
+STRATEGIES = ["greedy", "random", "planner", "tuned", "expert:rollouts=2,training=100", watcher]
 OTHERS = ["random:forget=1", "greedy:slip=0.5,overlook=0.5,forget=0.5"] * 5
 LIMITS = {"turn_limit": 40, "round_limit": 2, "target_score": 10_000, "double_match": "either"}
 LARGEST = LIMITS | {

@@ -7,18 +7,21 @@ shows in words what has changed; its command writes it again.
 
 from pathlib import Path
 
+import pytest
+
 import dossim
 from simulator.digests import digest
 from simulator.version import ENGINE
-from strategies.builtin.catalogue import NAMES
+from strategies.builtin.catalogue import NAMES, VERSIONS
 from tests.commands import invoke
 
 FINGERPRINTS = {1: "6a3a6442d8e3a466250009f9"}
-EXPERT_FINGERPRINTS = {1: "0a36eebad542b7027ebef334"}
+# These have versions of their own, in strategies/builtin/catalogue.py.
+OWN_FINGERPRINTS = {("learner", 1): "?", ("expert", 2): "?"}
 TRANSCRIPT = Path(__file__).with_name("transcript.txt")
 TRANSCRIPT_COMMAND = "replay tuned child:head_start=10 planner --seed 4 --set target_score=80"
 
-EVERYONE = [name for name in NAMES if name != "expert"]
+EVERYONE = [name for name in NAMES if name not in VERSIONS]
 TABLES = [
     (["greedy", "greedy"], {}),
     (EVERYONE[:6], {}),
@@ -29,13 +32,7 @@ TABLES = [
     ),
     (["casual", "blocker"], dossim.Rules(must_match=True, after_draw="drawn-card").to_dict()),
 ]
-EXPERT_TABLES = [
-    (["expert:rollouts=40", "greedy"], {"target_score": 60}),
-    (
-        ["casual", "expert:rollouts=24,slip=0.1", "planner"],
-        {"single_round": True, "row_size": 3, "double_match": "either"},
-    ),
-]
+OWN_SPECS = {"learner": "learner:training=3000", "expert": "expert:rollouts=40,training=3000"}
 
 
 def fingerprint(tables, games):
@@ -54,8 +51,13 @@ def test_a_seed_plays_the_same_games_as_ever():
     assert fingerprint(TABLES, 20) == FINGERPRINTS[ENGINE]
 
 
-def test_expert_plays_the_same_games_as_ever():
-    assert fingerprint(EXPERT_TABLES, 6) == EXPERT_FINGERPRINTS[ENGINE]
+@pytest.mark.parametrize("name", VERSIONS)
+def test_a_strategy_that_learns_plays_the_same_games_as_its_version_did(name):
+    tables = [
+        ([OWN_SPECS[name], "greedy"], {"target_score": 60}),
+        (["casual", f"{OWN_SPECS[name]},slip=0.1", "planner"], {"single_round": True}),
+    ]
+    assert fingerprint(tables, 6) == OWN_FINGERPRINTS[name, VERSIONS[name]]
 
 
 def test_a_real_game_reads_as_it_always_has(monkeypatch):

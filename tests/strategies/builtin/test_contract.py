@@ -17,7 +17,7 @@ FILES = [
     if path.is_file()
 ]
 SPECS = {name: name for name in NAMES} | {path.name: str(path) for path in FILES}
-SPECS["expert"] = "expert:rollouts=6"
+SPECS |= {"learner": "learner:training=500", "expert": "expert:rollouts=6,training=500"}
 
 NEW_CARDS = [{"name": "Skip"}, {"name": "Swap", "wild": True}, {"name": "Zero", "number": 0}]
 EFFECTS = [

@@ -1,0 +1,141 @@
+"""The learner: that it learns, what it learns, and that it is the same player wherever it plays."""
+
+import json
+import shutil
+
+import pytest
+
+import dossim
+from simulator.results.folders import Folder
+from simulator.rules.options import Rules
+from simulator.running import lessons
+from simulator.running.chunks import play_chunk
+from simulator.running.tables import TableSetup
+from strategies.builtin.learners import Learner
+from strategies.learning import lessons as self_play
+from strategies.players import read_players
+from tests.strategies.playing import first_turn
+
+QUICK = {"seed": 1, "workers": 1}
+GIFT = {"when": "played", "do": "score", "who": "next", "amount": 10}
+
+
+def lesson(rules=None, size=2, training=600, seed=1):
+    return Learner().lesson({"training": training, "training_seed": seed}, rules or Rules(), size)
+
+
+def taken(lesson):
+    sitting = lesson.sit(None)
+    while not sitting.learnt:
+        sitting = lesson.sit(sitting)
+    return sitting.learnt
+
+
+def wins(players, games=1000, **rules):
+    return dossim.run(players, games=games, rules=Rules(**rules), **QUICK).win_rates["value"][0]
+
+
+def test_brief_training_beats_tuned_and_more_does_better():
+    brief, longer = (wins([f"learner:training={n}", "tuned"], 4000) for n in ("3k", "60k"))
+    assert longer > 0.68
+    assert longer > brief + 0.05
+
+
+def test_it_learns_the_rule_that_tuned_does_not_know():
+    assert wins(["learner", "tuned"], double_match="difference") > 0.87
+
+
+@pytest.mark.parametrize(
+    ("size", "rules"),
+    [
+        (2, {"scoring": "own-hand", "target_score": 100}),
+        (2, {"rounds": 3, "effects": [GIFT]}),
+        (3, {"scoring": "own-hand", "elimination": True, "target_score": 100}),
+        (4, {"team_size": 2, "triple_match": True, "played_card": "stays"}),
+        (2, {"effects": [GIFT | {"cards": ["red"]}]}),
+    ],
+    ids=["low scores win", "playing costs", "elimination", "teams", "one colour costs"],
+)
+def test_it_plays_for_whatever_wins(size, rules):
+    team = rules.get("team_size", 1)
+    players = ["learner"] * team + ["planner"] * (size - team)
+    assert wins(players, 600, **rules) > team / size + 0.1
+
+
+def first_match(rules, hand, other, row):
+    """The cards of the learner's first match, if it makes one without drawing."""
+    size = len(hand.split())
+    players = [f"learner:training=60k,cards={size}", f"greedy:cards={len(other.split())}"]
+    event = first_turn(players, f"{hand} {other} {row}", rules)[1]
+    return event.get("cards") if event["event"] == "match" else None
+
+
+def test_it_avoids_a_card_that_makes_it_draw_three():
+    penalty = {"when": "played", "cards": [7], "do": "draw", "who": "me", "amount": 3}
+    position = "R7 G1 B10 Y10", "R1 G9 B9 Y9 R9", "B7 Y4"
+    assert first_match(Rules(), *position) == ["R7"]
+    assert first_match(Rules(effects=[penalty]), *position) is None
+
+
+def test_it_swaps_hands_when_it_holds_more_and_only_then():
+    rules = Rules(effects=[{"when": "played", "cards": [7], "do": "swap-hands"}], max_matches=1)
+    many, row = "G9 B9 Y9 R9 G10 B10 Y10", "B7 Y4"
+    assert first_match(rules, f"R7 R4 {many}", "R1 G1", row) == ["R7"]
+    assert first_match(rules, "R7 R4 G8", f"R1 G1 {many}", row) == ["R4"]
+
+
+def test_its_traits_cost_it_games():
+    plain = wins(["learner", "greedy"])
+    for trait in ("slip=0.5", "overlook=0.8", "forget=1", "colour_blind=1"):
+        assert wins([f"learner:{trait}", "greedy"]) < plain - 0.03, trait
+
+
+def test_a_lesson_is_the_same_however_it_is_divided(monkeypatch):
+    whole = taken(lesson())
+    monkeypatch.setattr(self_play, "SITTING_WORK", 7_000)
+    assert taken(lesson()) == whole
+    assert taken(lesson(seed=2))["weights"] != whole["weights"]
+
+
+def test_its_games_are_the_same_however_they_are_chunked():
+    table = TableSetup(Rules(single_round=True), read_players(["learner", "learner:slip=0.2"]), 3)
+    whole, first, rest = (play_chunk(table, *deals).tally for deals in ((0, 90), (0, 31), (31, 59)))
+    assert (first + rest).to_json() == whole.to_json()
+
+
+def test_rules_that_practice_cannot_notice_share_a_lesson():
+    counted = Rules(next_starter="winner", effects=[{"when": "laid", "do": "count"}], name="Ours")
+    assert lesson(counted).key == lesson().key
+    others = [lesson(Rules(hand_size=6)), lesson(size=3), lesson(training=601), lesson(seed=2)]
+    assert len({each.key for each in [lesson(), *others]}) == 5
+
+
+def test_rounds_that_never_end_cut_the_practice_short():
+    exam = taken(lesson(Rules(single_match="off", double_match="off"), training=2000))["exam"]
+    assert exam["rounds"] < 1000
+    assert exam["own_stalls"] == exam["own_games"] > 0
+
+
+def test_a_lesson_is_taken_once_and_again_if_the_cache_is_damaged(monkeypatch):
+    first = lessons.learnt_here(lesson(seed=77))
+    lessons.cache_file(lesson(seed=77)).write_text('{"weights": "ab')
+    assert lessons.learnt_here(lesson(seed=77)) == first
+    monkeypatch.delattr(self_play.SelfPlay, "sit")
+    assert lessons.learnt_here(lesson(seed=77)) == first
+
+
+def test_a_study_s_own_weights_play_again_whatever_training_would_now_give(tmp_path, monkeypatch):
+    players, study = ["learner:training=600,training_seed=78", "greedy"], {"games": 40, **QUICK}
+    played = dossim.run(players, out=tmp_path, report=False, **study)
+    events = list(dossim.replay(players, games=3, seed=1))
+    assert json.loads((tmp_path / "result.json").read_text())["evidence"]["learnt"]
+    shutil.rmtree(lessons.cache_file(lesson(seed=78)).parent)
+    monkeypatch.delattr(self_play.SelfPlay, "sit")
+    assert list(dossim.replay(players, games=3, seed=1, learnt=tmp_path)) == events
+    with pytest.raises(dossim.InputError, match="No learner in"):
+        dossim.replay(players, set="hand_size=5", learnt=tmp_path)
+    unfinished = played._study
+    unfinished.complete, unfinished.tables = False, []
+    (tmp_path / "result.json").unlink()
+    Folder(tmp_path).save_checkpoint(unfinished)
+    assert dossim.resume(tmp_path, report=False).win_rates.equals(played.win_rates)
