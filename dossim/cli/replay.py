@@ -30,9 +30,7 @@ MOST_EVENTS_ON_A_PAGE = 50_000  # For each game.
             ["--html"], metavar="FILE", help="Write a page on which to step through them."
         ),
         click.Option(["--overwrite"], is_flag=True, help="Replace that file if it exists."),
-        click.Option(
-            ["--learnt"], metavar="DIR", help="Take learners' weights from these results."
-        ),
+        click.Option(["--learnt"], metavar="DIR", help="Use the learners saved in these results."),
         *flags.RULES_AND_SEED,
         flags.JSON,
         flags.UNCOMPILED,

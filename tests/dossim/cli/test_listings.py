@@ -9,7 +9,7 @@ import dossim
 from simulator.rules.files import load_rules
 from simulator.rules.options import OPTIONS
 from simulator.rules.presets import PRESETS
-from strategies.builtin.catalogue import NAMES
+from strategies.builtin.catalogue import LEARNERS, NAMES
 from strategies.builtin.fixed import HEURISTICS
 from strategies.features.vocabulary import glossary
 from strategies.traits import TRAITS
@@ -40,7 +40,7 @@ def test_the_manual_and_the_command_give_every_strategy_and_trait():
     assert [each["name"] for each in listed] == NAMES
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if name != "expert"])
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in LEARNERS])
 def test_a_printed_strategy_plays_as_the_built_in_does(tmp_path, name):
     text = command("strategies", name)
     suffix = ".py" if name in HEURISTICS else ".toml"
