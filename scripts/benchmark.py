@@ -7,6 +7,7 @@ python scripts/benchmark.py cluster others        with the extras `cluster` and 
 
 import json
 import os
+import secrets
 import socket
 import statistics
 import subprocess
@@ -67,8 +68,8 @@ def command_rate(*arguments: object) -> float:
     return float(result["turns"] / result["timing"]["play_seconds"])
 
 
-def strategy_rate(player: str) -> float:
-    result = dossim.run([player] * 2, games=4_000, workers=1).to_dict()
+def strategy_rate(player: str, **rules: Any) -> float:
+    result = dossim.run([player] * 2, games=4_000, workers=1, **rules).to_dict()
     return float(result["turns"] / result["timing"]["play_seconds"])
 
 
@@ -112,9 +113,32 @@ def threads(scratch: Path) -> None:
 
 def strategies(scratch: Path) -> None:
     others = [name for name in HEURISTICS if name != "greedy"]
-    for player in [*others, "tuned", str(EXAMPLES / "greedy.py"), str(EXAMPLES / "greedy.toml")]:
+    for player in [
+        *others,
+        "tuned",
+        "learner",
+        str(EXAMPLES / "greedy.py"),
+        str(EXAMPLES / "greedy.toml"),
+    ]:
         ours, greedy = partial(strategy_rate, player), partial(strategy_rate, "greedy")
         side_by_side(f"turns/s, {Path(player).name} against greedy", ours, greedy, runs=21)
+
+
+def mechanics(scratch: Path) -> None:
+    party, official = (
+        str(EXAMPLES.parent / "rules" / "party.toml"),
+        partial(strategy_rate, "greedy"),
+    )
+    for name, rules in (("party", {"rules": party}), ("triples", {"set": "triple_match=true"})):
+        side_by_side(f"turns/s, {name} against official", partial(official, **rules), official, 21)
+
+
+def training(scratch: Path) -> None:
+    dossim.run(["learner:training=100"] * 2, games=2)  # To compile.
+    for players in (2, 4):
+        fresh = [f"learner:training_seed={secrets.randbelow(10**9)}"] * players
+        seconds = seconds_for(partial(dossim.run, fresh, games=2, workers=1))
+        print(f"{f'seconds to train, {players} players':48} {seconds:7.1f}")
 
 
 def seconds_for(action: Callable[[], object]) -> float:
@@ -177,7 +201,7 @@ def others(scratch: Path) -> None:
             side_by_side(f"decisions/s against {name}, {players} players", ours, theirs)
 
 
-USUAL = [baseline, threads, strategies, start]
+USUAL = [baseline, threads, strategies, mechanics, training, start]
 PARTS = {part.__name__: part for part in [*USUAL, cluster, others]}
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Play the games behind the manual's figures, and rewrite the tables that hold them.
 
-    python scripts/findings.py            all of them: about ten minutes on two cores
+    python scripts/findings.py            all of them: about twenty minutes on two cores
     python scripts/findings.py ladder     just these
 
 A table stands in a page of docs/ between <!-- NAME --> and <!-- end -->. The sentences round it are
@@ -18,6 +18,7 @@ import dossim
 from dossim.hints import SharedOptions
 from simulator.results.tags import Json
 from strategies.builtin.fixed import HEURISTICS
+from strategies.builtin.learners import DEFAULT_ROLLOUTS
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 SEED = 2026  # `tuned` was not tuned on it.
@@ -47,8 +48,9 @@ def ladder() -> str:
     steps = [
         ("greedy", "random", 200_000),
         ("tuned", "greedy", 200_000),
-        ("expert", "greedy", 1_000),
-        ("expert", "tuned", 1_000),
+        ("learner", "greedy", 100_000),
+        ("learner", "tuned", 100_000),
+        ("expert", "tuned", 2_000),
     ]
     rows = [
         [
@@ -63,10 +65,27 @@ def ladder() -> str:
     return table(["player", "against", "wins against one", "wins against three", "games"], rows)
 
 
+def adapting() -> str:
+    cases = [
+        ("learner", "colour_bonus=off"),
+        ("learner", "double_match=difference"),
+        ("learner:training=4m", ""),
+    ]
+    rows = [
+        [
+            f"`{player}`",
+            f"`{rules}`" if rules else "official",
+            first_wins([player, "tuned"], 50_000, set=rules or None),
+        ]
+        for player, rules in cases
+    ]
+    return table(["player", "rules", "wins against `tuned`, of 50,000 games"], rows)
+
+
 def budgets() -> str:
     rows = [
         [f"{rollouts:,}", first_wins([f"expert:rollouts={rollouts}", "tuned"], 1_000)]
-        for rollouts in (25, 50, 100, 200, 400, 800, 1600)
+        for rollouts in (DEFAULT_ROLLOUTS // 4, 4 * DEFAULT_ROLLOUTS)
     ]
     return table(["rollouts", "wins against `tuned`, of 1,000 games"], rows)
 
@@ -231,6 +250,7 @@ FIGURES = [
     kinds_of_child,
     handicaps,
     ladder,
+    adapting,
     budgets,
 ]
 

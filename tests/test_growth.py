@@ -3,7 +3,7 @@
 samples/format-1/project.tar.xz is a folder as that release left it: strategy, rule and batch files,
 a finished batch with every kind of study, checkpoints in stopped/, and in unbroken/ what the same
 studies gave when played through. Here a copy of today's source gains a rule option, a word, a
-trait, a counter, a parameter and an argument, changes two defaults, and then meets that folder.
+trait, a counter, a parameter and an argument, changes three defaults, and then meets that folder.
 """
 
 import json
@@ -46,6 +46,7 @@ GROWTH = [
     ("dossim/studies/run/planner.py", "    pace: object,", "    pace: object,\n    spare: int,"),
     ("dossim/studies/run/planner.py", "players=specs,", "players=specs, spare=spare,"),
     ("dossim/studies/run/command.py", "DEFAULT_GAMES = 1_000_000", "DEFAULT_GAMES = 40"),
+    ("strategies/builtin/learners.py", "= 400_000,", "= 100,"),
     ("dossim/limits.py", "= 10.0, 45.0", "= 12.0, 45.0"),
 ]
 

@@ -41,6 +41,7 @@ def small(tmp_path, monkeypatch):
         return search(replace(tuning, generations=1, games=2), *rest)
 
     monkeypatch.setattr(StoppingRule, "read", few_games)
+    monkeypatch.setattr("strategies.builtin.learners.DEFAULT_TRAINING", 100)
     monkeypatch.setattr(Tuning, "search", short_search)
     # test_cluster.py starts a real cluster. Here its games are played on threads.
     monkeypatch.setattr(RunOptions, "pool", lambda given: pool(replace(given, scheduler=None)))

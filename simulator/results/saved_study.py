@@ -235,7 +235,7 @@ class SavedStudy:
         """Return what was played, as it is saved."""
         return {
             "notes": self.notes,
-            "learnt": self.learnt,
+            "learnt": dict(sorted(self.learnt.items())),  # Lessons may end in any order.
             "tables": [table.as_json for table in self.tables],
             "replays": [vars(replay) for replay in self.replays],
         }

@@ -104,7 +104,11 @@ def test_discarded_cards_are_in_nobodys_hand():
     deck = {"colours": 1, "number_copies": [0, 0, 0, 0, 2, 0, 1, 1, 2, 0], "hand_size": 1}
     rules = dossim.Rules(**deck, wild_number_copies=0, wild_dos_copies=0, after_draw="none")
     position = {"hand": "R7 R8 R9", "row": "R5", "opponents": 1, "lays": 1, "rules": rules}
-    assert advice(**position, discards="R9")["Lay R7"] == 0 < advice(**position)["Lay R7"]
+    known, unsure = (
+        dossim.advise(**position, discards=each, rollouts=300, seed=1).moves.set_index("text")
+        for each in ("R9", None)
+    )
+    assert known["points_low"]["Lay R7"] == -(8 + 9) != unsure["points"]["Lay R7"]
 
 
 @pytest.mark.parametrize(

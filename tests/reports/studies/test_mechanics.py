@@ -42,9 +42,10 @@ def test_an_effect_that_only_counts_needs_no_heeding():
 
 
 def test_an_effect_that_never_happens_is_flagged_once():
-    rare = {"name": "Rare", "when": "played", "cards": ["R10"], "match": "double", "do": "count"}
+    rare = {"name": "Rare", "when": "row-cleared", "do": "count"}
     absent = {"name": "Two", "when": "played", "cards": [2], "do": "count"}
-    warnings = play(["greedy"] * 2, effects=[rare, absent]).to_dict()["warnings"]
+    few_cards = {"hand_size": 1, "row_size": 10}
+    warnings = play(["greedy"] * 2, effects=[rare, absent], **few_cards).to_dict()["warnings"]
     assert warnings == [
         "The effect “Two” can never happen: the deck has none of its cards.",
         "The effect “Rare” never happened in 400 games, so these results say nothing of it. "

@@ -61,7 +61,7 @@ def test_a_game_that_piles_up_does_not_read_as_healthy():
 def test_a_sweep_names_the_table_that_piles_up():
     result = dossim.sweep(["players=2,4"], play=["casual"], rules=PILE_UP, games=100, **QUICK)
     assert result.findings[0].startswith("Hands pile up at")
-    assert re.search(r"the table of (4|tuned and 3) casual players", result.findings[0])
+    assert re.search(r"the table of (4|learner and 3) casual players", result.findings[0])
 
 
 @pytest.mark.parametrize("size", [2, 5, 8, 10])

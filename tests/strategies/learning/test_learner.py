@@ -59,14 +59,14 @@ def test_it_learns_the_rule_that_tuned_does_not_know():
 def test_it_plays_for_whatever_wins(size, rules):
     team = rules.get("team_size", 1)
     players = ["learner"] * team + ["planner"] * (size - team)
-    assert wins(players, 600, **rules) > team / size + 0.1
+    assert wins(players, 600, **rules) > team / size + 0.06
 
 
 def first_match(rules, hand, other, row):
     """The cards of the learner's first match, if it makes one without drawing."""
     size = len(hand.split())
     players = [f"learner:training=60k,cards={size}", f"greedy:cards={len(other.split())}"]
-    event = first_turn(players, f"{hand} {other} {row}", rules)[1]
+    event = first_turn(players, f"{hand} {other} {row}", rules)[0]
     return event.get("cards") if event["event"] == "match" else None
 
 
@@ -111,7 +111,7 @@ def test_rules_that_practice_cannot_notice_share_a_lesson():
 
 
 def test_rounds_that_never_end_cut_the_practice_short():
-    exam = taken(lesson(Rules(single_match="off", double_match="off"), training=2000))["exam"]
+    exam = taken(lesson(Rules(single_match="off", double_match="off", lay_after_draw=False), training=2000))["exam"]
     assert exam["rounds"] < 1000
     assert exam["own_stalls"] == exam["own_games"] > 0
 

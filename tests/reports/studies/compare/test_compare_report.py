@@ -88,7 +88,7 @@ def test_a_real_change_too_small_to_feel_is_no_finding():
     assert analysis.frames["changes"].query("metric == 'minutes'")["difference_low"].min() > 0
     assert verdicts_on(analysis, "minutes") == ["same"] * 4
     assert "length of a game hardly changes at any table" in analysis.page.findings[0]
-    verdict = row_of(grid_of(analysis, "verdicts-1-typical-2"), "Playing time")[-1]
+    verdict = row_of(grid_of(analysis, "verdicts-1-typical-2"), "Playing time (minutes)")[-1]
     assert (verdict.text, verdict.note) == ("same", "a real change, but too small to matter")
 
 

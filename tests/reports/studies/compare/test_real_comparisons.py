@@ -44,7 +44,7 @@ def grids_of(result):
 )
 def test_the_skill_table_goes_by_who_the_players_are(spec, strong, weak):
     context = StudyContext.read(Roster(), None, None, 1)
-    seated = skill_table(context, context.table([spec] * 3)).players
+    seated = skill_table(context, context.table([spec] * 3), "tuned").players
     wanted = context.roster.players([strong, weak, weak])
     assert [each.identity for each in seated] == [each.identity for each in wanted]
 

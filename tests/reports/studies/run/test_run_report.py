@@ -169,7 +169,7 @@ def test_the_caption_says_how_the_seats_were_really_shared_out():
 
 def test_reward_for_skill_names_its_player():
     glance = block_of(played("random", "tuned"), Grid, "at-a-glance")
-    assert glance.rows[-1][0].note.startswith("How often tuned wins")
+    assert glance.rows[-1][0].note.startswith("How far tuned gets")
 
 
 @pytest.mark.parametrize("rules", [{"single_round": True}, {"target_score": 1}])

@@ -124,7 +124,9 @@ def page_of(*given, **options):
 )
 def test_every_figure_of_a_finding_is_in_a_grid_that_it_cites(settings, options):
     page = page_of(settings, **options)
-    for finding in page.findings:
+    *findings, pace = page.findings
+    assert pace.startswith("Playing time assumes 10 seconds a turn")
+    for finding in findings:
         assert isinstance(finding, Finding) and finding.grids
         cells = [cell for slug in finding.grids for row in block(page, slug).rows for cell in row]
         measured = {cell.text for cell in cells if cell.note}
@@ -138,7 +140,7 @@ def test_a_figure_from_two_settings_names_both_and_skill_names_its_player():
     findings = page_of("players=2..4 target_score=100,200").findings
     assert not any(re.search(r"[\d%] (\w+ )*at \w+=", each.split(". For")[0]) for each in findings)
     (skill,) = [finding for finding in findings if finding.metrics == ("skill",)]
-    assert "(players=2, target_score=200), where tuned, playing casual, wins 9" in skill
+    assert "(players=2, target_score=200), where learner, against casual, wins 9" in skill
 
 
 @pytest.mark.slow
@@ -156,7 +158,7 @@ def test_a_metric_is_left_out_where_it_does_not_apply_but_stays_in_the_json():
 
 @pytest.mark.slow
 def test_a_setting_whose_games_stall_is_not_recommended_for_being_short():
-    advice, first, *others = page_of("turn_limit=10,1000", want=("minutes=..10",)).findings
+    advice, first, *others, _pace = page_of("turn_limit=10,1000", want=("minutes=..10",)).findings
     assert advice.startswith("No setting tried") and "the game breaks down" in advice
     assert first.metrics == ("unfinished",) and not others
 
