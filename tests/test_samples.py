@@ -72,7 +72,13 @@ def test_a_replay_saved_without_each_round_s_scores_shows_them(tmp_path):
 @pytest.mark.parametrize(("forget", "is_same"), [(0.15, True), (0.2, False)])
 def test_a_study_that_spelt_out_a_player_s_own_trait_is_still_recognised(forget, is_same, tmp_path):
     unpacked(FOLDER / "format-1" / "others" / "own-trait.json.xz", tmp_path)
-    options = {"variants": ["row_size=3"], "table_sizes": 2, "games": 4, "skilled": "tuned", **SHORT}
+    options = {
+        "variants": ["row_size=3"],
+        "table_sizes": 2,
+        "games": 4,
+        "skilled": "tuned",
+        **SHORT,
+    }
     options["play"] = [f"child:forget={forget}", "child"]
     wanted = plan_study(kind_named("compare"), Roster(), options).study
     assert is_same_study(dossim.load(tmp_path)._study, wanted) == is_same

@@ -96,3 +96,11 @@ def all_but_lowest(cards: CardSet) -> CardSet:
 def ranks_of_colour(cards: CardSet, colour: Colour) -> RankSet:
     """Return the ranks of the cards that can be of one colour, Wild DOS included."""
     return ranks_of_reds((cards >> colour | cards & (1 << WILD_DOS)) & RED_CARDS)
+
+
+@kernel
+def in_every_colour(cards: CardSet) -> CardSet:
+    """Return all the cards of the ranks that some cards have."""
+    cards |= cards >> 2
+    reds = (cards | cards >> 1) & 0x1111_1111_1111_1111
+    return reds | reds << 1 | reds << 2 | reds << 3

@@ -51,6 +51,7 @@ def deal_round(game: GameState, deal: Key) -> None:
     for seat in range(public.players):
         player = player_at(game, seat)
         public.hand_sizes[seat] = player.cards * is_playing(seat, public)
+        public.passed_over[seat] = 0
         deal_cards(game, player.hand, public.hand_sizes[seat], events.DEALT, seat)
         player.turns_at_deal = player.counts.turns
     deal_cards(game, public.row, game.rules.row_size, events.TURNED_UP, NO_SEAT)

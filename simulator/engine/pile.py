@@ -78,6 +78,8 @@ def force_draw(game: GameState, seat: Seat, number: int, event: int) -> None:
     for _ in range(number):
         draw_into(game, hand, event, seat)
     game.public.hand_sizes[seat] = hand.size
+    if number:
+        game.public.passed_over[seat] = 0
     count_hand_size(game, hand.size)
 
 

@@ -182,6 +182,7 @@ class PublicState(Record):
     player_rng: Key
     round_key: Key  # Where `player_rng` began this round.
     hand_sizes: BySeat  # As of each seat's last turn or forced draw.
+    passed_over: BySeat  # The centre cards that each has left unmatched since their last new card.
     scores: BySeat
     score_sign: int  # −1 where the lowest score is best, and otherwise 1.
     teams: int  # Without partners, each player is one.

@@ -89,6 +89,7 @@ def draw_for_turn(game: GameState, me: PlayerState) -> None:
     """Draw a card for want of a match (step 2)."""
     public = game.public
     card = draw_into(game, me.hand, events.TURN_DRAW, public.seat)
+    public.passed_over[public.seat] = 0
     limit_matches_after_draw(public, card, game.rules)
     if game.lookups.draws_more:
         draw_more(game, me)
@@ -167,6 +168,7 @@ def make_matches(game: GameState, me: PlayerState, move: Move) -> None:
         move = next_match(game, me)
     public.lays += (not public.matched) & game.rules.lay_after_draw
     public.unmatched = public.row.size
+    public.passed_over[public.seat] |= public.row.held
     public.laying = True
     if game.lookups.has_extras:
         finish_matching(game)

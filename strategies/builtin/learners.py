@@ -20,7 +20,7 @@ from strategies.parameters import Parameter
 from strategies.search.expert import compiled_expert
 
 DEFAULT_TRAINING, DEFAULT_TRAINING_SEED = 400_000, 1
-DEFAULT_ROLLOUTS = 800
+DEFAULT_ROLLOUTS = 400
 
 
 @dataclass(frozen=True)

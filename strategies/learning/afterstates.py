@@ -7,10 +7,10 @@ a fold, which does `result = visit(context, result, input, times)` for each of i
 from collections.abc import Callable
 from typing import NamedTuple
 
-from simulator.cards import NO_CARD
+from simulator.cards import COLOUR_COUNT, NO_CARD
 from simulator.compiler.intrinsics import count_bits, lowest_bit, select, widen
 from simulator.compiler.jit import kernel
-from simulator.engine.cardsets import all_but_lowest
+from simulator.engine.cardsets import all_but_lowest, in_every_colour
 from simulator.engine.effects import firing
 from simulator.engine.effects.firing import times_fired
 from simulator.engine.moves import (
@@ -24,11 +24,11 @@ from simulator.engine.moves import (
     within_reach,
 )
 from simulator.engine.seats import is_ally, is_opponent, seat_before, seat_following
-from simulator.engine.state import MAX_DECK, Cards, CardSet, EffectData, Lookups
+from simulator.engine.state import MAX_DECK, Cards, CardSet, EffectData, Lookups, PublicState
 from simulator.engine.turn import STAYS
 from strategies.features.lookahead import reach_by_card
 from strategies.learning import network
-from strategies.learning.network import EFFECT, IN_HAND, IN_ROW, counting
+from strategies.learning.network import EFFECT, FEW, IN_HAND, IN_ROW, counting
 from strategies.learning.plans import DRAWING, ROOT, Decision, Plan, as_learner
 
 Visit = Callable[[Context, Folded, int, int], Folded]
@@ -42,8 +42,8 @@ class TurnEnd(NamedTuple):
     kept: int  # Cards in the hand. With none, the player has gone out.
     lays: int
     row: int
-    reach: int  # These two are as REACH and ROW_IN_REACH count them.
-    row_in_reach: int
+    reach: int  # These two are as REACH and ROW_SUITS count them.
+    row_suits: int
 
 
 @kernel
@@ -70,6 +70,12 @@ def reach_of(plan: Plan, lookups: Lookups) -> CardSet:
 
 
 @kernel
+def passed_over(public: PublicState) -> CardSet:
+    """Return the cards that the next player seems unable to match."""
+    return in_every_colour(public.passed_over[seat_following(public.seat, public)])
+
+
+@kernel
 def turn_end(at: Decision, last: int) -> TurnEnd:
     """Work out what is left to do after a plan, and what the hand and the row then hold."""
     public, rules, lookups, plan = (
@@ -90,7 +96,9 @@ def turn_end(at: Decision, last: int) -> TurnEnd:
     kept = plan.cards - max(lays, 0)
     penalty = rules.unmatched_draw * plan.unmatched * (lays != DRAWING)
     reach, kept = reach_of(plan, lookups), select(kept > 0, kept + penalty, 0)
-    return TurnEnd(kept, lays, row, count_bits(reach) >> 2, count_bits(reach & plan.row))
+    mine, safe = count_bits(reach & plan.row), count_bits(passed_over(public) & plan.row)
+    row_suits = min(mine, FEW - 1) * FEW + min(safe, FEW - 1)
+    return TurnEnd(kept, lays, row, count_bits(reach) >> 2, row_suits)
 
 
 @kernel
@@ -102,7 +110,7 @@ def fold_turn_end(
     result = visit(context, result, counting(network.KEPT, end.kept), 1)
     result = visit(context, result, network.LAYS + 1 + min(end.lays, MOST_LAYS) * plays_on, 1)
     result = visit(context, result, counting(network.REACH, end.reach * plays_on), 1)
-    result = visit(context, result, counting(network.ROW_IN_REACH, end.row_in_reach * plays_on), 1)
+    result = visit(context, result, network.ROW_SUITS + end.row_suits * plays_on, 1)
     return visit(context, result, counting(network.ROW, end.row * plays_on), 1)
 
 
@@ -174,6 +182,8 @@ def fold_table(
     sizes, drawn = public.hand_sizes, (public.double_bonuses + bonuses) * rules.bonus_draw
     following = sizes[seat_following(me, public)] + drawn
     result = visit(context, result, counting(network.NEXT, following), 1)
+    ranks = count_bits(passed_over(public)) // COLOUR_COUNT
+    result = visit(context, result, counting(network.PASSED_OVER, ranks), 1)
     if rules.clear_row_after:
         to_go = rules.clear_row_after - public.turns_unmatched
         result = visit(context, result, counting(network.JAMMED, to_go), 1)

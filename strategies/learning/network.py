@@ -24,6 +24,7 @@ UNITS = PLAIN_UNITS + COLOUR_COUNT * TINTED_UNITS
 INPUT_SCALE, OUTPUT_SCALE = 512, 1024
 VALUE_SCALE = INPUT_SCALE * OUTPUT_SCALE
 
+FEW = 4  # Two counts that share a kind of input each stop below this.
 COUNTS = 16  # A count has an input for each value, and the last is for any larger one too.
 # The first input of each kind. A card's or an effect's is present once for each there is.
 (
@@ -33,8 +34,11 @@ COUNTS = 16  # A count has an input for each value, and the last is for any larg
     KEPT,  # Cards in hand once the turn's lays and penalties are paid.
     LAYS,  # Still owed, plus one. The first is for a player who is about to draw.
     ROW,
-    REACH,  # The kinds of centre card that the hand could match, in fours,
-    ROW_IN_REACH,  # and how many of them are in the row.
+    REACH,  # The kinds of centre card that the hand could match, in fours.
+    # Of the row's cards, those that the hand could match, times FEW, plus those of a rank that the
+    # next player has passed over.
+    ROW_SUITS,
+    PASSED_OVER,  # Ranks, by the next player.
     NEXT,  # This and the next five are the other players' hand sizes, after any bonus draws.
     FEWEST,
     AVERAGE,
@@ -44,7 +48,7 @@ COUNTS = 16  # A count has an input for each value, and the last is for any larg
     IN_PLAY,  # Players who have not been eliminated.
     JAMMED,  # Turns to go until clear_row_after clears the row.
     INPUTS,
-) = accumulate([0, CARD_CODES, CARD_CODES, MAX_EFFECTS, *[COUNTS] * 13])
+) = accumulate([0, CARD_CODES, CARD_CODES, MAX_EFFECTS, *[COUNTS] * 14])
 
 
 class Layer(Record):

@@ -24,7 +24,7 @@ from strategies.learning.network import (
 COLOURLESS = COLOUR_COUNT  # In place of a colour.
 LARGEST_WEIGHT = 4.0  # So that sums of whole weights fit in 16 bits.
 LARGEST_ERROR = 4.0
-USUAL_CROWD = 18  # Inputs. More make a larger sum, and so would make a larger step.
+USUAL_CROWD = 19  # Inputs. More make a larger sum, and so would make a larger step.
 PLAIN_OUTPUT_RATE, TINTED_OUTPUT_RATE = 0.1, 0.025  # As shares of the inputs' rate of learning.
 
 

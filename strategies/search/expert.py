@@ -4,6 +4,7 @@ A rollout usually stops at the player's next decision, and takes the learner's v
 values suppose level scores. So once a round could end the game, rollouts go to the end of it.
 """
 
+import math
 from functools import cache
 
 import numpy as np
@@ -37,15 +38,16 @@ from strategies.search.worlds import GAME_DTYPE, Pile, determinise, prepare_worl
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Plans = NDArray[np.int64]
+Gap = tuple[float, float]  # The total of a plan's gaps over the first, and of their squares.
 
 MAX_CANDIDATES = 8
 # In units of value, of which a usual round is worth one.
-MARGIN = 0.35  # A plan that the learner puts further behind is not searched.
-NEGLIGIBLE = 0.02  # A gain that is not worth searching on for.
-PRIOR = 24  # The learner's own value of a plan counts as this many rollouts.
+MARGIN = 0.25  # A plan that the learner puts further behind is not searched.
+NEGLIGIBLE = 0.03  # A gain that is not worth searching on for.
+DOUBT = 0.08  # How far the learner usually is from the true gap between two plans.
 FIRST_CUT, CUT_EVERY = 16, 8  # Samples before hopeless plans are first dropped, and between cuts.
 HOPELESS = 3.0  # Standard errors behind the leader. With so many cuts, fewer would drop the best.
-ENDGAME = 0.7  # Of the target score.
+ENDGAME = 0.85  # Of the target score.
 
 
 @kernel
@@ -115,63 +117,80 @@ def rollout(world: GameState, at: Decision, plan: int, unseen: Pile, key: Key) -
 
 
 @kernel
-def leader_of(alive: Flags, totals: Floats) -> int:
-    """Return the index of the plan that has done best, of those not yet dropped."""
+def belief_in(gap: Gap, expected: float, doubt: float, samples: int) -> tuple[float, float]:
+    """Weigh a plan's rollouts against what the learner expected. Return the gap and its error.
+
+    Each counts in inverse proportion to its variance, so noisy rollouts overrule the learner slowly.
+    """
+    total, squares = gap
+    variance = (squares - total * total / samples + 4 * doubt * doubt) / samples
+    worth_in_samples = variance / (doubt * doubt)
+    weight = samples + worth_in_samples
+    return (total + worth_in_samples * expected) / weight, math.sqrt(variance / weight)
+
+
+@kernel
+def leader_of(alive: Flags, gaps: Floats) -> int:
+    """Return the index of the plan that looks best, of those not yet dropped."""
     leader = -1
     for plan in range(len(alive)):
-        if alive[plan] and (leader < 0 or totals[plan] > totals[leader]):
+        if alive[plan] and (leader < 0 or gaps[plan] > gaps[leader]):
             leader = plan
     return leader
 
 
 @kernel
-def drop_plans(alive: Flags, totals: Floats, squared_gaps: Floats, most: int, slack: float) -> int:
+def drop_plans(alive: Flags, gaps: Floats, errors: Floats, most: int, slack: float) -> int:
     """Drop the plans that are not among the `most` best, or cannot be `slack` ahead of the leader.
 
-    Plans share their samples, so each is compared with the leader sample by sample. Return how many
-    are left.
+    Return how many are left.
     """
-    leader, left = leader_of(alive, totals), 0
+    leader, left = leader_of(alive, gaps), 0
     for plan in range(len(alive)):
-        gap, ahead = totals[leader] - totals[plan] + slack, 0
+        ahead = 0
         for other in range(len(alive)):
-            ahead += alive[other] and totals[other] > totals[plan]
-        spread = squared_gaps[max(plan, leader), min(plan, leader)]
-        alive[plan] &= plan == leader or (gap * gap < HOPELESS**2 * spread and ahead < most)
+            ahead += alive[other] and gaps[other] > gaps[plan]
+        could_lead = (
+            gaps[plan] + HOPELESS * max(errors[plan], errors[leader]) > gaps[leader] + slack
+        )
+        alive[plan] &= plan == leader or (could_lead and ahead < most)
         left += alive[plan]
     return left
 
 
 @kernel
 def search(at: Decision, plans: Plans) -> int:
-    """Return the plan whose rollouts give the best chance of winning the game.
+    """Return the plan that gives the best chance of winning the game.
 
-    Half of the plans are given up at each doubling of the samples, so that two get the full number.
+    Each is measured by its gap over the first, the learner's own choice, in the same worlds. Half are
+    given up at each doubling of the samples, so that two get the full number.
     """
     # numba frees an array after its last mention, so `worlds[0]` is never kept in a variable.
     worlds, memory, count = np.empty(1, GAME_DTYPE), as_learner(at.me.memory), len(plans)
     prepare_world(worlds[0], at.me, at.public, at.rules, at.lookups)
-    unseen = unseen_cards(at.me, at.public, at.lookups)
-    alive, values, totals = np.ones(count, np.bool_), np.zeros(count), np.zeros(count)
-    squared_gaps = np.zeros((count, count))
-    negligible = NEGLIGIBLE * network_at(memory.network).worth
-    for index in range(count):
-        totals[index] = PRIOR * worth_of(memory, plans[index])
+    unseen, worth = unseen_cards(at.me, at.public, at.lookups), network_at(memory.network).worth
+    alive, totals, squares = np.ones(count, np.bool_), np.zeros(count), np.zeros(count)
+    gaps, errors = np.zeros(count), np.zeros(count)
     for sample in range(1, memory.rollouts + 1):
-        key = subkey(at.public.player_rng, sample)
+        key, first = subkey(at.public.player_rng, sample), 0.0
         for index in range(count):
-            if alive[index]:
-                values[index] = rollout(worlds[0], at, plans[index], unseen, key)
-                totals[index] += values[index]
-                for other in range(index):
-                    squared_gaps[index, other] += (values[index] - values[other]) ** 2
-        cut, most = (
-            sample >= FIRST_CUT and sample % CUT_EVERY == 0,
-            max(2, memory.rollouts // sample),
-        )
-        if cut and drop_plans(alive, totals, squared_gaps, most, sample * negligible) == 1:
+            if alive[index] or index == 0:
+                value = rollout(worlds[0], at, plans[index], unseen, key)
+                first = first if index else value
+                totals[index] += value - first
+                squares[index] += (value - first) * (value - first)
+        if sample < memory.rollouts and (sample < FIRST_CUT or sample % CUT_EVERY):
+            continue
+        for index in range(1, count):
+            expected = worth_of(memory, plans[index]) - worth_of(memory, plans[0])
+            gap = totals[index], squares[index]
+            gaps[index], errors[index] = belief_in(gap, expected, DOUBT * worth, sample)
+        if (
+            drop_plans(alive, gaps, errors, max(2, memory.rollouts // sample), NEGLIGIBLE * worth)
+            == 1
+        ):
             break
-    return int(plans[leader_of(alive, totals)])
+    return int(plans[leader_of(alive, gaps)])
 
 
 def expert_policy(

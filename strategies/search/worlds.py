@@ -6,26 +6,35 @@ A world is made from what a policy is given, so search cannot see a hidden card.
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.cards import CARD_CODES, FIRST_CARD
-from simulator.compiler.intrinsics import copy_record, copy_start, widen
+from simulator.cards import CARD_CODES, FIRST_CARD, WILD_NUMBER_RANK, first_card_of
+from simulator.compiler.intrinsics import copy_record, copy_start, lowest_bit, widen
 from simulator.compiler.jit import kernel
+from simulator.engine.cardsets import all_but_lowest
+from simulator.engine.moves import within_reach
 from simulator.engine.pile import deal_cards
 from simulator.engine.recording import events
+from simulator.engine.rng import next_shuffle, uniform
 from simulator.engine.state import (
+    ALL_COLOURS,
     BYTES_BEFORE_WAITING,
     MAX_DECK,
+    Cards,
     GameState,
     Key,
     Lookups,
     PlayerState,
     PublicState,
     RuleValues,
+    Seat,
 )
 from strategies.learning.plans import as_learner
 
 Pile = NDArray[np.uint8]
 GAME_DTYPE = GameState.dtype
 NO_MOMENT = -1
+WILD_NUMBERS = ALL_COLOURS << first_card_of(WILD_NUMBER_RANK)
+HOLDS_BACK = 0.1  # The assumed chance that a player passes over a card which they could match.
+MOST_GUESSES = 8
 
 
 @kernel
@@ -61,6 +70,35 @@ def unseen_cards(me: PlayerState, public: PublicState, lookups: Lookups) -> Pile
 
 
 @kernel
+def put_back(world: GameState, hand: Cards) -> None:
+    cards = hand.held
+    while cards:
+        card, cards = lowest_bit(cards), all_but_lowest(cards)
+        for _ in range(hand.count[card]):
+            world.pile[world.in_pile] = card
+            world.in_pile += 1
+
+
+@kernel
+def guess_hand(world: GameState, seat: Seat) -> None:
+    """Deal a seat its hand. One that could have matched a card it passed over is seldom kept.
+
+    Wild # is left out of that, since good players keep it back.
+    """
+    public, lookups, hand = world.public, world.lookups, world.players[seat].hand
+    is_telling = not (lookups.lists_matches or world.rules.max_matches)
+    for tries in range(1, MOST_GUESSES + 1):
+        deal_cards(world, hand, public.hand_sizes[seat], events.DEALT, seat)
+        if not is_telling or tries == MOST_GUESSES:
+            return
+        reach = within_reach(hand.held & ~WILD_NUMBERS, hand.twice & ~WILD_NUMBERS, lookups)
+        world.shuffle_rng = next_shuffle(world.shuffle_rng)
+        if not reach & public.passed_over[seat] or uniform(world.shuffle_rng) < HOLDS_BACK:
+            return
+        put_back(world, hand)
+
+
+@kernel
 def determinise(
     world: GameState, me: PlayerState, public: PublicState, unseen: Pile, key: Key
 ) -> None:
@@ -75,4 +113,4 @@ def determinise(
         memory = as_learner(world.players[seat].memory)
         memory.turn = memory.intention.moment = NO_MOMENT  # Nothing is left of the last world.
         if seat != public.seat:
-            deal_cards(world, world.players[seat].hand, public.hand_sizes[seat], events.DEALT, seat)
+            guess_hand(world, seat)

@@ -59,6 +59,8 @@ def swap_hands(game: GameState, one: Seat, other: Seat) -> None:
     swap_records(player_at(game, one).hand, player_at(game, other).hand)
     game.public.hand_sizes[one] = player_at(game, one).hand.size
     game.public.hand_sizes[other] = player_at(game, other).hand.size
+    passed_over = game.public.passed_over
+    passed_over[one], passed_over[other] = passed_over[other], passed_over[one]
 
 
 @kernel

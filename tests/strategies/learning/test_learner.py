@@ -111,7 +111,9 @@ def test_rules_that_practice_cannot_notice_share_a_lesson():
 
 
 def test_rounds_that_never_end_cut_the_practice_short():
-    exam = taken(lesson(Rules(single_match="off", double_match="off", lay_after_draw=False), training=2000))["exam"]
+    exam = taken(
+        lesson(Rules(single_match="off", double_match="off", lay_after_draw=False), training=2000)
+    )["exam"]
     assert exam["rounds"] < 1000
     assert exam["own_stalls"] == exam["own_games"] > 0
 
