@@ -232,7 +232,7 @@ METRICS = {metric.name: metric for metric in (
            restates="starter_wins_game"),
     Metric("starting_advantage", "Fairness", "Advantage of starting a round",
            "A player's chance of winning a round that they start, minus their chance in the rest.",
-           "% of rounds", starting_advantage, Band(0.02),
+           "% added to the chance of winning it", starting_advantage, Band(0.02),
            "starting a round is worth more", "starting a round is worth less",
            applies=starts_are_comparable),
 

@@ -66,7 +66,8 @@ def finish_analysis(
     if clauses:
         summary = {**summary, "when_rules": clauses}
         frames = frames | {"when_rules": clause_frame(clauses)}
-    effects = effect_rows(tables)
+    # Tables that only rank strategies or measure skill are not the games that were asked about.
+    effects = effect_rows([table for table in tables if table.tags["role"] == "main"] or tables)
     if effects:
         summary = {**summary, "effects": effects}
         frames = frames | {"effects": effect_frame(effects)}

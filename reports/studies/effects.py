@@ -29,7 +29,10 @@ from simulator.rules.options import Rules
 EFFECTS_GRID = "effects"
 MOST_NAMED = 4  # Effects or players in one sentence.
 COUNTING_NOTE = "An effect that is dropped because its player went out is not counted."
-POOLING_NOTE = "The averages are over all the games that had the effect."
+POOLING_NOTE = (
+    "The averages pool every table whose rules have the effect. The last column gives the fewest and "
+    "the most times a round at any one of them."
+)
 
 
 class EffectRow(TypedDict):
@@ -86,7 +89,7 @@ def effect_blocks(rows: Sequence[EffectRow]) -> list[Block]:
     if not rows:
         return []
     is_pooled = any(row["tables"] > 1 for row in rows)
-    columns = ["Effect", "Times", "In a game", "In a round", "In a round, by table"]
+    columns = ["Effect", "Times", "In a game", "In a round", "Lowest to highest"]
     columns = columns if is_pooled else columns[:-1]
     names = [row["name"] for row in rows]
     cells = [effect_cells(row, names.count(row["name"]) > 1)[: len(columns)] for row in rows]

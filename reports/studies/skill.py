@@ -114,7 +114,9 @@ def strong_player_phrase(table: PlayedTable, strong: int) -> str:
 
 def skill_lineup(skill_table: PlayedTable) -> str:
     """Say who sits at a skill table: "one tuned among casual players"."""
-    strong, weak = (full_name(skill_table.players[index]) for index in (0, -1))
+    strong, weak = (
+        full_name(skill_table.players[index]) for index in (0, skill_table.rules.team_size)
+    )
     team = "team of " if skill_table.rules.team_size > 1 else ""
     return f"one {team}{strong} among {weak} players"
 

@@ -20,7 +20,7 @@ from strategies.parameters import Parameter
 from strategies.search.expert import compiled_expert
 
 DEFAULT_TRAINING, DEFAULT_TRAINING_SEED = 400_000, 1
-DEFAULT_ROLLOUTS = 400
+DEFAULT_ROLLOUTS = 300
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Expert(Learner):
 
     name = "expert"
     about = (
-        "Learns the rules, then guesses the hidden cards many times and plays its best plans on."
+        "Learns the rules, then guesses the hidden cards many times and plays its best plans out."
     )
 
     @property

@@ -84,8 +84,11 @@ def refusal(functions: list[FunctionType], error: Exception | None) -> InputErro
     """
     message, codes = plain_text(error) if error else "", codes_of(functions)
     if not error:
-        place, reason = None, "It must return a number, the move's score."
-    elif found := NUMBA_WORD.search(message):
+        problem = (
+            f"{functions[0].__name__} must return one number, the move's score, on every path."
+        )
+        return fault_at(*start_of(functions[0]), problem)
+    if found := NUMBA_WORD.search(message):
         place = place_in(message, codes)
         reason = misspelt_word(found[2].removesuffix("View").lower(), found[1])
     elif found := NUMBA_NAME.search(message):

@@ -148,7 +148,7 @@ def copied(items: Array[int] | list[int]) -> Numbers:
 
 @cache
 def compiled_bridge() -> Policy:
-    return compile_here(python_policy, "the bridge to uncompiled strategies", releases_gil=False)
+    return compile_here(python_policy, "what plain Python strategies need", releases_gil=False)
 
 
 def install_uncompiled(

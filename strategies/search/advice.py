@@ -14,14 +14,14 @@ from simulator.compiler.intrinsics import widen
 from simulator.compiler.jit import kernel
 from simulator.compiler.records import Array, Record, Shape
 from simulator.engine.rng import deal_key, next_shuffle, randbelow, subkey
-from simulator.engine.scoring import best_other_score, score_round, settle_round
+from simulator.engine.scoring import best_other_score, settle_round
 from simulator.engine.seats import is_ally, keep_playing, next_starter, seat_following
 from simulator.engine.state import NOBODY, BySeat, GameState, Key, Move, PublicState, Seat
-from simulator.engine.stepping import FIRST_TURN, STALLED, WENT_OUT
+from simulator.engine.stepping import FIRST_TURN
 from simulator.rules.options import MAX_PLAYERS
-from strategies.learning.rounds import deal_level_round, take_step
+from strategies.learning.rounds import deal_level_round
 from strategies.policies import compile_here
-from strategies.search.worlds import GAME_DTYPE, determinise, prepare_world, unseen_cards
+from strategies.search.worlds import GAME_DTYPE, determinise, play_out, prepare_world, unseen_cards
 
 VERSION = 2  # Moves whenever a seed's advice does.
 FEWEST_OUTCOMES, MOST_OUTCOMES = 500, 20_000  # There are as many as rollouts, between these.
@@ -47,17 +47,6 @@ class Sample(Record):
     outcome_count: int
     # By the number of players left in the game.
     outcomes: Annotated[Array[Outcome], Shape(MAX_PLAYERS + 1, MOST_OUTCOMES)]
-
-
-@kernel
-def play_out(world: GameState, move: Move) -> Seat:
-    """Play a round to its end and score it. Return who went out, or NOBODY."""
-    while move not in (WENT_OUT, STALLED):
-        move = take_step(world, move)
-    if move == STALLED:
-        return NOBODY
-    score_round(world, widen(world.public.seat))
-    return widen(world.public.seat)
 
 
 @kernel

@@ -1,7 +1,6 @@
 """The policy of `expert`: play out the learner's best plans in many imagined worlds, and average.
 
-A rollout usually stops at the player's next decision, and takes the learner's value there. Those
-values suppose level scores. So once a round could end the game, rollouts go to the end of it.
+The learner's values choose which plans to try, and stand until the rollouts outweigh them.
 """
 
 import math
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 from simulator.compiler.intrinsics import call_address, copy_record, widen
 from simulator.compiler.jit import kernel
 from simulator.engine.rng import subkey
-from simulator.engine.scoring import score_round, settle_round, standings
+from simulator.engine.scoring import settle_round
 from simulator.engine.state import (
     NOBODY,
     GameState,
@@ -24,16 +23,20 @@ from simulator.engine.state import (
     PlayerState,
     PublicState,
     RuleValues,
-    Seat,
 )
-from simulator.engine.stepping import STALLED, WENT_OUT
 from strategies.learning.choosing import intend
 from strategies.learning.network import VALUE_SCALE, network_at
 from strategies.learning.plans import ROOT, Decision, LearnerMemory, as_learner
-from strategies.learning.rounds import take_step
 from strategies.policies import Policy, compile_here
 from strategies.prospects import prospects
-from strategies.search.worlds import GAME_DTYPE, Pile, determinise, prepare_world, unseen_cards
+from strategies.search.worlds import (
+    GAME_DTYPE,
+    Pile,
+    determinise,
+    play_out,
+    prepare_world,
+    unseen_cards,
+)
 
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -42,12 +45,11 @@ Gap = tuple[float, float]  # The total of a plan's gaps over the first, and of t
 
 MAX_CANDIDATES = 8
 # In units of value, of which a usual round is worth one.
-MARGIN = 0.25  # A plan that the learner puts further behind is not searched.
+MARGIN = 0.16  # A plan that the learner puts further behind is not searched.
 NEGLIGIBLE = 0.03  # A gain that is not worth searching on for.
 DOUBT = 0.08  # How far the learner usually is from the true gap between two plans.
 FIRST_CUT, CUT_EVERY = 16, 8  # Samples before hopeless plans are first dropped, and between cuts.
-HOPELESS = 3.0  # Standard errors behind the leader. With so many cuts, fewer would drop the best.
-ENDGAME = 0.85  # Of the target score.
+HOPELESS = 2.0  # Errors behind the leader. These allow for DOUBT, so an early fluke drops nothing.
 
 
 @kernel
@@ -68,59 +70,30 @@ def best_plans(memory: LearnerMemory, first: int) -> Plans:
 
 
 @kernel
-def is_endgame(public: PublicState, rules: RuleValues) -> bool:
-    """Say whether the scores may change what is best, because the game could soon be over."""
-    if rules.single_round:
-        return False
-    if rules.rounds:
-        return public.rounds > 0 and public.rounds + 2 >= rules.rounds
-    return standings(public)[2] >= ENDGAME * rules.target_score
-
-
-@kernel
 def worth_of(memory: LearnerMemory, plan: int) -> float:
     """Return what the learner expects a plan to add to its prospects."""
     return memory.plans[plan].value * network_at(memory.network).worth / VALUE_SCALE
 
 
 @kernel
-def play_on(world: GameState, move: Move, seat: Seat, to_the_end: bool) -> float:
-    """Play a world on from a move, and return the prospects of the seat that made it."""
-    public, memory = world.public, as_learner(world.players[seat].memory)
-    last_turn = 0 if to_the_end else network_at(memory.network).patience
-    while True:
-        move = take_step(world, move)
-        if move == STALLED:
-            return 0.0
-        if move == WENT_OUT:
-            score_round(world, widen(public.seat))
-            public.rounds += 1
-            return prospects(public, world.rules, seat, settle_round(world, widen(public.seat)))
-        if public.seat == seat and memory.turn == public.turns <= last_turn:
-            return prospects(public, world.rules, seat, NOBODY) + worth_of(memory, memory.best)
-
-
-@kernel
 def rollout(world: GameState, at: Decision, plan: int, unseen: Pile, key: Key) -> float:
-    """Guess the hidden cards, carry out a plan and play on. Return the player's prospects."""
-    public, seat, to_the_end = at.public, widen(at.public.seat), is_endgame(at.public, at.rules)
-    determinise(world, at.me, public, unseen, key)
-    if not to_the_end:
-        world.public.rounds = 0
-        for other in range(public.players):
-            world.public.scores[other] = 0
-    move = intend(at, plan)
-    copy_record(
-        as_learner(world.players[seat].memory).intention, as_learner(at.me.memory).intention
-    )
-    return play_on(world, move, seat, to_the_end)
+    """Guess the hidden cards, carry out a plan and finish the round. Return the prospects then."""
+    seat, move = widen(at.public.seat), intend(at, plan)
+    determinise(world, at.me, at.public, unseen, key)
+    imagined = as_learner(world.players[seat].memory)
+    copy_record(imagined.intention, as_learner(at.me.memory).intention)
+    round_winner = play_out(world, move)
+    if round_winner == NOBODY:
+        return 0.0
+    world.public.rounds += 1
+    return prospects(world.public, world.rules, seat, settle_round(world, round_winner))
 
 
 @kernel
 def belief_in(gap: Gap, expected: float, doubt: float, samples: int) -> tuple[float, float]:
     """Weigh a plan's rollouts against what the learner expected. Return the gap and its error.
 
-    Each counts in inverse proportion to its variance, so noisy rollouts overrule the learner slowly.
+    Each counts in inverse proportion to its variance, so noisy rollouts count for little.
     """
     total, squares = gap
     variance = (squares - total * total / samples + 4 * doubt * doubt) / samples
@@ -162,8 +135,8 @@ def drop_plans(alive: Flags, gaps: Floats, errors: Floats, most: int, slack: flo
 def search(at: Decision, plans: Plans) -> int:
     """Return the plan that gives the best chance of winning the game.
 
-    Each is measured by its gap over the first, the learner's own choice, in the same worlds. Half are
-    given up at each doubling of the samples, so that two get the full number.
+    Each is measured by its gap over the first, the learner's own choice, in the same worlds. Half
+    are given up at each doubling of the samples, so that two get the full number.
     """
     # numba frees an array after its last mention, so `worlds[0]` is never kept in a variable.
     worlds, memory, count = np.empty(1, GAME_DTYPE), as_learner(at.me.memory), len(plans)

@@ -14,20 +14,25 @@ from simulator.engine.moves import within_reach
 from simulator.engine.pile import deal_cards
 from simulator.engine.recording import events
 from simulator.engine.rng import next_shuffle, uniform
+from simulator.engine.scoring import score_round
 from simulator.engine.state import (
     ALL_COLOURS,
     BYTES_BEFORE_WAITING,
     MAX_DECK,
+    NOBODY,
     Cards,
     GameState,
     Key,
     Lookups,
+    Move,
     PlayerState,
     PublicState,
     RuleValues,
     Seat,
 )
+from simulator.engine.stepping import STALLED, WENT_OUT
 from strategies.learning.plans import as_learner
+from strategies.learning.rounds import take_step
 
 Pile = NDArray[np.uint8]
 GAME_DTYPE = GameState.dtype
@@ -110,7 +115,17 @@ def determinise(
     for place in range(len(unseen)):
         world.pile[place] = unseen[place]
     for seat in range(public.players):
-        memory = as_learner(world.players[seat].memory)
-        memory.turn = memory.intention.moment = NO_MOMENT  # Nothing is left of the last world.
+        as_learner(world.players[seat].memory).intention.moment = NO_MOMENT
         if seat != public.seat:
             guess_hand(world, seat)
+
+
+@kernel
+def play_out(world: GameState, move: Move) -> Seat:
+    """Play a round to its end and score it. Return who went out, or NOBODY."""
+    while move not in (WENT_OUT, STALLED):
+        move = take_step(world, move)
+    if move == STALLED:
+        return NOBODY
+    score_round(world, widen(world.public.seat))
+    return widen(world.public.seat)

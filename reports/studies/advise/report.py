@@ -27,7 +27,10 @@ HEADINGS: dict[Measure, str] = {
     "wins_round": "Wins the round",
     "points": "Points",
 }
-CARDS_NOTE = "W2 is Wild DOS, and # is Wild #."
+CARDS_NOTE = (
+    "Each row is only the next move: its chances include any further matches that it leaves open. "
+    "W2 is Wild DOS, and # is Wild #."
+)
 PLAY_NOTE = (
     "The chances assume that the unseen cards are dealt at random, and that everyone then plays {}."
 )

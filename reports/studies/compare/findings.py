@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from reports.page import Finding
 from reports.stats.statistic import ENOUGH_DEALS
 from reports.studies.captions import NOTHING_PLAYED
-from reports.studies.compare.changes import HEADLINES, UNFINISHED, Variant
+from reports.studies.compare.changes import HEADLINES, MINUTES, UNFINISHED, Variant
 from reports.studies.compare.good_play import good_play_finding
 from reports.studies.compare.grids import GLANCE_SLUG, GLANCE_TITLE, MAX_VARIANTS_IN_FULL
 from reports.studies.compare.impacts import Impact, main_impacts
@@ -26,6 +26,7 @@ from reports.studies.compare.topics import (
     headline_impact,
     unused_finding,
 )
+from reports.studies.learning import exam_of
 from reports.studies.naming import full_name
 from reports.wording import capitalise, join_sentences, prose_list
 from simulator.results.saved_study import Entrant
@@ -41,7 +42,11 @@ REVERSAL = 2.5  # A reversal means that the answer depends on who plays.
 NOTABLE = 3
 MINOR = 9
 
-LEVEL_PLAYERS = {TYPICAL: "a casual adult", NOVICE: "a child", SKILLED: "a well-practised adult"}
+LEVEL_PLAYERS = {
+    TYPICAL: "like a casual adult",
+    NOVICE: "like a child",
+    SKILLED: "as the program {}",
+}
 
 
 @dataclass(frozen=True)
@@ -145,7 +150,10 @@ def with_players_explained(written: Sequence[Finding], variant: Variant) -> list
     else:
         named = [re.findall(rf"\b({'|'.join(LEVEL_PLAYERS)})\b", each) for each in written]
         place = next((index for index, own in enumerate(named) if own), 0)
-        note = levels_note([level for level in LEVEL_PLAYERS if any(level in own for own in named)])
+        note = levels_note(
+            [level for level in LEVEL_PLAYERS if any(level in own for own in named)],
+            skilled_player(variant),
+        )
     first = written[place]
     explained = Finding(join_sentences(first, note), first.grids, first.metrics)
     return [*written[:place], explained, *written[place + 1 :]]
@@ -159,10 +167,20 @@ def players_note(variant: Variant) -> str:
     return f"The players are {prose_list(map(full_name, players))}." if players else ""
 
 
-def levels_note(levels: Sequence[str]) -> str:
+def skilled_player(variant: Variant) -> str:
+    """Name whoever sits at the skilled tables, if any were played."""
+    skilled = (c for c in variant.changes_in(MINUTES) if c.table_kind.level == SKILLED)
+    if not (change := next(skilled, None)):
+        return ""
+    player = change.tables.before.players[0]
+    return full_name(player) + (", which has taught itself the rules" if exam_of(player) else "")
+
+
+def levels_note(levels: Sequence[str], skilled: str) -> str:
     """Say who sits at some levels of table, or nothing if there are none."""
     parts = [
-        f"at a {level} table {'' if index else 'everyone plays '}like {LEVEL_PLAYERS[level]}"
+        f"at a {level} table {'' if index else 'everyone plays '}"
+        + LEVEL_PLAYERS[level].format(skilled)
         for index, level in enumerate(levels)
     ]
     return f"{capitalise(prose_list(parts))}." if parts else ""

@@ -14,12 +14,13 @@ from reports.studies.learning import exam_of, failures_at
 from reports.studies.trouble import breaks_down
 from reports.wording import estimate_cell, format_distinctly, join_sentences
 from simulator.results.saved_study import PlayedTable
-from simulator.rules.deck import deck_of
 from simulator.rules.options import Rules
 
 BAND = Band(0.03)
 MOST_TOLD = 2
-NOTE = "A change matters beyond 3 percentage points. A habit that the rules forbid is left out."
+NOTE = (
+    "A change matters beyond 3 percentage points. A habit that the rule sets directly is left out."
+)
 
 Counter = Callable[[str], Numbers]  # Reads a counter by bucket, added up over the players.
 
@@ -34,9 +35,9 @@ class Habit(NamedTuple):
 
 
 def same_wilds(before: Rules, after: Rules) -> bool:
-    """Say whether both decks have wilds, and are the same. Otherwise the deck sets the habit."""
-    has_wilds = bool(before.wild_dos_copies or before.wild_number_copies)
-    return has_wilds and deck_of(before) == deck_of(after)
+    """Say whether both decks have the same wilds. Otherwise the deck sets the habit."""
+    old, new = ((each.wild_dos_copies, each.wild_number_copies) for each in (before, after))
+    return any(old) and old == new
 
 
 HABITS = (

@@ -34,6 +34,7 @@ from reports.wording import (
 )
 from reports.words.changes import rule_changes
 from simulator.results.saved_study import Entrant
+from simulator.rules.options import OPTIONS
 
 MAX_VARIANTS_IN_FULL = 2  # With more, the findings have no room for each one's three headlines.
 GLANCE_TITLE, GLANCE_SLUG = "At a glance", "at-a-glance"
@@ -53,6 +54,8 @@ def changed_options_grid(variants: Sequence[Variant]) -> Grid:
         for change in rule_changes(variant.before.rules, variant.after.rules)
     ]
     columns = ["Variant", "Option", "From", "To", "Which means"]
+    if any(row[1].text not in OPTIONS for row in rows):  # Cards and effects are in words already.
+        columns, rows = columns[:-1], [row[:-1] for row in rows]
     return Grid("The rules that differ", columns, rows, in_terminal=bool(rows))
 
 

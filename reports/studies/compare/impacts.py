@@ -19,6 +19,7 @@ from reports.studies.compare.changes import (
 from reports.studies.compare.saved import RETUNED
 from reports.studies.skill import is_handicapped
 from reports.wording import (
+    capitalise,
     format_distinctly,
     format_exact_share,
     format_number,
@@ -72,22 +73,20 @@ class Impact:
         if opposite:
             where, example = self._scope(opposite[0]), example_phrase(shown[1], opposite[0])
             text += f". This reverses {where}: {example}"
-        if self._rest_is_unsettled:
-            text += ". At the other tables it is not settled"
-        return finding_on(text, [*shown, *extremes])
+        return finding_on(text + self._rest, [*shown, *extremes])
 
     @property
-    def _rest_is_unsettled(self) -> bool:
-        """Whether a sentence that names only some tables could be taken to clear the rest."""
-        return {change.outcome for change in self.changes if not change.matters} == {UNDECIDED}
+    def _rest(self) -> str:
+        """Say what holds at the tables where no change is shown to matter, if that is one thing."""
+        rest = [change for change in self.changes if not change.matters]
+        where = self._scope(rest) if rest else ""
+        outcomes = {change.outcome for change in rest}
+        if outcomes == {SAME}:
+            return f". {capitalise(where)} any change is too small to matter"
+        return f". {capitalise(where)} it is not settled" if outcomes == {UNDECIDED} else ""
 
     def _scope(self, some: Sequence[Change]) -> str:
-        """Name the tables of some of the changes, adding "only" if all the rest are SAME."""
-        kinds = kinds_of(some)
-        text = tables_phrase(kinds, kinds_of(self.changes))
-        others = {change.outcome for change in self.changes if change.table_kind not in kinds}
-        is_bare_count = " of the " in text  # "at 2 of the 9 tables" says "only" already.
-        return f"{text} only" if others == {SAME} and not is_bare_count else text
+        return tables_phrase(kinds_of(some), kinds_of(self.changes))
 
 
 def finding_on(text: str, changes: Sequence[Change]) -> Finding:

@@ -284,7 +284,8 @@ def replay_blocks(replays: Sequence[Replay], variants: Sequence[Variant]) -> lis
         if before and after:
             mark = first_difference(before, after)
             blocks.append(ReplayBlock(f"Before: {variant.before.name}", before, mark))
-            blocks.append(ReplayBlock(f"After: the same deal with {variant.name}", after, mark))
+            deal = "the same deal" if mark != 0 else "other cards, since the deal itself changes,"
+            blocks.append(ReplayBlock(f"After: {deal} with {variant.name}", after, mark))
     return blocks
 
 

@@ -157,6 +157,8 @@ class Frame(ast.NodeVisitor):
                 self.names[name] = merged([self.names.get(name, []), values, doubt])
             case ast.Tuple(elts=parts) | ast.List(elts=parts):
                 is_ragged = any(isinstance(part, ast.Starred) for part in parts)
+                if not is_ragged:
+                    self.refuse(target, domains.unpacking_problem(values, len(parts)))
                 for place, part in enumerate(parts):
                     self.assign(
                         part, [UNKNOWN] if is_ragged else item_at(values, [place]), replaces

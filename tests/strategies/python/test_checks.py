@@ -202,3 +202,9 @@ def test_code_with_no_source_is_checked_for_the_plainest_mistakes(tmp_path, body
     said = refused(tmp_path, body, uses_file=False)
     assert said.startswith(f"<cell 3>, line {FIRST_LINE}: ")
     assert advice in said
+
+
+@pytest.mark.parametrize("line", ["colour, number = card", "[n for c, n in move.cards]"])
+def test_unpacking_a_card_is_refused_at_its_own_line(tmp_path, line):
+    message = refused(tmp_path, f"{line}\nreturn 1")
+    assert f"line {FIRST_LINE}: A card cannot be unpacked" in message and "card.number" in message
