@@ -30,8 +30,8 @@ EFFECTS_GRID = "effects"
 MOST_NAMED = 4  # Effects or players in one sentence.
 COUNTING_NOTE = "An effect that is dropped because its player went out is not counted."
 POOLING_NOTE = (
-    "The averages pool every table whose rules have the effect. The last column gives the fewest and "
-    "the most times a round at any one of them."
+    "The averages pool every table whose rules have the effect. The last column gives the fewest "
+    "and the most times a round at any one of them."
 )
 
 

@@ -84,9 +84,7 @@ def refusal(functions: list[FunctionType], error: Exception | None) -> InputErro
     """
     message, codes = plain_text(error) if error else "", codes_of(functions)
     if not error:
-        problem = (
-            f"{functions[0].__name__} must return one number, the move's score, on every path."
-        )
+        problem = f"{functions[0].__name__} must return one number: the move's score."
         return fault_at(*start_of(functions[0]), problem)
     if found := NUMBA_WORD.search(message):
         place = place_in(message, codes)

@@ -18,9 +18,7 @@ from simulator.rules.options import Rules
 
 BAND = Band(0.03)
 MOST_TOLD = 2
-NOTE = (
-    "A change matters beyond 3 percentage points. A habit that the rule sets directly is left out."
-)
+NOTE = "A change matters beyond 3 percentage points. A habit that the rule dictates is left out."
 
 Counter = Callable[[str], Numbers]  # Reads a counter by bucket, added up over the players.
 

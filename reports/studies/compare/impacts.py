@@ -80,6 +80,8 @@ class Impact:
         """Say what holds at the tables where no change is shown to matter, if that is one thing."""
         rest = [change for change in self.changes if not change.matters]
         where = self._scope(rest) if rest else ""
+        if " of the " in where:
+            where = f"at the other {len(rest)}" if len(rest) > 1 else "at the other one"
         outcomes = {change.outcome for change in rest}
         if outcomes == {SAME}:
             return f". {capitalise(where)} any change is too small to matter"
