@@ -18,8 +18,8 @@ from tests.commands import invoke
 FINGERPRINTS = {1: "6a3a6442d8e3a466250009f9"}
 # These have versions of their own, in strategies/builtin/catalogue.py.
 OWN_FINGERPRINTS = {
-    ("learner", 1): "802b896eb56b5c4749b4c62e",
-    ("expert", 2): "5a248ba085aab5629e8cbb28",
+    ("learner", 1): "18be95960337fce6188cfa60",
+    ("expert", 2): "c5062f24624764a0410e4bfc",
 }
 TRANSCRIPT = Path(__file__).with_name("transcript.txt")
 TRANSCRIPT_COMMAND = "replay tuned child:head_start=10 planner --seed 4 --set target_score=80"
