@@ -7,6 +7,7 @@ trait, a counter, a parameter and an argument, changes three defaults, and then 
 """
 
 import json
+import os
 import re
 import sys
 import tarfile
@@ -67,6 +68,7 @@ def project(tmp_path):
             path = tmp_path / member.name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(archive.extractfile(member).read().replace(b"PROJECT_FOLDER", here))
+            os.utime(path, (0, 0))  # A file that is newer than its result would count as edited.
     if not SAME_PYTHON:
         edit(tmp_path / "night.toml", '"collector.py", "greedy"', '"random", "greedy"')
     return tmp_path

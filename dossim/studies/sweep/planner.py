@@ -50,12 +50,13 @@ def plan(
         size = read_size(table_size, default_size, teams)
     stopping = StoppingRule.read(games, precision, DEFAULT_GAMES)
     targets = [read_target(each) for each in assignments(want)]
+    skilled = usual_skilled(axes, targets) if skilled is None else skilled
     arguments = SweepArguments(
         settings=[f"{key}={','.join(map(written, values))}" for key, values in axes.items()],
         play=specs,
         table_size=size,
         want=assignments(want),
-        skilled=usual_skilled(axes, targets) if skilled is None else context.checked_spec(skilled),
+        skilled=None if skilled is None else context.checked_spec(skilled),
         games=stopping.games,
         precision=stopping.precision,
         pace=read_pace("pace", pace),

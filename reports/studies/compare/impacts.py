@@ -81,7 +81,7 @@ class Impact:
         rest = [change for change in self.changes if not change.matters]
         where = self._scope(rest) if rest else ""
         if " of the " in where:
-            where = f"at the other {len(rest)}" if len(rest) > 1 else "at the other one"
+            where = f"at the other {len(rest)} tables" if len(rest) > 1 else "at the other table"
         outcomes = {change.outcome for change in rest}
         if outcomes == {SAME}:
             return f". {capitalise(where)} any change is too small to matter"

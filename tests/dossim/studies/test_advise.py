@@ -1,5 +1,6 @@
 import json
 
+import pandas as pd
 import pytest
 
 import dossim
@@ -51,7 +52,7 @@ def test_the_chance_of_the_game_follows_the_scores(options, least, most):
 @pytest.mark.parametrize(
     "rules", [{}, {"scoring": "own-hand", "elimination": True, "target_score": 100}]
 )
-def test_the_chance_of_the_game_is_that_of_really_playing_on(rules):
+def test_the_chance_of_the_game_is_that_of_really_playing_on(rules, tmp_path):
     """The player goes out at once, and the only cards that the others can hold are worthless."""
     rules = dossim.Rules(**{"target_score": 100} | rules, next_starter="winner")
     mine = 40 if rules.scoring == "winner-takes" else 0
@@ -60,10 +61,11 @@ def test_the_chance_of_the_game_is_that_of_really_playing_on(rules):
         others.remove(card)
     scores = [mine, 40 - mine, 40 - mine]
     advised = best_of("R7", "R7", opponents=[1, 1], discards=others, scores=scores, rules=rules)
-    played = dossim.run(
-        ["learner:head_start=41", "learner", "learner"], rules=rules, games=6000, seed=1
-    )
-    assert advised["wins_game"]["value"] == pytest.approx(played.win_rates["value"][0], abs=0.04)
+    players, file = ["learner:head_start=42,label=me", "learner", "learner"], tmp_path / "games.csv"
+    dossim.run(players, rules=rules, games=15_000, seed=1, save_games=file)
+    started = pd.read_csv(file).query("seat_1 == 0")
+    really = (started["winner"] == "me").mean()
+    assert advised["wins_game"]["value"] == pytest.approx(really, abs=0.025)
 
 
 def test_the_way_cards_are_typed_changes_nothing():

@@ -22,5 +22,5 @@ def test_search_plays_to_win_a_single_round():
 )
 def test_search_plays_for_whatever_wins_under_the_rules(options):
     rules = dossim.Rules(**options, turn_limit=100)
-    players = [name for name in ("expert:rollouts=16", "greedy") for _ in range(rules.team_size)]
+    players = [name for name in ("expert:rollouts=3", "greedy") for _ in range(rules.team_size)]
     assert dossim.run(players, games=60, seed=1, rules=rules).win_rates["low"][0] > 0.55

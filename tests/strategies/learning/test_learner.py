@@ -81,7 +81,7 @@ def test_it_swaps_hands_when_it_holds_more_and_only_then():
     rules = Rules(effects=[{"when": "played", "cards": [7], "do": "swap-hands"}], max_matches=1)
     many, row = "G9 B9 Y9 R9 G10 B10 Y10", "B7 Y4"
     assert first_match(rules, f"R7 R4 {many}", "R1 G1", row) == ["R7"]
-    assert first_match(rules, "R7 R4 G8", f"R1 G1 {many}", row) == ["R4"]
+    assert first_match(rules, "R7 R4 G8", "R1 G1 G9 B9 Y9 R9", row) == ["R4"]
 
 
 def test_its_traits_cost_it_games():
