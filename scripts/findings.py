@@ -1,6 +1,6 @@
 """Play the games behind the manual's figures, and rewrite the tables that hold them.
 
-    python scripts/findings.py            all of them: about twenty minutes on two cores
+    python scripts/findings.py            all of them: about fifteen minutes on two cores
     python scripts/findings.py ladder     just these
 
 A table stands in a page of docs/ between <!-- NAME --> and <!-- end -->. The sentences round it are
@@ -18,7 +18,6 @@ import dossim
 from dossim.hints import SharedOptions
 from simulator.results.tags import Json
 from strategies.builtin.fixed import HEURISTICS
-from strategies.builtin.learners import DEFAULT_ROLLOUTS
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 SEED = 2026  # `tuned` was not tuned on it.
@@ -80,14 +79,6 @@ def adapting() -> str:
         for player, rules in cases
     ]
     return table(["player", "rules", "wins against `tuned`, of 50,000 games"], rows)
-
-
-def budgets() -> str:
-    rows = [
-        [f"{rollouts:,}", first_wins([f"expert:rollouts={rollouts}", "tuned"], 1_000)]
-        for rollouts in (DEFAULT_ROLLOUTS // 4, 4 * DEFAULT_ROLLOUTS)
-    ]
-    return table(["rollouts", "wins against `tuned`, of 1,000 games"], rows)
 
 
 def ranking() -> str:
@@ -251,7 +242,6 @@ FIGURES = [
     handicaps,
     ladder,
     adapting,
-    budgets,
 ]
 
 

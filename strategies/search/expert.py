@@ -45,11 +45,11 @@ Gap = tuple[float, float]  # The total of a plan's gaps over the first, and of t
 
 MAX_CANDIDATES = 8
 # In units of value, of which a usual round is worth one.
-MARGIN = 0.25  # A plan that the learner puts further behind is not searched.
+MARGIN = 0.16  # A plan that the learner puts further behind is not searched.
 NEGLIGIBLE = 0.03  # A gain that is not worth searching on for.
 DOUBT = 0.08  # How far the learner usually is from the true gap between two plans.
 FIRST_CUT, CUT_EVERY = 16, 8  # Samples before hopeless plans are first dropped, and between cuts.
-HOPELESS = 3.0  # Errors behind the leader. With so many cuts, fewer would drop the best plan.
+HOPELESS = 2.0  # Errors behind the leader. These allow for DOUBT, so an early fluke drops nothing.
 
 
 @kernel
