@@ -35,6 +35,7 @@ BUILT_IN_PARAMETERS: dict[str, tuple[str, ...]] = {
     "wild-hoarder": ("release_at",),
     "expert": ("rollouts",),
 }
+CHANGED_DEFAULTS = {("expert", "rollouts"): 800}  # As they were then.
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,9 @@ def former_fingerprints(source: Source) -> list[str]:
         names = BUILT_IN_PARAMETERS.get(own, tuple(strategy.parameters))
         if not source.overrides.keys() <= set(names):
             return []
-        defaults = [strategy.parameters[name].default for name in names]
+        defaults = [
+            CHANGED_DEFAULTS.get((own, name), strategy.parameters[name].default) for name in names
+        ]
     traits = {each.name: getattr(source.traits, each.name) for each in fields(Traits)}
     if not source.traits.non_defaults().keys() <= traits.keys():
         return []
