@@ -223,7 +223,6 @@ def impossible_end(domain: Domain, method: str, ends: list[object]) -> str | Non
 
 def unpacking_problem(values: list[object], names: int) -> str | None:
     """Say why some values cannot be unpacked into so many names, if they are cards."""
-    is_card = bool(values) and all(value is CARD or value is CENTRE for value in values)
-    if not is_card or names == len(CARD_ATTRIBUTES):
+    if not (values and are_cards(values)) or names == len(CARD_ATTRIBUTES):
         return None
     return "A card cannot be unpacked like this. Read its parts by name: card.number, card.colour."
