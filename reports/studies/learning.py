@@ -13,8 +13,9 @@ from simulator.rules.options import Rules
 SURE = 2  # Standard errors above a fair share, for a learner to have beaten `greedy`.
 MOST_NAMED = 3
 METHOD = (
-    "A player that learns is trained afresh for each rule set and table size, with equal rounds of "
-    "practice. Intervals cover the luck of the deals, and not the smaller luck of training."
+    "A player that learns is trained for each rule set and table size, with the same allowance of "
+    "practice. Where rounds are very long, that makes fewer rounds. Intervals cover the luck of "
+    "the deals, and not the luck of training."
 )
 
 
