@@ -29,7 +29,7 @@ declaring_modules.append("dossim.cli.homes")
 
 __version__ = VERSION
 __all__ = ["DossimError", "InputError", "Result", "Rules", "strategy"]
-__all__ += ["batch", "legal_matches", "load", "replay", "resume"]
+__all__ += ["batch", "legal_matches", "load", "replay", "resume", "rule_sheet"]
 __all__ += STUDIES
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from dossim.queries import legal_matches, replay
     from dossim.resuming import resume
     from dossim.running.loading import load
+    from dossim.sheets import rule_sheet
 else:
     # These import numba or pandas, which `dossim --help` should not wait for.
     _MODULES = {
@@ -45,6 +46,7 @@ else:
         "replay": "dossim.queries",
         "load": "dossim.running.loading",
         "resume": "dossim.resuming",
+        "rule_sheet": "dossim.sheets",
     }
 
     def __getattr__(name):

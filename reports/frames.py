@@ -37,8 +37,9 @@ def to_frame(rows: Sequence[Row], columns: Sequence[str], *statistics: str) -> p
     """
     data = {column: [row[column] for row in rows] for column in columns}
     for key in statistics:
-        estimates = [vars(cast(Statistic, row[key]).estimate) for row in rows]
+        estimates = [cast(Statistic, row[key]).estimate for row in rows]
         for part in ("value", "low", "high"):
             column = part if len(statistics) == 1 else f"{key}_{part}".removesuffix("_value")
-            data[column] = [math.nan if each[part] is None else each[part] for each in estimates]
+            figures = (getattr(each, part) for each in estimates)
+            data[column] = [math.nan if each is None else each for each in figures]
     return pd.DataFrame(data)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reports.playing_time import mean_minutes, minutes_quantile
 from reports.stats.estimates import (
     Numbers,
     rate,
@@ -16,25 +17,25 @@ from reports.stats.estimates import (
 from reports.stats.quantiles import length_quantile
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import Band
+from simulator.results.pace import Pace
 from simulator.results.saved_study import PlayedTable
 from simulator.results.tallies import VALUE_EDGES, Tally
 
-
-@dataclass(frozen=True)
-class Pace:
-    """How long people take over play, which turns counts of turns and rounds into minutes."""
-
-    turn_seconds: float
-    round_seconds: float  # To shuffle, deal and score.
+GROW_WITH_ROUNDS = ("largest_hand", "largest_row", "reshuffles")  # They are taken over a game.
 
 
 @dataclass(frozen=True)
 class MetricInputs:
     """Everything that one table's metrics are measured from."""
 
-    tally: Tally  # By team.
+    table: PlayedTable
     strong_win_rate: Statistic  # The strong player's, at this table or at its skill table.
     pace: Pace
+
+    @property
+    def tally(self) -> Tally:
+        """The table's counts, by team."""
+        return self.table.by_team.tally
 
     def counter(self, name: str) -> Numbers:
         """Return one of the tally's game counters, by bucket."""
@@ -158,11 +159,22 @@ def quantile(share_below: float) -> Measure:
     return lambda inputs: length_quantile(inputs.tally, share_below)
 
 
+def time_quantile(share_below: float) -> Measure:
+    """Make a measure of the minutes within which a share of the games end."""
+    return lambda inputs: minutes_quantile(inputs.tally, share_below)
+
+
 def minutes(inputs: MetricInputs) -> Statistic:
     """Measure the average length of a game in minutes, at the given pace."""
-    turns, rounds, pace = inputs.counter("turns"), inputs.counter("rounds"), inputs.pace
-    seconds = pace.turn_seconds * turns + pace.round_seconds * rounds
-    return ratio(seconds / 60, inputs.counter("games"), inputs.deals)
+    return mean_minutes(inputs.table, inputs.pace)
+
+
+def sums_per_turn(inputs: MetricInputs) -> Statistic:
+    """Measure the matches of two or three cards in a turn, each of which takes some arithmetic."""
+    sums = read_counter(inputs.tally, "player.doubles")
+    if inputs.table.rules.triple_match:
+        sums = sums + read_counter(inputs.tally, "player.triples")
+    return ratio(sums.sum(axis=1), inputs.counter("turns"), inputs.deals)
 
 
 def skill(inputs: MetricInputs) -> Statistic:
@@ -193,6 +205,14 @@ METRICS = {metric.name: metric for metric in (
            "The average length of a game at the stated pace.",
            "minutes", minutes, Band(0.5, 0.1),
            "games take longer", "games are shorter", leads_group=True),
+    Metric("median_minutes", "Length", "Time of a median game",
+           "Half of all games end within this time.",
+           "minutes", time_quantile(0.5), Band(0.5, 0.1),
+           "the median game takes longer", "the median game takes less time"),
+    Metric("long_game_minutes", "Length", "Time of a long game",
+           "Nine games in ten end within this time.",
+           "minutes", time_quantile(0.9), Band(0.5, 0.1),
+           "the longest games take longer", "the longest games take less time"),
     Metric("turns_per_round", "Length", "Turns per round",
            "Turns in a round, all players together.",
            "turns a round", mean("turns", "rounds"), Band(0.5, 0.1),
@@ -273,11 +293,26 @@ METRICS = {metric.name: metric for metric in (
            "% of turns", share("turns_without_match", "turns"), Band(0.03),
            "players are stuck with no match more often",
            "players are stuck with no match less often"),
+    Metric("dead_row_turns", "Agency", "Turns on a dead row",
+           "Turns that begin with a row which nobody at the table can match.",
+           "% of turns", share("dead_row_turns", "turns"), Band(0.03),
+           "more turns begin with a row that nobody can match",
+           "fewer turns begin with a row that nobody can match"),
     Metric("short_rounds", "Agency", "Rounds over too soon",
            "Rounds won before some player has had two turns.",
            "% of rounds", share("short_rounds", "rounds"), Band(0.03),
            "more rounds end before everyone has had two turns",
            "fewer rounds end before everyone has had two turns"),
+
+    Metric("turns_with_hit", "Interaction", "Turns that hit an opponent",
+           "Turns that make an opponent draw, miss a turn, give up their hand or score worse.",
+           "% of turns", share("turns_with_hit", "turns"), Band(0.02),
+           "players hit each other more often", "players hit each other less often"),
+
+    Metric("sums_per_turn", "Arithmetic", "Sums per turn",
+           "Matches of two or three cards, each of which is a sum to work out, per turn.",
+           "sums a turn", sums_per_turn, Band(0.05, 0.1),
+           "players work out more sums", "players work out fewer sums"),
 
     Metric("points_per_round", "Scoring", "Points per round",
            "The points left in the losers' hands, which officially the winner scores.",
@@ -322,5 +357,5 @@ def applicable(metrics: MetricValues, table: PlayedTable) -> MetricValues:
 
 def measure_all(table: PlayedTable, strong_win_rate: Statistic, pace: Pace) -> MetricValues:
     """Measure every metric at one table."""
-    inputs = MetricInputs(table.by_team.tally, strong_win_rate, pace)
+    inputs = MetricInputs(table, strong_win_rate, pace)
     return {name: metric.measure(inputs) for name, metric in METRICS.items()}

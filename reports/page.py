@@ -5,6 +5,7 @@ Every string here is plain text, and may be a user's. Each view escapes it in it
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from reports.stats.statistic import Estimate
@@ -27,7 +28,7 @@ class Finding(str):
         return finding
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Cell:
     """One cell of a grid."""
 
@@ -63,7 +64,7 @@ class Grid:
         groups = [cell.text for cell in self.column(0)]
         return not self.columns[0] and len(set(groups)) < len(groups)
 
-    @property
+    @cached_property
     def naming_columns(self) -> int:
         """How many of the first columns it takes to tell the rows apart, short of any estimates."""
         for count in range(1, len(self.columns)):

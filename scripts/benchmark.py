@@ -1,7 +1,8 @@
 """Measure dossim's speed, always as a ratio to something run beside it. See docs/speed.md.
 
-python scripts/benchmark.py                       everything that needs no extra
+python scripts/benchmark.py                       all but the three below
 python scripts/benchmark.py baseline threads      just these
+python scripts/benchmark.py memory                two large studies, which take half an hour
 python scripts/benchmark.py cluster others        with the extras `cluster` and `benchmark`
 """
 
@@ -9,18 +10,18 @@ import json
 import os
 import secrets
 import socket
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 
+from against_release import memory, release, verdict
+from measuring import Version, printed_by, seconds_for, side_by_side
 from other_engines import open_spiel_rate, rlcard_rate
 
 import dossim
@@ -28,7 +29,6 @@ from strategies.builtin.fixed import HEURISTICS
 
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parent / "examples" / "strategies"
-RUNS = 5
 ONE_LINE_KERNEL = """
 import numba, pandas
 @numba.njit(cache=True)
@@ -36,51 +36,22 @@ def double(x): return 2 * x
 double(1)
 """
 
-Measure = Callable[[], float]
+command_rate = Version().rate
 
 
-def side_by_side(what: str, ours: Measure, theirs: Measure, runs: int = RUNS) -> None:
-    """Alternate the two, so that a noisy machine is as unkind to one as to the other."""
-    pairs = [(ours(), theirs()) for _ in range(runs)]
-    ratios = [one / other for one, other in pairs]
-    one, other = (statistics.median(side) for side in zip(*pairs, strict=True))
-    print(
-        f"{what:48} {statistics.median(ratios):7.2f}  ({min(ratios):.2f} to {max(ratios):.2f})"
-        f"  {one:.3g} against {other:.3g}",
-        flush=True,
-    )
-
-
-def output_of(*command: object, **how: Any) -> Any:
-    done = subprocess.run(list(map(str, command)), check=True, capture_output=True, **how)
-    return json.loads(done.stdout or "null")
-
-
-def run_command(*arguments: object, **how: Any) -> Any:
-    with tempfile.TemporaryDirectory() as out:
-        options = ["--json", "--no-report", "--out", out]
-        return output_of(sys.executable, "-m", "dossim", "run", *arguments, *options, **how)
-
-
-def command_rate(*arguments: object) -> float:
-    """Turns a second of `dossim run`, statistics included."""
-    result = run_command(*arguments)
-    return float(result["turns"] / result["timing"]["play_seconds"])
-
-
-def strategy_rate(player: str, **rules: Any) -> float:
-    result = dossim.run([player] * 2, games=4_000, workers=1, **rules).to_dict()
+def strategy_rate(player: str, rules: Path | dossim.Rules | None = None) -> float:
+    result = dossim.run([player] * 2, games=4_000, workers=1, rules=rules).to_dict()
     return float(result["turns"] / result["timing"]["play_seconds"])
 
 
 def compiled_baseline(scratch: Path) -> Path:
     program, compiler = scratch / "baseline", os.environ.get("CC", "cc")
-    output_of(compiler, "-O3", "-march=native", HERE / "baseline.c", "-o", program)
+    printed_by(compiler, "-O3", "-march=native", HERE / "baseline.c", "-o", program)
     return program
 
 
 def c_rate(program: Path, players: int = 2, games: int = 100_000) -> float:
-    result = output_of(program, players, games)
+    result = json.loads(printed_by(program, players, games))
     return float(result["turns"] / result["seconds"])
 
 
@@ -125,12 +96,10 @@ def strategies(scratch: Path) -> None:
 
 
 def mechanics(scratch: Path) -> None:
-    party, official = (
-        str(EXAMPLES.parent / "rules" / "party.toml"),
-        partial(strategy_rate, "greedy"),
-    )
-    for name, rules in (("party", {"rules": party}), ("triples", {"set": "triple_match=true"})):
-        side_by_side(f"turns/s, {name} against official", partial(official, **rules), official, 21)
+    party, triples = EXAMPLES.parent / "rules" / "party.toml", dossim.Rules(triple_match=True)
+    official = partial(strategy_rate, "greedy")
+    for name, rules in (("party", party), ("triples", triples)):
+        side_by_side(f"turns/s, {name} against official", partial(official, rules), official, 21)
 
 
 def training(scratch: Path) -> None:
@@ -141,17 +110,11 @@ def training(scratch: Path) -> None:
         print(f"{f'seconds to train, {players} players':48} {seconds:7.1f}")
 
 
-def seconds_for(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
-
-
 def start(scratch: Path) -> None:
-    cache = os.environ | {"DOSSIM_CACHE": str(scratch / "cache")}
-    ours = partial(run_command, "greedy", "random", "--games", 1000, env=cache)
+    fresh = Version(cache=scratch / "cache")
+    ours = partial(fresh.run, "run", "greedy", "random", "--games", 1000, "--no-report")
     (scratch / "reference.py").write_text(ONE_LINE_KERNEL)
-    theirs = partial(output_of, sys.executable, scratch / "reference.py")
+    theirs = partial(printed_by, sys.executable, scratch / "reference.py")
     theirs()
     print(f"{'seconds, cold start':48} {seconds_for(ours):7.1f}")
     timed = (partial(seconds_for, action) for action in (ours, theirs))
@@ -201,8 +164,8 @@ def others(scratch: Path) -> None:
             side_by_side(f"decisions/s against {name}, {players} players", ours, theirs)
 
 
-USUAL = [baseline, threads, strategies, mechanics, training, start]
-PARTS = {part.__name__: part for part in [*USUAL, cluster, others]}
+USUAL = [baseline, release, threads, strategies, mechanics, training, start, verdict]
+PARTS = {part.__name__: part for part in [*USUAL, memory, cluster, others]}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

@@ -1,23 +1,30 @@
 """Play the games behind the manual's figures, and rewrite the tables that hold them.
 
-    python scripts/findings.py            all of them: about fifteen minutes on two cores
-    python scripts/findings.py ladder     just these
+    python scripts/findings.py                           all of them
+    python scripts/findings.py child-against-adult.md    those of one page
+    python scripts/findings.py ladder                    just these tables
 
 A table stands in a page of docs/ between <!-- NAME --> and <!-- end -->. The sentences round it are
 not generated, so read them again when a table moves.
 """
 
 import re
+import shlex
+import shutil
+import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Unpack
 
 import dossim
 from dossim.hints import SharedOptions
+from simulator.config.values import written
 from simulator.results.tags import Json
 from strategies.builtin.fixed import HEURISTICS
+from strategies.builtin.learners import DEFAULT_ROLLOUTS
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 SEED = 2026  # `tuned` was not tuned on it.
@@ -68,7 +75,7 @@ def adapting() -> str:
     cases = [
         ("learner", "colour_bonus=off"),
         ("learner", "double_match=difference"),
-        ("learner:training=4m", ""),
+        ("learner:training=3m", ""),
     ]
     rows = [
         [
@@ -79,6 +86,12 @@ def adapting() -> str:
         for player, rules in cases
     ]
     return table(["player", "rules", "wins against `tuned`, of 50,000 games"], rows)
+
+
+def budgets() -> str:
+    players = [f"expert:rollouts={each}" for each in (DEFAULT_ROLLOUTS // 4, DEFAULT_ROLLOUTS * 4)]
+    rows = [[f"`{player}`", first_wins([player, "tuned"], 1_000)] for player in players]
+    return table(["player", "wins against `tuned`, of 1,000 games"], rows)
 
 
 def ranking() -> str:
@@ -230,6 +243,107 @@ def fairer_forms() -> str:
     return table(["player", "wins against `greedy`"], rows)
 
 
+EDITIONS = DOCS / "complaint-to-edition.md"
+COMPLAINTS = {
+    "dead_row_turns": "{:.1%}",
+    "turns_with_hit": "{:.0%}",
+    "sums_per_turn": "{:.2f}",
+    "short_rounds": "{:.1%}",
+    "minutes": "{:.1f}",
+}
+
+
+@cache
+def workshop() -> TemporaryDirectory[str]:
+    """Make a folder for the worked study's results, which lasts until the script ends."""
+    folder = TemporaryDirectory()
+    shutil.copytree(DOCS.parent / "examples", Path(folder.name, "examples"))
+    return folder
+
+
+@cache
+def edition(out: str) -> Json:
+    """Run the very command of the worked study that has this --out, and return its result."""
+    page = EDITIONS.read_text("utf-8").replace("\\\n", " ")
+    (command,) = re.findall(rf"^dossim .* --out {out}\b.*", page, re.MULTILINE)
+    for earlier in re.findall(r"(\w+)/1\.toml", command):
+        edition(earlier)
+    subprocess.run([sys.executable, "-m", *shlex.split(command)], cwd=workshop().name, check=True)
+    return dossim.load(Path(workshop().name, out)).to_dict()
+
+
+def changes_in(changes: Json) -> str:
+    return ", ".join(f"`{key}={written(value)}`" for key, value in changes.items())
+
+
+def complaints_table(rows: Iterable[tuple[str, Json]]) -> str:
+    """Set some results, or some of a design's candidates, against the complaints."""
+    figures = [
+        [name, *(form.format(own["metrics"][key]["value"]) for key, form in COMPLAINTS.items())]
+        for name, own in rows
+    ]
+    return table(["rules", *(f"`{name}`" for name in COMPLAINTS)], figures)
+
+
+def complaints() -> str:
+    rows = [("official", edition("official")), ("`party.toml`", edition("party")["baseline"])]
+    return complaints_table(rows)
+
+
+def party_editions() -> str:
+    best = edition("party")["best"]
+    return complaints_table(
+        (f"`{each['name']}`: {changes_in(each['changes'])}", each) for each in best
+    )
+
+
+def party_verdicts() -> str:
+    on_targets, *others = edition("pitch")["findings"]
+    on_skill = [finding for finding in others if "skill counts" in finding]
+    return "\n".join(f"> - {finding}" for finding in [on_targets, *on_skill])
+
+
+def family_table(rows: Iterable[tuple[str, Json]]) -> str:
+    times = ("minutes", "long_game_minutes")
+    figures = [
+        [
+            name,
+            *(f"{player['win_rate']['value']:.0%}" for player in own["players"]),
+            *(f"{own['metrics'][key]['value']:.1f}" for key in times),
+        ]
+        for name, own in rows
+    ]
+    winners = [f"{who} wins" for who in ("younger child", "elder child", "parent")]
+    return table(["changes", *winners, *(f"`{key}`" for key in times)], figures)
+
+
+def family_handicap() -> str:
+    helped = edition("even")["players"]
+    usual = {"head_start": 0, "cards": dossim.Rules().hand_size}
+    changes = {
+        f"{number}.{key}": player[key]
+        for number, player in enumerate(helped, 1)
+        for key in usual
+        if player[key] != usual[key]
+    }
+    played = run([each["player"] for each in helped], 20_000)
+    return family_table([("none", edition("average")["baseline"]), (changes_in(changes), played)])
+
+
+def best_of(design: Json) -> str:
+    first = design["best"][0]
+    return family_table([(changes_in(first["changes"]), first)])
+
+
+def family_average() -> str:
+    overrun = next(each for each in edition("average")["findings"] if "runs over" in each)
+    return f"{best_of(edition('average'))}\n\n> {overrun}"
+
+
+def family_edition() -> str:
+    return best_of(edition("family"))
+
+
 FIGURES = [
     ranking,
     table_sizes,
@@ -241,7 +355,14 @@ FIGURES = [
     kinds_of_child,
     handicaps,
     ladder,
+    budgets,
     adapting,
+    complaints,
+    party_editions,
+    party_verdicts,
+    family_handicap,
+    family_average,
+    family_edition,
 ]
 
 
@@ -251,9 +372,19 @@ def rewrite(name: str, text: str) -> None:
     page.write_text(place.sub(lambda _: f"{text}\n", page.read_text("utf-8"), count=1), "utf-8")
 
 
+def figures_by_name() -> dict[str, list[Callable[[], str]]]:
+    """Say which figures each name stands for: a figure's own name, or a page's."""
+    named: dict[str, list[Callable[[], str]]] = {figure.__name__: [figure] for figure in FIGURES}
+    for page in sorted(DOCS.glob("*.md")):
+        text = page.read_text("utf-8")
+        if own := [figure for figure in FIGURES if f"<!-- {figure.__name__} -->" in text]:
+            named[page.name] = [*own]
+    return named
+
+
 if __name__ == "__main__":
-    figures = {figure.__name__: figure for figure in FIGURES}
-    if not set(sys.argv[1:]) <= set(figures):
-        sys.exit(f"Choose from: {', '.join(figures)}.")
-    for name in sys.argv[1:] or figures:
-        rewrite(name, figures[name]())
+    choices, wanted = figures_by_name(), [Path(word).name for word in sys.argv[1:]]
+    if not set(wanted) <= set(choices):
+        sys.exit(f"Choose from: {', '.join(choices)}.")
+    for figure in [each for name in wanted for each in choices[name]] or FIGURES:
+        rewrite(figure.__name__, figure())

@@ -6,4 +6,4 @@ VERSION = "0.1.0"
 ENGINE = 1
 
 # The layout of result.json. Every earlier one has a sample in tests/samples and must still open.
-FORMAT = 1
+FORMAT = 2

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.compiler.intrinsics import select, widen
+from simulator.compiler.intrinsics import ordinal, select, widen
 from simulator.compiler.jit import Arguments, Entry, Returned, compile_entry, kernel
 from simulator.digests import digest, source_digest
 from simulator.engine.moves import PASS, fold_lays, fold_matches
@@ -23,6 +23,8 @@ Score = Callable[[Candidate], float]
 Policy = Entry[[PlayerState, PublicState, RuleValues, Lookups, LegalMoves], Move]
 Decision = tuple[Score, PlayerState, PublicState, RuleValues, Lookups, LegalMoves]
 
+LOWEST_RATING = -(2**63)
+
 score_move: Score  # `compile_policy` gives each copy of `scoring_policy` its own.
 
 
@@ -30,7 +32,7 @@ class Best(NamedTuple):
     """The best of the moves scored so far."""
 
     move: Move
-    score: float
+    rating: int  # The `ordinal` of its score.
     any_nan: bool
 
 
@@ -39,9 +41,10 @@ def consider(decision: Decision, best: Best, move: Move, is_plain: bool) -> Best
     """Score one more move. Moves come lowest first, so a tie goes to the highest."""
     score_of, me, public, rules, lookups, legal = decision
     score = score_of(Candidate(me, public, rules, lookups, legal, move, is_plain))
+    rating = ordinal(score)
     return Best(
-        select(score >= best.score, move, best.move),
-        select(score > best.score, score, best.score),
+        select(rating >= best.rating, move, best.move),
+        max(rating, best.rating),
         best.any_nan | math.isnan(score),
     )
 
@@ -49,7 +52,8 @@ def consider(decision: Decision, best: Best, move: Move, is_plain: bool) -> Best
 @kernel
 def consider_unlisted(decision: Decision, best: Best, move: Move) -> Best:
     """Score a move that was not listed, and so must be under plain rules."""
-    return consider(decision, best, move, bool(np.bool_(True)))
+    is_plain = bool(np.bool_(True))  # A literal would have every word compiled a second time.
+    return consider(decision, best, move, is_plain)
 
 
 @kernel
@@ -57,7 +61,7 @@ def best_move(decision: Decision) -> Move:
     """Score every legal move, and return the one with the highest score."""
     _, me, _, _, lookups, legal = decision
     as_memory(me.memory).plan.is_known = False
-    best = Best(PASS, -math.inf, False)
+    best = Best(PASS, LOWEST_RATING, False)
     if legal.may_pass:
         best = consider_unlisted(decision, best, PASS)  # Its words are the same under any rules.
     if legal.listed:

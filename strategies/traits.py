@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from simulator.config.toml_files import TomlTable
 from simulator.config.values import FloatRange, IntRange, Name, ValueType, read_value
 from simulator.errors import located
+from simulator.results.pace import SECONDS
 from simulator.results.tags import Json
 from simulator.running.tables import Traits
 
@@ -19,7 +20,7 @@ class Trait:
 MAX_HEAD_START = 10_000
 CHANCE, LABEL = FloatRange(0, 1), Name()
 
-# All but the label are also fields of Traits, and of the engine's PlayerState.
+# All but the label are fields of Traits. Those that bear on play are in PlayerState too.
 TRAITS = {
     "slip": Trait(CHANCE, "chance, from 0 to 1, of playing as `random` at a decision"),
     "overlook": Trait(CHANCE, "chance of not seeing a given double or triple during a turn"),
@@ -30,6 +31,7 @@ TRAITS = {
     ),
     "cards": Trait(IntRange(1, 30), "own hand size"),
     "head_start": Trait(IntRange(0, MAX_HEAD_START), "points at the start of a game"),
+    "pace": Trait(SECONDS, "own seconds a turn, in place of --pace"),
     "label": Trait(LABEL, "the name shown"),
 }
 

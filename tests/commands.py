@@ -24,6 +24,13 @@ STUDIES = {
     "tournament": {"players": ["greedy", "casual", "random"], "precision": 4},
     "compare": {"variants": ["no-colour-bonus"], "play": ["greedy"], "table_sizes": 2, "games": 99},
     "sweep": {"settings": ["hand_size=5..6", "1.slip=0,0.5"], "table_size": 2, "games": 60},
+    "design": {
+        "settings": ["hand_size=3..9", "row_size=1..3", "1.slip=0,0.5"],
+        "want": "turns_per_round=..6",
+        "table_size": 2,
+        "candidates": 12,
+        "games": 60,
+    },
     "handicap": {"weak": "random", "strong": "greedy", "precision": 5},
     "tune": {"player": "wild-hoarder", "save": "mine.toml", "generations": 2, "games": 20},
     "advise": {"hand": "R3 R4 W2 B5 G7", "row": "R7 B5", "rollouts": 50},

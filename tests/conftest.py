@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 
 
@@ -20,4 +22,14 @@ def brief_training():
     """Enough to beat `greedy`, in a twentieth of the time. A test of strength names its own."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("strategies.builtin.learners.DEFAULT_TRAINING", 20_000)
+        patch.setattr("strategies.builtin.learners.EXPERTS_TRAINING", 20_000)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_process():
+    """The tests keep every core busy already, so further processes would only add work."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("dossim.running.drawing.usable_cores", lambda: 1)
+        patch.setattr("dossim.running.execution.compiling_alongside", lambda *_: nullcontext())
         yield

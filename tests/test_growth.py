@@ -47,7 +47,8 @@ GROWTH = [
     ("dossim/studies/run/planner.py", "    pace: object,", "    pace: object,\n    spare: int,"),
     ("dossim/studies/run/planner.py", "players=specs,", "players=specs, spare=spare,"),
     ("dossim/studies/run/command.py", "DEFAULT_GAMES = 1_000_000", "DEFAULT_GAMES = 40"),
-    ("strategies/builtin/learners.py", "= 400_000,", "= 100,"),
+    ("strategies/builtin/learners.py", "= 150_000,", "= 100,"),
+    ("strategies/builtin/learners.py", "= 3_000_000,", "= 100,"),
     ("dossim/limits.py", "= 10.0, 45.0", "= 12.0, 45.0"),
 ]
 
@@ -104,6 +105,7 @@ def test_checkpoints_resume_to_the_results_of_an_unbroken_study(grown, project):
         resumed = json.loads(printed)
         assert resumed["timing"]["resumed"] and "spare_rule" in resumed["rules"]
         unbroken = dict(numbers_in(json.loads((project / f"unbroken/{name}.json").read_text())))
+        del unbroken["/format"]
         now = dict(numbers_in(resumed))
         assert {place: now.get(place) for place in unbroken} == pytest.approx(unbroken, rel=1e-9)
         assert resumed["study"]["arguments"].get("spare", 0) == 0

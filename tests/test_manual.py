@@ -16,6 +16,7 @@ import dossim
 from dossim.cli.main import dossim as commands
 from dossim.running.options import RunOptions
 from dossim.running.stopping import StoppingRule
+from dossim.studies.design import planner as design
 from strategies.tuning.search import Tuning
 
 pytestmark = pytest.mark.slow
@@ -32,9 +33,10 @@ def small(tmp_path, monkeypatch):
     shutil.copytree(HOME / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     read, search, pool = StoppingRule.read, Tuning.search, RunOptions.pool
+    explore = design.search
 
-    def few_games(games, precision, usual):
-        read(games, precision, usual)  # What the page says must still be valid.
+    def few_games(games, precision, default_games):
+        read(games, precision, default_games)  # What the page says must still be valid.
         return StoppingRule(4, None)
 
     def short_search(tuning, *rest):
@@ -42,6 +44,7 @@ def small(tmp_path, monkeypatch):
 
     monkeypatch.setattr(StoppingRule, "read", few_games)
     monkeypatch.setattr("strategies.builtin.learners.DEFAULT_TRAINING", 100)
+    monkeypatch.setattr(design, "search", lambda found, most, random: explore(found, 40, random))
     monkeypatch.setattr(Tuning, "search", short_search)
     # test_cluster.py starts a real cluster. Here its games are played on threads.
     monkeypatch.setattr(RunOptions, "pool", lambda given: pool(replace(given, scheduler=None)))

@@ -147,7 +147,7 @@ def read_study(
     section.only(keys_of(kind), f"option of {kind.name}")
     own, places = options_in(section, kind, strict=True)
     shared, shared_places = options_in(defaults, kind, strict=False)
-    options = merged(shared, own)
+    options = seated(kind, merged(shared, own), own)
     for name in kind.own_options:
         if name not in options and name not in kind.defaults:
             raise InputError(f"{section.where()}: This study needs a line that begins {name} =")
@@ -165,6 +165,23 @@ def merged(shared: Options, own: Options) -> Options:
         shared = {key: value for key, value in shared.items() if key not in STOPPING_KEYS}
     changes = read_changes(shared.get("set")) | read_changes(own.get("set"))
     return {key: value for key, value in (shared | own).items() if key != "kind"} | {"set": changes}
+
+
+def seated(kind: StudyKind, options: Options, own: Options) -> Options:
+    """Fill a study's named seats, such as `weak` and `strong`, from `players` if need be.
+
+    The defaults' `players` is for studies that name nobody, and a study's own replaces their seats.
+    """
+    seats = kind.positional[:-1] if "players" in kind.positional else []
+    if not seats or "players" not in options:
+        return options
+    if "players" not in own and options.keys() & seats:
+        return {key: value for key, value in options.items() if key != "players"}
+    if own.keys() & seats:
+        return options
+    players = as_list(options["players"])
+    rest = {key: value for key, value in options.items() if key not in seats}
+    return rest | dict(zip(seats, players, strict=False)) | {"players": players[len(seats) :]}
 
 
 def options_in(section: TomlTable, kind: StudyKind, strict: bool) -> tuple[Options, dict[str, str]]:

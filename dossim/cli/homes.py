@@ -13,7 +13,9 @@ from dossim.cli.ideas import CARDS, EFFECTS
 from dossim.cli.main import dossim
 from dossim.cli.strays import LINKING_WORDS
 from dossim.studies.registry import STUDIES
+from dossim.studies.target_names import EACH
 from reports.metrics import METRICS
+from reports.targets.wanted import PLAYER_FIGURES
 from reports.wording import prose_list
 from simulator.names import PLAYER_RANGE, SEVERAL_VALUES, declare_names
 from simulator.rules.effects import EFFECT_MEANINGS
@@ -24,6 +26,7 @@ from strategies.builtin.catalogue import NAMES, built_in
 from strategies.builtin.fixed import HEURISTICS
 from strategies.traits import TRAITS
 
+OWN_WANT = "Each target needs a --want of its own."
 ABOVE_HEADINGS = (
     "{name} is not part of a card or an effect. In a rule file, its line goes above the first "
     "[[heading]], since every line below a heading belongs to that."
@@ -34,6 +37,11 @@ def in_any_study(sentence: str) -> dict[str, str]:
     return dict.fromkeys(["command", "batch", "python"], sentence)
 
 
+def when_varying(sentence: str) -> dict[str, str]:
+    """Word some advice for the two commands that take KEY=VALUES. STUDY stands for their name."""
+    return {study: sentence.replace("STUDY", study) for study in ("sweep", "design")}
+
+
 def declare_rules() -> None:
     declare_names(
         OPTIONS,
@@ -41,8 +49,10 @@ def declare_rules() -> None:
         "A file of rules is given with --rules.",
         compare="{name} is a rule: type {name}={value}, with no spaces round the =, as a variant, "
         "or after --set to change both sides.",
-        sweep="{name} is a rule: type {name}=VALUES, with no spaces round the =, to sweep it, or "
-        "--set {name}={value} to fix it.",
+        **when_varying(
+            "{name} is a rule: type {name}=VALUES, with no spaces round the =, to vary it, or "
+            "--set {name}={value} to fix it."
+        ),
         batch='{name} is a rule: in the batch file, write set = "{name}={value}". '
         'A file of rules is given as rules = "FILE".',
         python='{name} is a rule: pass set="{name}={value}". '
@@ -64,14 +74,16 @@ def declare_rules() -> None:
     declare_names(
         [SEVERAL_VALUES],
         command="To try several values, run `{dossim} sweep {value}`.",
-        sweep="To try several values, type {value} straight after sweep.",
+        **when_varying("To try several values, type {value} straight after STUDY."),
         batch='To try several values, write kind = "sweep" and settings = "{value}".',
         python='To try several values, call dossim.sweep("{value}").',
     )
     declare_names(
         [PLAYER_RANGE],
         command="To try several values, run `{command}`.",
-        sweep="To try several values, take it out of --play, and type {typed} after sweep.",
+        **when_varying(
+            "To try several values, take it out of --play, and type {typed} after STUDY."
+        ),
         batch='To try several values, write kind = "sweep", settings = {settings} and '
         "play = {play}.",
         python="To try several values, call dossim.sweep({settings}, play={play}).",
@@ -121,7 +133,7 @@ def declare_players() -> None:
         command=is_strategy + "name it as a player, as in `{dossim} run {name} casual`.",
         compare=is_strategy + "seat it with --play {name}. To compare strategies and not rules, "
         "name them after run, as in `{dossim} run {name} casual`.",
-        sweep=is_strategy + "seat it with --play {name}.",
+        **when_varying(is_strategy + "seat it with --play {name}."),
         batch=is_strategy + "in the batch file, name it in players, or for a compare or a sweep "
         "in play.",
         python=is_strategy + 'name it as a player, as in dossim.run(["{name}", "casual"]), or '
@@ -132,8 +144,10 @@ def declare_players() -> None:
         TRAITS,
         **in_any_study(is_trait + "write it after a colon, as in greedy:{name}={value}."),
         compare=is_trait + "write it after a colon, as in --play casual:{name}={value}.",
-        sweep=is_trait + "sweep the first player's with 1.{name}={value}, or fix it as in "
-        "--play casual:{name}=VALUE.",
+        **when_varying(
+            is_trait + "vary the first player's with 1.{name}={value}, or fix it as in "
+            "--play casual:{name}=VALUE."
+        ),
         toml_strategy=is_trait + "write it under [traits], or after a colon as in "
         "greedy:{name}={value}.",
     )
@@ -180,12 +194,20 @@ def declare_files() -> None:
 
 
 def declare_metrics() -> None:
+    declare_measured([*METRICS, *(EACH + figure for figure in PLAYER_FIGURES)], "{name}")
+    declare_measured(list(PLAYER_FIGURES), "1.{name}")
+
+
+def declare_measured(names: list[str], target: str) -> None:
     is_metric = "{name} is a metric, which is measured and cannot be set. To find rules that give "
+    wanted = f"{target}=LOW..HIGH"
     declare_names(
-        METRICS,
-        command=is_metric + "a range of it, add --want {name}=LOW..HIGH to a sweep.",
-        batch=is_metric + 'a range of it, write want = "{name}=LOW..HIGH" in a sweep.',
-        python=is_metric + 'a range of it, pass want="{name}=LOW..HIGH" to dossim.sweep.',
+        names,
+        command=is_metric + f"a range of it, add --want {wanted} to a sweep or a design.",
+        compare=is_metric + f"a range of it, type --want {wanted}. {OWN_WANT}",
+        **when_varying(is_metric + f"a range of it, type --want {wanted}. {OWN_WANT}"),
+        batch=is_metric + f'a range of it, write want = "{wanted}" in a sweep or a design.',
+        python=is_metric + f'a range of it, pass want="{wanted}" to dossim.sweep or design.',
     )
 
 
@@ -236,7 +258,7 @@ def declare_arguments() -> None:
     declare_names(
         ["players"],
         python="The size of the table is table_size, or table_sizes in compare. In run and "
-        "tournament, players lists who plays; in compare and sweep, play does.",
+        "tournament, players lists who plays; in compare, sweep and design, play does.",
     )
 
 

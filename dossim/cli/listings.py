@@ -10,9 +10,10 @@ import click
 
 from dossim.cli.output import print_json
 from dossim.studies import flags
+from reports.views.text import one_line
 from simulator.cards import MAX_NEW_CARDS
 from simulator.config.values import ValueType, plain_word, settings_text, written
-from simulator.errors import quoted
+from simulator.errors import InputError, quoted
 from simulator.invocation import program
 from simulator.rules.effects import ACTIONS, EFFECT_MEANINGS, EFFECT_TYPES, MAX_EFFECTS
 from simulator.rules.new_cards import CARD_MEANINGS, CARD_TYPES
@@ -26,6 +27,16 @@ if TYPE_CHECKING:
 OWNERS: tuple["Owner", ...] = ("move", "view")
 NAME = click.Argument(["name"], required=False)
 WORDS = click.Option(["--words"], is_flag=True, help="List what a strategy can know about a move.")
+SHEET = click.Option(
+    ["--sheet"], metavar="FILE.html", help="Write a rule sheet to print and play from."
+)
+PLAY = click.Option(
+    ["--play"],
+    multiple=True,
+    metavar="PLAYER",
+    help="Seat these, and put their head starts and hand sizes on the sheet.",
+)
+OVERWRITE = click.Option(["--overwrite"], is_flag=True, help="Replace that file if it exists.")
 TRIAL_RULES = click.Option(
     ["--rules"], metavar="NAME|FILE", help="Check a strategy file under these rules."
 )
@@ -54,20 +65,40 @@ def show_lists(title: str, hint: str, lists: dict[tuple[str, str, str], list[lis
 
 
 @click.command(
-    short_help="List the rules, or print a rule set as a file to edit.",
+    short_help="List the rules, or print a rule set as a file or a rule sheet.",
     epilog=f"To start a house rule of your own: {program()} rules official > house.toml",
-    params=[NAME, flags.SET, flags.JSON],
+    params=[NAME, flags.SET, SHEET, PLAY, OVERWRITE, flags.JSON],
 )
-def rules(name: str | None, set: tuple[str, ...], as_json: bool) -> None:
+def rules(
+    name: str | None,
+    set: tuple[str, ...],
+    sheet: str | None,
+    play: tuple[str, ...],
+    overwrite: bool,
+    as_json: bool,
+) -> None:
     """List the presets and the options. With the NAME of a preset or a file, print its rules."""
     from simulator.rules.changes import changed, read_changes
     from simulator.rules.files import load_rules
     from simulator.rules.template import rules_as_file
 
-    if not name and not set:
+    if play and sheet is None:
+        raise InputError("--play seats the players of a rule sheet. Add --sheet FILE.html.")
+    if not name and not set and sheet is None:
         return list_rules(as_json)
     chosen = changed(load_rules(name), read_changes(set))
-    return print_json(chosen.to_dict()) if as_json else click.echo(rules_as_file(chosen), nl=False)
+    if sheet is not None:
+        write_sheet(sheet, chosen, play, overwrite)
+    elif not as_json:
+        click.echo(rules_as_file(chosen), nl=False)
+    return print_json(chosen.to_dict()) if as_json else None
+
+
+def write_sheet(file: str, chosen: Rules, play: tuple[str, ...], overwrite: bool) -> None:
+    from dossim.sheets import rule_sheet
+
+    path = rule_sheet(file, chosen, play=play, overwrite=overwrite)
+    click.echo(f"Rule sheet, to open in a browser and print: {one_line(str(path))}", err=True)
 
 
 def fields_listed(
@@ -182,7 +213,7 @@ def listing_of(player: "Player") -> StrategyListing:
 
     is_toml = isinstance(player.strategy, WeightedStrategy)
     parameters = {key: value for key, value in player.parameters.items() if value or not is_toml}
-    return StrategyListing(name=player.name, about=player.strategy.about, parameters=parameters)
+    return StrategyListing(name=player.name, about=player.about, parameters=parameters)
 
 
 def strategy_row(strategy: StrategyListing) -> list[str]:

@@ -1,5 +1,6 @@
 """Calling a Python function for a command, and printing what it returns."""
 
+import inspect
 import json
 import os
 import sys
@@ -15,6 +16,7 @@ import click
 from dossim.running.kinds import StudyKind
 from dossim.running.result import Result
 from reports.views.text import one_line
+from simulator.config.values import as_list
 from simulator.errors import InputError
 
 Returned = TypeVar("Returned")
@@ -28,9 +30,18 @@ def call(function: Callable[..., Returned], flags: Mapping[str, object]) -> Retu
     as_json = given.pop("as_json", False)
     if "no_report" in given:
         given["report"] = not given.pop("no_report")
+    arguments = take_positional(function, given)
     # Whatever a plug-in prints must not spoil the JSON.
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
-        return function(**given, progress=True)
+        return function(*arguments, **given, progress=True)
+
+
+def take_positional(function: Callable[..., object], given: dict[str, object]) -> list[object]:
+    """Remove and return the arguments that must go by position, as a function's *args do."""
+    spec = inspect.getfullargspec(function)
+    if spec.varargs not in given:
+        return []
+    return [*map(given.pop, spec.args), *as_list(given.pop(spec.varargs))]
 
 
 def run_study(kind: StudyKind, /, **flags: object) -> None:
@@ -71,7 +82,9 @@ def remove_if_unused(path: Path) -> None:
 
 
 def print_json(document: object) -> None:
-    click.echo(json.dumps(document, indent=2, allow_nan=False))
+    """Print a document piece by piece. A large study's whole text would take much memory."""
+    json.dump(document, sys.stdout, indent=2, allow_nan=False)
+    click.echo()
 
 
 def show(result: Result, as_json: bool, drawn: bool = False) -> None:
@@ -86,6 +99,10 @@ def show(result: Result, as_json: bool, drawn: bool = False) -> None:
     files = {"Strategy": output.get("saved"), "Games": output.get("save_games")}
     places = {what: path for what, path in files.items() if result.complete and path}
     if folder := output.get("directory"):
+        if drawn and result._analysis.brief:
+            places["Brief"] = str(Path(folder, "brief.html"))
+        if rule_files := result._analysis.rule_files:
+            places["Rules"] = ", ".join(str(Path(folder, name)) for name in rule_files)
         places |= {"Report": str(Path(folder, "report.html"))} if drawn else {"Results": folder}
     for what, place in places.items():
         click.echo(one_line(f"{what}: {place}"))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import click
 
-from dossim.limits import PACE, ROUND_PACE
+from dossim.limits import CARD_PACE, PACE, ROUND_PACE
 from dossim.running.kinds import StudyKind
 from simulator.config.values import as_list, written
 from simulator.invocation import argument, shell_text
@@ -12,7 +12,8 @@ from simulator.rules.changes import changes_text
 from simulator.rules.options import Rules
 from simulator.rules.presets import PRESETS
 
-USUAL_PACES = {"pace": PACE, "round_pace": ROUND_PACE}  # These change no game, so go unsaid.
+# These change no game, so go unsaid.
+USUAL_PACES = {"pace": PACE, "round_pace": ROUND_PACE, "card_pace": CARD_PACE}
 
 
 def command_for(kind: StudyKind, arguments: Mapping[str, object], seed: int, rules: Rules) -> str:

@@ -10,8 +10,9 @@ from reports.page import Block, Chart, Link, Page, Section
 from reports.studies import analyse
 from reports.views.csv_files import csv_bytes
 from simulator.errors import InputError
-from simulator.results.folders import INDEX, REPORT, Folder
+from simulator.results.folders import BRIEF, INDEX, REPORT, Folder
 from simulator.results.saved_study import SavedStudy
+from simulator.running.pools import usable_cores
 
 
 def analysis_of(study: SavedStudy) -> Analysis:
@@ -47,21 +48,26 @@ def marked_incomplete(analysis: Analysis) -> Analysis:
 
 
 def draw(analysis: Analysis, folder: Folder, report: bool) -> None:
-    """Write the CSV tables and, if `report`, the charts and the page."""
+    """Write the CSV tables, any rule files and, if `report`, the charts and the pages."""
     files = {f"tables/{name}.csv": csv_bytes(frame) for name, frame in analysis.frames.items()}
+    files |= {name: text.encode() for name, text in analysis.rule_files.items()}
     if report:
+        from reports.views.brief import render_brief
         from reports.views.html import render
 
         # A study may have been copied out of its batch.
         has_index = INDEX in Folder(folder.path.resolve().parent).ours()
-        files |= render(analysis.page if has_index else replace(analysis.page, back=None))
+        page = analysis.page if has_index else replace(analysis.page, back=None)
+        files |= render(page, usable_cores())
+        if analysis.brief:
+            files[BRIEF] = render_brief(analysis.brief)
         files[REPORT] = files.pop(REPORT)  # Last, so that a folder which has it has everything.
     folder.write(files)
 
 
 def is_drawn(analysis: Analysis, folder: Folder, report: bool) -> bool:
     names = [REPORT] if report else [f"tables/{name}.csv" for name in analysis.frames]
-    return all(map(folder.has, names))
+    return all(map(folder.has, [*names, *analysis.rule_files]))
 
 
 def save_and_draw(
@@ -69,6 +75,8 @@ def save_and_draw(
 ) -> Path:
     """Put a study that has been played into a folder, and return the path of its page."""
     folder = Folder(directory)
+    if analysis.rule_files:  # Their comments say where they are.
+        analysis = analysis_of(replace(study, output=study.output | {"directory": str(directory)}))
     with folder.locked():
         earlier = folder.claim(lambda saved: is_same_study(saved, study), overwrite)
         if earlier and earlier.complete and not study.complete:

@@ -10,12 +10,14 @@ from datetime import datetime
 from pathlib import Path
 
 from dossim.running import interruptions
+from dossim.running.compiling import compiling_alongside
 from dossim.running.drawing import analysis_of, draw
 from dossim.running.kinds import StudyKind
 from dossim.running.options import RUN_OPTIONS, RunOptions, check_folder_is_no_file, check_outputs
 from dossim.running.planning import CONTEXT_OPTIONS, Plan, PlannedStudy, plan_study
 from dossim.running.result import Result
 from dossim.running.slow_play import allow_for_plain_python
+from dossim.running.stalls import diagnose_stalls
 from dossim.running.versions import without_outdated
 from simulator.errors import DossimError, InputError, unknown
 from simulator.invocation import command_line
@@ -140,10 +142,13 @@ def play_and_save(
         if folder:  # From its first checkpoint on, there is something to resume.
             again = command_line(["resume", str(folder.path)])
             rest_of_run.enter_context(interruptions.resumable_by(again))
+        rest_of_run.enter_context(compiling_alongside(plan.tables, runner.pool))
         compile_for(plan.tables, runner.pool)
-        runner.learn(lesson for table in plan.tables for lesson in table.lessons)
+        lessons = (lesson for table in plan.tables for lesson in table.lessons)
+        runner.learn(lessons, plan.overlaps_lessons)
         allow_for_plain_python(runner, plan.tables)
         plan.play(runner)
+        runner.study.stalls = diagnose_stalls(runner)
         if runner.games_file:
             runner.games_file.sync()
         saved = Output(saved=str(plan.saves)) if plan.saves else Output()

@@ -45,8 +45,12 @@ class StudyKind:
 
     @property
     def defaults(self) -> dict[str, object]:
-        options = self.own_options.items()
-        return {name: each.default for name, each in options if each.default is not each.empty}
+        """The values of the options that may be left out. Further arguments default to none."""
+        return {
+            name: () if each.kind == each.VAR_POSITIONAL else each.default
+            for name, each in self.own_options.items()
+            if each.kind == each.VAR_POSITIONAL or each.default is not each.empty
+        }
 
     @cached_property
     def flags(self) -> dict[str, click.Parameter]:

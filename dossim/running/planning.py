@@ -13,6 +13,7 @@ from dossim.running.kinds import StudyKind
 from dossim.running.player_ranges import refuse_player_ranges
 from simulator.config.values import read_value
 from simulator.results.arguments import Arguments
+from simulator.results.pace import SECONDS
 from simulator.results.saved_study import Output, SavedStudy
 from simulator.results.tags import Json
 from simulator.rules.changes import changed, read_changes
@@ -69,6 +70,7 @@ class Plan:
     # For the command that reproduces it: any arguments that are typed differently there.
     typed_as: Mapping[str, object] = field(default_factory=dict)
     versions: Mapping[str, int] = field(default_factory=dict)  # Besides those of its strategies.
+    overlaps_lessons: bool = False  # `play` starts with tables that need no lesson.
 
 
 @dataclass(frozen=True)
@@ -107,4 +109,4 @@ def as_saved(document: Mapping[str, object]) -> Json:
 
 
 def read_pace(name: str, seconds: object) -> float:
-    return read_value(name, limits.SECONDS, seconds)
+    return read_value(name, SECONDS, seconds)

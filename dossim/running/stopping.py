@@ -20,16 +20,20 @@ FIRST_CHECK = 256  # Games. Fewer would give too rough an idea of the interval's
 
 @dataclass(frozen=True)
 class StoppingRule:
-    """Either --games or --precision."""
+    """Either --games or --precision, or neither for a study that has a rule of its own."""
 
     games: int | None
     precision: float | None
+    # The default number of games is a budget, which a table that stalls is not worth. It goes by
+    # the number, since that is all that a saved study and its command keep.
+    is_default: bool = False
 
     @classmethod
-    def read(cls, games: object, precision: object, default_games: int) -> Self:
+    def read(cls, games: object, precision: object, default_games: int | None) -> Self:
         if precision is None:
-            wanted = default_games if games is None else games
-            return cls(read_value("games", limits.GAMES, wanted), None)
+            given = default_games if games is None else games
+            wanted = None if given is None else read_value("games", limits.GAMES, given)
+            return cls(wanted, None, is_default=wanted == default_games)
         if games is not None:
             raise InputError("Give either games or precision, not both.")
         points = precision.strip().removesuffix("%") if isinstance(precision, str) else precision
@@ -39,7 +43,8 @@ class StoppingRule:
         self, runner: Runner, tables: Sequence[TaggedTable], label: str = "Playing"
     ) -> list[Tally]:
         """Play these tables until the rule says to stop, and return their tallies."""
-        jobs = [Job(tags, table, self.games or FIRST_CHECK) for tags, table in tables]
+        games = self.games or FIRST_CHECK
+        jobs = [Job(tags, table, games, may_give_up=self.is_default) for tags, table in tables]
         if self.precision is None:
             return runner.play(jobs, label)
         with runner.stage(f"{label} to ±{self.precision:g}", None):

@@ -35,6 +35,10 @@ def skilled(default: str) -> Option:
     return Option(["--skilled"], metavar="PLAYER", help=meaning)
 
 
+def want(meaning: str) -> Option:
+    return Option(["--want"], multiple=True, metavar="METRIC=LOW..HIGH", help=meaning)
+
+
 PLAYERS = Argument(["players"], nargs=-1, metavar="[PLAYER]...")
 SET = Option(
     ["--set"],
@@ -53,6 +57,11 @@ PACES = [
     Option(["--pace"], metavar="SECONDS", help="Time a turn takes at a real table. [default: 10]"),
     Option(
         ["--round-pace"], metavar="SECONDS", help="Time to shuffle, deal and score. [default: 45]"
+    ),
+    Option(
+        ["--card-pace"],
+        metavar="SECONDS",
+        help="Time added for each card played, laid or drawn. [default: 0]",
     ),
 ]
 JSON = Option(["--json", "as_json"], is_flag=True, help="Print JSON in place of the tables.")

@@ -10,6 +10,7 @@ from dossim.running.kinds import STUDIES as STUDIES
 from dossim.studies.run.command import run as run
 from dossim.studies.compare.command import compare as compare
 from dossim.studies.sweep.command import sweep as sweep
+from dossim.studies.design.command import design as design
 from dossim.studies.handicap.command import handicap as handicap
 from dossim.studies.tournament.command import tournament as tournament
 from dossim.studies.tune.command import tune as tune

@@ -27,23 +27,27 @@ def whole_quantile(histogram: Numbers, edges: Numbers, share: float) -> int:
 
 
 def length_quantile(tally: Tally, share: float) -> Statistic:
-    """Measure the number of turns within which `share` of the games end.
+    """Measure the number of turns within which `share` of the games end."""
+    return binned_quantile(read_counter(tally, "lengths.game_turns"), share, tally.deals)
+
+
+def binned_quantile(lengths: Numbers, share: float, deals: int) -> Statistic:
+    """Measure a quantile of the games' lengths, given a histogram of them for each bucket.
 
     Leaving out a bucket moves a quantile in jerks, which makes its jackknife erratic. So the share
-    of games below the quantile is jackknifed instead, and turned into turns by the local slope
+    of games below the quantile is jackknifed instead, and turned into a length by the local slope
     (Woodruff's method).
     """
-    lengths = read_counter(tally, "lengths.game_turns")
     if not lengths.sum() > 0:
         return UNKNOWN
     histogram = lengths.sum(axis=0)
     value = interpolated_quantile(histogram, share)
-    if tally.deals * min(share, 1 - share) < DEALS_BEYOND_QUANTILE - 1e-9:
+    if deals * min(share, 1 - share) < DEALS_BEYOND_QUANTILE - 1e-9:
         return replace(UNKNOWN, value=value)
     part_of_bin_below = np.clip((value + 0.5 - LENGTH_EDGES[:-1]) / np.diff(LENGTH_EDGES), 0, 1)
-    share_below = ratio(lengths @ part_of_bin_below, lengths.sum(axis=1), tally.deals)
+    share_below = ratio(lengths @ part_of_bin_below, lengths.sum(axis=1), deals)
     # More games below a given length means a lower quantile, hence the minus sign.
-    return replace(share_below.scaled(-local_slope(histogram, share, tally.deals)), value=value)
+    return replace(share_below.scaled(-local_slope(histogram, share, deals)), value=value)
 
 
 def local_slope(histogram: Numbers, share: float, deals: int) -> float:

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reports.stats.estimates import jackknife, leave_one_out_totals
+from reports.stats.estimates import jackknife
 from reports.stats.matchups import EntrantTable, connected_groups
 from reports.stats.statistic import UNKNOWN, Floats, Statistic
 from simulator.engine.recording.counters import BUCKETS
@@ -39,7 +39,10 @@ def rate_group(tables: Sequence[EntrantTable], group: list[int]) -> list[Statist
     """Rate a connected group of entrants, with errors from jackknifing the whole fit."""
     seats, wins = seats_and_wins(tables, group)
     prior = PRIOR_WINS * seats / seats.sum(axis=0).mean()
-    log_strengths, prior_errors = fit_strengths(leave_one_out_totals(wins) + prior, seats, prior)
+    total = wins.sum(axis=0) + prior
+    # One fit at a time, since all at once would take 100 MB for 40 entrants.
+    log_strengths = np.array([fit_strengths(total - left_out, seats) for left_out in [0, *wins]])
+    prior_errors = errors_from_prior(log_strengths[0], total, seats, prior)
     non_empty, deals = wins.sum(axis=(1, 2)) > 0, max(table.tally.deals for table in tables)
     fitted = [jackknife(column, non_empty, deals) for column in log_strengths.T]
     return [
@@ -60,29 +63,36 @@ def seats_and_wins(tables: Sequence[EntrantTable], group: list[int]) -> tuple[Fl
     return seats, wins
 
 
-def fit_strengths(wins: Floats, seats: Floats, prior: Floats) -> tuple[Floats, Floats]:
-    """Fit log strengths by Newton's method, to many samples (samples × tables × entrants) at once.
-
-    Return the log strengths for each sample, and the standard errors that the prior's wins would
-    add to the first sample's if they were real games. For an entrant who won or lost every game,
-    that is all the error there is to see.
-    """
-    size = seats.shape[1]
-    games, log_strengths = wins.sum(axis=2, keepdims=True), np.zeros((len(wins), size))
+def fit_strengths(wins: Floats, seats: Floats) -> Floats:
+    """Fit log strengths that average zero to the wins (tables × entrants), by Newton's method."""
+    games, log_strengths = wins.sum(axis=1, keepdims=True), np.zeros(seats.shape[1])
     for _ in range(MAX_NEWTON_STEPS):
-        weights = seats * np.exp(log_strengths)[:, None, :]
-        chances = weights / weights.sum(axis=2, keepdims=True)
-        expected = games * chances
-        information = expected.sum(axis=1)[:, :, None] * np.eye(size)
-        information -= expected.transpose(0, 2, 1) @ chances
-        # Only differences of strength are determined. The constant holds their mean at zero.
-        covariance = np.linalg.inv(information + 1) - 1 / size**2
-        step = (covariance @ (wins - expected).sum(axis=1)[:, :, None])[:, :, 0]
-        largest = np.abs(step).max(axis=1, keepdims=True)
-        log_strengths += step / np.maximum(1, largest)  # A long step could overshoot.
-        if largest.max() < 1e-9:
+        chances, covariance = model_at(log_strengths, games, seats)
+        step = covariance @ (wins - games * chances).sum(axis=0)
+        largest = np.abs(step).max()
+        log_strengths += step / max(1, largest)  # A long step could overshoot.
+        if largest < 1e-9:
             break
+    return np.asarray(log_strengths - log_strengths.mean())
+
+
+def model_at(log_strengths: Floats, games: Floats, seats: Floats) -> tuple[Floats, Floats]:
+    """Return each entrant's chance at each table, and the covariance of the log strengths."""
+    weights = seats * np.exp(log_strengths)
+    chances = weights / weights.sum(axis=1, keepdims=True)
+    expected = games * chances
+    # The @ operator would start threads, which on a busy machine take fifty times as long.
+    information = np.diag(expected.sum(axis=0)) - np.einsum("tk,tr->kr", expected, chances)
+    # Only differences of strength are determined. The constant holds their mean at zero.
+    return chances, np.linalg.inv(information + 1) - 1 / len(log_strengths) ** 2
+
+
+def errors_from_prior(log_strengths: Floats, wins: Floats, seats: Floats, prior: Floats) -> Floats:
+    """Return the standard errors that the prior's wins would add if they were real games.
+
+    For an entrant who won or lost every game, that is all the error there is to see.
+    """
+    chances, covariance = model_at(log_strengths, wins.sum(axis=1, keepdims=True), seats)
     # How far one more win, at each table and by each entrant, would move each log strength.
-    influence = covariance[0][None, :, :] - (chances[0] @ covariance[0])[:, None, :]
-    prior_errors = np.sqrt(np.einsum("tk,tkr->r", prior, influence**2))
-    return log_strengths - log_strengths.mean(axis=1, keepdims=True), prior_errors
+    influence = covariance[None, :, :] - (chances @ covariance)[:, None, :]
+    return np.asarray(np.sqrt(np.einsum("tk,tkr,tkr->r", prior, influence, influence)))

@@ -5,8 +5,7 @@ put the same deals in the same bucket, so subtracting two Statistics gives a pai
 """
 
 import math
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +19,7 @@ ALPHA = 0.05
 ENOUGH_DEALS = 100
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Estimate:
     """A value with its 95% bounds. What is unknown is None, never NaN."""
 
@@ -29,7 +28,7 @@ class Estimate:
     high: float | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)  # A large sweep has 40,000.
 class Statistic:
     """A measured value and what is known of its error.
 
@@ -43,12 +42,13 @@ class Statistic:
     limits: tuple[float, float] | None = None  # The possible range of anything made of rates.
     extra_error: float = 0.0  # A standard error that the buckets cannot show.
     best_of: int = 1  # It was picked as the best of this many, which widens its bounds.
+    _estimate: Estimate | None = field(default=None, init=False, repr=False)
 
     @property
     def known(self) -> bool:
         return math.isfinite(self.value)
 
-    @cached_property
+    @property
     def standard_error(self) -> float:
         return math.sqrt(float(self.deviations @ self.deviations) + self.extra_error**2)
 
@@ -76,9 +76,14 @@ class Statistic:
             best_of=max(self.best_of, other.best_of),
         )
 
-    @cached_property
+    @property
     def estimate(self) -> Estimate:
         """The value with its 95% bounds: Wilson's if it has limits, and otherwise Student's."""
+        estimate = self._estimate or self._with_bounds()
+        object.__setattr__(self, "_estimate", estimate)  # cached_property cannot use slots.
+        return estimate
+
+    def _with_bounds(self) -> Estimate:
         if not self.known:
             return Estimate()
         alpha = ALPHA / self.best_of

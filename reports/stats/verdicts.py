@@ -44,15 +44,22 @@ class Claim(NamedTuple):
 
     verdict: Verdict
     p_value: float
+    share: float = 1.0  # Of ALPHA, where the same claim has other chances: see looks.py.
+    weight: float = 1.0  # In Holm's correction.
 
 
-def holm(p_values: Sequence[float]) -> list[bool]:
-    """Say which tests pass Holm's correction, which keeps the chance of any error within ALPHA."""
-    passes = [False] * len(p_values)
-    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        if p_values[index] > ALPHA / (len(p_values) - rank):
+def holm(p_values: Sequence[float], weights: Sequence[float] = ()) -> list[bool]:
+    """Say which tests pass Holm's correction, which keeps the chance of any error within ALPHA.
+
+    The tests that have not yet passed share ALPHA in proportion to their weights, or else equally.
+    """
+    weights = weights or [1.0] * len(p_values)
+    passes, remaining = [False] * len(p_values), sum(weights)
+    for index in sorted(range(len(p_values)), key=lambda i: p_values[i] / weights[i]):
+        if p_values[index] > ALPHA * weights[index] / remaining:
             break
         passes[index] = True
+        remaining -= weights[index]
     return passes
 
 
@@ -81,7 +88,7 @@ def change_claim(before: Statistic, after: Statistic, band: Band) -> Claim:
 
 def verdicts(claims: Sequence[Claim]) -> list[Verdict]:
     """Judge claims together. Each that fails Holm's correction is UNDECIDED."""
-    passes = holm([claim.p_value for claim in claims])
+    passes = holm([each.p_value / each.share for each in claims], [each.weight for each in claims])
     return [
         claim.verdict if passed else UNDECIDED for claim, passed in zip(claims, passes, strict=True)
     ]

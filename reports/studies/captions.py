@@ -1,11 +1,15 @@
 """The subtitle, captions and stock sentences that the reports of several studies share."""
 
-from reports.metrics import Pace
+from collections.abc import Iterable, Sequence
+
+from reports.metrics import METRICS
+from reports.page import Finding
+from reports.studies.axes import Axis
 from reports.studies.tables import total_games
 from reports.wording import counted, prose_list
 from reports.words.changes import RuleChange, rule_changes
 from simulator.config.values import written
-from simulator.results.saved_study import SavedStudy
+from simulator.results.saved_study import Entrant, SavedStudy
 from simulator.rules.options import OPTIONS, Rules
 
 NOTHING_PLAYED = "No games have been played yet, so there is nothing to report."
@@ -58,12 +62,46 @@ def setting_text(key: str, value: object) -> str:
     return f"{key}={written(value)}"
 
 
-def pace_phrase(pace: Pace) -> str:
-    return (
-        f"{pace.turn_seconds:g} seconds a turn and {pace.round_seconds:g} seconds to deal and "
-        "score each round"
+def pace_phrase(study: SavedStudy, players: Sequence[Entrant] | None = None) -> str:
+    """Say how long each part of a game is taken to last, with any players' own paces."""
+    pace = study.pace
+    if players is None:
+        players = [player for table in study.tables for player in table.players]
+    own: dict[str, set[float]] = {}
+    for player in players:
+        if player.own_pace is not None:
+            own.setdefault(player.name, set()).add(player.own_pace)
+    turns = [f"{seconds_text(*paces)} a turn for {name}" for name, paces in own.items()]
+    if not own or any(player.own_pace is None for player in players):
+        turns.append(f"{seconds_text(pace.turn_seconds)} {'for anyone else' if own else 'a turn'}")
+    card = f"{seconds_text(pace.card_seconds)} more for each card played, laid or drawn"
+    dealing = f"{seconds_text(pace.round_seconds)} to deal and score each round"
+    return prose_list([*turns, dealing, *([card] if pace.card_seconds else [])])
+
+
+def seconds_text(*times: float) -> str:
+    """Write a time, or the range of the times that a study tried: "5 to 20 seconds"."""
+    figures = " to ".join(f"{each:g}" for each in sorted({min(times), max(times)}))
+    return "1 second" if figures == "1" else f"{figures} seconds"
+
+
+def pace_findings(findings: Iterable[Finding], note: str) -> list[Finding]:
+    """State the pace, if any of some findings gives a time."""
+    timed = (METRICS[name].unit == "minutes" for each in findings for name in each.metrics)
+    return [Finding(note)] if any(timed) else []
+
+
+def pace_note(study: SavedStudy, players: Sequence[Entrant] | None = None) -> str:
+    flags = "--pace, --round-pace and --card-pace"
+    return f"Playing time assumes {pace_phrase(study, players)}; {flags} change that."
+
+
+def varied_pace_note(study: SavedStudy, players: Sequence[Entrant], axes: Sequence[Axis]) -> str:
+    """State the pace of some players, and that any setting of a pace takes its place."""
+    parts = (axis["key"].partition(".") for axis in axes)
+    exceptions = (
+        f"Where {place}.pace is given, player {place} takes that many seconds a turn instead."
+        for place, _, key in parts
+        if key == "pace"
     )
-
-
-def pace_note(pace: Pace) -> str:
-    return f"Playing time assumes {pace_phrase(pace)}; --pace and --round-pace change that."
+    return " ".join([pace_note(study, players), *exceptions])

@@ -67,7 +67,7 @@ def makes_mistakes(player: Entrant) -> bool:
     traits = settings_of(player)["traits"]
     if player.settings is None and plain_word(player.spec.split(":")[0]) in MODELS_OF_PEOPLE:
         return True  # dossim 0.1 did not save the traits that come with these names.
-    return any(value for key, value in traits.items() if key not in HANDICAPS)
+    return any(value for key, value in traits.items() if key not in (*HANDICAPS, "pace"))
 
 
 def people_caution(tables: Iterable[PlayedTable]) -> str:

@@ -20,8 +20,9 @@ from reports.studies.effects import (
     rule_warnings,
 )
 from reports.studies.learning import learning_notes, learning_warnings
-from reports.studies.naming import entrant_cell
-from reports.studies.trouble import trouble_blocks, trouble_warnings
+from reports.studies.naming import description, entrant_cell
+from reports.studies.stalls import Stalls, given_up_warnings
+from reports.studies.trouble import STALLING, trouble_blocks, trouble_warnings
 from reports.wording import prose_list
 from reports.words.additions import card_sentence, effect_sentence
 from reports.words.changes import rule_changes
@@ -73,8 +74,12 @@ def finish_analysis(
         frames = frames | {"effects": effect_frame(effects)}
     if any(table.rules.team_size > 1 for table in tables):
         method = [TEAMS_NOTE, *method]
+    stalls = Stalls.of(study) if any(map(STALLING.affects, tables)) else None
+    if stalls:
+        summary = {**summary, "stalls": stalls.summary}
     sections = [
         Section("Where the game runs into trouble", trouble_blocks(tables, study.rules)),
+        Section("Why games stall", stalls.blocks if stalls else []),
         *page.sections,
         Section("How often each effect happened", effect_blocks(effects)),
         Section("How often each when rule applied", clause_blocks(clauses)),
@@ -84,8 +89,12 @@ def finish_analysis(
             "Method", [SHARED_METHOD, *method, *learning_notes(tables), *reproduction_blocks(study)]
         ),
     ]
+    troubles = trouble_warnings(tables, study.rules)
     warnings = [
-        *trouble_warnings(tables, study.rules),
+        *troubles[:1],  # Stalls come first, if there are any.
+        *(stalls.warnings if stalls else []),
+        *given_up_warnings(tables),
+        *troubles[1:],
         *learning_warnings(tables, study.rules),
         *head_start_warnings(tables),
         *rule_warnings(tables, study.rules),
@@ -109,7 +118,7 @@ def player_blocks(tables: Sequence[PlayedTable]) -> list[Block]:
     for table in tables:
         for player in table.players:
             note = f"Given as {player.spec}" if player.spec != player.name else ""
-            about = Cell(player.about or "(no description)", note=note)
+            about = Cell(description(player) or "(no description)", note=note)
             rows.setdefault(player.spec, [entrant_cell(player), about])
     if not rows:
         return []

@@ -10,7 +10,10 @@ from simulator.config.values import Flag, exact_number, settings_text
 from simulator.results.saved_study import Entrant, Settings
 
 HANDICAPS = ("head_start", "cards")
-FIRST_TRAITS = ("slip", "overlook", "forget", *HANDICAPS)  # All that dossim 0.1 had.
+COPY_NUMBER = re.compile(r" \(\d+\)$")  # "casual (2)"
+FIRST_MISTAKES = ("slip", "overlook", "forget")
+FIRST_TRAITS = (*FIRST_MISTAKES, *HANDICAPS)  # All that dossim 0.1 had.
+USUAL_MISTAKES = ", but picks at random at "  # How its descriptions went on to those.
 # What follows the first colon that comes before a KEY=. A path or a label may have colons too.
 TYPED_SETTINGS = re.compile(r":(\s*[^\W\d][\w -]*=.*)", re.DOTALL)
 
@@ -40,8 +43,11 @@ def handicaps_of(player: Entrant) -> dict[str, float]:
 def conditions_of(player: Entrant, without: Collection[str] = ()) -> str:
     """Describe a player's handicaps and changed settings, or return nothing if there are none.
 
-    The settings in `without` are left out, for a study whose job is to change them.
+    The settings in `without` are left out, for a study whose job is to change them. So is a
+    player's pace, which bears on no result but the playing time and is stated with that.
     """
+    if player.own_pace is not None:
+        without = [*without, "pace"]
     handicaps = {key: int(n) for key, n in handicaps_of(player).items() if key not in without}
     changes = settings_of(player)["changes"]
     parts = []
@@ -52,6 +58,17 @@ def conditions_of(player: Entrant, without: Collection[str] = ()) -> str:
     if others := {key: v for key, v in changes.items() if key not in {*handicaps, *without}}:
         parts.append(settings_text(others))
     return prose_list(parts)
+
+
+def description(player: Entrant) -> str:
+    """Say how a player plays. dossim 0.1 saved a model's usual mistakes, even if changed."""
+    changes = settings_of(player)["changes"]
+    if player.settings is None and changes.keys() & FIRST_MISTAKES:
+        own = {key: changes[key] for key in FIRST_MISTAKES if key in changes}
+        usual, figures, _ = player.about.partition(USUAL_MISTAKES)
+        if figures:
+            return f"{usual}, but with its usual mistakes changed by {settings_text(own)}."
+    return player.about
 
 
 def full_name(player: Entrant, without: Collection[str] = ()) -> str:

@@ -34,6 +34,9 @@ def hand_sizes(table: PlayedTable) -> list[float]:
 
 
 def head_starts(table: PlayedTable) -> list[float]:
+    """List the head starts that count. None does if the first player out wins."""
+    if table.rules.single_round:
+        return [0] * len(table.players)
     return [handicaps_of(player).get("head_start", 0) for player in table.players]
 
 

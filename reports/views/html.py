@@ -6,7 +6,6 @@ import re
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -14,12 +13,10 @@ from markupsafe import Markup
 
 from reports.page import Block, Chart, Code, Finding, Grid, Link, Page, ReplayBlock
 from reports.views.palette import Palette
+from reports.views.pictures import draw_charts
 from reports.views.replay.viewer import packed_steps
 from reports.views.text import printable
 from simulator.version import VERSION
-
-if TYPE_CHECKING:
-    from reports.views.charts import Picture
 
 PLAIN_SLUG = re.compile(r"[a-z0-9-]+")
 # What the templates call each type of block.
@@ -33,10 +30,10 @@ BLOCK_TYPES = {
 }
 
 
-def render(page: Page) -> dict[str, bytes]:
-    """Render a report, and return its files by relative path."""
+def render(page: Page, cores: int = 1) -> dict[str, bytes]:
+    """Render a report on at most this many cores, and return its files by relative path."""
     palette = Palette(page)
-    pictures = draw_charts(page, palette)
+    pictures = draw_charts(charts_of(page), palette, cores)
     has_games = any(isinstance(block, ReplayBlock) for block in page.blocks)
     style = read_asset("report.css") + (read_asset("replay.css") if has_games else "")
     script = read_asset("tables.js") + (read_asset("replay.js") if has_games else "")
@@ -63,9 +60,7 @@ def fragment(page: Page) -> str:
 def table_numbers(page: Page) -> dict[str, int]:
     """Number the grids that findings and warnings cite, by slug, in the order of the page."""
     slugs = [block.slug for block in page.blocks if isinstance(block, Grid) and block.slug]
-    for slug in slugs:
-        if slugs.count(slug) > 1 or not PLAIN_SLUG.fullmatch(slug):
-            raise ValueError(f"The grid slug {slug!r} is repeated or not a plain name.")
+    check_slugs("grid", slugs)
     cited = {slug for sentence in [*page.warnings, *page.findings] for slug in cited_by(sentence)}
     if missing := sorted(cited.difference(slugs)):
         raise ValueError(f"A finding cites the grid slug {missing[0]!r}, which the page lacks.")
@@ -76,17 +71,17 @@ def cited_by(sentence: str) -> tuple[str, ...]:
     return sentence.grids if isinstance(sentence, Finding) else ()
 
 
-def draw_charts(page: Page, palette: Palette) -> dict[str, "Picture"]:
-    """Draw the page's charts, and return them by slug."""
-    pictures = {}
-    for chart in page.blocks:
-        if isinstance(chart, Chart):
-            from reports.views.charts import draw  # matplotlib takes a while to load
+def charts_of(page: Page) -> list[Chart]:
+    """List the page's charts, whose slugs must be fit to name their files."""
+    charts = [block for block in page.blocks if isinstance(block, Chart)]
+    check_slugs("chart", [chart.slug for chart in charts])
+    return charts
 
-            if chart.slug in pictures or not PLAIN_SLUG.fullmatch(chart.slug):
-                raise ValueError(f"The chart slug {chart.slug!r} is repeated or not a plain name.")
-            pictures[chart.slug] = draw(chart, palette)
-    return pictures
+
+def check_slugs(what: str, slugs: list[str]) -> None:
+    for slug in slugs:
+        if slugs.count(slug) > 1 or not PLAIN_SLUG.fullmatch(slug):
+            raise ValueError(f"The {what} slug {slug!r} is repeated or not a plain name.")
 
 
 def security_policy(style: str, script: str) -> str:

@@ -84,12 +84,15 @@ def card_facts(card: NewCard) -> str:
     return f"{copies}, {number}, worth {counted(card.points, 'point')}"
 
 
+def card_matching(card: NewCard) -> str:
+    """Say how a new card matches."""
+    if card.number is not None:
+        return f"It matches as any {card.number} does."
+    if card.wild:
+        return "It matches any one card, and earns no colour bonus."
+    return "It matches one card of its colour or of its name, and earns no colour bonus."
+
+
 def card_sentence(card: NewCard) -> str:
     """Describe a new card, and how it matches."""
-    if card.number is not None:
-        matching = f"It matches as any {card.number} does."
-    elif card.wild:
-        matching = "It matches any one card, and earns no colour bonus."
-    else:
-        matching = "It matches one card of its colour or of its name, and earns no colour bonus."
-    return f"{capitalise(card_facts(card))}. {matching}"
+    return f"{capitalise(card_facts(card))}. {card_matching(card)}"

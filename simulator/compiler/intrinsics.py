@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import numpy as np
-from llvmlite.ir import IntType, IRBuilder, PointerType, Value
+from llvmlite.ir import FunctionType, IntType, IRBuilder, PointerType, Value, VectorType
 from numba import types
 from numba.core import cgutils
 from numba.core.base import BaseContext
@@ -17,7 +17,7 @@ from numba.core.typing import Context, Signature
 from numba.extending import intrinsic, lower_builtin, type_callable
 
 from simulator.compiler.jit import numba_type
-from simulator.compiler.records import Record
+from simulator.compiler.records import Array, Record
 
 Item = TypeVar("Item")
 SomeRecord = TypeVar("SomeRecord", bound=Record)
@@ -54,6 +54,18 @@ def lower_lowest_bit(typer: Context, bits: types.Integer) -> Lowering:
 lowest_bit: Callable[[int], int] = intrinsic(lower_lowest_bit)
 
 
+def lower_highest_bit(typer: Context, bits: types.Integer) -> Lowering:
+    """Return the position of the highest set bit. There must be one."""
+
+    def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
+        return builder.sub(IntType(64)(63), builder.ctlz(values[0], cgutils.true_bit))
+
+    return types.int64(types.int64), emit
+
+
+highest_bit: Callable[[int], int] = intrinsic(lower_highest_bit)
+
+
 def lower_count_bits(typer: Context, bits: types.Integer) -> Lowering:
     """Count the bits that are set."""
 
@@ -64,6 +76,22 @@ def lower_count_bits(typer: Context, bits: types.Integer) -> Lowering:
 
 
 count_bits: Callable[[int], int] = intrinsic(lower_count_bits)
+
+
+def lower_places_above(typer: Context, array: types.NestedArray, limit: types.Integer) -> Lowering:
+    """Return a mask of the places, in an array field, that hold more than a constant limit."""
+
+    def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
+        every = VectorType(context.get_data_type(array.dtype), array.nitems)
+        start = context.make_array(array)(context, builder, values[0]).data
+        items = builder.load(builder.bitcast(start, every.as_pointer()), align=1)
+        above = builder.icmp_unsigned(">", items, every([limit.literal_value] * array.nitems))
+        return builder.zext(builder.bitcast(above, IntType(array.nitems)), IntType(64))
+
+    return types.int64(array, limit), emit
+
+
+places_above: Callable[[Array[int], int], int] = intrinsic(prefer_literal=True)(lower_places_above)
 
 
 def lower_assume(typer: Context, fact: types.Boolean) -> Lowering:
@@ -77,6 +105,26 @@ def lower_assume(typer: Context, fact: types.Boolean) -> Lowering:
 
 
 assume: Callable[[bool], None] = intrinsic(lower_assume)
+
+
+def rarely(condition: int) -> bool:
+    """Return whether a condition holds. Compiled, what depends on it lies off the usual path."""
+    return bool(condition)
+
+
+@type_callable(rarely)
+def type_rarely(typer: Context) -> Callable[[types.Type], types.Type]:
+    return lambda condition: types.boolean
+
+
+@lower_builtin(rarely, types.Any)
+def emit_rarely(
+    context: BaseContext, builder: IRBuilder, signature: Signature, values: Values
+) -> Value:
+    holds = context.cast(builder, values[0], signature.args[0], types.boolean)
+    function_type = FunctionType(cgutils.bool_t, [cgutils.bool_t] * 2)
+    expect = cgutils.get_or_insert_function(builder.module, function_type, "llvm.expect.i1")
+    return builder.call(expect, [holds, cgutils.false_bit])
 
 
 def lower_select(
@@ -94,6 +142,24 @@ def lower_select(
 
 
 select: Callable[[int, Item, Item], Item] = intrinsic(lower_select)
+
+
+def lower_ordinal(typer: Context, number: types.Number) -> Lowering:
+    """Return a whole number that sorts as a number does among its type. Those compare sooner."""
+
+    def emit(
+        context: BaseContext, builder: IRBuilder, signature: Signature, values: Values
+    ) -> Value:
+        if signature.args[0] == types.int64:
+            return values[0]
+        whole = IntType(64)
+        bits = builder.bitcast(builder.fadd(values[0], values[0].type(0)), whole)  # −0 + 0 is 0.
+        return builder.xor(bits, builder.lshr(builder.ashr(bits, whole(63)), whole(1)))
+
+    return types.int64(types.int64 if number == types.int64 else types.float64), emit
+
+
+ordinal: Callable[[float], int] = intrinsic(lower_ordinal)
 
 
 def lower_copy_record(typer: Context, target: types.Record, source: types.Record) -> Lowering:

@@ -4,6 +4,7 @@ A *kernel* is a function that compiled code may call. An *entry* is one that is 
 with the kernels that it calls inlined into it, and is then called from Python or by its address.
 """
 
+import gc
 import inspect
 import logging
 import shutil
@@ -20,17 +21,20 @@ from numba.core.dispatcher import Dispatcher
 from numba.extending import register_jitable
 
 from simulator.compiler import cache
+from simulator.compiler.pipelines import ColdKernelCompiler, EntryCompiler, KernelCompiler
 from simulator.compiler.records import Array, Record, dtype_of
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 Function = TypeVar("Function", bound=Callable[..., object])
 
-# Inlining everything lets LLVM drop what a strategy never reads. numpy's error model spares each
-# division a test for zero.
-KERNEL_OPTIONS = {"forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+# numpy's error model spares each division a test for zero.
+# A kernel's compiler decides whether it is inlined, so it must not inherit `forceinline`.
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": False}
+KERNEL_OPTIONS = OPTIONS | {"pipeline_class": KernelCompiler}
 
 compiler_lock = threading.RLock()
+compile_listeners: list[Callable[[], None]] = []  # Called before compiling into the cache.
 
 # Inside `with objmode(name="type"):` compiled code runs plain Python, which may set those names.
 objmode = numba.objmode
@@ -44,7 +48,7 @@ def kernel(function: Function) -> Function:
 
 def cold_kernel(function: Function) -> Function:
     """Mark a kernel that is seldom called. It is not inlined, which keeps the hot loop short."""
-    register_jitable(**KERNEL_OPTIONS | {"forceinline": False})(function)
+    register_jitable(**OPTIONS, pipeline_class=ColdKernelCompiler)(function)
     return function
 
 
@@ -104,8 +108,7 @@ def compile_entry(
 
     def compile_in(folder: Path | None) -> Entry[Arguments, Returned]:
         copy = renamed(function, name, **new_globals or {})
-        options = {"nogil": releases_gil, "error_model": "numpy", "no_cfunc_wrapper": True}
-        dispatcher = numba.njit(**options)(copy)
+        dispatcher = numba.njit(**OPTIONS, nogil=releases_gil, pipeline_class=EntryCompiler)(copy)
         compile_dispatcher(dispatcher, signature_of(function), folder, announce)
         return Entry(dispatcher)
 
@@ -167,10 +170,11 @@ def compile_dispatcher(
     elif not any(folder.rglob("*.nbc")):
         announce(" Later runs will not need to.")
         cache.prune()
-    # Our loops are a few cards long, so vectorising them only adds tests. A warning would be one
-    # such as that a strategy with a large constant array cannot be cached; it still works.
+        for listener in list(compile_listeners):
+            listener()
+    # A warning would be that a strategy with a large constant array cannot be cached, say.
     quiet = warnings.catch_warnings(action="ignore", category=numba.NumbaWarning)
-    with numba_settings(LOOP_VECTORIZE=0), quiet:
+    with quiet, no_collections():
         dispatcher.compile(signature)
     dispatcher.disable_compile()
 
@@ -184,3 +188,15 @@ def numba_settings(**settings: object) -> Iterator[None]:
         yield
     finally:
         vars(numba.config).update(users_own)
+
+
+@contextmanager
+def no_collections() -> Iterator[None]:
+    """Hold off the garbage collector, which would keep going over the compiler's objects."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -5,20 +5,21 @@ compiled once for all strategies, and search can seat imagined players as it sea
 """
 
 from simulator.cards import NO_CARD
-from simulator.compiler.intrinsics import call_address, lowest_bit, widen
+from simulator.compiler.intrinsics import call_address, lowest_bit, rarely, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.cardsets import all_but_lowest
 from simulator.engine.listing import list_matches
 from simulator.engine.moves import (
     PASS,
     first_of,
+    fold_matches,
     lay_of,
     list_moves,
     random_key,
     second_of,
     summary_of,
     third_of,
-    within_reach,
+    update_reach,
 )
 from simulator.engine.rng import next_player_bits, randbelow, subkey, uniform
 from simulator.engine.state import GameState, Move, PlayerState, PublicState, choice_code
@@ -29,12 +30,15 @@ OPTIONAL = choice_code("bonus_lay", "optional")
 
 @kernel
 def find_matches(game: GameState, me: PlayerState) -> bool:
-    """Set the legal moves to the matches that hand and row allow, and say if there are any."""
+    """Set the legal moves to the matches that hand and row allow, and say if there are any.
+
+    The hand's `reach` must be up to date.
+    """
     public, legal, hand = game.public, game.legal, me.hand
     legal.may_pass = public.matched | (not game.rules.must_match)
-    if game.lookups.lists_matches:
+    if rarely(game.lookups.lists_matches):
         return public.matches_left != 0 and list_matches(legal, hand, public.row.held, game.lookups)
-    legal.centres = public.row.held & within_reach(hand.held, hand.twice, game.lookups)
+    legal.centres = public.row.held & hand.reach
     legal.listed = False
     if legal.centres == 0 or public.matches_left == 0:
         return False
@@ -55,37 +59,47 @@ def find_lays(game: GameState, me: PlayerState) -> bool:
 def uses_drawn_card(move: Move, public: PublicState) -> bool:
     """Say whether a match uses the card that it must, if there is one."""
     card = public.must_use
-    return not card or card == first_of(move) or card == second_of(move) or card == third_of(move)
+    if rarely(card):
+        return card == first_of(move) or card == second_of(move) or card == third_of(move)
+    return True
 
 
 @kernel
 def is_open(move: Move, me: PlayerState, public: PublicState) -> bool:
     """Say whether a match uses the card that it must, and the player does not overlook it."""
-    if not uses_drawn_card(move, public):
-        return False
     # Keyed on the turn, so that an overlooked double stays overlooked until the turn ends.
     attention = uniform(subkey(public.round_key, public.turns << 24 | random_key(move)))
-    return (second_of(move) == NO_CARD) | (attention >= me.overlook)
+    is_seen = (second_of(move) == NO_CARD) | (attention >= me.overlook)
+    return is_seen & uses_drawn_card(move, public)
+
+
+@kernel
+def append_if_open(at: tuple[GameState, PlayerState], count: int, move: Move) -> int:
+    game, me = at
+    game.legal.moves[count] = move
+    return count + is_open(move, me, game.public)
 
 
 @kernel
 def list_open_moves(game: GameState, me: PlayerState) -> None:
     """Write out the legal moves, leaving out the matches that are not open to this player."""
-    legal, kept = game.legal, 0
-    list_moves(legal, me.hand, game.lookups)
+    legal, count = game.legal, 0
     if legal.centres == 0 or not (me.overlook or game.public.must_use):  # All are open.
+        list_moves(legal, me.hand, game.lookups)
         return
-    for index in range(legal.count):
-        move = widen(legal.moves[index])
-        legal.moves[kept] = move
-        kept += is_open(move, me, game.public)
-    legal.count = kept
+    if legal.listed:
+        for index in range(legal.count):
+            count = append_if_open((game, me), count, widen(legal.moves[index]))
+    else:
+        count = fold_matches(append_if_open, (game, me), 0, legal, me.hand, game.lookups)
+    legal.count, legal.listed = count, True
 
 
 @kernel
 def can_match(game: GameState, me: PlayerState) -> bool:
     """Say whether the rules allow the player a match, whether or not they would see it."""
     legal = game.legal
+    update_reach(me.hand, game.lookups)
     if not find_matches(game, me):
         return False
     list_moves(legal, me.hand, game.lookups)
@@ -95,7 +109,7 @@ def can_match(game: GameState, me: PlayerState) -> bool:
     return False
 
 
-@cold_kernel
+@kernel
 def move_without_policy(game: GameState, me: PlayerState, slips: bool) -> Move:
     """Return the only open move, or a random one if the player slips, or else ASK_THE_POLICY."""
     legal = game.legal
@@ -107,42 +121,56 @@ def move_without_policy(game: GameState, me: PlayerState, slips: bool) -> Move:
     return ASK_THE_POLICY
 
 
-@cold_kernel
-def choose_ignoring_colour(game: GameState, me: PlayerState) -> Move:
+@kernel
+def ask_policy(game: GameState, me: PlayerState) -> Move:
+    return call_address(me.policy, (me, game.public, game.rules, game.lookups, game.legal))
+
+
+@kernel
+def ask_ignoring_colour(game: GameState, me: PlayerState) -> Move:
     """Ask a policy as if there were no colour bonus. A bonus that its move earns still counts."""
     rules, lookups = game.colourless_rules, game.colourless_lookups
     return call_address(me.policy, (me, game.public, rules, lookups, game.legal))
 
 
 @kernel
-def choose_move(game: GameState, me: PlayerState, may_be_forced: bool) -> Move:
-    """Get the player's choice among the legal moves.
+def may_be_forced(game: GameState) -> bool:
+    """Say whether the rules might leave one match or none. Finding out takes listing them."""
+    legal = game.legal
+    return legal.centres != 0 and (game.public.must_use != NO_CARD or not legal.may_pass)
 
-    `may_be_forced` says that traits or rules might leave one move or none. Finding out
-    takes listing the moves, which is slow.
-    """
+
+@cold_kernel
+def choose_with_care(game: GameState, me: PlayerState) -> Move:
+    """Do as `choose_move` does, where traits or the rules may have a say."""
     public = game.public
     slips = me.slip > 0 and uniform(next_player_bits(public)) < me.slip
-    if may_be_forced | slips | (not game.lookups.is_plain):
+    may_overlook = (me.overlook > 0) & (game.legal.centres != 0)
+    must_list = not (game.lookups.is_plain | game.legal.listed)
+    if slips | may_overlook | may_be_forced(game) | must_list:
         move = move_without_policy(game, me, slips)
         if move != ASK_THE_POLICY:
             return move
-    next_player_bits(public)  # So that the word `random` is new at each decision.
+    next_player_bits(public)
     if me.colour_blind > 0 and uniform(next_player_bits(public)) < me.colour_blind:
-        return choose_ignoring_colour(game, me)
-    return call_address(me.policy, (me, public, game.rules, game.lookups, game.legal))
+        return ask_ignoring_colour(game, me)
+    return ask_policy(game, me)
 
 
 @kernel
-def choose_match(game: GameState, me: PlayerState) -> Move:
-    narrowed = (me.overlook > 0) | (game.public.must_use != NO_CARD)
-    return choose_move(game, me, narrowed | (not game.legal.may_pass))
+def choose_move(game: GameState, me: PlayerState) -> Move:
+    """Get the player's choice among the legal moves."""
+    if me.has_lapses or not game.lookups.is_plain or may_be_forced(game):
+        return choose_with_care(game, me)
+    next_player_bits(game.public)  # So that the word `random` is new at each decision.
+    return ask_policy(game, me)
 
 
 @kernel
 def next_match(game: GameState, me: PlayerState) -> Move:
     """Return the player's next match, or PASS if they can or will make none."""
-    return choose_match(game, me) if find_matches(game, me) else PASS
+    update_reach(me.hand, game.lookups)
+    return choose_move(game, me) if find_matches(game, me) else PASS
 
 
 @kernel
@@ -152,11 +180,11 @@ def next_lay(game: GameState, me: PlayerState) -> Move:
         return PASS
     if not game.legal.may_pass and not all_but_lowest(me.hand.held):
         return lay_of(lowest_bit(me.hand.held))
-    return choose_move(game, me, False)
+    return choose_move(game, me)
 
 
 @kernel
 def misses_call(game: GameState, me: PlayerState) -> bool:
     """Say whether "DOS!" is due and the player is caught without calling it."""
-    is_at_risk = me.forget > 0 and me.hand.size == game.rules.call_at
+    is_at_risk = rarely(me.has_lapses) and me.forget > 0 and me.hand.size == game.rules.call_at
     return is_at_risk and uniform(next_player_bits(game.public)) < me.forget

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from simulator.cards import NO_CARD, Card, rank_of
-from simulator.compiler.intrinsics import assume, lowest_bit, widen
+from simulator.compiler.intrinsics import assume, lowest_bit, rarely, widen
 from simulator.compiler.jit import kernel
 from simulator.engine.cardsets import all_but_lowest, lower_twins, paired_ranks, ranks_in, take
 from simulator.engine.state import Cards, CardSet, ColourSet, LegalMoves, Lookups, Move, RankSet
@@ -82,7 +82,7 @@ def random_key(move: Move) -> int:
 def shared_colours(move: Move, lookups: Lookups) -> ColourSet:
     """Return what the centre card shares with the cards played, leaving out the second."""
     shared = lookups.shared[centre_of(move), first_of(move)]
-    return shared & lookups.colours_of[third_of(move)] if third_of(move) else shared
+    return shared & lookups.colours_of[third_of(move)] if rarely(third_of(move)) else shared
 
 
 @kernel
@@ -103,7 +103,7 @@ def take_cards(move: Move, hand: Cards, lookups: Lookups) -> None:
     take(hand, first_of(move), lookups)
     take(hand, second_of(move), lookups)
     hand.size += second_of(move) == NO_CARD  # Taking NO_CARD changed nothing that is read.
-    if third_of(move):
+    if rarely(third_of(move)):
         take(hand, third_of(move), lookups)
 
 
@@ -111,6 +111,11 @@ def take_cards(move: Move, hand: Cards, lookups: Lookups) -> None:
 def within_reach(held: CardSet, twice: CardSet, lookups: Lookups) -> CardSet:
     """Return the centre cards that a hand can match. Half of all decisions end with this."""
     return lookups.reach[ranks_in(held)] | lookups.twin_reach[paired_ranks(held, twice)]
+
+
+@kernel
+def update_reach(hand: Cards, lookups: Lookups) -> None:
+    hand.reach = within_reach(hand.held, hand.twice, lookups)
 
 
 @kernel
@@ -139,9 +144,9 @@ def second_cards(hand: Cards, centre: Card, firsts: CardSet, lookups: Lookups) -
 
 @kernel
 def several_matches(legal: LegalMoves, hand: Cards, lookups: Lookups) -> bool:
-    """Say whether more than one match is legal, given that one is."""
-    if legal.listed:
-        return legal.count > 1
+    """Say whether more than one match is legal, given that one is. Some may not be open."""
+    if rarely(lookups.lists_matches):
+        return legal.found > 1
     centre = lowest_bit(legal.centres)
     firsts = first_cards(legal, hand, centre, lookups)
     seconds = second_cards(hand, centre, firsts, lookups)

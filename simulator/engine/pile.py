@@ -7,8 +7,9 @@ from simulator.compiler.intrinsics import lowest_bit, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.compiler.records import Array
 from simulator.engine.cardsets import add, take
+from simulator.engine.moves import update_reach
 from simulator.engine.recording import events
-from simulator.engine.recording.counting import count_hand_size, count_reshuffle
+from simulator.engine.recording.counting import count_cards_drawn, count_hand_size, count_reshuffle
 from simulator.engine.recording.events import NO_SEAT, NO_VALUE, log
 from simulator.engine.rng import next_shuffle, randbelow
 from simulator.engine.seats import player_at
@@ -42,6 +43,7 @@ def deal_cards(game: GameState, cards: Cards, number: int, event: int, seat: Sea
         cards.count[card] += 1
         log(game, event, seat, card)
     cards.held, cards.twice, cards.size, cards.points = held, twice, number, points
+    update_reach(cards, game.lookups)
     game.shuffle_rng, game.in_pile = rng, game.in_pile - number
 
 
@@ -71,12 +73,14 @@ def draw_into(game: GameState, cards: Cards, event: int, seat: Seat) -> Card:
     return card
 
 
-@cold_kernel
+@kernel
 def force_draw(game: GameState, seat: Seat, number: int, event: int) -> None:
     """Make a player draw some cards, as a penalty or for an opponent's bonus."""
-    hand = player_at(game, seat).hand
+    player = player_at(game, seat)
+    hand = player.hand
     for _ in range(number):
-        draw_into(game, hand, event, seat)
+        count_cards_drawn(player, draw_into(game, hand, event, seat) != NO_CARD)
+    update_reach(hand, game.lookups)
     game.public.hand_sizes[seat] = hand.size
     if number:
         game.public.passed_over[seat] = 0

@@ -41,7 +41,7 @@ LARGEST_DECK = Rules(
 MAX_DECK = len(deck_of(LARGEST_DECK))
 MAX_MOVES = 2**19  # More than any rules have matches, as a test shows.
 MAX_WAITING = MAX_EFFECTS * (MAX_DECK + 1)  # No card fires one effect twice in a turn.
-POLICY_MEMORY_BYTES = 22_000
+POLICY_MEMORY_BYTES = 30_000
 LOG_WINDOW = 2**16
 HISTORY_LENGTH = 2**13
 
@@ -130,7 +130,6 @@ class Lookups(Record):
     twin_reach: Annotated[Array[CardSet], Shape(RANK_SETS)]
     coverage: Annotated[Array[float], Shape(RANK_SETS)]
     deck: Stack
-    firsts: Annotated[Array[CardSet], Shape(CARD_CODES)]
     seconds: Annotated[Array[CardSet], Shape(CARD_CODES, CARD_CODES)]
     thirds: Annotated[Array[CardSet], Shape(RANKS, RANKS, RANKS)]
     single_reach: Annotated[Array[CardSet], Shape(CARD_CODES)]
@@ -152,6 +151,9 @@ class Cards(Record):
     twice: CardSet  # The cards held more than once.
     size: int
     points: int
+    # The centre cards that a hand can match. In its own turn this lags. Where matches do not go by
+    # rank, it is only those that `list_matches` last found.
+    reach: CardSet
     count: Annotated[Array[UInt8], Shape(CARD_CODES)]  # By card. There are at most 192 of a kind.
 
 
@@ -217,6 +219,7 @@ class PlayerState(Record):
     overlook: float
     forget: float
     colour_blind: float
+    has_lapses: bool  # Whether any of those four is above zero.
     cards: int  # Dealt at the start of a round.
     head_start: int
     starting_score: int  # What all the table's head starts come to for this player.
@@ -244,18 +247,30 @@ class LegalMoves(Record):
     may_pass: bool
     listed: bool  # If so, only the first `count` of `moves` are open.
     count: UInt32
+    found: UInt32  # By listing.py, before any were left out.
     moves: Annotated[Array[UInt32], Shape(MAX_MOVES)]  # Lowest first.
 
 
 class GameStatistics(Record):
     """What counting.py follows through one game."""
 
-    turns: int
+    turns: int  # In the rounds that are over.
+    last_hit: int  # The latest turn of the game that hit an opponent, from 1.
+    first_winner: Seat  # The lowest seat of the side that won the first round.
+    first_step: int  # How far that took them: see FIRST_ROUND_STEPS.
     leader: Seat
     reached_half: bool  # Whether anyone has half the target score, or half the rounds are played.
     behind_at_half: BySeat
     largest_hand: int
     largest_row: int
+
+
+class PaceValues(Record):
+    """How long people take over play, in milliseconds. Only counting.py reads it."""
+
+    turn: Annotated[Array[int], Shape(MAX_PLAYERS)]  # By player, in the order given.
+    card: int
+    round: int
 
 
 class LogEntry(Record):
@@ -296,6 +311,7 @@ class GameState(Record):
     lookups: Lookups
     players: Annotated[Array[PlayerState], Shape(MAX_PLAYERS)]  # In the order given.
     legal: LegalMoves
+    pace: PaceValues
     counters: Counters
     log: Annotated[Array[LogEntry], Shape(LOG_WINDOW)]
     # The same rules with no colour bonus, as a colour-blind player sees them. Set only if needed.

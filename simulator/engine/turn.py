@@ -4,12 +4,12 @@ A "call" here is always the call of "DOS!" by a player who is down to `call_at` 
 """
 
 from simulator.cards import NO_CARD, Card
-from simulator.compiler.intrinsics import lowest_bit, widen
+from simulator.compiler.intrinsics import lowest_bit, rarely, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.cardsets import add, take
 from simulator.engine.decisions import (
     can_match,
-    choose_match,
+    choose_move,
     find_matches,
     misses_call,
     next_lay,
@@ -25,6 +25,7 @@ from simulator.engine.moves import (
     second_of,
     take_cards,
     third_of,
+    update_reach,
 )
 from simulator.engine.pile import clear_row, draw_into, force_draw, refill_row
 from simulator.engine.recording import counting, events
@@ -67,7 +68,7 @@ def check_call(game: GameState, me: PlayerState) -> None:
 def limit_matches_after_draw(public: PublicState, card: Card, rules: RuleValues) -> None:
     """Set what may still be matched, now that the turn's draw has given this card."""
     public.drew = True
-    if rules.after_draw != ANY_MATCH:
+    if rarely(rules.after_draw != ANY_MATCH):
         public.must_use = card
         public.matches_left = 1 if rules.after_draw == DRAWN_CARD and card != NO_CARD else 0
 
@@ -87,14 +88,14 @@ def draw_more(game: GameState, me: PlayerState) -> None:
 @kernel
 def draw_for_turn(game: GameState, me: PlayerState) -> None:
     """Draw a card for want of a match (step 2)."""
-    public = game.public
+    public, held = game.public, me.hand.size
     card = draw_into(game, me.hand, events.TURN_DRAW, public.seat)
     public.passed_over[public.seat] = 0
     limit_matches_after_draw(public, card, game.rules)
     if game.lookups.draws_more:
         draw_more(game, me)
     check_call(game, me)
-    counting.count_draw(game, me)
+    counting.count_draw(game, me, me.hand.size - held)
 
 
 @kernel
@@ -106,7 +107,7 @@ def discard(public: PublicState, move: Move) -> None:
     # A single's missing card is written too, just past the end, to spare a branch.
     public.discards[place + 2] = second_of(move)
     public.discarded = place + 2 + (second_of(move) != NO_CARD)
-    if third_of(move):
+    if rarely(third_of(move)):
         public.discards[place + 3] = third_of(move)
         public.discarded += 1
 
@@ -152,7 +153,7 @@ def play_match(game: GameState, me: PlayerState, move: Move) -> None:
     check_call(game, me)
     counting.count_match(me, move, bonus)
     log(game, events.BONUS_MATCH if bonus else events.MATCH, public.seat, move)
-    if game.lookups.has_extras:
+    if rarely(game.lookups.has_extras):
         finish_match(game, move)
 
 
@@ -165,12 +166,13 @@ def make_matches(game: GameState, me: PlayerState, move: Move) -> None:
         move = next_match(game, me)
     while move != PASS:
         play_match(game, me, move)
-        move = next_match(game, me)
+        # What the hand could not match before, it cannot match with fewer cards.
+        move = next_match(game, me) if public.row.held & me.hand.reach else PASS
     public.lays += (not public.matched) & game.rules.lay_after_draw
     public.unmatched = public.row.size
     public.passed_over[public.seat] |= public.row.held
     public.laying = True
-    if game.lookups.has_extras:
+    if rarely(game.lookups.has_extras):
         finish_matching(game)
 
 
@@ -186,12 +188,12 @@ def make_lays(game: GameState, me: PlayerState, move: Move) -> None:
         check_call(game, me)
         counting.count_lay(game, me)
         log(game, events.LAY, public.seat, card)
-        if game.lookups.has_extras and could_fire(move, game.lookups):
+        if rarely(game.lookups.has_extras) and could_fire(move, game.lookups):
             fire_for_move(game, move)
         move = next_lay(game, me)
 
 
-@kernel
+@cold_kernel
 def pay_for_call(game: GameState, seat: Seat) -> None:
     """Make a player draw the penalty for a missed call."""
     counting.count_missed_call(player_at(game, seat))
@@ -202,6 +204,7 @@ def pay_for_call(game: GameState, seat: Seat) -> None:
 def make_opponents_draw(game: GameState, number: int) -> None:
     """Make each opponent draw for the turn's double colour matches (step 6)."""
     public = game.public
+    counting.count_hit(game)
     seat = seat_following(public.seat, public)
     while seat != public.seat:
         if is_opponent(seat, public.seat, public):
@@ -215,9 +218,9 @@ def make_opponents_draw(game: GameState, number: int) -> None:
 def take_penalties(game: GameState, me: PlayerState) -> None:
     """Draw for unmatched centre cards and for a missed call, unless the player is out (step 7)."""
     public, each = game.public, game.rules.unmatched_draw
-    if each and me.hand.size:
+    if rarely(each) and me.hand.size:
         force_draw(game, public.seat, each * public.unmatched, events.UNMATCHED_DRAW)
-    if public.caught and me.hand.size:
+    if rarely(public.caught) and me.hand.size:
         pay_for_call(game, public.seat)
 
 
@@ -228,8 +231,9 @@ def begin_turn(game: GameState, me: PlayerState, seat: Seat) -> Move:
     if not find_matches(game, me):
         counting.count_turn_without_match(game, me)
         return PASS
-    counting.count_turn_with_match(game, me)
-    return choose_match(game, me)
+    move = choose_move(game, me)
+    counting.count_turn_with_match(game, me)  # Here it is done while the move is waited for.
+    return move
 
 
 @kernel
@@ -244,6 +248,7 @@ def finish_turn(game: GameState, me: PlayerState, move: Move) -> None:
         refill_row(game)
         move = next_lay(game, me)
     make_lays(game, me, move)
+    update_reach(me.hand, game.lookups)
     cards_each = public.double_bonuses * game.rules.bonus_draw
     if cards_each:
         make_opponents_draw(game, cards_each)
@@ -264,7 +269,7 @@ def finish_round(game: GameState, move: Move) -> Seat:
         finish_turn(game, me, move)
         if me.hand.size == 0:
             return widen(public.seat)
-        if public.turns >= game.rules.turn_limit:
+        if rarely(public.turns >= game.rules.turn_limit):
             return NOBODY
         seat = next_to_play(game)
         me = player_at(game, seat)

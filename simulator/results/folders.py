@@ -24,6 +24,7 @@ from simulator.results.tags import Json
 from simulator.results.writing import canonical, delete, write_whole
 
 RESULT, CHECKPOINT, REPORT, INDEX = "result.json", "checkpoint.json", "report.html", "index.html"
+BRIEF = "brief.html"
 # Not hidden, since copying a folder often leaves hidden files behind.
 MANIFEST = "dossim-files.txt"
 LOCK = ".dossim-lock"
@@ -238,12 +239,20 @@ class Folder:
     def write(self, files: Mapping[str, bytes]) -> None:
         """Write files by their relative names, listing them in the manifest first."""
         self.check_ours(set(files))
-        listed: Manifest = {name: set() for name in files}
-        for name in files.keys() - SELF_CHECKING:  # After a crash, old or new may be there.
-            listed[name] = {digest_of(files[name]), *digests_at(self.path / name)}
-        self.update_manifest(listed, dropped=(name for name in self.ours() if not self.has(name)))
+        # After a crash, old or new may be there.
+        self.expect({n: {digest_of(files[n]), *digests_at(self.path / n)} for n in files})
         for name, content in files.items():
             write_whole(self.path / name, content)
+
+    def write_study(self, name: str, study: SavedStudy, summary: Json) -> None:
+        """Write a result or a checkpoint, which has its own checksum in place of a digest."""
+        self.check_ours({name})
+        self.expect({name: set()})
+        write_whole(self.path / name, study_as_file(study, summary))
+
+    def expect(self, listed: Manifest) -> None:
+        """List files that are about to be written, and forget any that have gone."""
+        self.update_manifest(listed, dropped=(name for name in self.ours() if not self.has(name)))
 
     def remove(self, names: set[str]) -> None:
         """Delete those of these files that are ours, and have not been edited."""
@@ -253,13 +262,13 @@ class Folder:
             self.update_manifest({}, dropped=spent)
 
     def save_checkpoint(self, study: SavedStudy) -> None:
-        self.write({CHECKPOINT: study_as_file(study, {})})
+        self.write_study(CHECKPOINT, study, {})
 
     def save_result(self, study: SavedStudy, summary: Json) -> None:
         """Save a result, and delete what was drawn from an earlier one, which would now mislead.
 
         The checkpoint goes last: while it is there, resuming does all this again.
         """
-        self.write({RESULT: study_as_file(study, summary)})
+        self.write_study(RESULT, study, summary)
         self.remove(self.drawn())
         self.remove({CHECKPOINT})

@@ -15,7 +15,7 @@ from simulator.results.writing import write_whole, writing
 Manifest = dict[str, set[str]]  # Digests, by a name inside the folder or by a file's URI.
 
 # The manifest says what may be deleted, so a tampered one must not reach outside the folder.
-PLAIN_NAME = re.compile(r"(?:tables/|charts/)?[\w-]+\.(?:json|html|csv|png)")
+PLAIN_NAME = re.compile(r"(?:tables/|charts/)?[\w-]+\.(?:json|html|csv|png)|[0-9]+\.toml")
 
 MOVE = "Move or rename it, and try again."
 MOVE_OR_OVERWRITE = "Move or rename it, or add --overwrite to replace it."

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from simulator.errors import InputError, TooNewError
-from simulator.results.saved_study import SavedStudy
+from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.results.tags import Json
 from simulator.version import FORMAT
 
@@ -15,11 +15,32 @@ CHECKSUMMED = ("kind", "complete", "study", "evidence")  # All that results are 
 DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 
 
-def study_as_file(study: SavedStudy, summary: Json) -> bytes:
-    """Write a study as JSON, with `summary`, the keys that its report adds."""
+def study_as_file(study: SavedStudy, summary: Json) -> Iterator[bytes]:
+    """Write a study as JSON, in pieces, with `summary`, the keys that its report adds."""
     document = study.header() | summary | {"evidence": study.evidence()}
     document["checksum"] = checksum(document)
-    return json.dumps(document, allow_nan=False).encode() + b"\n"
+    yield from json_pieces(document, depth=3)
+    yield b"\n"
+
+
+def json_pieces(value: object, depth: int) -> Iterator[bytes]:
+    """Yield the text of `json.dumps`, an item at a time for its first `depth` levels.
+
+    A large study's whole text would take as much memory as the study, and several times over. The
+    library's own `iterencode` is many times slower.
+    """
+    if depth and value and isinstance(value, dict):
+        for index, (key, item) in enumerate(value.items()):
+            yield (b", " if index else b"{") + json.dumps(str(key)).encode() + b": "
+            yield from json_pieces(item, depth - 1)
+        yield b"}"
+    elif depth and value and isinstance(value, list):
+        for index, item in enumerate(value):
+            yield b", " if index else b"["
+            yield from json_pieces(item, 0)
+        yield b"]"
+    else:
+        yield json.dumps(value, allow_nan=False, default=PlayedTable.to_json).encode()
 
 
 def read_study(path: Path) -> SavedStudy:
@@ -55,7 +76,8 @@ def checksum(document: Json) -> str:
     """Hash a saved study. A changed digit is still JSON, and would give a wrong result."""
     hashed = hashlib.sha256()
     for key in CHECKSUMMED:
-        hashed.update(json.dumps(document[key]).encode())
+        for piece in json_pieces(document[key], depth=2):
+            hashed.update(piece)
     return hashed.hexdigest()
 
 

@@ -1,13 +1,15 @@
 """Everything that a study has played so far: the one thing saved, resumed and reported from."""
 
 import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
 from typing import NotRequired, Self, TypedDict, TypeVar
 
 from simulator.digests import digest
 from simulator.results.learnt import Exam, Learnt
+from simulator.results.pace import Pace
+from simulator.results.stalls import StallDiagnosis
 from simulator.results.tags import Json, Tags
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
@@ -32,10 +34,15 @@ class Entrant:
 
     name: str  # unique at the table: "greedy", "greedy (2)"
     spec: str  # as typed: "wild-hoarder:release_at=3"
-    identity: str  # the same for players who differ in name only
+    identity: str  # the same for players who differ only in name or pace
     about: str = ""  # one line on how the strategy plays
     when_rules: list[str] = field(default_factory=list)  # the conditions of a TOML strategy
     settings: Settings | None = None  # dossim 0.1 did not save them
+
+    @property
+    def own_pace(self) -> float | None:
+        """The seconds that their turn takes, if they have a `pace` trait."""
+        return self.settings["traits"].get("pace") if self.settings else None
 
 
 def team_of(partners: list[Entrant]) -> Entrant:
@@ -77,22 +84,23 @@ class PlayedTable:
         """The share of the wins that each player would have, if all were equal."""
         return 1 / self.teams
 
-    @cached_property
+    @property
     def by_team(self) -> "PlayedTable":
         """The table as a game between its teams, each standing as one player."""
+        # A table that cached itself would be a cycle, and its tally would outlive its use.
+        return self if self.rules.team_size == 1 else self._of_teams
+
+    @cached_property
+    def _of_teams(self) -> "PlayedTable":
         size = self.rules.team_size
-        if size == 1:
-            return self
         teams = [
             team_of(self.players[first:][:size]) for first in range(0, len(self.players), size)
         ]
         rules, tally = self.rules.replace(team_size=1), self.tally.by_team(size)
         return replace(self, rules=rules, players=teams, tally=tally)
 
-    @cached_property
-    def as_json(self) -> Json:
-        """The table as it is saved. Few of a large study's tables change between checkpoints."""
-        players = [asdict(player) for player in self.players]
+    def to_json(self) -> Json:
+        players = [dict(vars(player)) for player in self.players]
         # Under a key of their own, which an earlier dossim passes over.
         settings = [player.pop("settings") for player in players]
         return {
@@ -179,6 +187,7 @@ class SavedStudy:
     tables: list[PlayedTable] = field(default_factory=list)
     notes: Json = field(default_factory=dict)  # what a study found besides tallies
     replays: list[Replay] = field(default_factory=list)
+    stalls: StallDiagnosis | None = None  # once it is played, if any game stalled
     complete: bool = False
     engine: int = ENGINE
     timing: Timing = field(default_factory=Timing)
@@ -193,6 +202,13 @@ class SavedStudy:
     @property
     def rules(self) -> Rules:
         return Rules(name=self.arguments.get("rules_name"), **self.arguments["rules"])
+
+    @property
+    def pace(self) -> Pace:
+        """The pace at which all of the study's games are timed."""
+        names = {"pace": "turn_seconds", "round_pace": "round_seconds", "card_pace": "card_seconds"}
+        given = names.keys() & self.arguments.keys()
+        return Pace(**{names[name]: self.arguments[name] for name in given})
 
     def tables_of(self, role: type[Role]) -> list[tuple[Role, PlayedTable]]:
         """List the tables that have one role, each with its tags, in the order planned."""
@@ -232,12 +248,13 @@ class SavedStudy:
         }
 
     def evidence(self) -> Json:
-        """Return what was played, as it is saved."""
+        """Return what was played. Each table is left for its `to_json`, to save memory."""
         return {
             "notes": self.notes,
             "learnt": dict(sorted(self.learnt.items())),  # Lessons may end in any order.
-            "tables": [table.as_json for table in self.tables],
+            "tables": self.tables,
             "replays": [vars(replay) for replay in self.replays],
+            "stalls": self.stalls,
         }
 
     @classmethod
@@ -252,6 +269,7 @@ class SavedStudy:
             tables=[PlayedTable.from_json(table) for table in evidence["tables"]],
             notes=evidence["notes"],
             replays=[Replay.from_json(replay) for replay in evidence["replays"]],
+            stalls=evidence.get("stalls"),
             complete=saved["complete"],
             engine=saved["engine"],
             timing=saved["timing"],

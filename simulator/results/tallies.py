@@ -3,8 +3,10 @@
 simulator/engine/recording/counters.py says what is counted.
 """
 
-from collections.abc import Sequence
+from base64 import b64decode, b64encode
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -21,9 +23,9 @@ from simulator.engine.recording.counters import (
     ClauseCounts,
     Counters,
 )
+from simulator.results.packing import Counts, PackedCounts, Shape, pack
 from simulator.results.tags import Json
 
-Counts = NDArray[np.int64]
 SavedCounts = int | Sequence["SavedCounts"]
 
 # Saved results know the extremes as "record.NAME", and the clauses' counts as "when.NAME".
@@ -51,16 +53,18 @@ class Tally:
     game.COUNTER         buckets
     player.COUNTER       buckets × players, in the order given
     seat.COUNTER         buckets × seats
+    first_round.NAME     buckets × FIRST_ROUND_STEPS × seats
     lengths.game_turns   buckets × LENGTH_BINS
+    lengths.game_times   buckets × LENGTH_BINS, at the study's pace
     effects.fired        buckets × MAX_EFFECTS
     histogram.NAME       VALUE_BINS, or players × VALUE_BINS
     when.decisions       players
     when.fired           players × MAX_CLAUSES
-    record.NAME          one packed extreme, or one for each length bin
+    record.NAME          one packed extreme, or one for each length bin or bucket
     """
 
     deals: int
-    counts: dict[str, Counts]
+    counts: Mapping[str, Counts]
 
     @classmethod
     def from_counters(cls, deals: int, counters: Counters, clauses: Sequence[ClauseCounts]) -> Self:
@@ -71,7 +75,10 @@ class Tally:
             **{name: each for name, each in fields_of("game", buckets).items() if each.ndim == 1},
             **fields_of("player", buckets["players"][:, :players]),
             **fields_of("seat", buckets["seats"][:, :players]),
+            "first_round.wins": buckets["first_round_wins"][:, :, :players],
+            "first_round.game_wins_after": buckets["game_wins_after"][:, :, :players],
             "lengths.game_turns": buckets["game_turns"],
+            "lengths.game_times": buckets["game_times"],
             "effects.fired": buckets["effects"],
             **{name: h[:players] if h.ndim > 1 else h for name, h in histograms.items()},
             **fields_of("when", np.array([each.raw for each in clauses])),
@@ -106,12 +113,18 @@ class Tally:
                 partners = each.reshape(len(each), -1, team_size)
                 is_shared = name in SHARED_BY_PARTNERS
                 counts[name] = partners[:, :, 0] if is_shared else partners.sum(axis=2)
-        return Tally(self.deals, counts)
+        teams = Tally(self.deals, counts)
+        return teams.packed() if isinstance(self.counts, PackedCounts) else teams
 
     def extreme(self, name: str) -> tuple[int, int] | None:
         """Return an extreme's value and the number of the game that set it, if any game did."""
         packed = int(self[f"{EXTREMES}.{name}"])
         return (packed >> GAME_BITS, game_number_in(packed)) if packed else None
+
+    def stalled_games(self) -> list[int]:
+        """List the numbers of some games that stalled, in order: the first in each bucket."""
+        packed = self.counts.get(f"{EXTREMES}.first_stalled", ())
+        return sorted(game_number_in(int(each)) for each in packed if each)
 
     def typical_game(self) -> int:
         """Return the number of the first game of median length."""
@@ -119,15 +132,28 @@ class Tally:
         median = np.searchsorted(running, running[-1] / 2)
         return game_number_in(int(self[f"{EXTREMES}.first_of_length"][median]))
 
+    def packed(self) -> "Tally":
+        """Return the same tally in a small part of the memory. It is slower to read."""
+        return Tally(self.deals, self.packed_counts)
+
+    @cached_property
+    def packed_counts(self) -> PackedCounts:
+        """The counts as they are saved. Few of a study's tallies change between checkpoints."""
+        if isinstance(self.counts, PackedCounts):
+            return self.counts
+        packed = {name: pack(counts) for name, counts in self.counts.items()}
+        return PackedCounts(packed, shapes_for(self["player.wins"].shape[1]))
+
     def to_json(self) -> Json:
-        return {"deals": self.deals} | {name: trimmed(array) for name, array in self.counts.items()}
+        counts = self.packed_counts
+        return {"deals": self.deals} | {n: b64encode(counts.packed(n)).decode() for n in counts}
 
     @classmethod
     def from_json(cls, saved: Json, players: int) -> Self:
         """Read a saved tally. A counter newer than the tally is left out, not taken to be zero."""
-        blank = cls.empty(players).counts
-        counts = {name: padded(saved[name], blank[name]) for name in blank if name in saved}
-        return cls(int(saved["deals"]), counts)
+        shapes = shapes_for(players)
+        packed = {name: read_counts(saved[name], shapes[name]) for name in shapes if name in saved}
+        return cls(int(saved["deals"]), PackedCounts(packed, shapes))
 
 
 def is_by_player(name: str) -> bool:
@@ -143,21 +169,22 @@ def game_number_in(extreme: int) -> int:
     return LAST_GAME - (extreme & LAST_GAME)
 
 
-def trimmed(array: Counts) -> SavedCounts:
-    """Turn an array into nested lists without trailing zeros, which are most of a histogram."""
-    if array.ndim == 0:
-        return int(array)
-    if array.ndim > 1:
-        return [trimmed(row) for row in array]
-    used = np.flatnonzero(array)
-    return list(array[: used[-1] + 1].tolist()) if len(used) else []
+@cache
+def shapes_for(players: int) -> dict[str, Shape]:
+    return {name: counts.shape for name, counts in Tally.empty(players).counts.items()}
 
 
-def padded(saved: SavedCounts, blank: Counts) -> Counts:
-    """Undo `trimmed`, given an array of zeros in the full shape, which this may fill."""
+def read_counts(saved: str | SavedCounts, shape: Shape) -> bytes:
+    """Return a saved array packed, whichever format saved it."""
+    return b64decode(saved) if isinstance(saved, str) else pack(from_format_1(saved, shape))
+
+
+def from_format_1(saved: SavedCounts, shape: Shape) -> Counts:
+    """Read counts as format 1 saved them: nested lists, without their trailing zeros."""
     if not isinstance(saved, Sequence):
-        return np.array(saved, np.int64).reshape(blank.shape)
-    if blank.ndim > 1:
-        return np.array([padded(*pair) for pair in zip(saved, blank, strict=True)])
-    blank[: len(saved)] = np.array(saved, np.int64)
-    return blank
+        return np.array(saved, np.int64).reshape(shape)
+    if len(shape) > 1:
+        return np.array([from_format_1(row, shape[1:]) for row in saved]).reshape(shape)
+    counts = np.zeros(shape, np.int64)
+    counts[: len(saved)] = np.array(saved, np.int64)
+    return counts

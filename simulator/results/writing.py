@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -79,9 +79,9 @@ def flush_to_disk(path: Path) -> None:
         os.fsync(file.fileno())
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    with replacing(path) as beside:
-        beside.write_bytes(content)
+def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
+    with replacing(path) as beside, beside.open("wb") as file:
+        file.writelines([content] if isinstance(content, bytes) else content)
 
 
 def canonical(path: str | os.PathLike[str]) -> Path:

@@ -2,13 +2,13 @@
 
 import json
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from simulator.cards import MAX_NEW_CARDS
 from simulator.rules.effects import ACTIONS, MATCH, MAX_EFFECTS, WHEN, WHO
 from simulator.rules.entries import fields_of
 from simulator.rules.new_cards import CARD_MEANINGS
-from simulator.rules.options import OPTIONS, Rules
+from simulator.rules.options import OPTIONS, Rules, differences
 from simulator.rules.presets import PRESETS
 
 SKIP_CARD = {"name": "Skip", "copies": 2, "points": 20}
@@ -35,6 +35,17 @@ def rules_as_file(rules: Rules) -> str:
         )
         lines += ["", *explanation, f"{key} = {as_toml(getattr(rules, key))}"]
     return "\n".join([*lines, *card_lines(rules), *effect_lines(rules)]) + "\n"
+
+
+def short_rule_file(rules: Rules, remarks: Iterable[str]) -> str:
+    """Write a rule file that has only what is not official, under some lines of comment."""
+    lines = [f"# {''.join(c if c.isprintable() else '?' for c in remark)}" for remark in remarks]
+    changed = {key: value for key, value in differences(Rules(), rules).items() if key in OPTIONS}
+    named = {"name": rules.name} if rules.name else {}
+    lines += ["", *(f"{key} = {as_toml(value)}" for key, value in (named | changed).items())]
+    lines += [line for card in rules.cards for line in entry_lines("cards", fields_of(card))]
+    lines += [line for each in rules.effects for line in entry_lines("effects", fields_of(each))]
+    return "\n".join(lines) + "\n"
 
 
 def card_lines(rules: Rules) -> list[str]:

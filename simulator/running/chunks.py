@@ -10,15 +10,16 @@ from simulator.engine.games import compiled_engine
 from simulator.engine.lookups import lookups_for, rule_values
 from simulator.engine.recording.counters import GameRow
 from simulator.engine.seats import arrange_table
-from simulator.engine.state import GameState, PlayerState
+from simulator.engine.state import GameState, PaceValues, PlayerState
 from simulator.errors import DossimError
 from simulator.results.game_rows import RowFormat
+from simulator.results.pace import Pace
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
 from simulator.running.lessons import LearningStrategy, learnt_here
 from simulator.running.tables import TableSetup
 
-NO_ROWS = GameRow.array(0)
+NO_ROWS, USUAL_PACE = GameRow.array(0), Pace()
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,22 @@ def new_game(table: TableSetup) -> GameState:
     for index, (player, state) in enumerate(zip(table.players, game.players, strict=False)):
         state.index, state.starting_score = index, table.starting_scores[index]
         traits = replace(player.traits, cards=player.hand_size(table.rules))
-        for name, value in vars(traits).items():
-            state.raw[name] = value
+        for name in vars(traits).keys() - {"pace"}:
+            state.raw[name] = getattr(traits, name)
+        state.has_lapses = any((traits.slip, traits.overlook, traits.forget, traits.colour_blind))
         player.strategy.install(state, player.parameters, table.rules)
         state.history = game.history.address
         game.logging |= state.reads_history
     return game
+
+
+def pace_values(table: TableSetup, pace: Pace) -> PaceValues:
+    """Write a pace, and the players' own, as whole milliseconds."""
+    values = PaceValues.zeroed()
+    values.card, values.round = round(1000 * pace.card_seconds), round(1000 * pace.round_seconds)
+    for index, player in enumerate(table.players):
+        values.turn[index] = round(1000 * pace.of_turn(player.traits.pace))
+    return values
 
 
 def compile_table(table: TableSetup) -> None:
@@ -84,10 +95,15 @@ def play(
 
 
 def play_chunk(
-    table: TableSetup, first_deal: int, deals: int, row_format: RowFormat | None = None
+    table: TableSetup,
+    first_deal: int,
+    deals: int,
+    row_format: RowFormat | None = None,
+    pace: Pace = USUAL_PACE,
 ) -> Chunk:
-    """Play some deals, each in all its rotations."""
+    """Play some deals, each in all its rotations, and time the games at a pace."""
     game, first, count = new_game(table), first_deal * table.rotations, deals * table.rotations
+    game.pace = pace_values(table, pace)
     rows = GameRow.array(count) if row_format else NO_ROWS
     compiled_engine()  # Before the clock starts.
     start = perf_counter()

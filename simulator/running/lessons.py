@@ -2,8 +2,8 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -78,31 +78,55 @@ def remember(lesson: Lesson, learnt: Learnt) -> None:
         write_whole(cache_file(lesson), json.dumps(learnt).encode())
 
 
-def take_lessons(
-    lessons: Iterable[Lesson],
-    pool: Pool,
-    wait_for: Callable[[Task[Sitting]], Sitting],
-    advance: Callable[[int], None],
-) -> Iterator[tuple[Lesson, Learnt]]:
-    """Take some lessons side by side, and yield each as it ends. `advance` is told of new rounds.
+class Classroom:
+    """Lessons that are being taken side by side. They move on only when `go_on` is called."""
 
-    More are under way than there are workers, so that the last few share the workers evenly.
-    """
-    waiting = deque(lessons)
-    under_way: deque[tuple[Lesson, int, Task[Sitting]]] = deque()
-    while waiting or under_way:
-        while waiting and len(under_way) <= 2 * pool.size:
-            lesson = waiting.popleft()
-            under_way.append((lesson, 0, pool.submit(partial(lesson.sit, None))))
-        lesson, rounds_done, task = under_way.popleft()
-        sitting = wait_for(task)
-        advance(sitting.rounds_done - rounds_done)
+    def __init__(self, known: dict[str, Learnt]) -> None:
+        """The outcome of each lesson is put in `known`, by its key."""
+        self.known = known
+        self.lessons: dict[str, Lesson] = {}  # Those that have not ended, oldest first.
+        self.sittings: dict[str, Task[Sitting]] = {}
+        self.rounds_done: Counter[str] = Counter()
+
+    def __len__(self) -> int:
+        return len(self.lessons)
+
+    @property
+    def rounds_left(self) -> int:
+        return sum(lesson.rounds - self.rounds_done[key] for key, lesson in self.lessons.items())
+
+    def enrol(self, lessons: Iterable[Lesson]) -> None:
+        """Add those of some lessons that are neither known nor in the cache."""
+        for lesson in lessons:
+            if lesson.key in self.known or lesson.key in self.lessons:
+                continue
+            if learnt := recalled(lesson):
+                self.known[lesson.key] = learnt
+            else:
+                self.lessons[lesson.key] = lesson
+
+    def go_on(self, pool: Pool, patience: float) -> int:
+        """Wait a moment for sittings, follow each that ends with the next, and count new rounds.
+
+        More are under way than there are workers, so that the last few share the workers evenly.
+        """
+        before, seated = self.rounds_left, list(self.lessons.items())[: 2 * pool.size + 1]
+        for key, lesson in seated:
+            if key not in self.sittings:
+                self.sittings[key] = pool.submit(partial(lesson.sit, None))
+            elif self.sittings[key].is_done(patience / len(seated)):
+                self.follow(lesson, self.sittings.pop(key).result(), pool)
+        return before - self.rounds_left
+
+    def follow(self, lesson: Lesson, sitting: Sitting, pool: Pool) -> None:
+        """Submit a lesson's next sitting, or keep its outcome if that was the last."""
+        self.rounds_done[lesson.key] = sitting.rounds_done
         if sitting.learnt:
             remember(lesson, sitting.learnt)
-            yield lesson, sitting.learnt
+            self.known[lesson.key] = sitting.learnt
+            del self.lessons[lesson.key]
         else:
-            task = pool.submit(partial(lesson.sit, sitting))
-            under_way.append((lesson, sitting.rounds_done, task))
+            self.sittings[lesson.key] = pool.submit(partial(lesson.sit, sitting))
 
 
 def learnt_here(lesson: Lesson) -> Learnt:

@@ -13,7 +13,7 @@ from simulator.digests import source_digest
 from simulator.engine.cardsets import add
 from simulator.engine.decisions import find_lays, find_matches, list_open_moves
 from simulator.engine.lookups import lookups_for
-from simulator.engine.moves import PASS, earns_bonus
+from simulator.engine.moves import PASS, earns_bonus, update_reach
 from simulator.engine.state import GameState, Move
 from simulator.engine.turn import limit_matches_after_draw, reset_turn
 from simulator.rules.options import Rules
@@ -29,6 +29,7 @@ def fill_position(
         add(me.hand, card, game.lookups)
     for card in row:
         add(public.row, card, game.lookups)
+    update_reach(me.hand, game.lookups)
     reset_turn(public, 0, game.rules)
     if lays:
         public.laying, public.lays, public.matched = True, lays, drawn == NO_CARD

@@ -9,26 +9,38 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache, partial
-from itertools import islice
+from functools import cache, cached_property, partial
+from itertools import compress, islice
 from time import monotonic
 from typing import NamedTuple
 
 from simulator.results.game_rows import GamesFile, RowFormat
 from simulator.results.learnt import Learnt
 from simulator.results.saved_study import PlayedTable, Role, SavedStudy
+from simulator.results.stalls import (
+    DEALS_BEFORE_GIVING_UP,
+    HOPELESS_SHARE,
+    is_hopeless,
+    stalled_share,
+)
 from simulator.results.tags import Tags
 from simulator.results.tallies import Tally
 from simulator.results.writing import FileInUseError
+from simulator.rules.changes import changes_text
+from simulator.rules.options import Rules
 from simulator.running.chunks import Chunk, compile_table, play_chunk
-from simulator.running.lessons import Lesson, recalled, take_lessons
+from simulator.running.lessons import Classroom, Lesson
 from simulator.running.pools import Answer, Pool, Task
 from simulator.running.tables import TableSetup
 
 CHECKPOINT_SECONDS = 2.0
 PATIENCE = 0.1  # Seconds to wait for a task before updating the progress and heeding Ctrl-C.
+LESSON_PATIENCE = 0.005  # The same during lessons, whose next sittings cannot be queued ahead.
 MOST_GROWTH = 16  # From one chunk to the next, since a few deals are a poor guide to the speed.
+MOST_FIRST_DEALS = 32  # In a chunk that is sized by the same players' speed under other rules.
+STALLS_TO_WARN = 10  # Fewer could be bad luck.
 MOST_ROWS = 10_000  # In a chunk, to keep memory flat.
+MOST_UNPACKED = 128  # Tables. A larger study packs each tally once it is played, to save memory.
 
 
 @dataclass(frozen=True)
@@ -39,21 +51,25 @@ class Job:
     table: TableSetup
     games: int
     speed_group: Hashable = None  # Jobs that share one are known to play at much the same speed.
+    may_give_up: bool = False  # If the table stalls. Games that a user asked for are all played.
 
     @property
     def deals(self) -> int:
         return self.table.deals_for(self.games)
 
-    @property
+    @cached_property
     def speed_key(self) -> Hashable:
         """What chunk sizes are remembered by."""
-        identities = (player.identity for player in self.table.players)
-        return self.speed_group or (self.table.rules, *identities)
+        return self.speed_group or (self.table.rules, self.players_key)
+
+    @cached_property
+    def players_key(self) -> Hashable:
+        return tuple(player.identity for player in self.table.players)
 
 
 class ChunkUnderWay(NamedTuple):
     place: int  # Of its table, among the study's.
-    speed_key: Hashable
+    job: Job
     task: Task[Chunk]
 
 
@@ -79,8 +95,10 @@ class Runner:
 
     def __post_init__(self) -> None:
         self.chunk_deals: dict[Hashable, int] = {}
+        self.classroom = Classroom(self.study.learnt)
         self.next_checkpoint = monotonic() + CHECKPOINT_SECONDS
-        self.in_stage = self.missed_checkpoint = False
+        self.in_stage = self.missed_checkpoint = self.has_warned_of_stalls = False
+        self.with_stalls: list[Job] = []
         self.study.timing.setdefault("play_seconds", 0.0)
 
     def start(self, tables: Sequence[TableSetup]) -> None:
@@ -104,17 +122,18 @@ class Runner:
             self.in_stage = False
             self.progress.end()
 
-    def learn(self, lessons: Iterable[Lesson]) -> None:
-        """Put the outcome of each lesson in the study: from the cache, or else by taking it."""
-        known = self.study.learnt
-        missing = {lesson.key: lesson for lesson in lessons if lesson.key not in known}
-        known |= {key: learnt for key, lesson in missing.items() if (learnt := recalled(lesson))}
-        if not (to_take := [lesson for key, lesson in missing.items() if key not in known]):
+    def learn(self, lessons: Iterable[Lesson], overlap: bool = False) -> None:
+        """Put the outcome of each lesson in the study: from the cache, or else by taking it.
+
+        With `overlap`, return as soon as a worker is spare. The last lessons then go on beside any
+        play, until a table needs one of them.
+        """
+        self.classroom.enrol(lessons)
+        if len(self.classroom) <= (left_over := self.pool.size - 1 if overlap else 0):
             return
-        with self.stage("Learning the rules", sum(each.rounds for each in to_take), "rounds"):
-            advance = self.progress.advance
-            for lesson, learnt in take_lessons(to_take, self.pool, self.wait_for, advance):
-                known[lesson.key] = learnt
+        with self.stage("Learning the rules", self.classroom.rounds_left, "rounds"):
+            while len(self.classroom) > left_over:
+                self.progress.advance(self.classroom.go_on(self.pool, LESSON_PATIENCE))
                 self.checkpoint_if_due()
 
     def learnt(self, lesson: Lesson) -> Learnt:
@@ -135,7 +154,15 @@ class Runner:
             if whole_stage:
                 self.progress.advance(sum(tables[p].tally.games for p in places), played_now=False)
             self.merge_chunks(self.submit_chunks(jobs, places))
-        return [tables[place].tally for place in places]
+        tallies = [tables[place].tally for place in places]
+        self.with_stalls += compress(jobs, map(stalled_share, tallies))
+        return tallies
+
+    def stalling_tables(self) -> list[tuple[PlayedTable, TableSetup]]:
+        """List the study's tables at which any game stalled, each with its setup."""
+        setups = {repr(job.tags.to_json()): job.table for job in self.with_stalls}
+        keys = ((table, repr(table.tags)) for table in self.study.tables)
+        return [(table, setups[key]) for table, key in keys if key in setups]
 
     def answers(self, calls: Sequence[Callable[[], Answer]]) -> Iterator[Answer]:
         """Do work other than tables, yielding in order. Save each answer before taking the next."""
@@ -184,13 +211,16 @@ class Runner:
         """Submit a chunk each time one is asked for, sized by the speed of those that came back."""
         for job, place in zip(jobs, places, strict=True):
             row_format, speed_key = self.row_format(job, place), job.speed_key
+            first_deals = min(self.chunk_deals.get(job.players_key, 1), MOST_FIRST_DEALS)
             deal = self.study.tables[place].tally.deals
-            while deal < job.deals:
-                deals = min(self.chunk_deals.get(speed_key, 1), job.deals - deal)
+            while deal < job.deals and not self.is_given_up(job, place):
+                deals = min(self.chunk_deals.get(speed_key, first_deals), job.deals - deal)
+                if job.may_give_up and deal < DEALS_BEFORE_GIVING_UP:
+                    deals = min(deals, DEALS_BEFORE_GIVING_UP - deal)
                 if row_format:
                     deals = min(deals, job.table.deals_for(MOST_ROWS))
-                task = self.pool.submit(partial(play_chunk, job.table, deal, deals, row_format))
-                yield ChunkUnderWay(place, speed_key, task)
+                chunk = partial(play_chunk, job.table, deal, deals, row_format, self.study.pace)
+                yield ChunkUnderWay(place, job, self.pool.submit(chunk))
                 deal += deals
 
     def merge_chunks(self, submitted: Iterator[ChunkUnderWay]) -> None:
@@ -198,29 +228,61 @@ class Runner:
         under_way: deque[ChunkUnderWay] = deque()
         clock = monotonic()
         while True:
-            under_way.extend(islice(submitted, max(0, 2 * self.pool.size + 1 - len(under_way))))
+            under_way.extend(islice(submitted, max(0, self.most_chunks() - len(under_way))))
             if not under_way:
                 return
-            place, speed_key, task = under_way.popleft()
+            place, job, task = under_way.popleft()
             chunk = self.wait_for(task)
-            self.merge(place, chunk)
-            self.chunk_deals[speed_key] = next_chunk_deals(chunk, self.pool.chunk_seconds)
+            if not self.is_given_up(job, place):  # It may have been since the chunk was submitted.
+                self.merge(place, chunk)
+                self.heed_stalls(job, place)
+            deals = next_chunk_deals(chunk, self.pool.chunk_seconds)
+            self.chunk_deals[job.speed_key] = self.chunk_deals[job.players_key] = deals
             self.checkpoint_if_due()
             before, clock = clock, monotonic()
             self.study.timing["play_seconds"] += clock - before
 
+    def most_chunks(self) -> int:
+        """Return how many chunks to keep under way. None may be queued ahead of a lesson."""
+        if self.classroom:
+            return max(1, self.pool.size - len(self.classroom))
+        return 2 * self.pool.size + 1
+
+    def is_given_up(self, job: Job, place: int) -> bool:
+        return job.may_give_up and is_hopeless(self.study.tables[place].tally)
+
+    def heed_stalls(self, job: Job, place: int) -> None:
+        """Warn of the first long job that stalls, and count one that is given up as done."""
+        table = self.study.tables[place]
+        tally, planned = table.tally, job.deals * job.table.rotations
+        if self.is_given_up(job, place):
+            self.progress.advance(planned - tally.games, played_now=False)
+            self.study.tables[place] = replace(table, tally=tally.packed())
+        if self.has_warned_of_stalls or job.deals <= DEALS_BEFORE_GIVING_UP:
+            return
+        if (
+            share := stalled_share(tally)
+        ) > HOPELESS_SHARE and share * tally.games >= STALLS_TO_WARN:
+            self.has_warned_of_stalls = True
+            logging.getLogger("dossim").warning(stall_warning(job, tally, self.study.rules))
+
     def wait_for(self, task: Task[Answer]) -> Answer:
-        while not task.is_done(PATIENCE):
+        while True:
+            self.classroom.go_on(self.pool, 0.0)
+            if task.is_done(LESSON_PATIENCE if self.classroom else PATIENCE):
+                return task.result()
             if self.in_stage:
                 self.progress.advance(0)
-        return task.result()
 
     def merge(self, place: int, chunk: Chunk) -> None:
         """Add a chunk to its table, in one assignment, so that Ctrl-C cannot leave it half done."""
         table = self.study.tables[place]
         if self.games_file:
             self.games_file.append(chunk.rows)
-        self.study.tables[place] = replace(table, tally=table.tally + chunk.tally)
+        tally = table.tally + chunk.tally
+        if tally.games >= table.planned_games and len(self.study.tables) > MOST_UNPACKED:
+            tally = tally.packed()
+        self.study.tables[place] = replace(table, tally=tally)
         self.progress.advance(chunk.tally.games)
 
     def checkpoint(self) -> None:
@@ -246,6 +308,17 @@ class Runner:
             self.next_checkpoint = monotonic() + CHECKPOINT_SECONDS
 
 
+def stall_warning(job: Job, tally: Tally, usual: Rules) -> str:
+    """Say that a table is stalling, and what will happen next. `usual` are the study's rules."""
+    changes = changes_text(usual, job.table.rules)
+    place = " v ".join(job.table.names) + (f", under {changes}" if changes else "")
+    then = "To see why sooner, press Ctrl-C and ask for --games 200."
+    if job.may_give_up:
+        then = "A table that goes on like that is stopped early, and the report says why."
+    stalled = round(stalled_share(tally) * tally.games)
+    return f"Warning: {stalled:,} of the first {tally.games:,} games stalled at {place}. {then}"
+
+
 def next_chunk_deals(last: Chunk, seconds: float) -> int:
     """Return how many deals should take this many seconds, at the speed of the last chunk."""
     fitting = last.tally.deals * seconds / max(last.seconds, 1e-6)
@@ -255,7 +328,7 @@ def next_chunk_deals(last: Chunk, seconds: float) -> int:
 @cache
 def no_games(players: int) -> Tally:
     """Return an empty tally. All the unplayed tables of a large study share one."""
-    return Tally.empty(players)
+    return Tally.empty(players).packed()
 
 
 def compile_for(tables: Sequence[TableSetup], pool: Pool) -> None:

@@ -16,6 +16,14 @@ from simulator.running.lessons import LearningStrategy, Lesson
 
 ParameterValues = Mapping[str, float]
 
+# The traits that imitate a person's mistakes. Each has a {} for its chance.
+MISTAKES = {
+    "slip": "Picks at random at {} of decisions.",
+    "overlook": "Overlooks {} of the doubles on offer.",
+    "forget": 'Forgets {} of "DOS!" calls.',
+    "colour_blind": "Chooses {} of moves as if there were no colour bonus.",
+}
+
 
 class Strategy(Protocol):
     """All that the simulator knows of a strategy."""
@@ -59,6 +67,7 @@ class Traits:
     cards: int | None = None
     head_start: int = 0
     colour_blind: float = 0
+    pace: float | None = None
 
     def non_defaults(self) -> dict[str, float]:
         return {name: value for name, value in vars(self).items() if value != getattr(Traits, name)}
@@ -77,10 +86,23 @@ class Player:
 
     @property
     def identity(self) -> str:
-        """Text that is the same for players who differ in name only."""
+        """Text that is the same for players who differ only in name or pace, and so play alike."""
         parameters = {name: float(value) for name, value in self.parameters.items() if value}
-        traits = {name: float(value) for name, value in self.traits.non_defaults().items()}
+        in_play = replace(self.traits, pace=None).non_defaults()
+        traits = {name: float(value) for name, value in in_play.items()}
         return digest(self.strategy.fingerprint, sorted(parameters.items()), sorted(traits.items()))
+
+    @property
+    def about(self) -> str:
+        """One line on how they play: their strategy, and the mistakes that they make."""
+        about, traits = self.strategy.about, self.traits.non_defaults()
+        mistakes = [
+            words.format(f"{100 * traits[key]:g}%")
+            for key, words in MISTAKES.items()
+            if key in traits
+        ]
+        stop = "." if mistakes and about and about[-1] not in ".!?" else ""
+        return " ".join([about + stop, *mistakes]).strip()
 
     @property
     def entrant(self) -> Entrant:
@@ -89,8 +111,8 @@ class Player:
         settings = Settings(traits=traits, changes=changes, heeds_effects=strategy.heeds_effects)
         if isinstance(strategy, LearningStrategy) and strategy.learnt:
             settings["exam"] = strategy.learnt["exam"]
-        about, conditions = strategy.about, strategy.conditions
-        return Entrant(self.name, self.spec, self.identity, about, conditions, settings)
+        conditions = strategy.conditions
+        return Entrant(self.name, self.spec, self.identity, self.about, conditions, settings)
 
     def hand_size(self, rules: Rules) -> int:
         return self.traits.cards or rules.hand_size

@@ -33,12 +33,8 @@ def built_in(name: str) -> Configurable:
     if name == "tuned":
         return tuned()
     if name in PEOPLE:
-        who, traits = PEOPLE[name]
-        about = (
-            f"Assumed to stand for {who}: plays as greedy does, but picks at random at "
-            f"{traits.slip:.0%} of decisions, overlooks {traits.overlook:.0%} of the doubles "
-            f'on offer and forgets {traits.forget:.0%} of "DOS!" calls.'
-        )
+        # Each player's description adds their mistakes, which settings may have changed.
+        about = f"Assumed to stand for {PEOPLE[name][0]}, and based on greedy."
         return replace(heuristic("greedy"), name=name, about=about)
     return heuristic(name)
 

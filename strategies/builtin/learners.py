@@ -19,8 +19,9 @@ from strategies.learning.rounds import install_learner
 from strategies.parameters import Parameter
 from strategies.search.expert import compiled_expert
 
-DEFAULT_TRAINING, DEFAULT_TRAINING_SEED = 400_000, 1
-DEFAULT_ROLLOUTS = 300
+DEFAULT_TRAINING, DEFAULT_TRAINING_SEED = 150_000, 1
+# Search is so slow that longer training costs it little, and it is no better than what it learnt.
+EXPERTS_TRAINING, DEFAULT_ROLLOUTS = 3_000_000, 500
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,9 @@ class Expert(Learner):
     @property
     def parameters(self) -> dict[str, Parameter]:
         rollouts = Parameter(DEFAULT_ROLLOUTS, IntRange(1, 1_000_000), is_tunable=False)
-        return {"rollouts": rollouts} | super().parameters
+        learners = super().parameters
+        training = replace(learners["training"], default=EXPERTS_TRAINING)
+        return {"rollouts": rollouts} | learners | {"training": training}
 
     def compile(self) -> None:
         for compiled in (compiled_learner, compiled_step, compiled_expert):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from simulator.cards import NO_CARD, WILD_DOS_RANK, WILD_NUMBER_RANK, Rank
-from simulator.compiler.intrinsics import select, widen
+from simulator.compiler.intrinsics import places_above, select, widen
 from simulator.compiler.jit import kernel
 from simulator.engine import scoring
 from simulator.engine.cardsets import all_but_lowest
@@ -180,7 +180,8 @@ def narrows_hand(at: Candidate) -> float:
 @of_move
 def urgent_points(at: Candidate) -> int:
     """its `points` if an opponent holds two cards or fewer, and otherwise 0"""
-    return points(at) * (fewest_cards(at) <= 2)
+    close_to_out = ~places_above(at.public.hand_sizes, 2)
+    return points(at) * (close_to_out & at.public.opponents[at.public.seat] != 0)
 
 
 @of_move

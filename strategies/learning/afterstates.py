@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from simulator.cards import COLOUR_COUNT, NO_CARD
-from simulator.compiler.intrinsics import count_bits, lowest_bit, select, widen
+from simulator.compiler.intrinsics import count_bits, lowest_bit, rarely, select, widen
 from simulator.compiler.jit import kernel
 from simulator.engine.cardsets import all_but_lowest, in_every_colour
 from simulator.engine.effects import firing
@@ -64,7 +64,7 @@ def firings(effect: EffectData, at: Decision, last: int) -> int:
 @kernel
 def reach_of(plan: Plan, lookups: Lookups) -> CardSet:
     """Return the centre cards that the hand could match after a plan."""
-    if not lookups.lists_matches:
+    if not rarely(lookups.lists_matches):
         return within_reach(plan.held, plan.twice, lookups)
     return reach_by_card(plan.held, lookups) if plan.cards <= SMALL_HAND else EVERY_CARD
 
@@ -86,7 +86,7 @@ def turn_end(at: Decision, last: int) -> TurnEnd:
     )
     lays = widen(plan.lays)
     row = public.row.size + plan.length if public.laying else widen(plan.unmatched)
-    if lookups.has_extras:
+    if rarely(lookups.has_extras):
         row += public.staying.size + plan.length * (
             rules.played_card == STAYS and not public.laying
         )
@@ -150,9 +150,9 @@ def fold_cards_moved(
             continue
         result = visit(context, result, IN_ROW + centre_of(move), -1)
         result = visit(context, result, IN_HAND + second_of(move), -1)
-        if third_of(move):
+        if rarely(third_of(move)):
             result = visit(context, result, IN_HAND + third_of(move), -1)
-        if at.rules.played_card == STAYS:
+        if rarely(at.rules.played_card == STAYS):
             result = visit(context, result, IN_ROW + highest_of(move), 1)
     return result
 

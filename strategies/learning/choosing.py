@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from simulator.compiler.intrinsics import select, widen
+from simulator.compiler.intrinsics import rarely, select, widen
 from simulator.compiler.jit import kernel
 from simulator.compiler.vectors import Vector, load, store
 from simulator.engine.moves import PASS, cards_in
@@ -45,15 +45,19 @@ def value_plans(at: Decision) -> int:
         store(memory.tables[bonuses], fold_table(add_weights, network, nothing, at, bonuses))
     cards_now = fold_cards_now(add_weights, network, nothing, at)
     haste = HASTE * (at.public.turns > network.patience)
+    cost_of_drawing = at.rules.turn_draw + at.rules.unmatched_draw * at.public.row.size
     best, best_value = ROOT, -(2**62)
     for index in range(ROOT if at.legal.may_pass else ROOT + 1, memory.plan_count):
         plan, end = memory.plans[index], turn_end(at, index)
         # The cards no longer matter to a player who has gone out.
         hidden = fold_cards_moved(add_weights, network, cards_now, at, index) * int(end.kept > 0)
         hidden += load(memory.tables[min(plan.double_bonuses, DRAWS_FORESEEN - 1)])
-        hidden = fold_effects(add_weights, network, hidden, at, index)
+        if rarely(at.lookups.effect_count):
+            hidden = fold_effects(add_weights, network, hidden, at, index)
         hidden = fold_turn_end(add_weights, network, hidden, end)
-        value = value_of(network, hidden) - haste * (end.kept + (end.lays == DRAWING))
+        value = value_of(network, hidden) - haste * (
+            end.kept + cost_of_drawing * (end.lays == DRAWING)
+        )
         plan.value = value
         best, best_value = select(value > best_value, index, best), max(value, best_value)
     return best

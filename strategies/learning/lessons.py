@@ -18,7 +18,7 @@ from simulator.rules.options import Rules, differences
 from simulator.running.chunks import empty_game, play_chunk
 from simulator.running.lessons import Sitting
 from simulator.running.tables import Player, TableSetup
-from strategies.learning.network import IN_HAND, IN_ROW, INPUTS, packed
+from strategies.learning.network import IN_HAND, IN_ROW, INPUTS, Network, packed, unpacked
 from strategies.learning.plans import LearnerMemory
 from strategies.learning.practice import (
     Notebook,
@@ -32,7 +32,7 @@ from strategies.specs import one_among
 
 VERSION = 1  # Moves whenever the same lesson gives other weights, or those are read differently.
 
-RATE, DECAY, EXPLORING, REWARD_SIZE = 0.02, 0.3, 0.04, 1.0
+RATE, DECAY, EXPLORING, REWARD_SIZE = 0.02, 0.45, 0.07, 1.0
 WARM_UP = 2_000
 WORK_PER_ROUND = 1_500  # At most, on average. Four players under the official rules need 600.
 SITTING_WORK, SITTING_TURNS = 4_000_000, 100_000  # In practice, and in the exam.
@@ -77,6 +77,13 @@ def set_first_weights(weights: Weights, rules: Rules, seed: int) -> None:
         units[[IN_HAND + NO_CARD, IN_ROW + NO_CARD]] = 0
     for output, size in ((weights.output.plain, 0.2), (weights.output.other, 0.1)):
         output.units[:] = np.resize([size, -size], len(output.units))
+
+
+def only_shedding(learnt: Learnt) -> Learnt:
+    """Leave a learner no patience, so that what it has learnt only settles ties in cards shed."""
+    network = Network.from_bytes(unpacked(learnt["weights"]).raw.tobytes())
+    network.patience = 0
+    return Learnt(weights=packed(network), exam=learnt["exam"])
 
 
 @dataclass(frozen=True)
@@ -146,7 +153,8 @@ class SelfPlay:
         learnt, exam = Learnt(weights=state.weights, exam=state.exam), state.exam.copy()
         among_greedy, by_itself = state.turns
         if by_itself * BY_ITSELF >= state.turns_practised:
-            return Sitting(self.rounds, None, learnt)
+            lost = exam["wins"] * self.size < exam["games"] * self.rules.team_size
+            return Sitting(self.rounds, None, only_shedding(learnt) if lost else learnt)
         (learner, greedy), most = self.examinees(learnt), state.turns_practised // (2 * BY_ITSELF)
         if among_greedy * AMONG_GREEDY < state.turns_practised:
             tally = self.exam_games(learner, greedy, exam["games"], among_greedy, most)

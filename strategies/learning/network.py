@@ -17,7 +17,7 @@ from simulator.compiler.records import Array, Int16, Record, Shape
 from simulator.compiler.vectors import Vector, at_least, dot, load
 from simulator.rules.effects import MAX_EFFECTS
 
-PLAIN_UNITS, TINTED_UNITS = 32, 16
+PLAIN_UNITS, TINTED_UNITS = 32, 8
 UNITS = PLAIN_UNITS + COLOUR_COUNT * TINTED_UNITS
 
 # Whole weights are real ones times these. A value comes out times their product.

@@ -5,13 +5,15 @@ Plans form a tree, in which each is its parent with one more move. The root has 
 
 from typing import Annotated, NamedTuple
 
-from simulator.cards import CARD_CODES, NO_CARD, Card
-from simulator.compiler.intrinsics import view_as, widen
-from simulator.compiler.jit import kernel
+from simulator.cards import CARD_CODES, NO_CARD
+from simulator.compiler.intrinsics import lowest_bit, places_above, select, view_as, widen
+from simulator.compiler.jit import cold_kernel, kernel
 from simulator.compiler.records import Array, Int32, Record, Shape
+from simulator.engine.cardsets import all_but_lowest
 from simulator.engine.moves import (
     PASS,
     cards_in,
+    cards_shed,
     centre_of,
     earns_bonus,
     first_of,
@@ -21,6 +23,7 @@ from simulator.engine.moves import (
 )
 from simulator.engine.state import (
     Address,
+    Cards,
     CardSet,
     Key,
     LegalMoves,
@@ -33,10 +36,28 @@ from simulator.engine.state import (
 from strategies.learning.network import Layer
 
 ROOT = 0
+REAL_CARDS = ~(1 << NO_CARD)
 DRAWING = -1  # In place of the lays owed: the player makes no match, and so is about to draw.
 # The sets of matches explode with a long row. Past these limits, a turn is planned piece by piece.
-MAX_PLANS, MOST_TRIES, LONGEST_PLAN = 300, 3000, 12
+MOST_MATCHES, MAX_PLANS, MOST_TRIES, LONGEST_PLAN = 32, 300, 3000, 12
+MOST_SHED = 4  # By a triple with a bonus.
 DRAWS_FORESEEN = 3  # Double bonuses in one plan, from none up.
+
+
+class Option(Record):
+    """A legal move, and what it takes."""
+
+    move: Int32
+    resume_at: Int32  # The first option that may follow. Keeping to that order lists a set once.
+    cards: Int32
+    matches: Int32
+    lays: Int32  # That it earns, or −1 if it is one.
+    double_bonuses: Int32
+    once: CardSet  # The cards of which it takes at least one copy,
+    twice: CardSet  # two,
+    thrice: CardSet  # and three.
+    centre: CardSet
+    laid: CardSet
 
 
 class Plan(Record):
@@ -45,16 +66,17 @@ class Plan(Record):
     parent: Int32
     move: Int32
     length: Int32
-    resume_at: (
-        Int32  # The first legal move that may follow. Keeping to that order lists a set once.
-    )
+    resume_at: Int32
     cards: Int32  # In the hand.
     unmatched: Int32  # Centre cards.
     lays: Int32
     double_bonuses: Int32  # Of the plan's own moves.
-    held: CardSet  # The hand's cards,
-    twice: CardSet  # those that it holds more than once,
-    row: CardSet  # and the row's.
+    # The cards of which the hand has at least one copy, two and three; and the row, one and two.
+    held: CardSet
+    twice: CardSet
+    thrice: CardSet
+    row: CardSet
+    row_twice: CardSet
     value: int
 
 
@@ -83,9 +105,8 @@ class LearnerMemory(Record):
     plan_count: int
     best: int
     saw_every_plan: bool
-    used_from_hand: Annotated[Array[Int32], Shape(CARD_CODES)]
-    used_from_row: Annotated[Array[Int32], Shape(CARD_CODES)]
     tables: Annotated[Array[Layer], Shape(DRAWS_FORESEEN)]
+    options: Annotated[Array[Option], Shape(CARD_CODES)]
     plans: Annotated[Array[Plan], Shape(MAX_PLANS)]
 
 
@@ -103,13 +124,20 @@ class Decision(NamedTuple):
 
 
 @kernel
+def held_thrice(cards: Cards) -> CardSet:
+    """Return the cards of which there are three copies or more."""
+    return places_above(cards.count, 2)
+
+
+@kernel
 def begin_plans(at: Decision) -> None:
     """Start the tree with the plan of making no further move."""
-    memory, public = as_learner(at.me.memory), at.public
+    memory, public, hand = as_learner(at.me.memory), at.public, at.me.hand
     root = memory.plans[ROOT]
     root.move, root.length, root.resume_at, root.double_bonuses = PASS, 0, 0, 0
-    root.cards, root.lays = at.me.hand.size, public.lays
-    root.held, root.twice, root.row = at.me.hand.held, at.me.hand.twice, public.row.held
+    root.cards, root.lays = hand.size, public.lays
+    root.held, root.twice, root.thrice = hand.held, hand.twice, held_thrice(hand)
+    root.row, root.row_twice = public.row.held, public.row.twice
     root.unmatched = public.unmatched if public.laying else public.row.size
     memory.turn, memory.plan_count, memory.saw_every_plan = public.turns, 1, True
 
@@ -125,101 +153,111 @@ def finish_root(at: Decision) -> None:
 
 
 @kernel
-def use_card(plan: Plan, card: Card, times: int, at: Decision) -> None:
-    """Bring a plan's hand up to date for a card that its last move has used so many times."""
-    left = at.me.hand.count[card] - as_learner(at.me.memory).used_from_hand[card] - times
-    plan.held &= ~((left < 1) << card)
-    plan.twice &= ~((left < 2) << card)
+def describe(option: Option, move: Move, lookups: Lookups) -> None:
+    """Work out what a move takes. Its cards are in order, so a repeated one is the second."""
+    first, second, third = 1 << first_of(move), 1 << second_of(move), 1 << third_of(move)
+    is_lay, bonus = centre_of(move) == NO_CARD, earns_bonus(move, lookups)
+    option.move, option.cards = move, cards_in(move)
+    option.matches, option.lays = not is_lay, bonus - is_lay
+    option.double_bonuses = bonus & (second_of(move) != NO_CARD)
+    option.once = (first | second | third) & REAL_CARDS
+    option.twice, option.thrice = second & (first | third) & REAL_CARDS, first & third
+    option.centre, option.laid = 1 << centre_of(move) & REAL_CARDS, select(is_lay, first, 0)
 
 
 @kernel
-def move_cards(plan: Plan, before: Plan, at: Decision) -> None:
-    """Work out the sets of cards that a plan leaves. Its parent's must be marked as used."""
-    move = widen(plan.move)
-    centre, first, second, third = centre_of(move), first_of(move), second_of(move), third_of(move)
-    plan.held, plan.twice = before.held, before.twice
-    use_card(plan, first, 1, at)
-    use_card(plan, second, 1 + (second == first), at)
-    if third:
-        use_card(plan, third, 1 + (third == first) + (third == second), at)
-    is_last = at.public.row.count[centre] - as_learner(at.me.memory).used_from_row[centre] < 2
-    plan.row = before.row & ~(is_last << centre) | (centre == NO_CARD) << first
+def follow(plans: Array[Plan], index: int, parent: int, option: Option) -> None:
+    """Make a plan of another and one more move."""
+    plan, before = plans[index], plans[parent]
+    plan.parent = parent
+    plan.move, plan.resume_at, plan.length = option.move, option.resume_at, before.length + 1
+    plan.cards, plan.unmatched = before.cards - option.cards, before.unmatched - option.matches
+    plan.lays = before.lays + option.lays
+    plan.double_bonuses = before.double_bonuses + option.double_bonuses
+    held, twice, thrice = before.held, before.twice, before.thrice
+    plan.held = held & ~option.once | twice & ~option.twice | thrice & ~option.thrice
+    plan.twice, plan.thrice = twice & ~option.once | thrice & ~option.twice, thrice & ~option.once
+    row, row_twice = before.row, before.row_twice
+    plan.row = row & ~option.centre | row_twice | option.laid
+    plan.row_twice = row_twice & ~option.centre
 
 
 @kernel
-def add_plan(at: Decision, parent: int, index: int) -> None:
-    """Add the plan that follows another with the legal move at an index."""
-    memory, move = as_learner(at.me.memory), widen(at.legal.moves[index])
-    before, plan = memory.plans[parent], memory.plans[memory.plan_count]
-    memory.plan_count += 1
-    is_lay, bonus = centre_of(move) == NO_CARD, earns_bonus(move, at.lookups)
-    plan.parent, plan.move, plan.length = parent, move, before.length + 1
-    plan.resume_at = index
-    plan.cards, plan.unmatched = before.cards - cards_in(move), before.unmatched - 1 + is_lay
-    plan.lays = before.lays + bonus - is_lay
-    plan.double_bonuses = before.double_bonuses + (bonus & (second_of(move) != NO_CARD))
-    move_cards(plan, before, at)
+def can_follow(option: Option, plan: Plan) -> bool:
+    """Say whether a plan leaves the cards for a match."""
+    lacking = option.once & ~plan.held | option.twice & ~plan.twice | option.thrice & ~plan.thrice
+    return lacking | option.centre & ~plan.row == 0
+
+
+@cold_kernel
+def thin_out(legal: LegalMoves, lookups: Lookups) -> None:
+    """Keep only the MOST_MATCHES legal matches that shed most, with an even sample of a tie."""
+    least, room, tied = MOST_SHED + 1, MOST_MATCHES, 0
+    while tied < room:
+        least, room, tied = least - 1, room - tied, 0
+        for index in range(legal.count):
+            tied += cards_shed(widen(legal.moves[index]), lookups) == least
+    kept = due = 0
+    for index in range(legal.count):
+        move = legal.moves[kept] = widen(legal.moves[index])
+        due += room * (cards_shed(move, lookups) == least)
+        kept += cards_shed(move, lookups) > least or due >= tied
+        due %= tied
+    legal.count = kept
 
 
 @kernel
-def mark_used(memory: LearnerMemory, last: int, times: int) -> None:
-    """Count the cards of a plan's matches as used, or with a `times` of −1 as free again."""
-    while last != ROOT:
-        move, last = widen(memory.plans[last].move), memory.plans[last].parent
-        memory.used_from_row[centre_of(move)] += times
-        memory.used_from_hand[first_of(move)] += times
-        memory.used_from_hand[second_of(move)] += times
-        memory.used_from_hand[third_of(move)] += times
+def list_options(at: Decision) -> None:
+    """Describe each legal move as an option, and make a plan of it alone."""
+    memory, count = as_learner(at.me.memory), widen(at.legal.count)
+    next_centre, resume_at = NO_CARD, count
+    for index in range(count - 1, -1, -1):
+        move, option = widen(at.legal.moves[index]), memory.options[index]
+        describe(option, move, at.lookups)
+        resume_at = select(centre_of(move) == next_centre, resume_at, index + 1)
+        option.resume_at = select(option.centre & at.public.row.twice, index, resume_at)
+        next_centre = centre_of(move)
+        follow(memory.plans, index + 1, ROOT, option)
+    memory.plan_count = count + 1
 
 
 @kernel
-def has_cards_for(move: Move, at: Decision) -> bool:
-    """Say whether the cards that are not marked as used allow a match."""
-    memory, held = as_learner(at.me.memory), at.me.hand.count
-    centre, first, second, third = centre_of(move), first_of(move), second_of(move), third_of(move)
-    used = memory.used_from_hand
-    allowed = (memory.used_from_row[centre] < at.public.row.count[centre]) & (
-        used[first] < held[first]
-    )
-    allowed &= (second == NO_CARD) | (used[second] + (second == first) < held[second])
-    if third:
-        allowed &= used[third] + (third == first) + (third == second) < held[third]
-    return allowed
-
-
-@kernel
-def could_go_on(plan: Plan, at: Decision) -> bool:
-    """Say whether there is a card to match after a plan's last, in the order of the legal moves."""
-    centre = centre_of(widen(plan.move))
-    has_centre = (at.legal.centres >> centre >> 1 != 0) | (at.public.row.count[centre] > 1)
-    return has_centre & (plan.length < min(at.public.matches_left, LONGEST_PLAN))
-
-
-@kernel
-def extend(at: Decision, parent: int) -> None:
+def extend(memory: LearnerMemory, parent: int, options: int) -> None:
     """Add each plan that follows another with one more match."""
-    memory, legal = as_learner(at.me.memory), at.legal
-    mark_used(memory, parent, 1)
-    for index in range(widen(memory.plans[parent].resume_at), widen(legal.count)):
-        if has_cards_for(widen(legal.moves[index]), at) and memory.plan_count < MAX_PLANS:
-            add_plan(at, parent, index)
-    mark_used(memory, parent, -1)
+    before, fitting = memory.plans[parent], 0
+    for index in range(widen(before.resume_at), options):
+        fitting |= can_follow(memory.options[index], before) << index
+    while fitting and memory.plan_count < MAX_PLANS:
+        follow(memory.plans, memory.plan_count, parent, memory.options[lowest_bit(fitting)])
+        fitting = all_but_lowest(fitting)
+        memory.plan_count += 1
+
+
+@kernel
+def list_longer_plans(at: Decision) -> bool:
+    """List the plans of several matches, shortest first. Say whether that was all of them."""
+    memory, options = as_learner(at.me.memory), widen(at.legal.count)
+    parent, tries, longest = ROOT + 1, 0, min(at.public.matches_left, LONGEST_PLAN)
+    while parent < memory.plan_count < MAX_PLANS and tries < MOST_TRIES:
+        if memory.plans[parent].length < longest:
+            extend(memory, parent, options)
+            tries += options - memory.plans[parent].resume_at
+        parent += 1
+    # Copies past those that a plan keeps count of could make a further match.
+    uncounted = memory.plans[ROOT].thrice | at.legal.centres & at.public.row.twice
+    return parent == memory.plan_count and not uncounted
 
 
 @kernel
 def list_plans(at: Decision) -> None:
-    """List the plans, shortest first. Of very many legal moves, only an even sample is tried."""
+    """List the plans that are open to the player."""
     memory, legal = as_learner(at.me.memory), at.legal
     list_moves(legal, at.me.hand, at.lookups)
     begin_plans(at)
-    count = widen(legal.count)
-    for index in range(0, count, 1 if count < MAX_PLANS else 1 + count // (MAX_PLANS - 1)):
-        add_plan(at, ROOT, index)
+    if legal.count > MOST_MATCHES and legal.centres:
+        thin_out(legal, at.lookups)
+        memory.saw_every_plan = False
+    list_options(at)
     finish_root(at)
-    parent, tries = ROOT + 1, 0
-    while legal.centres and parent < memory.plan_count and tries < MOST_TRIES:
-        if could_go_on(memory.plans[parent], at):
-            extend(at, parent)
-            tries += count
-        parent += 1
-    memory.saw_every_plan = (memory.plan_count < MAX_PLANS) & (tries < MOST_TRIES)
+    if all_but_lowest(legal.centres) | legal.centres & at.public.row.twice:
+        memory.saw_every_plan &= list_longer_plans(at)

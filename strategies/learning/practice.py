@@ -56,13 +56,16 @@ from strategies.prospects import prospects
 MAX_STEPS, MAX_TERMS = 1024, 32_768  # In one round. What comes after is not learnt from.
 MOST_TERMS_IN_A_STEP = 512
 ROUNDS_BETWEEN_ROUNDINGS = 16
-# Work is counted in plans valued. These take about as long as so many, and as one.
-TURN_WORK, MOVES_TO_A_PLAN = 40, 4
+# Work is counted in plans valued. A turn takes about as long as so many; and listing so many
+# moves, or foreseeing so many effects, as one.
+TURN_WORK, MOVES_TO_A_PLAN, EFFECTS_TO_A_PLAN = 40, 4, 3
 LEAST_REWARD = 1e-6
+# A long round's outcome must still reach its first moves. It fades by e at most so many times.
+FADINGS = 1.7
 WARM_UP_TURNS = 200  # The most in a round, until it is known how long rounds take.
 PATIENCE, LEAST_PATIENCE = 4, 20  # Times the usual length of a round, and turns on top of that.
 
-BySeat = Annotated[Array[float], Shape(MAX_PLAYERS)]
+FloatsBySeat = Annotated[Array[float], Shape(MAX_PLAYERS)]
 
 
 class Step(Record):
@@ -86,7 +89,7 @@ class Practice(Record):
     warm_up: int  # The first rounds, in which it just sheds cards. Random weights may never go out.
     most_work: int  # Where rounds are very long, there are fewer of them.
     rate: float  # Of learning, at first. It falls to nothing.
-    decay: float  # The λ of TD(λ).
+    decay: float  # The λ of TD(λ), at least.
     exploring: float  # The chance of picking a plan at random.
     reward_size: float  # What a usual reward is scaled to.
     # How far it has got.
@@ -108,8 +111,8 @@ class Notebook(Record):
     steps: Annotated[Array[Step], Shape(MAX_STEPS)]
     terms: Annotated[Array[Term], Shape(MAX_TERMS)]
     # By seat, while the round is gone through backwards.
-    targets: BySeat
-    later_prospects: BySeat
+    targets: FloatsBySeat
+    later_prospects: FloatsBySeat
 
 
 notebook_at, practice_at = view_at(Notebook), view_at(Practice)
@@ -144,13 +147,14 @@ def practice_policy(
 ) -> Move:
     """Play as the learner does, but now and then explore, and write down each plan chosen."""
     at, memory = Decision(me, public, rules, lookups, legal), as_learner(me.memory)
-    memory.plan_count = 0
+    memory.plan_count, listed = 0, legal.count * legal.listed
     move = call_address(memory.policy, (me, public, rules, lookups, legal))
     if not memory.plan_count:  # It only kept to its intention.
         return move
     notebook = notebook_at(memory.practice)
     practice = practice_at(notebook.practice)
-    practice.work += memory.plan_count + widen(legal.count) // MOVES_TO_A_PLAN
+    plan_work = 1 + lookups.effect_count // EFFECTS_TO_A_PLAN
+    practice.work += memory.plan_count * plan_work + listed // MOVES_TO_A_PLAN
     explores = uniform(next_player_bits(public)) < practice.exploring
     note_step(notebook, at, memory.best, not explores)
     if not explores:
@@ -168,7 +172,7 @@ def note_forced_draw(game: GameState, notebook: Notebook) -> None:
     at = Decision(me, game.public, game.rules, game.lookups, game.legal)
     begin_plans(at)
     finish_root(at)
-    note_step(notebook, at, widen(ROOT), me.hand.size > 0)
+    note_step(notebook, at, ROOT, True)
 
 
 @kernel
@@ -222,7 +226,10 @@ def learn_from_round(practice: Practice, notebook: Notebook, decay: float) -> No
             correct(weights, terms, step.start, step.end, target - value, rate)
         # What came of exploring says nothing of the moves before it.
         trust = decay if step.was_played or decay == 1 else 0.0
-        notebook.targets[step.seat] = trust * target + (1 - trust) * value
+        # In long rounds values could feed on each other without end, but prospects have bounds.
+        least = -step.prospects / practice.network.worth
+        believed = min(max(value, least), least + 1 / practice.network.worth)
+        notebook.targets[step.seat] = trust * target + (1 - trust) * believed
         notebook.later_prospects[step.seat] = step.prospects
 
 
@@ -241,7 +248,8 @@ def practise_round(game: GameState, practice: Practice, notebook: Notebook) -> N
         practice.squared_rewards += squared_reward
         usual_reward = math.sqrt(practice.squared_rewards / practice.warm_up_rounds)
         network.worth = max(usual_reward, LEAST_REWARD) / practice.reward_size
-    learn_from_round(practice, notebook, 1.0 if warming_up else practice.decay)
+    decay = max(practice.decay, 1 - FADINGS * game.public.players / max(usual_turns, 1))
+    learn_from_round(practice, notebook, 1.0 if warming_up else decay)
     practice.rounds_done += 1
     practice.turns_done += game.public.turns
     practice.work += TURN_WORK * game.public.turns

@@ -223,8 +223,8 @@ def scoring_kernel(function: object, key: str, types: list[type], is_recursive: 
     """Write the kernel that calls a user's function with its view, move and parameters."""
     numbers = "as_memory(at.me.memory).numbers"
     extras = "".join(f", {each.__name__}({numbers}[{i}])" for i, each in enumerate(types))
-    # The multiplication refuses text, which `float` would try to read.
-    body = [f"return float(1.0 * function(as_view(at), as_move(at){extras}))"]
+    # The subtraction refuses text, and makes a whole number of True or False.
+    body = [f"return function(as_view(at), as_move(at){extras}) - 0"]
     scope = {"function": function, "as_view": as_view, "as_move": as_move, "as_memory": as_memory}
     reset = ["forget_calls()"] if is_recursive else []
     return kernel_from(f"score_{key}", "at", reset + body, forget_calls=forget_calls, **scope)

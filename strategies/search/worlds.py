@@ -55,6 +55,7 @@ def prepare_world(
         copy_record(player, me)
         player.policy = as_learner(me.memory).policy
         player.slip = player.overlook = player.forget = player.colour_blind = 0
+        player.has_lapses = False
         world.seating[seat] = player.index = seat
 
 

@@ -32,7 +32,11 @@ def weigh_ranks(at: Candidate, weights: Array[float]) -> float:
 
 def weighted_sum(words: tuple[str, ...], skips_zeros: bool) -> Score:
     """Write a kernel that adds up weight × word, for the families and these plain words."""
-    body = ["weights = as_memory(at.me.memory).numbers", "total = weigh_ranks(at, weights)"]
+    body = [
+        "weights = as_memory(at.me.memory).numbers",
+        f"if is_pass(at): return weights[{SLOTS['is_pass']}]",  # Every other word is then zero.
+        "total = weigh_ranks(at, weights)",
+    ]
     for name in words:
         weight = f"weights[{SLOTS[name]}]"
         term = f"total += {weight} * {name}(at)"

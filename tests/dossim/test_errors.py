@@ -15,7 +15,7 @@ from dossim.running.kinds import kind_named
 from dossim.running.options import RunOptions
 from dossim.running.planning import plan_study
 from dossim.running.stopping import StoppingRule
-from dossim.studies.sweep.targets import read_target
+from dossim.studies.targets import read_target
 from simulator.results.folders import Folder
 from strategies.players import Roster
 from strategies.specs import with_settings
@@ -49,7 +49,8 @@ seeded = settings(
         ("run --seed 9007199254740992", "seed must be"),
         ("run --workers 0", "workers must be"),
         ("run --scheduler ' '", "address is empty"),
-        ("sweep target_score=1..10000", "900 cells at most"),
+        ("sweep target_score=1..10000", "900 values at most"),
+        ("sweep target_score=1..100 hand_size=1..10", "900 cells at most"),
         ("sweep hand_size=1..20 target_score=1..50", "900 cells at most"),
         ("sweep hand_size=5..30", "The deck is too small"),
         ("compare hand_size=30", "The deck is too small"),
@@ -104,7 +105,7 @@ def test_a_sweep_is_refused_or_is_planned_the_same_from_its_own_record(key, valu
 
 
 @seeded
-@given(st.sampled_from(["minutes=", "comebacks=", ""]), made_of("..", "%", "1..", "..2"))
+@given(st.sampled_from(["minutes=", "comebacks=", "1.wins=", ""]), made_of("..", "%", "1..", "..2"))
 def test_a_target_is_read_or_refused(metric, bounds):
     if want := unless_refused(read_target, metric + bounds):
         ends = [end for end in (want["low"], want["high"]) if end is not None]

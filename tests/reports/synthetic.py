@@ -15,6 +15,7 @@ from simulator.rules.options import Rules
 # The arguments that have no default, by kind of study.
 REQUIRED = {
     "compare": {"variants": []},
+    "design": {"settings": [], "want": []},
     "sweep": {"settings": []},
     "handicap": {"weak": "a", "strong": "b"},
     "advise": {"hand": "R1", "row": "R7"},

@@ -10,17 +10,20 @@ import pytest
 
 import dossim
 from reports.metrics import METRICS
+from reports.playing_time import overrun
+from strategies.players import read_players
 
 GAMES, SEED = 120, 11
+PACE, ROUND_PACE, CARD_PACE = 7, 30, 1.5
 TABLES = {
-    "two players": (["greedy", "random"], {}),
-    "four who forget": (["greedy:forget=0.3", "random", "blocker", "wild-hoarder"], {}),
+    "two players": (["greedy:pace=21", "random"], {}),
+    "four who forget": (["greedy:forget=0.3", "random:pace=0", "blocker", "wild-hoarder"], {}),
     "small deck, with stalls": (
         ["random", "greedy", "planner"],
         {"colours": 2, "hand_size": 9, "turn_limit": 22, "target_score": 151},
     ),
     "three teams": (
-        ["greedy", "random", "blocker", "planner", "random", "wild-hoarder"],
+        ["greedy", "random", "blocker", "planner:pace=30", "random", "wild-hoarder"],
         {"team_size": 2, "target_score": 300},
     ),
     "own hand": (["greedy:head_start=20", "random", "blocker"], {"scoring": "own-hand"}),
@@ -43,6 +46,9 @@ TABLES = {
                 {"name": "Turn", "when": "laid", "do": "reverse"},
                 {"name": "Gift", "when": "matched", "cards": [9], "do": "draw", "amount": 2},
                 {"name": "Clean", "when": "row-cleared", "do": "score"},
+                {"name": "Swap", "when": "laid", "cards": [3], "do": "swap-hands"},
+                {"name": "Pass", "when": "laid", "cards": [4], "do": "pass-hands"},
+                {"name": "Oops", "when": "played", "cards": [7], "do": "draw", "who": "me"},
             ],
         },
     ),
@@ -69,8 +75,9 @@ def distinct_matches(hand, row, most):
 class Game:
     """Follows one game's events, and counts. A side is a team, or a player who has no partner."""
 
-    def __init__(self, events, rules, head_starts):
+    def __init__(self, events, rules, head_starts, paces):
         self.rules, self.seen, self.plays = rules, Counter(), Counter()
+        self.paces, self.seconds = paces, 0
         self.names = events[0]["seating"]
         self.sides = len(self.names) // rules.team_size
         self.sign = -1 if rules.scoring == "own-hand" else 1
@@ -99,13 +106,19 @@ class Game:
     def deal(self, event):
         self.hands, self.row = [list(hand) for hand in event["hands"]], list(event["row"])
         self.playing = [seat for seat, hand in enumerate(self.hands) if hand]
+        self.direction = 1
         self.starter, self.turns_had = event["starter"], dict.fromkeys(self.playing, 0)
         self.seen["rounds"] += 1
+        self.seconds += ROUND_PACE
         self.plays[self.side_name(self.starter), "starts"] += 1
 
     def begin_turn(self, seat):
-        on_offer = distinct_matches(self.hands[seat], self.row, 2 + self.rules.triple_match)
-        self.seen.update(turns=1, choice=on_offer > 1, stuck=on_offer == 0)
+        most = 2 + self.rules.triple_match
+        on_offer = distinct_matches(self.hands[seat], self.row, most)
+        dead = not on_offer and not any(distinct_matches(h, self.row, most) for h in self.hands)
+        self.seen.update(turns=1, choice=on_offer > 1, stuck=on_offer == 0, dead=dead)
+        self.seconds += self.paces.get(self.names[seat], PACE)
+        self.has_hit = False
         self.turns_had[seat] += 1
         self.played(seat, "turns")
         self.seat = seat
@@ -117,10 +130,14 @@ class Game:
             self.played(event["seat"], {"W2": "wild_dos"}.get(card, card[1:]))
         self.played(event["seat"], ("singles", "doubles", "triples")[len(event["cards"]) - 1])
         self.played(event["seat"], "bonuses", event["bonus"])
+        self.seconds += CARD_PACE * len(event["cards"])
+        self.seen["sums"] += len(event["cards"]) > 1
+        self.has_hit |= event["bonus"] and len(event["cards"]) > 1
 
     def draw(self, event):
         self.hands[event["seat"]].append(event["card"])
         self.played(event["seat"], "draws", event["why"] == "turn")
+        self.seconds += CARD_PACE
 
     def reshuffle(self, event):
         self.seen["reshuffles"] += 1
@@ -132,15 +149,28 @@ class Game:
         self.hands[event["seat"]].remove(event["card"])
         self.row.append(event["card"])
         self.played(event["seat"], "lays")
+        self.seconds += CARD_PACE
 
     def effect(self, event):
         self.seen[event["name"]] += 1
+        seat, hands = event["seat"], self.hands
+        is_gift = event["do"] == "score" and self.sign > 0
+        self.has_hit |= bool({*event["targets"]} - {*self.partners(seat)}) and not is_gift
+        if event["do"] == "swap-hands":
+            (other,) = event["targets"]
+            hands[seat], hands[other] = hands[other], hands[seat]
+        elif event["do"] == "reverse":
+            self.direction *= -1
+        elif event["do"] == "pass-hands":
+            self.hands = hands[-self.direction :] + hands[: -self.direction]
+            self.has_hit = True
 
     def skip(self, event):
         """A missed turn is not a turn."""
 
     def end_turn(self, event):
         self.seat = None
+        self.seen["hits"] += self.has_hit
 
     def end_round(self, event):
         if (winner := event["winner"]) is None:
@@ -187,12 +217,12 @@ class Game:
             self.played(seat, "final_score", score)
 
 
-def games_of(events, rules, head_starts):
+def games_of(events, rules, head_starts, paces):
     games, current = [], []
     for event in events:
         current.append(event)
         if event["event"] == "end_game":
-            games.append(Game(current, rules, head_starts))
+            games.append(Game(current, rules, head_starts, paces))
             current = []
     return games
 
@@ -203,9 +233,12 @@ def played(request):
     study = {"games": GAMES, "seed": SEED, "rules": dossim.Rules(**options)}
     helped = (each.partition(":head_start=") for each in players)
     head_starts = {name: int(points) for name, _, points in helped if points}
-    games = games_of(dossim.replay(players, game=0, **study), study["rules"], head_starts)
+    paces = {each.name: each.traits.pace for each in read_players(players)}
+    paces = {name: pace for name, pace in paces.items() if pace is not None}
+    games = games_of(dossim.replay(players, game=0, **study), study["rules"], head_starts, paces)
     assert len(games) == GAMES
-    return dossim.run(players, **study), games
+    result = dossim.run(players, pace=PACE, round_pace=ROUND_PACE, card_pace=CARD_PACE, **study)
+    return result, games
 
 
 def winners_of(games):
@@ -229,7 +262,7 @@ def recomputed(games):
     winners = winners_of(games)
     starter_games = mean(game.winner == 0 for game in games)
     return {
-        "minutes": mean(10 * game.seen["turns"] + 45 * game.seen["rounds"] for game in games) / 60,
+        "minutes": mean(game.seconds for game in games) / 60,
         "turns_per_round": seen["turns"] / seen["rounds"],
         "rounds_per_game": seen["rounds"] / GAMES,
         "starter_wins_round": seen["starter_rounds"] / seen["rounds"],
@@ -244,6 +277,9 @@ def recomputed(games):
         "shutouts": mean(len(game.round_winners) < game.sides for game in games),
         "turns_with_choice": seen["choice"] / seen["turns"],
         "turns_without_match": seen["stuck"] / seen["turns"],
+        "dead_row_turns": seen["dead"] / seen["turns"],
+        "turns_with_hit": seen["hits"] / seen["turns"],
+        "sums_per_turn": seen["sums"] / seen["turns"],
         "short_rounds": seen["short"] / seen["rounds"],
         "points_per_round": seen["points"] / seen["rounds"],
         "wild_points": seen["wild_points"] / seen["points"],
@@ -261,7 +297,18 @@ def test_every_metric_matches_the_events(played):
     for name, share in (("median_turns", 0.5), ("long_game_turns", 0.9)):
         exact = lengths[round(share * GAMES) - 1]
         assert reported.pop(name) == pytest.approx(exact, abs=max(0.5, exact / 32))
+    minutes = sorted(game.seconds / 60 for game in games)
+    for name, share in (("median_minutes", 0.5), ("long_game_minutes", 0.9)):
+        assert reported.pop(name) == pytest.approx(minutes[round(share * GAMES) - 1], rel=1 / 32)
     assert reported == pytest.approx(recomputed(games))
+
+
+def test_the_games_that_overrun_whole_minutes_are_counted_exactly(played):
+    result, games = played
+    (table,) = result._study.tables
+    for minutes in range(65):
+        longer = mean(game.seconds > 60 * minutes for game in games)
+        assert overrun(table, minutes).value == pytest.approx(longer)
 
 
 def test_effects_are_counted_as_the_events_show_them(played):

@@ -30,7 +30,7 @@ pytestmark = pytest.mark.usefixtures("in_empty_folder")
         ({"set": "hand_size=5..9"}, r'call dossim\.sweep\("hand_size=5\.\.9"\)'),
         ({"set": "swap=7"}, r'do = "swap-hands"\. In Python, pass rules=dossim\.Rules\(effects='),
         ({"players": ["greedy", "casual:cards=3..5"]}, r'\["2.cards=3..5"], play=\["greedy", "cas'),
-        ({"table_size": 3}, "table_size is an option of sweep, tournament and tune"),
+        ({"table_size": 3}, "table_size is an option of sweep, design, tournament and tune"),
         ({"rules": "preset.toml"}, 'line 1: .* write extends = "simplified"'),
         ({"players": ["trait.toml", "greedy"]}, r"line 1: .* under \[traits\]"),
         ({"players": ["both.toml", "greedy"]}, "line 1: .* is a rule: .* belongs to move: "),

@@ -179,3 +179,18 @@ def test_a_mark_of_trust_in_the_cache_is_honoured_and_moved(tmp_path, monkeypatc
         monkeypatch.setattr(trust, "named_in_this_process", set())
         monkeypatch.setenv("DOSSIM_CACHE", str(tmp_path / cache))
         assert player(gift).name == "gift"
+
+
+@pytest.mark.parametrize(
+    ("spec", "chances"),
+    [
+        ("child", ["50%", "20%", "15%"]),
+        ("child:slip=0.7", ["70%", "20%", "15%"]),
+        ("casual:forget=0,colour_blind=0.125", ["15%", "5%", "12.5%"]),
+        ("greedy:overlook=0.3,head_start=20", ["30%"]),
+        ("greedy", []),
+    ],
+)
+def test_a_player_is_described_with_their_own_mistakes(spec, chances):
+    (player,) = read_players(spec)
+    assert [word for word in player.entrant.about.split() if "%" in word] == chances

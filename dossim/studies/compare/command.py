@@ -10,16 +10,15 @@ from dossim.hints import (
     Number,
     PlayerLike,
     Players,
+    Settings,
     SharedOptions,
 )
-from dossim.limits import PACE, ROUND_PACE
+from dossim.limits import CARD_PACE, PACE, ROUND_PACE
 from dossim.running.kinds import study
 from dossim.running.result import Result
 from dossim.studies import flags
 from dossim.studies.calling import play_study
 from simulator.rules.files import RuleSource
-
-DEFAULT_GAMES = 30_000
 
 COMMAND = Command(
     "compare",
@@ -28,6 +27,7 @@ COMMAND = Command(
 
     A VARIANT is a preset, a rule file or KEY=VALUE[,KEY=VALUE]. Each is played on the same deals
     as the baseline (--rules), at novice, typical and skilled tables. --set applies to both sides.
+    Beside the report, brief.html sets the variants side by side on one printed page.
     """,
     epilog=flags.PLAYER_HELP,
     params=[
@@ -41,11 +41,12 @@ COMMAND = Command(
         flags.ListOption(
             ["--players", "table_sizes"], metavar="N,N...", help="Table sizes. [default: 2,3,4]"
         ),
+        flags.want("Judge each variant against this target."),
         flags.skilled("learner"),
         Option(
             ["--retune"], is_flag=True, help="Also play a strategy tuned afresh for each rule set."
         ),
-        *flags.games_or_precision(f"{DEFAULT_GAMES:,}"),
+        *flags.games_or_precision("until length, skill and fairness are settled"),
         *flags.SHARED,
         flags.SAVE_GAMES,
         *flags.PACES,
@@ -62,12 +63,14 @@ def compare(
     *,
     play: Players = (),
     table_sizes: Count | Iterable[Count] | None = None,
+    want: Settings = (),
     skilled: PlayerLike = "learner",
     retune: bool = False,
     games: Count | None = None,
     precision: Number | None = None,
     pace: Number = PACE,
     round_pace: Number = ROUND_PACE,
+    card_pace: Number = CARD_PACE,
     **shared: Unpack[SharedOptions],
 ) -> Result:
     """Find what a house rule changes, by playing each variant and `rules` on the same deals."""
@@ -76,11 +79,13 @@ def compare(
         variants=variants,
         play=play,
         table_sizes=table_sizes,
+        want=want,
         skilled=skilled,
         retune=retune,
         games=games,
         precision=precision,
         pace=pace,
         round_pace=round_pace,
+        card_pace=card_pace,
         **shared,
     )

@@ -6,10 +6,14 @@ from functools import cached_property
 from dossim.running.planning import Plan, StudyContext, read_pace
 from dossim.running.stopping import StoppingRule, TaggedTable
 from dossim.studies import seating
-from dossim.studies.compare.command import DEFAULT_GAMES
+from dossim.studies.axes import assignments
 from dossim.studies.compare.probing import ever_declines_a_lay
+from dossim.studies.compare.settling import settle
 from dossim.studies.compare.variants import read_sides, variant_word
 from dossim.studies.seating import repeated_to, round_robin, skill_table, usual_sizes
+from dossim.studies.targets import read_targets
+from reports.stats.looks import LOOKS
+from reports.studies.compare.changes import BASELINE, TableKind, example_table_kind
 from reports.studies.compare.saved import (
     BASELINE_REPLAY,
     CUSTOM,
@@ -25,13 +29,15 @@ from reports.studies.compare.saved import (
     RankingTable,
     RetunedStrategy,
     SideNote,
+    looks_of,
     notes_of,
 )
 from reports.studies.skill import distinct_players
+from reports.targets.wanted import Target, wants_skill
 from simulator.config.values import Flag, as_list, read_value
 from simulator.errors import InputError, located
 from simulator.results.saved_study import Replay
-from simulator.results.tags import Json
+from simulator.results.tags import Json, Tags
 from simulator.rules.options import TABLE_SIZE, Rules, differences
 from simulator.running.replays import kept_replay
 from simulator.running.runner import Job, Runner
@@ -44,6 +50,9 @@ from strategies.tuning.search import Tuning
 RETUNE_GENERATIONS, RETUNE_GAMES = 30, 200
 RETUNE_STEP = 0.3  # Smaller than usual, since `tuned` is already near a good strategy.
 GAMES_TRIED_FOR_A_DIFFERENCE = 12
+# A target is judged by an interval, which holds best if its table's games are fixed beforehand.
+TARGET_GAMES = 30_000
+RANKING_GAMES, PRECISE_RANKING_GAMES = 10_000, 30_000  # By default, and with --precision.
 
 
 def plan(
@@ -52,31 +61,43 @@ def plan(
     variants: object,
     play: object,
     table_sizes: object,
+    want: object,
     skilled: object,
     retune: object,
     games: object,
     precision: object,
     pace: object,
     round_pace: object,
+    card_pace: object,
 ) -> Plan:
     """Check the options of `compare`, and say what to play."""
     sides, specs = read_sides(context, as_list(variants)), context.roster.specs_of(play)
     sizes = read_sizes(table_sizes, len(specs), sides)
-    stopping = StoppingRule.read(games, precision, DEFAULT_GAMES)
+    stopping = StoppingRule.read(games, precision, default_games=None)
     arguments = CompareArguments(
         variants=[{"name": side.name, **side.to_dict()} for side in sides[1:]],
         play=specs,
         table_sizes=sizes,
+        want=assignments(want),
         skilled=context.checked_spec(skilled),
         retune=read_value("retune", Flag(), retune),
         games=stopping.games,
         precision=stopping.precision,
         pace=read_pace("pace", pace),
         round_pace=read_pace("round_pace", round_pace),
+        card_pace=read_pace("card_pace", card_pace),
     )
-    comparison = Comparison(context, sides, arguments, stopping)
+    targets = read_targets(want, sizes, specs, teams=any(side.team_size > 1 for side in sides))
+    comparison = Comparison(context, sides, arguments, targets, stopping)
     typed = {"variants": [variant_word(side, context.rules) for side in sides[1:]]}
-    return Plan(arguments, comparison.play, comparison.setups(), comparison.notes(), typed_as=typed)
+    return Plan(
+        arguments,
+        comparison.play,
+        comparison.setups(),
+        comparison.notes(),
+        typed_as=typed,
+        overlaps_lessons=not stopping.precision,
+    )
 
 
 def read_sizes(given: object, players_named: int, sides: list[Rules]) -> list[int]:
@@ -100,6 +121,7 @@ class Comparison:
     context: StudyContext
     sides: list[Rules]
     arguments: CompareArguments
+    targets: list[Target]
     stopping: StoppingRule
 
     @cached_property
@@ -165,26 +187,62 @@ class Comparison:
         notes = CompareNotes(sides=sides)
         if len(self.entrant_names) > 1:
             notes["entrants"] = self.entrant_names
+        if self.targets:
+            notes["want"] = self.targets
+        if not (self.stopping.games or self.stopping.precision):
+            notes["looks"] = list(LOOKS)
         return notes
 
     def play(self, runner: Runner) -> None:
-        self.stopping.play(runner, self.level_tables)
-        # The built-in strategies make many pairs, so each gets a tenth of the games.
-        share = 1 if self.arguments.play else 10
-        games = -(-(self.stopping.games or DEFAULT_GAMES) // share)
-        notes = notes_of(runner.study)
-        # A resumed study goes on with the entrants that it began with.
-        ranking = self.ranking_tables(notes.get("entrants", []))
-        jobs = [Job(tags, table, games) for tags, table in ranking]
-        runner.play(jobs, "Ranking strategies")
-        if self.arguments.retune:
-            self.stopping.play(runner, self.retune(runner), "Playing the retuned strategies")
+        looks = looks_of(runner.study)
+        stopping = replace(self.stopping, games=looks[0].games) if looks else self.stopping
+        ready, waiting = self.ready_and_waiting()
+        stopping.play(runner, ready)
+        self.rank(runner)
+        if waiting:
+            stopping.play(runner, waiting, "Playing the learners")
+        if retuned := self.retune(runner) if self.arguments.retune else []:
+            stopping.play(runner, retuned, "Playing the retuned strategies")
+        if looks:
+            fewest = dict.fromkeys(self.judged_tables(), TARGET_GAMES)
+            settle(runner, self.level_tables + retuned, fewest)
         variants = range(1, len(self.sides))
         if unused := [tags for side in variants for tags in self.never_declining(runner, side)]:
-            notes["no_lay_declined"] = unused
+            notes_of(runner.study)["no_lay_declined"] = unused
         runner.study.replays = [
             each for side in variants for each in self.replay_pair(runner, side)
         ]
+
+    def ready_and_waiting(self) -> tuple[list[TaggedTable], list[TaggedTable]]:
+        """Split off the tables with learners, so that the others can be played while they learn.
+
+        With --precision, all the tables stop together, so they must be played together.
+        """
+        ready = [(tags, table) for tags, table in self.level_tables if not table.lessons]
+        if self.stopping.precision or not ready:
+            return self.level_tables, []
+        return ready, [(tags, table) for tags, table in self.level_tables if table.lessons]
+
+    def judged_tables(self) -> list[Tags]:
+        """List the baseline's tables that speak for a set of rules against the targets, if any."""
+        sizes = self.arguments.table_sizes
+        kind = example_table_kind(
+            [TableKind(level, size) for level in self.levels for size in sizes]
+        )
+        beside = [kind.skill_tags(BASELINE)] if wants_skill(self.targets) else []
+        return [kind.tags(BASELINE), *beside] if self.targets else []
+
+    def rank(self, runner: Runner) -> None:
+        """Play the round robin. A resumed study goes on with the entrants that it began with."""
+        usual = PRECISE_RANKING_GAMES if self.arguments.precision else RANKING_GAMES
+        # The built-in strategies make many pairs, so each gets a tenth of the games.
+        share = 1 if self.arguments.play else 10
+        games = -(-(self.arguments.games or usual) // share)
+        ranking = self.ranking_tables(notes_of(runner.study).get("entrants", []))
+        # They also play at much the same speed, which saves finding it out at every table.
+        group, is_default = None if self.arguments.play else RankingTable, self.stopping.is_default
+        jobs = [Job(*tagged, games, group, may_give_up=is_default) for tagged in ranking]
+        runner.play(jobs, "Ranking strategies")
 
     def never_declining(self, runner: Runner, side: int) -> list[Json]:
         """List the tables where no lay is declined, for a variant that changes only bonus_lay."""

@@ -1,39 +1,17 @@
 """Planning `handicap`: a search over head starts and hand sizes, confirmed on fresh deals."""
 
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
-
 from dossim.running.planning import Plan, StudyContext
 from dossim.running.stopping import StoppingRule
 from dossim.studies.handicap.command import DEFAULT_GAMES
-from reports.stats.estimates import rate
-from reports.studies.handicap.saved import (
-    ConfirmingTable,
-    FoundHandicap,
-    HandicapArguments,
-    TrialTable,
-    UnaidedTable,
-    notes_of,
-)
+from dossim.studies.handicap.group import GroupSearch
+from dossim.studies.handicap.pair import PairSearch
+from reports.studies.handicap.saved import HandicapArguments
 from simulator.config.values import Choice, read_value
-from simulator.digests import derived_seed
 from simulator.errors import InputError
-from simulator.results.tallies import Tally
-from simulator.rules.options import Rules
+from simulator.rules.options import MAX_PLAYERS
 from simulator.running.runner import Runner
-from simulator.running.tables import TableSetup
-from strategies.specs import with_settings
-from strategies.traits import MAX_HEAD_START
 
 BY = Choice(("either", "head-start", "cards"))
-CLOSE_ENOUGH = 0.01  # Half of what counts as even, which leaves room for the luck of the deals.
-
-
-class Handicap(NamedTuple):
-    """The weak player's hand size and head start."""
-
-    cards: int
-    head_start: int
 
 
 def plan(
@@ -41,17 +19,20 @@ def plan(
     *,
     weak: object,
     strong: object,
+    players: object,
     by: object,
     games: object,
     precision: object,
 ) -> Plan:
     """Check the options of `handicap`, and say what to play."""
-    specs = [context.roster.spec_of(player) for player in (weak, strong)]
+    specs = [*map(context.roster.spec_of, (weak, strong)), *context.roster.specs_of(players)]
+    check_teams_fit(len(specs), context.rules.team_size)
     table = context.table(spec for spec in specs for _ in range(context.rules.team_size))
     stopping = StoppingRule.read(games, precision, DEFAULT_GAMES)
     arguments = HandicapArguments(
         weak=specs[0],
         strong=specs[1],
+        players=specs[2:],
         by=read_value("by", BY, by),
         games=stopping.games,
         precision=stopping.precision,
@@ -62,102 +43,18 @@ def plan(
         )
 
     def play(runner: Runner) -> None:
-        search = HandicapSearch(table, stopping, runner, arguments.by)
-        with runner.stage("Searching", None):
-            found = search.closest()
-        if found:
-            search.confirm(found)
+        if arguments.players:
+            GroupSearch(context, table, stopping, runner, arguments.by).run()
+        else:
+            PairSearch(table, stopping, runner, arguments.by).run()
 
     return Plan(arguments, play, [table])
 
 
-def largest_head_start(rules: Rules) -> int:
-    """Return the most that a head start may be. A game of some rounds has no target to limit it."""
-    return MAX_HEAD_START if rules.rounds else rules.target_score - 1
-
-
-def share_won(tally: Tally) -> float:
-    """Return the weak player's share of the finished games."""
-    weak, *_, strong = tally["player.wins"].sum(axis=0)
-    return float(weak / (weak + strong)) if weak + strong else 0.5
-
-
-def is_behind(tally: Tally) -> bool:
-    """Say whether the weak player is shown to be behind, so that the search does not chase luck."""
-    wins = tally["player.wins"]
-    high = rate(wins[:, 0], wins[:, 0] + wins[:, -1], tally.deals).estimate.high
-    return high is not None and high < 0.5
-
-
-@dataclass
-class HandicapSearch:
-    """The search. Every trial plays the same deals, so that more help reliably gives more wins."""
-
-    unaided: TableSetup
-    stopping: StoppingRule
-    runner: Runner
-    by: str
-    shares: dict[Handicap, float] = field(default_factory=dict)
-
-    @property
-    def as_given(self) -> Handicap:
-        weak = self.unaided.players[0]
-        return Handicap(weak.hand_size(self.unaided.rules), weak.traits.head_start)
-
-    def spec_with(self, handicap: Handicap) -> str:
-        new = {k: v for k, v in handicap._asdict().items() if v != getattr(self.as_given, k)}
-        return with_settings(self.unaided.players[0].spec, new)
-
-    def table_with(self, handicap: Handicap, seed: int) -> TableSetup:
-        """Give the handicap to the weak player, and to any partners."""
-        players, rules = self.unaided.players, self.unaided.rules
-        traits, spec = replace(players[0].traits, **handicap._asdict()), self.spec_with(handicap)
-        helped = [replace(each, spec=spec, traits=traits) for each in players[: rules.team_size]]
-        return TableSetup(rules, [*helped, *players[rules.team_size :]], seed)
-
-    def share(self, handicap: Handicap) -> float:
-        """Return the weak player's share of the wins with a handicap, playing it if need be."""
-        if handicap not in self.shares:
-            trial = TrialTable(*handicap), self.table_with(handicap, self.unaided.seed)
-            self.shares[handicap] = share_won(*self.stopping.play(self.runner, [trial]))
-        return self.shares[handicap]
-
-    def closest(self) -> Handicap | None:
-        """Find the handicap that comes nearest to an even game, or None if none is needed."""
-        (unaided,) = self.stopping.play(self.runner, [(UnaidedTable(), self.unaided)])
-        if not is_behind(unaided):
-            return None
-        self.shares[self.as_given] = share_won(unaided)
-        for cards in self.hand_sizes():
-            already_ahead = self.share(Handicap(cards, self.as_given.head_start)) >= 0.5
-            if not already_ahead and self.by != "cards" and not self.unaided.rules.single_round:
-                self.bisect_head_start(cards)
-            best = min(self.shares, key=lambda handicap: abs(self.shares[handicap] - 0.5))
-            if already_ahead or abs(self.shares[best] - 0.5) <= CLOSE_ENOUGH:
-                break
-        return best
-
-    def hand_sizes(self) -> range:
-        """List the hand sizes to try: the player's own, and then smaller ones if `by` allows."""
-        cards = self.as_given.cards
-        return range(cards, cards - 1 if self.by == "head-start" else 0, -1)
-
-    def bisect_head_start(self, cards: int) -> None:
-        """Try head starts with this many cards, closing in on the one that evens the game."""
-        too_little, enough = self.as_given.head_start, largest_head_start(self.unaided.rules)
-        if self.share(Handicap(cards, enough)) < 0.5:
-            return
-        while enough - too_little > 1:
-            middle = (too_little + enough) // 2
-            if self.share(Handicap(cards, middle)) < 0.5:
-                too_little = middle
-            else:
-                enough = middle
-
-    def confirm(self, found: Handicap) -> None:
-        """Note the handicap that was found, and play it on deals that the search never saw."""
-        notes_of(self.runner.study)["handicap"] = FoundHandicap(
-            player=self.spec_with(found), cards=found.cards, head_start=found.head_start
+def check_teams_fit(teams: int, team_size: int) -> None:
+    if team_size > 1 and teams * team_size > MAX_PLAYERS:
+        raise InputError(
+            f"In handicap each player stands for a whole team, and {teams} teams of {team_size} "
+            f"need more than the {MAX_PLAYERS} seats of a table. Name one player for each team, "
+            f"and at most {MAX_PLAYERS // team_size}."
         )
-        fresh = self.table_with(found, derived_seed(self.unaided.seed, "confirm"))
-        self.stopping.play(self.runner, [(ConfirmingTable(*found), fresh)], "Confirming")

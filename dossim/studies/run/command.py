@@ -10,7 +10,7 @@ from dossim.hints import (
     Players,
     SharedOptions,
 )
-from dossim.limits import DEFAULT_TABLE, PACE, ROUND_PACE
+from dossim.limits import CARD_PACE, DEFAULT_TABLE, PACE, ROUND_PACE
 from dossim.running.kinds import study
 from dossim.running.result import Result
 from dossim.studies import flags
@@ -44,6 +44,7 @@ def run(
     precision: Number | None = None,
     pace: Number = PACE,
     round_pace: Number = ROUND_PACE,
+    card_pace: Number = CARD_PACE,
     **shared: Unpack[SharedOptions],
 ) -> Result:
     """Find who wins at a table, and how the games go. It plays a million games unless told."""
@@ -54,5 +55,6 @@ def run(
         precision=precision,
         pace=pace,
         round_pace=round_pace,
+        card_pace=card_pace,
         **shared,
     )

@@ -23,6 +23,7 @@ def plan(
     precision: object,
     pace: object,
     round_pace: object,
+    card_pace: object,
 ) -> Plan:
     """Check the options of `run`, and say what to play."""
     specs = context.default_seats(players)
@@ -33,6 +34,7 @@ def plan(
         precision=stopping.precision,
         pace=read_pace("pace", pace),
         round_pace=read_pace("round_pace", round_pace),
+        card_pace=read_pace("card_pace", card_pace),
     )
 
     def play(runner: Runner) -> None:

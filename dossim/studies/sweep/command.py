@@ -12,7 +12,7 @@ from dossim.hints import (
     Settings,
     SharedOptions,
 )
-from dossim.limits import MAX_CELLS_LEARNT, PACE, ROUND_PACE
+from dossim.limits import CARD_PACE, MAX_CELLS_LEARNT, PACE, ROUND_PACE
 from dossim.running.kinds import study
 from dossim.running.result import Result
 from dossim.studies import flags
@@ -34,12 +34,7 @@ COMMAND = Command(
         Argument(["settings"], nargs=-1, required=True, metavar="KEY=VALUES [KEY=VALUES]"),
         Option(["--play"], multiple=True, metavar="PLAYER", help="Seat these. [default: casual]"),
         flags.table_size("4, or as many as --play names"),
-        Option(
-            ["--want"],
-            multiple=True,
-            metavar="METRIC=LOW..HIGH",
-            help="List the settings that meet this.",
-        ),
+        flags.want("List the settings that meet this."),
         flags.skilled(f"learner; but tuned past {MAX_CELLS_LEARNT} cells, unless skill is wanted"),
         *flags.games_or_precision(f"{DEFAULT_GAMES:,}"),
         *flags.SHARED,
@@ -64,6 +59,7 @@ def sweep(
     precision: Number | None = None,
     pace: Number = PACE,
     round_pace: Number = ROUND_PACE,
+    card_pace: Number = CARD_PACE,
     **shared: Unpack[SharedOptions],
 ) -> Result:
     """Find how the game responds to one or two settings, such as {"hand_size": range(5, 10)}."""
@@ -78,5 +74,6 @@ def sweep(
         precision=precision,
         pace=pace,
         round_pace=round_pace,
+        card_pace=card_pace,
         **shared,
     )

@@ -18,6 +18,7 @@ from dossim.studies import flags
 from dossim.studies.calling import play_study
 
 DEFAULT_GAMES, DEFAULT_TRIAL_GAMES = 20_000, 250
+DEFAULT_GENERATIONS = 100
 
 COMMAND = Command(
     "tune",
@@ -60,7 +61,7 @@ def tune(
     against: Players = (),
     save: FilePath | None = None,
     table_size: Count | None = None,
-    generations: Count = 100,
+    generations: Count = DEFAULT_GENERATIONS,
     trial_games: Count | None = None,
     games: Count | None = None,
     precision: Number | None = None,

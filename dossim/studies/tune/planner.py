@@ -6,9 +6,10 @@ from pathlib import Path
 
 from dossim import limits
 from dossim.running.planning import Plan, StudyContext
+from dossim.running.stalls import all_hopeless
 from dossim.running.stopping import StoppingRule, TaggedTable
 from dossim.studies.seating import read_size
-from dossim.studies.tune.command import DEFAULT_GAMES, DEFAULT_TRIAL_GAMES
+from dossim.studies.tune.command import DEFAULT_GAMES, DEFAULT_GENERATIONS, DEFAULT_TRIAL_GAMES
 from reports.studies.tune.saved import (
     AfterTable,
     BeforeTable,
@@ -66,8 +67,11 @@ def plan(
     path = None if arguments.save is None else file_to_save(roster.base, arguments.save, before)
 
     def play(runner: Runner) -> None:
-        notes = notes_of(runner.study)
-        tuned = named(tuning.search(runner, notes["history"], "Tuning"), before, path, arguments)
+        notes, search = notes_of(runner.study), tuning
+        is_default = stopping.is_default and arguments.generations == DEFAULT_GENERATIONS
+        if is_default and len(notes["history"]) <= 1 and all_hopeless(runner, setups):
+            search = replace(tuning, generations=1)
+        tuned = named(search.search(runner, notes["history"], "Tuning"), before, path, arguments)
         text = saved_text(tuned, source_from(path, before.spec, roster.base))
         notes["tuned"] = tuned_note(tuning, tuned, text)
         tables = strength_tables(tuning, before, tuned) + tip_tables(tuning, tuned)

@@ -12,8 +12,17 @@ from typing import TypedDict
 import numpy as np
 
 from reports.metrics import METRICS, Metric, MetricValues
+from reports.stats.looks import MAIN_WEIGHT, ONLY_LOOK, Look
 from reports.stats.statistic import UNKNOWN, Statistic
-from reports.stats.verdicts import HIGHER, LOWER, OrderedPairs, Verdict, shown_ahead
+from reports.stats.verdicts import (
+    HIGHER,
+    LOWER,
+    Claim,
+    OrderedPairs,
+    Verdict,
+    change_claim,
+    shown_ahead,
+)
 from reports.studies.captions import MAX_RULES_SPELT_OUT
 from reports.studies.compare.saved import (
     CUSTOM,
@@ -64,6 +73,7 @@ class TablePair:
     tags: SideTags  # Those of the variant's table.
     before: PlayedTable
     after: PlayedTable
+    look: Look  # The last that both have reached.
 
     @cached_property
     def played_alike(self) -> bool:
@@ -120,6 +130,26 @@ class Change:
             return UNKNOWN
         ratio = self.after.value / self.before.value
         return (self.after - self.before.scaled(ratio)).scaled(1 / self.before.value, ratio - 1)
+
+    @property
+    def is_main(self) -> bool:
+        """Whether its table plays on until it is settled, if the games are not given."""
+        return (
+            self.metric in (*HEADLINES.values(), UNFINISHED) or self.metric.group == WIN_RATE_GROUP
+        )
+
+    @cached_property
+    def claim(self) -> Claim:
+        """The verdict that the figures point to, to be judged with all the others."""
+        look = self.tables.look
+        weight = MAIN_WEIGHT if self.is_main and look != ONLY_LOOK else 1.0
+        claim = change_claim(self.before, self.after, self.metric.band)
+        return claim._replace(share=look.share, weight=weight)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether its table should play on for its sake."""
+        return self.is_main and self.telling and self.tables.look.is_open(self.claim, self.verdict)
 
     @property
     def quoted(self) -> "Change":

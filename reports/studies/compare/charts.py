@@ -5,7 +5,7 @@ from statistics import median_high
 from typing import NamedTuple
 
 from reports.distributions import distribution_chart
-from reports.metrics import METRICS, Metric, Pace
+from reports.metrics import METRICS, Metric
 from reports.page import Block, Distribution, Intervals, Series
 from reports.stats.estimates import Numbers, read_counter
 from reports.stats.statistic import UNKNOWN, Estimate, Statistic
@@ -165,11 +165,11 @@ def calm(changes: Sequence[Change]) -> str:
     return "hardly any change" if outcomes == {SAME} else NOTHING_SHOWN
 
 
-def metric_charts(study: SavedStudy, variants: Sequence[Variant], pace: Pace) -> list[Block]:
+def metric_charts(study: SavedStudy, variants: Sequence[Variant]) -> list[Block]:
     """Draw playing time, skill if it is known, and the histograms, all in their own units."""
     if not variants:
         return []
-    charts: list[Block] = [minutes_chart(variants[:MAX_OVERLAID], pace)]
+    charts: list[Block] = [minutes_chart(study, variants[:MAX_OVERLAID])]
     charts += skill_chart(variants[:MAX_OVERLAID])
     for histogram in HISTOGRAMS:
         charts += histogram_chart(study, variants, histogram)
@@ -181,7 +181,7 @@ def overlaid_sides(variants: Sequence[Variant]) -> list[Side]:
     return [variants[0].before, *(variant.after for variant in variants[:MAX_OVERLAID])]
 
 
-def minutes_chart(variants: Sequence[Variant], pace: Pace) -> Intervals:
+def minutes_chart(study: SavedStudy, variants: Sequence[Variant]) -> Intervals:
     """Draw playing time at each kind of table, with a series for each side."""
     kinds = variants[0].table_kinds
     title = metric_title(variants, [Impact(MINUTES, each.changes_in(MINUTES)) for each in variants])
@@ -189,7 +189,7 @@ def minutes_chart(variants: Sequence[Variant], pace: Pace) -> Intervals:
         slug=MINUTES.name,
         title=title,
         alt=f"{MINUTES.label} at each table, under each set of rules. {title}.",
-        caption=join_sentences(MINUTES.definition, pace_note(pace)),
+        caption=join_sentences(MINUTES.definition, pace_note(study)),
         labels=[str(kind) for kind in kinds],
         series=[metric_series(side, MINUTES, kinds) for side in overlaid_sides(variants)],
         axis=metric_axis(MINUTES),

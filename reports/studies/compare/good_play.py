@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from reports.page import Block, Cell, Finding, Grid
 from reports.stats.estimates import Numbers, rate, read_counter
+from reports.stats.looks import SPARE_SHARE
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import HIGHER, LOWER, Band, Verdict, change_claim, verdicts
 from reports.studies.captions import INTERVALS_NOTE
@@ -93,8 +94,11 @@ def measure(habit: Habit, table: PlayedTable) -> Statistic:
 
 
 def shows_good_play(table: PlayedTable) -> bool:
-    """Say whether a table is all learners who passed their exam and have no traits."""
-    learnt = all(p.settings and exam_of(p) and not p.settings["traits"] for p in table.players)
+    """Say whether a table is all learners who passed their exam and have no trait but a pace."""
+    learnt = all(
+        each.settings and exam_of(each) and each.settings["traits"].keys() <= {"pace"}
+        for each in table.players
+    )
     return learnt and not failures_at(table) and not breaks_down(table)
 
 
@@ -112,7 +116,8 @@ def good_play(variant: Variant) -> GoodPlay | None:
     before, after = pairs[kind].before, pairs[kind].after
     habits = [habit for habit in HABITS if habit.compares(before.rules, after.rules)]
     values = [(measure(habit, before), measure(habit, after)) for habit in habits]
-    judged = verdicts([change_claim(old, new, BAND) for old, new in values])
+    share = SPARE_SHARE * pairs[kind].look.share
+    judged = verdicts([change_claim(old, new, BAND)._replace(share=share) for old, new in values])
     changes = [
         HabitChange(h, *v, verdict) for h, v, verdict in zip(habits, values, judged, strict=True)
     ]

@@ -25,6 +25,7 @@ from reports.wording import (
     GRID_DIGITS,
     PROSE_DIGITS,
     capitalise,
+    counted,
     decimal_places,
     estimate_cell,
     format_number,
@@ -254,12 +255,17 @@ def verdict_grids(variant: Variant) -> list[Block]:
             title=f"At a {kind}",
             columns=columns,
             rows=[verdict_cells(change) for change in variant.changes_at(kind) if change.applies],
-            caption=join_sentences(CHANGES_NOTE, left_out_note(variant.changes_at(kind))),
+            caption=verdicts_caption(variant.changes_at(kind)),
             slug=kind.grid_slug(variant.side_number),
             ends_in_verdict=True,
         )
         for kind in variant.table_kinds
     ]
+
+
+def verdicts_caption(changes: Sequence[Change]) -> str:
+    games = counted(changes[0].tables.after.tally.games, "game")
+    return join_sentences(f"From {games} with the variant.", CHANGES_NOTE, left_out_note(changes))
 
 
 def left_out_note(changes: Sequence[Change]) -> str:

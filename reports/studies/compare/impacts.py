@@ -135,8 +135,10 @@ def direction_phrase(change: Change) -> str:
     phrase = change.metric.rise_phrase if rose else change.metric.fall_phrase
     if change.metric is not SKILL:
         return phrase
-    if is_handicapped(change.tables.before):
+    if is_handicapped(change.tables.after):
         return f"{phrase} against the handicap"
+    if is_handicapped(change.tables.before):
+        return f"{phrase} (the handicap does not count under these rules)"
     # One who wins less than a fair share is not the strong player under those rules.
     if min(change.before.value, change.after.value) < 0:
         return "a different kind of play is rewarded"

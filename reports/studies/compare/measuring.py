@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
-from reports.metrics import METRICS, Metric, Pace, measure_all
+from reports.metrics import GROW_WITH_ROUNDS, METRICS, Metric, MetricValues, measure_all
+from reports.starting import pooled_starter_wins
 from reports.stats.estimates import win_rate
+from reports.stats.looks import look_reached
 from reports.stats.matchups import EntrantTable, identical_groups
 from reports.stats.ratings import ratings
 from reports.stats.statistic import ENOUGH_DEALS, UNKNOWN, Statistic
-from reports.stats.verdicts import HIGHER, LOWER, UNDECIDED, Band, Verdict, change_claim, verdicts
+from reports.stats.verdicts import HIGHER, LOWER, UNDECIDED, Band, Verdict, verdicts
 from reports.studies.cautions import too_many_stalls
 from reports.studies.compare.changes import (
     BASELINE,
@@ -30,6 +33,7 @@ from reports.studies.compare.saved import (
     LevelTable,
     RankingTable,
     SideTags,
+    looks_of,
     notes_of,
 )
 from reports.studies.learning import failures_at
@@ -47,15 +51,14 @@ from simulator.rules.options import Rules
 
 PAIRED_ROLES: tuple[type[SideTags], ...] = (LevelTable, LevelSkillTable, RankingTable)
 MADE_OF_WINS = ("Fairness", "Skill", WIN_RATE_GROUP)  # Groups of metrics that any stall moves.
-GROW_WITH_ROUNDS = ("largest_hand", "largest_row", "reshuffles")  # They are taken over a game.
 SHARES_OF_WINS = ("starter_wins_round", "starter_wins_game", "win_rate")  # Fewer sides raise them.
 WIN_RATE_BAND = Band(0.02)
 
 
-def read_variants(study: SavedStudy, pace: Pace) -> list[Variant]:
+def read_variants(study: SavedStudy) -> list[Variant]:
     """Measure every side, and set each variant against the baseline."""
     side_count = len(notes_of(study).get("sides", []))
-    sides = [read_side(study, number, pace) for number in range(side_count)]
+    sides = [read_side(study, number) for number in range(side_count)]
     return [
         Pairing(study, number, sides[BASELINE], side).variant()
         for number, side in enumerate(sides)
@@ -63,7 +66,19 @@ def read_variants(study: SavedStudy, pace: Pace) -> list[Variant]:
     ]
 
 
-def read_side(study: SavedStudy, side: int, pace: Pace) -> Side:
+def open_tables(study: SavedStudy) -> set[SideTags]:
+    """Find the baseline's tables at which more games might settle a main verdict on any variant."""
+    # Ratings bear on no verdict, and would take half of the time.
+    unranked = [table for table in study.tables if table.tags["role"] != RankingTable.role]
+    return {
+        replace(change.tables.tags, side=BASELINE)
+        for variant in read_variants(replace(study, tables=unranked))
+        for change in chain(variant.changes, *variant.win_rates)
+        if change.is_open
+    }
+
+
+def read_side(study: SavedStudy, side: int) -> Side:
     """Measure the metrics and the ratings under one set of rules."""
     notes = notes_of(study)
     metrics, strong = {}, {}
@@ -71,7 +86,9 @@ def read_side(study: SavedStudy, side: int, pace: Pace) -> Side:
         if tags.side == side:
             kind = TableKind(tags.table, tags.players)
             strong[kind] = strong_win_rate(study, side, kind, table)
-            metrics[kind] = measure_all(table, strong[kind], pace)
+            metrics[kind] = measure_all(table, strong[kind], study.pace)
+            if looks_of(study):
+                metrics[kind] |= pooled_fairness(table)
     round_robin = [
         EntrantTable(tags.entrants, table.by_team.tally)
         for tags, table in study.tables_of(RankingTable)
@@ -85,6 +102,12 @@ def read_side(study: SavedStudy, side: int, pace: Pace) -> Side:
         ratings=comparable_ratings(round_robin, len(notes.get("entrants", []))),
         identical=identical_groups(round_robin),
     )
+
+
+def pooled_fairness(table: PlayedTable) -> MetricValues:
+    """Measure the starter's wins more closely, so that a table need not play on for their sake."""
+    wins = pooled_starter_wins(table)
+    return {"starter_wins_game": wins, "starter_edge_game": wins.scaled(1, -1 / table.teams)}
 
 
 def strong_win_rate(study: SavedStudy, side: int, kind: TableKind, table: PlayedTable) -> Statistic:
@@ -120,8 +143,14 @@ class Pairing:
     @cached_property
     def pairs(self) -> dict[str, TablePair]:
         """Each of the variant's tables with the baseline's, where both have games, by its tags."""
+        looks = looks_of(self.study)
         return {
-            repr(tags): TablePair(tags, baseline, table)
+            repr(tags): TablePair(
+                tags,
+                baseline,
+                table,
+                look_reached(looks, min(baseline.tally.games, table.tally.games)),
+            )
             for role in PAIRED_ROLES
             for tags, table in tables_with_games(self.study, role)
             if tags.side == self.side
@@ -189,8 +218,13 @@ class Pairing:
         ]
 
     def judged(self, changes: Sequence[Change]) -> list[Change]:
-        """Give each change its verdict, with one correction over them all, and any caveat."""
-        judged = verdicts([change_claim(c.before, c.after, c.metric.band) for c in changes])
+        """Give each change its verdict, with one correction over them all, and any caveat.
+
+        A metric that was not measured makes no claim. Counting it would let each new metric
+        unsettle the verdicts of a result that was saved without it.
+        """
+        measured = iter(verdicts([each.claim for each in changes if each.difference.known]))
+        judged = [next(measured) if each.difference.known else UNDECIDED for each in changes]
         return [
             replace(change, verdict=verdict, caveat=self.caveat(change, verdict))
             for change, verdict in zip(changes, judged, strict=True)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict, cast
 
+from reports.stats.looks import Look
+from reports.targets.wanted import Target
 from simulator.results.arguments import Arguments
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Generation, Json, Tags
@@ -20,12 +22,14 @@ class CompareArguments(Arguments):
     variants: list[Json]  # Each has its `name` and every rule option.
     play: list[str] = field(default_factory=list)
     table_sizes: list[int] = field(default_factory=lambda: [2, 3, 4])
+    want: list[str] = field(default_factory=list)
     skilled: str = "tuned"
     retune: bool = False
-    games: int | None = 30_000
+    games: int | None = 30_000  # With neither this nor a precision, tables stop at `looks`.
     precision: float | None = None
     pace: float = 10.0
     round_pace: float = 45.0
+    card_pace: float = 0.0
 
     def non_defaults(self) -> Json:
         """Reduce each variant, too, to its name and to how it differs from the official rules."""
@@ -81,12 +85,22 @@ class RetunedStrategy(TypedDict):
 
 class CompareNotes(TypedDict):
     sides: list[SideNote]
+    want: NotRequired[list[Target]]
     entrants: NotRequired[list[str]]  # The names of the ranked strategies, if there are several.
     searches: NotRequired[dict[str, list[Generation]]]  # By "SIDE SIZE", with --retune.
     retuned: NotRequired[list[RetunedStrategy]]
     # For a variant that changes only bonus_lay: the tags of its tables where nobody declines one.
     no_lay_declined: NotRequired[list[Json]]
+    # If tables stop when their verdicts are settled: where they may, and the games that each has
+    # been set to reach so far, by "ROLE LEVEL SIZE".
+    looks: NotRequired[list[Look]]
+    games_due: NotRequired[dict[str, int]]
 
 
 def notes_of(study: SavedStudy) -> CompareNotes:
     return cast(CompareNotes, study.notes)
+
+
+def looks_of(study: SavedStudy) -> list[Look]:
+    """Return the looks at which the study's tables may stop. With --games, there are none."""
+    return [Look(*look) for look in notes_of(study).get("looks", [])]

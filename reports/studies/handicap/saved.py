@@ -1,9 +1,10 @@
 """What `handicap` saves for its report: its arguments, the tags of its tables, and its notes.
 
-At every table the weak player is the first.
+Of two players, the weak one is the first at every table. Three or more make a *group*, and sit in
+the order given.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict, cast
 
 from simulator.results.arguments import Arguments
@@ -17,6 +18,7 @@ class HandicapArguments(Arguments):
 
     weak: str
     strong: str
+    players: list[str] = field(default_factory=list)  # Any after those two.
     by: str = "either"
     games: int | None = 40_000
     precision: float | None = None
@@ -47,14 +49,39 @@ class ConfirmingTable(HandicapTags):
     role = "confirm"
 
 
+@dataclass(frozen=True)
+class GroupTags(Tags):
+    """Each list has an item for each player of the group."""
+
+    cards: list[int]
+    head_starts: list[int]
+
+
+@dataclass(frozen=True)
+class GroupTrialTable(GroupTags):
+    """One set of handicaps that the search tried."""
+
+    role = "trial"
+
+
+@dataclass(frozen=True)
+class GroupConfirmingTable(GroupTags):
+    """The search's closest set of handicaps, on fresh deals."""
+
+    role = "confirm"
+
+
 class FoundHandicap(TypedDict):
-    player: str  # The weak player's spec, with the handicap set.
+    player: str  # The player's spec, with the handicap set.
     cards: int
     head_start: int
 
 
 class HandicapNotes(TypedDict):
-    handicap: NotRequired[FoundHandicap]  # Absent until the search ends, and if none is needed.
+    """Each is absent until the search ends, and if no handicap is needed."""
+
+    handicap: NotRequired[FoundHandicap]  # For the weak one of two players.
+    handicaps: NotRequired[list[FoundHandicap]]  # For each player of a group.
 
 
 def notes_of(study: SavedStudy) -> HandicapNotes:

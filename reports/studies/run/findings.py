@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reports.metrics import MetricValues, Pace
+from reports.metrics import MetricValues
 from reports.page import Finding
+from reports.playing_time import overrun
 from reports.stats.estimates import win_rate
 from reports.stats.matchups import play_identically
 from reports.stats.statistic import ENOUGH_DEALS, Statistic
 from reports.stats.verdicts import best_first, contenders, shown_ahead
-from reports.studies.captions import pace_phrase
 from reports.studies.naming import full_name
-from reports.studies.run.games import metric_finding
+from reports.studies.run.games import OVERRUN_GRID, metric_finding, time_slots
 from reports.studies.run.players import WINS_GRID
 from reports.studies.run.scores import winner_scores_hands
 from reports.studies.run.seats import SeatRow, seat_finding, starter_finding
@@ -34,6 +34,8 @@ BROKEN = (
     "how it would feel to play."
 )
 NOTABLE_SHORT_ROUNDS = 0.05  # Rounds that end too soon are mentioned if shown to be this common.
+MEAN_LENGTHS = ["minutes", "rounds_per_game", "turns_per_round"]
+TIME_QUANTILES = ["median_minutes", "long_game_minutes"]
 
 
 @dataclass(frozen=True)
@@ -88,11 +90,11 @@ def leader_finding(names: list[str], win_rates: Sequence[Statistic], games: str)
 
 
 def game_findings(
-    table: PlayedTable, seats: Sequence[SeatRow], metrics: MetricValues, pace: Pace
+    table: PlayedTable, seats: Sequence[SeatRow], metrics: MetricValues, pace: str
 ) -> list[Finding]:
     """Describe how the games go, unless they break down or too few were played.
 
-    `metrics` holds only those that apply at the table.
+    `metrics` holds only those that apply at the table. `pace` is the study's, in words.
     """
     if metrics["unfinished"].value == 1:
         return []  # The finding on who wins has already said that nobody did.
@@ -102,26 +104,41 @@ def game_findings(
         played = counted(table.tally.games, "game")
         return [Finding(f"With only {played}, little can be said about how the game goes.")]
     findings = [
-        length_finding(metrics, pace),
+        length_finding(table, metrics, pace),
         seat_finding(table, seats, metrics),
         starter_finding(table, metrics),
         tension_finding(metrics, table.rules),
         agency_finding(metrics),
+        interaction_finding(metrics),
         scoring_finding(metrics, table.rules),
     ]
     return [finding for finding in findings if finding]
 
 
-def length_finding(metrics: MetricValues, pace: Pace) -> Finding:
+def length_finding(table: PlayedTable, metrics: MetricValues, pace: str) -> Finding:
     """Say how long a game takes, in minutes, rounds and turns."""
-    names = [name for name in ("minutes", "rounds_per_game", "turns_per_round") if name in metrics]
+    names = [name for name in MEAN_LENGTHS if name in metrics]
     figures = {name: format_value(metrics[name].estimate) for name in names}
     rounds = f"{figures['rounds_per_game']} rounds" if "rounds_per_game" in names else "one round"
     text = (
         f"An average game takes about {figures['minutes']} minutes: {rounds} of "
-        f"{figures['turns_per_round']} turns. That assumes {pace_phrase(pace)}."
+        f"{figures['turns_per_round']} turns."
     )
-    return metric_finding(text, *names)
+    if {*TIME_QUANTILES} <= metrics.keys():
+        text, names = join_sentences(text, spread_sentence(table, metrics)), names + TIME_QUANTILES
+    finding = metric_finding(f"{text} That assumes {pace}.", *names)
+    overruns = [OVERRUN_GRID] if time_slots(metrics) else []
+    return Finding(finding, [*finding.grids, *overruns], names)
+
+
+def spread_sentence(table: PlayedTable, metrics: MetricValues) -> str:
+    """Say how much playing time varies, and how many games overrun the average, rounded up."""
+    median, long_game = (format_value(metrics[name].estimate) for name in TIME_QUANTILES)
+    text = f"Half of the games end within {median} minutes, and nine in ten within {long_game}"
+    if not (slots := time_slots(metrics)):
+        return f"{text}."
+    how_many = format_frequency(overrun(table, slots[0]).estimate, "game")
+    return f"{text}; {counted(slots[0], 'minute')} is not enough for {how_many}."
 
 
 def tension_finding(metrics: MetricValues, rules: Rules) -> Finding | None:
@@ -155,6 +172,20 @@ def agency_finding(metrics: MetricValues) -> Finding | None:
     how_often = format_frequency(short_rounds, "round")
     too_soon = f"In {how_often}, someone goes out before everyone has had two turns."
     return metric_finding(join_sentences(text, too_soon), *names)
+
+
+def interaction_finding(metrics: MetricValues) -> Finding | None:
+    """Say how often the row is dead, an opponent is hit, and a sum is worked out."""
+    names = ("dead_row_turns", "turns_with_hit", "sums_per_turn")
+    if not set(names) <= metrics.keys():
+        return None
+    dead, hits, sums = (metrics[name].estimate for name in names)
+    text = (
+        f"In {format_frequency(dead, 'turn')}, nobody at the table can match the row. "
+        f"A player hits an opponent in {format_frequency(hits, 'turn')}, and works out "
+        f"{format_value(sums)} sums a turn."
+    )
+    return metric_finding(text, *names)
 
 
 def scoring_finding(metrics: MetricValues, rules: Rules) -> Finding | None:

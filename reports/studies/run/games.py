@@ -6,23 +6,28 @@ from typing import TypedDict
 import numpy as np
 
 from reports.distributions import distribution_chart
-from reports.metrics import METRICS, MetricValues, Pace
+from reports.metrics import METRICS, MetricValues
 from reports.page import Block, Cell, Finding, Grid, ReplayBlock
+from reports.playing_time import overrun
 from reports.stats.estimates import Numbers, read_counter
-from reports.studies.captions import INTERVALS_NOTE, pace_note
+from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.naming import full_name, handicaps_of
 from reports.studies.run.saved import BIGGEST_COMEBACK, LONGEST_GAME, TYPICAL_GAME
 from reports.studies.skill import best_player
 from reports.studies.trouble import breaks_down
-from reports.wording import counted, estimate_cell, format_value, format_with_unit
+from reports.wording import count_cell, counted, estimate_cell, format_value, format_with_unit
 from simulator.results.saved_study import PlayedTable, Replay
 from simulator.results.tallies import LENGTH_EDGES, VALUE_EDGES, Tally
 
 GLANCE_GRID, OTHER_METRICS_GRID = "at-a-glance", "other-metrics"
+OVERRUN_GRID = "overruns"
+# The time that people would set aside for a game: below so many minutes, a multiple of so many.
+SLOT_STEPS = ((4, 1), (60, 5))
 
 # Each label carries its own unit, so that the grid needs no column for them.
 AT_A_GLANCE = {
     "minutes": "Minutes per game",
+    "long_game_minutes": "Minutes for 9 games in 10",
     "rounds_per_game": "Rounds per game",
     "turns_per_round": "Turns per round",
     "points_per_round": "Points per round",
@@ -32,6 +37,9 @@ AT_A_GLANCE = {
     "starting_advantage": "Advantage of starting a round",
     "turns_with_choice": "Turns with a choice",
     "turns_without_match": "Turns with no match",
+    "dead_row_turns": "Turns on a dead row",
+    "turns_with_hit": "Turns that hit an opponent",
+    "sums_per_turn": "Sums per turn",
     "skill": "Reward for skill (0% to 100%)",
 }
 # These take their place at a table where the game breaks down.
@@ -59,7 +67,7 @@ def metric_finding(text: str, *names: str) -> Finding:
     return Finding(text, grids, names)
 
 
-def metric_grids(table: PlayedTable, metrics: MetricValues, pace: Pace) -> list[Block]:
+def metric_grids(table: PlayedTable, metrics: MetricValues, pace_note: str) -> list[Block]:
     """Show the main ones of `metrics` in one grid, and the others in a second."""
     values = {
         name: estimate_cell(value.estimate, METRICS[name].is_rate)
@@ -83,7 +91,7 @@ def metric_grids(table: PlayedTable, metrics: MetricValues, pace: Pace) -> list[
         if name not in main
     ]
     columns, others = ["Metric", "Value", "Unit"], "The other design metrics"
-    caption, other_caption = pace_note(pace), INTERVALS_NOTE
+    caption, other_caption = pace_note, INTERVALS_NOTE
     if "minutes" not in main:
         caption, other_caption = other_caption, caption
     return [
@@ -105,6 +113,26 @@ def glance_note(name: str, table: PlayedTable) -> str:
     """Define a metric, saying who is meant if it is about the strong player."""
     strong = full_name(table.by_team.players[best_player(table.by_team)])
     return METRICS[name].definition.replace("the strong player", strong)
+
+
+def time_slots(metrics: MetricValues) -> list[int]:
+    """List the first few round numbers of minutes above the average, if games were each timed."""
+    if "median_minutes" not in metrics:
+        return []
+    average = metrics["minutes"].value
+    step = next((step for below, step in SLOT_STEPS if average < below), None)
+    return [step * (int(average // step) + more) for more in (1, 2, 3)] if step else []
+
+
+def overrun_grids(table: PlayedTable, metrics: MetricValues) -> list[Block]:
+    """Show how many games would overrun the time that people might set aside."""
+    rows = [
+        [count_cell(slot), estimate_cell(overrun(table, slot).estimate, percent=True)]
+        for slot in time_slots(metrics)
+    ]
+    columns = ["Minutes set aside", "Games that take longer"]
+    grid = Grid("Games that overrun", columns, rows, INTERVALS_NOTE, slug=OVERRUN_GRID)
+    return [grid] if rows else []
 
 
 def length_charts(tally: Tally, metrics: MetricValues) -> list[Block]:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
+from reports.habits import PLAY_LABELS, Habits
 from reports.metrics import has_several_rounds
 from reports.page import Block, Grid, Intervals, Series
-from reports.stats.estimates import Numbers, ratio, read_counter
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import best_first, contenders, shown_ahead
 from reports.studies.captions import INTERVALS_NOTE, TEAMS_NOTE
@@ -22,20 +22,7 @@ from reports.wording import (
 )
 from simulator.results.saved_study import PlayedTable
 
-Habits = dict[str, Statistic]  # One player's, by the habit's name.
-
 WINS_GRID = "wins-by-player"
-PLAY_LABELS = {
-    "singles": "Singles",
-    "doubles": "Doubles",
-    "triples": "Triples",
-    "bonuses": "Colour bonuses",
-    "wild_dos": "Wild DOS",
-    "wild_numbers": "Wild #",
-    "draws": "Draws",
-    "lays": "Lays",
-    "missed_calls": "Missed calls",
-}
 PLAYS_NOTE = (
     "A draw is a turn in which the player drew, by choice or for want of a match; wilds are those "
     "played in matches."
@@ -48,27 +35,6 @@ class HabitRow(TypedDict):
     name: str
     habit: str
     estimate: Statistic
-
-
-def measure_habits(table: PlayedTable, player: int) -> Habits:
-    """Measure how often a player makes each kind of play in a turn, and their average points."""
-    tally = table.tally
-    plays = [play for play in PLAY_LABELS if play != "triples" or table.rules.triple_match]
-
-    def own(counter: str) -> Numbers:
-        if counter == "singles":
-            return own("matches") - sum(own(p) for p in ("doubles", "triples") if p in plays)
-        if counter == "rounds_lost" and "player.rounds_lost" not in tally.counts:
-            # dossim 0.1 did not count these, but then everyone lost whatever another won.
-            return read_counter(tally, "player.round_wins").sum(axis=1) - own("round_wins")
-        return read_counter(tally, f"player.{counter}")[:, player]
-
-    per_turn = {f"{play}_per_turn": ratio(own(play), own("turns"), tally.deals) for play in plays}
-    return per_turn | {
-        "round_points": ratio(own("points"), own("round_wins"), tally.deals),
-        "points_left": ratio(own("points_left"), own("rounds_lost"), tally.deals),
-        "final_score": ratio(own("final_score"), tally["game.games"], tally.deals),
-    }
 
 
 def habit_rows(players: Sequence[PlayerRow], habits: Sequence[Habits]) -> list[HabitRow]:

@@ -7,21 +7,22 @@ import pandas as pd
 
 from reports.analysis import Analysis
 from reports.frames import to_frame
-from reports.metrics import METRICS, MetricValues, Pace, applicable, has_several_rounds, measure_all
+from reports.habits import Habits, measure_habits
+from reports.metrics import METRICS, MetricValues, applicable, has_several_rounds, measure_all
 from reports.page import Finding, Page, Section
 from reports.stats.statistic import Statistic
-from reports.studies.captions import NOTHING_PLAYED, subtitle
+from reports.studies.captions import NOTHING_PLAYED, pace_note, pace_phrase, subtitle
 from reports.studies.closing import finish_analysis
 from reports.studies.naming import condition_findings, full_name
 from reports.studies.run.findings import game_findings, winner_finding
-from reports.studies.run.games import histogram_rows, length_charts, metric_grids, replay_blocks
-from reports.studies.run.players import (
-    Habits,
-    habit_rows,
-    measure_habits,
-    play_blocks,
-    win_rate_blocks,
+from reports.studies.run.games import (
+    histogram_rows,
+    length_charts,
+    metric_grids,
+    overrun_grids,
+    replay_blocks,
 )
+from reports.studies.run.players import habit_rows, play_blocks, win_rate_blocks
 from reports.studies.run.saved import OnlyTable, RunArguments
 from reports.studies.run.scores import QuartileRow, quartile_rows, scoring_blocks
 from reports.studies.run.seats import SeatRow, seat_blocks, seat_rows
@@ -37,7 +38,6 @@ class RunResults:
     """Everything that is measured at a run's table."""
 
     table: PlayedTable
-    pace: Pace
     metrics: MetricValues
     players: list[PlayerRow]
     habits: list[Habits]  # One for each player.
@@ -47,11 +47,9 @@ class RunResults:
     def from_study(cls, study: SavedStudy) -> Self:
         arguments = RunArguments.from_json(study.arguments)
         table = study.table_with(OnlyTable()) or empty_table(study, arguments.players)
-        pace = Pace(arguments.pace, arguments.round_pace)
         return cls(
             table=table,
-            pace=pace,
-            metrics=measure_all(table, best_player_win_rate(table, chosen_at=table), pace),
+            metrics=measure_all(table, best_player_win_rate(table, chosen_at=table), study.pace),
             players=player_rows(table),
             habits=[measure_habits(table, player) for player in range(len(table.players))],
             seats=seat_rows(table.tally),
@@ -146,13 +144,16 @@ def build_page(study: SavedStudy, results: RunResults) -> Page:
     findings = [
         winner.finding,
         *condition_findings(table.players, winner.text),
-        *game_findings(table, results.seats, metrics, results.pace),
+        *game_findings(table, results.seats, metrics, pace_phrase(study)),
     ]
     scoring = scoring_blocks(table, results.habits) if has_several_rounds(table) else []
     sections = [
         Section("Who wins", win_rate_blocks(table, results.players, winner.headline)),
-        Section("How the games go", metric_grids(table, metrics, results.pace)),
-        Section("How long they last", length_charts(table.tally, metrics)),
+        Section("How the games go", metric_grids(table, metrics, pace_note(study))),
+        Section(
+            "How long they last",
+            length_charts(table.tally, metrics) + overrun_grids(table, metrics),
+        ),
         Section("Does the seat matter?", seat_blocks(table, results.seats, metrics)),
         Section("Scoring", scoring),
         Section("How they play", play_blocks(table, results.habits)),

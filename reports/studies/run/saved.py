@@ -20,6 +20,7 @@ class RunArguments(Arguments):
     precision: float | None = None
     pace: float = 10.0
     round_pace: float = 45.0
+    card_pace: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
 from reports.distributions import distribution_chart
+from reports.habits import Habits
 from reports.page import Block, Cell, Distribution, Grid
 from reports.stats.estimates import read_counter
 from reports.stats.quantiles import whole_quantile
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.naming import full_name, handicaps_of
-from reports.studies.run.players import Habits, clear_leader
+from reports.studies.run.players import clear_leader
 from reports.wording import (
     UNKNOWN_TEXT,
     capitalise,

@@ -5,23 +5,25 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from reports.metrics import METRICS, Metric, MetricValues, Pace, measure_all
+from reports.metrics import Metric, MetricValues, measure_all
 from reports.stats.statistic import UNKNOWN, Statistic
-from reports.studies.learning import failures_at
+from reports.studies.axes import Axis, SettingValue
+from reports.studies.judging import judge, why_left_out
 from reports.studies.skill import all_alike, best_player, best_player_win_rate, skill_table_win_rate
-from reports.studies.sweep.saved import Axis, CellSkillTable, CellTable, SettingValue
+from reports.studies.sweep.saved import CellSkillTable, CellTable
 from reports.studies.tables import tables_with_games
 from reports.studies.trouble import breaks_down
+from reports.targets.phrases import WHY_LEFT_OUT
+from reports.targets.status import (
+    Judgement,
+    TargetStatus,
+    overall_status,
+    reason_unjudged,
+)
+from reports.targets.wanted import Target, value_named
 from reports.wording import estimate_cell
 from simulator.config.values import settings_text, written
 from simulator.results.saved_study import PlayedTable, SavedStudy
-
-NOT_APPLICABLE, BROKEN, UNLEARNT = "n/a", "broken", "unlearnt"
-WHY_LEFT_OUT = {
-    NOT_APPLICABLE: "the metric does not apply to the rules and players",
-    BROKEN: "the game breaks down, so that the figure would be no guide to playing it",
-    UNLEARNT: "a learner failed to learn the rules",
-}
 
 
 class StrongPlayer(NamedTuple):
@@ -40,6 +42,7 @@ class SweepCell:
     table: PlayedTable
     metrics: MetricValues
     strong: StrongPlayer
+    judgements: list[Judgement]  # One for each target.
 
     def __str__(self) -> str:
         return settings_text(self.settings)
@@ -55,22 +58,25 @@ class SweepCell:
 
     def left_out(self, metric: Metric) -> str:
         """Say why a metric's value here would mislead, or return nothing if it would not."""
-        if not metric.applies(self.table):
-            return NOT_APPLICABLE
-        if self.is_broken and metric.group != METRICS["unfinished"].group:
-            return BROKEN
-        return (
-            UNLEARNT
-            if failures_at(self.strong.table if metric.name == "skill" else self.table)
-            else ""
-        )
+        return why_left_out(metric, self.table, self.strong.table, self.is_broken)
 
     def value(self, metric: Metric) -> Statistic:
         """Return a metric's value for findings and charts, to which one left out is unknown."""
-        return UNKNOWN if self.left_out(metric) else self.metrics[metric.name]
+        if self.left_out(metric):
+            return UNKNOWN
+        return value_named(metric.name, self.table, self.metrics)
+
+    @property
+    def status(self) -> TargetStatus:
+        return overall_status(self.judgements)
+
+    @property
+    def unjudged(self) -> str:
+        """Why some target cannot be judged here, or nothing if all can."""
+        return reason_unjudged(self.judgements)
 
 
-def read_cells(study: SavedStudy, pace: Pace) -> list[SweepCell]:
+def read_cells(study: SavedStudy, targets: Sequence[Target]) -> list[SweepCell]:
     """Measure every cell that has games, in the order planned."""
     played = tables_with_games(study, CellTable)
     # Skill has to mean one thing along a curve: skill tables count only if every cell needs one.
@@ -85,8 +91,9 @@ def read_cells(study: SavedStudy, pace: Pace) -> list[SweepCell]:
         else:
             wins = best_player_win_rate(table, chosen_at=table)
             strong = StrongPlayer(table, best_player(table), wins)
-        metrics = measure_all(table, strong.win_rate, pace)
-        cells.append(SweepCell(tags.settings, table, metrics, strong))
+        metrics = measure_all(table, strong.win_rate, study.pace)
+        judgements = judge(targets, table, metrics, strong.table)
+        cells.append(SweepCell(tags.settings, table, metrics, strong, judgements))
     return cells
 
 
@@ -104,14 +111,3 @@ def setting_values(cell: SweepCell, axes: Sequence[Axis]) -> tuple[str, ...]:
 def figure_text(statistic: Statistic, metric: Metric) -> str:
     """Write a value exactly as the grids do, so that a reader can find it there."""
     return estimate_cell(statistic.estimate, metric.is_rate).text
-
-
-def as_number(value: SettingValue) -> float | None:
-    """Return a setting's value if it is a number. True and false are words here, not numbers."""
-    return value if isinstance(value, int | float) and not isinstance(value, bool) else None
-
-
-def as_numbers(values: Sequence[SettingValue]) -> list[float] | None:
-    """Return a setting's values if all of them are numbers, so that they can be put in order."""
-    numbers = [number for value in values if (number := as_number(value)) is not None]
-    return numbers if len(numbers) == len(values) else None

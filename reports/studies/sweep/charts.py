@@ -5,20 +5,21 @@ from dataclasses import dataclass
 
 from reports.metrics import METRICS, Metric
 from reports.page import Block, Curves, Estimate, Heatmap, Outline, Series
+from reports.studies.axes import Axis, SettingValue, as_numbers
 from reports.studies.captions import setting_text
-from reports.studies.sweep.cells import SweepCell, as_numbers, left_out_notes, setting_values
+from reports.studies.sweep.cells import SweepCell, left_out_notes, setting_values
 from reports.studies.sweep.findings import headline
 from reports.studies.sweep.players import strong_players_note
-from reports.studies.sweep.responses import WIN_RATE, Response
-from reports.studies.sweep.saved import Axis, SettingValue, Target
-from reports.studies.sweep.targets import PERHAPS, SURELY, cells_with_status, judged_cells
+from reports.studies.sweep.responses import Response, is_win_rate
+from reports.studies.sweep.slugs import chart_of
+from reports.studies.sweep.targets import cells_with_status
+from reports.targets.phrases import ReferenceLine, ShadedBand, target_guides
+from reports.targets.status import PERHAPS, SURELY
+from reports.targets.wanted import Target
 from reports.wording import estimate_cell, join_sentences, metric_axis
 from simulator.config.values import written
 
 MAX_CURVES = 6  # In one chart. A second setting with more values than this gets only the heatmap.
-
-ReferenceLine = tuple[float, str]
-ShadedBand = tuple[float, float, str]
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def surface_of(cells: Sequence[SweepCell], axes: Sequence[Axis], response: Respo
         setting_values(cell, longest_first): statistic.estimate
         for cell, statistic in zip(cells, response.values, strict=True)
     }
-    fair_share = cells[0].table.fair_share if response.metric.name == WIN_RATE else None
+    fair_share = cells[0].table.fair_share if is_win_rate(response.metric) else None
     title = headline(cells, axes, response)
     caption = caption_of(cells, axes, response.metric)
     return Surface(response.metric, title, caption, longest_first, estimates, fair_share)
@@ -83,7 +84,7 @@ def curves_chart(surface: Surface, targets: Sequence[Target]) -> Curves:
     x = sorted(numbers) if numbers else [written(value) for value in across["values"]]
     reference, band = guides(surface, targets)
     return Curves(
-        slug=metric.name.replace("_", "-"),
+        slug=chart_of(metric),
         title=surface.title,
         alt=f"{metric.label} against {across['key']}, with 95% bands. {surface.title}.",
         caption=surface.caption,
@@ -123,15 +124,9 @@ def guides(
     elif metric is METRICS["starting_advantage"]:
         reference = (0, "no advantage")
     for target in targets:
-        low, high = target["low"], target["high"]
-        if target["metric"] != metric.name:
-            continue
-        if low is not None and high is not None:
-            band = (low, high, "wanted")
-        elif low is not None:
-            reference = (low, "wanted: at least")
-        elif high is not None:
-            reference = (high, "wanted: at most")
+        if target["metric"] == metric.name:
+            line, strip = target_guides(target)
+            reference, band = line or reference, strip or band
     return reference, band
 
 
@@ -144,7 +139,7 @@ def target_outlines(
     columns, rows = ([written(value) for value in axis["values"]] for axis in axes)
     wanted, outlines = "all targets" if len(targets) > 1 else "the target", []
     for status in (SURELY, PERHAPS):
-        meeting = cells_with_status(judged_cells(cells, targets), targets, status)
+        meeting = cells_with_status(cells, status)
         places = (setting_values(cell, axes) for cell in meeting)
         if framed := [(rows.index(y), columns.index(x)) for x, y in places]:
             outlines.append(Outline(f"{status} meets {wanted}", framed, dashed=status == PERHAPS))
@@ -156,7 +151,7 @@ def heatmap_chart(surface: Surface, outlines: list[Outline]) -> Heatmap:
     metric, (across, down) = surface.metric, surface.axes
     rows = [[surface.at(x, y) for x in across["values"]] for y in down["values"]]
     return Heatmap(
-        slug=f"{metric.name.replace('_', '-')}-grid",
+        slug=f"{chart_of(metric)}-grid",
         title=surface.title,
         alt=f"{metric.label} for each {across['key']} and {down['key']}. {surface.title}.",
         caption=surface.caption,

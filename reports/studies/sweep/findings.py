@@ -7,11 +7,11 @@ from reports.metrics import METRICS, Metric
 from reports.page import Finding
 from reports.stats.statistic import ALPHA, UNKNOWN, Statistic
 from reports.stats.verdicts import HIGHER, SAME, change_claim
+from reports.studies.axes import Axis, as_numbers
 from reports.studies.captions import setting_text
-from reports.studies.sweep.cells import SweepCell, as_numbers, figure_text, setting_values
+from reports.studies.sweep.cells import SweepCell, figure_text, setting_values
 from reports.studies.sweep.players import strong_player_phrase
 from reports.studies.sweep.responses import WIN_RATE, Response
-from reports.studies.sweep.saved import Axis
 from reports.studies.sweep.slugs import OVERVIEW, STRONG_PLAYER, grid_of
 from reports.studies.sweep.unused import changes_no_game, unused_findings
 from reports.wording import format_distinctly, format_exact_share, join_sentences
@@ -29,7 +29,7 @@ def response_findings(
         return [*unused, *(response_finding(cells, axes, response) for response in main)]
     if len(cells) == 1:
         return [lone_cell_finding(cells[0])]
-    if changes_no_game(cells):
+    if unused and changes_no_game(cells):
         return unused
     text = "Nothing is shown to change by enough to matter. More games might show something."
     if all(response.verdict == SAME for response in responses):

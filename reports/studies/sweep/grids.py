@@ -6,16 +6,12 @@ from reports.metrics import METRICS, Metric
 from reports.page import Block, Cell, Grid
 from reports.stats.estimates import win_rate
 from reports.stats.statistic import Statistic
+from reports.studies.axes import Axis, as_number
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.cautions import people_caution
-from reports.studies.skill import skill_lineup, skill_notes
-from reports.studies.sweep.cells import (
-    NOT_APPLICABLE,
-    WHY_LEFT_OUT,
-    SweepCell,
-    as_number,
-    left_out_notes,
-)
+from reports.studies.judging import overrun_cells
+from reports.studies.skill import all_alike, skill_lineup, skill_notes
+from reports.studies.sweep.cells import SweepCell, left_out_notes
 from reports.studies.sweep.players import (
     opposition,
     player_name,
@@ -23,10 +19,12 @@ from reports.studies.sweep.players import (
     strong_players_note,
     tables_phrase,
 )
-from reports.studies.sweep.responses import Response, followed_player
-from reports.studies.sweep.saved import Axis, CellSkillTable, Target
+from reports.studies.sweep.responses import Response
+from reports.studies.sweep.saved import CellSkillTable
 from reports.studies.sweep.slugs import OVERVIEW, STRONG_PLAYER, WINS, grid_of
-from reports.studies.sweep.targets import SURELY, TARGETS_NOTE, status_cell, targets_phrase
+from reports.targets.phrases import TARGETS_NOTE, mark_note, status_cell, targets_phrase
+from reports.targets.status import NOT_APPLICABLE, SURELY
+from reports.targets.wanted import Target
 from reports.wording import (
     estimate_cell,
     format_exact_share,
@@ -51,12 +49,15 @@ def overview_grid(
     """List the first few featured metrics for each cell, and whether it meets the targets."""
     shown = featured[: max(OVERVIEW_METRICS, len(targets))]
     metrics = [response.metric for response in shown]
+    overruns = overrun_cells(targets, [cell.table for cell in cells])
     columns = [*cells[0].settings, *map(metric_heading, metrics)]
+    columns += [heading.text for heading in overruns[:1]]
     if targets:
         columns.append("Meets target")
     rows = []
     for index, cell in enumerate(cells):
         values = [overview_cell(cell, each.metric, each.values[index]) for each in shown]
+        values += overruns[1:][index : index + 1]
         rows.append(overview_row(cell, values, targets))
     return Grid(
         tables_phrase(cells, axes),
@@ -78,7 +79,7 @@ def overview_row(cell: SweepCell, values: list[Cell], targets: Sequence[Target])
     """Put a cell's settings before its values, in bold if it surely meets the targets."""
     if not targets:
         return [*setting_cells(cell), *values]
-    status = status_cell(cell, targets)
+    status = status_cell(cell.judgements)
     return [*setting_cells(cell, strong=status.text == SURELY), *values, status]
 
 
@@ -99,10 +100,6 @@ def overview_caption(
     return join_sentences(*notes, people_caution(study.tables))
 
 
-def mark_note(mark: str) -> str:
-    return f"“{mark}” means that {WHY_LEFT_OUT[mark]}."
-
-
 def skill_table_notes(study: SavedStudy) -> list[str]:
     return skill_notes(skill_lineup(table) for _, table in study.tables_of(CellSkillTable))
 
@@ -114,25 +111,34 @@ def setting_cells(cell: SweepCell, strong: bool = False) -> list[Cell]:
 
 
 def win_grids(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> list[Block]:
-    """List each player's wins if one is followed, and the strong player's if they are known."""
-    grids: list[Block] = []
-    if followed_player(cells, axes) is not None:
-        grids.append(wins_grid(cells, axes))
+    """List each player's wins, and the strong player's if they are known."""
+    grids: list[Block] = [wins_grid(cells, axes)]
     if measured := [cell for cell in cells if cell.strong.win_rate.known]:
         grids.append(strong_player_grid(measured, axes))
     return grids
 
 
 def wins_grid(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> Grid:
-    """List every player's win rate in each cell. All the cells have tables of one size."""
-    players = range(len(cells[0].table.players))
-    names = [player_name(cells[0].table, player, axes) for player in players]
-    rows = [
-        setting_cells(cell)
-        + [estimate_cell(win_rate(cell.table.tally, player).estimate, True) for player in players]
-        for cell in cells
-    ]
-    return Grid("Share of games won", [*cells[0].settings, *names], rows, INTERVALS_NOTE, slug=WINS)
+    """List every player's win rate in each cell. The terminal has it only if the players differ."""
+    largest = max((cell.table for cell in cells), key=lambda table: len(table.players))
+    players = range(len(largest.players))
+    names = [f"{player + 1}. {player_name(largest, player, axes)}" for player in players]
+    rows = [setting_cells(cell) + [wins_cell(cell, each) for each in players] for cell in cells]
+    players_differ = not all(all_alike(cell.table) for cell in cells)
+    return Grid(
+        "Share of games won",
+        [*cells[0].settings, *names],
+        rows,
+        INTERVALS_NOTE,
+        in_terminal=players_differ and len(rows) <= MAX_TERMINAL_ROWS,
+        slug=WINS,
+    )
+
+
+def wins_cell(cell: SweepCell, player: int) -> Cell:
+    if player >= len(cell.table.players):
+        return Cell(NOT_APPLICABLE)
+    return estimate_cell(win_rate(cell.table.tally, player).estimate, percent=True)
 
 
 def strong_player_grid(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> Grid:

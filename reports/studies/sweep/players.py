@@ -1,16 +1,13 @@
 """Names a sweep's players, with their handicaps and traits apart from those that are swept."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reports.studies.naming import full_name, handicaps_of
+from reports.studies.axes import Axis
+from reports.studies.naming import COPY_NUMBER, full_name, handicaps_of
 from reports.studies.sweep.cells import SweepCell
-from reports.studies.sweep.saved import Axis
 from reports.wording import prose_list
 from simulator.results.saved_study import PlayedTable
-
-COPY_NUMBER = re.compile(r" \(\d+\)$")  # "casual (2)"
 
 
 def swept_settings(axes: Sequence[Axis]) -> list[tuple[int, str]]:

@@ -7,36 +7,24 @@ import pandas as pd
 
 from reports.analysis import Analysis
 from reports.frames import Row, to_frame
-from reports.metrics import MetricValues, Pace
+from reports.metrics import MetricValues
 from reports.page import Finding, Page, Section
-from reports.studies.captions import NOTHING_PLAYED, pace_note, subtitle
+from reports.studies.axes import Axis, SettingValue, as_column
+from reports.studies.captions import NOTHING_PLAYED, pace_findings, subtitle, varied_pace_note
 from reports.studies.closing import BASELINE_RULES, finish_analysis
 from reports.studies.sweep.cells import SweepCell, read_cells
 from reports.studies.sweep.charts import response_charts
 from reports.studies.sweep.findings import response_findings
 from reports.studies.sweep.grids import metric_grids, overview_grid, skill_table_notes, win_grids
-from reports.studies.sweep.players import tables_phrase
+from reports.studies.sweep.players import swept_settings, tables_phrase
 from reports.studies.sweep.responses import featured_responses, measure_responses
-from reports.studies.sweep.saved import (
-    Axis,
-    CellSkillTable,
-    SettingValue,
-    SweepArguments,
-    Target,
-    notes_of,
-)
-from reports.studies.sweep.targets import (
-    PERHAPS,
-    SURELY,
-    TARGETS_NOTE,
-    TargetStatus,
-    cell_status,
-    cells_with_status,
-    target_findings,
-)
+from reports.studies.sweep.saved import CellSkillTable, SweepArguments, notes_of
+from reports.studies.sweep.targets import cells_with_status, target_findings
 from reports.studies.tables import PlayerRow, player_rows, total_games
+from reports.targets.phrases import TARGETS_NOTE
+from reports.targets.status import PERHAPS, SURELY, TargetRow, TargetStatus
+from reports.targets.wanted import Target
 from reports.wording import prose_list
-from simulator.config.values import written
 from simulator.results.saved_study import SavedStudy
 
 METHOD = (
@@ -56,7 +44,8 @@ class CellRow(TypedDict):
     games: int
     players: list[PlayerRow]
     metrics: MetricValues
-    meets: NotRequired[TargetStatus]  # Only if there are targets.
+    meets: NotRequired[TargetStatus]  # These two are there only if there are targets.
+    targets: NotRequired[list[TargetRow]]
 
 
 class WantSummary(TypedDict):
@@ -78,17 +67,17 @@ class SweepSummary(TypedDict):
 
 def analyse(study: SavedStudy) -> Analysis:
     """Report on `sweep`."""
-    arguments, notes = SweepArguments.from_json(study.arguments), notes_of(study)
-    pace = Pace(arguments.pace, arguments.round_pace)
-    cells, axes, targets = read_cells(study, pace), notes.get("axes", []), notes.get("want", [])
+    notes = notes_of(study)
+    axes, targets = notes.get("axes", []), notes.get("want", [])
+    cells = read_cells(study, targets)
     summary = summarise(study, cells, axes, targets)
     method = [METHOD, TARGETS_NOTE] if targets else [METHOD]
     return finish_analysis(
         study,
-        build_page(study, cells, axes, targets, pace),
+        build_page(study, cells, axes, targets),
         summary,
         build_frames(summary),
-        method=[*method, pace_note(pace), *skill_table_notes(study)],
+        method=[*method, pace_sentence(study, cells, axes), *skill_table_notes(study)],
         rules_title=BASELINE_RULES,
     )
 
@@ -102,8 +91,8 @@ def summarise(
     if targets:
         summary["want"] = WantSummary(
             targets=targets,
-            surely=[cell.settings for cell in cells_with_status(cells, targets, SURELY)],
-            perhaps=[cell.settings for cell in cells_with_status(cells, targets, PERHAPS)],
+            surely=[cell.settings for cell in cells_with_status(cells, SURELY)],
+            perhaps=[cell.settings for cell in cells_with_status(cells, PERHAPS)],
         )
     return summary
 
@@ -117,7 +106,8 @@ def cell_row(cell: SweepCell, targets: Sequence[Target]) -> CellRow:
         metrics=cell.metrics,
     )
     if targets:
-        row["meets"] = cell_status(cell, targets)
+        row["meets"] = cell.status
+        row["targets"] = [each.row for each in cell.judgements]
     return row
 
 
@@ -140,11 +130,8 @@ def build_frames(summary: SweepSummary) -> dict[str, pd.DataFrame]:
 
 
 def cell_columns(cell: CellRow) -> Row:
-    """Flatten a cell's settings and status for a frame. A list becomes text, to be grouped by."""
-    settings = {
-        key: written(value) if isinstance(value, list) else value
-        for key, value in cell["settings"].items()
-    }
+    """Flatten a cell's settings and status for a frame."""
+    settings = {key: as_column(value) for key, value in cell["settings"].items()}
     return {**settings, "meets": cell.get("meets")}
 
 
@@ -156,12 +143,18 @@ def has_unadapted_player(study: SavedStudy) -> bool:
     return SweepArguments.from_json(study.arguments).skilled is None and "tuned" in strong
 
 
+def pace_sentence(study: SavedStudy, cells: Sequence[SweepCell], axes: Sequence[Axis]) -> str:
+    swept = swept_settings(axes)
+    seated = (each for cell in cells for each in enumerate(cell.table.players))
+    steady = [player for place, player in seated if (place, "pace") not in swept]
+    return varied_pace_note(study, steady, axes)
+
+
 def build_page(
     study: SavedStudy,
     cells: Sequence[SweepCell],
     axes: Sequence[Axis],
     targets: Sequence[Target],
-    pace: Pace,
 ) -> Page:
     """Lay out the findings, the overview, the charts and then every metric."""
     swept = prose_list(axis["key"] for axis in axes) or "its settings"
@@ -172,8 +165,7 @@ def build_page(
     responses = measure_responses(cells, axes, judges_skill=not unadapted)
     featured = featured_responses(cells, responses, targets)
     findings = [*target_findings(cells, targets), *response_findings(cells, axes, responses)]
-    if any("minutes" in finding.metrics for finding in findings):
-        findings.append(Finding(pace_note(pace)))
+    findings += pace_findings(findings, pace_sentence(study, cells, axes))
     if unadapted:
         findings.append(Finding(UNADAPTED))
     sections = [

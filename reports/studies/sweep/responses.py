@@ -17,11 +17,12 @@ from reports.stats.verdicts import (
     change_claim,
     verdicts,
 )
+from reports.studies.axes import Axis
 from reports.studies.learning import failures_at
 from reports.studies.skill import all_alike
 from reports.studies.sweep.cells import SweepCell
 from reports.studies.sweep.players import player_name, swept_settings, wins_measure_skill
-from reports.studies.sweep.saved import Axis, Target
+from reports.targets.wanted import Target, metric_of
 
 WIN_RATE = "win_rate"  # The name of a metric that only a sweep has: one player's share of games.
 MAX_FEATURED = 10
@@ -111,6 +112,10 @@ def followed_player(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> int | N
     return next((player for player, _ in swept_settings(axes)), 0)
 
 
+def is_win_rate(metric: Metric) -> bool:
+    return metric.name == WIN_RATE or metric.name.endswith(".wins")
+
+
 def win_rate_metric(name: str, player: int) -> Metric:
     """Declare one player's win rate as a metric, so that it is judged and drawn like the others."""
     return Metric(
@@ -131,10 +136,11 @@ def featured_responses(
     """Choose what to chart: the targets, then wins, playing time and skill, then the strongest."""
     by_name = {response.metric.name: response for response in responses}
     wanted = [target["metric"] for target in targets]
-    for name in [*wanted, "minutes"]:  # These are shown even if they were not judged.
-        values = [cell.value(METRICS[name]) for cell in cells]
-        by_name.setdefault(name, Response(METRICS[name], values, UNDECIDED, is_judged=False))
+    for metric in [*map(metric_of, targets), METRICS["minutes"]]:  # Shown even if not judged.
+        values = [cell.value(metric) for cell in cells]
+        by_name.setdefault(metric.name, Response(metric, values, UNDECIDED, is_judged=False))
     by_importance = sorted(responses, key=lambda response: -response.importance)
     strongest = [response.metric.name for response in by_importance if response.importance]
-    names = dict.fromkeys([*wanted, WIN_RATE, "minutes", "skill", *strongest])
-    return [by_name[name] for name in names if name in by_name][:MAX_FEATURED]
+    wins = [] if any(is_win_rate(by_name[name].metric) for name in wanted) else [WIN_RATE]
+    names = dict.fromkeys([*wanted, *wins, "minutes", "skill", *strongest])
+    return [by_name[name] for name in names if name in by_name][: max(MAX_FEATURED, len(wanted))]

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import TypedDict, cast
 
+from reports.studies.axes import Axis, SettingValue
+from reports.targets.wanted import Target
 from simulator.config.values import settings_text
 from simulator.results.arguments import Arguments
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Tags
 from simulator.rules.options import Rules
-
-SettingValue = int | float | str | list[int]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +25,7 @@ class SweepArguments(Arguments):
     precision: float | None = None
     pace: float = 10.0
     round_pace: float = 45.0
+    card_pace: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -48,19 +49,6 @@ class CellSkillTable(CellTags):
     """One strong player, the first, among weak ones. It stands beside a table of equals."""
 
     role = "skill"
-
-
-class Axis(TypedDict):
-    key: str
-    values: list[SettingValue]
-
-
-class Target(TypedDict):
-    """One --want. An open end is None."""
-
-    metric: str
-    low: float | None
-    high: float | None
 
 
 class SweepNotes(TypedDict):

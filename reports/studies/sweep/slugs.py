@@ -7,6 +7,10 @@ from reports.metrics import METRICS, Metric
 OVERVIEW, WINS, STRONG_PLAYER = "overview", "wins", "strong-player"
 
 
+def chart_of(metric: Metric) -> str:
+    return re.sub("[._]", "-", metric.name)
+
+
 def grid_of(metric: Metric) -> str:
     """Return the slug of the grid that lists a metric, or a player's wins, for every cell."""
     if metric.name not in METRICS:

@@ -6,9 +6,9 @@ from reports.page import Finding
 from reports.stats.estimates import ratio
 from reports.stats.statistic import ALPHA, Statistic
 from reports.stats.verdicts import SAME, Band, change_claim
+from reports.studies.axes import Axis
 from reports.studies.sweep.cells import SweepCell, setting_values
 from reports.studies.sweep.players import lineup
-from reports.studies.sweep.saved import Axis
 from reports.studies.sweep.slugs import OVERVIEW
 from reports.wording import prose_list
 from simulator.config.values import written
@@ -32,6 +32,8 @@ def unused_findings(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> list[Fi
     """Say of each setting which of its values gave the very same games, if any did."""
     findings, players = [], lineup(cells[0].table, axes)
     for axis in axes:
+        if axis["key"].endswith(".pace"):  # It changes no game, only the time that one takes.
+            continue
         if len(values := values_alike(cells, axes, axis)) > 1:
             findings.append(unused_finding(axis["key"], values, players))
         elif axis["key"] == "bonus_lay" and lays_alike(cells, axes):

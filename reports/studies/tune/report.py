@@ -1,5 +1,6 @@
 """Reports what tuning gained, on fresh deals only, and the habits that a person could copy."""
 
+from dataclasses import replace
 from typing import TypedDict
 
 import pandas as pd
@@ -38,6 +39,11 @@ METHOD = (
 )
 STRENGTH_STATISTICS = ("before", "after", "difference", "start", "search_gain")
 
+CUT_SHORT = (
+    "Since the games stall, the search was stopped after one generation, so the strategy is hardly "
+    "tuned. To search regardless, give --generations a number other than its default."
+)
+
 
 class TuneSummary(TypedDict):
     """The keys that `tune` adds to the JSON."""
@@ -60,6 +66,8 @@ def analyse(study: SavedStudy) -> Analysis:
         tips=tip_rows(study),
     )
     page, frames = build_page(study, arguments, summary), build_frames(study, summary)
+    if tuned and len(notes_of(study)["history"]) < arguments.generations:
+        page = replace(page, warnings=[*page.warnings, CUT_SHORT])
     shown = tables_in(study, BeforeTable, AfterTable)
     return finish_analysis(study, page, summary, frames, method=[METHOD], tables=shown)
 

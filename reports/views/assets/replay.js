@@ -113,6 +113,7 @@ class Viewer {
     this.root.querySelectorAll(".seat").forEach((place, seat) => {
       place.setAttribute("aria-current", step.active.includes(seat));
       place.querySelector(".seat-note").textContent = step.notes[seat];
+      place.querySelector(".points").hidden = !step.scores.length;
       place.querySelector(".score").textContent = step.scores[seat];
       this.drawCards(place.querySelector(".hand"), step.hands[seat], step.drawn_by === seat && step.arrived);
     });

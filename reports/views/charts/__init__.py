@@ -1,7 +1,10 @@
 """Charts as PNG pictures, drawn by matplotlib without pyplot or the user's settings."""
 
+import gc
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,7 +43,25 @@ def draw(chart: Chart, palette: Palette) -> Picture:
         # A character that no installed font has is drawn as a box; the page has it as text.
         warnings.filterwarnings("ignore", message=r"Glyph \d+ .* missing from")
         warnings.filterwarnings("ignore", message=r"Matplotlib currently does not support")
-        return rasterise(figure_for(chart, palette))
+        with freeing_cycles():
+            return rasterise(figure_for(chart, palette))
+
+
+@contextmanager
+def freeing_cycles() -> Iterator[None]:
+    """Free the reference cycles that are made inside, such as a figure's, as soon as it ends.
+
+    Otherwise each figure's 6 MB waits for a full collection, which is slow and therefore rare.
+    With the collector paused they stay in its youngest generation, which is quick to collect.
+    """
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.collect(0)
+        if was_enabled:
+            gc.enable()
 
 
 def figure_for(chart: Chart, palette: Palette) -> Figure:

@@ -60,6 +60,8 @@ def round_result(event: Event, board: Board) -> str:
     if (winner := event["winner"]) is None:
         return f"Round {board.round} reaches the turn limit with no winner."
     wins = f"{board.team_name(winner)} {team_verb(board, 'win')} round {board.round}"
+    if board.rules.single_round:
+        return f"{wins}."
     if board.rules.scoring != "own-hand":
         return f"{wins} and {team_verb(board, 'score')} {counted(board.gains[winner], 'point')}."
     gains = [(board.team_name(seat), board.gains[seat]) for seat in board.teams]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby, permutations, product
+from typing import NamedTuple
 
 from reports.views.replay.board import Board
 from reports.views.replay.phrases import CardName, Phrase, card_list, interleaved
@@ -81,16 +82,33 @@ def single_words(centre: str, cards: list[str], board: Board) -> Phrase:
     return [CardName(cards[0]), *([] if by_number or (one and one == other) else [" by colour"])]
 
 
+class Arithmetic(NamedTuple):
+    """How the cards of a double or a triple make the centre card's number."""
+
+    operation: str
+    cards: tuple[str, ...]  # In the order that the operation takes them.
+    numbers: tuple[int, ...]  # What they stand for.
+    result: int
+
+
+def arithmetic_of(centre: str, cards: list[str], board: Board) -> Arithmetic | None:
+    numbers = {name: numbers_of(board.cards[name], board.rules.cards) for name in (centre, *cards)}
+    operations = ALLOWED[board.rules.double_match] if len(cards) == 2 else ("sum",)
+    for name, ordered in product(operations, permutations(cards)):
+        for values in product(*map(numbers.__getitem__, ordered)):
+            result = sum(values) if name == "sum" else OPERATIONS[name](*values)
+            in_order = values[0] >= values[1] or name in ("sum", "product")
+            if in_order and result is not None and result in numbers[centre]:
+                return Arithmetic(name, ordered, values, result)
+    return None
+
+
 def arithmetic_words(centre: str, cards: list[str], board: Board) -> Phrase:
     """Join the cards of a double or a triple by what is done with them: "R8 divided by W2"."""
-    numbers = {name: numbers_of(board.cards[name], board.rules.cards) for name in (centre, *cards)}
-    operations = ALLOWED[board.rules.double_match] if len(cards) == 2 else ()
-    for name, pair in product(operations, permutations(cards)):
-        for first, second in product(*map(numbers.__getitem__, pair)):
-            in_order = first >= second or name in ("sum", "product")
-            if in_order and OPERATIONS[name](first, second) in numbers[centre]:
-                return card_list(pair, OPERATORS[name])
-    return card_list(cards, " and ")
+    found = arithmetic_of(centre, cards, board)
+    return (
+        card_list(found.cards, OPERATORS[found.operation]) if found else card_list(cards, " and ")
+    )
 
 
 def effect_words(event: Event, board: Board) -> str:

@@ -48,7 +48,8 @@ def show(
                 screen.paragraph(coloured(screen, [*story.describe([event], board), "."]), INDENT)
             case "end_round":
                 screen.paragraph(screen.literal(outcomes.round_result(event, board), "bold"))
-                screen.paragraph(scores(screen, board), "Scores: ")
+                if not rules.single_round:
+                    screen.paragraph(scores(screen, board), "Scores: ")
             case "end_game":
                 screen.line()
                 screen.paragraph(screen.literal(outcomes.game_result(event, board), "bold"))
@@ -63,7 +64,7 @@ def show_opening(screen: Screen, board: Board, game: int | None) -> None:
         screen.paragraph(screen.literal(line, "dim"))
     if board.rules.team_size > 1:
         screen.paragraph(screen.literal(", ".join(map(board.team_name, board.teams))), "Teams: ")
-    if any(board.scores):
+    if any(board.scores) and not board.rules.single_round:
         # Where the lowest score wins, a head start is given as points to everyone else.
         lead = "Starting scores: " if board.rules.scoring == "own-hand" else "Head starts: "
         screen.paragraph(scores(screen, board), lead)

@@ -42,7 +42,7 @@ def steps(replay: Replay) -> Iterator[Json]:
             "hands": [board.hand(seat) for seat in seats],
             "notes": [seat_note(seat, event, board) for seat in seats],
             "row": list(board.row),
-            "scores": list(board.scores),
+            "scores": [] if board.rules.single_round else list(board.scores),
             "matched": [event["on"], *event["cards"]] if kind == "match" else [],
             "arrived": event.get("card") or board.card_staying(event),
             "drawn_by": event["seat"] if kind == "draw" else None,

@@ -9,7 +9,7 @@ from simulator.engine.recording import counting, events
 from simulator.engine.recording.events import log
 from simulator.engine.scoring import add_to_score
 from simulator.engine.seats import player_at, reverse_play, seat_following
-from simulator.engine.state import EffectData, GameState, Move, Seat, SeatSet
+from simulator.engine.state import EffectData, GameState, Move, PublicState, Seat, SeatSet
 
 
 @kernel
@@ -118,6 +118,15 @@ def outlasts_going_out(effect: EffectData) -> bool:
     return others_draw or effect.do == firing.SCORE or effect.do == firing.COUNT
 
 
+@kernel
+def hits_opponent(effect: EffectData, targets: SeatSet, public: PublicState) -> bool:
+    """Say whether an effect makes an opponent draw, miss a turn, lose their hand or score worse."""
+    if effect.do == firing.PASS_HANDS:
+        return True
+    is_gift = effect.do == firing.SCORE and public.score_sign > 0
+    return targets & public.opponents[public.seat] != 0 and not is_gift
+
+
 @cold_kernel
 def carry_out_waiting(game: GameState) -> None:
     """Carry out the effects that this turn fired, in the order fired."""
@@ -129,5 +138,7 @@ def carry_out_waiting(game: GameState) -> None:
         if not is_out or outlasts_going_out(effect):
             targets = targets_of(effect, public)
             record_effect(game, index, targets)
+            if hits_opponent(effect, targets, public):
+                counting.count_hit(game)
             carry_out(game, effect, targets)
     public.waiting_count = 0

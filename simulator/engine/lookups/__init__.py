@@ -40,7 +40,7 @@ def rule_values(rules: Rules) -> RuleValues:
     return values
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)  # Each is 0.3 MB, and tables are played one after another.
 def lookups_for(rules: Rules) -> Lookups:
     """Work out a rule set's look-up tables. Callers copy the result, and must not change it."""
     lookups, matching = Lookups.zeroed(), matching_of(rules)

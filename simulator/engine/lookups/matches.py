@@ -48,7 +48,6 @@ def cards_by_rank(cards: Iterable[Card]) -> CardSets:
 def card_tables(matching: Matching) -> Tables:
     """Work out which cards can follow which in a match, in which they are played lowest first.
 
-    firsts[centre]                                cards that can begin a match
     seconds[centre, first]                        cards that can follow; NO_CARD for a single
     thirds[centre rank, first rank, second rank]  likewise; NO_CARD if the match can end there
     single_reach[card]                            centre cards that it matches alone
@@ -63,7 +62,6 @@ def card_tables(matching: Matching) -> Tables:
     seconds = (seconds | matches.singles) * exists * exists[:, None]
     thirds[:, :, NO_CARD] = 1 << NO_CARD
     return {
-        "firsts": (seconds != 0) @ CARD_BITS,
         "seconds": seconds,
         "thirds": thirds,
         "single_reach": CARD_BITS @ matches.singles,

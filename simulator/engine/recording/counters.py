@@ -19,7 +19,15 @@ MAX_CLAUSES = 60
 BINS_PER_DOUBLING = 32
 EXACT_VALUES, VALUE_BINS = 512, 1024
 EXACT_LENGTHS, LENGTH_BINS = 64, 640
+# Playing time is binned as a length is, in ticks. This many make every whole minute up to 64 an
+# edge between two bins, so the games that overrun such a figure are counted exactly.
+TICKS_PER_MINUTE = 64
 
+# Games are told apart by how far their first round took its winner, in equal steps towards the
+# target score. The last step is for those who reached it.
+FIRST_ROUND_STEPS = 16
+
+ByStepAndSide = Annotated[Array[int], Shape(FIRST_ROUND_STEPS, MAX_PLAYERS)]
 TableHistogram = Annotated[Array[int], Shape(VALUE_BINS)]
 PlayerHistograms = Annotated[Array[int], Shape(MAX_PLAYERS, VALUE_BINS)]
 
@@ -46,6 +54,7 @@ class PlayerCounts(Record):
     wild_numbers: int  # played in matches
     wilds_kept: int  # turns that ended with a Wild # or Wild DOS in the hand
     draws: int  # turns in which the player drew, by choice or for want of a match
+    cards_drawn: int  # for any reason, after the deal
     lays: int
     missed_calls: int
     points: int  # that opponents held in the rounds won
@@ -85,6 +94,8 @@ class Bucket(Record):
     shutouts: int  # games in which some player won no round
     turns_with_choice: int  # began with more than one distinct match on offer
     turns_without_match: int  # began with none
+    dead_row_turns: int  # began with none on offer to anyone at the table
+    turns_with_hit: int  # made an opponent draw, miss a turn, lose their hand or score worse
     short_rounds: int  # were won before some player had had two turns
     largest_hand: int  # each game's largest, added up
     largest_row: int  # likewise
@@ -92,7 +103,10 @@ class Bucket(Record):
     effects: Annotated[Array[int], Shape(MAX_EFFECTS)]  # times that each was carried out
     players: Annotated[Array[PlayerCounts], Shape(MAX_PLAYERS)]  # in the order given
     seats: Annotated[Array[SeatCounts], Shape(MAX_PLAYERS)]
+    first_round_wins: ByStepAndSide  # counting the sides from the starter's
+    game_wins_after: ByStepAndSide  # counting the sides from the first round's winner's
     game_turns: Annotated[Array[int], Shape(LENGTH_BINS)]  # a histogram
+    game_times: Annotated[Array[int], Shape(LENGTH_BINS)]  # a histogram, of whole ticks overrun
 
 
 class Histograms(Record):
@@ -111,6 +125,7 @@ class Extremes(Record):
     longest: Extreme  # in turns
     comeback: Extreme  # points behind at halfway
     first_of_length: Annotated[Array[Extreme], Shape(LENGTH_BINS)]  # to find a typical game
+    first_stalled: Annotated[Array[Extreme], Shape(BUCKETS)]  # in each bucket, as a sample
 
 
 class Counters(Record):

@@ -1,16 +1,27 @@
 """Counting what happens in play. counters.py declares the counters, and play never reads them."""
 
 from simulator.cards import COLOUR_COUNT, NO_CARD, WILD_DOS, WILD_NUMBER_RANK, card_of
-from simulator.compiler.intrinsics import lowest_bit, move_counts, select, widen
+from simulator.compiler.intrinsics import (
+    highest_bit,
+    lowest_bit,
+    move_counts,
+    rarely,
+    select,
+    widen,
+)
 from simulator.compiler.jit import kernel
 from simulator.compiler.records import Array
+from simulator.engine.listing import has_match
 from simulator.engine.moves import first_of, second_of, several_matches, third_of
 from simulator.engine.recording.counters import (
     BINS_PER_DOUBLING,
     EXACT_LENGTHS,
     EXACT_VALUES,
+    FIRST_ROUND_STEPS,
     GAME_BITS,
     LAST_GAME,
+    LENGTH_BINS,
+    TICKS_PER_MINUTE,
     VALUE_BINS,
     Bucket,
     Extreme,
@@ -22,6 +33,7 @@ from simulator.engine.seats import is_ally, is_opponent, is_playing, player_at
 from simulator.engine.state import NOBODY, Cards, GameState, Move, PlayerState, RuleValues, Seat
 
 WILDS = sum(1 << card for card in range(card_of(WILD_NUMBER_RANK, 0), WILD_DOS + 1))
+MILLISECONDS_PER_MINUTE = 60_000
 
 
 @kernel
@@ -34,17 +46,17 @@ def bin_of(value: int, exact: int) -> int:
     """Return the histogram bin that holds a value. `bin_edges` in tallies.py is the inverse."""
     if value < exact:
         return value
-    doublings = 0
-    while value >= 2 * exact:
-        value >>= 1
-        doublings += 1
+    doublings = highest_bit(value) - highest_bit(exact)
+    value >>= doublings
     return exact + BINS_PER_DOUBLING * doublings + (value - exact) * BINS_PER_DOUBLING // exact
 
 
 @kernel
 def value_bin(value: int) -> int:
     """Return the bin of a count or a score. Scoring effects can outrun even the last bin."""
-    return value if value < EXACT_VALUES else min(bin_of(value, EXACT_VALUES), VALUE_BINS - 1)
+    if rarely(value >= EXACT_VALUES):
+        return min(bin_of(value, EXACT_VALUES), VALUE_BINS - 1)
+    return value
 
 
 @kernel
@@ -64,9 +76,25 @@ def wild_numbers_in(count_by_card: Array[int]) -> int:
 
 
 @kernel
+def others_can_match(game: GameState, me: PlayerState) -> bool:
+    """Say whether anyone holds a match for the row, given that one player does not."""
+    row, lookups, reach = game.public.row.held, game.lookups, 0
+    if rarely(lookups.lists_matches):
+        for index in range(game.public.players):
+            if index != me.index and has_match(game.players[index].hand, row, lookups):
+                return True
+        return False
+    for index in range(game.public.players):
+        reach |= game.players[index].hand.reach
+    return row & reach != 0
+
+
+@kernel
 def count_turn_without_match(game: GameState, me: PlayerState) -> None:
+    bucket = bucket_of(game)
     me.counts.turns += 1
-    bucket_of(game).turns_without_match += 1
+    bucket.turns_without_match += 1
+    bucket.dead_row_turns += not others_can_match(game, me)
 
 
 @kernel
@@ -82,7 +110,7 @@ def count_match(me: PlayerState, move: Move, bonus: bool) -> None:
     me.counts.bonuses += bonus
     me.played[first_of(move)] += 1
     me.played[second_of(move)] += 1
-    if third_of(move):
+    if rarely(third_of(move)):
         me.played[third_of(move)] += 1
         me.counts.triples += 1
 
@@ -93,13 +121,28 @@ def count_effect(game: GameState, index: int) -> None:
 
 
 @kernel
+def count_hit(game: GameState) -> None:
+    """Count this turn as one that hit an opponent, unless it has been counted already."""
+    turn = game.statistics.turns + game.public.turns
+    bucket_of(game).turns_with_hit += turn != game.statistics.last_hit
+    game.statistics.last_hit = turn
+
+
+@kernel
+def count_cards_drawn(player: PlayerState, cards: int) -> None:
+    player.counts.cards_drawn += cards
+
+
+@kernel
 def count_hand_size(game: GameState, size: int) -> None:
     game.statistics.largest_hand = max(game.statistics.largest_hand, size)
 
 
 @kernel
-def count_draw(game: GameState, me: PlayerState) -> None:
+def count_draw(game: GameState, me: PlayerState, cards: int) -> None:
+    """Count a turn's draw, which gave this many cards."""
     me.counts.draws += 1
+    count_cards_drawn(me, cards)
     count_hand_size(game, me.hand.size)
 
 
@@ -184,6 +227,16 @@ def credit_round(game: GameState, seat: Seat, starter: Seat, points: int) -> Non
 
 
 @kernel
+def count_first_round(game: GameState, winner: Seat) -> None:
+    public, statistics, rules = game.public, game.statistics, game.rules
+    last = FIRST_ROUND_STEPS - 1
+    statistics.first_winner = winner % public.teams
+    step = min(last, last * public.scores[winner] // rules.target_score)
+    statistics.first_step = 0 if rules.rounds or rules.single_round else step
+    bucket_of(game).first_round_wins[statistics.first_step, statistics.first_winner] += 1
+
+
+@kernel
 def count_round_won(game: GameState, starter: Seat, winner: Seat, points: int) -> None:
     """Count a round that has just been scored."""
     public, bucket = game.public, bucket_of(game)
@@ -194,6 +247,8 @@ def count_round_won(game: GameState, starter: Seat, winner: Seat, points: int) -
         side &= side - 1
     bucket.points += points
     bucket.starter_round_wins += is_ally(starter, winner, public)
+    if public.rounds == 1:
+        count_first_round(game, winner)
     follow_lead(game)
 
 
@@ -204,7 +259,7 @@ def count_round_won(game: GameState, starter: Seat, winner: Seat, points: int) -
 def begin_counting(game: GameState) -> None:
     """Start following a game, once the players are seated and have their head starts."""
     statistics = game.statistics
-    statistics.turns = statistics.largest_hand = 0
+    statistics.turns = statistics.last_hit = statistics.largest_hand = 0
     statistics.largest_row = game.rules.row_size
     statistics.leader, statistics.reached_half = NOBODY, False
     for seat in range(game.public.players):
@@ -219,6 +274,8 @@ def count_game_won(game: GameState, game_number: int, winner: Seat) -> None:
         player_at(game, seat).counts.wins += 1
         bucket.seats[seat].wins += 1
     bucket.starter_game_wins += winner == 0
+    sides_after = (winner - game.statistics.first_winner) % public.teams
+    bucket.game_wins_after[game.statistics.first_step, sides_after] += 1
     lead = public.scores[winner] - best_other_score(public, winner)
     bucket.winning_margin += lead * public.score_sign
     behind = game.statistics.behind_at_half[winner]
@@ -266,13 +323,35 @@ def count_length(game: GameState, game_number: int) -> None:
 
 
 @kernel
+def count_playing_time(game: GameState) -> None:
+    """Count how long people would take over a game, while its players still hold their counts."""
+    pace = game.pace
+    milliseconds = pace.round * game.public.rounds
+    for index in range(game.public.players):
+        counts, singles = game.players[index].counts, game.players[index].played[NO_CARD]
+        cards = 2 * counts.matches - singles + counts.triples + counts.lays + counts.cards_drawn
+        milliseconds += pace.turn[index] * counts.turns + pace.card * cards
+    # A game of exactly 15 minutes has not overrun 15 minutes, so it goes in the bin below.
+    ticks = max(0, milliseconds * TICKS_PER_MINUTE - 1) // MILLISECONDS_PER_MINUTE
+    bucket_of(game).game_times[min(bin_of(ticks, EXACT_LENGTHS), LENGTH_BINS - 1)] += 1
+
+
+@kernel
+def count_stall(game: GameState, game_number: int) -> None:
+    first_stalled = game.counters.extremes.first_stalled
+    first_stalled[game.bucket] = max(first_stalled[game.bucket], extreme_of(1, game_number))
+    bucket_of(game).unfinished += 1
+
+
+@kernel
 def count_game(game: GameState, game_number: int, winner: Seat) -> None:
     """Count a game that has ended, with or without a winner."""
     bucket = bucket_of(game)
     if winner == NOBODY:
-        bucket.unfinished += 1
+        count_stall(game, game_number)
     else:
         count_game_won(game, game_number, winner)
+    count_playing_time(game)
     count_players(game)
     count_length(game, game_number)
     bucket.games += 1

@@ -1,6 +1,7 @@
 """The log from which replays are made, and the part of it that strategies see as the history."""
 
-from simulator.compiler.jit import kernel
+from simulator.compiler.intrinsics import widen
+from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.state import HISTORY_LENGTH, LOG_WINDOW, GameState, Seat
 
 # An entry has a kind, a seat and a value. The value is a card unless a comment says otherwise.
@@ -57,15 +58,21 @@ def add_to_history(game: GameState, kind: int, seat: Seat, value: int) -> None:
         history.count = 0
 
 
+@cold_kernel
+def add_to_log(game: GameState, kind: int, seat: Seat, value: int) -> None:
+    """Add an entry to the history, and to the log if it falls in the log's window."""
+    if 0 <= game.logged < LOG_WINDOW:
+        entry = game.log[game.logged]
+        entry.kind, entry.seat, entry.value = kind, seat, value
+    game.logged += 1
+    add_to_history(game, kind, seat, value)
+
+
 @kernel
 def log(game: GameState, kind: int, seat: Seat, value: int) -> None:
-    """Add an entry to the log, if this game is being logged and the entry falls in its window."""
+    """Note an event, if this game is being logged."""
     if game.logging:
-        if 0 <= game.logged < LOG_WINDOW:
-            entry = game.log[game.logged]
-            entry.kind, entry.seat, entry.value = kind, seat, value
-        game.logged += 1
-        add_to_history(game, kind, seat, value)
+        add_to_log(game, widen(kind), widen(seat), widen(value))
 
 
 @kernel

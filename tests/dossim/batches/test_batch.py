@@ -213,6 +213,25 @@ def test_a_default_for_players_goes_to_the_studies_that_it_suits(typed, meanings
         assert options.keys() & {"players", "table_size", "table_sizes"} == {meaning} - {None}
 
 
+@pytest.mark.parametrize(
+    ("defaults", "lines"),
+    [
+        ("", "players = [child, casual, planner]"),
+        ("", "weak = child;strong = casual;players = [planner]"),
+        ("players = [child, casual, planner]", ""),
+        ("weak = random;strong = tuned", "players = [child, casual, planner]"),
+    ],
+)
+def test_a_handicap_takes_its_table_from_players(defaults, lines):
+    text = f"[defaults];{defaults};[[study]];kind = handicap;{lines}".replace(";", "\n")
+    (options,) = options_read(text)
+    assert [options["weak"], options["strong"], *options["players"]] == [
+        "child",
+        "casual",
+        "planner",
+    ]
+
+
 def test_a_study_overrides_the_defaults_and_adds_to_their_set():
     text = (
         "games = 9\nset = hand_size=5,decks=2\n[[study]]\nkind = run\nprecision = 1\nset.decks = 3"

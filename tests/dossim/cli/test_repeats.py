@@ -15,6 +15,7 @@ from tests.commands import invoke
 REQUIRED = {
     "compare": "first-out",
     "sweep": "decks=1,2",
+    "design": "decks=1,2",
     "handicap": "child casual",
     "tune": "--save b",
     "advise": "--hand R3 --row R7",

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from dossim import InputError
 from dossim.cli.main import dossim as commands
 from dossim.running.planning import StudyContext
-from dossim.studies.sweep.axes import read_axes
+from dossim.studies.axes import read_axes
 from strategies.players import Roster
 from tests.commands import invoke
 
@@ -75,6 +75,8 @@ def files(in_empty_folder, monkeypatch):
         ("compare number_of_players=3", r"give it as --players 3\.$"),
         ("compare wild_dos=0", r"'wild_dos_copies' \(copies of Wild DOS\) or 'wild_dos_points'"),
         ("compare plan.toml", "is a batch"),
+        ("handicap child vs casual", "Leave out the word vs"),
+        ("handicap child casual decks=2", "--set decks=2"),
         ("sweep minutes=15..20", "--want minutes="),
         ("sweep greedy decks=1,2", "--play greedy"),
         ("sweep 1.slip=10..50%", "Give each number"),
@@ -98,11 +100,9 @@ def test_a_slip_is_told_its_remedy(typed, remedy):
         ("run --hand-size 5", "--set hand_size=5"),
         ("run --hand_size=5", "--set hand_size=5"),
         ("run --no-color-bonus", "--rules no-colour-bonus"),
-        ("run --play greedy", "--play is an option of compare and sweep."),
+        ("run --play greedy", "--play is an option of compare, sweep, design and rules."),
         ("run --teams 2", "--set team_size=2"),
         ("run --gmaes 5", "Did you mean '--games'?"),
-        ("handicap child vs casual", "Leave out the word vs"),
-        ("handicap child casual decks=2", "--set decks=2"),
         ("tune planner against greedy --save a.toml", "--against PLAYER"),
         ("batch plan.toml --games 5", "in the batch file, give it a line"),
         ("greedy random", "`dossim run greedy casual`"),

@@ -83,16 +83,15 @@ def test_a_strategy_that_fails_at_once_leaves_nothing_in_the_way():
 def test_a_full_disk_leaves_a_whole_result(writes_that_fit, monkeypatch):
     wanted = essence(dossim.run(**OTHER | {"out": None}).to_dict())
     dossim.run(**RUN)
-    room, write = iter(range(writes_that_fit)), Path.write_bytes
+    room = iter(range(writes_that_fit))
 
-    def write_while_there_is_room(path, content):
+    def flush_while_there_is_room(path):
         if next(room, None) is None:
-            write(path, content[:10])
+            os.truncate(path, 10)
             raise OSError(errno.ENOSPC, "No space left on device")
-        return write(path, content)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "write_bytes", write_while_there_is_room)
+        patch.setattr("simulator.results.writing.flush_to_disk", flush_while_there_is_room)
         with pytest.raises(dossim.DossimError, match=r"Cannot write .*No space left"):
             dossim.run(**OTHER, overwrite=True)
     assert dossim.load("out").complete

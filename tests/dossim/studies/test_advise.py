@@ -23,6 +23,11 @@ def test_going_out_is_best_and_certain():
     assert all(move["wins_round"]["high"] < best["wins_round"]["low"] for move in others)
 
 
+def test_a_move_is_followed_by_the_further_matches_of_its_turn():
+    chances = advice("R3 B8", "G3 Y8", opponents="1")
+    assert chances["Play R3 on G3"] == chances["Play B8 on Y8"] == 1 > chances["Draw a card"]
+
+
 def best_of(hand, row, **options):
     moves = dossim.advise(hand, row, **{"rollouts": 3000, "seed": 1} | options).to_dict()["moves"]
     return moves[0]

@@ -35,7 +35,7 @@ def test_heavy_libraries_stay_out():
 
 
 @pytest.mark.parametrize(
-    "kind", ["run", "tournament", "compare", "sweep", "handicap", "tune", "advise"]
+    "kind", ["run", "tournament", "compare", "sweep", "design", "handicap", "tune", "advise"]
 )
 def test_each_kind_has_its_own_class_of_arguments(kind):
     assert type(arguments_of(study_of(kind, []))).__name__ == f"{kind.title()}Arguments"

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from reports.studies.cautions import people_caution
-from reports.studies.naming import full_name
+from reports.studies.naming import description, full_name
 from simulator.results.saved_study import Entrant, PlayedTable
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
@@ -69,3 +69,11 @@ def test_the_caution_on_people_goes_by_traits(specs, who):
     table = PlayedTable({}, Rules(), entrants(*specs), 0, Tally.empty(len(specs)))
     caution = f"The mistakes of {who} are assumptions about people, not measurements of them."
     assert people_caution([table]) == (caution if who else "")
+
+
+def test_a_first_version_s_description_loses_the_figures_that_were_changed():
+    about = "A young player: plays as greedy does, but picks at random at 50% of decisions."
+    assert description(Entrant("child", "child:cards=5", "a", about)) == about
+    assert description(Entrant("child", "child:slip=0.7", "a", about)) == (
+        "A young player: plays as greedy does, but with its usual mistakes changed by slip=0.7."
+    )

@@ -1,15 +1,19 @@
 """Reports in a real browser, opened from files."""
 
 import json
+import re
 import shutil
 import subprocess
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 
 import dossim
+from reports.metrics import METRICS
 from reports.page import Cell, Finding, Grid, ReplayBlock
 from reports.views import html
+from reports.views.brief import render_brief
 from tests.reports.views import samples
 
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed.")
@@ -211,3 +215,29 @@ def test_a_printed_table_repeats_its_headings_on_each_page(browser, tmp_path):
     text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode()
     sheets = [sheet for sheet in text.split("\f") if "25.00%" in sheet]
     assert len(sheets) > 1 and all("target_score" in sheet for sheet in sheets)
+
+
+def crowded_brief(name):
+    """Five candidates of many changes, thirty targets, and ten players with paces of their own."""
+    changes = {"hand_size": 5, "row_size": 3, "bonus_draw": 2, "wild_dos_points": 30}
+    changes |= {"number_copies": [3, 2, 3, 3, 3, 2, 2, 2, 2, 2], "must_match": True}
+    variants = [changes | {"name": f"{name} {n}", "target_score": 60 + 20 * n} for n in range(5)]
+    players = [f"greedy:pace={n + 5},label={name[:20].replace(',', '')}{n}" for n in range(10)]
+    want = [f"{metric}=0.0001..0.0002" for metric in METRICS if metric != "skill"][:29]
+    want.append("10.points_left=..0.5")
+    rules = dossim.Rules(name=name, target_score=90)
+    options = {"play": players, "want": want, "rules": rules, "games": 200, "seed": 1}
+    return dossim.compare(variants, **options, card_pace=1)._analysis.brief[0]
+
+
+@pytest.mark.parametrize("name", ["A", "The long family edition, " * 2 + "in full", "W" * 70])
+def test_a_brief_prints_as_one_page(browser, tmp_path, name):
+    crowded = crowded_brief(name)
+    wanted, main = crowded.grids
+    for rows, candidates in [(31, 5), (20, 5), (10, 5), (1, 5), (24, 1)]:
+        grids = [replace(wanted, rows=wanted.rows[:rows]), main]
+        fewer = replace(crowded, grids=grids, candidates=crowded.candidates[:candidates])
+        (tmp_path / "brief.html").write_bytes(render_brief([fewer]))
+        with opened(browser, tmp_path / "brief.html") as page:
+            for paper in ("A4", "Letter"):
+                assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1

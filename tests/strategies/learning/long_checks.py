@@ -9,7 +9,6 @@ import sys
 from dataclasses import replace
 
 import dossim
-from reports.metrics import Pace
 from reports.stats.estimates import rate
 from reports.stats.verdicts import HIGHER, LOWER, shown_signs
 from reports.studies.compare.good_play import good_play
@@ -56,13 +55,13 @@ def mixes():
 def study_of(seed):
     """A comparison whose two sides play alike, since these players never forget a call."""
     player = f"learner:training_seed={seed}"
-    return dossim.compare("call_at=3", play=player, seed=2026)._study
+    return dossim.compare("call_at=3", play=player, games=30_000, seed=2026)._study
 
 
 def changes_between(one, other):
     """What is shown to matter, if the variant's tables are those of another learner."""
     tables = [t for side, s in enumerate((one, other)) for t in s.tables if t.tags["side"] == side]
-    (variant,) = read_variants(replace(one, tables=tables), Pace(10, 45))
+    (variant,) = read_variants(replace(one, tables=tables))
     habits = good_play(variant).changes
     return [
         f"{each.metric.name} at a {each.table_kind}" for each in variant.changes if each.matters

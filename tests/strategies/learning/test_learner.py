@@ -13,6 +13,7 @@ from simulator.running.chunks import play_chunk
 from simulator.running.tables import TableSetup
 from strategies.builtin.learners import Learner
 from strategies.learning import lessons as self_play
+from strategies.learning.network import OUTPUT_SCALE, Network, packed, unpacked
 from strategies.players import read_players
 from tests.strategies.playing import first_turn
 
@@ -81,7 +82,9 @@ def test_it_swaps_hands_when_it_holds_more_and_only_then():
     rules = Rules(effects=[{"when": "played", "cards": [7], "do": "swap-hands"}], max_matches=1)
     many, row = "G9 B9 Y9 R9 G10 B10 Y10", "B7 Y4"
     assert first_match(rules, f"R7 R4 {many}", "R1 G1", row) == ["R7"]
-    assert first_match(rules, "R7 R4 G8", "R1 G1 G9 B9 Y9 R9", row) == ["R4"]
+    holding_fewer = "R7 R4 G8", "R1 G1 G9 B9 Y9 R9", row
+    assert first_match(Rules(max_matches=1), *holding_fewer) == ["R7"]
+    assert first_match(rules, *holding_fewer) != ["R7"]
 
 
 def test_its_traits_cost_it_games():
@@ -116,6 +119,22 @@ def test_rounds_that_never_end_cut_the_practice_short():
     )["exam"]
     assert exam["rounds"] < 1000
     assert exam["own_stalls"] == exam["own_games"] > 0
+
+
+def test_values_do_not_run_away_where_players_can_put_off_losing_for_ever():
+    rules = Rules(decks=2, turn_draw=10, effects=[{"when": "no-match", "do": "pass-hands"}])
+    network = unpacked(taken(lesson(rules, training=15_000))["weights"])
+    assert max(abs(network.output.units)) < OUTPUT_SCALE
+
+
+@pytest.mark.parametrize(("wins", "is_patient"), [(249, False), (250, True)])
+def test_a_learner_that_loses_its_exam_falls_back_on_shedding(wins, is_patient):
+    learnt = taken(lesson(size=4))
+    network = Network.zeroed()
+    network.patience, exam = 50, learnt["exam"] | {"games": 1000, "wins": wins}
+    over = self_play.ExamSoFar(packed(network), exam, turns_practised=0)
+    weights = lesson(size=4).examine(over).learnt["weights"]
+    assert unpacked(weights).patience == 50 * is_patient
 
 
 def test_a_lesson_is_taken_once_and_again_if_the_cache_is_damaged(monkeypatch):

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from reports.page import Estimate, Grid, Intervals, ReplayBlock, Series
+from reports.stats.verdicts import verdicts
+from reports.studies.compare import measuring
 from reports.studies.compare.charts import axis_limits
 from simulator.results.saved_study import Replay
 from simulator.rules.options import Rules
@@ -210,3 +212,12 @@ def test_an_interrupted_comparison_reports_what_it_has(kept):
     analysis = checked_analysis(study)
     assert verdicts_on(analysis, "minutes") == ["higher"] * (kept == 5)
     assert "incomplete" in analysis.page.warnings[0]
+
+
+def test_a_metric_that_was_not_measured_costs_the_other_verdicts_nothing(monkeypatch):
+    judged = []
+    monkeypatch.setattr(
+        measuring, "verdicts", lambda claims: judged.extend(claims) or verdicts(claims)
+    )
+    changes = checked_analysis(comparison(lambda *_: 160)).frames["changes"]
+    assert len(judged) == changes["difference"].count() < len(changes)

@@ -9,7 +9,7 @@ import pytest
 import dossim
 from reports.metrics import METRICS
 from reports.page import Chart, Estimate, Finding, Grid
-from reports.studies.sweep.targets import rounding_note
+from reports.targets.phrases import rounding_note
 from tests.reports.synthetic import (
     checked_analysis,
     study_of,
@@ -154,6 +154,7 @@ def test_a_metric_is_left_out_where_it_does_not_apply_but_stays_in_the_json():
     assert (row[1].text, row[-1].text) == ("n/a", "n/a")
     assert block(page, "comebacks", Chart).series[0].points[0] == Estimate()
     assert result.to_dict()["cells"][0]["metrics"]["comebacks"]["value"] == 0
+    assert result.to_dict()["want"]["surely"] == [{"single_round": False}]
 
 
 @pytest.mark.slow
@@ -198,3 +199,37 @@ def test_a_rule_that_the_players_do_use_is_not_called_unused(tmp_path):
     strategy.write_text("[weights]\nis_match = 1\nis_lay = -1\n")
     page = page_of("bonus_lay=optional,required", play=(str(strategy),))
     assert not any("these players" in finding.lower() for finding in page.findings)
+
+
+@pytest.mark.slow
+def test_each_players_wins_and_habits_can_be_wanted():
+    want = ("each.wins=38%..62%", "2.Doubles-per-turn=0.1..")
+    result = played("1.head_start=0,75,190", play=("child", "casual"), want=want)
+    document, page = result.to_dict(), result._analysis.page
+    assert document["want"]["surely"] == [{"1.head_start": 75}]
+    for cell, row in zip(document["cells"], block(page, "wins").rows, strict=True):
+        rates = [player["win_rate"] for player in cell["players"]]
+        assert [each["estimate"] for each in cell["targets"][:2]] == rates
+        assert [each.sort for each in row[1:]] == [rate["value"] for rate in rates]
+    assert block(page, "wins").in_terminal
+    alone = dossim.run(["child", "casual"], games=600, seed=1, workers=1).habits
+    doubles = alone.query("name == 'casual' and habit == 'doubles_per_turn'")["value"].item()
+    assert document["cells"][0]["targets"][2]["estimate"]["value"] == doubles
+
+
+@pytest.mark.parametrize(
+    ("settings", "want", "words"),
+    [
+        ("decks=1,2", "wins=30%..", "Say whose wins you mean: 1.wins"),
+        ("decks=1,2", "5.wins=30%..", "the players count from 1 to 4"),
+        ("decks=1,2", "0.wins=30%..", "the players count from 1 to 4"),
+        ("players=2,3", "3.wins=30%..", "the players count from 1 to 2"),
+        ("players=2,3", "each.wins=30%..", "needs tables of one size"),
+        ("decks=1,2", "1.minutes=..20", "measured for the whole table"),
+        ("decks=1,2", "1.wins=30..37", "Write 30%"),
+        ("decks=1,2", "1.double_per_turn=1..", "doubles_per_turn"),
+    ],
+)
+def test_a_target_about_a_player_is_checked(settings, want, words):
+    with pytest.raises(dossim.InputError, match=words):
+        dossim.sweep(settings, want=want)

@@ -120,7 +120,7 @@ def test_a_cleared_row_is_given_its_cause():
         (
             {"single_round": True},
             [8, 0, 0, 0],
-            "Ann wins round 1 and scores 8 points.",
+            "Ann wins round 1.",
             "Ann wins the game by going out first.",
         ),
     ],

@@ -1,10 +1,12 @@
 """Games as they are printed in a terminal."""
 
 import io
+from functools import partial
 
 import pytest
 
 from reports.views.replay import transcript
+from simulator.rules.options import Rules
 from tests.reports.views import samples
 
 
@@ -38,6 +40,14 @@ def test_a_transcript_gives_each_hand_row_and_running_score():
         "Ann wins round 1 and scores 12 points. Scores: Ann 12, Bo 5"
     ) in text
     assert text.endswith("Scores: Ann 12, Bo 45 Bo wins the game with 45 points after 2 rounds.")
+
+
+def test_a_single_round_has_no_scores():
+    text = printed(
+        partial(transcript.show, rules=Rules(single_round=True)), samples.two_rounds(), [0, 5]
+    )
+    assert "Ann wins round 1." in text
+    assert not any(word in text.lower() for word in ("score", "points", "head start"))
 
 
 def test_a_stalled_game_has_no_winner():

@@ -1,14 +1,15 @@
-"""Reading a sweep's axes: which settings it varies, and the values of each."""
+"""Reading the axes of a sweep or a design: which settings it varies, and the values of each."""
 
 import math
 import re
 from collections.abc import Mapping
-from itertools import islice
+from decimal import Decimal
+from itertools import pairwise
 from typing import cast
 
-from dossim.limits import MAX_CELLS
+from dossim.limits import MAX_VALUES
 from dossim.running.planning import StudyContext
-from reports.studies.sweep.saved import SettingValue
+from reports.studies.axes import SettingValue
 from simulator.config.settings import split_commas, with_dotted_keys
 from simulator.config.values import (
     IntList,
@@ -23,7 +24,7 @@ from simulator.errors import InputError, advice_for, quoted, unknown
 from simulator.rules.additions import field_setting, is_addition
 from simulator.rules.options import MEANINGS, OPTIONS, TABLE_SIZE
 from strategies.specs import split_spec
-from strategies.traits import TRAITS
+from strategies.traits import CHANCE, TRAITS
 
 PLAYER_KEY = re.compile(r"([0-9]{1,2})\.(.+)")
 RANGE = re.compile(r"(.*?)\.\.(.*?)(?::(.*))?")
@@ -45,7 +46,7 @@ def assignments(given: object) -> list[str]:
     for part in as_list(given):
         if isinstance(part, Mapping):
             for key, values in with_dotted_keys(part).items():
-                some = list(islice(values, MAX_CELLS + 1)) if isinstance(values, range) else values
+                some = values[: MAX_VALUES + 1] if isinstance(values, range) else values
                 texts.append(f"{key}={','.join(map(written, as_list(some)))}")
         else:
             texts.append(str(part))
@@ -55,27 +56,43 @@ def assignments(given: object) -> list[str]:
 def read_axes(
     context: StudyContext, typed: list[str], specs: list[str]
 ) -> dict[str, list[SettingValue]]:
-    """Read one or two KEY=VALUES into each key's distinct values. `specs` are the players."""
+    """Read each KEY=VALUES into its key's distinct values. `specs` are the players."""
     for text in typed:
         if not text.partition("=")[2].strip():
             raise InputError(
                 f"Write {quoted(text)} as KEY=VALUES: hand_size=5..9 or bonus_draw=0,1,2. "
                 f"{advice_for(text)}".rstrip()
             )
-    if len(typed) not in (1, 2):
-        raise InputError(
-            f"A sweep takes one or two settings, such as hand_size=5..9, not {len(typed)}."
-        )
+    if not typed:
+        raise InputError("Give a setting to vary, such as hand_size=5..9.")
     axes: dict[str, list[SettingValue]] = {}
     for text in typed:
         spelling, _, values = text.partition("=")
         key, value_type = setting_named(context, plain_key(spelling), specs)
         if key in axes:
-            raise InputError(f"{key} is swept twice. Give all its values at once.")
+            raise InputError(f"{key} is varied twice. Give all its values at once.")
+        check_percent_signs(key, value_type, values.strip())
         read = [read_value(key, value_type, value) for value in values_in(values, value_type)]
         axes[key] = [as_setting(value) for value in dict.fromkeys(read)]
-    check_cells(math.prod(map(len, axes.values())))
     return axes
+
+
+def check_percent_signs(key: str, value_type: ValueType[object], values: str) -> None:
+    """Refuse chances that are written as percentages with no signs: 0..50:10."""
+    if value_type != CHANCE or not re.fullmatch(r"[0-9]{1,3}((\.\.|[:,])[0-9]{1,3}){0,20}", values):
+        return
+    if 1 < max(map(int, re.findall("[0-9]+", values))) <= 100:
+        mended = re.sub("[0-9]+", r"\g<0>%", values)
+        raise InputError(f"{key} is a chance, so give each number its %: {key}={mended}")
+
+
+def axis_text(key: str, values: list[SettingValue]) -> str:
+    """Write an axis as KEY=VALUES, with evenly spaced whole numbers as a range."""
+    numbers = [value for value in values if type(value) is int]
+    steps = {later - earlier for earlier, later in pairwise(numbers)}
+    if len(numbers) == len(values) > 2 and len(steps) == 1 and (step := steps.pop()) > 0:
+        return f"{key}={numbers[0]}..{numbers[-1]}{f':{step}' if step > 1 else ''}"
+    return f"{key}={','.join(map(written, values))}"
 
 
 def as_setting(value: object) -> SettingValue:
@@ -83,10 +100,10 @@ def as_setting(value: object) -> SettingValue:
     return list(value) if isinstance(value, tuple) else cast(SettingValue, value)
 
 
-def check_cells(cells: float) -> None:
-    if cells > MAX_CELLS:
+def check_count(values: int) -> None:
+    if values > MAX_VALUES:
         raise InputError(
-            f"A sweep may have {MAX_CELLS} cells at most. Take larger steps, as in 100..500:50."
+            f"A setting may have {MAX_VALUES} values at most. Take larger steps, as in 100..500:50."
         )
 
 
@@ -131,7 +148,11 @@ def values_in(text: str, value_type: ValueType[object]) -> list[str]:
     takes_lists = isinstance(value_type, IntList | TypedCards)
     if text.startswith("[") and text.endswith("]") and not takes_lists:
         text = text[1:-1]
-    return [value for part in split_commas(text) for value in expand_range(part.strip())]
+    values: list[str] = []
+    for part in split_commas(text):
+        values += expand_range(part.strip())
+        check_count(len(values))
+    return values
 
 
 def expand_range(text: str) -> list[str]:
@@ -153,8 +174,18 @@ def expand_range(text: str) -> list[str]:
         or step <= 0
         or high - low < step * (high != low)
     ):
-        raise InputError(
-            f"Cannot read the range {quoted(text)}. Write LOW..HIGH, or with a step, 0..0.5:0.1."
+        raise InputError(f"Cannot read the range {quoted(text)}. {range_remedy(found, low, high)}")
+    steps = math.floor(min(MAX_VALUES * step, high - low) / step)  # One too many is refused.
+    return [f"{low + step * count}{unit}" for count in range(steps + 1)]
+
+
+def range_remedy(found: re.Match[str], low: Decimal | None, high: Decimal | None) -> str:
+    """Say how to mend a range that has no values."""
+    if "..." in found[0]:
+        return "Write it with two dots, as in 5..9."
+    if low is not None and high is not None and low > high:
+        step = f":{found[3]}" if found[3] else ""
+        return (
+            f"It is reversed. Put the lower end first: {quoted(f'{found[2]}..{found[1]}{step}')}."
         )
-    check_cells(float((high - low) / step))
-    return [f"{low + step * count}{unit}" for count in range(int((high - low) / step) + 1)]
+    return "Write LOW..HIGH, or with a step, 0..0.5:0.1."

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from reports.page import Finding
 from reports.stats.statistic import ALPHA
 from reports.stats.verdicts import HIGHER, SAME, UNDECIDED
-from reports.studies.handicap.evenness import Search, evenness_verdict, is_even, weak_share
+from reports.studies.handicap.pair.evenness import Search, evenness_verdict, is_even, weak_share
+from reports.studies.handicap.players import RESULT_GRID, describe, games_counted
 from reports.studies.handicap.saved import FoundHandicap
 from reports.studies.naming import HANDICAPS, full_name, handicaps_of
 from reports.wording import format_win_rate
 from simulator.results.saved_study import PlayedTable
 from simulator.rules.options import Rules
-
-RESULT_GRID = "even-game"
 
 
 def findings(search: Search, unaided: PlayedTable) -> list[Finding]:
@@ -27,7 +26,7 @@ def findings(search: Search, unaided: PlayedTable) -> list[Finding]:
     closest, confirming = search.closest, search.confirming
     if not closest or not confirming or not weak_share(confirming).known:
         return [Finding("No handicap has been confirmed."), baseline]
-    handicap = search.describe(closest)
+    handicap = describe(closest, search.rules)
     if not is_even(confirming):
         return [uneven_finding(handicap, confirming), baseline]
     usage = f"To use that handicap in another study, give the player as {closest['player']}"
@@ -87,5 +86,4 @@ def uneven_finding(handicap: str, confirming: PlayedTable) -> Finding:
 
 def wins_phrase(table: PlayedTable) -> str:
     """Write the weak player's share: "49% of games", or "of finished games" if any stalled."""
-    games = "finished games" if table.tally["game.unfinished"].any() else "games"
-    return f"{format_win_rate(weak_share(table).estimate)} of {games}"
+    return f"{format_win_rate(weak_share(table).estimate)} of {games_counted(table)}"

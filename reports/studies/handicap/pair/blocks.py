@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from reports.page import Block, Cell, Curves, Grid, Intervals, Series
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.cautions import people_caution
-from reports.studies.handicap.evenness import EVEN_WITHIN, Search, Trial, is_even, weak_share
-from reports.studies.handicap.findings import RESULT_GRID
+from reports.studies.handicap.pair.evenness import Search, Trial, is_even, weak_share
+from reports.studies.handicap.players import EVEN_WITHIN, RESULT_GRID, SEARCH_NOTE, describe
 from reports.studies.naming import HANDICAPS, full_name, handicaps_of
 from reports.wording import (
     capitalise,
@@ -21,7 +21,6 @@ from simulator.results.saved_study import PlayedTable
 MAX_HEAD_START_CURVES = 12
 HALF_LINE = (0.5, "half")
 EVEN_BAND = (0.5 - EVEN_WITHIN, 0.5 + EVEN_WITHIN, "even")
-SEARCH_NOTE = "The closest of many tries may be flattered by luck: trust the result above."
 
 
 def result_blocks(search: Search, unaided: PlayedTable) -> list[Block]:
@@ -30,7 +29,7 @@ def result_blocks(search: Search, unaided: PlayedTable) -> list[Block]:
     as_given = "as given" if handicaps_of(weak) or handicaps_of(strong) else "no handicap"
     tables, title = {as_given: unaided}, f"{full_name(weak)} against {full_name(strong)}"
     if search.closest and search.confirming:
-        handicap = search.describe(search.closest)
+        handicap = describe(search.closest, search.rules)
         tables[handicap] = search.confirming
         outcome = "about evens the game" if is_even(search.confirming) else "comes closest"
         title = f"{capitalise(handicap)} {outcome}"

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
-from reports.stats.estimates import rate
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import Verdict, lone_verdict
+from reports.studies.handicap.players import EVEN_WITHIN, shares
 from reports.studies.handicap.saved import (
     ConfirmingTable,
     FoundHandicap,
@@ -14,11 +14,8 @@ from reports.studies.handicap.saved import (
     notes_of,
 )
 from reports.studies.tables import table_with_games, tables_with_games
-from reports.wording import counted, prose_list
 from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.rules.options import Rules
-
-EVEN_WITHIN = 0.02  # A game is even if the weak player's share is this close to a half.
 
 Trial = tuple[TrialTable, PlayedTable]
 
@@ -47,20 +44,10 @@ class Search:
             rules=study.rules,
         )
 
-    def describe(self, handicap: FoundHandicap) -> str:
-        """Put a handicap in words: "5 cards instead of 7 and a head start of 90 points"."""
-        parts = []
-        if handicap["cards"] != self.rules.hand_size:
-            parts.append(f"{counted(handicap['cards'], 'card')} instead of {self.rules.hand_size}")
-        if handicap["head_start"]:
-            parts.append(f"a head start of {counted(handicap['head_start'], 'point')}")
-        return prose_list(parts) or "no handicap"
-
 
 def weak_share(table: PlayedTable) -> Statistic:
     """Measure the weak player's share of the games that had a winner."""
-    wins = table.by_team.tally["player.wins"]
-    return rate(wins[:, 0], wins.sum(axis=1), table.tally.deals)
+    return shares(table.by_team.tally)[0]
 
 
 def is_even(table: PlayedTable) -> bool:

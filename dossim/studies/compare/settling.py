@@ -1,0 +1,43 @@
+"""Playing a comparison's tables from look to look, until their main verdicts are settled.
+
+A table stops under every rule set at once. Otherwise one variant's games would decide how many of
+the baseline's another was judged against, which would be a look that no share of ALPHA pays for.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from dossim.running.stopping import TaggedTable
+from reports.stats.looks import next_look
+from reports.studies.compare.measuring import open_tables
+from reports.studies.compare.saved import looks_of, notes_of
+from simulator.results.tags import Tags
+from simulator.running.runner import Job, Runner
+
+LABEL = "Playing until the verdicts are settled"
+
+
+def settle(runner: Runner, tables: Sequence[TaggedTable], fewest: Mapping[Tags, int]) -> None:
+    """Judge the whole comparison, take each open table to its next look, and repeat.
+
+    `fewest` has the games of any tables that start at a later look than the first.
+    The games due are saved before they are played, so a resumed study finishes the same step and
+    judges the same games.
+    """
+    notes, looks = notes_of(runner.study), looks_of(runner.study)
+    due = {key_of(tags): looks[0].games for tags, _ in tables}
+    due |= {key_of(tags): games for tags, games in fewest.items()} | notes.get("games_due", {})
+    with runner.stage(LABEL, None):
+        while True:
+            notes["games_due"] = due
+            runner.play([Job(t, table, due[key_of(t)], may_give_up=True) for t, table in tables])
+            still_open = map(key_of, open_tables(runner.study))
+            further = due | {key: next_look(looks, due[key]).games for key in still_open}
+            if further == due:
+                return
+            due = further
+
+
+def key_of(tags: Tags) -> str:
+    """Name a table, whichever its side: "main typical 3"."""
+    saved = tags.to_json()
+    return f"{saved['role']} {saved['table']} {saved['players']}"

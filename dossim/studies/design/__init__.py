@@ -1,0 +1,1 @@
+"""The study `design`: which rules meet some targets with the fewest changes."""

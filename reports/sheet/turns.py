@@ -1,0 +1,189 @@
+"""Setting up, the steps of a turn, and the call. These follow simulator/engine/turn.py."""
+
+from collections.abc import Iterator
+
+from reports.sheet.components import colours_in_deck
+from reports.sheet.effects import effects_in_play, waiting_effects
+from reports.sheet.matches import allows
+from reports.sheet.passages import Part, Passage, part
+from reports.wording import counted
+from reports.words.options import cards
+from simulator.rules.options import Rules
+
+AFTER_DRAW = {
+    "any": "You {may} then match as in step 1{if_able}.",
+    "drawn-card": "You {may} then make one match{if_able}, and it has to use {drawn}.",
+    "none": "You cannot match after drawing.",
+}
+
+
+def setting_up(rules: Rules) -> Part:
+    steps = [
+        list(teams(rules)),
+        [f"Shuffle, and deal {cards(rules.hand_size)} to each player.", "Keep your hand hidden."],
+        [
+            f"Turn {cards(rules.row_size)} face up in the middle, as the centre row.",
+            "The rest go face down as the pile, with room beside it for discards.",
+        ],
+        ["Choose at random who starts.", "Play passes to the left."],
+    ]
+    return Part("Setting up", [Passage("", step) for step in steps if step], is_numbered=True)
+
+
+def teams(rules: Rules) -> Iterator[str]:
+    if rules.team_size > 1:
+        yield f"Form teams of {rules.team_size}."
+        places = "opposite each other" if rules.team_size == 2 else "evenly apart"
+        yield f"Partners sit {places}, so that the teams take turns in order."
+        yield "Your opponents are the players in the other teams."
+        yield "Partners may not see each other's cards."
+
+
+def taking_a_turn(rules: Rules) -> Part:
+    steps = {
+        "Match": match_step(rules),
+        "Draw": draw_step(rules),
+        "Discard": discard_step(rules),
+        "Refill": refill_step(rules),
+        "Lay": lay_step(rules),
+        "Opponents draw": opponents_step(rules),
+        "Effects": effects_step(rules),
+        "Finish": last_step(rules),
+    }
+    return part("Your turn", steps, is_numbered=True)
+
+
+def match_step(rules: Rules) -> Iterator[str]:
+    if rules.max_matches:
+        yield f"Match no more than {counted(rules.max_matches, 'centre card')}."
+    else:
+        yield "Match as many of the centre cards as you like."
+    yield "Each can be matched only once."
+    if rules.must_match:
+        yield "If you can match, you must make at least one match."
+    else:
+        yield "You need not match, even if you can."
+
+
+def draw_step(rules: Rules) -> Iterator[str]:
+    yield f"If you made no match, draw {cards(rules.turn_draw)}."
+    last = "last " if rules.turn_draw > 1 or rules.draw_until_match else ""
+    drawn = f"the {last}card that you drew"
+    if rules.draw_until_match:
+        using = f" using {drawn}" if rules.after_draw == "drawn-card" else ""
+        yield f"Go on drawing, one card at a time, until you could make a match{using}."
+    may, if_able = ("must", " if you can") if rules.must_match else ("may", "")
+    yield AFTER_DRAW[rules.after_draw].format(may=may, if_able=if_able, drawn=drawn)
+    if not rules.lay_after_draw:
+        yield "Drawing does not make you lay a card in the row."
+
+
+def discard_step(rules: Rules) -> Iterator[str]:
+    yield "Discard the centre cards that you matched, and the cards that you played on them."
+    if rules.played_card == "stays":
+        yield "But the highest card that you played in each match stays, and joins the row."
+        yield f"From low to high, the order is {order_of_cards(rules)}."
+        if rules.colours > 1:
+            yield f"Among equals, from low to high, it is {', '.join(colours_in_deck(rules))}."
+    if rules.clear_row_after == 1:
+        yield "If you have still made no match, discard the whole row."
+    elif rules.clear_row_after:
+        yield (
+            f"If {rules.clear_row_after} turns running have now had no match, whoever took them, "
+            "discard the whole row and start that count again."
+        )
+
+
+def order_of_cards(rules: Rules) -> str:
+    copies = {"Wild #": rules.wild_number_copies, "Wild DOS": rules.wild_dos_copies}
+    copies |= {card.name: card.copies for card in rules.cards}
+    return ", ".join(["1 to 10", *(name for name, count in copies.items() if count)])
+
+
+def refill_step(rules: Rules) -> Iterator[str]:
+    if rules.row_size == 1:
+        yield "If the row is empty, turn up a card from the pile."
+    else:
+        yield f"If the row has fewer than {cards(rules.row_size)}, top it up from the pile."
+
+
+def lay_step(rules: Rules) -> Iterator[str]:
+    has_bonus = allows("bonus", rules)
+    by_effect = any(effect.do == "lay" for effect in effects_in_play(rules))
+    reasons = {
+        "Lay 1 card for each colour bonus that you earned.": has_bonus,
+        "Lay 1 card if you drew and still made no match.": rules.lay_after_draw,
+        "Lay any cards that an effect tells you to.": by_effect,
+    }
+    yield from (sentence for sentence, applies in reasons.items() if applies)
+    if rules.bonus_lay == "optional" and (has_bonus or by_effect):
+        yield "In a turn in which you matched, you may lay fewer cards, or none."
+    if any(reasons.values()):
+        yield (
+            "To lay a card, choose any from your hand, if you have one, and add it face up to the "
+            "row, which grows longer."
+        )
+
+
+def opponents_draw(rules: Rules) -> bool:
+    return bool(rules.bonus_draw) and allows("double-bonus", rules)
+
+
+def opponents_step(rules: Rules) -> Iterator[str]:
+    if opponents_draw(rules):
+        yield (
+            "For each double colour match that you made, every opponent draws "
+            f"{cards(rules.bonus_draw)}, even if your hand is now empty."
+        )
+
+
+def effects_step(rules: Rules) -> Iterator[str]:
+    if waiting_effects(rules):
+        yield "Carry out the effects that this turn set off, in the order that it set them off."
+
+
+def last_step(rules: Rules) -> Iterator[str]:
+    yield "If your hand is empty, you have gone out, and the round is over."
+    if rules.unmatched_draw:
+        yield (
+            f"If not, draw {cards(rules.unmatched_draw)} as a penalty for each card that was in "
+            "the row when your turn began and that you did not match."
+        )
+    yield "Unless you have gone out, the next player takes a turn."
+
+
+def during_play(rules: Rules) -> Part:
+    return part(
+        "At any time",
+        {
+            "Call “DOS!”": calling(rules),
+            "If you forget": forgetting(rules),
+            "If the pile runs out": [
+                "When a card is needed, shuffle the discards to make a new pile.",
+                "If there are none, stop drawing and play on.",
+            ],
+        },
+    )
+
+
+def calling(rules: Rules) -> Iterator[str]:
+    left = f"you are left with exactly {cards(rules.call_at)}"
+    if not rules.call_penalty:
+        yield f"This is just for fun: you may call it when {left}, but you do not have to."
+        return
+    yield f"Call it whenever {left}, even in mid-turn."
+    yield "No call is needed after the deal."
+    yield "Nor is one needed after drawing a penalty."
+    if waiting_effects(rules):
+        yield "Nor is one needed after the step “Effects”."
+
+
+def forgetting(rules: Rules) -> Iterator[str]:
+    if not rules.call_penalty:
+        return
+    yield f"If another player catches you, draw {cards(rules.call_penalty)} as a penalty."
+    yield (
+        "In your own turn, draw at the end of it, only once, and not at all if you have gone out."
+    )
+    if opponents_draw(rules):
+        yield "In someone else's turn, draw at once."

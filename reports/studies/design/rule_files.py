@@ -1,0 +1,46 @@
+"""Writes each of a design's best candidates as a rule file."""
+
+import textwrap
+from pathlib import PurePath
+
+from reports.studies.design.candidates import Candidate, Design
+from reports.targets.phrases import targets_phrase
+from reports.targets.status import SURELY
+from simulator.invocation import command_line
+from simulator.results.pace import Pace
+from simulator.results.saved_study import SavedStudy
+from simulator.rules.template import short_rule_file
+
+PACE_FLAGS = {
+    "--pace": "turn_seconds",
+    "--round-pace": "round_seconds",
+    "--card-pace": "card_seconds",
+}
+
+
+def rule_files(study: SavedStudy, design: Design) -> dict[str, str]:
+    """Return the text of each file, by its name."""
+    return {each.name: rule_file(study, design, each) for each in design.best}
+
+
+def rule_file(study: SavedStudy, design: Design, candidate: Candidate) -> str:
+    """Write a candidate's rules, under comments that give the targets and how to check them."""
+    verdict = "met" if candidate.status == SURELY else "were not shown to meet or to miss"
+    about = (
+        f"Found by `dossim design`. On fresh deals, these rules {verdict} what was wanted: "
+        f"{targets_phrase(design.targets)}. To check them with the same players and paces, from "
+        "the folder in which dossim was run:"
+    )
+    path = PurePath(study.output.get("directory", ""), candidate.name)
+    check = command_line(["run", *candidate.specs, "--rules", path, *pace_words(study.pace)])
+    seats = [word for spec in candidate.specs for word in ("--play", spec)]
+    sheet = command_line(["rules", path, "--sheet", "sheet.html", *seats])
+    remarks = [*textwrap.wrap(about, 94), f"  {check}", "To print them:", f"  {sheet}"]
+    rules = candidate.table.rules.replace(name=f"Design {candidate.name.removesuffix('.toml')}")
+    return short_rule_file(rules, remarks)
+
+
+def pace_words(pace: Pace) -> list[str]:
+    """Write the options that give a pace, leaving out what is usual."""
+    unusual = (flag for flag, part in PACE_FLAGS.items() if vars(pace)[part] != vars(Pace())[part])
+    return [word for flag in unusual for word in (flag, f"{vars(pace)[PACE_FLAGS[flag]]:g}")]

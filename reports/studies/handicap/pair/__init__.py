@@ -1,0 +1,1 @@
+"""The report of `handicap` for two players, of whom the weak one is helped."""

@@ -1,0 +1,242 @@
+"""Explains stalls: what their positions have in common, one of them, and what cures them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import mean
+from typing import Self, TypedDict
+
+from reports.page import Block, Cell, Finding, Grid
+from reports.studies.trouble import table_phrase
+from reports.wording import UNKNOWN_TEXT, count_cell, counted, join_sentences, prose_list
+from reports.words.additions import WILD_NAMES
+from reports.words.options import rule_phrase
+from simulator.config.values import settings_text
+from simulator.results.saved_study import PlayedTable, SavedStudy
+from simulator.results.stalls import CureTrial, StalledPosition, is_hopeless
+from simulator.results.tags import Json
+
+EXAMINED_GRID, POSITION_GRID, CURES_GRID = "stalled-games", "stalled-position", "stall-cures"
+MOST_CARDS_NAMED = 6  # In a sentence. A longer row is counted.
+MOST_KINDS_NAMED, MOST_FACTS = 3, 6
+COMMON = 0.75  # The share of stalled games for which a fact must hold, to be worth telling.
+
+
+class StallSummary(TypedDict):
+    """The key `stalls` of the JSON."""
+
+    players: list[str]
+    rules: Json
+    positions: list[StalledPosition]
+    trials: list[CureTrial]
+
+
+@dataclass(frozen=True)
+class Stalls:
+    """What was found out at the table that stalls most."""
+
+    table: PlayedTable
+    place: str  # Names the table, unless it is the study's only one.
+    positions: list[StalledPosition]
+    trials: list[CureTrial]
+
+    @classmethod
+    def of(cls, study: SavedStudy) -> Self | None:
+        if not (found := study.stalls):
+            return None
+        table = next(each for each in study.tables if each.tags == found["tags"])
+        place = table_phrase(table, study.tables, study.rules) if len(study.tables) > 1 else ""
+        return cls(table, place, found["positions"], found["trials"])
+
+    @property
+    def summary(self) -> StallSummary:
+        names, rules = self.table.names, self.table.rules.to_dict()
+        return StallSummary(
+            players=names, rules=rules, positions=self.positions, trials=self.trials
+        )
+
+    @property
+    def warnings(self) -> list[Finding]:
+        why = join_sentences(self.examined, *in_common(self.positions), self.example)
+        cures = [Finding(cure_sentence(self.trials), [CURES_GRID])] if self.trials else []
+        return [Finding(why, [EXAMINED_GRID, POSITION_GRID]), *cures]
+
+    @property
+    def examined(self) -> str:
+        games = counted(len(self.positions), "stalled game")
+        return f"dossim examined {games}{f' at {self.place}' if self.place else ''}."
+
+    @property
+    def example(self) -> str:
+        """Describe the first position."""
+        position = self.positions[0]
+        if position["limit"] == "round_limit":
+            scores = zip(self.table.names, position["scores"], strict=True)
+            standing = prose_list(f"{name} on {score:,}" for name, score in scores)
+            return f"Game {position['game']} ended with {standing}."
+        row, hands = position["row"], zip(self.table.names, position["hands"], strict=True)
+        shown = " ".join(row) if 0 < len(row) <= MOST_CARDS_NAMED else counted(len(row), "card")
+        held = prose_list(f"{name} held {counted(len(hand), 'card')}" for name, hand in hands)
+        return f"Game {position['game']} ended with {shown} in the row, while {held}."
+
+    @property
+    def blocks(self) -> list[Block]:
+        cures = [cures_grid(self.trials)] if self.trials else []
+        return [examined_grid(self.positions), self.position_grid, *cures]
+
+    @property
+    def position_grid(self) -> Grid:
+        """Show where every card of the first position is."""
+        position = self.positions[0]
+        hands = zip(self.table.names, position["hands"], position["scores"], strict=True)
+        rows = [
+            [Cell("The row"), Cell(""), *card_cells(position["row"])],
+            *(
+                [Cell(name, player=name), count_cell(score), *card_cells(hand)]
+                for name, hand, score in hands
+            ),
+            [Cell("Left to draw"), Cell(""), *card_cells(position["to_draw"])],
+        ]
+        title = f"How game {position['game']} stood when it was given up"
+        caption = f"This is at {self.place}." if self.place else ""
+        return Grid(title, ["Where", "Score", "Cards", "Which"], rows, caption, slug=POSITION_GRID)
+
+
+def examined_grid(positions: Sequence[StalledPosition]) -> Grid:
+    """List what was found in the stalled games, however few it holds for."""
+    stuck = [each for each in positions if each["limit"] == "turn_limit"]
+    facts = Counter(fact for position in stuck for fact in facts_of(position))
+    figures = {"Games examined": len(positions), "Games with a round that never ended": len(stuck)}
+    figures |= {f"Those in which {fact}": count for fact, count in facts.most_common(MOST_FACTS)}
+    if stuck:
+        held = mean(sum(map(len, each["hands"])) for each in stuck)
+        figures["Cards in the players' hands in those, on average"] = round(held)
+        figures["Cards in the deck"] = deck_size(stuck[0])
+    if highest := [max(each["scores"]) for each in positions if each["limit"] == "round_limit"]:
+        figures["Games that ran out of rounds"] = len(highest)
+        figures["The highest score in those"] = max(highest)
+    figures["The number of the game shown below"] = positions[0]["game"]
+    rows = [[Cell(label), count_cell(figure)] for label, figure in figures.items()]
+    return Grid("The stalled games", ["What", "Number"], rows, slug=EXAMINED_GRID)
+
+
+def deck_size(position: StalledPosition) -> int:
+    return sum(map(len, [position["row"], position["to_draw"], *position["hands"]]))
+
+
+def card_cells(cards: Sequence[str]) -> list[Cell]:
+    return [count_cell(len(cards)), Cell(" ".join(cards))]
+
+
+def in_common(positions: Sequence[StalledPosition]) -> list[str]:
+    """Say what holds for most of the stalled games, with the number for which it does."""
+    if sum(each["limit"] == "round_limit" for each in positions) > len(positions) / 2:
+        return [rounds_sentence(positions)]
+    stuck = [each for each in positions if each["limit"] == "turn_limit"]
+    facts = Counter(fact for position in stuck for fact in facts_of(position))
+    counts = sorted({n for n in facts.values() if n >= COMMON * len(positions)}, reverse=True)
+    sentences = [
+        f"In {how_many(count, len(positions))}, "
+        f"{prose_list(fact for fact, own in facts.items() if own == count)}."
+        for count in counts
+    ]
+    held = [sum(map(len, each["hands"])) for each in stuck]
+    deck = deck_size(stuck[0])
+    average = " on average" if len(set(held)) > 1 else ""
+    return [
+        *sentences,
+        f"The players held {round(mean(held))} of the deck's {deck} cards{average}.",
+    ]
+
+
+def facts_of(position: StalledPosition) -> Iterator[str]:
+    """Say what might be keeping a round from ending, in words that other positions may share."""
+    yield f"{'nobody' if position['is_dead'] else 'somebody'} held a match for the row"
+    if 0 < len(kinds := kinds_of(position["row"])) <= MOST_KINDS_NAMED:
+        yield f"the row was nothing but {prose_list(kinds)}"
+    if not position["to_draw"]:
+        yield "no card was left to draw"
+    elif len(kinds := kinds_of(position["to_draw"])) <= MOST_KINDS_NAMED:
+        yield f"the only cards left to draw were {prose_list(kinds)}"
+
+
+def kinds_of(cards: Sequence[str]) -> list[str]:
+    """Name the kinds of card among some, whatever their colours: "1s", "Wild # cards"."""
+    ranks = dict.fromkeys(card if card in WILD_NAMES else card[1:] for card in cards)
+    names = (WILD_NAMES.get(rank, rank.removeprefix("-")) for rank in ranks)
+    return [f"{name}s" if name.isdigit() else f"{name} cards" for name in names]
+
+
+def rounds_sentence(positions: Sequence[StalledPosition]) -> str:
+    """Describe the games that ran out of rounds."""
+    highest = [max(each["scores"]) for each in positions if each["limit"] == "round_limit"]
+    scores = f"no score was above {max(highest):,}" if any(highest) else "nobody had scored"
+    opening = f"In {how_many(len(highest), len(positions))}"
+    return f"{opening}, every round was won, but the rounds ran out while {scores}."
+
+
+def how_many(count: int, total: int) -> str:
+    return "it" if total == 1 else "all of them" if count == total else f"{count} of them"
+
+
+def cure_sentence(trials: Sequence[CureTrial]) -> str:
+    """Name the changes that cured the stalls, or those that were tried in vain."""
+    if not (cures := [trial for trial in trials if trial["cures"]]):
+        tried = prose_list(settings_text(trial["changes"]) for trial in trials)
+        return f"No single change that was tried cures the stalls. dossim tried {tried}."
+    first, *others = cures
+    return join_sentences(
+        f"Playing with {cure_phrase(first)} cures the stalls: the same players finished all "
+        f"{first['games']:,} games of a trial.",
+        outcome_sentence(first),
+        *(f"So does playing with {cure_phrase(each)}. {outcome_sentence(each)}" for each in others),
+    )
+
+
+def cure_phrase(trial: CureTrial) -> str:
+    return prose_list(rule_phrase(key, value) for key, value in trial["changes"].items())
+
+
+def outcome_sentence(cure: CureTrial) -> str:
+    """Say how long the cured game lasts, since it may be far too long, and how to play it."""
+    return (
+        f"A whole game then takes about {counted(whole_minutes(cure), 'minute')}; to try it, "
+        f"type --set {settings_text(cure['changes'])}."
+    )
+
+
+def whole_minutes(cure: CureTrial) -> int:
+    return max(1, round(cure["minutes"] or 0))
+
+
+def cures_grid(trials: Sequence[CureTrial]) -> Grid:
+    rows = [
+        [
+            Cell(settings_text(trial["changes"]), strong=trial["cures"]),
+            count_cell(trial["games"]),
+            count_cell(round(trial["turns_per_round"])),
+            count_cell(whole_minutes(trial)) if trial["cures"] else Cell(UNKNOWN_TEXT),
+            Cell("yes" if trial["cures"] else "no", strong=trial["cures"]),
+        ]
+        for trial in trials
+    ]
+    caption = (
+        "Each change was tried alone, with the same players, until a game stalled. A cure leaves "
+        "no stall and no other trouble. Rarer stalls may remain, so play the changed rules in full."
+    )
+    columns = ["Change", "Games", "Turns per round", "Playing time (minutes)", "Cures it"]
+    return Grid("Changes that were tried", columns, rows, caption, slug=CURES_GRID)
+
+
+def given_up_warnings(tables: Sequence[PlayedTable]) -> list[str]:
+    """Say which tables were stopped early because they stall, and how to play on at them."""
+    stopped = [t for t in tables if is_hopeless(t.tally) and t.tally.games < t.planned_games]
+    if not stopped:
+        return []
+    games = sorted({table.tally.games for table in stopped})
+    after = " to ".join(f"{each:,}" for each in sorted({games[0], games[-1]}))
+    where = "" if len(tables) == 1 else f" at {counted(len(stopped), 'table')}"
+    return [
+        f"Since so many games stall, play{where} was stopped after {after} games. To play on "
+        "regardless, give --games a number other than its default."
+    ]

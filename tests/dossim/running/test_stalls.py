@@ -1,0 +1,153 @@
+"""Stalls are warned of, cut short and explained, with one result however the games are shared."""
+
+import logging
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import dossim
+from simulator.cards import all_cards
+from simulator.engine.moves import PASS
+from simulator.running.positions import set_position
+from simulator.running.stalled_games import holds_match
+from tests.commands import essence, interrupt
+
+PLAYERS = ["child", "casual"]
+JAM = {"rules": "simplified", "set": "colour_bonus=off", "seed": 1}
+
+
+@pytest.fixture(scope="module")
+def jammed():
+    return dossim.run(PLAYERS, workers=1, **JAM)
+
+
+def test_the_report_says_why_shows_a_position_and_names_a_cure(jammed):
+    _, why, cure, stopped, *_ = jammed.findings
+    assert why == (
+        "dossim examined 20 stalled games. In all of them, nobody held a match for the row, the "
+        "row was nothing but 1s and the only cards left to draw were 1s. The players held 96 of "
+        "the deck's 108 cards. Game 0 ended with R1 B1 in the row, while child held 48 cards and "
+        "casual held 48 cards."
+    )
+    assert cure.startswith("Playing with a card laid after a draw that brings no match cures the")
+    first = next(each for each in jammed.to_dict()["stalls"]["trials"] if each["cures"])
+    assert f"{round(first['minutes'])} minutes; to try it, type --set lay_after_draw=true." in cure
+    assert "stopped after 256 games" in stopped
+    assert jammed.complete
+
+
+def test_each_trial_is_what_a_run_of_that_change_gives(jammed):
+    trials = jammed.to_dict()["stalls"]["trials"]
+    assert Counter(trial["cures"] for trial in trials) == {True: 2, False: 4}
+    for trial in trials:
+        rules = jammed.rules.replace(**trial["changes"])
+        run = dossim.run(PLAYERS, rules=rules, games=trial["games"], seed=1).to_dict()
+        assert (run["unfinished"] == 0) == trial["cures"]
+        assert run["turns"] / run["rounds"] == pytest.approx(trial["turns_per_round"])
+        minutes = (10 * run["turns"] + 45 * run["rounds"]) / 60 / trial["games"]
+        assert trial["minutes"] == (pytest.approx(minutes) if trial["cures"] else None)
+
+
+@pytest.mark.parametrize("changes", ["turn_limit=12", "round_limit=2"])
+def test_a_position_is_the_last_of_its_replay(changes):
+    players, study = ["greedy", "random", "casual"], {"set": changes, "seed": 2}
+    for position in dossim.run(players, games=12, **study).to_dict()["stalls"]["positions"]:
+        deal, *events, end = dossim.replay(players, game=position["game"], **study)
+        hands, row = last_cards([deal, *events])
+        seats = [deal["seating"].index(name) for name in players]
+        assert [sorted(hand) for hand in position["hands"]] == [sorted(hands[s]) for s in seats]
+        assert sorted(position["row"]) == sorted(row)
+        assert position["scores"] == [end["scores"][seat] for seat in seats]
+        assert len(position["to_draw"]) == 108 - len(row) - sum(map(len, hands))
+        assert (end["winner"], position["limit"]) == (None, changes.partition("=")[0])
+
+
+def last_cards(events):
+    for event in events:
+        match event["event"]:
+            case "deal":
+                hands, row = [list(hand) for hand in event["hands"]], list(event["row"])
+            case "match":
+                row.remove(event["on"])
+                for card in event["cards"]:
+                    hands[event["seat"]].remove(card)
+            case "draw":
+                hands[event["seat"]].append(event["card"])
+            case "refill":
+                row.append(event["card"])
+            case "lay":
+                hands[event["seat"]].remove(event["card"])
+                row.append(event["card"])
+    return hands, row
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"single_match": "off", "triple_match": True},
+        {"double_match": "product", "cards": [{"name": "Skip"}]},
+    ],
+)
+def test_a_row_is_dead_when_the_engine_offers_no_match(options):
+    rules, random = dossim.Rules(**options), np.random.default_rng(1)
+    outcomes = set()
+    for _ in range(200):
+        *hand, centre = random.choice(all_cards(rules.cards), random.integers(2, 6)).tolist()
+        _, moves = set_position(rules, hand, [centre])
+        assert holds_match(hand, [centre], rules) == (moves != [PASS])
+        outcomes.add(moves == [PASS])
+    assert len(outcomes) == 2
+
+
+def test_it_stops_at_the_same_game_on_any_workers_and_when_resumed(jammed, tmp_path):
+    rows, out = tmp_path / "games.csv", tmp_path / "out"
+    interrupt(dossim.run, PLAYERS, out=out, save_games=rows, report=False, workers=3, **JAM)
+    assert essence(dossim.resume(out, report=False).to_dict()) == essence(jammed.to_dict())
+    assert essence(dossim.load(out).to_dict()) == essence(jammed.to_dict())
+    assert len(rows.read_text().splitlines()) == 1 + 256
+
+
+def test_games_that_were_asked_for_are_all_played_with_one_warning(caplog):
+    with caplog.at_level(logging.WARNING, "dossim"):
+        result = dossim.run(PLAYERS, games=600, set="turn_limit=10", seed=1)
+    assert result.to_dict()["games"] == 600
+    (warning,) = caplog.messages
+    assert "games stalled at child v casual" in warning
+    assert not any("stopped" in each for each in result.findings)
+
+
+def test_only_the_tables_that_stall_are_stopped():
+    result = dossim.sweep("turn_limit=10,1000", play=PLAYERS, set="target_score=30", seed=1)
+    assert [cell["games"] for cell in result.to_dict()["cells"]] == [256, 20_000]
+    assert any("type --set turn_limit=1000." in each for each in result.findings)
+
+
+@pytest.mark.parametrize(
+    ("study", "given", "options"),
+    [
+        (dossim.tournament, [PLAYERS], {}),
+        (dossim.handicap, PLAYERS, {}),
+        (dossim.compare, [["hand_size=8"]], {"play": PLAYERS}),
+        (dossim.tune, ["wild-hoarder"], {}),
+    ],
+)
+def test_no_study_spends_its_default_games_on_stalls(study, given, options):
+    result = study(*given, set="turn_limit=10", seed=1, **options)
+    assert max(table.tally.deals for table in result._study.tables) == 128
+    assert len(result._study.notes.get("history", [])) <= 1
+    assert any("cures the stalls" in each for each in result.findings)
+
+
+def test_a_rare_stall_is_shown_but_no_cure_is_claimed():
+    result = dossim.run(["greedy", "casual"], set="turn_limit=25", games=600, seed=1)
+    stalls = result.to_dict()["stalls"]
+    assert 0 < len(stalls["positions"]) < 8
+    assert not stalls["trials"]
+
+
+def test_it_says_so_when_nothing_cures_the_stalls():
+    changes = "single_match=off,double_match=off,lay_after_draw=false,turn_limit=50"
+    result = dossim.run(["greedy"] * 2, set=changes + ",hand_size=30", games=16, seed=1)
+    assert any(each.startswith("No single change that was tried") for each in result.findings)
