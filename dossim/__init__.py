@@ -16,7 +16,7 @@ from dossim.shadowing import check_not_shadowed
 
 check_not_shadowed()
 
-from dossim.running.result import Result
+from dossim.running.results.result import Result
 from dossim.studies.registry import *  # noqa: F403
 from dossim.studies.registry import STUDIES
 from simulator.errors import DossimError, InputError
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from dossim.batches.playing import batch
     from dossim.queries import legal_matches, replay
     from dossim.resuming import resume
-    from dossim.running.loading import load
+    from dossim.running.results.loading import load
     from dossim.sheets import rule_sheet
 else:
     # These import numba or pandas, which `dossim --help` should not wait for.
@@ -44,7 +44,7 @@ else:
         "batch": "dossim.batches.playing",
         "legal_matches": "dossim.queries",
         "replay": "dossim.queries",
-        "load": "dossim.running.loading",
+        "load": "dossim.running.results.loading",
         "resume": "dossim.resuming",
         "rule_sheet": "dossim.sheets",
     }

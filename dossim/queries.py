@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from dossim import limits
 from dossim.hints import Cards, Count, FilePath, Players, Settings
-from dossim.running.loading import load
-from dossim.running.planning import StudyContext
-from dossim.running.player_ranges import refuse_player_ranges
+from dossim.running.plans.planning import StudyContext
+from dossim.running.plans.player_ranges import refuse_player_ranges
+from dossim.running.results.loading import load
 from simulator.cards import card_name, parse_cards
 from simulator.config.values import IntRange, read_value
 from simulator.engine.moves import PASS, centre_of

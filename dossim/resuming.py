@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from dossim.hints import Count, DaskClient, FilePath
-from dossim.running.drawing import draw, is_drawn
 from dossim.running.execution import execute, finish_files, resumable_once_moved
-from dossim.running.identity import changed_sources
-from dossim.running.kinds import kind_named
-from dossim.running.loading import load
 from dossim.running.options import RunOptions
-from dossim.running.planning import PlannedStudy, plan_study
-from dossim.running.result import Result
+from dossim.running.plans.kinds import kind_named
+from dossim.running.plans.planning import PlannedStudy, plan_study
+from dossim.running.results.drawing import draw, is_drawn
+from dossim.running.results.identity import changed_sources
+from dossim.running.results.loading import load
+from dossim.running.results.result import Result
 from reports.studies import arguments_of
 from simulator.errors import InputError
 from simulator.results.folders import Folder

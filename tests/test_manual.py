@@ -15,7 +15,7 @@ from click.testing import CliRunner
 import dossim
 from dossim.cli.main import dossim as commands
 from dossim.running.options import RunOptions
-from dossim.running.stopping import StoppingRule
+from dossim.running.plans.stopping import StoppingRule
 from dossim.studies.design import planner as design
 from strategies.tuning.search import Tuning
 

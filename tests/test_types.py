@@ -10,9 +10,9 @@ import pytest
 
 import dossim
 from dossim.hints import SharedOptions
-from dossim.running.kinds import STUDIES
 from dossim.running.options import RUN_OPTIONS
-from dossim.running.planning import CONTEXT_OPTIONS
+from dossim.running.plans.kinds import STUDIES
+from dossim.running.plans.planning import CONTEXT_OPTIONS
 from tests.source_copies import HOME, PACKAGES
 
 PROGRAM = """\

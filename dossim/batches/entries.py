@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dossim.batches.files import ListedStudy
-from dossim.running.identity import is_same_study
 from dossim.running.options import (
     RunOptions,
     check_apart,
@@ -18,8 +17,9 @@ from dossim.running.options import (
     files_of,
     own_study,
 )
-from dossim.running.planning import PlannedStudy, plan_study
-from dossim.running.result import Result
+from dossim.running.plans.planning import PlannedStudy, plan_study
+from dossim.running.results.identity import is_same_study
+from dossim.running.results.result import Result
 from reports.studies import arguments_of
 from simulator.digests import digest
 from simulator.errors import InputError

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dossim.limits import MAX_STUDIES
-from dossim.running.kinds import STUDIES, StudyKind
-from dossim.running.planning import CONTEXT_OPTIONS
+from dossim.running.plans.kinds import STUDIES, StudyKind
+from dossim.running.plans.planning import CONTEXT_OPTIONS
 from simulator.config.toml_files import TomlTable, read_file
 from simulator.config.values import Name, as_list, plain_word, read_value, written
 from simulator.errors import InputError, located, quoted, unknown

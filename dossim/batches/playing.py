@@ -10,9 +10,9 @@ from dossim.batches.files import read_batch
 from dossim.hints import Count, DaskClient, FilePath
 from dossim.resuming import finish_writing
 from dossim.running.execution import execute
-from dossim.running.interruptions import resumable_by
 from dossim.running.options import RunOptions
-from dossim.running.result import Result
+from dossim.running.results.result import Result
+from dossim.running.watching.interruptions import resumable_by
 from reports.batch_index import Line, index_page
 from simulator.errors import InputError
 from simulator.invocation import command_line

@@ -18,8 +18,8 @@ from dossim.cli import listings, replay, saved
 from dossim.cli.output import run_study
 from dossim.cli.repeats import noticing_repeats
 from dossim.cli.strays import refuse_strays
-from dossim.running import interruptions
-from dossim.running.kinds import StudyKind
+from dossim.running.plans.kinds import StudyKind
+from dossim.running.watching import interruptions
 from dossim.starting import INTERRUPTED
 from dossim.studies.registry import STUDIES
 from simulator.errors import DossimError, InputError, unknown

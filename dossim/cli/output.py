@@ -13,8 +13,8 @@ from typing import TypeVar
 
 import click
 
-from dossim.running.kinds import StudyKind
-from dossim.running.result import Result
+from dossim.running.plans.kinds import StudyKind
+from dossim.running.results.result import Result
 from reports.views.text import one_line
 from simulator.config.values import as_list
 from simulator.errors import InputError

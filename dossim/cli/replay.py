@@ -51,8 +51,8 @@ def replay(
 ) -> None:
     """What happened in that run? Give the run's players, rules and --seed."""
     from dossim.queries import games_to_replay, taught
-    from dossim.running.planning import StudyContext
-    from dossim.running.progress import ShownProgress
+    from dossim.running.plans.planning import StudyContext
+    from dossim.running.watching.progress import ShownProgress
     from simulator.running.replays import events_of
     from strategies.players import Roster
 

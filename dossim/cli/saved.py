@@ -46,8 +46,8 @@ def resume(**given: object) -> None:
 @click.command(short_help="Draw a saved study again.", params=[DIRECTORY, flags.JSON])
 def report(directory: str, as_json: bool) -> None:
     """Draw a saved study again, from its results alone."""
-    from dossim.running.drawing import draw
-    from dossim.running.loading import load
+    from dossim.running.results.drawing import draw
+    from dossim.running.results.loading import load
     from simulator.results.folders import Folder
 
     folder = Folder.of_results(directory)

@@ -9,16 +9,16 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from dossim.running import interruptions
 from dossim.running.compiling import compiling_alongside
-from dossim.running.drawing import analysis_of, draw
-from dossim.running.kinds import StudyKind
 from dossim.running.options import RUN_OPTIONS, RunOptions, check_folder_is_no_file, check_outputs
-from dossim.running.planning import CONTEXT_OPTIONS, Plan, PlannedStudy, plan_study
-from dossim.running.result import Result
-from dossim.running.slow_play import allow_for_plain_python
-from dossim.running.stalls import diagnose_stalls
+from dossim.running.plans.kinds import StudyKind
+from dossim.running.plans.planning import CONTEXT_OPTIONS, Plan, PlannedStudy, plan_study
+from dossim.running.results.drawing import analysis_of, draw
+from dossim.running.results.result import Result
 from dossim.running.versions import without_outdated
+from dossim.running.watching import interruptions
+from dossim.running.watching.slow_play import allow_for_plain_python
+from dossim.running.watching.stalls import diagnose_stalls
 from simulator.errors import DossimError, InputError, unknown
 from simulator.invocation import command_line
 from simulator.results.folders import CHECKPOINT, Folder

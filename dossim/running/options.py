@@ -11,10 +11,10 @@ from pathlib import Path
 
 from dossim import limits
 from dossim.hints import Count, DaskClient, FilePath
-from dossim.running.drawing import analysis_of
-from dossim.running.identity import is_same_study
-from dossim.running.kinds import STUDIES
-from dossim.running.planning import PlannedStudy
+from dossim.running.plans.kinds import STUDIES
+from dossim.running.plans.planning import PlannedStudy
+from dossim.running.results.drawing import analysis_of
+from dossim.running.results.identity import is_same_study
 from reports.views.csv_files import as_text
 from simulator.config.values import read_value
 from simulator.errors import InputError
@@ -55,7 +55,7 @@ class RunOptions:
     def shown_progress(self) -> Progress:
         if not self.progress:
             return Progress()
-        from dossim.running.progress import ShownProgress
+        from dossim.running.watching.progress import ShownProgress
 
         return ShownProgress(live=not self.uncompiled)
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import cast
 
 from dossim.limits import MAX_VALUES
-from dossim.running.planning import StudyContext
+from dossim.running.plans.planning import StudyContext
 from reports.studies.axes import SettingValue
 from simulator.config.settings import split_commas, with_dotted_keys
 from simulator.config.values import (

@@ -1,7 +1,7 @@
 """What each study's Python function calls."""
 
-from dossim.running.kinds import STUDIES
-from dossim.running.result import Result
+from dossim.running.plans.kinds import STUDIES
+from dossim.running.results.result import Result
 
 
 def play_study(kind: str, /, **options: object) -> Result:

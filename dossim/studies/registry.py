@@ -5,7 +5,7 @@ batches and to resuming.
 """
 
 # isort: skip_file
-from dossim.running.kinds import STUDIES as STUDIES
+from dossim.running.plans.kinds import STUDIES as STUDIES
 
 from dossim.studies.run.command import run as run
 from dossim.studies.compare.command import compare as compare

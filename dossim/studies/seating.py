@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, cycle, islice
 from math import comb, dist
 
-from dossim.running.planning import StudyContext
+from dossim.running.plans.planning import StudyContext
 from reports.studies.naming import HANDICAPS
 from simulator.config.values import read_value
 from simulator.errors import InputError

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import prod
 from typing import Self, cast
 
-from dossim.running.planning import StudyContext
+from dossim.running.plans.planning import StudyContext
 from dossim.studies.axes import PLAYER_KEY, assignments, read_axes
 from dossim.studies.seating import read_size, repeated_to
 from dossim.studies.targets import read_targets

@@ -224,7 +224,7 @@ class SavedStudy:
     def header_digest(self) -> str:
         """A digest of the study exactly as it is saved, which names its unfinished file of games.
 
-        It does not say whether two studies are the same: dossim/running/identity.py does.
+        It does not say whether two studies are the same: dossim/running/results/identity.py does.
         """
         header = [self.kind, self.arguments, self.fingerprints, self.engine]
         return digest(json.dumps(header, sort_keys=True))

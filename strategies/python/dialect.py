@@ -15,9 +15,9 @@ import numpy as np
 from simulator.compiler.dictionaries import ConstantDict
 from simulator.compiler.jit import cold_kernel, kernel_from
 from simulator.digests import digest
-from strategies.python.fingerprints import fingerprint_of, is_users, outer_values
+from strategies.python.reading.fingerprints import fingerprint_of, is_users, outer_values
+from strategies.python.reading.syntax import Definition, helper_call, rewritten, values_assigned
 from strategies.python.set_order import SetOrder, in_order
-from strategies.python.syntax import Definition, helper_call, rewritten, values_assigned
 
 Item = TypeVar("Item")
 Keyed = list[tuple[float, Item]]  # Each item with its key, which may be anything that has an order.

@@ -11,9 +11,9 @@ from types import CodeType, ModuleType
 
 from simulator.config.text_files import text_of
 from simulator.errors import InputError, located, unknown
-from strategies.python.faults import raised_fault
+from strategies.python.explaining.faults import raised_fault
 from strategies.python.marker import is_strategy
-from strategies.python.snapshots import LIBRARIES, is_from
+from strategies.python.reading.snapshots import LIBRARIES, is_from
 
 OUR_PACKAGES = ("dossim", "reports", "simulator", "strategies")
 

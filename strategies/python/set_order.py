@@ -8,8 +8,8 @@ import ast
 from collections.abc import Iterable
 from types import CodeType, FunctionType
 
-from strategies.python.fingerprints import outer_values
-from strategies.python.syntax import Definition, helper_call, rewritten, values_assigned
+from strategies.python.reading.fingerprints import outer_values
+from strategies.python.reading.syntax import Definition, helper_call, rewritten, values_assigned
 
 SET_METHODS = ("union", "intersection", "difference", "symmetric_difference", "copy")
 SEES_ORDER = ("max", "min", "sorted", "list", "tuple", "iter", "enumerate", "zip", "map", "filter")

@@ -21,15 +21,9 @@ from simulator.rules.options import OPTIONS, Rules
 from strategies.features.families import FAMILIES, new_card_word
 from strategies.features.slots import SLOTS, slot_of
 from strategies.features.vocabulary import WORDS, Word
-from strategies.python.faults import misspelt_word
-from strategies.python.proxies import (
-    KIND_NAMES,
-    CardView,
-    EventView,
-    spellings,
-    usual_spelling,
-    view_of,
-)
+from strategies.python.card_views import KIND_NAMES, CardView, EventView, view_of
+from strategies.python.explaining.faults import misspelt_word
+from strategies.python.proxies import spellings, usual_spelling
 
 Numbers = NDArray[np.int64]
 

@@ -24,14 +24,14 @@ from strategies.features.vocabulary import EFFECT_WORDS
 from strategies.memory import as_memory, memory_of
 from strategies.parameters import Parameter
 from strategies.policies import Policy, Score, compile_policy
-from strategies.python import diagnosis, faults
 from strategies.python.checks.review import review
 from strategies.python.dialect import BUILT_INS, HELPERS, as_constant, compilable_code
-from strategies.python.fingerprints import fingerprint_of
-from strategies.python.obstacles import obstacles_in, stalls_numba
+from strategies.python.explaining import diagnosis, faults
+from strategies.python.explaining.obstacles import obstacles_in, stalls_numba
 from strategies.python.proxies import PROXIES, add_new_card_word, as_move, as_view
+from strategies.python.reading.fingerprints import fingerprint_of
+from strategies.python.reading.snapshots import Snapshot, codes_in, plain_function
 from strategies.python.set_order import in_order, with_ordered_sets
-from strategies.python.snapshots import Snapshot, codes_in, plain_function
 
 MAX_PARAMETERS = 100
 

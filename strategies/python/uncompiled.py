@@ -26,9 +26,10 @@ from strategies.features.candidate import Candidate
 from strategies.features.slots import SLOT_COUNT, word_at
 from strategies.memory import as_memory, memory_of
 from strategies.policies import Policy, compile_here
-from strategies.python import faults, proxies
+from strategies.python import card_views
 from strategies.python.checks.tracing import Runaway, step_budget
 from strategies.python.checks.watchdog import watchdog
+from strategies.python.explaining import faults
 from strategies.python.stand_ins import (
     Catalogue,
     Decision,
@@ -105,11 +106,11 @@ def choose_in_python(
 
 @kernel
 def event_columns(at: Candidate) -> Numbers:
-    past = proxies.history_at(at.me.history)
-    places = proxies.places_kept(past)
+    past = card_views.history_at(at.me.history)
+    places = card_views.places_kept(past)
     columns = np.empty((4, len(places)), np.int64)
     for index, place in enumerate(places):
-        for row, field in enumerate(proxies.event_fields(at, past, place)):
+        for row, field in enumerate(card_views.event_fields(at, past, place)):
             columns[row, index] = field
     return columns
 
@@ -131,7 +132,7 @@ def python_policy(
     # Python is given copies, since a strategy may keep a view for longer than the game lasts.
     at = Candidate(me, public, rules, lookups, legal, PASS, lookups.is_plain)
     hand, row = copied(me.hand.count), copied(public.row.count)
-    discards, sizes = copied(public.discards[: public.discarded]), copied(proxies.hand_sizes(at))
+    discards, sizes = copied(public.discards[: public.discarded]), copied(card_views.hand_sizes(at))
     key, events = as_memory(me.memory).function_key, event_columns(at)
     with objmode(chosen="int64"):
         chosen = choose_in_python(key, rules, moves, values, hand, row, discards, sizes, events)

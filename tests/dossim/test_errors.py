@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 import dossim
 from dossim.batches.entries import entry_for
 from dossim.batches.files import keys_of, read_batch
-from dossim.running.kinds import kind_named
 from dossim.running.options import RunOptions
-from dossim.running.planning import plan_study
-from dossim.running.stopping import StoppingRule
+from dossim.running.plans.kinds import kind_named
+from dossim.running.plans.planning import plan_study
+from dossim.running.plans.stopping import StoppingRule
 from dossim.studies.targets import read_target
 from simulator.results.folders import Folder
 from strategies.players import Roster

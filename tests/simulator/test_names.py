@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import dossim
-from dossim.running.kinds import kind_named
-from dossim.running.planning import plan_study
+from dossim.running.plans.kinds import kind_named
+from dossim.running.plans.planning import plan_study
 from simulator.names import homes_of, writing_in
 from simulator.rules.options import MEANINGS
 from simulator.similarity import close_names

@@ -3,7 +3,7 @@
 from functools import partial
 
 from dossim import limits
-from dossim.running.planning import Plan, StudyContext
+from dossim.running.plans.planning import Plan, StudyContext
 from dossim.running.versions import ADVICE
 from dossim.studies.advise.position import Position
 from reports.studies.advise.saved import AdviseArguments, AdviseNotes, SampledMove, notes_of

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from dossim.running.planning import Plan, StudyContext, read_pace
-from dossim.running.stopping import StoppingRule, TaggedTable
+from dossim.running.plans.planning import Plan, StudyContext, read_pace
+from dossim.running.plans.stopping import StoppingRule, TaggedTable
 from dossim.studies import seating
 from dossim.studies.axes import assignments
 from dossim.studies.compare.probing import ever_declines_a_lay

@@ -6,7 +6,7 @@ the baseline's another was judged against, which would be a look that no share o
 
 from collections.abc import Mapping, Sequence
 
-from dossim.running.stopping import TaggedTable
+from dossim.running.plans.stopping import TaggedTable
 from reports.stats.looks import next_look
 from reports.studies.compare.measuring import open_tables
 from reports.studies.compare.saved import looks_of, notes_of

@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping
 
 from dossim.limits import MAX_VARIANTS
-from dossim.running.command_lines import preset_of
-from dossim.running.planning import StudyContext
+from dossim.running.plans.command_lines import preset_of
+from dossim.running.plans.planning import StudyContext
 from simulator.errors import InputError, located, quoted
 from simulator.rules.changes import changed, changes_text, read_changes
 from simulator.rules.files import load_rules

@@ -6,8 +6,8 @@ from click import Argument, Command, Option
 
 from dossim.hints import Count, Number, PlayerLike, Players, Settings, SharedOptions
 from dossim.limits import CARD_PACE, PACE, ROUND_PACE
-from dossim.running.kinds import study
-from dossim.running.result import Result
+from dossim.running.plans.kinds import study
+from dossim.running.results.result import Result
 from dossim.studies import flags
 from dossim.studies.calling import play_study
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
-from dossim.running.stopping import StoppingRule, TaggedTable
+from dossim.running.plans.stopping import StoppingRule, TaggedTable
 from dossim.studies.design.standings import Figures, Wanted
 from dossim.studies.seating import skill_table
 from dossim.studies.variations import Variations

@@ -3,8 +3,8 @@
 from random import Random
 
 from dossim import limits
-from dossim.running.planning import Plan, StudyContext, read_pace
-from dossim.running.stopping import StoppingRule
+from dossim.running.plans.planning import Plan, StudyContext, read_pace
+from dossim.running.plans.stopping import StoppingRule
 from dossim.studies.axes import PLAYER_KEY, assignments, axis_text
 from dossim.studies.design.command import DEFAULT_GAMES
 from dossim.studies.design.gauge import CandidateTables, PlayingGauge

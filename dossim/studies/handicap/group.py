@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from dossim.running.planning import StudyContext
-from dossim.running.stopping import StoppingRule
+from dossim.running.plans.planning import StudyContext
+from dossim.running.plans.stopping import StoppingRule
 from dossim.studies.handicap.handicaps import (
     CLOSE_ENOUGH,
     Handicap,

@@ -1,7 +1,7 @@
 """Planning `handicap`: a search over head starts and hand sizes, confirmed on fresh deals."""
 
-from dossim.running.planning import Plan, StudyContext
-from dossim.running.stopping import StoppingRule
+from dossim.running.plans.planning import Plan, StudyContext
+from dossim.running.plans.stopping import StoppingRule
 from dossim.studies.handicap.command import DEFAULT_GAMES
 from dossim.studies.handicap.group import GroupSearch
 from dossim.studies.handicap.pair import PairSearch

@@ -1,7 +1,7 @@
 """Planning `run`: one table, and its most notable games to replay."""
 
-from dossim.running.planning import Plan, StudyContext, read_pace
-from dossim.running.stopping import StoppingRule
+from dossim.running.plans.planning import Plan, StudyContext, read_pace
+from dossim.running.plans.stopping import StoppingRule
 from dossim.studies.run.command import DEFAULT_GAMES
 from reports.studies.run.saved import (
     BIGGEST_COMEBACK,

@@ -3,8 +3,8 @@
 from itertools import product
 
 from dossim.limits import MAX_CELLS, MAX_CELLS_LEARNT
-from dossim.running.planning import Plan, StudyContext, read_pace
-from dossim.running.stopping import StoppingRule, TaggedTable
+from dossim.running.plans.planning import Plan, StudyContext, read_pace
+from dossim.running.plans.stopping import StoppingRule, TaggedTable
 from dossim.studies.axes import assignments
 from dossim.studies.seating import SKILLED, skill_table
 from dossim.studies.sweep.command import DEFAULT_GAMES

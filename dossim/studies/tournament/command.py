@@ -10,8 +10,8 @@ from dossim.hints import (
     Players,
     SharedOptions,
 )
-from dossim.running.kinds import study
-from dossim.running.result import Result
+from dossim.running.plans.kinds import study
+from dossim.running.results.result import Result
 from dossim.studies import flags
 from dossim.studies.calling import play_study
 

@@ -1,8 +1,8 @@
 """Planning `tournament`: a table for each matchup."""
 
 from dossim.limits import MAX_ENTRANTS
-from dossim.running.planning import Plan, StudyContext
-from dossim.running.stopping import StoppingRule
+from dossim.running.plans.planning import Plan, StudyContext
+from dossim.running.plans.stopping import StoppingRule
 from dossim.studies.seating import read_size, round_robin
 from dossim.studies.tournament.command import DEFAULT_GAMES, MANY_TABLES
 from reports.studies.tournament.saved import MatchupTable, TournamentArguments, TournamentNotes

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from dossim import limits
-from dossim.running.planning import Plan, StudyContext
-from dossim.running.stalls import all_hopeless
-from dossim.running.stopping import StoppingRule, TaggedTable
+from dossim.running.plans.planning import Plan, StudyContext
+from dossim.running.plans.stopping import StoppingRule, TaggedTable
+from dossim.running.watching.stalls import all_hopeless
 from dossim.studies.seating import read_size
 from dossim.studies.tune.command import DEFAULT_GAMES, DEFAULT_GENERATIONS, DEFAULT_TRIAL_GAMES
 from reports.studies.tune.saved import (

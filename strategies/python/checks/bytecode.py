@@ -10,9 +10,9 @@ from strategies.features.families import new_card_word
 from strategies.python.checks import domains
 from strategies.python.checks.state import MUTATORS, outlives_a_move
 from strategies.python.checks.values import attribute_of, items_of
-from strategies.python.faults import fault_at, keeps_state
-from strategies.python.fingerprints import outer_values
-from strategies.python.snapshots import codes_in, references
+from strategies.python.explaining.faults import fault_at, keeps_state
+from strategies.python.reading.fingerprints import outer_values
+from strategies.python.reading.snapshots import codes_in, references
 
 TESTS = {"POP_JUMP_FORWARD_IF_TRUE", "POP_JUMP_FORWARD_IF_FALSE", "UNARY_NOT", "TO_BOOL"}
 TESTS |= {"POP_JUMP_IF_TRUE", "POP_JUMP_IF_FALSE"}

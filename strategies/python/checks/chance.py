@@ -4,8 +4,8 @@ import dis
 from types import FunctionType
 
 from simulator.errors import located
-from strategies.python.faults import fault_at, place_of
-from strategies.python.snapshots import UNSEEDED, Snapshot, codes_in, is_from, takes_chance
+from strategies.python.explaining.faults import fault_at, place_of
+from strategies.python.reading.snapshots import UNSEEDED, Snapshot, codes_in, is_from, takes_chance
 
 
 def check_chance(function: FunctionType) -> None:

@@ -12,7 +12,7 @@ from simulator.errors import InputError
 from simulator.rules.new_cards import is_card_name
 from simulator.rules.options import OPTIONS
 from strategies.features.vocabulary import WORDS
-from strategies.python.proxies import EVENT_KINDS
+from strategies.python.card_views import EVENT_KINDS
 
 UNKNOWN = object()  # In place of a value that cannot be told from the source.
 

@@ -24,10 +24,10 @@ from strategies.python.checks.values import (
     merged,
     tuple_of,
 )
-from strategies.python.faults import fault_at
-from strategies.python.fingerprints import is_users, outer_values
-from strategies.python.snapshots import plain_function
-from strategies.python.syntax import Definition, definition_of
+from strategies.python.explaining.faults import fault_at
+from strategies.python.reading.fingerprints import is_users, outer_values
+from strategies.python.reading.snapshots import plain_function
+from strategies.python.reading.syntax import Definition, definition_of
 
 MOST_CALLS = 2_000
 SAME_ITEMS = ("list", "tuple", "set", "frozenset", "sorted", "reversed", "iter", "filter")

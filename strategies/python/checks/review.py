@@ -7,7 +7,7 @@ from strategies.python.checks.bytecode import check_bytecode, new_card_words
 from strategies.python.checks.chance import check_chance
 from strategies.python.checks.domains import MOVE, UNKNOWN, VIEW
 from strategies.python.checks.flow import Walk
-from strategies.python.fingerprints import functions_reached
+from strategies.python.reading.fingerprints import functions_reached
 
 
 def review(function: FunctionType) -> tuple[CardMention, ...]:

@@ -9,9 +9,9 @@ from types import FunctionType, ModuleType, SimpleNamespace
 import numpy as np
 
 from simulator.errors import InputError
-from strategies.python.faults import fault_at, keeps_state
-from strategies.python.fingerprints import is_users
-from strategies.python.syntax import definition_of
+from strategies.python.explaining.faults import fault_at, keeps_state
+from strategies.python.reading.fingerprints import is_users
+from strategies.python.reading.syntax import definition_of
 
 MUTATORS = (
     *("append", "appendleft", "extend", "insert", "pop", "popleft", "popitem", "remove", "clear"),

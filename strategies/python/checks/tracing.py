@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import CodeType, FrameType
 
-from strategies.python import faults
+from strategies.python.explaining import faults
 
 MAX_PASSES = 1_000_000  # Fewer than compiled code is allowed, since each takes far longer.
 OWN_PACKAGES = (
     "simulator.",
     "strategies.features",
+    "strategies.python.card_views",
     "strategies.python.proxies",
     "strategies.python.stand_ins",
     "strategies.python.uncompiled",

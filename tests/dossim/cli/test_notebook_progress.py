@@ -3,7 +3,7 @@
 import sys
 from types import ModuleType
 
-from dossim.running.progress import ShownProgress
+from dossim.running.watching.progress import ShownProgress
 
 
 def test_a_notebook_gets_one_line_that_is_rewritten_and_then_cleared(monkeypatch, capsys):

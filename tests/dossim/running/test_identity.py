@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import dossim
-from dossim.running.identity import is_same_study
-from dossim.running.kinds import STUDIES
-from dossim.running.planning import plan_study
+from dossim.running.plans.kinds import STUDIES
+from dossim.running.plans.planning import plan_study
+from dossim.running.results.identity import is_same_study
 from strategies.players import Roster
 from tests.commands import files_in
 

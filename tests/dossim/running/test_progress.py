@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from dossim.running.progress import ShownProgress
+from dossim.running.watching.progress import ShownProgress
 
 HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 import dossim
-from dossim.running.kinds import kind_named
-from dossim.running.planning import plan_study
+from dossim.running.plans.kinds import kind_named
+from dossim.running.plans.planning import plan_study
 from simulator.results.folders import Folder
 from strategies.players import Roster
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from strategies.players import read_players
-from strategies.python.fingerprints import Describer, normal_form
+from strategies.python.reading.fingerprints import Describer, normal_form
 from strategies.python.strategy import PythonStrategy
 from tests.strategies.playing import play_of, plug_in, saved
 

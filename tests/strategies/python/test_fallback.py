@@ -6,11 +6,11 @@ import re
 import pytest
 
 import dossim
-from dossim.running.slow_play import Forecast
+from dossim.running.watching.slow_play import Forecast
 from simulator.running.runner import Progress
 from strategies.players import read_players
-from strategies.python.obstacles import obstacles_in
-from strategies.python.rewrites import Rewrite
+from strategies.python.explaining.obstacles import obstacles_in
+from strategies.python.explaining.rewrites import Rewrite
 from tests.strategies.playing import play_of, plug_in, saved
 
 ABOVE = """

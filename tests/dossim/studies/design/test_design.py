@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import dossim
-from dossim.running.planning import StudyContext
+from dossim.running.plans.planning import StudyContext
 from dossim.studies.design.space import Space
 from dossim.studies.variations import Variations
 from reports.metrics import METRICS

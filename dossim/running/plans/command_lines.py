@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import click
 
 from dossim.limits import CARD_PACE, PACE, ROUND_PACE
-from dossim.running.kinds import StudyKind
+from dossim.running.plans.kinds import StudyKind
 from simulator.config.values import as_list, written
 from simulator.invocation import argument, shell_text
 from simulator.rules.changes import changes_text

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Self
 
 from dossim import limits
-from dossim.running.command_lines import command_for
-from dossim.running.kinds import StudyKind
-from dossim.running.player_ranges import refuse_player_ranges
+from dossim.running.plans.command_lines import command_for
+from dossim.running.plans.kinds import StudyKind
+from dossim.running.plans.player_ranges import refuse_player_ranges
 from simulator.config.values import read_value
 from simulator.results.arguments import Arguments
 from simulator.results.pace import SECONDS

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 import click
 
-from dossim.running.result import Result
+from dossim.running.results.result import Result
 from simulator.errors import unknown
 
 if TYPE_CHECKING:
-    from dossim.running.planning import Plan
+    from dossim.running.plans.planning import Plan
 
 Function = TypeVar("Function", bound=Callable[..., Result])
 

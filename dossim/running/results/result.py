@@ -25,7 +25,7 @@ class Result:
 
     @cached_property
     def _analysis(self) -> "Analysis":
-        from dossim.running.drawing import analysis_of
+        from dossim.running.results.drawing import analysis_of
 
         return analysis_of(self._study)
 
@@ -58,7 +58,7 @@ class Result:
 
     def report(self, directory: FilePath, *, overwrite: bool = False) -> Path:
         """Save the results in a folder, with CSV tables and PNG charts. Return the page's path."""
-        from dossim.running.drawing import save_and_draw
+        from dossim.running.results.drawing import save_and_draw
 
         return save_and_draw(self._study, self._analysis, directory, overwrite)
 

@@ -14,11 +14,11 @@ from types import CodeType, FunctionType
 
 from simulator.errors import InputError
 from simulator.names import homes_of
-from strategies.python.faults import ADD_UNCOMPILED, fault_at, line_of, misspelt_word
-from strategies.python.obstacles import Obstacle, obstacles_in
-from strategies.python.rewrites import Rewrite
-from strategies.python.snapshots import codes_in
-from strategies.python.syntax import definition_of
+from strategies.python.explaining.faults import ADD_UNCOMPILED, fault_at, line_of, misspelt_word
+from strategies.python.explaining.obstacles import Obstacle, obstacles_in
+from strategies.python.explaining.rewrites import Rewrite
+from strategies.python.reading.snapshots import codes_in
+from strategies.python.reading.syntax import definition_of
 
 Place = tuple[str, int]
 

@@ -15,10 +15,10 @@ from types import FunctionType, MethodType, ModuleType
 from typing import NamedTuple
 
 from strategies.python.dialect import is_namespace
-from strategies.python.fingerprints import is_users, outer_values
-from strategies.python.rewrites import Rewrite
-from strategies.python.snapshots import LIBRARIES, is_from, origin_of
-from strategies.python.syntax import definition_of
+from strategies.python.explaining.rewrites import Rewrite
+from strategies.python.reading.fingerprints import is_users, outer_values
+from strategies.python.reading.snapshots import LIBRARIES, is_from, origin_of
+from strategies.python.reading.syntax import definition_of
 
 # The modules of which some part compiles. numba's own message tells of the rest.
 PARTLY_COMPILED = (*LIBRARIES, "builtins", "math", "cmath", "_heapq", "_operator", "dossim")

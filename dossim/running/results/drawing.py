@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dossim.hints import FilePath
-from dossim.running.identity import is_same_study
+from dossim.running.results.identity import is_same_study
 from reports.analysis import Analysis
 from reports.page import Block, Chart, Link, Page, Section
 from reports.studies import analyse

@@ -13,7 +13,7 @@ from types import CodeType
 
 from simulator.config.text_files import text_of
 from simulator.errors import InputError
-from strategies.python.snapshots import codes_in, stable_form
+from strategies.python.reading.snapshots import codes_in, stable_form
 
 Definition = ast.FunctionDef | ast.Lambda
 

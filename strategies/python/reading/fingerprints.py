@@ -16,7 +16,7 @@ from types import CellType, FunctionType, ModuleType
 import numpy as np
 
 from simulator.digests import digest
-from strategies.python.snapshots import (
+from strategies.python.reading.snapshots import (
     References,
     codes_in,
     is_library,
@@ -24,7 +24,7 @@ from strategies.python.snapshots import (
     references,
     stable_form,
 )
-from strategies.python.syntax import definition_of
+from strategies.python.reading.syntax import definition_of
 
 # What a decorator did is found in the value that it returned.
 IDLE_FIELDS = {"annotation", "returns", "decorator_list", "type_comment", "ctx", "kind"}

@@ -1,0 +1,1 @@
+"""Explaining why a strategy fails or does not compile, with the user's own file and line."""
