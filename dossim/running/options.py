@@ -18,7 +18,7 @@ from dossim.running.results.identity import is_same_study
 from reports.views.csv_files import as_text
 from simulator.config.values import read_value
 from simulator.errors import InputError
-from simulator.results.folders import Folder
+from simulator.results.folders import BRIEF, Folder
 from simulator.results.game_rows import GamesFile
 from simulator.results.outside_files import OutsideFile, is_saved_by
 from simulator.results.saved_study import SavedStudy
@@ -95,7 +95,7 @@ def check_outputs(planned: PlannedStudy, options: RunOptions, folder: Folder | N
     if folder:
         earlier = earlier_copy(planned, options, folder)
         replaced = earlier or own_study(folder, planned.study.output.get("batch_study"))
-        check_folder(folder, planned.study, options)
+        check_folder(folder, planned, options)
     files = {path: OutsideFile(path, folder, replaced) for path in paths}
     for path, file in files.items():
         file.check(options.overwrite)
@@ -147,12 +147,14 @@ def own_study(folder: Folder, label: str | None) -> SavedStudy | None:
     return None
 
 
-def check_folder(folder: Folder, study: SavedStudy, options: RunOptions) -> None:
-    """Refuse a folder in which a user's file has the place of the study's tables or charts."""
+def check_folder(folder: Folder, planned: PlannedStudy, options: RunOptions) -> None:
+    """Refuse a folder in which a user's file has the place of one that the study will write."""
     folder.check_edits(options.overwrite)
     folder.check_subfolders(["tables", "charts"] if options.report else ["tables"])
     if folder.files_like_ours() - folder.ours():
-        folder.check_not_foreign(table_files(study))
+        folder.check_not_foreign(table_files(planned.study))
+    own_files = planned.plan.own_files
+    folder.check_not_foreign({name for name in own_files if options.report or name != BRIEF})
 
 
 def check_apart(path: Path, study: SavedStudy, folder: Folder) -> None:

@@ -158,9 +158,10 @@ def rules_grid(rules: Rules, title: str) -> Grid:
 
 def reproduction_blocks(study: SavedStudy) -> list[Block]:
     """Say how to get the same results again: the seed, and the command if one was saved."""
+    proviso = ", as long as the players that learn have learnt the same" if study.learnt else ""
     blocks: list[Block] = [
         f"The seed was {study.seed}. With engine version {study.engine}, the same seed gives the "
-        "same results on any machine."
+        f"same results on any machine{proviso}."
     ]
     if command := study.output.get("command"):
         blocks.append(Code("To reproduce this study", program() + command.removeprefix("dossim")))

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -67,6 +67,7 @@ class Plan:
     tables: list[TableSetup]  # Enough of them to compile every strategy, and the largest.
     notes: Mapping[str, object] = field(default_factory=dict)  # Those known before any play.
     saves: Path | None = None  # A file outside the results folder. `play` writes its partial file.
+    own_files: Sequence[str] = ()  # What it may write inside that folder, as no other study does.
     # For the command that reproduces it: any arguments that are typed differently there.
     typed_as: Mapping[str, object] = field(default_factory=dict)
     versions: Mapping[str, int] = field(default_factory=dict)  # Besides those of its strategies.

@@ -36,6 +36,7 @@ from reports.studies.skill import distinct_players
 from reports.targets.wanted import Target, wants_skill
 from simulator.config.values import Flag, as_list, read_value
 from simulator.errors import InputError, located
+from simulator.results.folders import BRIEF
 from simulator.results.saved_study import Replay
 from simulator.results.tags import Json, Tags
 from simulator.rules.options import TABLE_SIZE, Rules, differences
@@ -95,6 +96,7 @@ def plan(
         comparison.play,
         comparison.setups(),
         comparison.notes(),
+        own_files=[BRIEF],
         typed_as=typed,
         overlaps_lessons=not stopping.precision,
     )

@@ -10,9 +10,9 @@ from dossim.studies.design.command import DEFAULT_GAMES
 from dossim.studies.design.gauge import CandidateTables, PlayingGauge
 from dossim.studies.design.search import screening_levels, search
 from dossim.studies.design.space import Space
-from dossim.studies.design.standings import Standings
+from dossim.studies.design.standings import BEST_FEW, Standings
 from dossim.studies.variations import Variations
-from reports.studies.design.saved import DesignArguments, DesignNotes, notes_of
+from reports.studies.design.saved import RULE_FILE, DesignArguments, DesignNotes, notes_of
 from reports.targets.wanted import Target, wants_skill
 from simulator.config.values import read_value, settings_text
 from simulator.digests import derived_seed
@@ -79,7 +79,8 @@ def plan(
         trials=[],
     )
     setups = [table for _, table in [*tables.to_confirm({}), *tables.to_screen({})]]
-    return Plan(arguments, play_search, setups, notes)
+    rule_files = [RULE_FILE.format(place) for place in range(1, BEST_FEW + 1)]
+    return Plan(arguments, play_search, setups, notes, own_files=rule_files)
 
 
 def skilled_player(context: StudyContext, given: object, targets: list[Target]) -> str | None:

@@ -15,6 +15,7 @@ from reports.stats.verdicts import shown_signs
 from reports.studies.advise.saved import SampledMove, notes_of
 from reports.studies.captions import INTERVALS_NOTE, subtitle
 from reports.studies.cautions import incomplete_warnings
+from reports.studies.closing import reproduction_blocks
 from reports.studies.learning import failure_of
 from reports.wording import counted, estimate_cell, format_win_rate, join_sentences
 from simulator.results.saved_study import SavedStudy
@@ -50,7 +51,7 @@ class MoveRow(TypedDict):
 
 
 def analyse(study: SavedStudy) -> Analysis:
-    """Report on `advise`. It plays no tables, so its page has none of the closing sections."""
+    """Report on `advise`. It plays no tables, so its page lacks the sections on them."""
     notes = notes_of(study)
     moves = ranked_moves([move for move in notes.get("moves", []) if move["rollouts"]])
     shown = measures_shown(study)
@@ -60,12 +61,20 @@ def analyse(study: SavedStudy) -> Analysis:
         title=notes.get("situation") or "What to play",
         subtitle=subtitle(study, rollouts_phrase(moves)),
         findings=[*findings(moves, shown)],
-        sections=[Section("The moves", [moves_grid(moves, shown, is_former(study))])],
+        sections=[
+            Section("The moves", [moves_grid(moves, shown, is_former(study))]),
+            *method(study),
+        ],
         warnings=[*incomplete_warnings(study), *([doubt] if failure else [])],
     )
     frame = to_frame(moves, ["text", "rollouts"], "wins_round", "points", "wins_game")
     summary = {"moves": moves, "findings": [*map(str, page.findings)]}
     return Analysis(to_json(summary), {"moves": frame}, page)
+
+
+def method(study: SavedStudy) -> list[Section]:
+    """Say how to get the advice again, unless it is of a kind that is no longer given."""
+    return [] if is_former(study) else [Section("Method", reproduction_blocks(study))]
 
 
 def is_former(study: SavedStudy) -> bool:

@@ -8,6 +8,7 @@ from typing import Self
 from reports.metrics import METRICS, MetricInputs, MetricValues, measure_all
 from reports.studies.axes import Choice, SettingValue
 from reports.studies.design.saved import (
+    RULE_FILE,
     CandidateTags,
     FinalistSkillTable,
     FinalistTable,
@@ -151,7 +152,7 @@ class Design:
             trials=notes["trials"],
             outcome=outcome,
             baseline=next(iter(finalists(study, [{}], BASELINE)), None),
-            best=finalists(study, outcome["best"] if outcome else [], "{}.toml"),
+            best=finalists(study, outcome["best"] if outcome else [], RULE_FILE),
             nearest=finalists(study, outcome["nearest"] if outcome else [], "Miss {}"),
         )
 

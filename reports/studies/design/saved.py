@@ -12,6 +12,8 @@ from simulator.results.arguments import Arguments
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Tags
 
+RULE_FILE = "{}.toml"  # Of one of the best candidates, by its place among them.
+
 
 @dataclass(frozen=True, kw_only=True)
 class DesignArguments(Arguments):

@@ -284,3 +284,21 @@ def test_one_checkpoint_may_be_missed_but_not_two_in_a_row(hold):
         pytest.raises(dossim.DossimError, match=r"close checkpoint\.json"),
     ):
         dossim.run(**RUN)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [("design", "1.toml"), ("design", "3.toml"), ("compare", "brief.html")]
+)
+def test_a_file_that_only_one_kind_of_study_writes_is_noticed_before_any_play(kind, name):
+    Path("out").mkdir()
+    Path("out", name).write_bytes(MINE)
+    with pytest.raises(dossim.InputError, match=f"{name} was not written by dossim"):
+        getattr(dossim, kind)(**STUDIES[kind], **SHORT, out="out")
+    assert [path.read_bytes() for path in Path("out").glob("[!.]*")] == [MINE]
+
+
+def test_a_brief_is_not_in_the_way_of_a_comparison_without_a_report():
+    Path("out").mkdir()
+    Path("out/brief.html").write_bytes(MINE)
+    dossim.compare(**STUDIES["compare"], **SHORT, out="out", report=False)
+    assert Path("out/brief.html").read_bytes() == MINE and saved("out")["complete"]

@@ -142,3 +142,11 @@ def test_discarded_cards_are_in_nobodys_hand():
 def test_an_impossible_position_is_named(options, message):
     with pytest.raises(dossim.InputError, match=message):
         advice(**{"hand": "R7 B9", "row": "G7 Y5"} | options)
+
+
+def test_the_page_gives_the_command_that_repeats_the_advice(tmp_path):
+    result = dossim.advise("R3 B8", "G3 Y8", rollouts=20, seed=7, out=tmp_path)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert result.to_dict()["output"]["command"].endswith("--seed 7")
+    assert "To reproduce this study" in page and "--seed 7" in page
+    assert "as long as the players that learn have learnt the same" in page
