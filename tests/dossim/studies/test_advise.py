@@ -1,4 +1,5 @@
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -148,5 +149,5 @@ def test_the_page_gives_the_command_that_repeats_the_advice(tmp_path):
     result = dossim.advise("R3 B8", "G3 Y8", rollouts=20, seed=7, out=tmp_path)
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert result.to_dict()["output"]["command"].endswith("--seed 7")
-    assert "To reproduce this study" in page and "--seed 7" in page
+    assert "To reproduce this study" in page and "--seed 7" in re.sub("<.*?>", "", page)
     assert "as long as the players that learn have learnt the same" in page
