@@ -26,7 +26,7 @@ from strategies.learning.plans import (
 )
 from strategies.policies import Policy, compile_here
 
-HASTE = 8 * VALUE_SCALE  # What a card kept costs a learner that has run out of patience.
+UTMOST_HASTE = 8 * VALUE_SCALE  # That of a learner that has run out of patience.
 NO_INTENTION = -1  # In place of a move.
 
 
@@ -44,7 +44,7 @@ def value_plans(at: Decision) -> int:
     for bonuses in range(1 if at.public.laying else DRAWS_FORESEEN):
         store(memory.tables[bonuses], fold_table(add_weights, network, nothing, at, bonuses))
     cards_now = fold_cards_now(add_weights, network, nothing, at)
-    haste = HASTE * (at.public.turns > network.patience)
+    haste = select(at.public.turns > network.patience, UTMOST_HASTE, network.haste)
     cost_of_drawing = at.rules.turn_draw + at.rules.unmatched_draw * at.public.row.size
     best, best_value = ROOT, -(2**62)
     for index in range(ROOT if at.legal.may_pass else ROOT + 1, memory.plan_count):

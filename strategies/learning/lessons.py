@@ -1,8 +1,7 @@
 """The learner's lesson for one rule set and table size: practice from scratch, and then an exam."""
 
 import random
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile
 from pathlib import Path
@@ -11,14 +10,12 @@ import numpy as np
 
 from simulator.cards import NO_CARD, all_cards, first_card_of, printed_colour, rank_of
 from simulator.digests import derived_seed, digest, source_digest
-from simulator.results.learnt import Exam, Learnt
-from simulator.results.tallies import Tally
 from simulator.rules.card_filters import cards_passing
 from simulator.rules.options import Rules, differences
-from simulator.running.chunks import empty_game, play_chunk
+from simulator.running.chunks import empty_game
 from simulator.running.lessons import Sitting
-from simulator.running.tables import Player, TableSetup
-from strategies.learning.network import IN_HAND, IN_ROW, INPUTS, Network, packed, unpacked
+from strategies.learning.exams import Examinees, Examiner, ExamSoFar
+from strategies.learning.network import IN_HAND, IN_ROW, INPUTS
 from strategies.learning.plans import LearnerMemory
 from strategies.learning.practice import (
     Notebook,
@@ -28,17 +25,14 @@ from strategies.learning.practice import (
 )
 from strategies.learning.rounds import seat_learners
 from strategies.learning.weights import COLOURLESS, Weights
-from strategies.specs import one_among
 
-VERSION = 1  # Moves whenever the same lesson gives other weights, or those are read differently.
+VERSION = 2  # Moves whenever the same lesson gives other weights, or those are read differently.
 
 RATE, DECAY, EXPLORING, REWARD_SIZE = 0.02, 0.45, 0.07, 1.0
 WARM_UP = 2_000
 WORK_PER_ROUND = 1_500  # At most, on average. Four players under the official rules need 600.
-SITTING_WORK, SITTING_TURNS = 4_000_000, 100_000  # In practice, and in the exam.
+SITTING_WORK = 4_000_000
 FIRST_WEIGHTS = 0.15  # The largest.
-# The exam has a turn among `greedy` players, and one by itself, for so many turns of practice.
-AMONG_GREEDY, BY_ITSELF = 8, 32
 # None of these can matter to a round that starts from level scores, between players with no traits.
 IGNORED_OPTIONS = ("next_starter", "call_at", "call_penalty")
 
@@ -79,23 +73,6 @@ def set_first_weights(weights: Weights, rules: Rules, seed: int) -> None:
         output.units[:] = np.resize([size, -size], len(output.units))
 
 
-def only_shedding(learnt: Learnt) -> Learnt:
-    """Leave a learner no patience, so that what it has learnt only settles ties in cards shed."""
-    network = Network.from_bytes(unpacked(learnt["weights"]).raw.tobytes())
-    network.patience = 0
-    return Learnt(weights=packed(network), exam=learnt["exam"])
-
-
-@dataclass(frozen=True)
-class ExamSoFar:
-    """The state of a lesson whose practice is over."""
-
-    weights: str
-    exam: Exam
-    turns_practised: int
-    turns: tuple[int, int] = (0, 0)  # Of the exam: among `greedy`, and by itself.
-
-
 @dataclass(frozen=True)
 class SelfPlay:
     """One lesson of the learner."""
@@ -104,8 +81,7 @@ class SelfPlay:
     size: int
     rounds: int
     seed: int
-    # Gives the players of the exam: the learner with what it has learnt, and `greedy`.
-    examinees: Callable[[Learnt], tuple[Player, Player]]
+    examinees: Examinees
 
     @cached_property
     def key(self) -> str:
@@ -145,34 +121,12 @@ class SelfPlay:
         compiled_practice()(game, practice, notebook, SITTING_WORK)
         if practice.progress < 1:
             return Sitting(int(practice.progress * self.rounds), practice.raw.tobytes())
-        exam = Exam(rounds=practice.rounds_done, games=0, wins=0, own_games=0, own_stalls=0)
-        return Sitting(self.rounds, ExamSoFar(packed(practice.network), exam, practice.turns_done))
+        rounds, turns = practice.rounds_done, practice.turns_done
+        state = ExamSoFar.after_practice(practice.network, rounds, turns, rounds < self.rounds)
+        return Sitting(self.rounds, state)
 
     def examine(self, state: ExamSoFar) -> Sitting:
-        """Play some more of the exam's games, which take a set number of turns in all."""
-        learnt, exam = Learnt(weights=state.weights, exam=state.exam), state.exam.copy()
-        among_greedy, by_itself = state.turns
-        if by_itself * BY_ITSELF >= state.turns_practised:
-            lost = exam["wins"] * self.size < exam["games"] * self.rules.team_size
-            return Sitting(self.rounds, None, only_shedding(learnt) if lost else learnt)
-        (learner, greedy), most = self.examinees(learnt), state.turns_practised // (2 * BY_ITSELF)
-        if among_greedy * AMONG_GREEDY < state.turns_practised:
-            tally = self.exam_games(learner, greedy, exam["games"], among_greedy, most)
-            exam["games"] += tally.games
-            exam["wins"] += int(tally["player.wins"][:, 0].sum())
-            among_greedy += int(tally["game.turns"].sum())
-        else:
-            tally = self.exam_games(learner, learner, exam["own_games"], by_itself, most)
-            exam["own_games"] += tally.games
-            exam["own_stalls"] += int(tally["game.unfinished"].sum())
-            by_itself += int(tally["game.turns"].sum())
-        return Sitting(self.rounds, replace(state, exam=exam, turns=(among_greedy, by_itself)))
-
-    def exam_games(
-        self, learner: Player, others: Player, games: int, turns: int, most: int
-    ) -> Tally:
-        """Play games for about `most` turns, given the games and the turns played so far."""
-        players = one_among(learner, others, self.size, self.rules)
-        table = TableSetup(self.rules, players, derived_seed(self.seed, "exam"))
-        wanted = min(8 * games, min(most, SITTING_TURNS) * games // max(turns, 1))
-        return play_chunk(table, games // table.rotations, table.deals_for(max(wanted, 1))).tally
+        reached = Examiner(self.rules, self.size, self.seed, self.examinees).go_on(state)
+        if isinstance(reached, ExamSoFar):
+            return Sitting(self.rounds, reached)
+        return Sitting(self.rounds, None, reached)

@@ -11,9 +11,18 @@ from simulator.rules.options import Rules
 from simulator.running import lessons
 from simulator.running.chunks import play_chunk
 from simulator.running.tables import TableSetup
-from strategies.builtin.learners import Learner
+from strategies.builtin.learners import Learner, examinees
 from strategies.learning import lessons as self_play
-from strategies.learning.network import OUTPUT_SCALE, Network, packed, unpacked
+from strategies.learning.exams import HASTES, ExamSoFar, Score, only_shedding
+from strategies.learning.network import (
+    COUNTS,
+    INPUT_SCALE,
+    KEPT,
+    OUTPUT_SCALE,
+    Network,
+    packed,
+    unpacked,
+)
 from strategies.players import read_players
 from tests.strategies.playing import first_turn
 
@@ -129,12 +138,50 @@ def test_values_do_not_run_away_where_players_can_put_off_losing_for_ever():
 
 @pytest.mark.parametrize(("wins", "is_patient"), [(249, False), (250, True)])
 def test_a_learner_that_loses_its_exam_falls_back_on_shedding(wins, is_patient):
-    learnt = taken(lesson(size=4))
     network = Network.zeroed()
-    network.patience, exam = 50, learnt["exam"] | {"games": 1000, "wins": wins}
-    over = self_play.ExamSoFar(packed(network), exam, turns_practised=0)
-    weights = lesson(size=4).examine(over).learnt["weights"]
-    assert unpacked(weights).patience == 50 * is_patient
+    network.patience, network.worth = 50, 0.25
+    over = ExamSoFar(packed(network), 0, turns_practised=0, among_greedy=Score(1000, wins))
+    after = unpacked(lesson(size=4).examine(over).learnt["weights"])
+    assert (after.patience, after.worth) == (50 * is_patient, 0.25)
+
+
+def edge_over_greedy(weights):
+    learner, greedy = examinees({"weights": weights, "exam": {}})
+    tally = play_chunk(TableSetup(Rules(), [learner, greedy], 5), 0, 1000).tally
+    return tally["player.wins"][:, 0].sum() / tally.games - 0.5
+
+
+def test_the_fallback_beats_greedy_whatever_was_learnt():
+    assert edge_over_greedy(only_shedding(hoarding_weights(), Rules())) > 0.05
+
+
+def hoarding_weights():
+    """Those of a learner who has got it the wrong way round, and slightly prefers a large hand."""
+    network = Network.zeroed()
+    network.patience, network.output.units[0] = 200, OUTPUT_SCALE
+    for kept in range(COUNTS):
+        network.inputs[KEPT + kept].units[0] = kept * INPUT_SCALE // 16
+    return packed(network)
+
+
+def test_the_heats_give_haste_to_a_learner_who_needs_it():
+    weights = hoarding_weights()
+    state = ExamSoFar.after_practice(unpacked(weights), 1, turns=1_000_000, cut_short=True)
+    while state.heats:
+        state = lesson().examine(state).state
+    assert unpacked(state.weights).haste == max(HASTES)
+    assert edge_over_greedy(state.weights) > edge_over_greedy(weights) + 0.15
+
+
+def test_only_practice_that_was_cut_short_is_followed_by_heats():
+    def after_practice(lesson):
+        sitting = lesson.sit(None)
+        while isinstance(sitting.state, bytes):
+            sitting = lesson.sit(sitting)
+        return sitting.state
+
+    assert not after_practice(lesson()).heats
+    assert after_practice(lesson(Rules(hand_size=20, turn_draw=10, decks=4))).heats
 
 
 def test_a_lesson_is_taken_once_and_again_if_the_cache_is_damaged(monkeypatch):

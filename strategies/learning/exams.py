@@ -1,0 +1,140 @@
+"""What follows a learner's practice: any heats to settle its haste, and then its exam."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from simulator.cards import all_cards
+from simulator.digests import derived_seed
+from simulator.results.learnt import Exam, Learnt
+from simulator.rules.options import Rules
+from simulator.running.chunks import empty_game, play_chunk
+from simulator.running.tables import Player, TableSetup
+from strategies.learning.network import IN_HAND, VALUE_SCALE, Network, packed, unpacked
+from strategies.specs import one_among
+
+# Too few rounds may not teach even that a small hand is good, so each of these hastes gets a heat.
+HASTES = (0, VALUE_SCALE // 32, VALUE_SCALE // 4)
+# For so many turns of practice there is one in each heat, among `greedy` players, and by itself.
+IN_A_HEAT, AMONG_GREEDY, BY_ITSELF = 16, 8, 32
+SITTING_TURNS = 100_000
+MOST_POINTS = 60  # That count for one card, so that a large hand's total fits in 16 bits.
+
+# Gives the players of an exam: the learner with what it has learnt, and `greedy`.
+Examinees = Callable[[Learnt], tuple[Player, Player]]
+
+
+class Score(NamedTuple):
+    """How the learner has done so far at one table."""
+
+    games: int = 0
+    wins: int = 0
+    stalls: int = 0
+    turns: int = 0
+
+
+UNPLAYED = Score()
+
+
+@dataclass(frozen=True)
+class ExamSoFar:
+    """The state of a lesson whose practice is over."""
+
+    weights: str
+    rounds_practised: int
+    turns_practised: int
+    heats: tuple[Score, ...] = ()  # One for each of HASTES, until the best is known.
+    among_greedy: Score = UNPLAYED
+    by_itself: Score = UNPLAYED
+
+    @classmethod
+    def after_practice(cls, network: Network, rounds: int, turns: int, cut_short: bool) -> Self:
+        return cls(packed(network), rounds, turns, (UNPLAYED,) * len(HASTES) if cut_short else ())
+
+    @property
+    def exam(self) -> Exam:
+        return Exam(
+            rounds=self.rounds_practised,
+            games=self.among_greedy.games,
+            wins=self.among_greedy.wins,
+            own_games=self.by_itself.games,
+            own_stalls=self.by_itself.stalls,
+        )
+
+    def has_played(self, score: Score, turns_to_one: int) -> bool:
+        """Say whether a table has had its turns, at one for so many of practice."""
+        return score.turns * turns_to_one >= self.turns_practised
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """Plays the heats and the exam of one lesson, a sitting at a time."""
+
+    rules: Rules
+    size: int
+    seed: int
+    examinees: Examinees
+
+    def go_on(self, state: ExamSoFar) -> ExamSoFar | Learnt:
+        """Play some more games, or return what the lesson comes to if there are none left."""
+        if state.heats:
+            return self.go_on_with_heats(state)
+        learner, greedy = self.examinees(Learnt(weights=state.weights, exam=state.exam))
+        if not state.has_played(state.among_greedy, AMONG_GREEDY):
+            table = self.table(learner, greedy, "exam")
+            return replace(state, among_greedy=played_on(state.among_greedy, table, state))
+        if not state.has_played(state.by_itself, BY_ITSELF):
+            table = self.table(learner, learner, "exam")
+            return replace(state, by_itself=played_on(state.by_itself, table, state))
+        score = state.among_greedy
+        lost = score.wins * self.size < score.games * self.rules.team_size
+        weights = only_shedding(state.weights, self.rules) if lost else state.weights
+        return Learnt(weights=weights, exam=state.exam)
+
+    def go_on_with_heats(self, state: ExamSoFar) -> ExamSoFar:
+        """Play on in the first unfinished heat, or else keep the haste that won most often.
+
+        The heats have deals of their own, so that picking the best cannot flatter the exam.
+        """
+        heats = list(state.heats)
+        for index, heat in enumerate(heats):
+            if not state.has_played(heat, IN_A_HEAT):
+                entrant = Learnt(weights=with_haste(state.weights, HASTES[index]), exam=state.exam)
+                heats[index] = played_on(heat, self.table(*self.examinees(entrant), "heats"), state)
+                return replace(state, heats=tuple(heats))
+        shares = [heat.wins / heat.games for heat in heats]
+        best = HASTES[shares.index(max(shares))]
+        return replace(state, weights=with_haste(state.weights, best), heats=())
+
+    def table(self, learner: Player, others: Player, purpose: str) -> TableSetup:
+        players = one_among(learner, others, self.size, self.rules)
+        return TableSetup(self.rules, players, derived_seed(self.seed, purpose))
+
+
+def played_on(score: Score, table: TableSetup, state: ExamSoFar) -> Score:
+    """Add a sitting's games at a table to the first player's score there."""
+    turns = min(state.turns_practised // (2 * BY_ITSELF), SITTING_TURNS)
+    games = min(8 * score.games, turns * score.games // max(score.turns, 1))
+    tally = play_chunk(table, score.games // table.rotations, table.deals_for(max(games, 1))).tally
+    return Score(
+        score.games + tally.games,
+        score.wins + int(tally["player.wins"][:, 0].sum()),
+        score.stalls + int(tally["game.unfinished"].sum()),
+        score.turns + int(tally["game.turns"].sum()),
+    )
+
+
+def with_haste(weights: str, haste: int) -> str:
+    network = Network.from_bytes(unpacked(weights).raw.tobytes())
+    network.haste = haste
+    return packed(network)
+
+
+def only_shedding(weights: str, rules: Rules) -> str:
+    """Replace some weights by those of a player who sheds most cards, and then most points."""
+    network, points = Network.zeroed(), empty_game(rules).lookups.points
+    network.patience, network.worth = 0, unpacked(weights).worth
+    for card in all_cards(rules.cards):
+        network.inputs[IN_HAND + card].units[0] = min(points[card], MOST_POINTS)
+    network.output.units[0] = -1
+    return packed(network)
