@@ -45,9 +45,9 @@ Gap = tuple[float, float]  # The total of a plan's gaps over the first, and of t
 
 MAX_CANDIDATES = 8
 # In units of value, of which a usual round is worth one.
-MARGIN = 0.16  # A plan that the learner puts further behind is not searched.
+MARGIN = 0.3  # A plan that the learner puts further behind is not searched.
 NEGLIGIBLE = 0.03  # A gain that is not worth searching on for.
-DOUBT = 0.08  # How far the learner usually is from the true gap between two plans.
+DOUBT = 0.1  # How far the learner usually is from the true gap between two plans.
 FIRST_CUT, CUT_EVERY = 16, 8  # Samples before hopeless plans are first dropped, and between cuts.
 HOPELESS = 2.0  # Errors behind the leader. These allow for DOUBT, so an early fluke drops nothing.
 
@@ -70,9 +70,9 @@ def best_plans(memory: LearnerMemory, first: int) -> Plans:
 
 
 @kernel
-def worth_of(memory: LearnerMemory, plan: int) -> float:
-    """Return what the learner expects a plan to add to its prospects."""
-    return memory.plans[plan].value * network_at(memory.network).worth / VALUE_SCALE
+def expected_gap(memory: LearnerMemory, plan: int, first: int) -> float:
+    """Return how far the learner puts a plan ahead of the first, in units of value."""
+    return (memory.plans[plan].value - memory.plans[first].value) / VALUE_SCALE
 
 
 @kernel
@@ -144,6 +144,7 @@ def search(at: Decision, plans: Plans) -> int:
     unseen, worth = unseen_cards(at.me, at.public, at.lookups), network_at(memory.network).worth
     alive, totals, squares = np.ones(count, np.bool_), np.zeros(count), np.zeros(count)
     gaps, errors = np.zeros(count), np.zeros(count)
+    now, squared_moves = prospects(at.public, at.rules, widen(at.public.seat), NOBODY), 0.0
     for sample in range(1, memory.rollouts + 1):
         key, first = subkey(at.public.player_rng, sample), 0.0
         for index in range(count):
@@ -152,16 +153,17 @@ def search(at: Decision, plans: Plans) -> int:
                 first = first if index else value
                 totals[index] += value - first
                 squares[index] += (value - first) * (value - first)
+        squared_moves += (first - now) * (first - now)
         if sample < memory.rollouts and (sample < FIRST_CUT or sample % CUT_EVERY):
             continue
+        # A unit of value is worth more in a round that may decide the game than at level scores.
+        stakes = max(worth, math.sqrt(squared_moves / sample))
         for index in range(1, count):
-            expected = worth_of(memory, plans[index]) - worth_of(memory, plans[0])
+            expected = expected_gap(memory, plans[index], plans[0]) * stakes
             gap = totals[index], squares[index]
-            gaps[index], errors[index] = belief_in(gap, expected, DOUBT * worth, sample)
-        if (
-            drop_plans(alive, gaps, errors, max(2, memory.rollouts // sample), NEGLIGIBLE * worth)
-            == 1
-        ):
+            gaps[index], errors[index] = belief_in(gap, expected, DOUBT * stakes, sample)
+        most = max(2, memory.rollouts // sample)
+        if drop_plans(alive, gaps, errors, most, NEGLIGIBLE * worth) == 1:
             break
     return int(plans[leader_of(alive, gaps)])
 

@@ -19,7 +19,7 @@ FINGERPRINTS = {1: "6a3a6442d8e3a466250009f9"}
 # These have versions of their own, in strategies/builtin/catalogue.py.
 OWN_FINGERPRINTS = {
     ("learner", 2): "ba8a57c762f5fc712443b081",
-    ("expert", 3): "eecd55c61fda1bc559134460",
+    ("expert", 3): "3ffb5b65d7ee411306fca206",
 }
 TRANSCRIPT = Path(__file__).with_name("transcript.txt")
 TRANSCRIPT_COMMAND = "replay tuned child:head_start=10 planner --seed 4 --set target_score=80"
