@@ -31,6 +31,7 @@ MOST_CURES = 2
 # A trial is long enough that this many games would stall if the change did nothing. With fewer than
 # the least, it could pass by luck; and rare stalls are not worth the most games.
 STALLS_EXPECTED, LEAST_STALLS_EXPECTED, MOST_TRIAL_GAMES = 20, 8, 5_000
+CHUNKS_IN_A_STRETCH = 16  # Games that nearly stall are slow, so the workers share them.
 LIMITS = ("turn_limit", "round_limit")
 
 
@@ -115,11 +116,14 @@ def changed_tables(table: TableSetup, cures: Json) -> Iterator[tuple[Json, Table
 
 
 def play_until_stall(runner: Runner, table: TableSetup, deals: int) -> Tally:
-    """Play some deals in chunks that double, stopping after the first that has a stall."""
+    """Play some deals in stretches that double, stopping after the first that has a stall."""
     tally = Tally.empty(len(table.players))
     while tally.deals < deals and not stalled_share(tally):
-        count = min(max(1, tally.deals), deals - tally.deals)
-        (chunk,) = runner.answers([partial(play_chunk, table, tally.deals, count)])
-        tally += chunk.tally
-        runner.progress.advance(chunk.tally.games)
+        end = min(max(1, 2 * tally.deals), deals)
+        size = math.ceil((end - tally.deals) / CHUNKS_IN_A_STRETCH)
+        firsts = range(tally.deals, end, size)
+        calls = [partial(play_chunk, table, first, min(size, end - first)) for first in firsts]
+        for chunk in runner.answers(calls):
+            tally += chunk.tally
+            runner.progress.advance(chunk.tally.games)
     return tally
