@@ -1,9 +1,9 @@
 """Rounds, games and runs of games."""
 
 from collections.abc import Callable
-from functools import cache
 
 from simulator.compiler.jit import compile_entry, kernel
+from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array
 from simulator.engine.pile import deal_cards
 from simulator.engine.recording import counting, events
@@ -112,7 +112,7 @@ def play_games(
             counting.fill_row(rows[number - first], game, winner)
 
 
-@cache
+@made_once
 def compiled_engine() -> Callable[[GameState, int, int, int, int, Array[GameRow]], None]:
     """Return `play_games`, compiled."""
     return compile_entry(play_games, "the engine")

@@ -3,10 +3,9 @@
 They call `step` by its address, so that a turn is compiled once for all of them.
 """
 
-from functools import cache
-
 from simulator.compiler.intrinsics import widen
 from simulator.compiler.jit import Entry, compile_entry
+from simulator.compiler.lifetimes import made_once
 from simulator.engine.seats import next_to_play, player_at
 from simulator.engine.state import GameState, Move
 from simulator.engine.turn import begin_turn, finish_turn
@@ -34,6 +33,6 @@ def step(game: GameState, move: Move) -> Move:
     return begin_turn(game, player_at(game, seat), seat)
 
 
-@cache
+@made_once
 def compiled_step() -> Entry[[GameState, Move], Move]:
     return compile_entry(step, "the engine for practice and search")

@@ -1,13 +1,13 @@
 """Setting up a position that a user has typed, and asking the engine what may be played in it."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from simulator.cards import NO_CARD, Card
 from simulator.compiler.jit import compile_entry
+from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array
 from simulator.digests import source_digest
 from simulator.engine.cardsets import add
@@ -41,7 +41,7 @@ def fill_position(
     return game.legal.count
 
 
-@cache
+@made_once
 def compiled_position() -> Callable[..., int]:
     source = source_digest(Path(__file__).parent, Path(__file__).name)
     return compile_entry(fill_position, "the list of legal moves", source)

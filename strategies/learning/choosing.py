@@ -1,9 +1,8 @@
 """The learner's policy: value the afterstate of every plan, and carry out the best."""
 
-from functools import cache
-
 from simulator.compiler.intrinsics import rarely, select, widen
 from simulator.compiler.jit import kernel
+from simulator.compiler.lifetimes import made_once
 from simulator.compiler.vectors import Vector, load, store
 from simulator.engine.moves import PASS, cards_in
 from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
@@ -123,6 +122,6 @@ def learner_policy(
     return intend(at, best)
 
 
-@cache
+@made_once
 def compiled_learner() -> Policy:
     return compile_here(learner_policy, "learner")

@@ -6,13 +6,13 @@ hidden units are plain, and the others come in a group for each colour.
 
 import base64
 import zlib
-from functools import cache
 from itertools import accumulate
 from typing import Annotated
 
 from simulator.cards import CARD_CODES, COLOUR_COUNT
 from simulator.compiler.intrinsics import view_as, view_at
 from simulator.compiler.jit import kernel
+from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array, Int16, Record, Shape
 from simulator.compiler.vectors import Vector, at_least, dot, load
 from simulator.rules.effects import MAX_EFFECTS
@@ -88,7 +88,7 @@ def packed(network: Network) -> str:
     return base64.b64encode(zlib.compress(network.raw.tobytes())).decode()
 
 
-@cache  # Players' records hold a network's address, so it is kept for good.
+@made_once  # Players' records hold a network's address.
 def unpacked(text: str) -> Network:
     return Network.from_bytes(zlib.decompress(base64.b64decode(text)))
 

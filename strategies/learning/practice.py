@@ -5,12 +5,12 @@ Every round starts from level scores, and its reward is what it does to a side's
 
 import math
 from collections.abc import Callable
-from functools import cache
 from typing import Annotated
 
 from simulator.cards import NO_CARD
 from simulator.compiler.intrinsics import call_address, view_at, widen
 from simulator.compiler.jit import cold_kernel, kernel
+from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array, Record, Shape
 from simulator.engine.moves import PASS
 from simulator.engine.rng import deal_key, next_player_bits, randbelow, uniform
@@ -268,11 +268,11 @@ def practise(game: GameState, practice: Practice, notebook: Notebook, work: int)
         practise_round(game, practice, notebook)
 
 
-@cache
+@made_once
 def compiled_practice_policy() -> Policy:
     return compile_here(practice_policy, "learner's play in practice")
 
 
-@cache
+@made_once
 def compiled_practice() -> Callable[[GameState, Practice, Notebook, int], None]:
     return compile_here(practise, "learner's training")

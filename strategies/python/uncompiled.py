@@ -7,7 +7,6 @@ import math
 import numbers
 from bdb import BdbQuit
 from dataclasses import dataclass
-from functools import cache
 from types import FunctionType
 from typing import cast
 
@@ -15,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.compiler.jit import kernel, objmode
+from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array
 from simulator.digests import digest
 from simulator.engine.moves import PASS, list_moves
@@ -147,7 +147,7 @@ def copied(items: Array[int] | list[int]) -> Numbers:
     return copy
 
 
-@cache
+@made_once
 def compiled_bridge() -> Policy:
     return compile_here(python_policy, "what plain Python strategies need", releases_gil=False)
 

@@ -5,13 +5,13 @@ at random from some that they have played, which is far quicker than playing new
 """
 
 from collections.abc import Callable
-from functools import cache
 from typing import Annotated
 
 import numpy as np
 
 from simulator.compiler.intrinsics import widen
 from simulator.compiler.jit import kernel
+from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array, Record, Shape
 from simulator.engine.rng import deal_key, next_shuffle, randbelow, subkey
 from simulator.engine.scoring import best_other_score, settle_round
@@ -135,6 +135,6 @@ def sample_move(game: GameState, move: Move, rollouts: int, seed: int, sample: S
         sample.games_won_squared += chance * chance
 
 
-@cache
+@made_once
 def compiled_sampler() -> Callable[[GameState, Move, int, int, Sample], None]:
     return compile_here(sample_move, "the adviser")

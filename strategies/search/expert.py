@@ -4,13 +4,13 @@ The learner's values choose which plans to try, and stand until the rollouts out
 """
 
 import math
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulator.compiler.intrinsics import call_address, copy_record, widen
 from simulator.compiler.jit import kernel
+from simulator.compiler.lifetimes import made_once
 from simulator.engine.rng import subkey
 from simulator.engine.scoring import settle_round
 from simulator.engine.state import (
@@ -180,6 +180,6 @@ def expert_policy(
     return intend(at, search(at, plans)) if len(plans) > 1 else move
 
 
-@cache
+@made_once
 def compiled_expert() -> Policy:
     return compile_here(expert_policy, "expert")

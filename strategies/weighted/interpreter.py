@@ -1,11 +1,11 @@
 """The policies that play TOML strategies, whose weights and clauses they read as data."""
 
 from collections.abc import Container
-from functools import cache
 
 from simulator.cards import rank_of
 from simulator.compiler.intrinsics import widen
 from simulator.compiler.jit import kernel, kernel_from
+from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array
 from simulator.digests import digest
 from simulator.engine.moves import centre_of, first_of, second_of, third_of
@@ -129,12 +129,12 @@ def policy_for(weighted_words: Container[str], has_clauses: bool) -> Policy:
     return compiled_for_weights(tuple(name for name in PLAIN_MOVE_WORDS if name in weighted_words))
 
 
-@cache
+@made_once
 def compiled_for_clauses() -> Policy:
     return compile_here(clauses_policy, "the player of `when` rules")
 
 
-@cache
+@made_once
 def compiled_for_weights(words: tuple[str, ...]) -> Policy:
     score = weighted_sum(words, skips_zeros=False)
     return compile_policy(score, "a player of weights", digest(words))

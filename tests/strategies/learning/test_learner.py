@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -9,11 +11,11 @@ import dossim
 from simulator.results.folders import Folder
 from simulator.rules.options import Rules
 from simulator.running import lessons
-from simulator.running.chunks import play_chunk
+from simulator.running.chunks import new_game, play_chunk
 from simulator.running.tables import TableSetup
 from strategies.builtin.learners import Learner, examinees
 from strategies.learning import lessons as self_play
-from strategies.learning.exams import HASTES, ExamSoFar, Score, only_shedding
+from strategies.learning.exams import HASTES, ExamSoFar, Score, only_shedding, with_haste
 from strategies.learning.network import (
     COUNTS,
     INPUT_SCALE,
@@ -23,6 +25,7 @@ from strategies.learning.network import (
     packed,
     unpacked,
 )
+from strategies.learning.plans import LearnerMemory
 from strategies.players import read_players
 from tests.strategies.playing import first_turn
 
@@ -207,3 +210,20 @@ def test_a_study_s_own_weights_play_again_whatever_training_would_now_give(tmp_p
     (tmp_path / "result.json").unlink()
     Folder(tmp_path).save_checkpoint(unfinished)
     assert dossim.resume(tmp_path, report=False).win_rates.equals(played.win_rates)
+
+
+def test_workers_that_meet_a_learner_together_all_play_on_weights_that_are_kept(monkeypatch):
+    """Players hold only an address, so weights that one worker unpacked must not be dropped."""
+    learnt = taken(lesson(seed=79))
+    unseen = learnt | {"weights": with_haste(learnt["weights"], 1)}  # As if from the cache.
+    table, from_bytes = TableSetup(Rules(), list(examinees(unseen)), seed=1), Network.from_bytes
+
+    def slowly(content):
+        time.sleep(0.05)
+        return from_bytes(content)
+
+    monkeypatch.setattr(Network, "from_bytes", slowly)
+    with ThreadPoolExecutor(4) as pool:
+        games = list(pool.map(new_game, [table] * 4))
+    in_use = {LearnerMemory.within(game.players[0].memory).network for game in games}
+    assert in_use == {unpacked(unseen["weights"]).address}
