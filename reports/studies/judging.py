@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from reports.metrics import METRICS, Metric, MetricValues
 from reports.page import Cell
 from reports.playing_time import overrun
+from reports.stats.estimates import win_rate
 from reports.studies.learning import failures_at
 from reports.studies.trouble import breaks_down
+from reports.targets.phrases import overrun_label
 from reports.targets.status import BROKEN, NOT_APPLICABLE, UNLEARNT, Judgement
 from reports.targets.wanted import Target, metric_named, time_limit, value_named
 from reports.wording import estimate_cell, format_frequency
@@ -29,6 +31,13 @@ def judge(
     return judgements
 
 
+def wins_cell(table: PlayedTable, player: int) -> Cell:
+    """Give a player's share of the games, unless the table is too small to seat them."""
+    if player >= len(table.players):
+        return Cell(NOT_APPLICABLE)
+    return estimate_cell(win_rate(table.tally, player).estimate, percent=True)
+
+
 def overrun_cells(targets: Sequence[Target], tables: Sequence[PlayedTable]) -> list[Cell]:
     """Give a heading, and each table's share of games that overrun the time wanted, if one is."""
     if (limit := time_limit(targets)) is None:
@@ -37,7 +46,7 @@ def overrun_cells(targets: Sequence[Target], tables: Sequence[PlayedTable]) -> l
         Cell(BROKEN) if breaks_down(each) else estimate_cell(overrun(each, limit).estimate, True)
         for each in tables
     )
-    return [Cell(f"Games over {limit:g} minutes"), *shares]
+    return [Cell(overrun_label(targets)), *shares]
 
 
 def overrun_sentence(targets: Sequence[Target], table: PlayedTable, where: str) -> str:

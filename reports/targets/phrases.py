@@ -14,7 +14,15 @@ from reports.targets.status import (
     overall_status,
     reason_unjudged,
 )
-from reports.targets.wanted import Target, ends_of, in_sentence, metric_named, metric_of
+from reports.targets.wanted import (
+    Target,
+    ends_of,
+    given_ends,
+    in_sentence,
+    metric_named,
+    metric_of,
+    time_limit,
+)
 from reports.wording import GRID_DIGITS, decimal_places, estimate_cell, format_number
 
 ReferenceLine = tuple[float, str]
@@ -35,6 +43,15 @@ TARGETS_NOTE = (
     "A setting surely meets a target when the whole 95% interval lies within it, and perhaps does "
     "when the interval straddles a bound."
 )
+
+
+def wanted_phrase(targets: Sequence[Target]) -> str:
+    """Name all the targets for a sentence: "the target (playing time 15 to 20 minutes)"."""
+    return f"the {'targets' if len(targets) > 1 else 'target'} ({targets_phrase(targets)})"
+
+
+def overrun_label(targets: Sequence[Target]) -> str:
+    return f"Games over {time_limit(targets):g} minutes"
 
 
 def targets_phrase(targets: Sequence[Target]) -> str:
@@ -113,7 +130,7 @@ def rounding_note(estimate: Estimate, target: Target) -> str:
         return "" if estimate.value is None else "too few games for an interval"
     is_rate = metric_named(target["metric"]).is_rate
     shown = decimal_places(estimate, is_rate, GRID_DIGITS)
-    ends = [end for end in (target["low"], target["high"]) if end is not None]
+    ends = given_ends(target)
     for verb, bound in (("starts", estimate.low), ("ends", estimate.high)):
         needed = decimals_to_place(bound, ends, shown, scale=100 if is_rate else 1)
         if needed > shown:

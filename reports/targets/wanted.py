@@ -123,6 +123,11 @@ def value_named(name: str, table: PlayedTable, metrics: MetricValues) -> Statist
     return figure_of(name).measure(table.tally, player)
 
 
+def table_metrics(targets: Iterable[Target]) -> list[str]:
+    """Name what is wanted of the whole table, leaving out any player's own figures."""
+    return [target["metric"] for target in targets if target["metric"] in METRICS]
+
+
 def wants_skill(targets: Iterable[Target]) -> bool:
     return any(target["metric"] == "skill" for target in targets)
 
@@ -131,6 +136,10 @@ def time_limit(targets: Iterable[Target]) -> float | None:
     """Return the most minutes that are wanted of an average or a median game, if any are."""
     timed = (each for each in targets if each["metric"] in ("minutes", "median_minutes"))
     return min((each["high"] for each in timed if each["high"] is not None), default=None)
+
+
+def given_ends(target: Target) -> list[float]:
+    return [end for end in (target["low"], target["high"]) if end is not None]
 
 
 def ends_of(target: Target) -> tuple[float, float]:

@@ -4,7 +4,6 @@ A *kernel* is a function that compiled code may call. An *entry* is one that is 
 with the kernels that it calls inlined into it, and is then called from Python or by its address.
 """
 
-import gc
 import inspect
 import logging
 import shutil
@@ -23,6 +22,7 @@ from numba.extending import register_jitable
 from simulator.compiler import cache
 from simulator.compiler.pipelines import ColdKernelCompiler, EntryCompiler, KernelCompiler
 from simulator.compiler.records import Array, Record, dtype_of
+from simulator.garbage import no_collections
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
@@ -174,7 +174,7 @@ def compile_dispatcher(
             listener()
     # A warning would be that a strategy with a large constant array cannot be cached, say.
     quiet = warnings.catch_warnings(action="ignore", category=numba.NumbaWarning)
-    with quiet, no_collections():
+    with quiet, no_collections():  # They would keep going over the compiler's objects.
         dispatcher.compile(signature)
     dispatcher.disable_compile()
 
@@ -188,15 +188,3 @@ def numba_settings(**settings: object) -> Iterator[None]:
         yield
     finally:
         vars(numba.config).update(users_own)
-
-
-@contextmanager
-def no_collections() -> Iterator[None]:
-    """Hold off the garbage collector, which would keep going over the compiler's objects."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -260,9 +260,8 @@ class Runner:
             self.study.tables[place] = replace(table, tally=tally.packed())
         if self.has_warned_of_stalls or job.deals <= DEALS_BEFORE_GIVING_UP:
             return
-        if (
-            share := stalled_share(tally)
-        ) > HOPELESS_SHARE and share * tally.games >= STALLS_TO_WARN:
+        share = stalled_share(tally)
+        if share > HOPELESS_SHARE and share * tally.games >= STALLS_TO_WARN:
             self.has_warned_of_stalls = True
             logging.getLogger("dossim").warning(stall_warning(job, tally, self.study.rules))
 

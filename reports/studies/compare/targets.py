@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from reports.metrics import METRICS
 from reports.page import Block, Cell, Finding, Grid
 from reports.playing_time import overrun
 from reports.stats.statistic import Statistic
@@ -25,9 +24,10 @@ from reports.studies.trouble import breaks_down
 from reports.targets.phrases import (
     TARGETS_NOTE,
     mark_note,
+    overrun_label,
     status_cell,
     target_phrase,
-    targets_phrase,
+    wanted_phrase,
 )
 from reports.targets.status import (
     MISSED,
@@ -39,7 +39,7 @@ from reports.targets.status import (
     TargetStatus,
     overall_status,
 )
-from reports.targets.wanted import Target, time_limit
+from reports.targets.wanted import Target, table_metrics, time_limit
 from reports.wording import (
     capitalise,
     estimate_cell,
@@ -162,7 +162,7 @@ def target_findings(sides: Sequence[Standing]) -> list[Finding]:
     """Say who meets the targets, and how many of their games overrun the time that is wanted."""
     if not sides or not (targets := sides[0].targets):
         return []
-    wanted = f"the {'targets' if len(targets) > 1 else 'target'} ({targets_phrase(targets)})"
+    wanted = wanted_phrase(targets)
     text = who_meets(sides, lambda each: f'"{each.side.name}"', wanted)
     if len(sides[0].by_table) > 1:
         text = f"at a {sides[0].kind}, {text}"
@@ -175,8 +175,7 @@ def target_findings(sides: Sequence[Standing]) -> list[Finding]:
     if overruns:
         limit = f"{time_limit(targets):g} minutes"
         text += f" Still, play runs over {limit} in {prose_list(overruns)}."
-    names = [target["metric"] for target in targets if target["metric"] in METRICS]
-    return [Finding(capitalise(text), [TARGETS_SLUG], names)]
+    return [Finding(capitalise(text), [TARGETS_SLUG], table_metrics(targets))]
 
 
 def target_grids(sides: Sequence[Standing]) -> list[Block]:
@@ -212,10 +211,6 @@ def side_rows(standing: Standing) -> list[list[Cell]]:
         share = estimate_cell(standing.overrun.estimate, percent=True)
         rows.append([name, Cell(overrun_label(standing.targets)), share, Cell("")])
     return rows
-
-
-def overrun_label(targets: Sequence[Target]) -> str:
-    return f"Games over {time_limit(targets):g} minutes"
 
 
 def by_table_grid(sides: Sequence[Standing]) -> Grid:

@@ -8,13 +8,11 @@ from dataclasses import astuple
 
 from reports.metrics import METRICS, Metric
 from reports.page import Block, Cell, Grid, Intervals, Series
-from reports.stats.estimates import win_rate
 from reports.stats.statistic import Estimate
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.cautions import people_caution
 from reports.studies.design.candidates import Candidate, Design
-from reports.studies.judging import overrun_cells, why_left_out
-from reports.studies.trouble import breaks_down
+from reports.studies.judging import overrun_cells, wins_cell
 from reports.targets.phrases import (
     WHY_LEFT_OUT,
     mark_note,
@@ -23,7 +21,7 @@ from reports.targets.phrases import (
     target_guides,
     target_phrase,
 )
-from reports.targets.status import MISSED, NOT_APPLICABLE, Judgement
+from reports.targets.status import MISSED, Judgement
 from reports.targets.wanted import Target, ends_of, metric_of
 from reports.wording import (
     count_cell,
@@ -144,17 +142,11 @@ def side_effect_blocks(design: Design) -> list[Block]:
 def wins_grid(shown: Sequence[Candidate]) -> Grid:
     largest = max((each.table for each in shown), key=lambda table: len(table.players))
     rows = [
-        [Cell(f"{player + 1}. {name}"), *(wins_cell(each, player) for each in shown)]
+        [Cell(f"{player + 1}. {name}"), *(wins_cell(each.table, player) for each in shown)]
         for player, name in enumerate(largest.names)
     ]
     columns = ["Player", *(each.name for each in shown)]
     return Grid("Share of games won", columns, rows, INTERVALS_NOTE, slug=WINS)
-
-
-def wins_cell(candidate: Candidate, player: int) -> Cell:
-    if player >= len(candidate.table.players):
-        return Cell(NOT_APPLICABLE)
-    return estimate_cell(win_rate(candidate.table.tally, player).estimate, percent=True)
 
 
 def metrics_grid(shown: Sequence[Candidate]) -> Grid:
@@ -169,8 +161,7 @@ def metrics_grid(shown: Sequence[Candidate]) -> Grid:
 
 
 def value_cell(candidate: Candidate, metric: Metric) -> Cell:
-    table = candidate.table
-    if mark := why_left_out(metric, table, candidate.tables[-1], breaks_down(table)):
+    if mark := candidate.left_out(metric):
         return Cell(mark)
     return estimate_cell(candidate.metrics[metric.name].estimate, metric.is_rate)
 

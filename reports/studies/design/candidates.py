@@ -5,7 +5,7 @@ from functools import cached_property
 from math import prod
 from typing import Self
 
-from reports.metrics import METRICS, MetricInputs, MetricValues, measure_all
+from reports.metrics import METRICS, Metric, MetricInputs, MetricValues, measure_all
 from reports.studies.axes import Choice, SettingValue
 from reports.studies.design.saved import (
     RULE_FILE,
@@ -16,10 +16,11 @@ from reports.studies.design.saved import (
     Trial,
     notes_of,
 )
-from reports.studies.judging import judge
+from reports.studies.judging import judge, why_left_out
 from reports.studies.naming import COPY_NUMBER
 from reports.studies.skill import best_player_win_rate, skill_table_win_rate
 from reports.studies.tables import table_with_games, total_games
+from reports.studies.trouble import breaks_down
 from reports.targets.status import Judgement, TargetStatus, overall_status
 from reports.targets.wanted import Target
 from reports.wording import counted, prose_list
@@ -69,6 +70,10 @@ class Candidate:
     def table_changes(self) -> Choice:
         """Its changes to the players or their number, which a rule file cannot hold."""
         return {key: v for key, v in self.changes.items() if key == "players" or key[0].isdigit()}
+
+    def left_out(self, metric: Metric) -> str:
+        """Say why a metric's value here would mislead, or return nothing if it would not."""
+        return why_left_out(metric, self.table, self.tables[-1], breaks_down(self.table))
 
     def phrase(self, baseline: Rules) -> str:
         """Describe its changes, in words that can follow "with"."""

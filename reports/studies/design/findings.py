@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from reports.metrics import METRICS
 from reports.page import Finding
 from reports.studies.design.blocks import CANDIDATES, TARGETS
 from reports.studies.design.candidates import Candidate, Design
@@ -14,10 +13,10 @@ from reports.targets.phrases import (
     figure_phrase,
     metric_phrase,
     target_phrase,
-    targets_phrase,
+    wanted_phrase,
 )
 from reports.targets.status import BROKEN, MISSED, PERHAPS, SURELY, UNMEASURED, Judgement
-from reports.targets.wanted import Target
+from reports.targets.wanted import Target, table_metrics
 from reports.wording import capitalise, join_sentences, prose_list
 from simulator.config.values import settings_text
 from simulator.invocation import shell_text
@@ -47,17 +46,12 @@ def findings(design: Design) -> list[Finding]:
     return [*answer, *baseline_findings(design, design.baseline), coverage]
 
 
-def wanted_phrase(design: Design) -> str:
-    return f"the {'targets' if design.targets[1:] else 'target'} ({targets_phrase(design.targets)})"
-
-
 def figures_phrase(judgements: Iterable[Judgement]) -> str:
     return "; ".join(map(figure_phrase, judgements))
 
 
 def with_figures(text: str, design: Design) -> Finding:
-    names = [target["metric"] for target in design.targets if target["metric"] in METRICS]
-    return Finding(text, [TARGETS], names)
+    return Finding(text, [TARGETS], table_metrics(design.targets))
 
 
 def success(design: Design, outcome: Outcome) -> list[Finding]:
@@ -85,7 +79,7 @@ def success(design: Design, outcome: Outcome) -> list[Finding]:
 
 def recommendation(design: Design, first: Candidate) -> Finding:
     """Say what to change, and what that gave."""
-    wanted, changes = wanted_phrase(design), first.phrase(design.rules)
+    wanted, changes = wanted_phrase(design.targets), first.phrase(design.rules)
     if first.status != SURELY:
         advice = (
             f"No candidate surely meets {wanted}. The likeliest has {changes}, and it would take "
@@ -114,7 +108,7 @@ def length_findings(design: Design, first: Candidate) -> list[Finding]:
 
 
 def failure(design: Design, outcome: Outcome) -> list[Finding]:
-    wanted, conflicts = wanted_phrase(design), outcome["conflicts"]
+    wanted, conflicts = wanted_phrase(design.targets), outcome["conflicts"]
     opening, advice = f"No candidate that was tried meets {wanted}.", WIDEN
     if not conflicts:
         opening = f"No finalist met {wanted} on fresh deals, but other candidates are in doubt."

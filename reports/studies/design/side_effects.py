@@ -8,8 +8,6 @@ from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import HIGHER, LOWER, change_claim, verdicts
 from reports.studies.design.blocks import EVERY_METRIC, WINS
 from reports.studies.design.candidates import Candidate, Design
-from reports.studies.judging import why_left_out
-from reports.studies.trouble import breaks_down
 from reports.targets.phrases import with_unit
 from reports.targets.wanted import in_sentence, metric_named, value_named
 from reports.wording import estimate_cell
@@ -86,7 +84,6 @@ def unasked_metrics(design: Design, baseline: Candidate, candidate: Candidate) -
 
 def value_at(candidate: Candidate, metric: Metric) -> Statistic:
     """Return a metric's value, which is unknown where it would mislead."""
-    table = candidate.table
-    if why_left_out(metric, table, candidate.tables[-1], breaks_down(table)):
+    if candidate.left_out(metric):
         return UNKNOWN
-    return value_named(metric.name, table, candidate.metrics)
+    return value_named(metric.name, candidate.table, candidate.metrics)

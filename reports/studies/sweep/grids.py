@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from reports.metrics import METRICS, Metric
 from reports.page import Block, Cell, Grid
-from reports.stats.estimates import win_rate
 from reports.stats.statistic import Statistic
 from reports.studies.axes import Axis, as_number
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.cautions import people_caution
-from reports.studies.judging import overrun_cells
+from reports.studies.judging import overrun_cells, wins_cell
 from reports.studies.skill import all_alike, skill_lineup, skill_notes
 from reports.studies.sweep.cells import SweepCell, left_out_notes
 from reports.studies.sweep.players import (
@@ -123,7 +122,9 @@ def wins_grid(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> Grid:
     largest = max((cell.table for cell in cells), key=lambda table: len(table.players))
     players = range(len(largest.players))
     names = [f"{player + 1}. {player_name(largest, player, axes)}" for player in players]
-    rows = [setting_cells(cell) + [wins_cell(cell, each) for each in players] for cell in cells]
+    rows = [
+        setting_cells(cell) + [wins_cell(cell.table, each) for each in players] for cell in cells
+    ]
     players_differ = not all(all_alike(cell.table) for cell in cells)
     return Grid(
         "Share of games won",
@@ -133,12 +134,6 @@ def wins_grid(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> Grid:
         in_terminal=players_differ and len(rows) <= MAX_TERMINAL_ROWS,
         slug=WINS,
     )
-
-
-def wins_cell(cell: SweepCell, player: int) -> Cell:
-    if player >= len(cell.table.players):
-        return Cell(NOT_APPLICABLE)
-    return estimate_cell(win_rate(cell.table.tally, player).estimate, percent=True)
 
 
 def strong_player_grid(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> Grid:

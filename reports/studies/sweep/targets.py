@@ -3,15 +3,14 @@
 import math
 from collections.abc import Sequence
 
-from reports.metrics import METRICS
 from reports.page import Finding
 from reports.stats.statistic import Estimate
 from reports.studies.judging import overrun_sentence
 from reports.studies.sweep.cells import SweepCell, figure_text
 from reports.studies.sweep.slugs import OVERVIEW
-from reports.targets.phrases import WHY_UNJUDGED, figure_phrase, targets_phrase
+from reports.targets.phrases import WHY_UNJUDGED, figure_phrase, wanted_phrase
 from reports.targets.status import MISSED, PERHAPS, SURELY, UNMEASURED, TargetStatus, overhang
-from reports.targets.wanted import Target
+from reports.targets.wanted import Target, table_metrics
 from reports.wording import join_sentences, prose_list
 
 MAX_CELLS_NAMED = 6
@@ -26,15 +25,14 @@ def target_findings(cells: Sequence[SweepCell], targets: Sequence[Target]) -> li
     if not targets:
         return []
     judged = [cell for cell in cells if not cell.unjudged]
-    wanted = f"the {'targets' if len(targets) > 1 else 'target'} ({targets_phrase(targets)})"
+    wanted = wanted_phrase(targets)
     if not judged:
         text = f"No setting can be judged against {wanted}: {why_unjudged(cells)}."
         return [Finding(text, [OVERVIEW])]
     text = advice(judged, targets, wanted)
     if unjudged := [cell for cell in cells if cell.unjudged]:
         text += f" That leaves out {cells_phrase(unjudged)}, where {why_unjudged(unjudged)}."
-    names = [target["metric"] for target in targets if target["metric"] in METRICS]
-    return [Finding(text, [OVERVIEW], names)]
+    return [Finding(text, [OVERVIEW], table_metrics(targets))]
 
 
 def why_unjudged(cells: Sequence[SweepCell]) -> str:

@@ -18,6 +18,7 @@ from PIL import Image
 from reports.page import Chart, Curves, Distribution, Heatmap, Intervals
 from reports.views.charts import heatmap, histograms, layout, plots
 from reports.views.palette import Palette
+from simulator.garbage import no_collections
 
 STYLE_SHEET = Path(__file__).parents[1] / "assets" / "charts.mplstyle"
 # DejaVu Sans comes with matplotlib and has Vietnamese, but no Chinese, Japanese or Korean.
@@ -54,14 +55,11 @@ def freeing_cycles() -> Iterator[None]:
     Otherwise each figure's 6 MB waits for a full collection, which is slow and therefore rare.
     With the collector paused they stay in its youngest generation, which is quick to collect.
     """
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.collect(0)
-        if was_enabled:
-            gc.enable()
+    with no_collections():
+        try:
+            yield
+        finally:
+            gc.collect(0)
 
 
 def figure_for(chart: Chart, palette: Palette) -> Figure:

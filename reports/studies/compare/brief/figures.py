@@ -11,11 +11,16 @@ from reports.stats.statistic import Estimate
 from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED
 from reports.studies.compare.brief.entries import Entry, shortened
 from reports.studies.compare.changes import MINUTES, SKILL, UNFINISHED, Caveat
-from reports.studies.compare.targets import overrun_label
 from reports.studies.skill import all_alike
-from reports.targets.phrases import decimals_to_place, mark_note, range_phrase, target_guides
+from reports.targets.phrases import (
+    decimals_to_place,
+    mark_note,
+    overrun_label,
+    range_phrase,
+    target_guides,
+)
 from reports.targets.status import MISSED, PERHAPS, SURELY, Judgement
-from reports.targets.wanted import metric_named
+from reports.targets.wanted import given_ends, metric_named
 from reports.wording import (
     UNKNOWN_TEXT,
     decimal_places,
@@ -94,7 +99,7 @@ def figure_of(judgement: Judgement) -> str:
     value, target, is_rate = judgement.value, judgement.target, judgement.metric.is_rate
     if judgement.status != MISSED:
         return format_value(value.estimate, is_rate, DIGITS)
-    ends = [end for end in (target["low"], target["high"]) if end is not None]
+    ends = given_ends(target)
     usual = decimal_places(value.estimate, is_rate, DIGITS)
     decimals = decimals_to_place(value.value, ends, usual, scale=100 if is_rate else 1)
     if decimals == usual:
