@@ -4,12 +4,11 @@ Search and training both play for it, and so for whatever the rules' scoring rew
 """
 
 from simulator.compiler.jit import kernel
-from simulator.engine.scoring import standings
+from simulator.engine.scoring import ROUNDS_WON, standings
 from simulator.engine.seats import is_ally, is_playing
-from simulator.engine.state import NOBODY, PublicState, RuleValues, Seat, choice_code
+from simulator.engine.state import NOBODY, PublicState, RuleValues, Seat
 
 POINTS_MARGIN, ROUNDS_MARGIN = 40.0, 1.5
-ROUNDS_WON = choice_code("scoring", "rounds-won")
 
 
 @kernel

@@ -96,17 +96,13 @@ def list_open_moves(game: GameState, me: PlayerState) -> None:
 
 
 @kernel
-def can_match(game: GameState, me: PlayerState) -> bool:
-    """Say whether the rules allow the player a match, whether or not they would see it."""
-    legal = game.legal
+def sees_match(game: GameState, me: PlayerState) -> bool:
+    """Say whether the player has a match that the rules allow and that they do not overlook."""
     update_reach(me.hand, game.lookups)
     if not find_matches(game, me):
         return False
-    list_moves(legal, me.hand, game.lookups)
-    for index in range(legal.count):  # numba has no `any` over a generator.
-        if uses_drawn_card(widen(legal.moves[index]), game.public):
-            return True
-    return False
+    list_open_moves(game, me)
+    return game.legal.count > 0
 
 
 @kernel

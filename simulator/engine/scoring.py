@@ -15,7 +15,7 @@ from simulator.engine.seats import (
 )
 from simulator.engine.state import NOBODY, GameState, PublicState, Seat, choice_code
 
-WINNER_TAKES = choice_code("scoring", "winner-takes")
+WINNER_TAKES, ROUNDS_WON = (choice_code("scoring", word) for word in ("winner-takes", "rounds-won"))
 WORST = -(2**62)
 
 

@@ -136,6 +136,7 @@ class Lookups(Record):
     double_reach: Annotated[Array[CardSet], Shape(RANKS, RANKS)]
     triple_reach: Annotated[Array[CardSet], Shape(RANKS, RANKS, RANKS)]
     effect_count: int
+    effects_change_play: bool  # Some effect does more than count.
     effects: Annotated[Array[EffectData], Shape(MAX_EFFECTS)]
     firing_played: CardSet  # The cards that may fire an effect when they are played or laid,
     firing_centres: CardSet  # and when they are matched.

@@ -8,12 +8,12 @@ from simulator.compiler.intrinsics import lowest_bit, rarely, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.cardsets import add, take
 from simulator.engine.decisions import (
-    can_match,
     choose_move,
     find_matches,
     misses_call,
     next_lay,
     next_match,
+    sees_match,
 )
 from simulator.engine.effects.actions import carry_out_waiting, fire_for_move, fire_for_turn
 from simulator.engine.effects.firing import NO_MATCH, ROW_CLEARED, could_fire
@@ -78,7 +78,7 @@ def draw_more(game: GameState, me: PlayerState) -> None:
     """Go on with step 2 after its first card, under turn_draw or draw_until_match."""
     public, rules, drawn = game.public, game.rules, 1
     while drawn < rules.turn_draw or (
-        rules.draw_until_match and game.in_pile + public.discarded > 0 and not can_match(game, me)
+        rules.draw_until_match and game.in_pile + public.discarded > 0 and not sees_match(game, me)
     ):
         card = draw_into(game, me.hand, events.TURN_DRAW, public.seat)
         limit_matches_after_draw(public, card, rules)

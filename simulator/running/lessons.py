@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, Self, cast
 
 from simulator.compiler import cache
+from simulator.digests import digest
 from simulator.errors import DossimError
 from simulator.results.learnt import Learnt
 from simulator.results.writing import write_whole
@@ -60,22 +61,24 @@ class LearningStrategy(ABC):
 
 def cache_file(lesson: Lesson) -> Path:
     entry = cache.entry_name("learnt", lesson.source + lesson.key)
-    return cache.cache_folder() / entry / "learnt.json"
+    return cache.cache_folder() / entry / "learnt"
 
 
 def recalled(lesson: Lesson) -> Learnt | None:
     """Return what the cache holds of a lesson. One that is missing or damaged is learnt again."""
-    with suppress(OSError, ValueError):
-        learnt = json.loads(cache_file(lesson).read_bytes())
-        cache.mark_used(cache_file(lesson).parent)
-        return cast(Learnt, learnt)
+    with suppress(OSError):
+        checksum, _, text = cache_file(lesson).read_bytes().partition(b"\n")
+        if checksum == digest(text).encode():
+            cache.mark_used(cache_file(lesson).parent)
+            return cast(Learnt, json.loads(text))
     return None
 
 
 def remember(lesson: Lesson, learnt: Learnt) -> None:
     with suppress(OSError, DossimError):  # A cache that cannot be written only costs time.
         cache.mark_used(cache_file(lesson).parent)
-        write_whole(cache_file(lesson), json.dumps(learnt).encode())
+        text = json.dumps(learnt).encode()
+        write_whole(cache_file(lesson), digest(text).encode() + b"\n" + text)
 
 
 class Classroom:

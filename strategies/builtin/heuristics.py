@@ -19,9 +19,10 @@ def random(view: Words, move: Words) -> float:
 
 @strategy
 def greedy(view: Words, move: Words) -> float:
-    """Sheds the most cards it can with each match, then the most points."""
+    """Sheds the most cards it can with each match, allowing for effects, then the most points."""
+    cards = 100 * move.shed + move.effects_worth
     # The factors keep that order of priority even when wilds are worth 1,000 points.
-    return (move.shed * 4096 + move.points) * 1024 + move.centre_points
+    return (cards * 4096 + move.points) * 1024 + move.centre_points
 
 
 @strategy
@@ -47,7 +48,7 @@ def wild_hoarder(view: Words, move: Words, release_at: int = 2, all_wilds: bool 
 @strategy
 def colour_first(view: Words, move: Words) -> float:
     """Puts colour bonuses first, and otherwise plays as greedy does."""
-    return 2**30 * move.colour_bonus + greedy(view, move)
+    return 2**45 * move.colour_bonus + greedy(view, move)
 
 
 @strategy

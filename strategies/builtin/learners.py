@@ -20,6 +20,7 @@ from strategies.parameters import Parameter
 from strategies.search.expert import compiled_expert
 
 DEFAULT_TRAINING, DEFAULT_TRAINING_SEED = 150_000, 1
+TRAINING_SEED = IntRange(0, 10**9)
 # Search is so slow that longer training costs it little, and it is no better than what it learnt.
 EXPERTS_TRAINING, DEFAULT_ROLLOUTS = 3_000_000, 500
 
@@ -47,7 +48,7 @@ class Learner(LearningStrategy):
         # None of these is a matter of taste, for a search to settle.
         return {
             "training": Parameter(DEFAULT_TRAINING, IntRange(100, 10**9), is_tunable=False),
-            "training_seed": Parameter(DEFAULT_TRAINING_SEED, IntRange(0, 10**9), is_tunable=False),
+            "training_seed": Parameter(DEFAULT_TRAINING_SEED, TRAINING_SEED, is_tunable=False),
         }
 
     @property

@@ -6,8 +6,20 @@ from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.effects import firing
 from simulator.engine.effects.firing import targets_of, times_fired
 from simulator.engine.moves import centre_of
+from simulator.engine.scoring import ROUNDS_WON
 from simulator.engine.seats import seat_before
-from simulator.engine.state import EffectData, Lookups, Move, PublicState, SeatSet
+from simulator.engine.state import (
+    EffectData,
+    Lookups,
+    Move,
+    PublicState,
+    RuleValues,
+    SeatSet,
+)
+
+# What people are assumed to make of an effect, in hundredths of a card shed.
+CARD, TURN, POINT, ROUND_WON = 100, 80, 10, 400
+OPPONENTS_TENTHS = 3  # An opponent's card or point counts for so much of one's own.
 
 
 @kernel
@@ -81,12 +93,12 @@ def change_in_hand(move: Move, public: PublicState, lookups: Lookups, kept: int)
 
 
 @kernel
-def is_waiting(action: int, public: PublicState, lookups: Lookups) -> bool:
-    """Say whether an effect with this action has already been fired in this turn."""
-    found = False
+def times_waiting(action: int, public: PublicState, lookups: Lookups) -> int:
+    """Count the effects with this action that have already been fired in this turn."""
+    times = 0
     for place in range(public.waiting_count):
-        found |= lookups.effects[public.waiting[place]].do == action
-    return found
+        times += lookups.effects[public.waiting[place]].do == action
+    return times
 
 
 @cold_kernel
@@ -100,4 +112,44 @@ def change_in_turns(move: Move, public: PublicState, lookups: Lookups) -> int:
         if times and effect.do == firing.SKIP:
             missed = opponents_among(targets_of(effect, public), public)
             change += times * (missed - (effect.who == firing.ME))
-    return change + (plays_again and not is_waiting(firing.PLAY_AGAIN, public, lookups))
+    return change + (plays_again and not times_waiting(firing.PLAY_AGAIN, public, lookups))
+
+
+@kernel
+def worth_of_score(effect: EffectData, public: PublicState, rules: RuleValues) -> int:
+    """Weigh the points that an effect gives, once."""
+    each = ROUND_WON if rules.scoring == ROUNDS_WON else POINT
+    worth = effect.amount * each * public.score_sign * (not rules.single_round)
+    return worth if effect.who == firing.ME else -worth * OPPONENTS_TENTHS // 10
+
+
+@kernel
+def worth_of_hand(
+    effect: EffectData, times: int, public: PublicState, lookups: Lookups, kept: int
+) -> int:
+    """Weigh what an effect does to the player's hand. A second swap in a turn undoes the first."""
+    earlier = times_waiting(effect.do, public, lookups)
+    shed = hand_received(effect, earlier, public, kept)
+    shed -= hand_received(effect, earlier + times, public, kept)
+    to_opponents = shed * (effect.do != firing.DRAW)
+    return CARD * shed + CARD * to_opponents * OPPONENTS_TENTHS // 10
+
+
+@cold_kernel
+def worth_of_effects(
+    move: Move, public: PublicState, rules: RuleValues, lookups: Lookups, kept: int
+) -> int:
+    """Weigh the effects of a move that would leave `kept` cards, once its lays are made."""
+    lays = CARD * lays_earned(move, public, lookups)
+    worth = CARD * cards_forced(move, public, lookups) * OPPONENTS_TENTHS // 10
+    for index in range(lookups.effect_count):
+        effect = lookups.effects[index]
+        times = firings(effect, move, public, lookups)
+        if times and effect.do == firing.SCORE:
+            worth += times * worth_of_score(effect, public, rules)
+        elif times and kept > 0:
+            worth += worth_of_hand(effect, times, public, lookups, kept)
+    # Nothing is worth giving up the round for.
+    if kept <= 0:
+        return lays + max(worth, 0)
+    return lays + min(worth + TURN * change_in_turns(move, public, lookups), CARD * kept - 1)

@@ -237,6 +237,14 @@ def turns_gained(at: Candidate) -> int:
     return foresight.change_in_turns(at.move, at.public, at.lookups)
 
 
+@of_move
+def effects_worth(at: Candidate) -> int:
+    """what its effects are plainly worth to you, in hundredths of a card shed"""
+    if at.is_plain or not at.lookups.effects_change_play:
+        return 0
+    return foresight.worth_of_effects(at.move, at.public, at.rules, at.lookups, cards_kept(at))
+
+
 @of_view
 def cards_held(at: Candidate) -> int:
     """cards in your hand"""
@@ -336,7 +344,7 @@ WORDS |= {
     for rank, name in RANK_NAMES.items()
 }
 MOVE_WORDS = [name for name, word in WORDS.items() if word.owner == "move"]
-EFFECT_WORDS = {"effects_fired", "cards_given", "cards_gained", "turns_gained"}
+EFFECT_WORDS = {"effects_fired", "cards_given", "cards_gained", "turns_gained", "effects_worth"}
 RANKS_IN_WORDS = "N is 1 to 10, wild_number, wild_dos or a new card's name"
 
 declare_names(

@@ -162,14 +162,17 @@ def fold_effects(
     visit: Visit[Context, Folded], context: Context, result: Folded, at: Decision, last: int
 ) -> Folded:
     """Visit the effects that would be waiting after a plan. What they do is left to be learnt."""
-    public, effects = at.public, at.lookups.effects
+    public, effects, number = at.public, at.lookups.effects, EFFECT
     for index in range(at.lookups.effect_count):
-        if effects[index].do != firing.LAY and effects[index].do != firing.COUNT:
+        if effects[index].do == firing.COUNT:  # It has no input, since practice leaves it out.
+            continue
+        if effects[index].do != firing.LAY:
             times = firings(effects[index], at, last)
             for place in range(public.waiting_count):
                 times += public.waiting[place] == index
             if times:
-                result = visit(context, result, EFFECT + index, times)
+                result = visit(context, result, number, times)
+        number += 1
     return result
 
 
@@ -203,7 +206,7 @@ def fold_table(
         result = visit(context, result, counting(network.PARTNER, partners_fewest), 1)
     if rules.elimination:
         result = visit(context, result, counting(network.IN_PLAY, public.in_play), 1)
-    if at.lookups.effect_count:
+    if at.lookups.effects_change_play:
         previous = sizes[seat_before(me, public)] + drawn
         result = visit(context, result, counting(network.MOST, most + drawn), 1)
         result = visit(context, result, counting(network.PREVIOUS, previous), 1)

@@ -3,7 +3,6 @@
 import random
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
@@ -40,9 +39,9 @@ IGNORED_OPTIONS = ("next_starter", "call_at", "call_penalty")
 def rules_that_matter(rules: Rules) -> Rules:
     """Leave out what practice cannot notice, so that rules which differ only so share a lesson."""
     official = Rules().to_dict()
-    effects = list(dropwhile(lambda effect: effect.do == "count", reversed(rules.effects)))
+    effects = [effect for effect in rules.effects if effect.do != "count"]
     return rules.replace(
-        name=None, **{key: official[key] for key in IGNORED_OPTIONS}, effects=effects[::-1]
+        name=None, **{key: official[key] for key in IGNORED_OPTIONS}, effects=effects
     )
 
 
@@ -90,7 +89,9 @@ class SelfPlay:
 
     @property
     def source(self) -> str:
-        return source_digest(Path(__file__).parent.parent, "learning/*.py", "prospects.py")
+        # Its exam, and so its haste, depend on how `greedy` plays.
+        code = ("learning/*.py", "prospects.py", "builtin/heuristics.py", "features/*.py")
+        return source_digest(Path(__file__).parent.parent, *code)
 
     def sit(self, last: Sitting | None) -> Sitting:
         if last is None:

@@ -9,13 +9,18 @@ from simulator.rules.deck import points_of, ranks_in_deck
 from simulator.rules.options import Rules
 from simulator.running.tables import Player
 from strategies.features.families import rank_names
-from strategies.features.vocabulary import EFFECT_WORDS, WORDS
+from strategies.features.vocabulary import WORDS
 from strategies.parameters import Parameter, parameters_of
 from strategies.python.strategy import PythonStrategy
 from strategies.weighted.strategy import WeightedStrategy
 
 FIRST_WEIGHTS = {"shed": 10.0, "follow_up": 8.0, "goes_out": 10.0, "is_pass": -5.0}
-EFFECT_WEIGHTS = {"cards_given": 2.0, "cards_gained": -10.0, "turns_gained": 5.0}
+EFFECT_WEIGHTS = {
+    "cards_gained": -10.0,
+    "cards_given": 2.0,
+    "effects_fired": 0.0,
+    "turns_gained": 5.0,
+}
 FREE_WORDS = ("double_bonus", "sets_up", "narrows_hand", "urgent_points")
 # How far a word usually ranges between moves, where that is not about 1.
 SPREADS = {
@@ -31,7 +36,7 @@ def blank_slate(rules: Rules) -> WeightedStrategy:
     """Make a `greedy` that looks one match ahead, with a weight for each word found useful."""
     weights = FIRST_WEIGHTS | dict.fromkeys(FREE_WORDS, 0.0)
     if rules.effects:
-        weights |= dict.fromkeys(sorted(EFFECT_WORDS), 0.0) | EFFECT_WEIGHTS
+        weights |= EFFECT_WEIGHTS
     if rules.triple_match:
         weights["is_triple"] = 0.0
     for rank in ranks_in_deck(rules):

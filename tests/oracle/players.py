@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tests.oracle.cards import points
+from tests.oracle.words import effects_worth
 
 
 @dataclass
@@ -16,4 +17,5 @@ class Player:
 
 
 def greedy(game, move):
-    return len(move.cards) + move.bonus, points(move.cards), points([move.on] if move.on else [])
+    cards = 100 * (len(move.cards) + move.bonus) + effects_worth(game, move)
+    return cards, points(move.cards), points([move.on] if move.on else [])

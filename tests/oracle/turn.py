@@ -33,7 +33,7 @@ class Turns(Table):
     def draw_and_match(self):
         self.drew = True
         *_, self.drawn = self.draw(self.seat, self.rules["turn_draw"], "turn")
-        while self.rules["draw_until_match"] and self.drawn and not self.legal_matches():
+        while self.rules["draw_until_match"] and self.drawn and not self.seen_matches():
             [self.drawn] = self.draw(self.seat, 1, "turn")
             self.seen["drew on"] += 1
         self.call_due |= len(self.hand) == self.rules["call_at"]
@@ -55,11 +55,13 @@ class Turns(Table):
             return [move for move in moves if self.drawn in move.cards]
         return moves
 
+    def seen_matches(self):
+        overlooks = self.players[self.seat].overlook
+        return [move for move in self.legal_matches() if len(move.cards) == 1 or not overlooks]
+
     def match_cards(self):
         while self.matches_left():
-            moves = self.legal_matches()
-            if self.players[self.seat].overlook:
-                moves = [move for move in moves if len(move.cards) == 1]
+            moves = self.seen_matches()
             move = self.choose(moves, may_pass=self.made or not self.rules["must_match"])
             if move == PASS:
                 return

@@ -42,17 +42,23 @@ def move_words(game, move):
         planned=is_match and move == planned_match(game),
         eases_row=eases_row(game, move),
         cards=described(move.cards),
-        **effect_words(game, move, is_lay),
+        **effect_words(game, move),
         **families(played=move.cards * is_match, laid=move.cards * is_lay, matched=centre),
     )
 
 
-def effect_words(game, move, is_lay):
+def fired_and_kept(game, move):
+    """The effects that a move fires, and the cards that it leaves once the lays are made."""
     fired = fired_by(move, game.effects)
     if [move.on] == game.row:
         fired += [effect for effect in game.effects if effect["when"] == "row-cleared"]
+    is_lay = move.on is None and move != PASS
     lays = game.lays + move.bonus - is_lay + sum(e["amount"] for e in fired if e["do"] == "lay")
-    kept = len(game.hand) - len(move.cards) - lays
+    return fired, len(game.hand) - len(move.cards) - lays
+
+
+def effect_words(game, move):
+    fired, kept = fired_and_kept(game, move)
     goes_out = move != PASS and kept <= 0
     return {
         "goes_out": goes_out,
@@ -60,7 +66,27 @@ def effect_words(game, move, is_lay):
         "cards_given": cards_given(game, move, fired),
         "cards_gained": 0 if goes_out else cards_gained(game, fired, kept),
         "turns_gained": 0 if goes_out else turns_gained(game, fired),
+        "effects_worth": effects_worth(game, move),
     }
+
+
+def effects_worth(game, move):
+    fired, kept = fired_and_kept(game, move)
+    drawing = hit_by(game, fired, "draw")
+    worth = 30 * sum(seat in game.opponents() for seat in drawing)
+    point = {"winner-takes": 10, "own-hand": -10, "rounds-won": 400}[game.rules["scoring"]]
+    for effect in fired:
+        if effect["do"] == "score" and not game.rules["single_round"]:
+            worth += effect["amount"] * point * (10 if effect["who"] == "me" else -3) // 10
+    lays = 100 * sum(effect["amount"] for effect in fired if effect["do"] == "lay")
+    if kept <= 0:
+        return lays + max(worth, 0)
+    worth += 80 * turns_gained(game, fired) - 100 * drawing.count(game.seat)
+    for effect in game.effects:
+        earlier = sum(each["do"] == effect["do"] for each in game.waiting)
+        worth += 130 * hand_after(game, effect, earlier, kept)
+        worth -= 130 * hand_after(game, effect, earlier + fired.count(effect), kept)
+    return lays + min(worth, 100 * kept - 1)
 
 
 def hit_by(game, fired, do):
@@ -82,17 +108,21 @@ def cards_given(game, move, fired):
 
 def cards_gained(game, fired, kept):
     """Each effect is taken by itself, with the hands and the order of play as they are now."""
-    me, gained = game.seat, hit_by(game, fired, "draw").count(game.seat)
-    for effect in game.effects:
-        sizes = {seat: len(game.hands[seat]) for seat in game.playing} | {me: kept}
-        for _ in range(fired.count(effect)):
-            if effect["do"] == "swap-hands":
-                [other] = targets_of(game, effect["who"])
-                sizes[me], sizes[other] = sizes[other], sizes[me]
-            elif effect["do"] == "pass-hands":
-                sizes = {game.next_seat(seat): size for seat, size in sizes.items()}
-        gained += sizes[me] - kept
-    return gained
+    moved = (hand_after(game, each, fired.count(each), kept) - kept for each in game.effects)
+    return hit_by(game, fired, "draw").count(game.seat) + sum(moved)
+
+
+def hand_after(game, effect, times, kept):
+    """The player's cards, once an effect has swapped or passed the hands so many times."""
+    me = game.seat
+    sizes = {seat: len(game.hands[seat]) for seat in game.playing} | {me: kept}
+    for _ in range(times):
+        if effect["do"] == "swap-hands":
+            [other] = targets_of(game, effect["who"])
+            sizes[me], sizes[other] = sizes[other], sizes[me]
+        elif effect["do"] == "pass-hands":
+            sizes = {game.next_seat(seat): size for seat, size in sizes.items()}
+    return sizes[me]
 
 
 def turns_gained(game, fired):

@@ -100,6 +100,7 @@ def fill_bonuses(lookups: Lookups, rules: Rules) -> None:
 
 def fill_effects(lookups: Lookups, rules: Rules) -> None:
     lookups.effect_count = len(rules.effects)
+    lookups.effects_change_play = any(effect.do != "count" for effect in rules.effects)
     for data, effect in zip(lookups.effects, rules.effects, strict=False):
         data.when, data.do = WHEN.words.index(effect.when), DO.words.index(effect.do)
         data.who, data.amount = WHO.words.index(effect.who or "me"), effect.amount or 0
