@@ -11,7 +11,7 @@ from dossim.running.options import RunOptions
 from dossim.running.plans.kinds import kind_named
 from dossim.running.plans.planning import PlannedStudy, plan_study
 from dossim.running.results.drawing import draw, is_drawn
-from dossim.running.results.identity import changed_sources
+from dossim.running.results.identity import changed_sources, is_outdated
 from dossim.running.results.loading import load
 from dossim.running.results.result import Result
 from reports.studies import arguments_of
@@ -77,25 +77,23 @@ def base_of(saved: SavedStudy) -> Path:
 def games_to_go_on_with(saved: SavedStudy, planned: SavedStudy) -> str | None:
     """Return the study's --save-games file, unless some of the rows so far have been lost."""
     path = saved.output.get("save_games")
-    if not path:
-        return None
-    # The rows may be under the name that either version of the study gives them.
-    candidates = [GamesFile(Path(path), study) for study in (saved, planned)]
-    if any(games.holds(saved) for games in candidates):
+    if not path or is_outdated(saved, planned):
+        return path
+    if (games := GamesFile(Path(path), planned)).holds(saved):
         return path
     logging.getLogger("dossim").warning(
         "%s is gone or cut short, so no rows will be saved. Running the study again gives them.",
-        candidates[0].partial,
+        games.partial,
     )
     return None
 
 
 def plan_again(saved: SavedStudy, roster: Roster) -> PlannedStudy:
-    """Plan a saved study from its own arguments, unless its games would now go differently."""
-    if saved.engine != ENGINE:
+    """Plan a saved study from its own arguments, unless its games could not go on here."""
+    if saved.engine > ENGINE:
         raise InputError(
-            f"The study began on engine version {saved.engine}, and this is version {ENGINE}, "
-            "which plays differently. Go on with the dossim that began it, or start it again."
+            f"The study began on engine version {saved.engine}, and this is version {ENGINE}. "
+            "Upgrade dossim to go on with it."
         )
     kind, context = kind_named(saved.kind), {"rules": saved.rules, "seed": saved.seed}
     planned = plan_study(kind, roster, arguments_of(saved).to_json() | context)

@@ -13,6 +13,7 @@ from reports.stats.estimates import (
     read_counter,
     stratified_difference,
     table_size,
+    with_learners,
 )
 from reports.stats.quantiles import length_quantile
 from reports.stats.statistic import Statistic
@@ -358,4 +359,6 @@ def applicable(metrics: MetricValues, table: PlayedTable) -> MetricValues:
 def measure_all(table: PlayedTable, strong_win_rate: Statistic, pace: Pace) -> MetricValues:
     """Measure every metric at one table."""
     inputs = MetricInputs(table, strong_win_rate, pace)
-    return {name: metric.measure(inputs) for name, metric in METRICS.items()}
+    return {
+        name: with_learners(metric.measure(inputs), table.tally) for name, metric in METRICS.items()
+    }

@@ -14,8 +14,8 @@ from dossim.running.options import RUN_OPTIONS, RunOptions, check_folder_is_no_f
 from dossim.running.plans.kinds import StudyKind
 from dossim.running.plans.planning import CONTEXT_OPTIONS, Plan, PlannedStudy, plan_study
 from dossim.running.results.drawing import analysis_of, draw
+from dossim.running.results.identity import is_outdated
 from dossim.running.results.result import Result
-from dossim.running.versions import without_outdated
 from dossim.running.watching import interruptions
 from dossim.running.watching.slow_play import allow_for_plain_python
 from dossim.running.watching.stalls import diagnose_stalls
@@ -96,17 +96,18 @@ def resumable_once_moved(folder: Folder | None) -> Iterator[None]:
 def starting_point(
     new: SavedStudy, earlier: SavedStudy | None, games: GamesFile | None
 ) -> SavedStudy:
-    """Go on from an unfinished copy of the study, unless it lacks the rows now asked for."""
+    """Go on from an unfinished copy of the study, unless its games or its rows would not do."""
     if not earlier or earlier.complete:
         return new
-    earlier = without_outdated(earlier, new)
-    if games:
-        games.take_over_from(earlier)
-        if not games.holds(earlier) or earlier.versions != new.versions:
-            logging.getLogger("dossim").info("Starting again, to save a row for every game.")
-            return replace(new, learnt=earlier.learnt)
     earlier.output.pop("save_games", None)
     earlier.output.pop("saved", None)
+    log = logging.getLogger("dossim")
+    if is_outdated(earlier, new):
+        log.warning("An earlier version of dossim began this study, so it is starting again.")
+        return replace(new, timing={"resumed": True}, output=earlier.output | new.output)
+    if games and not games.holds(earlier):
+        log.info("Starting again, to save a row for every game.")
+        return replace(new, learnt=earlier.learnt)
     earlier.timing["resumed"] = True
     # What it has played is the earlier copy's. How it is described is this version's.
     return replace(

@@ -1,26 +1,21 @@
 """Who sits at which table, in the studies that have several."""
 
 from collections import Counter
-from dataclasses import replace
 from itertools import combinations, cycle, islice
-from math import comb, dist
+from math import comb
 
 from dossim.running.plans.planning import StudyContext
 from reports.studies.naming import HANDICAPS
 from simulator.config.values import read_value
 from simulator.errors import InputError
 from simulator.rules.options import TABLE_SIZE, Rules
-from simulator.running.tables import Player, TableSetup, check_teams, sizes_fitting
-from strategies.players import read_players
+from simulator.running.tables import MISTAKES, Player, TableSetup, check_teams, sizes_fitting
 from strategies.specs import one_among, with_settings, with_unique_names
 
 MOST_TABLES = 130
 
-# The strong player by whom skill is measured among these players. Any other players are measured
-# the other way round, as one of them among `random` players.
-SKILLED = "tuned"  # Stands for the study's skilled player, which in dossim 0.1 was always this.
-STRONGER = {"random": "greedy", "child": "casual", "casual": SKILLED}
-WEAKER = {SKILLED: "greedy"}
+UNTRAINED = "tuned"  # The strongest player that needs no training.
+ORDINARY = "greedy"  # Among whom the skilled player sits, to measure skill for its own table.
 
 
 def repeated_to(specs: list[str], size: int) -> list[str]:
@@ -93,46 +88,24 @@ def round_robin(
     return tables
 
 
-def skill_table(
-    context: StudyContext, table: TableSetup, skilled: str, model: str | None = None
-) -> TableSetup | None:
-    """Seat one strong player among weak ones, to go beside a table whose players are all alike.
+def skill_table(context: StudyContext, table: TableSetup, skilled: Player) -> TableSetup | None:
+    """Seat the skilled player among the players of a table, if they are all alike.
 
     Equal players say nothing of skill. A table of unequal ones needs no other, and gets None.
-    `skilled` is the study's skilled player. `model` names the built-in player whom these stand in
-    for, if the study knows.
+    Players who are skilled themselves have one of their number sit among ORDINARY ones.
     """
     if table.rotations > 1:
         return None
     own = table.players[0]
-    model = model or nearest_model(own)
     # Both get the same handicaps, so that only their play differs.
     handicaps = {key: value for key, value in own.traits.non_defaults().items() if key in HANDICAPS}
-    other_name = STRONGER.get(model) or WEAKER.get(model, "random")
-    other_spec = skilled if other_name == SKILLED else other_name
-    other = context.roster.player(with_settings(other_spec, handicaps))
-    strong, weak = (other, own) if model in STRONGER else (own, other)
-    return TableSetup(
-        table.rules, one_among(strong, weak, len(table.players), table.rules), table.seed
-    )
 
+    def handicapped(player: Player) -> Player:
+        return context.roster.player(with_settings(player.spec, handicaps)) if handicaps else player
 
-def nearest_model(player: Player) -> str:
-    """Name the built-in player whom a player is most like, or return nothing if there is none.
-
-    It goes by strategy and traits, and never by how the player was spelt. `child` and `casual` are
-    `greedy` with lapses, so any other `greedy` with lapses is nearest to one of the three.
-    """
-    if player.strategy.fingerprint == "learner":
-        return "" if any(lapses(player)) else SKILLED
-    models = read_players([*STRONGER, *WEAKER, "greedy"])
-    kin = [each for each in models if replace(player, traits=each.traits).identity == each.identity]
-    nearest = min(kin, key=lambda each: dist(lapses(each), lapses(player)), default=None)
-    # A strong model with lapses may be no better than the players whom it usually sits among.
-    if nearest is None or (nearest.name in WEAKER and any(lapses(player))):
-        return ""
-    return nearest.name
-
-
-def lapses(player: Player) -> tuple[float, float, float]:
-    return player.traits.slip, player.traits.overlook, player.traits.forget
+    strong, weak = handicapped(skilled), own
+    makes_mistakes = MISTAKES.keys() & own.traits.non_defaults()
+    if strong.identity == own.identity or (table.lesson_for(own) and not makes_mistakes):
+        strong, weak = own, handicapped(context.roster.player(ORDINARY))
+    players = one_among(strong, weak, len(table.players), table.rules)
+    return TableSetup(table.rules, players, table.seed)

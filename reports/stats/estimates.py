@@ -101,9 +101,17 @@ def independent_means(means: Floats, variances: Floats, sizes: Numbers) -> list[
     ]
 
 
+def with_learners(statistic: Statistic, tally: Tally) -> Statistic:
+    """Note which learners' games a statistic was made from, unless that is known already."""
+    if statistic.learners or not tally.learners:
+        return statistic
+    return replace(statistic, learners=tally.learners)
+
+
 def win_rate(tally: Tally, player: int) -> Statistic:
     """Measure one player's share of all games, unfinished ones included."""
-    return rate(tally["player.wins"][:, player], tally["game.games"], tally.deals)
+    wins = rate(tally["player.wins"][:, player], tally["game.games"], tally.deals)
+    return with_learners(wins, tally)
 
 
 def win_rates(tally: Tally) -> list[Estimate]:

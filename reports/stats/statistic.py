@@ -37,11 +37,12 @@ class Statistic:
 
     value: float
     deviations: Floats  # One for each bucket. Their squares add up to the variance.
-    buckets: int  # How many buckets have anything in them.
+    buckets: float  # How many have anything in them: one more than the degrees of freedom.
     deals: int
     limits: tuple[float, float] | None = None  # The possible range of anything made of rates.
     extra_error: float = 0.0  # A standard error that the buckets cannot show.
     best_of: int = 1  # It was picked as the best of this many, which widens its bounds.
+    learners: tuple[str, ...] = ()  # The one in each bucket, if it pools the games of several.
     _estimate: Estimate | None = field(default=None, init=False, repr=False)
 
     @property
@@ -64,9 +65,13 @@ class Statistic:
         )
 
     def __sub__(self, other: "Statistic") -> "Statistic":
-        """Return the paired difference, in which the luck that both sides share cancels."""
+        """Return the difference. It is paired, so that the luck which both sides share cancels.
+
+        Different learners share no luck worth the name. Their errors are added instead, which with
+        so few buckets gives up to twice the degrees of freedom (Welch's method).
+        """
         mine, theirs = self.limits, other.limits
-        return Statistic(
+        paired = Statistic(
             value=self.value - other.value,
             deviations=self.deviations - other.deviations,
             buckets=min(self.buckets, other.buckets),
@@ -74,6 +79,14 @@ class Statistic:
             limits=(mine[0] - theirs[1], mine[1] - theirs[0]) if mine and theirs else None,
             extra_error=self.extra_error + other.extra_error,
             best_of=max(self.best_of, other.best_of),
+            learners=self.learners or other.learners,
+        )
+        variance = self.standard_error**2 + other.standard_error**2
+        if self.learners == other.learners or not variance > 0:
+            return paired
+        df = 1 / sum((each.standard_error**2 / variance) ** 2 / each._df for each in (self, other))
+        return replace(
+            paired, deviations=np.zeros(BUCKETS), extra_error=math.sqrt(variance), buckets=df + 1
         )
 
     @property
@@ -114,7 +127,7 @@ class Statistic:
         return min(1.0, p_value * self.best_of)
 
     @property
-    def _df(self) -> int:
+    def _df(self) -> float:
         return self.buckets - 1
 
     @property
@@ -170,14 +183,14 @@ class Statistic:
 UNKNOWN = Statistic(math.nan, np.full(BUCKETS, math.nan), buckets=0, deals=0)
 
 
-def t_p_value(t: float, df: int) -> float:
+def t_p_value(t: float, df: float) -> float:
     """Return the chance that Student's t lies further from zero than `t`, on either side."""
     from scipy.special import stdtr  # The terminal views load this module, and must start fast.
 
     return 2 * float(stdtr(df, -abs(t)))
 
 
-def t_critical_value(alpha: float, df: int) -> float:
+def t_critical_value(alpha: float, df: float) -> float:
     """Return the distance from zero that Student's t exceeds with chance `alpha`."""
     from scipy.special import stdtrit  # Imported late, as in t_p_value.
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # It brings in pandas, which importing a study's saved.py sho
 
 def analyse(study: SavedStudy) -> "Analysis":
     """Work out a study's estimates, frames and page from what it saved, without playing."""
-    analysis: Analysis = study_module(study.kind, "report").analyse(study)
+    analysis: Analysis = study_module(study.kind, "report").analyse(study.pooled())
     return analysis
 
 

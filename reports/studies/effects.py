@@ -21,6 +21,7 @@ from reports.wording import (
     prose_list,
 )
 from reports.words.additions import effect_sentence
+from simulator.engine.recording.counters import BUCKETS
 from simulator.results.saved_study import Entrant, PlayedTable
 from simulator.rules.effects import Effect
 from simulator.rules.idle import idle_warnings, why_never
@@ -66,6 +67,10 @@ def effect_row(effect: Effect, tables: Sequence[PlayedTable]) -> EffectRow:
     """Measure one effect. Each count here is by table and bucket."""
     fired = np.array([t.tally["effects.fired"][:, t.rules.effects.index(effect)] for t in tables])
     games, rounds = (np.array([t.tally[f"game.{n}"] for t in tables]) for n in ("games", "rounds"))
+    # A learner's games stay together, so there are only as many buckets as the fewest learners.
+    buckets = min(len(t.tally.learners) or BUCKETS for t in tables)
+    folding = np.arange(BUCKETS)[:, None] % buckets == np.arange(BUCKETS)
+    fired, games, rounds = fired @ folding, games @ folding, rounds @ folding
     deals, by_table = max(t.tally.deals for t in tables), fired.sum(axis=1) / rounds.sum(axis=1)
     return EffectRow(
         name=effect.name,

@@ -7,15 +7,23 @@ from reports.studies.cautions import too_many_stalls
 from reports.studies.trouble import rules_clause
 from reports.wording import counted, prose_list
 from simulator.results.learnt import Exam
-from simulator.results.saved_study import Entrant, PlayedTable
+from simulator.results.saved_study import PlayedTable
 from simulator.rules.options import Rules
 
 SURE = 2  # Standard errors above a fair share, for a learner to have beaten `greedy`.
 MOST_NAMED = 3
-METHOD = (
+TRAINING = (
     "A player that learns is trained for each rule set and table size, with the same allowance of "
-    "practice. Where rounds are very long, that makes fewer rounds. Intervals cover the luck of "
-    "the deals, and not the luck of training."
+    "practice. Where rounds are very long, that makes fewer rounds."
+)
+SEVERAL = (
+    "Learners differ by the luck of their training, so each of their tables is shared between {} "
+    "of them, trained apart. Intervals and verdicts cover that luck as well as the deals'."
+)
+ONE = "The figures are those of that one player, and another training_seed makes another."
+ONE_TO_JUDGE = (
+    "This study was played with only one learner for each rule set, so what it says of their "
+    "tables may be the luck of training. Run it again, and several will be trained."
 )
 
 
@@ -28,19 +36,29 @@ def failure_of(exam: Exam, fair_share: float) -> str:
     return "" if passed else "is not shown to beat greedy"
 
 
-def exam_of(player: Entrant) -> Exam | None:
-    return player.settings.get("exam") if player.settings else None
-
-
 def failures_at(table: PlayedTable) -> set[str]:
     """Say how learning failed for a table's players, if it did for any."""
-    exams = filter(None, map(exam_of, table.players))
+    exams = filter(None, (player.exam for player in table.players))
     return {failure for exam in exams if (failure := failure_of(exam, table.fair_share))}
+
+
+def learner_counts(tables: Sequence[PlayedTable]) -> set[int]:
+    """Count the learners that shared each table at which one sat."""
+    learnt = (table for table in tables if any(player.exam for player in table.players))
+    return {len(table.tally.learners) or 1 for table in learnt}
 
 
 def learning_notes(tables: Sequence[PlayedTable]) -> list[str]:
     """Explain training for the Method, if any player had some."""
-    return [METHOD] if any(exam_of(each) for table in tables for each in table.players) else []
+    if not (counts := learner_counts(tables)):
+        return []
+    how_many = " to ".join(map(str, sorted({min(counts), max(counts)})))
+    return [f"{TRAINING} {ONE if counts == {1} else SEVERAL.format(how_many)}"]
+
+
+def lone_learner_warnings(tables: Sequence[PlayedTable]) -> list[str]:
+    """Warn if a study that judges rules rests on one learner, as a stored one may."""
+    return [ONE_TO_JUDGE] if 1 in learner_counts(tables) else []
 
 
 def learning_warnings(tables: Sequence[PlayedTable], baseline: Rules) -> list[str]:

@@ -40,8 +40,9 @@ WHY_UNJUDGED = {
     UNLEARNT: "learning failed",
 }
 TARGETS_NOTE = (
-    "A setting surely meets a target when the whole 95% interval lies within it, and perhaps does "
-    "when the interval straddles a bound."
+    "A target is surely met when the figure is shown to lie within it, and perhaps met when the "
+    "figure is too near a bound to tell. With several figures near a bound, one could pass by "
+    "luck, so each then needs more room than its 95% interval."
 )
 
 

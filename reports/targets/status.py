@@ -1,8 +1,9 @@
 """Says whether a measured value meets its target, as far as the games can show."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Final, Literal
 
 from reports.metrics import Metric
@@ -34,14 +35,36 @@ class Judgement:
     metric: Metric
     value: Statistic
     left_out: str  # Why the value would mislead, if it would. It then meets and misses nothing.
+    in_doubt: int = 1  # The judgements that share its chance of an error: see `judged_together`.
+
+    @cached_property
+    def bounds(self) -> Estimate:
+        """The interval that it is judged by. It has no value if it is left out."""
+        widened = replace(self.value, best_of=self.value.best_of * self.in_doubt)
+        return Estimate() if self.left_out else widened.estimate
 
     @property
     def status(self) -> TargetStatus:
-        return UNMEASURED if self.left_out else target_status(self.value.estimate, self.target)
+        return target_status(self.bounds, self.target)
 
     @property
     def row(self) -> TargetRow:
         return TargetRow(**self.target, estimate=self.value, meets=self.status)
+
+
+def judged_together(tables: Sequence[Sequence[Judgement]]) -> list[list[Judgement]]:
+    """Apply Holm's correction to the judgements of some tables, from which one may be picked.
+
+    Of many tables that only just miss a target, one would otherwise pass by luck. The intervals are
+    widened for all the judgements, and then for only those that this leaves in doubt, and so on.
+    """
+    in_doubt = sum(map(len, tables))
+    while True:
+        judged = [[replace(each, in_doubt=max(in_doubt, 1)) for each in own] for own in tables]
+        left = sum(each.status == PERHAPS for own in judged for each in own)
+        if left == in_doubt:
+            return judged
+        in_doubt = left
 
 
 def overall_status(judgements: Iterable[Judgement]) -> TargetStatus:

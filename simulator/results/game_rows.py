@@ -19,7 +19,7 @@ from simulator.invocation import install_command
 from simulator.results.outside_files import DIGEST_LENGTH, OutsideFile, partial_of
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Tags, Training
-from simulator.results.writing import flush_to_disk, move, replacing, with_retries, writing
+from simulator.results.writing import flush_to_disk, replacing, with_retries, writing
 from simulator.rules.options import Rules
 
 GAME_COLUMNS = ("table", "role", "variant", "game", "deal", "winner", "rounds", "turns")
@@ -86,11 +86,6 @@ class GamesFile:
         self.path, self.as_text = path, str if self.is_parquet else as_text
         self.partial = partial_of(path, study)
         self.seats = self.length = 0
-
-    def take_over_from(self, earlier: SavedStudy) -> None:
-        """Go on with the rows of this same study, which an earlier version saved differently."""
-        if os.path.isfile(rows := partial_of(self.path, earlier)):
-            move(rows, self.partial)
 
     def other_partials(self) -> list[Path]:
         """List the rows that other studies have begun for the same file."""

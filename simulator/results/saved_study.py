@@ -1,16 +1,17 @@
 """Everything that a study has played so far: the one thing saved, resumed and reported from."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
-from typing import NotRequired, Self, TypedDict, TypeVar
+from typing import NotRequired, Self, TypedDict, TypeVar, cast
 
 from simulator.digests import digest
 from simulator.results.learnt import Exam, Learnt
 from simulator.results.pace import Pace
 from simulator.results.stalls import StallDiagnosis
-from simulator.results.tags import Json, Tags
+from simulator.results.tags import LEARNER, Json, Tags
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
 from simulator.version import ENGINE, FORMAT
@@ -43,6 +44,10 @@ class Entrant:
     def own_pace(self) -> float | None:
         """The seconds that their turn takes, if they have a `pace` trait."""
         return self.settings["traits"].get("pace") if self.settings else None
+
+    @property
+    def exam(self) -> Exam | None:
+        return self.settings.get("exam") if self.settings else None
 
 
 def team_of(partners: list[Entrant]) -> Entrant:
@@ -119,6 +124,31 @@ class PlayedTable:
         tally = Tally.from_json(saved["tally"], len(players))
         rules = Rules(**saved["rules"])
         return cls(saved["tags"], rules, players, saved["planned_games"], tally)
+
+
+def pooled_table(tables: list[PlayedTable]) -> PlayedTable:
+    """Make one table of those at which several learners shared its games."""
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    # Learners whose exams went exactly alike are the same, whatever rules they were taught for.
+    learners = [digest([player.exam for player in table.players]) for table in tables]
+    tally = Tally.pooled([table.tally for table in tables], learners)
+    return replace(
+        first,
+        players=[pooled_entrant(each) for each in zip(*(t.players for t in tables), strict=True)],
+        planned_games=sum(table.planned_games for table in tables),
+        tally=tally.packed() if first.tally.is_packed else tally,
+    )
+
+
+def pooled_entrant(learners: Sequence[Entrant]) -> Entrant:
+    """Describe the learners that took one place as the first of them, with their exams added up."""
+    first, exams = learners[0], [dict(each.exam) for each in learners if each.exam]
+    if not (first.settings and exams):
+        return first
+    total = {key: sum(cast(int, each[key]) for each in exams) for key in exams[0]}
+    return replace(first, settings=first.settings | {"exam": cast(Exam, total)})
 
 
 @dataclass(frozen=True)
@@ -209,6 +239,14 @@ class SavedStudy:
         names = {"pace": "turn_seconds", "round_pace": "round_seconds", "card_pace": "card_seconds"}
         given = names.keys() & self.arguments.keys()
         return Pace(**{names[name]: self.arguments[name] for name in given})
+
+    def pooled(self) -> Self:
+        """Return the study as it is judged, with one table wherever several learners shared one."""
+        shared: dict[str, list[PlayedTable]] = {}
+        for table in self.tables:
+            tags = {key: value for key, value in table.tags.items() if key != LEARNER}
+            shared.setdefault(repr(tags), []).append(table)
+        return replace(self, tables=[*map(pooled_table, shared.values())])
 
     def tables_of(self, role: type[Role]) -> list[tuple[Role, PlayedTable]]:
         """List the tables that have one role, each with its tags, in the order planned."""

@@ -10,6 +10,10 @@ from simulator.rules.options import Rules
 
 Json = dict[str, Any]
 
+# Where several learners share a table's games, each has a table of its own. All but the first have
+# their number under this key, beside the first one's tags.
+LEARNER = "learner"
+
 
 @dataclass(frozen=True)
 class Tags:

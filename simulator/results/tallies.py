@@ -5,7 +5,7 @@ simulator/engine/recording/counters.py says what is counted.
 
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Self
 
@@ -65,6 +65,7 @@ class Tally:
 
     deals: int
     counts: Mapping[str, Counts]
+    learners: tuple[str, ...] = ()  # If it pools the games of several: the one in each bucket.
 
     @classmethod
     def from_counters(cls, deals: int, counters: Counters, clauses: Sequence[ClauseCounts]) -> Self:
@@ -90,6 +91,24 @@ class Tally:
     def empty(cls, players: int) -> Self:
         return cls.from_counters(0, Counters.zeroed(), [ClauseCounts.zeroed()] * players)
 
+    @classmethod
+    def pooled(cls, tallies: Sequence["Tally"], learners: Sequence[str]) -> Self:
+        """Pool the tallies of some learners, with each one's games in a bucket of its own.
+
+        The spread of the buckets then shows the luck of training as well as that of the deals. The
+        extremes are the first learner's, since they number its games.
+        """
+        counts = {}
+        for name, first in tallies[0].counts.items():
+            if name.startswith(f"{EXTREMES}."):
+                counts[name] = first
+            elif name.startswith(("histogram.", "when.")):
+                counts[name] = np.sum([each[name] for each in tallies], axis=0)
+            else:
+                counts[name] = np.zeros_like(first)
+                counts[name][: len(tallies)] = [each[name].sum(axis=0) for each in tallies]
+        return cls(sum(each.deals for each in tallies), counts, tuple(learners))
+
     def __getitem__(self, name: str) -> Counts:
         return self.counts[name]
 
@@ -113,8 +132,8 @@ class Tally:
                 partners = each.reshape(len(each), -1, team_size)
                 is_shared = name in SHARED_BY_PARTNERS
                 counts[name] = partners[:, :, 0] if is_shared else partners.sum(axis=2)
-        teams = Tally(self.deals, counts)
-        return teams.packed() if isinstance(self.counts, PackedCounts) else teams
+        teams = replace(self, counts=counts)
+        return teams.packed() if self.is_packed else teams
 
     def extreme(self, name: str) -> tuple[int, int] | None:
         """Return an extreme's value and the number of the game that set it, if any game did."""
@@ -132,9 +151,13 @@ class Tally:
         median = np.searchsorted(running, running[-1] / 2)
         return game_number_in(int(self[f"{EXTREMES}.first_of_length"][median]))
 
+    @property
+    def is_packed(self) -> bool:
+        return isinstance(self.counts, PackedCounts)
+
     def packed(self) -> "Tally":
         """Return the same tally in a small part of the memory. It is slower to read."""
-        return Tally(self.deals, self.packed_counts)
+        return replace(self, counts=self.packed_counts)
 
     @cached_property
     def packed_counts(self) -> PackedCounts:

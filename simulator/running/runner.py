@@ -23,7 +23,7 @@ from simulator.results.stalls import (
     is_hopeless,
     stalled_share,
 )
-from simulator.results.tags import Tags
+from simulator.results.tags import LEARNER, Json, Tags
 from simulator.results.tallies import Tally
 from simulator.results.writing import FileInUseError
 from simulator.rules.changes import changes_text
@@ -52,6 +52,11 @@ class Job:
     games: int
     speed_group: Hashable = None  # Jobs that share one are known to play at much the same speed.
     may_give_up: bool = False  # If the table stalls. Games that a user asked for are all played.
+    learner: int = 0  # Which of the learners that share the table's games this is.
+
+    @property
+    def saved_tags(self) -> Json:
+        return self.tags.to_json() | ({LEARNER: self.learner} if self.learner else {})
 
     @property
     def deals(self) -> int:
@@ -131,9 +136,11 @@ class Runner:
         self.classroom.enrol(lessons)
         if len(self.classroom) <= (left_over := self.pool.size - 1 if overlap else 0):
             return
+        counts_games = self.in_stage  # Rounds of practice must not be added to those.
         with self.stage("Learning the rules", self.classroom.rounds_left, "rounds"):
             while len(self.classroom) > left_over:
-                self.progress.advance(self.classroom.go_on(self.pool, LESSON_PATIENCE))
+                rounds = self.classroom.go_on(self.pool, LESSON_PATIENCE)
+                self.progress.advance(0 if counts_games else rounds)
                 self.checkpoint_if_due()
 
     def learnt(self, lesson: Lesson) -> Learnt:
@@ -146,6 +153,8 @@ class Runner:
 
     def play(self, jobs: Sequence[Job], label: str = "Playing") -> list[Tally]:
         """Bring each job's table up to its number of games, and return the tables' tallies."""
+        if lessons := [lesson for job in jobs for lesson in job.table.lessons]:
+            self.learn(lessons)
         jobs = [replace(job, table=self.taught(job.table)) for job in jobs]
         places = [self.place_of(job) for job in jobs]
         tables = self.study.tables
@@ -160,7 +169,7 @@ class Runner:
 
     def stalling_tables(self) -> list[tuple[PlayedTable, TableSetup]]:
         """List the study's tables at which any game stalled, each with its setup."""
-        setups = {repr(job.tags.to_json()): job.table for job in self.with_stalls}
+        setups = {repr(job.saved_tags): job.table for job in self.with_stalls}
         keys = ((table, repr(table.tags)) for table in self.study.tables)
         return [(table, setups[key]) for table, key in keys if key in setups]
 
@@ -177,30 +186,17 @@ class Runner:
 
     def place_of(self, job: Job) -> int:
         """Find or add a job's table among the study's, and return its position there."""
-        tables, tags = self.study.tables, job.tags.to_json()
+        tables, tags = self.study.tables, job.saved_tags
         planned = job.deals * job.table.rotations
         players = [player.entrant for player in job.table.players]
         fresh = PlayedTable(tags, job.table.rules, players, planned, no_games(len(players)))
         for place, table in enumerate(tables):
             if table.tags == tags:
-                tables[place] = self.carried_on(table, fresh)
+                planned = max(table.planned_games, planned)
+                tables[place] = replace(fresh, planned_games=planned, tally=table.tally)
                 return place
         tables.append(fresh)
         return len(tables) - 1
-
-    def carried_on(self, saved: PlayedTable, fresh: PlayedTable) -> PlayedTable:
-        """Give a table the games that were played at it, unless others now sit there."""
-        if [each.spec for each in saved.players] == [each.spec for each in fresh.players]:
-            planned = max(saved.planned_games, fresh.planned_games)
-            return replace(fresh, planned_games=planned, tally=saved.tally)
-        log = logging.getLogger("dossim")
-        log.info("Playing a table again, since an earlier dossim seated other players at it.")
-        if self.games_file:
-            log.warning("So no rows will be saved. Running the study again gives them.")
-            self.games_file.discard()
-            self.games_file = None
-            del self.study.output["save_games"]
-        return fresh
 
     def row_format(self, job: Job, place: int) -> RowFormat | None:
         if not self.games_file:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from dossim import limits
+from dossim.running.plans.learners import among_learners
 from reports.stats.estimates import win_rates
 from simulator.config.values import read_value
 from simulator.errors import InputError
@@ -27,17 +28,22 @@ class StoppingRule:
     # The default number of games is a budget, which a table that stalls is not worth. It goes by
     # the number, since that is all that a saved study and its command keep.
     is_default: bool = False
+    # A study that judges rules shares a learner's games between several. To any other study, a
+    # learner is one player, as it was named.
+    judges_rules: bool = False
 
     @classmethod
-    def read(cls, games: object, precision: object, default_games: int | None) -> Self:
+    def read(
+        cls, games: object, precision: object, default_games: int | None, judges_rules: bool = False
+    ) -> Self:
         if precision is None:
             given = default_games if games is None else games
             wanted = None if given is None else read_value("games", limits.GAMES, given)
-            return cls(wanted, None, is_default=wanted == default_games)
+            return cls(wanted, None, wanted == default_games, judges_rules)
         if games is not None:
             raise InputError("Give either games or precision, not both.")
         points = precision.strip().removesuffix("%") if isinstance(precision, str) else precision
-        return cls(None, read_value("precision", limits.PRECISION, points))
+        return cls(None, read_value("precision", limits.PRECISION, points), False, judges_rules)
 
     def play(
         self, runner: Runner, tables: Sequence[TaggedTable], label: str = "Playing"
@@ -46,25 +52,36 @@ class StoppingRule:
         games = self.games or FIRST_CHECK
         jobs = [Job(tags, table, games, may_give_up=self.is_default) for tags, table in tables]
         if self.precision is None:
-            return runner.play(jobs, label)
+            return self.play_jobs(runner, jobs, label)[0]
         with runner.stage(f"{label} to ±{self.precision:g}", None):
-            return play_until_precise(runner, jobs, self.precision / 100)
+            return self.play_until_precise(runner, jobs, self.precision / 100)
 
+    def play_jobs(
+        self, runner: Runner, jobs: list[Job], label: str = "Playing"
+    ) -> tuple[list[Tally], bool]:
+        """Return the jobs' tallies, and whether those have no more games than were asked for."""
+        parts = among_learners(jobs) if self.judges_rules else jobs
+        played = list(zip(parts, runner.play(parts, label), strict=True))
+        tallies: list[Tally] = []
+        for part, tally in played:
+            tallies.append(tallies.pop() + tally if part.learner else tally)
+        return tallies, all(tally.deals == part.deals for part, tally in played)
 
-def play_until_precise(runner: Runner, jobs: list[Job], margin: float) -> list[Tally]:
-    """Play on until every win rate is within the margin.
+    def play_until_precise(self, runner: Runner, jobs: list[Job], margin: float) -> list[Tally]:
+        """Play on until the luck of the deals leaves every win rate within the margin.
 
-    Widths are checked at fixed numbers of games, so that chunking cannot move where a run stops.
-    """
-    while True:
-        tallies = runner.play(jobs)
-        # A resumed study is already past its earlier checks.
-        at_check = all(tally.deals == job.deals for tally, job in zip(tallies, jobs, strict=True))
-        games = jobs[0].games
-        widest = max(map(widest_margin, tallies)) if at_check else 1.0
-        if widest <= margin or games >= limits.GAMES.high:
-            return tallies
-        jobs = [replace(job, games=min(games + games // 6, limits.GAMES.high)) for job in jobs]
+        Widths are checked at fixed numbers of games, so that chunking cannot move where a run
+        stops. The spread of a few learners is left out, or play would stop when it was small by
+        chance.
+        """
+        while True:
+            # A resumed study is already past its earlier checks.
+            tallies, at_check = self.play_jobs(runner, jobs)
+            games = jobs[0].games
+            widest = max(map(widest_margin, tallies)) if at_check else 1.0
+            if widest <= margin or games >= limits.GAMES.high:
+                return tallies
+            jobs = [replace(job, games=min(games + games // 6, limits.GAMES.high)) for job in jobs]
 
 
 def widest_margin(tally: Tally) -> float:

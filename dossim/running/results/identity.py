@@ -10,10 +10,15 @@ from simulator.rules.options import Rules, differences
 
 
 def is_same_study(saved: SavedStudy, wanted: SavedStudy) -> bool:
-    """Say whether playing either study out would give the same results."""
-    if (saved.kind, saved.engine) != (wanted.kind, wanted.engine):
+    """Say whether two studies ask the same question, of the same strategies."""
+    if saved.kind != wanted.kind or saved.engine > wanted.engine:
         return False
     return question_of(saved) == question_of(wanted) and not changed_sources(saved, wanted)
+
+
+def is_outdated(saved: SavedStudy, wanted: SavedStudy) -> bool:
+    """Say whether a study's games came from another engine, or another version of a player."""
+    return (saved.engine, saved.versions) != (wanted.engine, wanted.versions)
 
 
 def question_of(study: SavedStudy) -> tuple[object, ...]:

@@ -4,7 +4,6 @@ from functools import partial
 
 from dossim import limits
 from dossim.running.plans.planning import Plan, StudyContext
-from dossim.running.versions import ADVICE
 from dossim.studies.advise.position import Position
 from reports.studies.advise.saved import AdviseArguments, AdviseNotes, SampledMove, notes_of
 from simulator.cards import Card, parse_cards
@@ -62,7 +61,7 @@ def plan(
     notes = AdviseNotes(
         situation=position.in_words(), teams=position.size // context.rules.team_size
     )
-    return Plan(arguments, play, [], notes, versions={ADVICE: advice.VERSION})
+    return Plan(arguments, play, [], notes, versions={"advice": advice.VERSION})
 
 
 def usual_lesson(position: Position) -> Lesson:

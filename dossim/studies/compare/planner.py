@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from dossim.running.plans.learners import divided
 from dossim.running.plans.planning import Plan, StudyContext, read_pace
 from dossim.running.plans.stopping import StoppingRule, TaggedTable
-from dossim.studies import seating
 from dossim.studies.axes import assignments
 from dossim.studies.compare.probing import ever_declines_a_lay
 from dossim.studies.compare.settling import settle
 from dossim.studies.compare.variants import read_sides, variant_word
 from dossim.studies.seating import repeated_to, round_robin, skill_table, usual_sizes
 from dossim.studies.targets import read_targets
-from reports.stats.looks import LOOKS
+from reports.stats.looks import LEARNER_LOOKS, LOOKS
 from reports.studies.compare.changes import BASELINE, TableKind, example_table_kind
 from reports.studies.compare.saved import (
     BASELINE_REPLAY,
@@ -74,7 +74,7 @@ def plan(
     """Check the options of `compare`, and say what to play."""
     sides, specs = read_sides(context, as_list(variants)), context.roster.specs_of(play)
     sizes = read_sizes(table_sizes, len(specs), sides)
-    stopping = StoppingRule.read(games, precision, default_games=None)
+    stopping = StoppingRule.read(games, precision, default_games=None, judges_rules=True)
     arguments = CompareArguments(
         variants=[{"name": side.name, **side.to_dict()} for side in sides[1:]],
         play=specs,
@@ -127,6 +127,10 @@ class Comparison:
     stopping: StoppingRule
 
     @cached_property
+    def skilled(self) -> Player:
+        return self.context.roster.player(self.arguments.skilled)
+
+    @cached_property
     def levels(self) -> dict[str, list[str]]:
         if self.arguments.play:
             return {CUSTOM: self.arguments.play}
@@ -151,8 +155,8 @@ class Comparison:
         with located(str(self.sides[side].name)):
             table = TableSetup(self.sides[side], players, self.context.seed)
         tables: list[TaggedTable] = [(LevelTable(side, level, len(players)), table)]
-        model = seating.SKILLED if level in (SKILLED, RETUNED) else None
-        if beside := skill_table(self.context, table, self.arguments.skilled, model):
+        skilled = players[0] if level == RETUNED else self.skilled
+        if beside := skill_table(self.context, table, skilled):
             tables.append((LevelSkillTable(side, level, len(players)), beside))
         return tables
 
@@ -192,7 +196,7 @@ class Comparison:
         if self.targets:
             notes["want"] = self.targets
         if not (self.stopping.games or self.stopping.precision):
-            notes["looks"] = list(LOOKS)
+            notes["looks"], notes["learner_looks"] = list(LOOKS), list(LEARNER_LOOKS)
         return notes
 
     def play(self, runner: Runner) -> None:
@@ -201,7 +205,7 @@ class Comparison:
         ready, waiting = self.ready_and_waiting()
         stopping.play(runner, ready)
         self.rank(runner)
-        if waiting:
+        if waiting and not looks:
             stopping.play(runner, waiting, "Playing the learners")
         if retuned := self.retune(runner) if self.arguments.retune else []:
             stopping.play(runner, retuned, "Playing the retuned strategies")
@@ -244,6 +248,9 @@ class Comparison:
         # They also play at much the same speed, which saves finding it out at every table.
         group, is_default = None if self.arguments.play else RankingTable, self.stopping.is_default
         jobs = [Job(*tagged, games, group, may_give_up=is_default) for tagged in ranking]
+        # Ratings are fitted to all the tables at once, so all must be divided if any is.
+        if any(job.table.lessons for job in jobs):
+            jobs = [part for job in jobs for part in divided(job)]
         runner.play(jobs, "Ranking strategies")
 
     def never_declining(self, runner: Runner, side: int) -> list[Json]:

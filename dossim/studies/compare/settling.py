@@ -6,6 +6,7 @@ the baseline's another was judged against, which would be a look that no share o
 
 from collections.abc import Mapping, Sequence
 
+from dossim.running.plans.learners import among_learners
 from dossim.running.plans.stopping import TaggedTable
 from reports.stats.looks import next_look
 from reports.studies.compare.measuring import open_tables
@@ -23,18 +24,20 @@ def settle(runner: Runner, tables: Sequence[TaggedTable], fewest: Mapping[Tags, 
     The games due are saved before they are played, so a resumed study finishes the same step and
     judges the same games.
     """
-    notes, looks = notes_of(runner.study), looks_of(runner.study)
-    due = {key_of(tags): looks[0].games for tags, _ in tables}
-    due |= {key_of(tags): games for tags, games in fewest.items()} | notes.get("games_due", {})
-    with runner.stage(LABEL, None):
-        while True:
-            notes["games_due"] = due
-            runner.play([Job(t, table, due[key_of(t)], may_give_up=True) for t, table in tables])
-            still_open = map(key_of, open_tables(runner.study))
-            further = due | {key: next_look(looks, due[key]).games for key in still_open}
-            if further == due:
-                return
-            due = further
+    notes = notes_of(runner.study)
+    looks = {key_of(tags): looks_of(runner.study, bool(table.lessons)) for tags, table in tables}
+    due = {key: own[0].games for key, own in looks.items()}
+    due |= {key_of(tags): games for tags, games in fewest.items() if key_of(tags) in due}
+    due |= notes.get("games_due", {})
+    while True:
+        notes["games_due"] = due
+        jobs = [Job(tags, table, due[key_of(tags)], may_give_up=True) for tags, table in tables]
+        runner.play(among_learners(jobs), LABEL)
+        still_open = map(key_of, open_tables(runner.study))
+        further = due | {key: next_look(looks[key], due[key]).games for key in still_open}
+        if further == due:
+            return
+        due = further
 
 
 def key_of(tags: Tags) -> str:

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from dossim.running.plans.stopping import StoppingRule, TaggedTable
 from dossim.studies.design.standings import Figures, Wanted
-from dossim.studies.seating import skill_table
+from dossim.studies.seating import UNTRAINED, skill_table
 from dossim.studies.variations import Variations
 from reports.stats.statistic import Estimate
 from reports.studies.axes import Choice
-from reports.studies.design.candidates import Candidate, measured
+from reports.studies.design.candidates import Candidate, finalists, measured
 from reports.studies.design.saved import (
     FinalistSkillTable,
     FinalistTable,
@@ -28,7 +28,6 @@ from simulator.running.runner import Job, Runner
 from simulator.running.tables import Player, TableSetup
 
 BATCH = 32  # Candidates whose tallies are held at once.
-STAND_IN = "tuned"  # The strongest player that needs no training.
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class CandidateTables:
 
     varied: Variations
     targets: Sequence[Target]
-    skilled: str | None  # None if there are no skill tables.
+    skilled: Player | None  # None if there are no skill tables.
 
     def to_confirm(self, changes: Choice) -> list[TaggedTable]:
         """Return a candidate's table, followed by a table for skill if it needs one."""
@@ -61,7 +60,7 @@ class CandidateTables:
         return TableSetup(table.rules, players, derived_seed(table.seed, "screening"))
 
     def stand_in(self, learner: Player) -> Player:
-        other = self.varied.context.roster.player(STAND_IN)
+        other = self.varied.context.roster.player(UNTRAINED)
         return replace(other, name=learner.name, traits=learner.traits)
 
     @cached_property
@@ -87,6 +86,7 @@ class PlayingGauge:
         # A candidate that stalls is dropped after its first few games, so needs no warning.
         self.runner.has_warned_of_stalls = True
         self.notes = notes_of(self.runner.study)
+        self.confirmed: list[Choice] = []
         self.trials = {
             key_of(each["changes"], each["games"]): each for each in self.notes["trials"]
         }
@@ -139,12 +139,11 @@ class PlayingGauge:
         )
 
     def confirm(self, candidates: Sequence[Choice]) -> list[Figures]:
-        tables = [table for changes in candidates for table in self.tables.to_confirm(changes)]
-        self.runner.learn(lesson for _, table in tables for lesson in table.lessons)
+        new = [each for each in candidates if each not in self.confirmed]
+        self.confirmed += new
+        tables = [table for changes in new for table in self.tables.to_confirm(changes)]
         self.stopping.play(self.runner, tables, "Confirming on fresh deals")
-        study = self.runner.study
-        found = (measured(study, FinalistTable(c), FinalistSkillTable(c)) for c in candidates)
-        return [figures_of(each) for each in found if each]
+        return [*map(figures_of, finalists(self.runner.study.pooled(), candidates))]
 
 
 def key_of(changes: Choice, games: int) -> tuple[str, int]:
@@ -152,4 +151,4 @@ def key_of(changes: Choice, games: int) -> tuple[str, int]:
 
 
 def figures_of(candidate: Candidate) -> Figures:
-    return [Estimate() if each.left_out else each.value.estimate for each in candidate.judgements]
+    return [each.bounds for each in candidate.judgements]

@@ -39,7 +39,8 @@ def plan(
 ) -> Plan:
     """Check the options of `design`, and say what to play."""
     varied = Variations.read(context, settings, play, table_size)
-    stopping, wanted = StoppingRule.read(games, precision, DEFAULT_GAMES), assignments(want)
+    stopping = StoppingRule.read(games, precision, DEFAULT_GAMES, judges_rules=True)
+    wanted = assignments(want)
     if not (targets := varied.targets(wanted, [varied.size, *varied.table_sizes])):
         raise InputError(
             "A design needs a target. Add one such as --want minutes=14..16 "
@@ -60,7 +61,8 @@ def plan(
     )
     # Skill has to mean one thing for all candidates, and players who differ have no skill table.
     players_vary = any(map(PLAYER_KEY.fullmatch, varied.axes))
-    tables = CandidateTables(varied, targets, None if players_vary else arguments.skilled)
+    spec = None if players_vary else arguments.skilled
+    tables = CandidateTables(varied, targets, context.roster.player(spec) if spec else None)
     space = Space.of(varied, arguments.pace)
     check_playable(varied, space, arguments.candidates)
 

@@ -35,7 +35,10 @@ class Gauge(Protocol):
         """Measure candidates cheaply."""
 
     def confirm(self, candidates: Sequence[Choice]) -> list[Figures]:
-        """Measure candidates in full, on deals that screening never sees."""
+        """Measure all the finalists so far, on deals that screening never sees.
+
+        Their intervals allow for how many of them are in doubt.
+        """
 
 
 class Standing(NamedTuple):
@@ -77,13 +80,15 @@ class Standings:
         self.judge(behind)
 
     def confirm(self, points: Iterable[Point]) -> None:
-        """Measure some candidates in full. That may correct the screening of all the others."""
+        """Measure some candidates in full, and judge again all those that this bears on."""
         new = [point for point in points if point not in self.confirmed]
         if self.gauge.approximated:
             self.screen(new, self.top_level)  # To know the bias closely.
-        self.confirmed |= zip(new, self.gauge.confirm([*map(self.space.changes, new)]), strict=True)
+        finalists = [*self.confirmed, *new]
+        figures = self.gauge.confirm([*map(self.space.changes, finalists)])
+        self.confirmed = dict(zip(finalists, figures, strict=True))
         self.levels |= dict.fromkeys(new, self.top_level)
-        self.judge(self.levels if self.gauge.approximated else new)
+        self.judge(self.levels if self.gauge.approximated else finalists)
 
     def judge(self, points: Iterable[Point]) -> None:
         for point in (each for each in points if UNLISTED not in each):

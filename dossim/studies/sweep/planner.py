@@ -6,15 +6,22 @@ from dossim.limits import MAX_CELLS, MAX_CELLS_LEARNT
 from dossim.running.plans.planning import Plan, StudyContext, read_pace
 from dossim.running.plans.stopping import StoppingRule, TaggedTable
 from dossim.studies.axes import assignments
-from dossim.studies.seating import SKILLED, skill_table
+from dossim.studies.seating import UNTRAINED, skill_table
 from dossim.studies.sweep.command import DEFAULT_GAMES
 from dossim.studies.variations import Variations
-from reports.studies.sweep.saved import CellSkillTable, CellTable, SweepArguments, SweepNotes
+from reports.studies.sweep.saved import (
+    CellSkillTable,
+    CellTable,
+    Refusal,
+    SweepArguments,
+    SweepNotes,
+)
 from reports.targets.wanted import Target, wants_skill
 from simulator.config.values import settings_text, written
-from simulator.errors import InputError, located
+from simulator.errors import InputError
 from simulator.invocation import program
 from simulator.running.runner import Runner
+from simulator.running.tables import Player
 
 
 def plan(
@@ -35,7 +42,7 @@ def plan(
     varied = Variations.read(context, settings, play, table_size)
     axes = varied.axes
     check_size(varied)
-    stopping = StoppingRule.read(games, precision, DEFAULT_GAMES)
+    stopping = StoppingRule.read(games, precision, DEFAULT_GAMES, judges_rules=True)
     # A sweep's tables are of use whatever its targets, and dossim 0.1 played it with any.
     targets = varied.targets(want, varied.table_sizes, only_warn=True)
     skilled = usual_skilled(varied, targets) if skilled is None else skilled
@@ -51,8 +58,8 @@ def plan(
         round_pace=read_pace("round_pace", round_pace),
         card_pace=read_pace("card_pace", card_pace),
     )
-    tables = cell_tables(varied, arguments.skilled or SKILLED)
-    notes = SweepNotes(axes=varied.saved_axes, want=targets)
+    tables, refused = cell_tables(varied, context.roster.player(arguments.skilled or UNTRAINED))
+    notes = SweepNotes(axes=varied.saved_axes, want=targets, refused=refused)
 
     def play_cells(runner: Runner) -> None:
         stopping.play(runner, tables)
@@ -77,14 +84,20 @@ def usual_skilled(varied: Variations, targets: list[Target]) -> str | None:
     return "learner" if wants_skill(targets) or varied.combinations <= MAX_CELLS_LEARNT else None
 
 
-def cell_tables(varied: Variations, skilled: str) -> list[TaggedTable]:
-    """List each cell's table, followed by a table for skill if it needs one."""
+def cell_tables(varied: Variations, skilled: Player) -> tuple[list[TaggedTable], list[Refusal]]:
+    """List each cell's table, with any table for skill, and the cells that cannot be played."""
     tables: list[TaggedTable] = []
+    refused = []
     for cell, values in enumerate(product(*varied.axes.values())):
         settings = dict(zip(varied.axes, values, strict=True))
-        with located(settings_text(settings)):
+        try:
             table = varied.table(settings)
+        except InputError as error:
+            refused.append(Refusal(settings=settings, reason=str(error)))
+            continue
         tables.append((CellTable(cell, settings), table))
         if beside := skill_table(varied.context, table, skilled):
             tables.append((CellSkillTable(cell, settings), beside))
-    return tables
+    if not tables:
+        raise InputError(f"{settings_text(refused[0]['settings'])}: {refused[0]['reason']}")
+    return tables, refused

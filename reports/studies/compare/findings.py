@@ -26,7 +26,6 @@ from reports.studies.compare.topics import (
     headline_impact,
     unused_finding,
 )
-from reports.studies.learning import exam_of
 from reports.studies.naming import full_name
 from reports.wording import capitalise, join_sentences, prose_list
 from simulator.results.saved_study import Entrant
@@ -173,7 +172,7 @@ def skilled_player(variant: Variant) -> str:
     if not (change := next(skilled, None)):
         return ""
     player = change.tables.before.players[0]
-    return full_name(player) + (", which has taught itself the rules" if exam_of(player) else "")
+    return full_name(player) + (", which has taught itself the rules" if player.exam else "")
 
 
 def levels_note(levels: Sequence[str], skilled: str) -> str:

@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from reports.page import Block, Cell, Finding, Grid
-from reports.stats.estimates import Numbers, rate, read_counter
-from reports.stats.looks import SPARE_SHARE
+from reports.stats.estimates import Numbers, rate, read_counter, with_learners
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import HIGHER, LOWER, Band, Verdict, change_claim, verdicts
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.compare.changes import TableKind, TablePair, Variant, example_table_kind
 from reports.studies.compare.saved import LevelTable
-from reports.studies.learning import exam_of, failures_at
+from reports.studies.learning import failures_at
 from reports.studies.trouble import breaks_down
 from reports.wording import estimate_cell, format_distinctly, join_sentences
 from simulator.results.saved_study import PlayedTable
@@ -90,13 +89,13 @@ def measure(habit: Habit, table: PlayedTable) -> Statistic:
         by_bucket = read_counter(table.tally, name)
         return by_bucket.sum(axis=1) if by_bucket.ndim > 1 else by_bucket
 
-    return rate(*habit.counts(count), table.tally.deals)
+    return with_learners(rate(*habit.counts(count), table.tally.deals), table.tally)
 
 
 def shows_good_play(table: PlayedTable) -> bool:
     """Say whether a table is all learners who passed their exam and have no trait but a pace."""
     learnt = all(
-        each.settings and exam_of(each) and each.settings["traits"].keys() <= {"pace"}
+        each.settings and each.exam and each.settings["traits"].keys() <= {"pace"}
         for each in table.players
     )
     return learnt and not failures_at(table) and not breaks_down(table)
@@ -116,7 +115,7 @@ def good_play(variant: Variant) -> GoodPlay | None:
     before, after = pairs[kind].before, pairs[kind].after
     habits = [habit for habit in HABITS if habit.compares(before.rules, after.rules)]
     values = [(measure(habit, before), measure(habit, after)) for habit in habits]
-    share = SPARE_SHARE * pairs[kind].look.share
+    share = pairs[kind].look.share
     judged = verdicts([change_claim(old, new, BAND)._replace(share=share) for old, new in values])
     changes = [
         HabitChange(h, *v, verdict) for h, v, verdict in zip(habits, values, judged, strict=True)
@@ -125,16 +124,13 @@ def good_play(variant: Variant) -> GoodPlay | None:
 
 
 def good_play_finding(variant: Variant) -> Finding | None:
-    """Give the habits that change most, or say that none is shown to."""
+    """Give the habits that change most, if any is shown to."""
     if not (play := good_play(variant)) or variant.changed_no_game:
         return None
     moved = [each for each in play.changes if each.verdict in (HIGHER, LOWER)]
     moved.sort(key=lambda each: -abs(each.after.value - each.before.value))
     if not moved:
-        text = (
-            "good play looks much the same: no habit that was measured is shown to change by much"
-        )
-        return Finding(text, [play.slug])
+        return None
     first, *others = map(change_phrase, moved[:MOST_TOLD])
     who = f"at a table of {play.kind.size}, a player who has learnt the rules"
     text = f"good play changes: {who} {first}"

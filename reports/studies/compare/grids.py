@@ -264,8 +264,10 @@ def verdict_grids(variant: Variant) -> list[Block]:
 
 
 def verdicts_caption(changes: Sequence[Change]) -> str:
-    games = counted(changes[0].tables.after.tally.games, "game")
-    return join_sentences(f"From {games} with the variant.", CHANGES_NOTE, left_out_note(changes))
+    tally = changes[0].tables.after.tally
+    shared = f", shared between {len(tally.learners)} learners" if tally.learners else ""
+    games = f"From {counted(tally.games, 'game')} with the variant{shared}."
+    return join_sentences(games, CHANGES_NOTE, left_out_note(changes))
 
 
 def left_out_note(changes: Sequence[Change]) -> str:

@@ -7,8 +7,8 @@ from itertools import chain
 
 from reports.metrics import GROW_WITH_ROUNDS, METRICS, Metric, MetricValues, measure_all
 from reports.starting import pooled_starter_wins
-from reports.stats.estimates import win_rate
-from reports.stats.looks import look_reached
+from reports.stats.estimates import win_rate, with_learners
+from reports.stats.looks import Look, look_reached
 from reports.stats.matchups import EntrantTable, identical_groups
 from reports.stats.ratings import ratings
 from reports.stats.statistic import ENOUGH_DEALS, UNKNOWN, Statistic
@@ -72,7 +72,7 @@ def open_tables(study: SavedStudy) -> set[SideTags]:
     unranked = [table for table in study.tables if table.tags["role"] != RankingTable.role]
     return {
         replace(change.tables.tags, side=BASELINE)
-        for variant in read_variants(replace(study, tables=unranked))
+        for variant in read_variants(replace(study, tables=unranked).pooled())
         for change in chain(variant.changes, *variant.win_rates)
         if change.is_open
     }
@@ -106,7 +106,7 @@ def read_side(study: SavedStudy, side: int) -> Side:
 
 def pooled_fairness(table: PlayedTable) -> MetricValues:
     """Measure the starter's wins more closely, so that a table need not play on for their sake."""
-    wins = pooled_starter_wins(table)
+    wins = with_learners(pooled_starter_wins(table), table.tally)
     return {"starter_wins_game": wins, "starter_edge_game": wins.scaled(1, -1 / table.teams)}
 
 
@@ -143,19 +143,17 @@ class Pairing:
     @cached_property
     def pairs(self) -> dict[str, TablePair]:
         """Each of the variant's tables with the baseline's, where both have games, by its tags."""
-        looks = looks_of(self.study)
         return {
-            repr(tags): TablePair(
-                tags,
-                baseline,
-                table,
-                look_reached(looks, min(baseline.tally.games, table.tally.games)),
-            )
+            repr(tags): TablePair(tags, baseline, table, self.look_of(baseline, table))
             for role in PAIRED_ROLES
             for tags, table in tables_with_games(self.study, role)
             if tags.side == self.side
             and (baseline := table_with_games(self.study, replace(tags, side=BASELINE)))
         }
+
+    def look_of(self, before: PlayedTable, after: PlayedTable) -> Look:
+        looks = looks_of(self.study, has_learners=bool(after.tally.learners))
+        return look_reached(looks, min(before.tally.games, after.tally.games))
 
     def pair_with(self, tags: SideTags) -> TablePair | None:
         return self.pairs.get(repr(tags))

@@ -33,6 +33,7 @@ from reports.studies.compare.targets import (
     target_findings,
     target_grids,
 )
+from reports.studies.learning import lone_learner_warnings
 from reports.studies.skill import skill_lineup, skill_notes
 from reports.wording import join_sentences
 from simulator.results.saved_study import Entrant, Replay, SavedStudy
@@ -94,7 +95,8 @@ def build_page(
     about = subtitle(study, rules_prefix="compared with ")
     names = [entrant.name for entrant in entrants]
     found = [*target_findings(sides), *findings(variants, entrants)]
-    return Page(page_title(variants), about, found, sections, names)
+    warnings = lone_learner_warnings(study.tables)
+    return Page(page_title(variants), about, found, sections, names, warnings=warnings)
 
 
 def page_title(variants: Sequence[Variant]) -> str:

@@ -94,6 +94,7 @@ class CompareNotes(TypedDict):
     # If tables stop when their verdicts are settled: where they may, and the games that each has
     # been set to reach so far, by "ROLE LEVEL SIZE".
     looks: NotRequired[list[Look]]
+    learner_looks: NotRequired[list[Look]]  # The same, for tables that learners share.
     games_due: NotRequired[dict[str, int]]
 
 
@@ -101,6 +102,8 @@ def notes_of(study: SavedStudy) -> CompareNotes:
     return cast(CompareNotes, study.notes)
 
 
-def looks_of(study: SavedStudy) -> list[Look]:
-    """Return the looks at which the study's tables may stop. With --games, there are none."""
-    return [Look(*look) for look in notes_of(study).get("looks", [])]
+def looks_of(study: SavedStudy, has_learners: bool = False) -> list[Look]:
+    """Return the looks at which a table may stop. With --games, there are none."""
+    notes = notes_of(study)
+    looks = notes.get("learner_looks", []) if has_learners else notes.get("looks", [])
+    return [Look(*look) for look in looks]

@@ -37,6 +37,7 @@ from reports.targets.status import (
     Judgement,
     TargetRow,
     TargetStatus,
+    judged_together,
     overall_status,
 )
 from reports.targets.wanted import Target, table_metrics, time_limit
@@ -70,6 +71,7 @@ class Standing:
     side: Side
     targets: Sequence[Target]
     kind: TableKind  # The table that speaks for it.
+    by_table: dict[TableKind, list[Judgement]]
 
     @property
     def table(self) -> PlayedTable:
@@ -81,12 +83,7 @@ class Standing:
         return table
 
     def judge(self, targets: Sequence[Target], kind: TableKind) -> list[Judgement]:
-        beside = table_with_games(self.study, kind.skill_tags(self.number))
-        return judge(targets, self.table_of(kind), self.side.metrics[kind], beside)
-
-    @cached_property
-    def by_table(self) -> dict[TableKind, list[Judgement]]:
-        return {kind: self.judge(self.targets, kind) for kind in self.side.metrics}
+        return judge_side(self.study, self.number, self.side, targets, kind)
 
     @property
     def judgements(self) -> list[Judgement]:
@@ -115,7 +112,24 @@ def standings(
         return []
     kind = example_table_kind(everywhere)
     sides = {0: variants[0].before} | {each.side_number: each.after for each in variants}
-    return [Standing(study, number, side, targets, kind) for number, side in sides.items()]
+    judged = {
+        (number, each): judge_side(study, number, side, targets, each)
+        for number, side in sides.items()
+        for each in side.metrics
+    }
+    judged = dict(zip(judged, judged_together([*judged.values()]), strict=True))
+    return [
+        Standing(study, n, side, targets, kind, {each: judged[n, each] for each in side.metrics})
+        for n, side in sides.items()
+    ]
+
+
+def judge_side(
+    study: SavedStudy, number: int, side: Side, targets: Sequence[Target], kind: TableKind
+) -> list[Judgement]:
+    table, beside = (table_with_games(study, t(number)) for t in (kind.tags, kind.skill_tags))
+    assert table, "A side has metrics only for the tables that it has played."
+    return judge(targets, table, side.metrics[kind], beside)
 
 
 def target_rows(sides: Sequence[Standing]) -> list[SideTargetRow]:

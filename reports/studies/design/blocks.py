@@ -14,6 +14,7 @@ from reports.studies.cautions import people_caution
 from reports.studies.design.candidates import Candidate, Design
 from reports.studies.judging import overrun_cells, wins_cell
 from reports.targets.phrases import (
+    TARGETS_NOTE,
     WHY_LEFT_OUT,
     mark_note,
     range_phrase,
@@ -35,10 +36,6 @@ from simulator.config.values import settings_text
 CANDIDATES, TARGETS, EVERY_METRIC, WINS = "candidates", "targets", "metrics", "wins"
 MAX_CHARTS = 6
 FAR = 2  # A baseline is off a chart if it is this many times the rest's width away from them.
-STATUS_NOTE = (
-    "A candidate surely meets a target when the whole 95% interval lies within it, and perhaps "
-    "does when the interval straddles a bound."
-)
 
 
 def candidate_blocks(design: Design) -> list[Block]:
@@ -59,7 +56,7 @@ def candidates_grid(design: Design) -> Grid:
     ]
     columns = ["Candidate", "Changes", "Meets target"]
     title = "The nearest misses" if design.nearest else "The best candidates"
-    return Grid(title, columns, rows, STATUS_NOTE, True, CANDIDATES, ends_in_verdict=True)
+    return Grid(title, columns, rows, TARGETS_NOTE, True, CANDIDATES, ends_in_verdict=True)
 
 
 def targets_grid(design: Design) -> Grid:

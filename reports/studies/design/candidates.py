@@ -1,5 +1,6 @@
 """Measures a design's candidates, and says in words how each differs from the baseline."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
@@ -21,7 +22,7 @@ from reports.studies.naming import COPY_NUMBER
 from reports.studies.skill import best_player_win_rate, skill_table_win_rate
 from reports.studies.tables import table_with_games, total_games
 from reports.studies.trouble import breaks_down
-from reports.targets.status import Judgement, TargetStatus, overall_status
+from reports.targets.status import Judgement, TargetStatus, judged_together, overall_status
 from reports.targets.wanted import Target
 from reports.wording import counted, prose_list
 from reports.words.changes import rule_changes
@@ -127,10 +128,18 @@ def measured(study: SavedStudy, main: CandidateTags, beside: CandidateTags) -> C
     return Candidate(main.changes, table, skill_table, inputs, judgements)
 
 
-def finalists(study: SavedStudy, chosen: list[Choice], name: str) -> list[Candidate]:
-    """Measure some finalists, and name them by a pattern that has a {} for their number."""
-    found = (measured(study, FinalistTable(each), FinalistSkillTable(each)) for each in chosen)
-    return [replace(each, name=name.format(n)) for n, each in enumerate(filter(None, found), 1)]
+def finalists(study: SavedStudy, chosen: Sequence[Choice]) -> list[Candidate]:
+    """Measure those of some finalists that have played, and judge them together."""
+    tried = (measured(study, FinalistTable(each), FinalistSkillTable(each)) for each in chosen)
+    found = [each for each in tried if each]
+    judged = judged_together([each.judgements for each in found])
+    return [replace(each, judgements=own) for each, own in zip(found, judged, strict=True)]
+
+
+def named(found: Sequence[Candidate], chosen: Sequence[Choice], name: str) -> list[Candidate]:
+    """Pick some finalists, and name them by a pattern that has a {} for their number."""
+    picked = (each for changes in chosen for each in found if each.changes == changes)
+    return [replace(each, name=name.format(n)) for n, each in enumerate(picked, 1)]
 
 
 @dataclass(frozen=True)
@@ -150,15 +159,16 @@ class Design:
     def from_study(cls, study: SavedStudy) -> Self:
         notes = notes_of(study)
         outcome = notes.get("outcome") if study.complete else None
+        found = finalists(study, [tags.changes for tags, _ in study.tables_of(FinalistTable)])
         return cls(
             rules=study.rules,
             targets=notes["want"],
             combinations=prod(len(axis["values"]) for axis in notes["axes"]),
             trials=notes["trials"],
             outcome=outcome,
-            baseline=next(iter(finalists(study, [{}], BASELINE)), None),
-            best=finalists(study, outcome["best"] if outcome else [], RULE_FILE),
-            nearest=finalists(study, outcome["nearest"] if outcome else [], "Miss {}"),
+            baseline=next(iter(named(found, [{}], BASELINE)), None),
+            best=named(found, outcome["best"] if outcome else [], RULE_FILE),
+            nearest=named(found, outcome["nearest"] if outcome else [], "Miss {}"),
         )
 
     @property

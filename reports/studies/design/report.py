@@ -17,6 +17,7 @@ from reports.studies.design.candidates import Candidate, Design
 from reports.studies.design.findings import findings, stand_in_warnings
 from reports.studies.design.rule_files import rule_files
 from reports.studies.design.saved import DesignNotes, FinalistSkillTable, FinalistTable, notes_of
+from reports.studies.learning import lone_learner_warnings
 from reports.studies.skill import skill_lineup, skill_notes
 from reports.studies.tables import PlayerRow, player_rows, total_games
 from reports.studies.trouble import players_phrase
@@ -197,5 +198,8 @@ def build_page(study: SavedStudy, design: Design, files: dict[str, str]) -> Page
             Section("What else changes", side_effect_blocks(design)),
             Section("The search", search_blocks(design)),
         ],
-        warnings=stand_in_warnings(design, notes_of(study)["approximated"]),
+        warnings=[
+            *lone_learner_warnings(design.tables),
+            *stand_in_warnings(design, notes_of(study)["approximated"]),
+        ],
     )

@@ -4,6 +4,7 @@ import textwrap
 from pathlib import PurePath
 
 from reports.studies.design.candidates import Candidate, Design
+from reports.studies.design.saved import DesignArguments
 from reports.targets.phrases import targets_phrase
 from reports.targets.status import SURELY
 from simulator.invocation import command_line
@@ -32,8 +33,19 @@ def rule_file(study: SavedStudy, design: Design, candidate: Candidate) -> str:
         "the folder in which dossim was run:"
     )
     path = PurePath(study.output.get("directory", ""), candidate.name)
-    check = command_line(["run", *candidate.specs, "--rules", path, *pace_words(study.pace)])
     seats = [word for spec in candidate.specs for word in ("--play", spec)]
+    arguments = DesignArguments.from_json(study.arguments)
+    wants = [word for target in arguments.want for word in ("--want", target)]
+    skilled = ["--skilled", arguments.skilled] if arguments.skilled else []
+    options: list[str | PurePath] = [
+        "--rules",
+        path,
+        *seats,
+        *wants,
+        *skilled,
+        *pace_words(study.pace),
+    ]
+    check = command_line(["sweep", f"players={len(candidate.specs)}", *options])
     sheet = command_line(["rules", path, "--sheet", "sheet.html", *seats])
     remarks = [*textwrap.wrap(about, 94), f"  {check}", "To print them:", f"  {sheet}"]
     rules = candidate.table.rules.replace(name=f"Design {candidate.name.removesuffix('.toml')}")

@@ -1,7 +1,7 @@
 """Measures a sweep's cells. A cell is one combination of the settings that are swept."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from reports.targets.phrases import WHY_LEFT_OUT
 from reports.targets.status import (
     Judgement,
     TargetStatus,
+    judged_together,
     overall_status,
     reason_unjudged,
 )
@@ -94,7 +95,8 @@ def read_cells(study: SavedStudy, targets: Sequence[Target]) -> list[SweepCell]:
         metrics = measure_all(table, strong.win_rate, study.pace)
         judgements = judge(targets, table, metrics, strong.table)
         cells.append(SweepCell(tags.settings, table, metrics, strong, judgements))
-    return cells
+    judged = judged_together([cell.judgements for cell in cells])
+    return [replace(cell, judgements=own) for cell, own in zip(cells, judged, strict=True)]
 
 
 def left_out_notes(cells: Sequence[SweepCell], metrics: Sequence[Metric]) -> dict[str, str]:

@@ -12,19 +12,21 @@ from reports.page import Finding, Page, Section
 from reports.studies.axes import Axis, SettingValue, as_column
 from reports.studies.captions import NOTHING_PLAYED, pace_findings, subtitle, varied_pace_note
 from reports.studies.closing import BASELINE_RULES, finish_analysis
+from reports.studies.learning import lone_learner_warnings
 from reports.studies.sweep.cells import SweepCell, read_cells
 from reports.studies.sweep.charts import response_charts
 from reports.studies.sweep.findings import response_findings
 from reports.studies.sweep.grids import metric_grids, overview_grid, skill_table_notes, win_grids
 from reports.studies.sweep.players import swept_settings, tables_phrase
 from reports.studies.sweep.responses import featured_responses, measure_responses
-from reports.studies.sweep.saved import CellSkillTable, SweepArguments, notes_of
-from reports.studies.sweep.targets import cells_with_status, target_findings
+from reports.studies.sweep.saved import CellSkillTable, Refusal, SweepArguments, notes_of
+from reports.studies.sweep.targets import MAX_CELLS_NAMED, cells_with_status, target_findings
 from reports.studies.tables import PlayerRow, player_rows, total_games
 from reports.targets.phrases import TARGETS_NOTE
 from reports.targets.status import PERHAPS, SURELY, TargetRow, TargetStatus
 from reports.targets.wanted import Target
 from reports.wording import prose_list
+from simulator.config.values import settings_text
 from simulator.results.saved_study import SavedStudy
 
 METHOD = (
@@ -62,6 +64,7 @@ class SweepSummary(TypedDict):
     games: int
     axes: list[Axis]
     cells: list[CellRow]
+    refused: list[Refusal]
     want: NotRequired[WantSummary]  # Only if there are targets.
 
 
@@ -87,7 +90,9 @@ def summarise(
 ) -> SweepSummary:
     """Gather the JSON."""
     rows = [cell_row(cell, targets) for cell in cells]
-    summary = SweepSummary(games=total_games(study.tables), axes=axes, cells=rows)
+    summary = SweepSummary(
+        games=total_games(study.tables), axes=axes, cells=rows, refused=refused_in(study)
+    )
     if targets:
         summary["want"] = WantSummary(
             targets=targets,
@@ -175,6 +180,28 @@ def build_page(
         Section("Every metric", metric_grids(cells)),
     ]
     played_by = tables_phrase(cells, axes)
-    return Page(
-        title, subtitle(study, played_by), [*findings], sections, players=cells[0].table.names
+    warnings = [*lone_learner_warnings(study.tables), *refusal_warnings(refused_in(study))]
+    about, players = subtitle(study, played_by), cells[0].table.names
+    return Page(title, about, [*findings], sections, players, warnings=warnings)
+
+
+def refused_in(study: SavedStudy) -> list[Refusal]:
+    return notes_of(study).get("refused", [])
+
+
+def refusal_warnings(refused: Sequence[Refusal]) -> list[str]:
+    """Say which cells were left out because they cannot be played, with the first one's reason."""
+    if not refused:
+        return []
+    first, *others = (settings_text(each["settings"]) for each in refused)
+    if not others:
+        return [
+            f"One setting cannot be played, and is left out. With {first}: {refused[0]['reason']}"
+        ]
+    named = "; ".join([first, *others][:MAX_CELLS_NAMED]) + (
+        "; …" if refused[MAX_CELLS_NAMED:] else ""
     )
+    return [
+        f"{len(refused)} settings cannot be played, and are left out ({named}). "
+        f"With {first}: {refused[0]['reason']}"
+    ]

@@ -1,7 +1,7 @@
 """What `sweep` saves for its report: its arguments, the tags of its tables, and its notes."""
 
 from dataclasses import dataclass, field
-from typing import TypedDict, cast
+from typing import NotRequired, TypedDict, cast
 
 from reports.studies.axes import Axis, SettingValue
 from reports.targets.wanted import Target
@@ -51,9 +51,17 @@ class CellSkillTable(CellTags):
     role = "skill"
 
 
+class Refusal(TypedDict):
+    """A combination of the settings that cannot be played."""
+
+    settings: dict[str, SettingValue]
+    reason: str
+
+
 class SweepNotes(TypedDict):
     axes: list[Axis]
     want: list[Target]
+    refused: NotRequired[list[Refusal]]
 
 
 def notes_of(study: SavedStudy) -> SweepNotes:

@@ -10,7 +10,6 @@ from reports.studies.compare.brief.entries import Entry, first_few, letter_of, s
 from reports.studies.compare.brief.verdicts import candidate
 from reports.studies.compare.changes import SKILL, Change, Variant
 from reports.studies.compare.targets import Standing, who_meets
-from reports.studies.learning import exam_of
 from reports.studies.naming import full_name
 from reports.studies.skill import all_alike
 from reports.wording import capitalise, counted, prose_list
@@ -82,5 +81,5 @@ def skill_sentence(skill: Change | None) -> str:
     if not skill or not skill.stands_for:
         return ""
     text = f"Reward for skill follows the wins of {skill.stands_for.subject.removesuffix(',')}."
-    has_learnt = any(map(exam_of, skill.tables.before.players))
+    has_learnt = any(player.exam for player in skill.tables.before.players)
     return f"{text} A learner teaches itself each set of rules." if has_learnt else text
