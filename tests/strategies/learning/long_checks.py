@@ -1,18 +1,18 @@
 """Checks of the learner, at its default training, that take too long for the test suite.
 
 python -m tests.strategies.learning.long_checks mixes    it is never worse than a fixed strategy
-python -m tests.strategies.learning.long_checks seeds    training seeds give no finding
+python -m tests.strategies.learning.long_checks seeds    the luck of training is covered
 """
 
 import random
 import sys
-from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
 
 import dossim
 from reports.stats.estimates import rate
 from reports.stats.verdicts import HIGHER, LOWER, shown_signs
-from reports.studies.compare.good_play import good_play
-from reports.studies.compare.measuring import read_variants
 from tests.oracle.mixes import OPTIONS, mixed_table
 
 RIVALS = ("greedy", "planner", "tuned")
@@ -20,7 +20,16 @@ RIVALS = ("greedy", "planner", "tuned")
 CHOICES = {key: values for key, values in OPTIONS.items() if not key.endswith("_limit")}
 CHOICES |= {"hand_size": [1, 2, 3, 5, 12], "row_size": [1, 3, 4]}
 LONGEST_GAME = 600  # Turns, on average.
-SEEDS = 10
+EXAMPLES = Path(__file__).parents[3] / "examples" / "rules"
+# Each with its number of players. All have a target of 200.
+RULE_SETS = [
+    (EXAMPLES / "cut-throat.toml", 2),
+    ("official", 2),
+    (EXAMPLES / "party.toml", 4),
+    ("no-colour-bonus", 3),
+    ("simplified", 3),
+]
+SEEDS = range(1, 12)
 
 
 def finishing_mixes(count):
@@ -52,26 +61,39 @@ def mixes():
     print("Worse:", [(n // 3 + 1, RIVALS[n % 3]) for n, sign in enumerate(signs) if sign < 0])
 
 
-def study_of(seed):
-    """A comparison whose two sides play alike, since these players never forget a call."""
-    player = f"learner:training_seed={seed}"
-    return dossim.compare("call_at=3", play=player, games=30_000, seed=2026)._study
+def null_comparison(rules, size, seed):
+    """A default comparison that moves the target by one point, which changes nothing real."""
+    variant, skilled = {"target_score": 200 + (-1) ** seed}, f"learner:training_seed={seed}"
+    return dossim.compare([variant], rules=rules, table_sizes=size, skilled=skilled, seed=seed)
 
 
-def changes_between(one, other):
-    """What is shown to matter, if the variant's tables are those of another learner."""
-    tables = [t for side, s in enumerate((one, other)) for t in s.tables if t.tags["side"] == side]
-    (variant,) = read_variants(replace(one, tables=tables))
-    habits = good_play(variant).changes
-    return [
-        f"{each.metric.name} at a {each.table_kind}" for each in variant.changes if each.matters
-    ] + [each.habit.label for each in habits if each.verdict in (HIGHER, LOWER)]
+def false_alarms(result):
+    shown = result.changes[result.changes["verdict"].isin([HIGHER, LOWER])]
+    told = [each for each in result.findings if "good play" in each.lower()]
+    return [*(shown["metric"] + " at a " + shown["table"] + " table"), *told]
+
+
+def coverage(results):
+    """Whether each of the baseline's intervals at a skilled table holds the other seeds' mean."""
+    rows = pd.concat([each.changes for each in results], ignore_index=True)
+    rows = rows[rows["table"] == "skilled"].dropna(subset=["before_low"])
+    by_metric = rows.groupby("metric")["before"]
+    others = (by_metric.transform("sum") - rows["before"]) / (by_metric.transform("count") - 1)
+    return others.between(rows["before_low"], rows["before_high"])[by_metric.transform("std") > 0]
 
 
 def seeds():
-    studies = [study_of(seed) for seed in range(1, SEEDS + 1)]
-    found = [changes_between(studies[n - gap], studies[n]) for gap in (1, 2) for n in range(SEEDS)]
-    print(f"{found.count([])} of {len(found)} pairs gave no finding.", *filter(None, found))
+    alarms, covered = [], []
+    for rule_set in RULE_SETS:
+        results = []
+        for seed in SEEDS:
+            results.append(null_comparison(*rule_set, seed))
+            alarms.append(false_alarms(results[-1]))
+            print(*rule_set, f"seed {seed}:", alarms[-1], flush=True)
+        covered.append(coverage(results))
+        print(f"{covered[-1].sum()} of {len(covered[-1])} intervals cover.", flush=True)
+    print(f"{sum(map(bool, alarms))} of {len(alarms)} comparisons claim a change.")
+    print(f"{pd.concat(covered).mean():.1%} of the intervals cover the other seeds' mean.")
 
 
 if __name__ == "__main__":
