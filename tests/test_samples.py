@@ -17,7 +17,7 @@ from dossim.running.results.identity import is_same_study
 from reports.page import ReplayBlock
 from reports.views import html
 from reports.views.replay import viewer
-from simulator.version import ENGINE, FORMAT
+from simulator.version import FORMAT
 from strategies.players import Roster
 from tests.commands import SHORT, STUDIES
 
@@ -85,13 +85,9 @@ def test_a_study_that_spelt_out_a_player_s_own_trait_is_still_recognised(forget,
 
 
 @pytest.mark.parametrize("sample", sorted(FOLDER.glob("format-*/checkpoint.json.xz")))
-def test_a_saved_checkpoint_resumes_if_the_engine_still_plays_the_same(sample, tmp_path):
+def test_a_saved_checkpoint_opens_and_resumes_to_an_unbroken_study(sample, tmp_path):
     saved = unpacked(sample, tmp_path, "checkpoint.json")
     assert not dossim.load(tmp_path).complete
-    if saved["engine"] != ENGINE:
-        with pytest.raises(dossim.InputError, match="engine version"):
-            dossim.resume(tmp_path)
-        return
     arguments = saved["study"]["arguments"]
     unbroken = dossim.run(**{key: arguments[key] for key in ("players", "games", "seed", "rules")})
     resumed = dossim.resume(tmp_path, report=False)

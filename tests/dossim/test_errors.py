@@ -52,7 +52,7 @@ seeded = settings(
         ("sweep target_score=1..10000", "900 values at most"),
         ("sweep target_score=1..100 hand_size=1..10", "900 cells at most"),
         ("sweep hand_size=1..20 target_score=1..50", "900 cells at most"),
-        ("sweep hand_size=5..30", "The deck is too small"),
+        ("sweep hand_size=28..30", "The deck is too small"),
         ("compare hand_size=30", "The deck is too small"),
         ("tune --save file/mine.toml", "Cannot write"),
         ("resume nowhere", "There are no results in nowhere"),

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,9 @@ from dossim.running.plans.kinds import kind_named
 from dossim.running.plans.planning import plan_study
 from simulator.results.folders import Folder
 from strategies.players import Roster
+from tests.commands import essence
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 QUICK = {"seed": 1, "workers": 1}
 SHORT = {"set": "target_score=60", **QUICK}
@@ -59,6 +63,31 @@ def test_subtraction_is_not_said_to_reward_skill_less_once_it_is_learnt():
     assert adapted.strong_player["after"][0] > 0.94
 
 
+@pytest.mark.parametrize(
+    ("player", "skilled", "strong", "weak"),
+    [
+        ("teen.toml", "learner", "learner", "teen.toml"),
+        ("random", "learner", "learner", "random"),
+        ("greedy", "learner", "learner", "greedy"),
+        ("tuned", "learner", "learner", "tuned"),
+        ("child", "planner", "planner", "child"),
+        ("child:cards=5", "planner", "planner:cards=5", "child:cards=5"),
+        ("learner:slip=0.3", "learner", "learner", "learner:slip=0.3"),
+        ("learner:training_seed=2", "learner", "learner:training_seed=2", "greedy"),
+        ("tuned", "tuned", "tuned", "greedy"),
+    ],
+)
+@pytest.mark.parametrize("kind", ["compare", "sweep", "design"])
+def test_skill_is_the_skilled_player_among_whoever_is_alike(kind, player, skilled, strong, weak):
+    Path("teen.toml").write_text("[weights]\nshed = 10\n[traits]\nslip = 0.15\n")
+    options = {"variants" if kind == "compare" else "settings": "row_size=3", "want": "skill=1%.."}
+    plan = plan_study(
+        kind_named(kind), Roster(), options | {"play": player, "skilled": skilled}
+    ).plan
+    lineups = {tuple(each.spec for each in table.players) for table in plan.tables}
+    assert {(player,) * 4, (strong, weak, weak, weak)} <= lineups
+
+
 def test_a_learner_that_failed_is_named_and_nothing_is_concluded_from_it():
     study = {"play": "casual", "table_sizes": 2, "games": 600, **SHORT}
     result = dossim.compare("hand_size=2", skilled="learner:training=100", **study)
@@ -80,7 +109,7 @@ def stopped_by_the_first_release(result, folder):
     return study
 
 
-def test_an_unfinished_study_plays_again_just_the_tables_of_an_older_expert(tmp_path, caplog):
+def test_an_unfinished_study_with_an_older_expert_starts_again(tmp_path, caplog):
     players = ["expert:rollouts=2", "greedy", "random"]
     unbroken = dossim.tournament(players, games=10, **SHORT)
     old = stopped_by_the_first_release(unbroken, tmp_path)
@@ -90,9 +119,8 @@ def test_an_unfinished_study_plays_again_just_the_tables_of_an_older_expert(tmp_
     Folder(tmp_path).save_checkpoint(replace(old, tables=doubled))
     with caplog.at_level(logging.WARNING, "dossim"):
         resumed = dossim.resume(tmp_path, report=False)
-    games = {tuple(table.names): table.tally.games for table in resumed._study.tables}
-    assert games == {("expert", "greedy"): 10, ("expert", "random"): 10, ("greedy", "random"): 20}
-    assert "expert has been improved" in caplog.text and "2 tables again" in caplog.text
+    assert essence(resumed.to_dict()) == essence(unbroken.to_dict())
+    assert "it is starting again" in caplog.text
 
 
 def test_unfinished_advice_from_an_older_version_starts_again(tmp_path, caplog):
@@ -102,4 +130,4 @@ def test_unfinished_advice_from_an_older_version_starts_again(tmp_path, caplog):
     Folder(tmp_path).save_checkpoint(replace(old, notes=old.notes | {"moves": [old_move]}))
     with caplog.at_level(logging.WARNING, "dossim"):
         assert dossim.resume(tmp_path, report=False).moves.equals(unbroken.moves)
-    assert "Advice has been improved" in caplog.text
+    assert "it is starting again" in caplog.text

@@ -2,13 +2,14 @@
 
 import pytest
 
-from reports.stats.looks import LOOKS, ONLY_LOOK, SPARE_SHARE, look_reached, next_look
+from reports.stats.looks import LEARNER_LOOKS, LOOKS, ONLY_LOOK, look_reached, next_look
 from tests.reports.stats.simulated import IS_MAIN, comparisons
 
 
-def test_the_looks_and_the_claims_judged_apart_spend_no_more_than_there_is():
-    assert sum(look.share for look in LOOKS) + SPARE_SHARE <= 1 + 1e-9
-    assert sorted(LOOKS) == list(LOOKS) and LOOKS[-1].futility == 0
+@pytest.mark.parametrize("looks", [LOOKS, LEARNER_LOOKS])
+def test_the_looks_spend_no_more_than_there_is(looks):
+    assert sum(look.share for look in looks) <= 1 + 1e-9
+    assert sorted(looks) == list(looks) and looks[-1].futility == 0
 
 
 def test_games_rounded_up_to_whole_deals_count_as_their_look():

@@ -15,7 +15,7 @@ from simulator.version import ENGINE
 from strategies.builtin.catalogue import NAMES, VERSIONS
 from tests.commands import invoke
 
-FINGERPRINTS = {1: "6a3a6442d8e3a466250009f9"}
+FINGERPRINTS = {2: "6a3a6442d8e3a466250009f9"}
 # These have versions of their own, in strategies/builtin/catalogue.py.
 OWN_FINGERPRINTS = {
     ("learner", 2): "ba8a57c762f5fc712443b081",

@@ -31,6 +31,8 @@ from tests.strategies.playing import first_turn
 
 QUICK = {"seed": 1, "workers": 1}
 GIFT = {"when": "played", "do": "score", "who": "next", "amount": 10}
+COUNT, SKIP = {"when": "played", "cards": ["red"], "do": "count"}, {"when": "laid", "do": "skip"}
+OTHER_VALUES = {"next_starter": "winner", "call_at": 1, "call_penalty": 5}
 
 
 def lesson(rules=None, size=2, training=600, seed=1):
@@ -125,6 +127,30 @@ def test_rules_that_practice_cannot_notice_share_a_lesson():
     assert len({each.key for each in [lesson(), *others]}) == 5
 
 
+@pytest.mark.parametrize(
+    ("effects", "change"),
+    [
+        ([], {"name": "Ours"}),
+        ([], {"effects": [COUNT]}),
+        ([], {"effects": [COUNT | {"cards": [7]}, {"when": "no-match", "do": "count"}]}),
+        ([SKIP], {"effects": [COUNT, SKIP]}),
+        ([SKIP], {"effects": [SKIP, COUNT]}),
+        *(([], {option: value}) for option, value in OTHER_VALUES.items()),
+    ],
+)
+def test_a_change_of_rules_that_shares_a_learner_leaves_its_games_alone(effects, change):
+    def turns(rules):
+        return dossim.run(["learner:training=600"] * 4, rules=rules, games=300, **QUICK).to_dict()
+
+    before = Rules(effects=effects, single_round=True)
+    assert lesson(before.replace(**change)).key == lesson(before).key
+    assert turns(before.replace(**change))["turns"] == turns(before)["turns"]
+
+
+def test_every_option_that_a_lesson_leaves_out_is_tried():
+    assert set(self_play.IGNORED_OPTIONS) == OTHER_VALUES.keys()
+
+
 def test_rounds_that_never_end_cut_the_practice_short():
     exam = taken(
         lesson(Rules(single_match="off", double_match="off", lay_after_draw=False), training=2000)
@@ -189,8 +215,15 @@ def test_only_practice_that_was_cut_short_is_followed_by_heats():
 
 def test_a_lesson_is_taken_once_and_again_if_the_cache_is_damaged(monkeypatch):
     first = lessons.learnt_here(lesson(seed=77))
-    lessons.cache_file(lesson(seed=77)).write_text('{"weights": "ab')
-    assert lessons.learnt_here(lesson(seed=77)) == first
+    file = lessons.cache_file(lesson(seed=77))
+    whole = file.read_bytes()
+    in_weights, in_exam = whole.index(b"weights") + 99, whole.index(b"wins") + 7
+    changed = [
+        whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in (in_weights, in_exam)
+    ]
+    for damaged in [*changed, whole[:200], b"[]", b"\xff", b""]:
+        file.write_bytes(damaged)
+        assert lessons.learnt_here(lesson(seed=77)) == first
     monkeypatch.delattr(self_play.SelfPlay, "sit")
     assert lessons.learnt_here(lesson(seed=77)) == first
 

@@ -53,7 +53,7 @@ class Model:
         return [self.measure(each, games, self.bias | {None: 0}) for each in candidates]
 
     def confirm(self, candidates):
-        self.finalists += candidates
+        self.finalists = list(candidates)
         return [self.measure(each, GAMES, None) for each in candidates]
 
     def search(self, most=2_000):

@@ -140,9 +140,19 @@ def test_the_commands_in_a_rule_file_work_as_written_and_give_the_same_time():
     result = design("hand_size=5", "minutes=..99", out="my out", **paces)
     check, sheet = commands_in("my out/1.toml")
     again = json.loads(invoke(*check, "--games", 800, "--seed", 1, "--json", "--no-report"))
-    assert again["metrics"]["minutes"] == result.to_dict()["best"][0]["metrics"]["minutes"]
+    assert (
+        again["cells"][0]["metrics"]["minutes"] == result.to_dict()["best"][0]["metrics"]["minutes"]
+    )
     invoke(*sheet)
     assert Path("sheet.html").exists()
+
+
+def test_the_command_in_a_rule_file_checks_a_target_for_skill():
+    result = design("hand_size=5", "skill=5%..", skilled="planner", out="out")
+    check, _ = commands_in("out/1.toml")
+    again = json.loads(invoke(*check, "--games", 800, "--seed", 1, "--json", "--no-report"))
+    assert again["cells"][0]["metrics"]["skill"] == result.to_dict()["best"][0]["metrics"]["skill"]
+    assert again["want"]["surely"] == [{"players": 3}]
 
 
 def test_a_varied_pace_is_not_said_to_hold_throughout():

@@ -233,3 +233,24 @@ def test_each_players_wins_and_habits_can_be_wanted():
 def test_a_target_about_a_player_is_checked(settings, want, words):
     with pytest.raises(dossim.InputError, match=words):
         dossim.sweep(settings, want=want)
+
+
+@pytest.mark.parametrize(
+    ("settings", "played", "refused", "reason"),
+    [
+        (
+            ["hand_size=7,20", "players=2,6"],
+            3,
+            {"hand_size": 20, "players": 6},
+            "deck is too small",
+        ),
+        (["players=5,4", "team_size=2"], 1, {"players": 5, "team_size": 2}, "teams"),
+        (["1.head_start=10,50"], 1, {"1.head_start": 50}, "head start"),
+    ],
+)
+def test_a_cell_that_cannot_be_played_is_left_out_and_named(settings, played, refused, reason):
+    result = dossim.sweep(settings, set="target_score=40", skilled="tuned", games=20, seed=1)
+    summary = checked_analysis(result._study).summary
+    assert len(summary["cells"]) == played
+    assert [each["settings"] for each in summary["refused"]] == [refused]
+    assert "One setting cannot be played" in result.findings[0] and reason in result.findings[0]
