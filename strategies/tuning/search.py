@@ -80,7 +80,7 @@ class Tuning:
     @property
     def name(self) -> str:
         """What tells this search's tables from those of any other in the same study."""
-        return f"{self.rules.name} {self.table_size}"
+        return f"{self.rules.name} {self.table_size} {self.seed}"
 
     def table(self, subject: Player, opponent: Player, seed: int) -> TableSetup:
         """Seat one player, or one team of them, among copies of an opponent."""
@@ -112,10 +112,7 @@ class Tuning:
         return self.player_at(np.array(history[-1]["found"]))
 
     def optimise(self, runner: Runner, history: list[Generation], key: str) -> Point:
-        """Play the generations that are left, keeping the optimiser in the notes under `key`.
-
-        dossim 0.1 saved no optimiser, so its searches are sampled again and told their results.
-        """
+        """Play the generations that are left, keeping the optimiser in the notes under `key`."""
         seed = derived_seed(self.seed, "search") % 2**32
         optimiser = Optimiser(len(self.tunable), self.first_step, self.population, seed)
         if saved := runner.study.notes.get(key):
@@ -133,9 +130,7 @@ class Tuning:
 
     def is_spent(self, generation: int, tags: Training) -> bool:
         """Say whether a training table is of no more use once a generation is in the history."""
-        # dossim 0.1 numbered its searches. Their tables are never asked for again.
-        is_own = tags.search == self.name or not isinstance(tags.search, str)
-        return is_own and tags.generation <= generation
+        return tags.search == self.name and tags.generation <= generation
 
     def rivals(self, means: list[Point]) -> list[Player]:
         """Choose the opponents of the generation after those that ended at these means.

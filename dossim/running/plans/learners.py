@@ -41,13 +41,18 @@ def table_for(table: TableSetup, learner: int) -> TableSetup:
     if not learner:
         return table
     players = [retrained(p, learner) if table.lesson_for(p) else p for p in table.players]
-    return TableSetup(table.rules, players, derived_seed(table.seed, "learner", learner))
+    return TableSetup(table.rules, players, seed_for(table.seed, learner))
+
+
+def seed_for(seed: int, learner: int) -> int:
+    """Give each learner a seed of its own. Counting up would share learners between seeds."""
+    return derived_seed(seed, "learner", learner) if learner else seed
 
 
 def retrained(player: Player, learner: int) -> Player:
-    """Give a player another training seed. Counting up would share learners between seeds."""
+    """Give a player another training seed."""
     first = int(player.parameters["training_seed"])
-    setting = {"training_seed": derived_seed(first, "learner", learner) % TRAINING_SEED.high}
+    setting = {"training_seed": seed_for(first, learner) % TRAINING_SEED.high}
     return replace(
         player,
         spec=with_settings(player.spec, setting),

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
+from math import ceil
 
-from dossim.running.plans.learners import divided
+from dossim.running.plans.learners import FEWEST_LEARNERS, divided, seed_for
 from dossim.running.plans.planning import Plan, StudyContext, read_pace
 from dossim.running.plans.stopping import StoppingRule, TaggedTable
 from dossim.studies.axes import assignments
@@ -50,6 +52,7 @@ from strategies.tuning.search import Tuning
 
 RETUNE_GENERATIONS, RETUNE_GAMES = 30, 200
 RETUNE_STEP = 0.3  # Smaller than usual, since `tuned` is already near a good strategy.
+EVEN_MARGIN = 98  # Over √games, this is the widest 95% margin of a win rate, in percentage points.
 GAMES_TRIED_FOR_A_DIFFERENCE = 12
 # A target is judged by an interval, which holds best if its table's games are fixed beforehand.
 TARGET_GAMES = 30_000
@@ -207,11 +210,11 @@ class Comparison:
         self.rank(runner)
         if waiting and not looks:
             stopping.play(runner, waiting, "Playing the learners")
-        if retuned := self.retune(runner) if self.arguments.retune else []:
-            stopping.play(runner, retuned, "Playing the retuned strategies")
+        if self.arguments.retune:
+            runner.play(self.retune(runner), "Playing the retuned strategies")
         if looks:
             fewest = dict.fromkeys(self.judged_tables(), TARGET_GAMES)
-            settle(runner, self.level_tables + retuned, fewest)
+            settle(runner, self.level_tables, fewest)
         variants = range(1, len(self.sides))
         if unused := [tags for side in variants for tags in self.never_declining(runner, side)]:
             notes_of(runner.study)["no_lay_declined"] = unused
@@ -268,18 +271,30 @@ class Comparison:
             and not ever_declines_a_lay(replace(runner.taught(table), rules=optional))
         ]
 
-    def retune(self, runner: Runner) -> list[TaggedTable]:
-        """Tune a strategy for each side and table size, and return the tables that it sits at."""
-        tables, found = [], []
-        for size in self.arguments.table_sizes:
-            for side in range(len(self.sides)):
-                tuned = replace(self.search(runner, side, size), name="retuned")
-                tables += self.tables_for(side, RETUNED, with_unique_names([tuned] * size))
+    def retune(self, runner: Runner) -> list[Job]:
+        """Tune strategies for each side and table size, and return the jobs of playing them.
+
+        Tuning has its luck as training has, so several strategies share each table.
+        """
+        jobs, found, games = [], [], -(-self.retuned_games() // FEWEST_LEARNERS)
+        sizes, sides = self.arguments.table_sizes, range(len(self.sides))
+        for size, side, learner in product(sizes, sides, range(FEWEST_LEARNERS)):
+            seed = seed_for(self.context.seed, learner)
+            tuned = replace(self.search(runner, side, size, seed), name="retuned")
+            for tags, table in self.tables_for(side, RETUNED, with_unique_names([tuned] * size)):
+                jobs.append(Job(tags, replace(table, seed=seed), games, learner=learner))
+            if not learner:
                 found.append(RetunedStrategy(side=side, players=size, toml=saved_text(tuned)))
         notes_of(runner.study)["retuned"] = found
-        return tables
+        return jobs
 
-    def search(self, runner: Runner, side: int, size: int) -> Player:
+    def retuned_games(self) -> int:
+        """Fix the games of a retuned table, since more of them would not lessen tuning's luck."""
+        if precision := self.stopping.precision:
+            return ceil((EVEN_MARGIN / precision) ** 2)
+        return self.stopping.games or LEARNER_LOOKS[0].games
+
+    def search(self, runner: Runner, side: int, size: int, seed: int) -> Player:
         """Tune `tuned` afresh. Every side gets the same effort, the baseline included."""
         start, greedy = self.context.roster.players(["tuned", "greedy"])
         tuning = Tuning(
@@ -288,12 +303,12 @@ class Comparison:
             plays_itself=True,
             table_size=size,
             rules=self.sides[side],
-            seed=self.context.seed,
+            seed=seed,
             generations=RETUNE_GENERATIONS,
             games=min(RETUNE_GAMES, self.stopping.games or RETUNE_GAMES),
             first_step=RETUNE_STEP,
         )
-        history = notes_of(runner.study).setdefault("searches", {}).setdefault(f"{side} {size}", [])
+        history = notes_of(runner.study).setdefault("searches", {}).setdefault(tuning.name, [])
         return tuning.search(runner, history, f"Retuning {self.sides[side].name} for {size}")
 
     def replay_pair(self, runner: Runner, side: int) -> list[Replay]:

@@ -33,7 +33,7 @@ def settle(runner: Runner, tables: Sequence[TaggedTable], fewest: Mapping[Tags, 
         notes["games_due"] = due
         jobs = [Job(tags, table, due[key_of(tags)], may_give_up=True) for tags, table in tables]
         runner.play(among_learners(jobs), LABEL)
-        still_open = map(key_of, open_tables(runner.study))
+        still_open = due.keys() & map(key_of, open_tables(runner.study))
         further = due | {key: next_look(looks[key], due[key]).games for key in still_open}
         if further == due:
             return

@@ -265,7 +265,9 @@ def verdict_grids(variant: Variant) -> list[Block]:
 
 def verdicts_caption(changes: Sequence[Change]) -> str:
     tally = changes[0].tables.after.tally
-    shared = f", shared between {len(tally.learners)} learners" if tally.learners else ""
+    shared = (
+        f", shared between {len(tally.learners)} players trained apart" if tally.learners else ""
+    )
     games = f"From {counted(tally.games, 'game')} with the variant{shared}."
     return join_sentences(games, CHANGES_NOTE, left_out_note(changes))
 

@@ -148,7 +148,7 @@ def first_difference(before: Replay, after: Replay) -> int | None:
 
 
 def retuned_strategy_blocks(study: SavedStudy) -> list[Block]:
-    """Show the file of each strategy that --retune found."""
+    """Show the file of one strategy that --retune found for each side and table size."""
     notes = notes_of(study)
     return [
         Code(f"For {notes['sides'][each['side']]['name']}, {each['players']} players", each["toml"])

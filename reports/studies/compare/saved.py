@@ -87,7 +87,7 @@ class CompareNotes(TypedDict):
     sides: list[SideNote]
     want: NotRequired[list[Target]]
     entrants: NotRequired[list[str]]  # The names of the ranked strategies, if there are several.
-    searches: NotRequired[dict[str, list[Generation]]]  # By "SIDE SIZE", with --retune.
+    searches: NotRequired[dict[str, list[Generation]]]  # By their names, with --retune.
     retuned: NotRequired[list[RetunedStrategy]]
     # For a variant that changes only bonus_lay: the tags of its tables where nobody declines one.
     no_lay_declined: NotRequired[list[Json]]
