@@ -7,6 +7,7 @@ sets of cards.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -72,9 +73,14 @@ class NewCard:
 NewCards = Sequence[NewCard]  # In the order of their ranks.
 
 
+def folded(text: str) -> str:
+    """Write text in small letters, and in the Unicode form that Python's parser gives a word."""
+    return unicodedata.normalize("NFKC", text.lower())
+
+
 def name_key(name: str) -> int:
     """Turn a new card's name, in any case or spelling, into a number for compiled code."""
-    return int(digest(name.lower().replace("color", "colour"))[:12], 16)
+    return int(digest(folded(name).replace("color", "colour"))[:12], 16)
 
 
 def first_card_of(rank: Rank) -> Card:
@@ -142,7 +148,7 @@ def parse_cards(typed: object, new_cards: NewCards = ()) -> list[Card]:
         if not isinstance(typed, Iterable):
             raise InputError(f"Write cards as text, such as 'R7 B10 G# W2', not {quoted(typed)}.")
         typed = ",".join(map(str, typed))
-    text, cards, at = typed.lower().strip().lstrip(",; "), [], 0
+    text, cards, at = folded(typed).strip().lstrip(",; "), [], 0
     patterns = typed_new_cards(new_cards)
     while at < len(text):
         card, at = card_at(text, at, patterns, new_cards)
@@ -157,7 +163,7 @@ def typed_new_cards(new_cards: NewCards) -> dict[Card, re.Pattern[str]]:
         if kind := new_card_of(card, new_cards):
             word = "wild" if kind.wild else list(COLOUR_WORDS)[colour_of(card)]
             colour = f"(?:(?:{word}|{word[0]})[ -]*){'?' if kind.wild else ''}"
-            patterns[card] = re.compile(colour + re.escape(kind.name.lower()) + CARD_ENDS)
+            patterns[card] = re.compile(colour + re.escape(folded(kind.name)) + CARD_ENDS)
     return patterns
 
 

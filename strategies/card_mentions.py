@@ -7,7 +7,7 @@ table has one, the name is more likely a slip, and would go unnoticed.
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from simulator.config.values import plain_key
+from simulator.cards import name_key
 from simulator.errors import InputError, quoted, remedy_for
 from simulator.rules.options import Rules
 
@@ -27,7 +27,7 @@ def check_mentions(
     """Refuse a name that none of the rule sets has. `words` are all the usual ones."""
     names = {kind.name for rules in rule_sets for kind in rules.cards}
     for mention in mentions:
-        if mention.word and plain_key(mention.card) not in map(plain_key, names):
+        if mention.word and name_key(mention.card) not in map(name_key, names):
             family = mention.word.partition("_")[0]
             remedy = remedy_for(mention.word, [*words, *(f"{family}_{name}" for name in names)])
             raise not_in_rules(mention, f"Unknown word {quoted(mention.word)}.", remedy)

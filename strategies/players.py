@@ -15,12 +15,13 @@ from simulator.names import homes_of, writing_in
 from simulator.rules.options import Rules
 from simulator.running.tables import Player
 from strategies.builtin.catalogue import NAMES, VERSIONS
-from strategies.card_mentions import check_mentions
+from strategies.card_mentions import CardMention, check_mentions
 from strategies.features.vocabulary import WORDS
 from strategies.former_fingerprints import former_fingerprints
 from strategies.sources import Source, built_in_source, function_source, read_python, read_toml
 from strategies.specs import split_spec, with_settings, with_unique_names
 from strategies.traits import LABEL, TRAITS, with_traits
+from strategies.weighted.strategy import WeightedStrategy
 
 FUNCTION_SPEC = re.compile(r"<.+>")
 TOML_SUFFIXES = (".toml", ".txt")  # Notepad is apt to add the second.
@@ -33,6 +34,7 @@ class Roster:
         self.base, self.uncompiled = base, uncompiled
         self.functions: dict[str, Callable[..., object]] = {}
         self.sources: dict[str, Source] = {}
+        self.mentions: dict[CardMention, None] = {}  # In order, and each once.
 
     @property
     def fingerprints(self) -> dict[str, str]:
@@ -52,8 +54,7 @@ class Roster:
 
     def check_new_cards(self, rule_sets: Iterable[Rules]) -> None:
         """Refuse a strategy that names a new card which none of a study's rule sets has."""
-        mentions = [each for source in self.sources.values() for each in source.strategy.mentions]
-        check_mentions(mentions, rule_sets, WORDS)
+        check_mentions(self.mentions, rule_sets, WORDS)
 
     def spec_of(self, given: object) -> str:
         """Write any form of player as a spec. A function is remembered, and called <its name>."""
@@ -82,7 +83,7 @@ class Roster:
     def player(self, spec: str) -> Player:
         """Load a spec's source, and apply its settings: parameters, traits and a label."""
         source_name, settings = split_spec(spec)
-        source = self.source(source_name)
+        source = self.source(source_name, settings)
         strategy, name, traits = source.strategy, source.strategy.name, source.traits
         parameters = {key: each.default for key, each in strategy.parameters.items()}
         spellings = {plain_key(key): key for key in parameters}
@@ -105,10 +106,15 @@ class Roster:
             return replace(player, strategy=strategy.uncompiled())
         return player
 
-    def source(self, name: str) -> Source:
+    def source(self, name: str, keys: Iterable[str] = ()) -> Source:
+        """Return a source, ready for settings with these keys, which may name new cards."""
         if name not in self.sources:
             self.sources[name] = self.load(name)
-        return self.sources[name]
+        source = self.sources[name]
+        if isinstance(source.strategy, WeightedStrategy):
+            source = replace(source, strategy=source.strategy.with_words(keys, name))
+        self.mentions |= dict.fromkeys(source.strategy.mentions)
+        return source
 
     def load(self, source: str) -> Source:
         if plain_word(source) in NAMES:

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from simulator.config.settings import read_settings
-from simulator.config.values import plain_key, written
+from simulator.config.values import composed, plain_key, written
 from simulator.rules.options import Rules
 from simulator.running.tables import Player
 
-# The first colon that is followed by key=, so that C:\bots\mine.py has no settings.
-SETTINGS_BEGIN = re.compile(r":(?=\s*[^\W\d][\w -]*=)")
+# The first colon that is followed by key=, so that C:\bots\mine.py has no settings. \w lacks
+# the combining marks that the name of a card may have.
+SETTINGS_BEGIN = re.compile(r":(?=\s*[^\W\d](?:[\w -]|[^\0-~])*=)")
 
 
 def split_spec(spec: str) -> tuple[str, dict[str, str]]:
@@ -36,7 +37,7 @@ def in_quotes(text: str) -> str:
 
 def with_unique_names(players: Iterable[Player]) -> list[Player]:
     """Number the players who share a name: greedy, greedy (2)."""
-    given = list(players)
+    given = [replace(player, name=composed(player.name)) for player in players]
     taken: list[str] = []
     for player in given:
         name, number = player.name, 1

@@ -64,7 +64,7 @@ def replay(
         if seed is None:
             click.echo(f"Seed {table.seed}. To see a run's own games, give its --seed.", err=True)
         if html:
-            write_page(table, numbers, Path(html), overwrite)
+            write_page(table, context.title, numbers, Path(html), overwrite)
         for number in numbers if as_json or not html else ():
             if as_json:
                 stdout.writelines(json.dumps(event) + "\n" for event in events_of(table, number))
@@ -82,7 +82,9 @@ def show_transcript(table: "TableSetup", number: int) -> None:
     transcript.show(chain([deal], events), head_starts(table, deal), rules=table.rules)
 
 
-def write_page(table: "TableSetup", numbers: range, path: Path, overwrite: bool) -> None:
+def write_page(
+    table: "TableSetup", title: str | None, numbers: range, path: Path, overwrite: bool
+) -> None:
     """Write a page on which to step through some games."""
     from reports.replay_page import replay_page
     from reports.views.html import render
@@ -93,6 +95,6 @@ def write_page(table: "TableSetup", numbers: range, path: Path, overwrite: bool)
         raise InputError(f"A page holds {MAX_GAMES_ON_A_PAGE} games at most. Lower --games.")
     check_writable(path, overwrite)
     replays = [kept_replay(table, game, "chosen", most=MOST_EVENTS_ON_A_PAGE) for game in numbers]
-    page = replay_page(replays, table.names, table.rules, table.seed)
+    page = replay_page(replays, table.names, table.rules.replace(name=title), table.seed)
     write_whole(path, render(page)["report.html"])
     click.echo(f"Replay: {path}", err=True)

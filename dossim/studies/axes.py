@@ -22,6 +22,7 @@ from simulator.config.values import (
 )
 from simulator.errors import InputError, advice_for, quoted, unknown
 from simulator.rules.additions import field_setting, is_addition
+from simulator.rules.changes import meaning_of
 from simulator.rules.options import MEANINGS, OPTIONS, TABLE_SIZE
 from strategies.specs import split_spec
 from strategies.traits import CHANCE, TRAITS
@@ -69,7 +70,7 @@ def read_axes(
     for text in typed:
         spelling, _, values = text.partition("=")
         key, value_type = setting_named(context, plain_key(spelling), specs)
-        if key in axes:
+        if meaning_of(key, context.rules) in (meaning_of(each, context.rules) for each in axes):
             raise InputError(f"{key} is varied twice. Give all its values at once.")
         check_percent_signs(key, value_type, values.strip())
         read = [read_value(key, value_type, value) for value in values_in(values, value_type)]
@@ -115,7 +116,7 @@ def setting_named(
     if found := CARD_FILTER_KEY.fullmatch(key):
         return f"{field_setting(found[1], rules.effects)[0]}.cards", TypedCards()
     if is_addition(key):
-        return field_setting(key, rules.cards if key.startswith("cards") else rules.effects)
+        return field_setting(key, rules.entries(key))
     return key, value_type_of(context, key, specs)
 
 
@@ -134,7 +135,8 @@ def value_type_of(context: StudyContext, key: str, specs: list[str]) -> ValueTyp
         raise InputError(
             f"{key} names player {found[1]}, but the players count from 1 to {len(specs)}."
         )
-    strategy = context.roster.source(split_spec(specs[int(found[1]) - 1])[0]).strategy
+    source, _ = split_spec(specs[int(found[1]) - 1])
+    strategy = context.roster.source(source, [found[2]]).strategy
     value_types = {name: trait.value_type for name, trait in TRAITS.items()}
     value_types |= {plain_key(name): each.value_type for name, each in strategy.parameters.items()}
     if found[2] not in value_types:

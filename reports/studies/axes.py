@@ -14,6 +14,10 @@ class Axis(TypedDict):
     values: list[SettingValue]
 
 
+def value_texts(axis: Axis) -> list[str]:
+    return [written(value, axis["key"]) for value in axis["values"]]
+
+
 def as_number(value: SettingValue) -> float | None:
     """Return a setting's value if it is a number. True and false are words here, not numbers."""
     return value if isinstance(value, int | float) and not isinstance(value, bool) else None

@@ -32,17 +32,18 @@ def subtitle(study: SavedStudy, *parts: str, games: str = "", rules_prefix: str 
     """
     if study.tables and not games:
         games = counted(total_games(study.tables), "game")
-    rules = rules_prefix + rules_phrase(study.rules)
+    rules = rules_prefix + rules_phrase(study)
     return " · ".join(part for part in [*parts, games, rules, f"seed {study.seed}"] if part)
 
 
-def rules_phrase(rules: Rules) -> str:
-    """Describe a rule set in a few words: by its name, or by how it differs from the official."""
-    changed = rule_changes(Rules(), rules)
+def rules_phrase(study: SavedStudy) -> str:
+    """Describe a study's rules briefly: by their name, or by how they differ from the official."""
+    changed = rule_changes(Rules(), study.rules)
+    name = study.output.get("rules_title", study.rules.name)
     if not changed:
         return "official rules"
-    if rules.name and rules.name != "official":
-        return f"rules: {rules.name}"
+    if name and name != "official":
+        return f"rules: {name}"
     if len(changed) > MAX_RULES_SPELT_OUT:
         return f"official rules with {len(changed)} changes"
     return f"official rules with {prose_list(map(change_in_brief, changed))}"
@@ -59,7 +60,7 @@ def change_in_brief(change: RuleChange) -> str:
 
 def setting_text(key: str, value: object) -> str:
     """Write one setting as a user would type it: "hand_size=5"."""
-    return f"{key}={written(value)}"
+    return f"{key}={written(value, key)}"
 
 
 def pace_phrase(study: SavedStudy, players: Sequence[Entrant] | None = None) -> str:

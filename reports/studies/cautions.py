@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from reports.metrics import has_several_rounds
-from reports.studies.naming import HANDICAPS, handicaps_of, settings_of
+from reports.studies.naming import HANDICAPS, distinct_names, handicaps_of, settings_of
 from reports.studies.tables import total_games
 from reports.wording import counted, prose_list
 from simulator.config.values import plain_word
@@ -35,15 +35,13 @@ def incomplete_warnings(study: SavedStudy) -> list[str]:
 
 def head_start_warnings(tables: Sequence[PlayedTable]) -> list[str]:
     """Warn of each head start that was given at a table where one round settles the game."""
-    warnings: dict[tuple[str, bool], str] = {}
-    for table in tables:
-        single_round = table.rules.single_round
-        if table.tally.deals and first_out_wins(table):
-            for player in table.players:
-                if "head_start" in handicaps_of(player):
-                    warning = idle_head_start_warning(player.name, single_round)
-                    warnings.setdefault((player.identity, single_round), warning)
-    return list(dict.fromkeys(warnings.values()))
+    warnings = (
+        idle_head_start_warning(name, table.rules.single_round)
+        for table in tables
+        if table.tally.deals and first_out_wins(table)
+        for name in distinct_names(p for p in table.players if "head_start" in handicaps_of(p))
+    )
+    return list(dict.fromkeys(warnings))
 
 
 def first_out_wins(table: PlayedTable) -> bool:
@@ -72,11 +70,7 @@ def makes_mistakes(player: Entrant) -> bool:
 
 def people_caution(tables: Iterable[PlayedTable]) -> str:
     """Say that the players who stand in for people are assumptions, or nothing if none played."""
-    first_names: dict[str, str] = {}
-    for table in tables:
-        for player in filter(makes_mistakes, table.players):
-            first_names.setdefault(player.identity, player.name)
-    if not first_names:
+    names = prose_list(distinct_names(p for t in tables for p in t.players if makes_mistakes(p)))
+    if not names:
         return ""
-    names = prose_list(dict.fromkeys(first_names.values()))
     return f"The mistakes of {names} are assumptions about people, not measurements of them."

@@ -10,6 +10,7 @@ import pandas as pd
 
 from reports.frames import to_frame
 from reports.page import Block, Cell, Estimate, Grid
+from reports.studies.naming import namesake_key
 from reports.wording import count_cell, counted, estimate_cell, player_cell
 from simulator.results.saved_study import PlayedTable
 
@@ -25,12 +26,12 @@ class ClauseRow(TypedDict):
 
 
 def clause_rows(tables: Sequence[PlayedTable]) -> list[ClauseRow]:
-    """Add up each clause's counts. Players who differ in name only are counted together."""
-    first_names: dict[str, str] = {}
+    """Add up each clause's counts. The copies of a player are counted together."""
+    first_names: dict[tuple[str, str], str] = {}
     rows: dict[tuple[str, int, str], ClauseRow] = {}
     for table in tables:
         for position, player in enumerate(table.players):
-            name = first_names.setdefault(player.identity, player.name)
+            name = first_names.setdefault(namesake_key(player), player.name)
             for index, condition in enumerate(player.when_rules):
                 blank = ClauseRow(name=name, rule=index + 1, when=condition, fired=0, decisions=0)
                 row = rows.setdefault((name, index, condition), blank)

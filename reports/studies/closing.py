@@ -67,8 +67,7 @@ def finish_analysis(
     if clauses:
         summary = {**summary, "when_rules": clauses}
         frames = frames | {"when_rules": clause_frame(clauses)}
-    # Tables that only rank strategies or measure skill are not the games that were asked about.
-    effects = effect_rows([table for table in tables if table.tags["role"] == "main"] or tables)
+    effects = effect_rows(tables)
     if effects:
         summary = {**summary, "effects": effects}
         frames = frames | {"effects": effect_frame(effects)}

@@ -11,7 +11,7 @@ from reports.page import Block, Cell, Finding, Grid
 from reports.stats.estimates import ratio
 from reports.stats.statistic import Statistic
 from reports.studies.captions import INTERVALS_NOTE, changes_in_brief
-from reports.studies.skill import distinct_players
+from reports.studies.naming import distinct_names
 from reports.wording import (
     count_cell,
     counted,
@@ -59,8 +59,14 @@ def tables_by_effect(tables: Sequence[PlayedTable]) -> dict[Effect, list[PlayedT
     return by_effect
 
 
+def main_tables(tables: Sequence[PlayedTable]) -> Sequence[PlayedTable]:
+    """Leave out tables that only rank strategies or measure skill: nobody asked about those."""
+    return [table for table in tables if table.tags["role"] == "main"] or tables
+
+
 def effect_rows(tables: Sequence[PlayedTable]) -> list[EffectRow]:
-    return [effect_row(effect, own) for effect, own in tables_by_effect(tables).items()]
+    by_effect = tables_by_effect(main_tables(tables))
+    return [effect_row(effect, own) for effect, own in by_effect.items()]
 
 
 def effect_row(effect: Effect, tables: Sequence[PlayedTable]) -> EffectRow:
@@ -132,7 +138,7 @@ def rule_warnings(tables: Sequence[PlayedTable], baseline: Rules) -> list[str]:
     return [
         *idle_rule_warnings(tables, baseline),
         *never_fired_warnings(tables),
-        *heedless_warnings(tables),
+        *heedless_warnings(main_tables(tables)),
     ]
 
 
@@ -180,13 +186,13 @@ def heeds_effects(player: Entrant) -> bool:
 def heedless_warnings(tables: Sequence[PlayedTable]) -> list[str]:
     """Say which of the players who met effects choose their moves with no regard to them."""
     with_effects = (t for t in tables if any(effect.do != "count" for effect in t.rules.effects))
-    players = distinct_players(player for table in with_effects for player in table.players)
-    heedless = list(dict.fromkeys(player.name for player in players if not heeds_effects(player)))
+    players = [player for table in with_effects for player in table.players]
+    heedless = distinct_names(player for player in players if not heeds_effects(player))
     if not heedless:
         return []
     who = f"{prose_list(heedless)} {'take' if len(heedless) > 1 else 'takes'}"
     if len(heedless) > MOST_NAMED:
-        heedful = dict.fromkeys(player.name for player in players if heeds_effects(player))
+        heedful = distinct_names(filter(heeds_effects, players))
         who = (
             f"Apart from {prose_list(heedful)}, the players take" if heedful else "The players take"
         )

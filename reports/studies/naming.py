@@ -77,6 +77,23 @@ def full_name(player: Entrant, without: Collection[str] = ()) -> str:
     return f"{player.name} (with {conditions})" if conditions else player.name
 
 
+def namesake_key(player: Entrant) -> tuple[str, str]:
+    """Return what is the same for copies of one player, "child" and "child (2)", and no others."""
+    return COPY_NUMBER.sub("", player.name), player.identity
+
+
+def without_copies(players: Iterable[Entrant]) -> list[Entrant]:
+    """Keep the first copy of each player. Those who play alike under two names are both kept."""
+    first: dict[tuple[str, str], Entrant] = {}
+    for player in players:
+        first.setdefault(namesake_key(player), player)
+    return list(first.values())
+
+
+def distinct_names(players: Iterable[Entrant]) -> list[str]:
+    return list(dict.fromkeys(player.name for player in without_copies(players)))
+
+
 def entrant_cell(player: Entrant) -> Cell:
     """Make the cell that heads a player's row, with their conditions as its note."""
     conditions = conditions_of(player)

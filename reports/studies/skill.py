@@ -11,7 +11,7 @@ from dataclasses import replace
 from reports.stats.estimates import rate, read_counter, win_rate
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import HIGHER, lone_verdict
-from reports.studies.naming import full_name, handicaps_of
+from reports.studies.naming import full_name, handicaps_of, without_copies
 from reports.wording import prose_list
 from simulator.results.saved_study import Entrant, PlayedTable
 
@@ -109,7 +109,7 @@ def strong_player_phrase(table: PlayedTable, strong: int) -> str:
     """Name a player and their opposition: "tuned, among casual players"."""
     others = list(table.by_team.players)
     name = full_name(others.pop(strong // table.rules.team_size))
-    names = prose_list(map(full_name, distinct_players(others)))
+    names = prose_list(map(full_name, without_copies(others)))
     if len(others) > 1 and names == others[0].name and table.rules.team_size == 1:
         return f"{name}, among {names} players"
     return f"{name}, against {names}"

@@ -12,7 +12,7 @@ from reports.stats.estimates import rate, ratio, read_counter
 from reports.stats.statistic import Statistic
 from reports.studies.captions import INTERVALS_NOTE, changes_in_brief
 from reports.studies.cautions import too_many_stalls
-from reports.studies.naming import full_name, handicaps_of
+from reports.studies.naming import full_name, handicaps_of, namesake_key, without_copies
 from reports.wording import counted, estimate_cell, format_value, join_sentences, prose_list
 from simulator.results.saved_study import PlayedTable
 from simulator.rules.options import Rules
@@ -157,9 +157,9 @@ def rules_clause(table: PlayedTable, tables: Sequence[PlayedTable], baseline: Ru
 
 
 def players_phrase(table: PlayedTable) -> str:
-    """List who sits at a table, counting those who are alike: "tuned and 3 casual players"."""
-    first_names: dict[str, str] = {}
-    counts = Counter(first_names.setdefault(p.identity, full_name(p)) for p in table.players)
+    """List who sits at a table, counting the copies of a player: "tuned and 3 casual players"."""
+    copies = Counter(map(namesake_key, table.players))
+    counts = {full_name(each): copies[namesake_key(each)] for each in without_copies(table.players)}
     return prose_list(
         name if count == 1 else counted(count, f"{name} player") for name, count in counts.items()
     )

@@ -2,9 +2,11 @@
 
 import codecs
 import difflib
+import logging
 import os
 import re
 import stat
+from functools import cache
 from pathlib import Path
 
 from simulator.errors import InputError, quoted
@@ -19,6 +21,7 @@ DOCUMENT_SIGNATURES = {
     b"%PDF-": "a PDF",
 }
 CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f]")
+COMMENT = re.compile(r"(?:^|\s)#.*|^\s*(?:;|//).*")
 SAVE_AS_TEXT = "Save it as plain text (UTF-8), from an editor such as Notepad."
 
 
@@ -36,7 +39,21 @@ def text_of(path: Path) -> str:
         raise InputError(f"{path} mixes two encodings, or is damaged. {SAVE_AS_TEXT}") from None
     if text is None or CONTROL_CHARACTER.search(text):
         raise InputError(f"{path} is not plain text, or is damaged. {SAVE_AS_TEXT}")
+    if encoding == "cp1252":
+        show_reading(path, text)
     return text
+
+
+@cache  # A file is read several times.
+def show_reading(path: Path, text: str) -> None:
+    """Show how a name was read as Windows-1252, which no bytes tell from other alphabets' codes."""
+    settings = (COMMENT.sub("", line).strip() for line in text.split("\n"))
+    if accented := [line for line in settings if not line.isascii()]:
+        shown = next((line for line in accented if line.lower().startswith("name")), accented[0])
+        logging.getLogger("dossim").warning(
+            f"Warning: {path} is not saved as Unicode, so it was read as Windows-1252 (Western "
+            f"European), which gives {quoted(shown)}. If that is garbled, save it as UTF-8."
+        )
 
 
 def detect_encoding(data: bytes) -> str | None:

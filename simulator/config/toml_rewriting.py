@@ -54,7 +54,7 @@ TOKENS = {
     "[": re.compile(rf"(?P<blank>{BLANK})|{MARK}|{ITEM}"),
 }
 SPLIT_NUMBER = re.compile("(?<=[0-9],)0[0-9]")  # The 000 of [1,000].
-NEXT_SETTING = re.compile(rf"(?:{BLANK})?{SPACE},[\w.-]++=")  # The ,b= of [a=1,b=2].
+NEXT_SETTING = re.compile(rf"(?:{BLANK})?{SPACE},(?:[\w.-]|[^\0-~])++=")  # The ,b= of [a=1,b=2].
 # Python reads TOML 1.1 from 3.15 on. Its new forms stay text, so that a file means one thing.
 NEWER_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*+\\[ex]")
 TIME_WITHOUT_SECONDS = re.compile(r"(?:^|[Tt ])[0-9]{2}:[0-9]{2}(?!:)")

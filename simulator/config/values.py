@@ -3,6 +3,7 @@
 import math
 import numbers
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -18,6 +19,8 @@ THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+")
 # Much of the world writes a thousand this way, so reading it as 1 could be a silent misreading.
 DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.000")
 BARE_WORD = re.compile(r"(?!(?:true|false|inf|nan)$)[A-Za-z][A-Za-z0-9-]*")
+ENTRY_KEY = re.compile(r"(?:cards|effects)\.[^.]+")  # It keeps or removes a card or an effect.
+MAX_NAME = 80  # Characters.
 MULTIPLES = {"k": 1_000, "m": 1_000_000}
 CURLY_QUOTES = tuple("“”„‟‘’‚‛«»″")
 USE_STRAIGHT_QUOTES = (
@@ -28,9 +31,14 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 
+def composed(text: str) -> str:
+    """Give text its standard Unicode form, in which é is the same however a keyboard made it."""
+    return unicodedata.normalize("NFC", text)
+
+
 def plain_key(key: str) -> str:
     """Give a key its standard spelling: "Color-Bonus" and "colour bonus" become colour_bonus."""
-    return re.sub(r"[\s_-]+", "_", key.strip().lower()).replace("color", "colour")
+    return re.sub(r"[\s_-]+", "_", composed(key.strip().lower())).replace("color", "colour")
 
 
 def plain_word(word: object) -> str:
@@ -198,18 +206,20 @@ class IntList:
 class Name:
     """A short line of text, with each run of white space reduced to one space."""
 
-    allowed = "one line of text, 1 to 80 characters long"
+    allowed = f"one line of text, 1 to {MAX_NAME} characters long"
 
     def convert(self, value: object) -> str | None:
         if isinstance(value, bool) or not isinstance(value, str | int | float):
             return None
         text = " ".join(str(value).split())
         has_unprintable = re.search("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", text)
-        return text if 1 <= len(text) <= 80 and not has_unprintable else None
+        return text if 1 <= len(text) <= MAX_NAME and not has_unprintable else None
 
 
-def written(value: object) -> str:
+def written(value: object, key: str = "") -> str:
     """Write a value as it is typed after KEY= on the command line."""
+    if isinstance(value, bool) and ENTRY_KEY.fullmatch(key):
+        return "on" if value else "off"
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, Mapping):
@@ -239,4 +249,4 @@ def as_list(given: object) -> list[object]:
 
 def settings_text(settings: Mapping[str, object], separator: str = ", ") -> str:
     """Write settings as KEY=VALUE pairs, as they are typed on the command line."""
-    return separator.join(f"{key}={written(value)}" for key, value in settings.items())
+    return separator.join(f"{key}={written(value, key)}" for key, value in settings.items())

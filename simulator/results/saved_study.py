@@ -195,6 +195,7 @@ class Output(TypedDict, total=False):
 
     command: str  # reproduces the study,
     base: str  # when run in this folder
+    rules_title: str  # the name of rules that --set changed, with the changes
     directory: str
     save_games: str
     saved: str  # the file of a tuned strategy

@@ -1,9 +1,10 @@
 """A rule set's new cards and effects as settings: whole, or one field at a time.
 
 `cards` and `effects` each take a whole list. cards.Skip.copies and effects.1.amount change one
-field of one entry, and effects.1=off removes an entry.
+field of one entry, and effects.1=off removes an entry. An effect goes by its name or its place.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 
 from simulator.cards import NewCard
@@ -16,6 +17,8 @@ from simulator.rules.new_cards import CARD_TYPES, read_cards
 
 FIELD_TYPES = {"cards": CARD_TYPES, "effects": EFFECT_TYPES}
 EXAMPLE_KEYS = {"cards": "cards.Skip.copies=3", "effects": "effects.1.amount=2"}
+# The name that an effect has by default, or one that would break a line of settings.
+UNFIT_FOR_KEY = re.compile(r"""^effect [0-9]+$|[.,="'()\[\]{}]""")
 
 
 def is_addition(key: str) -> bool:
@@ -44,6 +47,8 @@ def changed_entries(
     for key, value in changes.items():
         if key.startswith(f"{heading}."):
             index, field = locate(key, items)
+            if field in new_fields[index]:
+                raise InputError(f"The {field} of {items[index].name} is set twice. Keep one.")
             if field:
                 new_fields[index][field] = value
             elif Flag().convert(value) is None:
@@ -54,8 +59,8 @@ def changed_entries(
             elif not Flag().convert(value):
                 removed.add(index)
     entries = entries_in(heading, [*map(with_fields, items, new_fields)])
-    for entry, label in zip(entries, labels_of(heading, items), strict=True):
-        entry.file = f"{heading}.{label}"
+    for index, entry in enumerate(entries):
+        entry.file = entry_key(heading, items, index) or f"{heading}.{index + 1}"
     return [entry for index, entry in enumerate(entries) if index not in removed]
 
 
@@ -68,26 +73,49 @@ def with_fields(item: Named, new_fields: dict[str, object]) -> dict[str, object]
     return kept | new_fields
 
 
-def labels_of(heading: str, items: Sequence[Named]) -> list[str]:
-    """List what stands for each entry in a key: a card's name, or an effect's number from 1."""
-    return [item.name if heading == "cards" else str(n) for n, item in enumerate(items, 1)]
+def places_named(heading: str, items: Sequence[Named], label: str) -> list[int]:
+    """List the entries that a label may mean: by their name, or effects by their place from 1."""
+    return [
+        index
+        for index, item in enumerate(items)
+        if plain_key(label) == plain_key(item.name)
+        or (heading, plain_key(label)) == ("effects", str(index + 1))
+    ]
+
+
+def entry_key(heading: str, items: Sequence[Named], index: int) -> str | None:
+    """Write a key that means just one entry: with its own name if that will do, else its place."""
+    name = items[index].name
+    labels = [str(index + 1)] if UNFIT_FOR_KEY.search(name) else [name, str(index + 1)]
+    clear = (label for label in labels if places_named(heading, items, label) == [index])
+    return next((f"{heading}.{label}" for label in clear), None)
 
 
 def locate(key: str, items: Sequence[Named]) -> tuple[int, str]:
     """Find the entry that a key such as effects.1.amount names. Return its index and the field."""
     heading, label, field = (*key.split(".", 2), "")[:3]
-    labels = labels_of(heading, items)
-    for index, item in enumerate(items):
-        if plain_key(label) in (plain_key(labels[index]), plain_key(item.name)):
-            return index, field
+    found = places_named(heading, items, label)
+    if len(found) == 1:
+        return found[0], field
+    if found:
+        meanings = (
+            f"{quoted(items[index].name)} (write {clear})"
+            if (clear := entry_key(heading, items, index))
+            else f"{quoted(items[index].name)} (rename the effects)"
+            for index in found
+        )
+        raise InputError(
+            f"Cannot set {quoted(key)}: {label} is the name of one effect and the place of "
+            f"another, so it may mean {' or '.join(meanings)}."
+        )
     if not items:
         raise InputError(
             f"Cannot set {quoted(key)}: these rules have no [[{heading}]]. Declare them in a rule "
             "file, and give that with --rules."
         )
     listed = [
-        label if heading == "cards" else f"{label} ({item.name})"
-        for label, item in zip(labels, items, strict=True)
+        item.name if heading == "cards" else f"{place} ({item.name})"
+        for place, item in enumerate(items, 1)
     ]
     raise InputError(
         f"Cannot set {quoted(key)}: these rules have no {heading.removesuffix('s')} "
@@ -95,13 +123,20 @@ def locate(key: str, items: Sequence[Named]) -> tuple[int, str]:
     )
 
 
+def as_called(key: str, items: Sequence[Named]) -> str:
+    """Spell a key properly, keeping to the name or the place by which it calls its entry."""
+    index, _ = locate(key, items)
+    heading, label, *field = key.split(".", 2)
+    return ".".join([heading, label if label == str(index + 1) else items[index].name, *field])
+
+
 def field_setting(key: str, items: Sequence[Named]) -> tuple[str, ValueType[object]]:
     """Return the proper spelling of a key such as cards.skip.copies, and what its value may be."""
     heading = key.partition(".")[0]
     if "." not in key:
         raise InputError(f"Name one field of the {heading}, as in {EXAMPLE_KEYS[heading]}.")
-    index, field = locate(key, items)
-    entry = f"{heading}.{labels_of(heading, items)[index]}"
+    _, field = locate(key, items)
+    entry = as_called(key, items).removesuffix(f".{field}")
     if not field:
         return entry, Flag()
     if field not in FIELD_TYPES[heading]:
@@ -118,12 +153,14 @@ def addition_differences(
     if [item.name for item in before if item.name in by_name] != list(by_name):
         return whole
     changes: dict[str, FieldValue | list[Fields]] = {}
-    for label, item in zip(labels_of(heading, before), before, strict=True):
-        old, new = fields_of(item), by_name.get(item.name)
-        if new is None:
-            changes[f"{heading}.{label}"] = False
-        elif old.keys() - new.keys():  # No setting takes a field away.
+    for index, item in enumerate(before):
+        key, old, new = entry_key(heading, before, index), fields_of(item), by_name.get(item.name)
+        if new == old:
+            continue
+        if not key or (new and old.keys() - new.keys()):  # No setting takes a field away.
             return whole
+        if new is None:
+            changes[key] = False
         else:
-            changes |= {f"{heading}.{label}.{k}": v for k, v in new.items() if v != old.get(k)}
+            changes |= {f"{key}.{k}": v for k, v in new.items() if v != old.get(k)}
     return changes

@@ -1,10 +1,12 @@
 """Changes to a rule set, as --set gives them."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from simulator.config.settings import read_settings, split_commas, takes_one_value, with_dotted_keys
-from simulator.config.values import THOUSANDS, as_list, plain_key, settings_text
+from simulator.config.values import MAX_NAME, THOUSANDS, as_list, plain_key, settings_text
 from simulator.errors import InputError, quoted
+from simulator.rules.additions import as_called, is_addition, locate
 from simulator.rules.options import OPTIONS, Rules, differences, read_options
 
 
@@ -34,9 +36,37 @@ def read_rule_settings(text: str) -> dict[str, str]:
 
 
 def changed(rules: Rules, changes: Mapping[str, object]) -> Rules:
-    """Apply changes to a rule set. Its name is dropped, if it no longer describes the rules."""
+    """Apply changes to a rule set, and add them to any name: "Party with hand_size=5"."""
     new = rules.replace(name=None, **changes)
-    return rules if new == rules else new
+    if new == rules:
+        return rules
+    if rules.name in (None, "official"):
+        return new
+    made = changes_as_typed(rules, new, changes)
+    ending = f" with {settings_text(made)}"
+    if len(f"{rules.name}{ending}") > MAX_NAME:
+        ending = f" with {len(made)} change{'s' * (len(made) > 1)}"
+    return new.replace(name=str(rules.name)[: MAX_NAME - len(ending)] + ending)
+
+
+def changes_as_typed(
+    before: Rules, after: Rules, changes: Mapping[str, object]
+) -> dict[str, object]:
+    """Return the changes that led to `after`, calling cards and effects as the user did."""
+    made: dict[str, object] = {k: v for k, v in differences(before, after).items() if k in OPTIONS}
+    for key in filter(is_addition, changes):
+        if before.entries(key) != after.entries(key):
+            is_whole_list = key.partition(".")[0] in changes
+            made[key if is_whole_list else as_called(key, before.entries(key))] = changes[key]
+    return made
+
+
+def meaning_of(key: str, rules: Rules) -> str | tuple[int, str]:
+    """Reduce a key to what it sets, so that it is the same by an effect's name as by its place."""
+    with suppress(InputError):
+        if key.startswith("effects."):
+            return locate(key, rules.effects)
+    return key
 
 
 def changes_text(before: Rules, after: Rules, separator: str = ",") -> str:

@@ -6,7 +6,7 @@ from itertools import count
 
 from simulator.cards import NewCards
 from simulator.config.toml_files import TomlTable
-from simulator.config.values import Choice, IntRange, Name, ValueType, plain_key
+from simulator.config.values import Choice, IntRange, Name, ValueType, composed, plain_key
 from simulator.errors import InputError, located
 from simulator.rules.card_filters import CardFilter, read_filter
 from simulator.rules.entries import check_keys, field_of, merged, required
@@ -122,7 +122,7 @@ def read_effect(entry: TomlTable, new_cards: NewCards | None, default_name: str)
             f"{entry.where('do')}: A card that is laid cannot earn a lay, since that could feed "
             "on itself. Make `when` played, matched, row-cleared or no-match."
         )
-    name = field_of(entry, "name", Name()) or default_name
+    name = composed(field_of(entry, "name", Name()) or default_name)
     return Effect(name, when, do, cards, field_of(entry, "match", MATCH), who, amount)
 
 

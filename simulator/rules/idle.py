@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from simulator.cards import Card, rank_of
+from simulator.cards import WILD_DOS, Card, rank_of
 from simulator.rules.card_filters import cards_passing
 from simulator.rules.deck import deck_of
 from simulator.rules.effects import MATCH_FILTERS, Effect
@@ -12,6 +12,7 @@ from simulator.rules.matching import matches_under, matching_of
 from simulator.rules.options import Rules
 
 OFFICIAL = Rules()
+WRITE_W2 = 'The 2s in the deck are Wild DOS cards: write "W2" in its cards.'
 BONUS_SIZES = {"both": (1, 2, 3), "single": (1,), "double": (2, 3), "off": ()}
 
 
@@ -22,10 +23,21 @@ def idle_warnings(rules: Rules, players: int) -> list[str]:
 
 def effect_warnings(rules: Rules, players: int) -> Iterator[str]:
     for effect in rules.effects:
+        twos = f" {WRITE_W2}" if misses_the_twos(effect, rules) else ""
         if reason := why_never(effect, rules):
-            yield f"The effect “{effect.name}” can never happen: {reason}."
+            yield f"The effect “{effect.name}” can never happen: {reason}.{twos}"
+        elif twos:
+            yield f"The effect “{effect.name}” lists a 2, but no 2 sets it off.{twos}"
         elif reason := why_idle(effect, rules, players):
             yield f"The effect “{effect.name}” can never matter: {reason}."
+
+
+def misses_the_twos(effect: Effect, rules: Rules) -> bool:
+    """Say whether an effect lists a plain 2 and not Wild DOS, which is the deck's only 2."""
+    listed, deck = set(cards_passing(effect.cards, rules.cards)), set(deck_of(rules))
+    lists_a_two = not {2, "R2", "G2", "B2", "Y2"}.isdisjoint(effect.cards or ())
+    has_plain_twos = not deck.isdisjoint(cards_passing((2,), rules.cards))
+    return lists_a_two and not has_plain_twos and WILD_DOS in deck - listed
 
 
 def setting_warnings(rules: Rules, players: int) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """Reading the [[cards]] of a house rule."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from simulator.cards import COLOUR_WORDS, MAX_NEW_CARDS, TYPED_CARD, NewCard, NewCards
 from simulator.config.toml_files import TomlTable
-from simulator.config.values import Flag, IntRange, ValueType
+from simulator.config.values import Flag, IntRange, ValueType, composed
 from simulator.errors import InputError, quoted
 from simulator.rules.entries import check_keys, field_of, merged, required
 
@@ -13,6 +14,11 @@ MAX_NAME_LENGTH = 30
 MOST_COPIES, MOST_WILD_COPIES = 10, 48  # As for the cards in the box.
 USUAL_COPIES, USUAL_POINTS = 2, 20
 TAKEN_NAMES = {*COLOUR_WORDS, *COLOUR_WORDS.values(), "w", "wild"}
+
+
+def has_only_letters(text: str) -> bool:
+    """Say whether text is all letters, digits and marks, such as the vowel signs of Hindi."""
+    return all(unicodedata.category(each)[0] in "LMN" for each in text)
 
 
 @dataclass(frozen=True)
@@ -25,8 +31,8 @@ class CardName:
     )
 
     def convert(self, value: object) -> str | None:
-        name = value.strip() if isinstance(value, str) else ""
-        is_word = name.isalnum() and name.isidentifier()
+        name = composed(value.strip()) if isinstance(value, str) else ""
+        is_word = has_only_letters(name) and name.isidentifier()
         return name if is_word and len(name) <= MAX_NAME_LENGTH else None
 
 

@@ -162,6 +162,10 @@ class Rules:
         changed = differences(Rules(), self)
         return f"Rules({', '.join(f'{key}={value!r}' for key, value in changed.items())})"
 
+    def entries(self, key: str) -> tuple[NewCard, ...] | tuple[Effect, ...]:
+        """Return the cards or the effects, whichever a key such as cards.Skip.copies is about."""
+        return self.cards if key.startswith("cards") else self.effects
+
     def to_dict(self) -> dict[str, OptionValue]:
         """Return every option and its value, as JSON holds them."""
         values = {key: getattr(self, key) for key in OPTIONS}

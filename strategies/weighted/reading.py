@@ -10,7 +10,7 @@ from strategies.card_mentions import CardMention
 from strategies.features.families import new_card_word
 from strategies.features.vocabulary import MOVE_WORDS
 from strategies.weighted.expressions import parse_expression
-from strategies.weighted.strategy import Clause, WeightedStrategy, assemble
+from strategies.weighted.strategy import Clause, WeightedStrategy, assemble, is_move_word
 
 
 def read_weighted(file: TomlTable) -> WeightedStrategy:
@@ -55,8 +55,7 @@ def table_in(file: TomlTable, key: str) -> TomlTable:
 
 def read_weights(file: TomlTable) -> dict[str, float]:
     entries, weights = table_in(file, "weights"), {}
-    new = [name for name in entries if (word := new_card_word(name)) and word.owner == "move"]
-    entries.only([*MOVE_WORDS, *new], "weight")
+    entries.only(dict.fromkeys([*MOVE_WORDS, *filter(is_move_word, entries)]), "weight")
     for name, weight in entries.items():
         with located(entries.where(name)):
             weights[name] = read_value(name, FloatRange(), weight)

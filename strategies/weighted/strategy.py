@@ -3,6 +3,7 @@
 Users know a clause as a "rule", under [[rules]]. In the code, rules are the game's.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -46,6 +47,12 @@ class Clause:
         return [word for part in self.steps for _, word in part if isinstance(word, str)]
 
 
+def is_move_word(name: str) -> bool:
+    """Say whether a word can have a weight, under these rules or under some with new cards."""
+    word = new_card_word(name)
+    return name in MOVE_WORDS or bool(word and word.owner == "move")
+
+
 def clause_parameter(index: int) -> str:
     """Name the parameter that is the amount of one clause: rule_1 for the first."""
     return f"rule_{index + 1}"
@@ -60,6 +67,7 @@ class WeightedStrategy:
     weights: dict[str, float]
     clauses: tuple[Clause, ...] = ()
     mentions: tuple[CardMention, ...] = field(default=(), compare=False)
+    set_words: tuple[str, ...] = ()  # Those that a player's settings give a weight.
 
     @cached_property
     def fingerprint(self) -> str:
@@ -72,7 +80,8 @@ class WeightedStrategy:
     @property
     def words(self) -> set[str]:
         """The words that it has a weight for, or reads in a clause."""
-        return {*self.weights, *(word for clause in self.clauses for word in clause.words)}
+        in_clauses = (word for clause in self.clauses for word in clause.words)
+        return {*self.weights, *self.set_words, *in_clauses}
 
     @property
     def heeds_effects(self) -> bool:
@@ -82,8 +91,14 @@ class WeightedStrategy:
     def parameters(self) -> dict[str, Parameter]:
         """A weight for every word of a move, and each clause's amount where that is a number."""
         amounts = {clause_parameter(i): clause.add for i, clause in enumerate(self.clauses)}
-        values = dict.fromkeys(MOVE_WORDS, 0.0) | self.weights | amounts
+        values = dict.fromkeys([*MOVE_WORDS, *self.set_words], 0.0) | self.weights | amounts
         return {name: Parameter(v) for name, v in values.items() if not isinstance(v, str)}
+
+    def with_words(self, keys: Iterable[str], place: str) -> Self:
+        """Take those of a player's settings that are words as its own, new cards' included."""
+        words = tuple(filter(is_move_word, keys))
+        new = [CardMention(it.card, place, word) for word in words if (it := new_card_word(word))]
+        return replace(self, set_words=words, mentions=(*self.mentions, *new))
 
     def with_values(self, parameters: ParameterValues) -> Self:
         """Return this strategy with some parameter values written into it."""

@@ -34,13 +34,17 @@ class StudyContext:
     changes: dict[str, object]  # From --set, and already in `rules`.
     seed: int
     roster: Roster
+    # The rules' name with those changes. It is only shown: a saved study is known by `rules.name`.
+    title: str | None = None
 
     @classmethod
     def read(cls, roster: Roster, rules: object, changes: object, seed: object) -> Self:
         """Read the CONTEXT_OPTIONS, choosing a seed if there is none."""
         checked = read_changes(changes)
         seed = secrets.randbelow(10**9) if seed is None else read_value("seed", limits.SEED, seed)
-        return cls(changed(load_rules(rules, roster.base), checked), checked, seed, roster)
+        given = load_rules(rules, roster.base)
+        new = changed(given, checked)
+        return cls(new if new == given else new.replace(name=None), checked, seed, roster, new.name)
 
     def default_seats(self, players: object) -> list[str]:
         """Read the players of one table. If nobody was named, the usual ones form a team each."""
@@ -101,6 +105,8 @@ def plan_study(kind: StudyKind, roster: Roster, options: Mapping[str, object]) -
         output=Output(command=command, base=str(roster.base.absolute())),
         former_fingerprints=roster.former_fingerprints,
     )
+    if context.title and not rules.name:
+        study.output["rules_title"] = context.title
     return PlannedStudy(study, plan)
 
 

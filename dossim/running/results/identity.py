@@ -6,6 +6,7 @@ leaves every saved study that does not use it the same study.
 
 from reports.studies import arguments_of
 from simulator.results.saved_study import SavedStudy
+from simulator.rules.changes import meaning_of
 from simulator.rules.options import Rules, differences
 
 
@@ -13,7 +14,9 @@ def is_same_study(saved: SavedStudy, wanted: SavedStudy) -> bool:
     """Say whether two studies ask the same question, of the same strategies."""
     if saved.kind != wanted.kind or saved.engine > wanted.engine:
         return False
-    return question_of(saved) == question_of(wanted) and not changed_sources(saved, wanted)
+    # An unfinished study finds its tables by their names, so it needs the same wording to go on.
+    asked = [question_of(each, any_wording=saved.complete) for each in (saved, wanted)]
+    return asked[0] == asked[1] and not changed_sources(saved, wanted)
 
 
 def is_outdated(saved: SavedStudy, wanted: SavedStudy) -> bool:
@@ -21,10 +24,19 @@ def is_outdated(saved: SavedStudy, wanted: SavedStudy) -> bool:
     return (saved.engine, saved.versions) != (wanted.engine, wanted.versions)
 
 
-def question_of(study: SavedStudy) -> tuple[object, ...]:
-    """Reduce all that a study was asked to what differs from the defaults."""
-    rules = study.rules
-    return study.seed, rules.name, differences(Rules(), rules), arguments_of(study).non_defaults()
+def question_of(study: SavedStudy, any_wording: bool) -> tuple[object, ...]:
+    """Reduce all that a study was asked to what differs from the defaults.
+
+    With `any_wording`, it does not matter whether a setting calls an effect by name or by place.
+    """
+    rules, arguments = study.rules, arguments_of(study).non_defaults()
+    if any_wording:
+        axes = (each.partition("=") for each in arguments.get("settings", []))
+        arguments["settings"] = [(meaning_of(key, rules), values) for key, _, values in axes]
+        for variant in arguments.get("variants", []):
+            if "=" in variant["name"]:  # It is called by its changes.
+                del variant["name"]
+    return study.seed, rules.name, differences(Rules(), rules), arguments
 
 
 def changed_sources(saved: SavedStudy, wanted: SavedStudy) -> list[str]:

@@ -6,10 +6,13 @@ from collections.abc import Mapping
 from dossim.limits import MAX_VARIANTS
 from dossim.running.plans.command_lines import preset_of
 from dossim.running.plans.planning import StudyContext
+from simulator.config.values import MAX_NAME, composed, settings_text
 from simulator.errors import InputError, located, quoted
-from simulator.rules.changes import changed, changes_text, read_changes
+from simulator.rules.changes import changed, changes_as_typed, changes_text, read_changes
 from simulator.rules.files import load_rules
 from simulator.rules.options import Rules
+
+LONGEST_NAME = MAX_NAME - 6  # This leaves room for a number in brackets.
 
 
 def read_sides(context: StudyContext, variants: list[object]) -> list[Rules]:
@@ -20,9 +23,10 @@ def read_sides(context: StudyContext, variants: list[object]) -> list[Rules]:
         )
     sides = [context.rules.replace(name=context.rules.name or "baseline")]
     for variant in (read_variant(context, each) for each in variants):
-        name = wanted = (variant.name or changes_text(context.rules, variant) or "no change")[:74]
+        name = variant.name or changes_text(context.rules, variant) or "no change"
+        name = wanted = name[:LONGEST_NAME]
         number = 1
-        while any(name == side.name for side in sides):
+        while any(composed(name) == composed(str(side.name)) for side in sides):
             number += 1
             name = f"{wanted} ({number})"
         sides.append(variant.replace(name=name))
@@ -33,17 +37,25 @@ def read_variant(context: StudyContext, given: object) -> Rules:
     """Read one variant: changes to the baseline, or a whole rule set to which --set applies too."""
     if isinstance(given, Mapping):
         options = dict(given)
-        return context.rules.replace(name=options.pop("name", None), **read_changes(options))
+        name = options.pop("name", None)
+        return with_changes(context.rules, read_changes(options), name)
     if isinstance(given, str) and given.strip(",") != given:
         raise InputError(
             f"{quoted(given)} has a comma at its end. For one variant of several rules, put no "
             "space after the commas; for several variants, put no commas between them."
         )
     if isinstance(given, str) and "=" in given and not os.path.isfile(context.roster.base / given):
-        return context.rules.replace(name=None, **read_changes(given))
+        return with_changes(context.rules, read_changes(given))
     whole = load_rules(given, context.roster.base)
     with located(f"{whole.name or 'A variant'}, to which --set applies too"):
         return changed(whole, context.changes).replace(name=whole.name)
+
+
+def with_changes(baseline: Rules, changes: Mapping[str, object], name: str | None = None) -> Rules:
+    """Change the baseline. Unless the variant has a name, it is called by its changes."""
+    variant = baseline.replace(name=name, **changes)
+    typed = settings_text(changes_as_typed(baseline, variant, changes), ",")
+    return variant.replace(name=variant.name or typed[:LONGEST_NAME] or None)
 
 
 def variant_word(variant: Rules, baseline: Rules) -> str:

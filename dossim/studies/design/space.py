@@ -157,10 +157,10 @@ def dimension_of(
 
 
 def player_value(name: str, player: Player, pace: float) -> SettingValue:
-    """Return one of a player's traits or parameters."""
+    """Return one of a player's traits or parameters. A word that has no weight has 0."""
     traits = {trait: value for trait, value in vars(player.traits).items() if value is not None}
     parameters = {plain_key(key): value for key, value in player.parameters.items()}
-    return as_setting(({"label": player.name, "pace": pace} | traits | parameters)[name])
+    return as_setting(({"label": player.name, "pace": pace} | traits | parameters).get(name, 0.0))
 
 
 def field_value(key: str, values: list[SettingValue], rules: Rules) -> SettingValue:
@@ -172,7 +172,7 @@ def field_value(key: str, values: list[SettingValue], rules: Rules) -> SettingVa
         with suppress(InputError):
             if rules.replace(name=None, **{key: value}) == rules:
                 return value
-    entries = rules.cards if key.startswith("cards") else rules.effects
+    entries = rules.entries(key)
     index, field = locate(key, entries)
     own = getattr(entries[index], field) if field else True
     return own if isinstance(own, int | str) else ""

@@ -26,7 +26,7 @@ from reports.studies.compare.topics import (
     headline_impact,
     unused_finding,
 )
-from reports.studies.naming import full_name
+from reports.studies.naming import full_name, without_copies
 from reports.wording import capitalise, join_sentences, prose_list
 from simulator.results.saved_study import Entrant
 
@@ -161,7 +161,7 @@ def with_players_explained(written: Sequence[Finding], variant: Variant) -> list
 def players_note(variant: Variant) -> str:
     """Name the players given with --play, with their handicaps and traits."""
     players = variant.win_rates[0][0].tables.before.players if variant.win_rates else []
-    if len({player.identity for player in players}) == 1:
+    if len(without_copies(players)) == 1:
         return f"Everyone plays as {full_name(players[0])}."
     return f"The players are {prose_list(map(full_name, players))}." if players else ""
 

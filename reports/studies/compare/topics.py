@@ -26,8 +26,8 @@ from reports.studies.compare.impacts import (
     spaced,
     tables_phrase,
 )
-from reports.studies.naming import full_name
-from reports.studies.skill import all_alike, distinct_players, is_handicapped
+from reports.studies.naming import full_name, without_copies
+from reports.studies.skill import all_alike, is_handicapped
 from reports.wording import prose_list
 from reports.words.options import HABITS
 
@@ -149,7 +149,7 @@ def unused_finding(variant: Variant) -> Finding | None:
     lead = spaced(f"{topics} stay as they were", where)
     if not (habits := habits_phrase(variant)):
         return Finding(f"{lead}, because the rule changed no game: it never came into play")
-    players = distinct_players(each for change in unused for each in change.tables.before.players)
+    players = without_copies(each for change in unused for each in change.tables.before.players)
     names = prose_list(map(full_name, players))
     return Finding(
         f"{lead}, but only because the rule is never used: {names} players never {habits}. "

@@ -107,7 +107,7 @@ def left_out_notes(cells: Sequence[SweepCell], metrics: Sequence[Metric]) -> dic
 
 def setting_values(cell: SweepCell, axes: Sequence[Axis]) -> tuple[str, ...]:
     """Return a cell's value on each of these axes, as text so that it can be a key."""
-    return tuple(written(cell.settings[axis["key"]]) for axis in axes)
+    return tuple(written(cell.settings[axis["key"]], axis["key"]) for axis in axes)
 
 
 def figure_text(statistic: Statistic, metric: Metric) -> str:

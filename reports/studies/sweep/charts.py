@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reports.metrics import METRICS, Metric
 from reports.page import Block, Curves, Estimate, Heatmap, Outline, Series
-from reports.studies.axes import Axis, SettingValue, as_numbers
+from reports.studies.axes import Axis, SettingValue, as_numbers, value_texts
 from reports.studies.captions import setting_text
 from reports.studies.sweep.cells import SweepCell, left_out_notes, setting_values
 from reports.studies.sweep.findings import headline
@@ -35,7 +35,8 @@ class Surface:
 
     def at(self, *values: SettingValue) -> Estimate:
         """Look up the cell with these values of the axes. One not yet played is unknown."""
-        return self.estimates.get(tuple(map(written, values)), Estimate())
+        keys = (axis["key"] for axis in self.axes)
+        return self.estimates.get(tuple(map(written, values, keys)), Estimate())
 
 
 def response_charts(
@@ -81,7 +82,7 @@ def curves_chart(surface: Surface, targets: Sequence[Target]) -> Curves:
     """Draw a metric against the first axis. Numbers are put in order, and words left as given."""
     metric, across = surface.metric, surface.axes[0]
     numbers = as_numbers(across["values"])
-    x = sorted(numbers) if numbers else [written(value) for value in across["values"]]
+    x = sorted(numbers) if numbers else value_texts(across)
     reference, band = guides(surface, targets)
     return Curves(
         slug=chart_of(metric),
@@ -136,7 +137,7 @@ def target_outlines(
     """Frame the cells that meet all the targets. The first of the axes runs across."""
     if not targets:
         return []
-    columns, rows = ([written(value) for value in axis["values"]] for axis in axes)
+    columns, rows = map(value_texts, axes)
     wanted, outlines = "all targets" if len(targets) > 1 else "the target", []
     for status in (SURELY, PERHAPS):
         meeting = cells_with_status(cells, status)
@@ -156,8 +157,8 @@ def heatmap_chart(surface: Surface, outlines: list[Outline]) -> Heatmap:
         alt=f"{metric.label} for each {across['key']} and {down['key']}. {surface.title}.",
         caption=surface.caption,
         percent=metric.is_rate,
-        rows=[written(value) for value in down["values"]],
-        columns=[written(value) for value in across["values"]],
+        rows=value_texts(down),
+        columns=value_texts(across),
         values=[[estimate.value for estimate in row] for row in rows],
         texts=[[estimate_cell(estimate, metric.is_rate).text for estimate in row] for row in rows],
         row_axis=down["key"],

@@ -7,7 +7,7 @@ from reports.metrics import METRICS, Metric
 from reports.page import Finding
 from reports.stats.statistic import ALPHA, UNKNOWN, Statistic
 from reports.stats.verdicts import HIGHER, SAME, change_claim
-from reports.studies.axes import Axis, as_numbers
+from reports.studies.axes import Axis, as_numbers, value_texts
 from reports.studies.captions import setting_text
 from reports.studies.sweep.cells import SweepCell, figure_text, setting_values
 from reports.studies.sweep.players import strong_player_phrase
@@ -150,12 +150,12 @@ def trend_across(cells: Sequence[SweepCell], response: Response, axis: Axis, oth
     two values were picked from all pairs, so each p-value is multiplied by the number of pairs.
     """
     key, pairs = axis["key"], comb(len(axis["values"]), 2)
-    low, high = (written(cells[index].settings[key]) for index in response.extreme_cells)
+    low, high = (written(cells[index].settings[key], key) for index in response.extreme_cells)
     if low == high or len(other["values"]) < 2:
         return ""
     places = (setting_values(cell, [axis, other]) for cell in cells)
     values = dict(zip(places, response.values, strict=True))
-    for fixed in map(written, other["values"]):
+    for fixed in value_texts(other):
         lower, higher = (values.get((end, fixed), UNKNOWN) for end in (low, high))
         claim = change_claim(lower, higher, response.metric.band)
         if claim.verdict != HIGHER or claim.p_value * pairs > ALPHA:

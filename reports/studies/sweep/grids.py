@@ -105,8 +105,8 @@ def skill_table_notes(study: SavedStudy) -> list[str]:
 
 def setting_cells(cell: SweepCell, strong: bool = False) -> list[Cell]:
     """Make the start of a row: the value of each swept setting."""
-    values = cell.settings.values()
-    return [Cell(written(value), as_number(value), strong=strong) for value in values]
+    settings = cell.settings.items()
+    return [Cell(written(value, key), as_number(value), strong=strong) for key, value in settings]
 
 
 def win_grids(cells: Sequence[SweepCell], axes: Sequence[Axis]) -> list[Block]:

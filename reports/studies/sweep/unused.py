@@ -69,7 +69,7 @@ def values_alike(cells: Sequence[SweepCell], axes: Sequence[Axis], axis: Axis) -
     games: dict[str, set[tuple[tuple[str, ...], bytes]]] = {}
     for cell in cells:
         played = setting_values(cell, others), outcomes(cell)
-        games.setdefault(written(cell.settings[axis["key"]]), set()).add(played)
+        games.setdefault(written(cell.settings[axis["key"]], axis["key"]), set()).add(played)
     alike: dict[frozenset[tuple[tuple[str, ...], bytes]], list[str]] = {}
     for value, own in games.items():
         alike.setdefault(frozenset(own), []).append(value)

@@ -9,7 +9,7 @@ from itertools import product
 from simulator.cards import BOX_CARDS, COLOUR_WORDS, card_name, parse_cards
 from simulator.config.values import NO, Choice, Flag, IntList, plain_word
 from simulator.errors import InputError
-from simulator.rules.new_cards import is_card_name
+from simulator.rules.new_cards import has_only_letters, is_card_name
 from simulator.rules.options import OPTIONS
 from strategies.features.vocabulary import WORDS
 from strategies.python.card_views import EVENT_KINDS
@@ -214,7 +214,7 @@ def impossible_test(values: list[object]) -> str | None:
 def impossible_end(domain: Domain, method: str, ends: list[object]) -> str | None:
     """Explain why no word of a domain starts, or ends, with some text."""
     match ends:
-        case [str() as end] if domain is CARD_NAME and end.isalnum():
+        case [str() as end] if domain is CARD_NAME and has_only_letters(end):
             return None
         case [str() as end] if not any(getattr(word, method)(end) for word in domain.words):
             return f'{domain.name} is {domain.described}, so .{method}("{end}") is never true.'

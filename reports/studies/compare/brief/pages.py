@@ -10,8 +10,7 @@ from reports.studies.compare.brief.entries import Entry, first_few, letter_of, s
 from reports.studies.compare.brief.verdicts import candidate
 from reports.studies.compare.changes import SKILL, Change, Variant
 from reports.studies.compare.targets import Standing, who_meets
-from reports.studies.naming import full_name
-from reports.studies.skill import all_alike
+from reports.studies.naming import full_name, without_copies
 from reports.wording import capitalise, counted, prose_list
 from simulator.results.saved_study import SavedStudy
 
@@ -37,7 +36,7 @@ def brief_pages(
 
 def brief_page(study: SavedStudy, sides: Sequence[Standing], shown: Sequence[Entry]) -> BriefPage:
     wanted = "the targets" if len(sides[0].targets) > 1 else "the target"
-    baseline = rules_phrase(study.rules).removeprefix("rules: ")
+    baseline = rules_phrase(study).removeprefix("rules: ")
     return BriefPage(
         title=f"DOS: {counted(len(sides) - 1, 'candidate')} for a change of rules",
         subtitle=f"At a {sides[0].kind} · baseline: {shortened(baseline, 90)}",
@@ -69,7 +68,7 @@ def assumptions(study: SavedStudy, entries: Sequence[Entry]) -> list[str]:
 
 def players_sentence(standing: Standing) -> str:
     names = [full_name(player) for player in standing.table.players]
-    if all_alike(standing.table):
+    if len(without_copies(standing.table.players)) == 1:
         about = standing.table.players[0].about.removesuffix(".")
         described = f": “{shortened(about, ABOUT_LENGTH)}”" if about else ""
         return f"Everyone plays as {names[0]}{described}."
