@@ -96,6 +96,13 @@ def axis_text(key: str, values: list[SettingValue]) -> str:
     return f"{key}={','.join(map(written, values))}"
 
 
+def as_typed(axis: str) -> str:
+    """Write a saved KEY=VALUES for a command, in which a card or an effect is on or off."""
+    key, _, values = axis.partition("=")
+    words = {written(value): written(value, key) for value in (True, False)}
+    return f"{key}={','.join(words.get(value, value) for value in values.split(','))}"
+
+
 def as_setting(value: object) -> SettingValue:
     """Return a checked value as JSON holds it."""
     return list(value) if isinstance(value, tuple) else cast(SettingValue, value)

@@ -110,9 +110,10 @@ def effect_blocks(rows: Sequence[EffectRow]) -> list[Block]:
 
 def effect_cells(row: EffectRow, shares_name: bool) -> list[Cell]:
     """Make one effect's row. Where the name does not tell it from another, its meaning does."""
+    name, meaning = row["name"], row["meaning"]
     ends = dict.fromkeys(f"{row[end]:,.2f}" for end in ("least_per_round", "most_per_round"))
     return [
-        Cell(row["meaning"]) if shares_name else Cell(row["name"], note=row["meaning"]),
+        Cell(f"{name}: {meaning}") if shares_name else Cell(name, note=meaning),
         count_cell(row["fired"]),
         estimate_cell(row["per_game"].estimate),
         estimate_cell(row["per_round"].estimate),

@@ -43,7 +43,8 @@ def plain_key(key: str) -> str:
 
 def plain_word(word: object) -> str:
     """Give a name or choice its standard spelling: "No_Color Bonus" becomes no-colour-bonus."""
-    return plain_key(str(word)).replace("_", "-")
+    narrow = unicodedata.normalize("NFKC", str(word))  # East Asian keyboards type wide letters.
+    return plain_key(narrow).replace("_", "-")
 
 
 def exact_number(value: object) -> Decimal | None:

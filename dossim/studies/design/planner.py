@@ -5,7 +5,7 @@ from random import Random
 from dossim import limits
 from dossim.running.plans.planning import Plan, StudyContext, read_pace
 from dossim.running.plans.stopping import StoppingRule
-from dossim.studies.axes import PLAYER_KEY, assignments, axis_text
+from dossim.studies.axes import PLAYER_KEY, as_typed, assignments, axis_text
 from dossim.studies.design.command import DEFAULT_GAMES
 from dossim.studies.design.gauge import CandidateTables, PlayingGauge
 from dossim.studies.design.search import screening_levels, search
@@ -82,7 +82,8 @@ def plan(
     )
     setups = [table for _, table in [*tables.to_confirm({}), *tables.to_screen({})]]
     rule_files = [RULE_FILE.format(place) for place in range(1, BEST_FEW + 1)]
-    return Plan(arguments, play_search, setups, notes, own_files=rule_files)
+    typed = {"settings": [*map(as_typed, arguments.settings)]}
+    return Plan(arguments, play_search, setups, notes, own_files=rule_files, typed_as=typed)
 
 
 def skilled_player(context: StudyContext, given: object, targets: list[Target]) -> str | None:

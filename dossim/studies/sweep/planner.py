@@ -5,7 +5,7 @@ from itertools import product
 from dossim.limits import MAX_CELLS, MAX_CELLS_LEARNT
 from dossim.running.plans.planning import Plan, StudyContext, read_pace
 from dossim.running.plans.stopping import StoppingRule, TaggedTable
-from dossim.studies.axes import assignments
+from dossim.studies.axes import as_typed, assignments
 from dossim.studies.seating import UNTRAINED, skill_table
 from dossim.studies.sweep.command import DEFAULT_GAMES
 from dossim.studies.variations import Variations
@@ -64,7 +64,8 @@ def plan(
     def play_cells(runner: Runner) -> None:
         stopping.play(runner, tables)
 
-    return Plan(arguments, play_cells, [table for _, table in tables], notes)
+    typed = {"settings": [*map(as_typed, arguments.settings)]}
+    return Plan(arguments, play_cells, [table for _, table in tables], notes, typed_as=typed)
 
 
 def check_size(varied: Variations) -> None:

@@ -28,13 +28,28 @@ def test_an_effect_is_counted_described_and_told():
     assert row["meaning"] == "When a player plays a 5, the next player misses a turn."
     assert row["per_game"] == row["fired"] / 400 > 0.5
     assert f"In an average game, “Skip <b>” happens {row['per_game']:.1f}" in text_of(result)
-    assert "greedy and random take no account of effects" in text_of(result)
+    assert "random takes no account of effects" in text_of(result)
 
 
 def test_players_who_heed_effects_are_not_said_to_ignore_them(tmp_path):
     (tmp_path / "sly.toml").write_text("[weights]\nshed = 10\nturns_gained = 5\n")
-    text = text_of(play([tmp_path / "sly.toml", "greedy"], effects=[SKIP]))
-    assert "greedy takes no account" in text
+    text = text_of(play([tmp_path / "sly.toml", "planner"], effects=[SKIP]))
+    assert "planner takes no account" in text
+
+
+@pytest.mark.parametrize(
+    "player", ["greedy", "child", "casual", "colour-first", "tuned:turns_gained=5"]
+)
+def test_nor_is_one_who_heeds_them_through_a_helper_or_a_setting(player):
+    warnings = play([player, "tuned:label=Ann", "tuned:label=Bo"], effects=[SKIP]).to_dict()
+    assert warnings["warnings"][0].startswith("Ann and Bo take no account of effects")
+
+
+def test_only_the_players_at_the_main_tables_are_warned_of():
+    rules = dossim.Rules(effects=[SKIP], target_score=30)
+    options = {"table_sizes": 2, "skilled": "tuned", "games": 20, "seed": 1}
+    result = dossim.compare("hand_size=5", play="child", rules=rules, **options)
+    assert not [each for each in result.to_dict()["warnings"] if "no account" in each]
 
 
 def test_an_effect_that_only_counts_needs_no_heeding():
@@ -47,7 +62,8 @@ def test_an_effect_that_never_happens_is_flagged_once():
     few_cards = {"hand_size": 1, "row_size": 10}
     warnings = play(["greedy"] * 2, effects=[rare, absent], **few_cards).to_dict()["warnings"]
     assert warnings == [
-        "The effect “Two” can never happen: the deck has none of its cards.",
+        "The effect “Two” can never happen: the deck has none of its cards. The 2s in the deck "
+        'are Wild DOS cards: write "W2" in its cards.',
         "The effect “Rare” never happened in 400 games, so these results say nothing of it. "
         "Check its when, cards and match.",
     ]

@@ -53,12 +53,13 @@ def test_a_dotted_key_changes_only_what_it_names(text, cards, effects):
         ("cards.Skip.copys=1", "cards.Skip: Unknown key of a card 'copys'. Did you mean 'copies'"),
         ("cards.Skip.copies=11", "cards.Skip: copies must be a whole number from 0 to 10"),
         ("cards.Skip=3", "as in cards.Skip.copies=3"),
-        ("cards.Skip=off", "effects.1: 'Skip' is not a card of these rules"),
+        ("cards.Skip=off", "effects.Draw more: 'Skip' is not a card of these rules"),
         ("effects.0.amount=1", "no effect '0'. Choose from: 1 (Draw more), 2 (effect 2)."),
         ("effects.3.amount=1", "no effect '3'"),
         ("effects.2.amount=2", "effects.2: Remove `amount`"),
         ("effects.1.amount=1..3", "takes one value here"),
         ("effects.1.amount=1,effects.1.amount=2", "twice"),
+        ("effects.1.amount=1,effects.draw more.amount=2", "amount of Draw more is set twice"),
     ],
 )
 def test_a_wrong_dotted_key_is_explained(text, message):
@@ -73,8 +74,45 @@ def test_a_dotted_key_needs_rules_that_have_such_entries():
 
 
 def test_a_change_of_one_field_is_written_as_its_dotted_key():
-    text = "hand_size=5,cards.Skip.copies=3,effects.1.amount=2"
+    text = "hand_size=5,cards.Skip.copies=3,effects.Draw more.amount=2,effects.2=off"
     assert changes_text(RULES, after(text)) == text
+
+
+def with_effects_named(*names):
+    return Rules(effects=[{"name": name, "when": "played", "do": "skip"} for name in names])
+
+
+def test_a_number_that_is_one_effect_s_name_and_another_s_place_is_refused():
+    rules = with_effects_named("2", "Seven")
+    with pytest.raises(InputError, match=r"'2' \(write effects.1\) or 'Seven' \(write effects.Sev"):
+        after("effects.2=off", rules)
+    assert after("effects.1=off", rules) == with_effects_named("Seven")
+    assert after("effects.Seven=off", rules) == with_effects_named("2")
+    assert after("effects.7=off", with_effects_named("7", "Go")) == with_effects_named("Go")
+
+
+@pytest.mark.parametrize("names", [("2", "Seven"), ("2", "1"), ("Mr. X", "a=b, c"), ("1", "2")])
+def test_the_removal_of_an_effect_is_written_so_that_it_reads_back_whatever_the_names(names):
+    rules = with_effects_named(*names)
+    for kept in map(with_effects_named, names):
+        assert after(changes_text(rules, kept), rules) == kept
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("Party", "hand_size=5", "Party with hand_size=5"),
+        ("Party", "hand_size=7", "Party"),
+        ("Party", "row_size=2,effects.draw-more=off", "Party with effects.Draw more=off"),
+        ("Party", "effects.1.amount=2", "Party with effects.1.amount=2"),
+        ("Party", "cards=off,effects=off", "Party with cards=off, effects=off"),
+        ("P" * 60, "hand_size=5,row_size=3", "P" * 60 + " with 2 changes"),
+        ("P" * 80, "hand_size=5", "P" * 66 + " with 1 change"),
+        (None, "hand_size=5", None),
+    ],
+)
+def test_changed_rules_are_called_by_their_name_and_the_changes(name, text, expected):
+    assert after(text, RULES.replace(name=name)).name == expected
 
 
 def test_what_differs_between_any_two_rule_sets_turns_one_into_the_other():
