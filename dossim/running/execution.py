@@ -12,7 +12,7 @@ from pathlib import Path
 from dossim.running.compiling import compiling_alongside
 from dossim.running.options import RUN_OPTIONS, RunOptions, check_folder_is_no_file, check_outputs
 from dossim.running.plans.kinds import StudyKind
-from dossim.running.plans.planning import CONTEXT_OPTIONS, Plan, PlannedStudy, plan_study
+from dossim.running.plans.planning import CONTEXT_OPTIONS, PlannedStudy, plan_study
 from dossim.running.results.drawing import analysis_of, draw
 from dossim.running.results.identity import is_outdated
 from dossim.running.results.result import Result
@@ -59,7 +59,7 @@ def execute(planned: PlannedStudy, options: RunOptions) -> Result:
         runner = Runner(study, pool, options.shown_progress(), save, games)
         describe_run(runner, folder)
         claim.take()
-        result = play_and_save(planned.plan, runner, folder, stack)
+        result = play_and_save(planned, runner, folder, stack)
         with resumable_once_moved(folder):
             finish_files(result._study, claim.files)
             if folder:
@@ -135,9 +135,10 @@ def describe_run(runner: Runner, folder: Folder | None) -> None:
 
 
 def play_and_save(
-    plan: Plan, runner: Runner, folder: Folder | None, rest_of_run: ExitStack
+    planned: PlannedStudy, runner: Runner, folder: Folder | None, rest_of_run: ExitStack
 ) -> Result:
     """Play the study out and save its result. If it stops early, save what there is."""
+    plan = planned.plan
     try:
         runner.start(plan.tables)
         if folder:  # From its first checkpoint on, there is something to resume.
@@ -149,7 +150,7 @@ def play_and_save(
         runner.learn(lessons, plan.overlaps_lessons)
         allow_for_plain_python(runner, plan.tables)
         plan.play(runner)
-        runner.study.stalls = diagnose_stalls(runner)
+        runner.study.stalls = diagnose_stalls(runner, planned.roster)
         if runner.games_file:
             runner.games_file.sync()
         saved = Output(saved=str(plan.saves)) if plan.saves else Output()

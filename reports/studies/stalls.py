@@ -6,19 +6,23 @@ from dataclasses import dataclass
 from statistics import mean
 from typing import Self, TypedDict
 
-from reports.page import Block, Cell, Finding, Grid
+from reports.page import Block, Cell, Code, Finding, Grid
 from reports.studies.trouble import table_phrase
 from reports.wording import UNKNOWN_TEXT, count_cell, counted, join_sentences, prose_list
 from reports.words.additions import WILD_NAMES
-from reports.words.options import rule_phrase
+from reports.words.changes import changes_phrase
 from simulator.config.values import settings_text
+from simulator.invocation import command_line, shell_text
 from simulator.results.saved_study import PlayedTable, SavedStudy
-from simulator.results.stalls import CureTrial, StalledPosition, is_hopeless
-from simulator.results.tags import Json
+from simulator.results.stalls import CureTrial, StallDiagnosis, StalledPosition, is_hopeless
+from simulator.results.tags import LEARNER, Json, shared_tags
+from simulator.rules.changes import changes_text
+from simulator.rules.options import Rules
 
 EXAMINED_GRID, POSITION_GRID, CURES_GRID = "stalled-games", "stalled-position", "stall-cures"
 MOST_CARDS_NAMED = 6  # In a sentence. A longer row is counted.
 MOST_KINDS_NAMED, MOST_FACTS = 3, 6
+ANSWERS = {True: "yes", False: "no", None: "too slow to tell"}  # To "Cures it".
 COMMON = 0.75  # The share of stalled games for which a fact must hold, to be worth telling.
 
 
@@ -26,9 +30,12 @@ class StallSummary(TypedDict):
     """The key `stalls` of the JSON."""
 
     players: list[str]
+    specs: list[str] | None
     rules: Json
+    seed: int | None
     positions: list[StalledPosition]
     trials: list[CureTrial]
+    stopped_early: bool
 
 
 @dataclass(frozen=True)
@@ -37,34 +44,74 @@ class Stalls:
 
     table: PlayedTable
     place: str  # Names the table, unless it is the study's only one.
-    positions: list[StalledPosition]
-    trials: list[CureTrial]
+    found: StallDiagnosis
+    has_own_rules: bool  # Whether the table's rules differ from those that the study was given.
 
     @classmethod
     def of(cls, study: SavedStudy) -> Self | None:
+        """Read the diagnosis of a pooled study, if it has one."""
         if not (found := study.stalls):
             return None
-        table = next(each for each in study.tables if each.tags == found["tags"])
+        table = next(each for each in study.tables if each.tags == shared_tags(found["tags"]))
         place = table_phrase(table, study.tables, study.rules) if len(study.tables) > 1 else ""
-        return cls(table, place, found["positions"], found["trials"])
+        return cls(table, place, found, table.rules != study.rules)
+
+    @property
+    def positions(self) -> list[StalledPosition]:
+        return self.found["positions"]
+
+    @property
+    def trials(self) -> list[CureTrial]:
+        return self.found["trials"]
 
     @property
     def summary(self) -> StallSummary:
-        names, rules = self.table.names, self.table.rules.to_dict()
         return StallSummary(
-            players=names, rules=rules, positions=self.positions, trials=self.trials
+            players=self.table.names,
+            specs=self.found.get("specs"),
+            rules=self.table.rules.to_dict(),
+            seed=self.found.get("seed"),
+            positions=self.positions,
+            trials=self.trials,
+            stopped_early=self.found.get("stopped_early", False),
         )
 
     @property
     def warnings(self) -> list[Finding]:
         why = join_sentences(self.examined, *in_common(self.positions), self.example)
-        cures = [Finding(cure_sentence(self.trials), [CURES_GRID])] if self.trials else []
-        return [Finding(why, [EXAMINED_GRID, POSITION_GRID]), *cures]
+        return [Finding(why, [EXAMINED_GRID, POSITION_GRID]), *self.cure_findings()]
 
     @property
     def examined(self) -> str:
         games = counted(len(self.positions), "stalled game")
-        return f"dossim examined {games}{f' at {self.place}' if self.place else ''}."
+        whose = (
+            " They are those of the learner that stalls most." if self.table.tally.learners else ""
+        )
+        return f"dossim examined {games}{f' at {self.place}' if self.place else ''}.{whose}"
+
+    def cure_findings(self) -> Iterator[Finding]:
+        """Name the changes that cured the stalls, or those that were tried in vain."""
+        rules, cures = self.table.rules, [trial for trial in self.trials if trial["cures"]]
+        if not cures:
+            if self.trials:
+                text = no_cure_sentence(self.trials, self.found.get("stopped_early", False))
+                yield Finding(text, [CURES_GRID])
+            return
+        yield Finding(cure_sentence(rules, cures), [CURES_GRID])
+        if self.has_own_rules or LEARNER in self.found["tags"]:
+            cured = rules.replace(**cures[0]["changes"])
+            if command := self.command("run", cured, "--games", str(cures[0]["games"])):
+                yield Finding(
+                    "A cure goes with that table's own rules and players. To play them with "
+                    f"{setting_of(cures[0])}, run {command}"
+                )
+
+    def command(self, name: str, rules: Rules, *options: str) -> str | None:
+        """Write a command that seats the very players whose games stalled, with their deals."""
+        if not (specs := self.found.get("specs")):
+            return None
+        changes = ["--set", changes_text(Rules(), rules)] if rules != Rules() else []
+        return command_line([name, *specs, *changes, "--seed", str(self.found["seed"]), *options])
 
     @property
     def example(self) -> str:
@@ -82,7 +129,10 @@ class Stalls:
     @property
     def blocks(self) -> list[Block]:
         cures = [cures_grid(self.trials)] if self.trials else []
-        return [examined_grid(self.positions), self.position_grid, *cures]
+        game = self.positions[0]["game"]
+        replay = self.command("replay", self.table.rules, "--game", str(game))
+        code = [Code(f"To replay game {game}", replay)] if replay else []
+        return [examined_grid(self.positions), self.position_grid, *code, *cures]
 
     @property
     def position_grid(self) -> Grid:
@@ -179,29 +229,42 @@ def how_many(count: int, total: int) -> str:
     return "it" if total == 1 else "all of them" if count == total else f"{count} of them"
 
 
-def cure_sentence(trials: Sequence[CureTrial]) -> str:
-    """Name the changes that cured the stalls, or those that were tried in vain."""
-    if not (cures := [trial for trial in trials if trial["cures"]]):
-        tried = prose_list(settings_text(trial["changes"]) for trial in trials)
-        return f"No single change that was tried cures the stalls. dossim tried {tried}."
+def no_cure_sentence(trials: Sequence[CureTrial], stopped_early: bool) -> str:
+    """Say what was tried, and whether the search was cut short."""
+    tried = f"dossim tried {prose_list(map(setting_of, trials))}."
+    if stopped_early or any(trial["cures"] is None for trial in trials):
+        return f"The search for a cure was cut short by long games, so there may be one. {tried}"
+    return f"No single change that was tried cures the stalls. {tried}"
+
+
+def cure_sentence(rules: Rules, cures: Sequence[CureTrial]) -> str:
     first, *others = cures
     return join_sentences(
-        f"Playing with {cure_phrase(first)} cures the stalls: the same players finished all "
+        f"Playing with {cure_phrase(rules, first)} cures the stalls: the same players finished all "
         f"{first['games']:,} games of a trial.",
         outcome_sentence(first),
-        *(f"So does playing with {cure_phrase(each)}. {outcome_sentence(each)}" for each in others),
+        *(
+            f"So does playing with {cure_phrase(rules, each)}. {outcome_sentence(each)}"
+            for each in others
+        ),
     )
 
 
-def cure_phrase(trial: CureTrial) -> str:
-    return prose_list(rule_phrase(key, value) for key, value in trial["changes"].items())
+def cure_phrase(rules: Rules, trial: CureTrial) -> str:
+    cured = rules.replace(**trial["changes"])
+    gone = [card.name for card in cured.cards if not card.copies and card not in rules.cards]
+    return f"no {prose_list(gone, 'or')} cards" if gone else changes_phrase(rules, cured)
+
+
+def setting_of(trial: CureTrial) -> str:
+    return settings_text(trial["changes"], ",")
 
 
 def outcome_sentence(cure: CureTrial) -> str:
     """Say how long the cured game lasts, since it may be far too long, and how to play it."""
     return (
         f"A whole game then takes about {counted(whole_minutes(cure), 'minute')}; to try it, "
-        f"type --set {settings_text(cure['changes'])}."
+        f"type --set {shell_text([setting_of(cure)])}."
     )
 
 
@@ -212,11 +275,11 @@ def whole_minutes(cure: CureTrial) -> int:
 def cures_grid(trials: Sequence[CureTrial]) -> Grid:
     rows = [
         [
-            Cell(settings_text(trial["changes"]), strong=trial["cures"]),
+            Cell(setting_of(trial), strong=bool(trial["cures"])),
             count_cell(trial["games"]),
             count_cell(round(trial["turns_per_round"])),
             count_cell(whole_minutes(trial)) if trial["cures"] else Cell(UNKNOWN_TEXT),
-            Cell("yes" if trial["cures"] else "no", strong=trial["cures"]),
+            Cell(ANSWERS[trial["cures"]], strong=bool(trial["cures"])),
         ]
         for trial in trials
     ]

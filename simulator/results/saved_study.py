@@ -11,7 +11,7 @@ from simulator.digests import digest
 from simulator.results.learnt import Exam, Learnt
 from simulator.results.pace import Pace
 from simulator.results.stalls import StallDiagnosis
-from simulator.results.tags import LEARNER, Json, Tags
+from simulator.results.tags import Json, Tags, shared_tags
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
 from simulator.version import ENGINE, FORMAT
@@ -245,8 +245,7 @@ class SavedStudy:
         """Return the study as it is judged, with one table wherever several learners shared one."""
         shared: dict[str, list[PlayedTable]] = {}
         for table in self.tables:
-            tags = {key: value for key, value in table.tags.items() if key != LEARNER}
-            shared.setdefault(repr(tags), []).append(table)
+            shared.setdefault(repr(shared_tags(table.tags)), []).append(table)
         return replace(self, tables=[*map(pooled_table, shared.values())])
 
     def tables_of(self, role: type[Role]) -> list[tuple[Role, PlayedTable]]:

@@ -1,6 +1,6 @@
 """When a stalling table is given up, and what is saved about why its games stall."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from simulator.results.tags import Json
 from simulator.results.tallies import Tally
@@ -11,13 +11,18 @@ DEALS_BEFORE_GIVING_UP = 128
 HOPELESS_SHARE = 0.25
 
 
-def stalled_share(tally: Tally) -> float:
-    return int(tally["game.unfinished"].sum()) / max(1, tally.games)
+def stalled_share(*tallies: Tally) -> float:
+    stalled = sum(int(each["game.unfinished"].sum()) for each in tallies)
+    return stalled / max(1, sum(each.games for each in tallies))
 
 
-def is_hopeless(tally: Tally) -> bool:
-    """Say whether a table is at the point where it is judged, and stalls too often to play on."""
-    return tally.deals == DEALS_BEFORE_GIVING_UP and stalled_share(tally) > HOPELESS_SHARE
+def is_hopeless(*tallies: Tally) -> bool:
+    """Say whether a table is at the point where it is judged, and stalls too often to play on.
+
+    If several learners share it, give the tally of each, or their pooled one.
+    """
+    is_due = all(t.deals == DEALS_BEFORE_GIVING_UP * max(1, len(t.learners)) for t in tallies)
+    return is_due and stalled_share(*tallies) > HOPELESS_SHARE
 
 
 class StalledPosition(TypedDict):
@@ -37,7 +42,8 @@ class CureTrial(TypedDict):
 
     changes: Json
     games: int
-    cures: bool  # No game stalled, and the game broke down in no other way.
+    # No game stalled, and the game broke down in no other way. None if it took too long to tell.
+    cures: bool | None
     turns_per_round: float
     minutes: float | None  # The playing time of an average game, if the change cures the stalls.
 
@@ -45,6 +51,10 @@ class CureTrial(TypedDict):
 class StallDiagnosis(TypedDict):
     """What was found out at the table of a study that stalls most."""
 
-    tags: Json
+    tags: Json  # If several learners shared the table, those of the one who stalls most.
     positions: list[StalledPosition]
     trials: list[CureTrial]
+    # dossim 0.1 saved none of these.
+    stopped_early: NotRequired[bool]  # The search for cures ran out of turns.
+    seed: NotRequired[int]
+    specs: NotRequired[list[str] | None]  # None if the study itself tuned a player.

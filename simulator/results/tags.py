@@ -15,6 +15,11 @@ Json = dict[str, Any]
 LEARNER = "learner"
 
 
+def shared_tags(tags: Json) -> Json:
+    """Return the tags that all the learners of one table have in common."""
+    return {key: value for key, value in tags.items() if key != LEARNER}
+
+
 @dataclass(frozen=True)
 class Tags:
     """Identifies one table of a study. It is saved as its `role` and its fields."""

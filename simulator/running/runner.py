@@ -104,6 +104,7 @@ class Runner:
         self.next_checkpoint = monotonic() + CHECKPOINT_SECONDS
         self.in_stage = self.missed_checkpoint = self.has_warned_of_stalls = False
         self.with_stalls: list[Job] = []
+        self.sharing: dict[int, list[int]] = {}  # For each place, those of its table's learners.
         self.study.timing.setdefault("play_seconds", 0.0)
 
     def start(self, tables: Sequence[TableSetup]) -> None:
@@ -155,20 +156,29 @@ class Runner:
         """Bring each job's table up to its number of games, and return the tables' tallies."""
         if lessons := [lesson for job in jobs for lesson in job.table.lessons]:
             self.learn(lessons)
-        jobs = [replace(job, table=self.taught(job.table)) for job in jobs]
-        places = [self.place_of(job) for job in jobs]
+        taught = [replace(job, table=self.taught(job.table)) for job in jobs]
+        placed = {self.place_of(job): job for job in taught}
+        by_tags: dict[str, list[int]] = {}
+        for place, job in placed.items():
+            self.sharing[place] = by_tags.setdefault(repr(job.tags), [])
+            self.sharing[place].append(place)
+        # Giving up only those learners who stall would make stalls look rarer than they are.
+        judged_together = {
+            at: job for at, job in placed.items() if job.may_give_up and len(self.sharing[at]) > 1
+        }
         tables = self.study.tables
         whole_stage = not self.in_stage
         with self.stage(label, sum(job.deals * job.table.rotations for job in jobs)):
             if whole_stage:
-                self.progress.advance(sum(tables[p].tally.games for p in places), played_now=False)
-            self.merge_chunks(self.submit_chunks(jobs, places))
-        tallies = [tables[place].tally for place in places]
+                self.progress.advance(sum(tables[p].tally.games for p in placed), played_now=False)
+            self.merge_chunks(self.submit_chunks(judged_together, DEALS_BEFORE_GIVING_UP))
+            self.merge_chunks(self.submit_chunks(placed))
+        tallies = [tables[place].tally for place in placed]
         self.with_stalls += compress(jobs, map(stalled_share, tallies))
         return tallies
 
     def stalling_tables(self) -> list[tuple[PlayedTable, TableSetup]]:
-        """List the study's tables at which any game stalled, each with its setup."""
+        """List the study's tables at which any game stalled, each with its setup, untaught."""
         setups = {repr(job.saved_tags): job.table for job in self.with_stalls}
         keys = ((table, repr(table.tags)) for table in self.study.tables)
         return [(table, setups[key]) for table, key in keys if key in setups]
@@ -203,14 +213,16 @@ class Runner:
             return None
         return self.games_file.row_format(place, job.tags, job.table.rules, job.table.names)
 
-    def submit_chunks(self, jobs: Sequence[Job], places: list[int]) -> Iterator[ChunkUnderWay]:
+    def submit_chunks(
+        self, jobs: dict[int, Job], until: int | None = None
+    ) -> Iterator[ChunkUnderWay]:
         """Submit a chunk each time one is asked for, sized by the speed of those that came back."""
-        for job, place in zip(jobs, places, strict=True):
+        for place, job in jobs.items():
             row_format, speed_key = self.row_format(job, place), job.speed_key
             first_deals = min(self.chunk_deals.get(job.players_key, 1), MOST_FIRST_DEALS)
-            deal = self.study.tables[place].tally.deals
-            while deal < job.deals and not self.is_given_up(job, place):
-                deals = min(self.chunk_deals.get(speed_key, first_deals), job.deals - deal)
+            deal, end = self.study.tables[place].tally.deals, min(job.deals, until or job.deals)
+            while deal < end and not self.is_given_up(job, place):
+                deals = min(self.chunk_deals.get(speed_key, first_deals), end - deal)
                 if job.may_give_up and deal < DEALS_BEFORE_GIVING_UP:
                     deals = min(deals, DEALS_BEFORE_GIVING_UP - deal)
                 if row_format:
@@ -245,15 +257,16 @@ class Runner:
         return 2 * self.pool.size + 1
 
     def is_given_up(self, job: Job, place: int) -> bool:
-        return job.may_give_up and is_hopeless(self.study.tables[place].tally)
+        tallies = (self.study.tables[each].tally for each in self.sharing[place])
+        return job.may_give_up and is_hopeless(*tallies)
 
     def heed_stalls(self, job: Job, place: int) -> None:
         """Warn of the first long job that stalls, and count one that is given up as done."""
-        table = self.study.tables[place]
-        tally, planned = table.tally, job.deals * job.table.rotations
-        if self.is_given_up(job, place):
+        tables = self.study.tables
+        tally, planned = tables[place].tally, job.deals * job.table.rotations
+        for each in self.sharing[place] if self.is_given_up(job, place) else []:
             self.progress.advance(planned - tally.games, played_now=False)
-            self.study.tables[place] = replace(table, tally=tally.packed())
+            tables[each] = replace(tables[each], tally=tables[each].tally.packed())
         if self.has_warned_of_stalls or job.deals <= DEALS_BEFORE_GIVING_UP:
             return
         share = stalled_share(tally)

@@ -84,6 +84,7 @@ class PlannedStudy:
 
     study: SavedStudy
     plan: Plan
+    roster: Roster
 
 
 def plan_study(kind: StudyKind, roster: Roster, options: Mapping[str, object]) -> PlannedStudy:
@@ -107,7 +108,7 @@ def plan_study(kind: StudyKind, roster: Roster, options: Mapping[str, object]) -
     )
     if context.title and not rules.name:
         study.output["rules_title"] = context.title
-    return PlannedStudy(study, plan)
+    return PlannedStudy(study, plan, roster)
 
 
 def as_saved(document: Mapping[str, object]) -> Json:

@@ -1,9 +1,9 @@
-"""Finding out why a study's games stall: what their positions are, and which options cure them."""
+"""Finding out why a study's games stall: what their positions are, and which changes cure them."""
 
 import math
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from reports.playing_time import mean_minutes
@@ -18,35 +18,68 @@ from simulator.results.stalls import (
     is_hopeless,
     stalled_share,
 )
-from simulator.results.tags import Json
+from simulator.results.tags import Json, shared_tags
 from simulator.results.tallies import Tally
 from simulator.rules.options import OPTIONS, Rules, differences
 from simulator.running.chunks import play_chunk
 from simulator.running.runner import Runner
 from simulator.running.stalled_games import stalled_position
 from simulator.running.tables import TableSetup
+from strategies.players import Roster
 
 MOST_POSITIONS = 20
 MOST_CURES = 2
 # A trial is long enough that this many games would stall if the change did nothing. With fewer than
 # the least, it could pass by luck; and rare stalls are not worth the most games.
 STALLS_EXPECTED, LEAST_STALLS_EXPECTED, MOST_TRIAL_GAMES = 20, 8, 5_000
+# Work is counted in turns, so that a search stops at the same point on any machine.
+TURNS_FOR_EACH_GAME = 5_000  # Of a trial. At a table, such a game would take over 13 hours.
+MOST_LONG_TRIALS = 5  # A search may take as many turns as this many trials may.
 CHUNKS_IN_A_STRETCH = 16  # Games that nearly stall are slow, so the workers share them.
 LIMITS = ("turn_limit", "round_limit")
 
 
-def diagnose_stalls(runner: Runner) -> StallDiagnosis | None:
-    """Examine the table that stalls most in a study that has been played, if any stalls."""
+def diagnose_stalls(runner: Runner, roster: Roster) -> StallDiagnosis | None:
+    """Examine the table that stalls most in a study that has been played, if any stalls.
+
+    If several learners shared that table, examine the games of the one who stalls most.
+    """
     stalling = runner.stalling_tables()
     if not stalling:
         return None
-    played, table = max(stalling, key=lambda pair: stalled_share(pair[0].tally))
+    shared: dict[str, list[Tally]] = {}
+    for each in runner.study.tables:
+        shared.setdefault(repr(shared_tags(each.tags)), []).append(each.tally)
+
+    def severity(pair: tuple[PlayedTable, TableSetup]) -> tuple[float, float]:
+        return stalled_share(*shared[repr(shared_tags(pair[0].tags))]), stalled_share(pair[0].tally)
+
+    played, table = max(stalling, key=severity)
     if not (numbers := played.tally.stalled_games()[:MOST_POSITIONS]):
         return None  # dossim 0.1 began the table, and noted none.
     with runner.stage("Finding out why games stall", None):
-        positions = list(runner.answers([partial(stalled_position, table, n) for n in numbers]))
-        trials = list(cure_trials(runner, played, table, positions))
-    return StallDiagnosis(tags=played.tags, positions=positions, trials=trials)
+        taught = runner.taught(table)
+        positions = list(runner.answers([partial(stalled_position, taught, n) for n in numbers]))
+        search = CureSearch(runner, played, table)
+        search.run(positions)
+    return StallDiagnosis(
+        tags=played.tags,
+        positions=positions,
+        trials=search.trials,
+        stopped_early=search.stopped_early,
+        seed=table.seed,
+        specs=specs_of(table, roster),
+    )
+
+
+def specs_of(table: TableSetup, roster: Roster) -> list[str] | None:
+    """List what a user would type to seat a table's players, unless the study itself tuned one."""
+    specs = [player.spec for player in table.players]
+    try:
+        pairs = zip(table.players, roster.players(specs), strict=True)
+    except InputError:
+        return None
+    return specs if all(seated.identity == typed.identity for seated, typed in pairs) else None
 
 
 def all_hopeless(runner: Runner, tables: Sequence[TableSetup]) -> bool:
@@ -58,45 +91,106 @@ def all_hopeless(runner: Runner, tables: Sequence[TableSetup]) -> bool:
     return True
 
 
-def cure_trials(
-    runner: Runner, played: PlayedTable, table: TableSetup, positions: Sequence[StalledPosition]
-) -> Iterator[CureTrial]:
-    """Try likely changes of rule in turn, until enough of them are found to cure the stalls."""
-    share, cures = stalled_share(played.tally), 0
-    games = min(math.ceil(STALLS_EXPECTED / share), MOST_TRIAL_GAMES)
-    deals = min(max(table.deals_for(games), DEALS_BEFORE_GIVING_UP), played.tally.deals)
-    if deals * table.rotations * share < LEAST_STALLS_EXPECTED:
-        return
-    for changes, changed in changed_tables(table, likely_cures(table, positions)):
-        tally = play_until_stall(runner, changed, deals)
-        outcome = replace(played, rules=changed.rules, tally=tally)
-        is_cure = not stalled_share(tally) and not breaks_down(outcome)
-        turns = float(tally["game.turns"].sum() / tally["game.rounds"].sum())
-        minutes = mean_minutes(outcome, runner.study.pace).value if is_cure else None
-        yield CureTrial(
-            changes=changes,
-            games=tally.games,
-            cures=is_cure,
-            turns_per_round=turns,
-            minutes=minutes,
-        )
-        cures += is_cure
-        if cures == MOST_CURES:
+@dataclass
+class CureSearch:
+    """Tries likely changes of rule in turn, until enough of them cure a table's stalls."""
+
+    runner: Runner
+    played: PlayedTable
+    table: TableSetup
+    trials: list[CureTrial] = field(default_factory=list)
+    turns: int = 0  # Played so far.
+    stopped_early: bool = False
+
+    @property
+    def deals(self) -> int:
+        """The length of a trial."""
+        share = stalled_share(self.played.tally)
+        deals = self.table.deals_for(min(math.ceil(STALLS_EXPECTED / share), MOST_TRIAL_GAMES))
+        return min(max(deals, DEALS_BEFORE_GIVING_UP), self.played.tally.deals)
+
+    @property
+    def games(self) -> int:
+        return self.deals * self.table.rotations
+
+    def run(self, positions: Sequence[StalledPosition]) -> None:
+        if self.games * stalled_share(self.played.tally) < LEAST_STALLS_EXPECTED:
             return
+        for changed in changed_tables(self.table, likely_cures(self.table, positions)):
+            if self.turns >= MOST_LONG_TRIALS * TURNS_FOR_EACH_GAME * self.games:
+                self.stopped_early = True
+                return
+            # A new learner alone would not do, since it might be rid of the stalls by luck.
+            trial = self.trial(replace(self.runner.taught(self.table), rules=changed.rules))
+            if trial["cures"] and changed.lessons != self.table.lessons:
+                trial = self.trial(self.runner.taught(changed))
+            self.trials.append(trial)
+            if [each["cures"] for each in self.trials].count(True) == MOST_CURES:
+                return
+
+    def trial(self, table: TableSetup) -> CureTrial:
+        tally = self.play_until_stall(table)
+        outcome = replace(self.played, rules=table.rules, tally=tally)
+        fails = bool(stalled_share(tally)) or breaks_down(outcome)
+        cures = None if tally.deals < self.deals and not fails else not fails
+        self.turns += turns_in(tally)
+        return CureTrial(
+            changes=differences(self.table.rules, table.rules),
+            games=tally.games,
+            cures=cures,
+            turns_per_round=turns_in(tally) / int(tally["game.rounds"].sum()),
+            minutes=mean_minutes(outcome, self.runner.study.pace).value if cures else None,
+        )
+
+    def play_until_stall(self, table: TableSetup) -> Tally:
+        """Play a trial in stretches that double, until one has a stall or would take too long."""
+        tally, deals = Tally.empty(len(table.players)), self.deals
+        while tally.deals < deals and not stalled_share(tally):
+            end = min(max(1, 2 * tally.deals), deals)
+            if turns_in(tally) * end > TURNS_FOR_EACH_GAME * self.games * tally.deals:
+                break
+            size = math.ceil((end - tally.deals) / CHUNKS_IN_A_STRETCH)
+            firsts = range(tally.deals, end, size)
+            calls = [partial(play_chunk, table, first, min(size, end - first)) for first in firsts]
+            for chunk in self.runner.answers(calls):
+                tally += chunk.tally
+                self.runner.progress.advance(chunk.tally.games)
+        return tally
 
 
-def likely_cures(table: TableSetup, positions: Sequence[StalledPosition]) -> Json:
-    """Give options other values to try, starting with those that suit how the games stalled."""
+def turns_in(tally: Tally) -> int:
+    return int(tally["game.turns"].sum())
+
+
+def likely_cures(table: TableSetup, positions: Sequence[StalledPosition]) -> list[Json]:
+    """List changes to try, starting with those that suit how the games stalled."""
     rules, official = table.rules, Rules().to_dict()
     changed = [key for key in differences(Rules(), rules) if key in OPTIONS]
     undone: Json = {key: official[key] for key in sorted(changed, key=lambda k: k not in LIMITS)}
     unjamming: Json = {"clear_row_after": len(table.players), "lay_after_draw": True}
     last_resorts: Json = {"decks": rules.decks + 1, "turn_limit": 10 * rules.turn_limit}
     if all(position["limit"] == "round_limit" for position in positions):
-        return first_values(undone, {"round_limit": 10 * rules.round_limit, "rounds": 5})
-    if rules.turn_limit < Rules().turn_limit:  # Then the games may not be jammed at all.
-        return first_values(undone, unjamming, last_resorts)
-    return first_values(unjamming, undone, last_resorts)
+        options = first_values(undone, {"round_limit": 10 * rules.round_limit, "rounds": 5})
+    elif rules.turn_limit < Rules().turn_limit:  # Then the games may not be jammed at all.
+        options = first_values(undone, unjamming, last_resorts)
+    else:
+        options = first_values(unjamming, undone, last_resorts)
+    return [*addition_cures(rules), *({key: value} for key, value in options.items())]
+
+
+def addition_cures(rules: Rules) -> Iterator[Json]:
+    """Take out each effect and new card; then halve each; then take out all of either kind.
+
+    A card is given no copies, since an effect or a strategy may name it.
+    """
+    effects = {n: effect for n, effect in enumerate(rules.effects, 1) if effect.do != "count"}
+    sizes = {f"effects.{n}.amount": effect.amount or 1 for n, effect in effects.items()}
+    copies = {f"cards.{card.name}.copies": card.copies for card in rules.cards}
+    no_effects: Json = {f"effects.{n}": False for n in effects}
+    no_cards: Json = dict.fromkeys(copies, 0)
+    yield from ({key: value} for key, value in (no_effects | no_cards).items())
+    yield from ({key: size // 2} for key, size in (sizes | copies).items() if size > 1)
+    yield from (no_effects, no_cards)
 
 
 def first_values(*groups: Json) -> Json:
@@ -104,26 +198,14 @@ def first_values(*groups: Json) -> Json:
     return {key: ChainMap(*groups)[key] for group in groups for key in group}
 
 
-def changed_tables(table: TableSetup, cures: Json) -> Iterator[tuple[Json, TableSetup]]:
-    """Set the table under each change that is new and possible. Learners keep what they learnt."""
-    for key, value in cures.items():
+def changed_tables(table: TableSetup, cures: Sequence[Json]) -> Iterator[TableSetup]:
+    """Set the table under each change that is new and possible."""
+    seen = {table.rules}
+    for changes in cures:
         try:
-            changed = replace(table, rules=table.rules.replace(**{key: value}))
+            changed = replace(table, rules=table.rules.replace(**changes))
         except InputError:
             continue
-        if changed.rules != table.rules:
-            yield {key: value}, changed
-
-
-def play_until_stall(runner: Runner, table: TableSetup, deals: int) -> Tally:
-    """Play some deals in stretches that double, stopping after the first that has a stall."""
-    tally = Tally.empty(len(table.players))
-    while tally.deals < deals and not stalled_share(tally):
-        end = min(max(1, 2 * tally.deals), deals)
-        size = math.ceil((end - tally.deals) / CHUNKS_IN_A_STRETCH)
-        firsts = range(tally.deals, end, size)
-        calls = [partial(play_chunk, table, first, min(size, end - first)) for first in firsts]
-        for chunk in runner.answers(calls):
-            tally += chunk.tally
-            runner.progress.advance(chunk.tally.games)
-    return tally
+        if changed.rules not in seen:
+            seen.add(changed.rules)
+            yield changed
