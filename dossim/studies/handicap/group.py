@@ -1,13 +1,13 @@
 """The search for three or more players: the handicaps that give each of them a fair share.
 
-It fits everyone's head start at once. If that leaves the table uneven, whoever is furthest behind
-is dealt a card fewer, and the head starts are fitted again. It only ever adds to the help that a
-player was given, and always leaves someone their own head start and someone their own hand.
-Players who are alike, such as two children, get the same help.
+It fits everyone's head start at once. If that leaves the table uneven, it tries whichever hand
+sizes and head starts are predicted to be most even. It only ever adds to the help that a player was
+given, and always leaves someone their own head start and someone their own hand. Players who are
+alike, such as two children, get the same help.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ from dossim.studies.handicap.handicaps import (
     largest_head_start,
     spec_with,
 )
+from dossim.studies.handicap.prediction import matched_options, strengths
 from reports.stats.statistic import Floats
 from reports.studies.handicap.group.evenness import is_shown_unequal, largest_gap
 from reports.studies.handicap.saved import (
@@ -29,7 +30,6 @@ from reports.studies.handicap.saved import (
     UnaidedTable,
     notes_of,
 )
-from simulator.digests import derived_seed
 from simulator.results.tags import Tags
 from simulator.results.tallies import Tally
 from simulator.running.runner import Runner
@@ -40,13 +40,14 @@ Handicaps = tuple[Handicap, ...]  # One for each player, or for each team.
 AIM = CLOSE_ENOUGH / 2  # Head starts are fitted this closely, since one more try is cheap.
 MOST_STEPS = 10  # In one fit of the head starts.
 MOST_GROWTH = 4  # Of the points given for a certain shortfall, from one step to the next.
-MOST_TRIALS_EACH = 20  # For each player. No further hand sizes are tried after that.
+MOST_TRIALS_EACH = 20  # For each player. The search ends after that.
+FAR_OFF = 0.08  # Handicaps that are predicted to be this far from even are not worth a try.
 
 
-def is_near(tally: Tally, within: float) -> bool:
-    """Say whether the shares are this close to fair, or so close that the rest may be luck."""
+def is_near(tally: Tally) -> bool:
+    """Say whether the shares are close to fair, or so close that the rest may be luck."""
     gap = largest_gap(tally)
-    return gap <= within or (gap < np.inf and not is_shown_unequal(tally))
+    return gap <= CLOSE_ENOUGH or (gap < np.inf and not is_shown_unequal(tally))
 
 
 def with_head_starts(handicaps: Handicaps, points: Floats) -> Handicaps:
@@ -115,44 +116,45 @@ class GroupSearch:
         logs = np.log(wins / self.alike.sum(axis=1) + 0.5)
         return np.asarray(logs.mean() - logs)
 
-    def run(self) -> None:
+    def run(self, fresh_seed: int) -> tuple[Tally, Tally]:
+        """Search, and return the answer's games on the search's deals and on any fresh ones."""
         with self.runner.stage("Searching", None):
+            unaided = self.tally(self.as_given)
+            if not is_shown_unequal(unaided) or is_near(unaided):
+                return unaided, unaided
             found = self.closest()
-        if found:
-            self.confirm(found)
+        return self.tally(found), self.confirm(found, fresh_seed)
 
-    def closest(self) -> Handicaps | None:
-        """Find the handicaps that come nearest to an even game, or None if nobody is behind."""
-        unaided = self.tally(self.as_given)
-        if not is_shown_unequal(unaided) or is_near(unaided, CLOSE_ENOUGH):
-            return None
-        start: Handicaps | None = self.as_given
-        while start and len(self.tallies) <= MOST_TRIALS_EACH * len(self.players):
-            fitted = min(self.fit_head_starts(start), key=self.gap)
-            if is_near(self.tally(fitted), CLOSE_ENOUGH):
-                return fitted
-            start = self.with_a_card_fewer(fitted)
-        return min(self.tallies, key=self.gap)
+    def closest(self) -> Handicaps:
+        """Find the handicaps that come nearest to an even game."""
+        gain = self.fit_head_starts()
+        while True:
+            best = min(self.tallies, key=self.gap)
+            is_spent = len(self.tallies) > MOST_TRIALS_EACH * len(self.players)
+            if is_spent or is_near(self.tally(best)) or not (likely := self.most_promising(gain)):
+                return best
+            self.tally(likely)
 
-    def fit_head_starts(self, start: Handicaps) -> list[Handicaps]:
-        """Close in on the head starts that suit some hand sizes, and list those that were tried.
+    @property
+    def most_points(self) -> Floats:
+        """The largest head start that each player may have."""
+        if self.by == "cards" or self.unaided.rules.single_round:
+            return head_starts(self.as_given)
+        return np.full(len(self.players), float(largest_head_start(self.unaided.rules)))
+
+    def fit_head_starts(self) -> float:
+        """Close in on the head starts that suit the players' own hands, and return the last gain.
 
         Each step gives everyone `gain` points for each unit of their shortfall. The gain is then
         corrected by what the step did, as in the secant method.
         """
-        if self.by == "cards" or self.unaided.rules.single_round:
-            return [start]
-        tried, gain = [start], self.first_gain()
-        while len(tried) <= MOST_STEPS and not is_near(self.tally(tried[-1]), AIM):
-            last = tried[-1]
+        last, gain = self.as_given, self.first_gain()
+        while len(self.tallies) <= MOST_STEPS and self.gap(last) > AIM:
             step = self.within_limits(last, gain * self.shortfalls(last))
-            if step in tried:
+            if step in self.tallies:
                 break
-            tried.append(step)
-            gain = self.corrected(gain, last, step)
-        # Where one point is worth a great deal, rounding may have gone the wrong way.
-        best = min(tried, key=self.gap)
-        return tried if is_near(self.tally(best), CLOSE_ENOUGH) else [*tried, *self.nudged(best)]
+            last, gain = step, self.corrected(gain, last, step)
+        return gain
 
     def first_gain(self) -> float:
         """Guess the gain from the size of the scores, since a game of rounds has no target."""
@@ -171,32 +173,45 @@ class GroupSearch:
         """Add points to the head starts, and take off whatever help everyone would then have."""
         given = head_starts(self.as_given)
         added = head_starts(handicaps) + points - given
-        most = largest_head_start(self.unaided.rules)
-        return with_head_starts(handicaps, np.minimum(given + added - added.min(), most))
+        return with_head_starts(
+            handicaps, np.minimum(given + added - added.min(), self.most_points)
+        )
 
-    def nudged(self, handicaps: Handicaps) -> Iterator[Handicaps]:
-        """Give a point to whoever is furthest behind, or take one from whoever is most ahead."""
-        behind = self.shortfalls(handicaps)
-        one_point = self.alike.astype(float)
-        yield self.within_limits(handicaps, one_point[behind.argmax()])
-        yield self.within_limits(handicaps, -one_point[behind.argmin()])
+    def most_promising(self, gain: float) -> Handicaps | None:
+        """Choose the untried handicaps that are predicted to be most even, if any might be."""
+        # Of those who are alike, the first stands for all.
+        firsts, kinds = np.unique(self.alike.argmax(axis=1), return_inverse=True)
+        given, unit = np.array(self.as_given), np.array([-1, gain])
+        tried = np.array(list(self.tallies))
+        choices = [self.choices(at, tried[:, :, 1].max() + 2 * gain) for at in firsts]
+        options = [(each - given[at]) / unit for each, at in zip(choices, firsts, strict=True)]
+        behind = np.array([self.shortfalls(each)[firsts] for each in self.tallies])
+        behind -= behind.mean(axis=1, keepdims=True)
+        strength = strengths(options, ((tried - given) / unit)[:, firsts], behind)
+        gaps = {}
+        for chosen in matched_options(options, strength):
+            handicaps = tuple(Handicap(*choices[k][chosen[k]].tolist()) for k in kinds)
+            logs = np.array([strength[k][chosen[k]] for k in kinds])
+            odds = np.exp(logs - logs.max())
+            if handicaps not in self.tallies:
+                gaps[handicaps] = abs(odds / odds.sum() - 1 / len(odds)).max()
+        # Of those that are as good as even, take the one that changes the hands least.
+        least = min(gaps.values(), default=np.inf)
+        near = [each for each in gaps if gaps[each] <= min(max(least, AIM), FAR_OFF)]
+        return max(near, key=lambda handicaps: sum(each.cards for each in handicaps), default=None)
 
-    def with_a_card_fewer(self, handicaps: Handicaps) -> Handicaps | None:
-        """Take a card from whoever is furthest behind and can spare one, if anyone is and can."""
-        behind = self.shortfalls(handicaps)
-        cards = np.array([each.cards for each in handicaps])
-        is_whole = cards == [own.cards for own in self.as_given]
-        able = np.flatnonzero((behind > 0) & (cards > 1) & (is_whole & ~self.alike).any(axis=1))
-        if self.by == "head-start" or not able.size:
-            return None
-        fewer = cards - self.alike[able[behind[able].argmax()]]
-        return tuple(map(Handicap, fewer.tolist(), (each.head_start for each in handicaps)))
+    def choices(self, player: int, most_points: float) -> NDArray[np.int64]:
+        """List the handicaps that a player might be given, as rows of an array."""
+        cards, points = self.as_given[player]
+        sizes = [cards] if self.by == "head-start" else range(cards, 0, -1)
+        starts = range(points, int(min(most_points + 1, self.most_points[player])) + 1)
+        return np.array(list(product(sizes, starts)))
 
-    def confirm(self, found: Handicaps) -> None:
+    def confirm(self, found: Handicaps, seed: int) -> Tally:
         """Note the handicaps that were found, and play them on deals that the search never saw."""
         notes_of(self.runner.study)["handicaps"] = [
             FoundHandicap(player=spec, cards=each.cards, head_start=each.head_start)
             for spec, each in zip(self.specs_with(found), found, strict=True)
         ]
         tags = GroupConfirmingTable(*map(list, zip(*found, strict=True)))
-        self.play(tags, found, derived_seed(self.unaided.seed, "confirm"), "Confirming")
+        return self.play(tags, found, seed, "Confirming")

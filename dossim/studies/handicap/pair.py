@@ -17,7 +17,7 @@ from reports.studies.handicap.saved import (
     UnaidedTable,
     notes_of,
 )
-from simulator.digests import derived_seed
+from simulator.results.tags import Tags
 from simulator.results.tallies import Tally
 from simulator.running.runner import Runner
 from simulator.running.tables import TableSetup
@@ -44,7 +44,7 @@ class PairSearch:
     stopping: StoppingRule
     runner: Runner
     by: str
-    shares: dict[Handicap, float] = field(default_factory=dict)
+    tallies: dict[Handicap, Tally] = field(default_factory=dict)
 
     @property
     def as_given(self) -> Handicap:
@@ -55,6 +55,8 @@ class PairSearch:
 
     def table_with(self, handicap: Handicap, seed: int) -> TableSetup:
         """Give the handicap to the weak player, and to any partners."""
+        if handicap == self.as_given:
+            return replace(self.unaided, seed=seed)
         players, rules = self.unaided.players, self.unaided.rules
         traits, spec = replace(players[0].traits, **handicap._asdict()), self.spec_with(handicap)
         helped = [replace(each, spec=spec, traits=traits) for each in players[: rules.team_size]]
@@ -62,29 +64,32 @@ class PairSearch:
 
     def share(self, handicap: Handicap) -> float:
         """Return the weak player's share of the wins with a handicap, playing it if need be."""
-        if handicap not in self.shares:
-            trial = TrialTable(*handicap), self.table_with(handicap, self.unaided.seed)
-            self.shares[handicap] = share_won(*self.stopping.play(self.runner, [trial]))
-        return self.shares[handicap]
+        if handicap not in self.tallies:
+            tags = UnaidedTable() if handicap == self.as_given else TrialTable(*handicap)
+            self.tallies[handicap] = self.play(tags, handicap, self.unaided.seed)
+        return share_won(self.tallies[handicap])
 
-    def run(self) -> None:
+    def play(self, tags: Tags, handicap: Handicap, seed: int, label: str = "Playing") -> Tally:
+        (tally,) = self.stopping.play(self.runner, [(tags, self.table_with(handicap, seed))], label)
+        return tally.by_team(self.unaided.rules.team_size)
+
+    def run(self, fresh_seed: int) -> tuple[Tally, Tally]:
+        """Search, and return the answer's games on the search's deals and on any fresh ones."""
         with self.runner.stage("Searching", None):
+            self.share(self.as_given)
+            if not is_behind(unaided := self.tallies[self.as_given]):
+                return unaided, unaided
             found = self.closest()
-        if found:
-            self.confirm(found)
+        return self.tallies[found], self.confirm(found, fresh_seed)
 
-    def closest(self) -> Handicap | None:
-        """Find the handicap that comes nearest to an even game, or None if none is needed."""
-        (unaided,) = self.stopping.play(self.runner, [(UnaidedTable(), self.unaided)])
-        if not is_behind(unaided):
-            return None
-        self.shares[self.as_given] = share_won(unaided)
+    def closest(self) -> Handicap:
+        """Find the handicap that comes nearest to an even game."""
         for cards in self.hand_sizes():
             already_ahead = self.share(Handicap(cards, self.as_given.head_start)) >= 0.5
             if not already_ahead and self.by != "cards" and not self.unaided.rules.single_round:
                 self.bisect_head_start(cards)
-            best = min(self.shares, key=lambda handicap: abs(self.shares[handicap] - 0.5))
-            if already_ahead or abs(self.shares[best] - 0.5) <= CLOSE_ENOUGH:
+            best = min(self.tallies, key=lambda handicap: abs(self.share(handicap) - 0.5))
+            if already_ahead or abs(self.share(best) - 0.5) <= CLOSE_ENOUGH:
                 break
         return best
 
@@ -105,10 +110,9 @@ class PairSearch:
             else:
                 enough = middle
 
-    def confirm(self, found: Handicap) -> None:
+    def confirm(self, found: Handicap, seed: int) -> Tally:
         """Note the handicap that was found, and play it on deals that the search never saw."""
         notes_of(self.runner.study)["handicap"] = FoundHandicap(
             player=self.spec_with(found), cards=found.cards, head_start=found.head_start
         )
-        fresh = self.table_with(found, derived_seed(self.unaided.seed, "confirm"))
-        self.stopping.play(self.runner, [(ConfirmingTable(*found), fresh)], "Confirming")
+        return self.play(ConfirmingTable(*found), found, seed, "Confirming")

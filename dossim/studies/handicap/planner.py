@@ -1,17 +1,23 @@
 """Planning `handicap`: a search over head starts and hand sizes, confirmed on fresh deals."""
 
+from functools import partial
+
 from dossim.running.plans.planning import Plan, StudyContext
 from dossim.running.plans.stopping import StoppingRule
 from dossim.studies.handicap.command import DEFAULT_GAMES
 from dossim.studies.handicap.group import GroupSearch
 from dossim.studies.handicap.pair import PairSearch
-from reports.studies.handicap.saved import HandicapArguments
+from reports.studies.handicap.group.evenness import is_even, is_shown_uneven
+from reports.studies.handicap.saved import HandicapArguments, notes_of
 from simulator.config.values import Choice, read_value
+from simulator.digests import derived_seed
 from simulator.errors import InputError
 from simulator.rules.options import MAX_PLAYERS
 from simulator.running.runner import Runner
+from simulator.running.tables import TableSetup
 
 BY = Choice(("either", "head-start", "cards"))
+MOST_RETRIES, GROWTH = 2, 4  # Four times the games halve the luck of the deals.
 
 
 def plan(
@@ -42,13 +48,40 @@ def plan(
             "Points do not count in a single round, so a head start cannot help. Use --by cards."
         )
 
-    def play(runner: Runner) -> None:
-        if arguments.players:
-            GroupSearch(context, table, stopping, runner, arguments.by).run()
-        else:
-            PairSearch(table, stopping, runner, arguments.by).run()
+    return Plan(
+        arguments, partial(search_until_clear, context, table, stopping, arguments), [table]
+    )
 
-    return Plan(arguments, play, [table])
+
+def search_until_clear(
+    context: StudyContext,
+    table: TableSetup,
+    stopping: StoppingRule,
+    arguments: HandicapArguments,
+    runner: Runner,
+) -> None:
+    """Search, and if luck may be all that leaves the game uneven, search again with more games.
+
+    Only the last search is kept. The earlier ones are noted, so a resumed study skips them.
+    """
+    notes = notes_of(runner.study)
+    while True:
+        retries = notes.get("retries", [])
+        rule = StoppingRule(retries[-1], None) if retries else stopping
+        search = (
+            GroupSearch(context, table, rule, runner, arguments.by)
+            if arguments.players
+            else PairSearch(table, rule, runner, arguments.by)
+        )
+        searched, fresh = search.run(derived_seed(table.seed, "confirm", *retries))
+        games = rule.games or searched.games
+        is_clear = is_even(fresh) or is_shown_uneven(searched) or not fresh["player.wins"].any()
+        if is_clear or games >= DEFAULT_GAMES or len(retries) == MOST_RETRIES:
+            return
+        del runner.study.tables[1:]  # All but the unaided one.
+        notes.pop("handicap", None)
+        notes.pop("handicaps", None)
+        notes["retries"] = [*retries, min(GROWTH * games, DEFAULT_GAMES)]
 
 
 def check_teams_fit(teams: int, team_size: int) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
+from reports.page import Finding
 from reports.stats.estimates import rate, win_rate
 from reports.stats.statistic import UNKNOWN, Statistic
-from reports.studies.handicap.saved import FoundHandicap
+from reports.studies.handicap.saved import FoundHandicap, notes_of
 from reports.studies.naming import handicaps_of
 from reports.wording import counted, prose_list
-from simulator.results.saved_study import PlayedTable
+from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
 
@@ -60,6 +61,17 @@ def describe(handicap: FoundHandicap, rules: Rules) -> str:
 
 def games_counted(table: PlayedTable) -> str:
     return "finished games" if table.tally["game.unfinished"].any() else "games"
+
+
+def retry_findings(study: SavedStudy) -> list[Finding]:
+    """Say why more games were played than were asked for, if they were."""
+    return [
+        Finding(
+            "The games that were asked for left the answer in doubt, so the search was made again "
+            f"with {games:,} at each table."
+        )
+        for games in notes_of(study).get("retries", [])[-1:]
+    ]
 
 
 def player_rows(

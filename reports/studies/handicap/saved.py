@@ -78,10 +78,11 @@ class FoundHandicap(TypedDict):
 
 
 class HandicapNotes(TypedDict):
-    """Each is absent until the search ends, and if no handicap is needed."""
+    """Each handicap is absent until the search ends, and if none is needed."""
 
     handicap: NotRequired[FoundHandicap]  # For the weak one of two players.
     handicaps: NotRequired[list[FoundHandicap]]  # For each player of a group.
+    retries: NotRequired[list[int]]  # The games at each table of any searches after the first.
 
 
 def notes_of(study: SavedStudy) -> HandicapNotes:

@@ -13,17 +13,18 @@ from reports.studies.closing import finish_analysis
 from reports.studies.handicap.group.blocks import result_blocks, search_blocks
 from reports.studies.handicap.group.evenness import Search, is_even
 from reports.studies.handicap.group.findings import findings
-from reports.studies.handicap.players import PlayerRow, handicaps_at, player_rows
+from reports.studies.handicap.players import PlayerRow, handicaps_at, player_rows, retry_findings
 from reports.studies.naming import full_name
 from reports.studies.tables import total_games
 from reports.wording import prose_list
 from simulator.results.saved_study import SavedStudy
 
 METHOD = (
-    "The search fits everyone's head start first. Only if that leaves the game uneven is whoever "
-    "is furthest behind dealt a card fewer, and so on. Its closest handicaps are then played on "
-    "fresh deals, since the best of many tries looks better than it is. A game is even when each "
-    "player's share of the games that finish is within 2 percentage points of a fair share."
+    "The search fits everyone's head start first. Only if that leaves the game uneven does it try "
+    "other hand sizes too, choosing those that its earlier tries suggest. Its closest handicaps "
+    "are then played on fresh deals, since the best of many tries looks better than it is. A game "
+    "is even when each player's share of the games that finish is within 2 percentage points of a "
+    "fair share."
 )
 
 
@@ -91,7 +92,7 @@ def build_page(study: SavedStudy, search: Search) -> Page:
     return Page(
         title=f"DOS: an even game for {prose_list(map(full_name, unaided.by_team.players))}",
         subtitle=subtitle(study),
-        findings=[*findings(search, unaided)],
+        findings=[*findings(search, unaided), *retry_findings(study)],
         sections=[
             Section("The result", result_blocks(unaided, search.confirming)),
             Section("The search", search_blocks(search.trials)),

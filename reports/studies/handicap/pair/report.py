@@ -13,7 +13,7 @@ from reports.studies.closing import finish_analysis
 from reports.studies.handicap.pair.blocks import result_blocks, search_blocks
 from reports.studies.handicap.pair.evenness import Search, is_even, weak_share
 from reports.studies.handicap.pair.findings import findings
-from reports.studies.handicap.players import PlayerRow, player_rows
+from reports.studies.handicap.players import PlayerRow, player_rows, retry_findings
 from reports.studies.handicap.saved import (
     ConfirmingTable,
     HandicapArguments,
@@ -113,7 +113,7 @@ def build_page(study: SavedStudy, search: Search) -> Page:
     return Page(
         title=f"DOS: an even game for {' against '.join(map(full_name, unaided.by_team.players))}",
         subtitle=subtitle(study),
-        findings=[*findings(search, unaided)],
+        findings=[*findings(search, unaided), *retry_findings(study)],
         sections=[
             Section("The result", result_blocks(search, unaided)),
             Section("The search", search_blocks(search.trials, weak=unaided.by_team.names[0])),
