@@ -183,14 +183,19 @@ def addition_cures(rules: Rules) -> Iterator[Json]:
 
     A card is given no copies, since an effect or a strategy may name it.
     """
-    effects = {n: effect for n, effect in enumerate(rules.effects, 1) if effect.do != "count"}
-    sizes = {f"effects.{n}.amount": effect.amount or 1 for n, effect in effects.items()}
-    copies = {f"cards.{card.name}.copies": card.copies for card in rules.cards}
-    no_effects: Json = {f"effects.{n}": False for n in effects}
-    no_cards: Json = dict.fromkeys(copies, 0)
-    yield from ({key: value} for key, value in (no_effects | no_cards).items())
-    yield from ({key: size // 2} for key, size in (sizes | copies).items() if size > 1)
-    yield from (no_effects, no_cards)
+    effects, cards = rules.effects, rules.cards
+    acting = [each for each in effects if each.do != "count"]
+    for effect in acting:
+        yield {"effects": [each for each in effects if each is not effect]}
+    for card in cards:
+        yield {f"cards.{card.name}.copies": 0}
+    for effect in acting:
+        if half := (effect.amount or 0) // 2:
+            yield {"effects": [replace(e, amount=half) if e is effect else e for e in effects]}
+    for card in cards:
+        yield {f"cards.{card.name}.copies": card.copies // 2}
+    yield {"effects": [each for each in effects if each not in acting]}
+    yield {f"cards.{card.name}.copies": 0 for card in cards}
 
 
 def first_values(*groups: Json) -> Json:

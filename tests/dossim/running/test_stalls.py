@@ -1,17 +1,26 @@
 """Stalls are warned of, cut short and explained, with one result however the games are shared."""
 
+import json
 import logging
+import re
+import shlex
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import dossim
+from dossim.running.watching import stalls as diagnosis
+from reports.page import Code
 from simulator.cards import all_cards
 from simulator.engine.moves import PASS
+from simulator.invocation import program
 from simulator.running.positions import set_position
 from simulator.running.stalled_games import holds_match
-from tests.commands import essence, interrupt
+from simulator.running.tables import TableSetup
+from strategies.players import Roster
+from tests.commands import essence, interrupt, invoke
 
 PLAYERS = ["child", "casual"]
 JAM = {"rules": "simplified", "set": "colour_bonus=off", "seed": 1}
@@ -151,3 +160,140 @@ def test_it_says_so_when_nothing_cures_the_stalls():
     changes = "single_match=off,double_match=off,lay_after_draw=false,turn_limit=50"
     result = dossim.run(["greedy"] * 2, set=changes + ",hand_size=30", games=16, seed=1)
     assert any(each.startswith("No single change that was tried") for each in result.findings)
+
+
+PAY_BACK = {"name": "Pay back", "when": "matched", "do": "draw", "who": "me", "amount": 3}
+MISS = {"name": "Miss", "when": "played", "cards": [7], "do": "skip"}
+BRICK = {"name": "Brick", "number": 20, "copies": 10}
+ON_LAYING_A_BRICK = {"when": "laid", "cards": ["Brick"], "amount": 10}
+SHORT = {"target_score": 20, "turn_limit": 150}
+
+
+@pytest.mark.parametrize(
+    ("own", "phrase", "settings"),
+    [
+        (
+            {"effects": [MISS, PAY_BACK]},
+            "the effect “Pay back” taken out",
+            ["effects.Pay back=off", "effects.Pay back.amount=1"],
+        ),
+        (
+            {"effects": [MISS | {"name": "2"}, PAY_BACK]},
+            "the effect “Pay back” taken out",
+            ["effects.Pay back=off", "effects.Pay back.amount=1"],
+        ),
+        (
+            {"effects": [PAY_BACK, PAY_BACK | {"name": "Again"}]},
+            "the effect “Pay back” taken out and the effect “Again” taken out",
+            ["effects.Pay back=off,effects.Again=off"],
+        ),
+        (
+            {"cards": [BRICK], "effects": [PAY_BACK | ON_LAYING_A_BRICK]},
+            "the effect “Pay back” taken out",
+            ["effects.Pay back=off", "cards.Brick.copies=0"],
+        ),
+    ],
+)
+def test_cures_change_the_designers_own_cards_and_effects(own, phrase, settings):
+    study = {"rules": dossim.Rules(**SHORT, **own), "games": 200, "seed": 1}
+    cure = dossim.run(PLAYERS, **study).findings[2]
+    assert cure.startswith(f"Playing with {phrase} cures the stalls")
+    typed = [shlex.split(each) for each in re.findall(r"type --set (.*?)\.(?: So|$)", cure)]
+    assert typed == [[each] for each in settings]
+    for each in settings:
+        assert dossim.run(PLAYERS, set=each, **study).to_dict()["unfinished"] == 0
+
+
+def test_a_trial_of_very_long_games_is_cut_short_and_proves_nothing():
+    result = dossim.run(PLAYERS, set="rounds=1000,round_limit=999", games=60, seed=1)
+    first, second, *_ = result.to_dict()["stalls"]["trials"]
+    assert (first["changes"], first["cures"]) == ({"round_limit": 1000}, None)
+    assert first["games"] * 1000 * first["turns_per_round"] <= 60 * diagnosis.TURNS_FOR_EACH_GAME
+    assert (second["changes"], second["cures"]) == ({"rounds": 0}, True)
+
+
+def test_a_search_that_runs_out_of_turns_does_not_deny_a_cure(monkeypatch):
+    monkeypatch.setattr(diagnosis, "TURNS_FOR_EACH_GAME", 5)
+    one, three = (dossim.run(PLAYERS, games=100, workers=n, **JAM) for n in (1, 3))
+    stalls = one.to_dict()["stalls"]
+    assert stalls == three.to_dict()["stalls"]
+    assert stalls["stopped_early"]
+    assert len(stalls["trials"]) < 6
+    assert one.findings[2].startswith("The search for a cure was cut short")
+
+
+def printed(command):
+    """Run a command as a report printed it, for its lines of JSON."""
+    return invoke(*shlex.split(command.removeprefix(program())), "--json")
+
+
+def replay_command(result):
+    blocks = (block for section in result._analysis.page.sections for block in section.blocks)
+    codes = (b.text for b in blocks if isinstance(b, Code) and b.title.startswith("To replay"))
+    return next(codes, None)
+
+
+def learners_sweep(limit, **options):
+    learners = ["learner:training=3000"] * 2
+    return dossim.sweep(f"turn_limit={limit},1000", play=learners, set="target_score=30", **options)
+
+
+def stalls_by_learner(result):
+    tables = (t for t in result._study.tables if t.tags["cell"] == 0 and t.tags["role"] == "main")
+    return [(t.tally.games, int(t.tally["game.unfinished"].sum())) for t in tables]
+
+
+def only_later_learners_stall(result):
+    stalling = [t.tags for t in result._study.tables if t.tally["game.unfinished"].any()]
+    return stalling and all("learner" in tags for tags in stalling)
+
+
+def test_the_games_of_a_later_learner_are_examined_and_replayed():
+    sweeps = (learners_sweep(19, games=200, seed=seed) for seed in range(1, 40))
+    result = next(filter(only_later_learners_stall, sweeps))
+    stalls = result.to_dict()["stalls"]
+    *events, end = map(json.loads, printed(replay_command(result)).splitlines())
+    hands, row = last_cards(events)
+    assert end["winner"] is None
+    assert sorted(row) == sorted(stalls["positions"][0]["row"])
+    assert sorted(map(sorted, hands)) == sorted(map(sorted, stalls["positions"][0]["hands"]))
+
+
+@pytest.mark.usefixtures("in_empty_folder")
+def test_a_cure_at_a_learners_table_is_what_its_command_plays():
+    result = learners_sweep(10, games=400, seed=2)
+    cure = next(each for each in result.to_dict()["stalls"]["trials"] if each["cures"])
+    (command,) = (each.partition(", run ")[2] for each in result.findings if "own rules" in each)
+    run = json.loads(printed(f"{command} --no-report"))
+    assert (run["games"], run["unfinished"]) == (cure["games"], 0)
+    assert run["turns"] / run["rounds"] == pytest.approx(cure["turns_per_round"])
+
+
+def test_learners_who_share_a_table_are_given_up_together():
+    given_up = learners_sweep(10, seed=1)
+    assert [games for games, _ in stalls_by_learner(given_up)] == [128] * 4
+    assert any("was stopped after 512" in each for each in given_up.findings)
+
+
+def test_one_learner_who_stalls_often_is_not_given_up_alone():
+    first_deals = [
+        stalled for _, stalled in stalls_by_learner(learners_sweep(11, games=512, seed=1))
+    ]
+    assert max(first_deals) > 128 / 4 > np.mean(first_deals)
+    assert [games for games, _ in stalls_by_learner(learners_sweep(11, seed=1))] == [5000] * 4
+
+
+@pytest.mark.parametrize("spec", ["starting weights", "tuned"])
+def test_a_player_that_the_study_tuned_cannot_be_named_in_a_command(spec):
+    roster = Roster()
+    child, casual = roster.players(PLAYERS)
+    assert diagnosis.specs_of(TableSetup(dossim.Rules(), [child, casual], 1), roster) == PLAYERS
+    tuned = TableSetup(dossim.Rules(), [child, replace(casual, spec=spec)], 1)
+    assert diagnosis.specs_of(tuned, roster) is None
+
+
+def test_a_diagnosis_saved_without_its_players_and_seed_is_still_shown(jammed):
+    old = {key: jammed._study.stalls[key] for key in ("tags", "positions", "trials")}
+    opened = dossim.Result(replace(jammed._study, stalls=old))
+    assert opened.findings == jammed.findings
+    assert replay_command(jammed) and not replay_command(opened)

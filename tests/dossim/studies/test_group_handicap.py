@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import dossim
-from tests.commands import essence, invoke
+from tests.commands import essence, interrupt, invoke
 
 FAMILY = ["child", "casual", "greedy"]
 
@@ -47,10 +47,49 @@ def test_players_who_are_alike_get_the_same_help(rules):
     assert one == other != parent == (7, 0)
 
 
+def worst_gap(result, rules=None):
+    """Play the answer on another seed, and return how far a win rate is from a fair one."""
+    specs = [each["player"] for each in result.to_dict()["players"]]
+    again = dossim.run(specs, set=rules, games=24_000, seed=99, workers=1)
+    return abs(again.win_rates["value"] - 1 / len(specs)).max()
+
+
+@pytest.mark.parametrize(
+    ("players", "games", "seed"),
+    [
+        (["child", "casual"], 1000, 1),
+        (["child", "casual", "planner"], 3000, 4),
+        (["child", "casual", "greedy", "planner"], 3000, 1),
+    ],
+)
+def test_a_search_that_luck_leaves_uneven_is_made_again_with_more_games(players, games, seed):
+    result = dossim.handicap(*players, games=games, seed=seed, workers=1)
+    assert result.to_dict()["even"]
+    assert worst_gap(result) < 0.02
+    assert {each["games"] for each in result.to_dict()["trials"]} == {4 * games}
+    assert any(f"made again with {4 * games:,} at each table" in each for each in result.findings)
+
+
+@pytest.mark.parametrize("after", [3, 30])
+def test_a_search_that_is_made_again_can_be_resumed(after, tmp_path):
+    study = {"set": "target_score=50", "games": 60, "seed": 1, "workers": 1}
+    whole = dossim.handicap(*FAMILY, **study)
+    assert whole._study.notes["retries"] == [240, 960]
+    interrupt(dossim.handicap, *FAMILY, out=tmp_path, report=False, after=after, **study)
+    assert essence(dossim.resume(tmp_path, report=False).to_dict()) == essence(whole.to_dict())
+
+
+@pytest.mark.parametrize(("players", "rounds"), [(FAMILY, 3), (["casual", "greedy", "planner"], 4)])
+def test_a_rare_even_mix_of_cards_and_whole_rounds_is_found(players, rounds):
+    rules = f"scoring=rounds-won,target_score={rounds}"
+    assert worst_gap(search(rules, players, 12_000), rules) < 0.02
+
+
 def test_no_handicaps_are_offered_where_none_are_even():
     result = search("hand_size=1,target_score=300", ["child", "tuned", "tuned"], 900, by="cards")
     assert [each["player"] for each in result.to_dict()["players"]] == [None] * 3
     assert result.findings[0].startswith("No handicaps that were tried make the game even")
+    assert "retries" not in result._study.notes
 
 
 def test_equals_need_no_handicap():
