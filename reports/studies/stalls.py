@@ -77,7 +77,7 @@ class Stalls:
         )
 
     @property
-    def warnings(self) -> list[Finding]:
+    def warnings(self) -> list[str]:
         why = join_sentences(self.examined, *in_common(self.positions), self.example)
         return [Finding(why, [EXAMINED_GRID, POSITION_GRID]), *self.cure_findings()]
 
@@ -89,7 +89,7 @@ class Stalls:
         )
         return f"dossim examined {games}{f' at {self.place}' if self.place else ''}.{whose}"
 
-    def cure_findings(self) -> Iterator[Finding]:
+    def cure_findings(self) -> Iterator[str]:
         """Name the changes that cured the stalls, or those that were tried in vain."""
         rules, cures = self.table.rules, [trial for trial in self.trials if trial["cures"]]
         if not cures:
@@ -101,7 +101,7 @@ class Stalls:
         if self.has_own_rules or LEARNER in self.found["tags"]:
             cured = rules.replace(**cures[0]["changes"])
             if command := self.command("run", cured, "--games", str(cures[0]["games"])):
-                yield Finding(
+                yield (
                     "A cure goes with that table's own rules and players. To play them with "
                     f"{setting_of(cures[0])}, run {command}"
                 )

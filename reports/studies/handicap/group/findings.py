@@ -35,7 +35,7 @@ def findings(search: Search, unaided: PlayedTable) -> list[Finding]:
         return [Finding("No handicap has been confirmed."), baseline]
     how = [Finding(each, [RESULT_GRID]) for each in how_to_apply(confirming)]
     if not is_even(confirming.by_team.tally):
-        return [uneven_finding(confirming, search.trials), *how, baseline]
+        return [uneven_finding(confirming), *how, baseline]
     specs = shell_text([argument(each.spec) for each in confirming.players])
     usage = f"To use those handicaps in another study, give the players as {specs}"
     return [even_finding(confirming), *how, baseline, Finding(usage)]
@@ -119,10 +119,10 @@ def even_finding(confirming: PlayedTable) -> Finding:
     return Finding(text if sure else f"{text} {UNSURE}", [RESULT_GRID])
 
 
-def uneven_finding(confirming: PlayedTable, trials: list[PlayedTable]) -> Finding:
+def uneven_finding(confirming: PlayedTable) -> Finding:
     """Say that even the closest handicaps did not make the game even."""
     opening = "No handicaps that were tried make the game even"
-    if not all(is_shown_uneven(each.by_team.tally) for each in [confirming, *trials]):
+    if not is_shown_uneven(confirming.by_team.tally):
         opening = "No handicaps are shown to make the game even, though more games might find some"
     closest = f"The closest is to give {handicaps_phrase(confirming)}"
     return Finding(f"{opening}. {closest}. {fresh_wins_sentence(confirming)}", [RESULT_GRID])

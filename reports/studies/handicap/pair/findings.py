@@ -5,13 +5,7 @@ from collections.abc import Iterator
 from reports.page import Finding
 from reports.stats.statistic import ALPHA
 from reports.stats.verdicts import HIGHER, SAME, UNDECIDED
-from reports.studies.handicap.pair.evenness import (
-    Search,
-    Trial,
-    evenness_verdict,
-    is_even,
-    weak_share,
-)
+from reports.studies.handicap.pair.evenness import Search, evenness_verdict, is_even, weak_share
 from reports.studies.handicap.players import RESULT_GRID, describe, games_counted
 from reports.studies.handicap.saved import FoundHandicap
 from reports.studies.naming import HANDICAPS, full_name, handicaps_of
@@ -34,7 +28,7 @@ def findings(search: Search, unaided: PlayedTable) -> list[Finding]:
         return [Finding("No handicap has been confirmed."), baseline]
     handicap = describe(closest, search.rules)
     if not is_even(confirming):
-        return [uneven_finding(handicap, confirming, search.trials), baseline]
+        return [uneven_finding(handicap, confirming), baseline]
     usage = f"To use that handicap in another study, give the player as {closest['player']}"
     how = [Finding(each) for each in how_to_apply(closest, search.rules)]
     return [even_finding(handicap, confirming), *how, baseline, Finding(usage)]
@@ -80,11 +74,10 @@ def even_finding(handicap: str, confirming: PlayedTable) -> Finding:
     return Finding(text, [RESULT_GRID])
 
 
-def uneven_finding(handicap: str, confirming: PlayedTable, trials: list[Trial]) -> Finding:
+def uneven_finding(handicap: str, confirming: PlayedTable) -> Finding:
     """Say that even the closest handicap did not make the game even."""
     opening = "No handicap that was tried makes the game even"
-    tables = [confirming, *(table for _, table in trials)]
-    if any(evenness_verdict(table) in (SAME, UNDECIDED) for table in tables):
+    if evenness_verdict(confirming) == UNDECIDED:
         opening = "No handicap is shown to make the game even, though more games might find one"
     (weak, strong), wins = names_in_answer(confirming), wins_phrase(confirming)
     closest = f"With the closest, {handicap}, {weak} wins {wins} against {strong} on fresh deals."
