@@ -54,7 +54,7 @@ class StallDiagnosis(TypedDict):
     tags: Json  # If several learners shared the table, those of the one who stalls most.
     positions: list[StalledPosition]
     trials: list[CureTrial]
-    # dossim 0.1 saved none of these.
+    # A stored result may lack these.
     stopped_early: NotRequired[bool]  # The search for cures ran out of turns.
     seed: NotRequired[int]
     specs: NotRequired[list[str] | None]  # None if the study itself tuned a player.

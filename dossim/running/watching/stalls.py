@@ -55,8 +55,7 @@ def diagnose_stalls(runner: Runner, roster: Roster) -> StallDiagnosis | None:
         return stalled_share(*shared[repr(shared_tags(pair[0].tags))]), stalled_share(pair[0].tally)
 
     played, table = max(stalling, key=severity)
-    if not (numbers := played.tally.stalled_games()[:MOST_POSITIONS]):
-        return None  # dossim 0.1 began the table, and noted none.
+    numbers = played.tally.stalled_games()[:MOST_POSITIONS]
     with runner.stage("Finding out why games stall", None):
         taught = runner.taught(table)
         positions = list(runner.answers([partial(stalled_position, taught, n) for n in numbers]))

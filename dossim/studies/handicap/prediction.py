@@ -17,9 +17,8 @@ SHARED_PRIORS = np.array([(0.25, 0.3), (1, 0.5), (0, 0.03), (0, 0.2), (0, 0.05)]
 OWN_SPREADS = np.array([10, 0.02, 0.05])  # Of a player's own constant and two slopes.
 LEAST_ERROR, ERROR_GROWTH = 0.02, 0.15  # Of the model at an even trial; and with its unevenness.
 OFFSETS = (-0.05, 0, 0.05)  # Players may be a little above or below one another, and still even.
-CARD_COST = (
-    0.003  # In strength. Of two ways to reach a strength, the one with more cards is better.
-)
+# In strength. Of two ways to reach a strength, the one with more cards is better.
+CARD_COST = 0.003
 
 
 def terms(helps: Floats, player: int, players: int) -> Floats:
