@@ -28,6 +28,7 @@ from strategies.python.reading.syntax import definition_of
 
 # What a decorator did is found in the value that it returned.
 IDLE_FIELDS = {"annotation", "returns", "decorator_list", "type_comment", "ctx", "kind"}
+GLOBAL_READS = {"LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS"}
 INSTALL_FOLDERS = {"site-packages", "dist-packages"}
 PLAIN = (type(None), bool, int, float, complex, str, bytes, range)
 
@@ -78,7 +79,7 @@ def outer_values(function: FunctionType) -> dict[str, object]:
     """Return the globals and the closure that a function reads, by name."""
     code, scope = function.__code__, function.__globals__
     steps = (step for each in codes_in(code) for step in dis.get_instructions(each))
-    names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+    names = {step.argval for step in steps if step.opname in GLOBAL_READS}
     cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
     values = {name: scope[name] for name in names if name in scope}
     return values | {name: cell.cell_contents for name, cell in cells if cell != CellType()}
@@ -102,6 +103,8 @@ def is_generated(owner: type, name: str, member: object) -> bool:
     """Say whether Python put a member in a class. Such members vary with its version."""
     function = getattr(member, "__func__", member)
     is_special = name.startswith("_") and name.endswith("_")
+    if name.startswith("__annotate"):  # From Python 3.14 on, annotations are made into a function.
+        return True
     if not isinstance(function, FunctionType):
         return (
             is_special

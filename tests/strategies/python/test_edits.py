@@ -20,6 +20,8 @@ HOMES = [
     ("class W(enum.IntEnum):\n    SHED = 10", "W.SHED.value"),
     ("class W(enum.Enum):\n    SHED = 10\nSHED = W.SHED", "SHED.value"),
     ("class W:\n    shed = 10", "W.shed"),
+    ("class W:\n    shed: int = 10", "W.shed"),
+    ("class W(enum.Enum):\n    SHED: int = 10", "W.SHED.value"),
     ("class V:\n    shed = 10\nclass W(V): pass\nw = W()", "w.shed"),
     ("class W:\n    def shed(self): return 10", "W().shed()"),
     ("class W:\n    @property\n    def shed(self): return 10", "W().shed"),
@@ -50,7 +52,7 @@ def test_the_fingerprint_follows_a_number_wherever_it_is_kept(tmp_path, home, re
     source = plug_in(f"return move.shed * {reading}", IMPORTS + home)
     first, again, edited = (
         fingerprint(tmp_path / f"{place}.py", text)
-        for place, text in enumerate([source, "\n" + source, source.replace("10", "-10")])
+        for place, text in enumerate([source, "# Mine.\n" + source, source.replace("10", "-10")])
     )
     assert first == again != edited
 
@@ -84,6 +86,14 @@ def test_the_fingerprint_is_the_same_in_every_python_and_whatever_the_layout(tmp
     restyled = restyled.replace('"R", "G"', "'G',\n'R'").replace("len(liked)", "len(\n(liked))")
     for source in (EVERYDAY, restyled):
         assert fingerprint(tmp_path / "mine.py", source) == "f2fdb3e1bb997017232d04a9"
+
+
+def test_so_it_is_with_annotations_inside_a_function(tmp_path):
+    helper = (
+        "import numpy\ndef w():\n    class W:\n        shed: numpy.int64 = 10\n    return W.shed"
+    )
+    source = plug_in("return move.shed * w()", helper)
+    assert fingerprint(tmp_path / "mine.py", source) == "33b737dbb28b4e445ec2aeb7"
 
 
 def test_a_field_that_a_later_python_adds_to_the_syntax_changes_nothing(monkeypatch):
