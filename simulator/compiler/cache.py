@@ -1,21 +1,22 @@
 """The compile cache: a folder for each version of each compiled function.
 
 numba's own cache notices neither an edit to a function that is called nor a change of options, so
-everything that could change the machine code goes into the folder's name instead.
+everything that could change the machine code goes into the folder's name instead. Nor does it
+notice damage, which may crash or give wrong results, so each file here begins with a checksum.
 """
 
+import hashlib
 import os
 import re
 import shutil
 import sys
 import time
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 import numba
 import platformdirs
-from llvmlite import binding
+from numba.core.registry import cpu_target
 
 from simulator.digests import digest, source_digest
 
@@ -29,10 +30,9 @@ def cache_folder() -> Path:
     return Path(os.environ.get("DOSSIM_CACHE") or platformdirs.user_cache_dir("dossim"))
 
 
-@cache
-def processor() -> tuple[str, str]:
-    """Name the processor and its instruction sets. Machines may share one home folder."""
-    return binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
+def processor() -> object:
+    """Name the system, processor and instruction sets compiled for. Machines may share a cache."""
+    return cpu_target.target_context.codegen().magic_tuple()
 
 
 def entry_name(function_name: str, key: str) -> str:
@@ -47,6 +47,27 @@ def mark_used(entry: Path) -> None:
     entry.mkdir(parents=True, exist_ok=True)
     with suppress(OSError):  # A cache that is read-only can still be loaded from.
         os.utime(entry)
+
+
+def read(file: Path) -> bytes | None:
+    """Return what was written to a file of an entry, unless it is missing or damaged."""
+    with suppress(OSError):
+        checksum, _, content = file.read_bytes().partition(b"\n")
+        if checksum == checksum_of(content):
+            mark_used(file.parent)
+            return content
+    return None
+
+
+def write(file: Path, content: bytes) -> None:
+    """Write a file of an entry. Until it is whole, other processes take it for a damaged one."""
+    with suppress(OSError):  # A cache that cannot be written only costs time.
+        mark_used(file.parent)
+        file.write_bytes(checksum_of(content) + b"\n" + content)
+
+
+def checksum_of(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()
 
 
 def prune() -> None:

@@ -6,17 +6,22 @@ with the kernels that it calls inlined into it, and is then called from Python o
 
 import inspect
 import logging
-import shutil
+import pickle
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FunctionType
-from typing import Generic, ParamSpec, TypeVar, cast, get_args, get_origin
+from typing import Generic, ParamSpec, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numba
+from numba.core import serialize
+from numba.core.base import BaseContext
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.core.dispatcher import Dispatcher
+from numba.core.typing import Signature
 from numba.extending import register_jitable
 
 from simulator.compiler import cache
@@ -104,43 +109,77 @@ def compile_entry(
     change whenever `new_globals` does, or any source outside the engine that the function uses.
     """
     name = cache.entry_name(function.__name__, key)
-    folder, announce = cache.cache_folder() / name, announcer(description)
-
-    def compile_in(folder: Path | None) -> Entry[Arguments, Returned]:
-        copy = renamed(function, name, **new_globals or {})
+    copy = renamed(function, name, **new_globals or {})
+    # A warning would be about numba's workings, on which a user cannot act.
+    quiet = warnings.catch_warnings(action="ignore", category=numba.NumbaWarning)
+    with compiling(), quiet, no_collections():  # They would keep going over the compiler's objects.
         dispatcher = numba.njit(**OPTIONS, nogil=releases_gil, pipeline_class=EntryCompiler)(copy)
-        compile_dispatcher(dispatcher, signature_of(function), folder, announce)
-        return Entry(dispatcher)
+        if cached:
+            dispatcher._cache = EntryCache(cache.cache_folder() / name / "compiled", description)
+        else:
+            announce(description)
+        dispatcher.compile(signature_of(function))
+    dispatcher.disable_compile()
+    return Entry(dispatcher)
 
+
+@contextmanager
+def compiling() -> Iterator[None]:
+    """Compile in one thread at a time, and in spite of NUMBA_DISABLE_JIT.
+
+    The engine cannot run as plain Python. The setting still holds for a user's own numba code.
+    """
     with compiler_lock:
-        for _attempt in ("as the cache stands", "with the entry deleted") if cached else ():
-            try:
-                return compile_in(folder)
-            except Exception as error:
-                # A damaged or full cache fails in many ways. Any other fault recurs below.
-                shutil.rmtree(folder, ignore_errors=True)
-                if isinstance(error, numba.TypingError):
-                    raise
-                if isinstance(error, OSError | numba.core.errors.NumbaError):
-                    break
-        return compile_in(None)
+        numba.config.reload_config()  # Or numba would, midway, if the environment has changed.
+        users_own, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+        try:
+            yield
+        finally:
+            numba.config.DISABLE_JIT = users_own
 
 
-def announcer(description: str) -> Callable[[str], None]:
-    """Make a function that says "Compiling ...", with an ending, at its first call only."""
-    unsaid = [description] if description else []
+class EntryCache(NullCache):
+    """Where numba looks for an entry's machine code, and leaves it once it has compiled it."""
 
-    def announce(ending: str) -> None:
-        if unsaid:
-            logging.getLogger("dossim").info("Compiling %s.%s", unsaid.pop(), ending)
+    def __init__(self, file: Path, description: str) -> None:
+        self.file, self.description = file, description
 
-    return announce
+    def load_overload(self, _: Signature, context: BaseContext) -> CompileResult | None:
+        if content := cache.read(self.file):
+            context.refresh()
+            with suppress(Exception):  # It may refer to a class of the user's that has gone.
+                return CompileResult._rebuild(context, *pickle.loads(content))
+        try:
+            cache.mark_used(self.file.parent)
+            cache.prune()
+        except OSError:
+            announce(self.description)
+        else:
+            announce(self.description, " Later runs will not need to.")
+            for listener in list(compile_listeners):
+                listener()
+        return None
+
+    def save_overload(self, _: Signature, compiled: CompileResult) -> None:
+        if not compiled.library.has_dynamic_globals:  # The address of a large array, say.
+            with suppress(Exception):  # It may hold a value of the user's that cannot be pickled.
+                cache.write(self.file, serialize.dumps(compiled._reduce()))
+
+
+def announce(description: str, ending: str = "") -> None:
+    if description:
+        logging.getLogger("dossim").info("Compiling %s.%s", description, ending)
 
 
 def numba_type(hint: object) -> numba.types.Type:
     """Return the numba type that an annotation stands for."""
     if hint is None:
         return numba.none
+    if hint is str:
+        return numba.types.unicode_type
+    if isinstance(hint, type) and issubclass(hint, tuple):
+        fields = [numba_type(field) for field in get_type_hints(hint).values()]
+        return numba.types.BaseTuple.from_types(fields, hint)
     if get_origin(hint) is tuple:
         return numba.types.Tuple([numba_type(item) for item in get_args(hint)])
     if get_origin(hint) is Array:
@@ -148,43 +187,7 @@ def numba_type(hint: object) -> numba.types.Type:
     return numba.from_dtype(dtype_of(hint))
 
 
-def signature_of(function: Callable[..., object]) -> numba.core.typing.Signature:
+def signature_of(function: Callable[..., object]) -> Signature:
     declared = inspect.signature(function)
     arguments = (numba_type(each.annotation) for each in declared.parameters.values())
     return numba_type(declared.return_annotation)(*arguments)
-
-
-def compile_dispatcher(
-    dispatcher: Dispatcher,
-    signature: numba.core.typing.Signature,
-    folder: Path | None,
-    announce: Callable[[str], None],
-) -> None:
-    """Compile for one signature only, through the cache entry in `folder` if there is one."""
-    if folder:
-        cache.mark_used(folder)
-        with numba_settings(CACHE_DIR=str(folder)), suppress(RuntimeError):  # Nowhere to write.
-            dispatcher.enable_caching()
-    if not folder:
-        announce("")
-    elif not any(folder.rglob("*.nbc")):
-        announce(" Later runs will not need to.")
-        cache.prune()
-        for listener in list(compile_listeners):
-            listener()
-    # A warning would be that a strategy with a large constant array cannot be cached, say.
-    quiet = warnings.catch_warnings(action="ignore", category=numba.NumbaWarning)
-    with quiet, no_collections():  # They would keep going over the compiler's objects.
-        dispatcher.compile(signature)
-    dispatcher.disable_compile()
-
-
-@contextmanager
-def numba_settings(**settings: object) -> Iterator[None]:
-    """Change numba's global settings for a while only, as a user's program may rely on them."""
-    users_own = {name: getattr(numba.config, name) for name in settings}
-    vars(numba.config).update(settings)
-    try:
-        yield
-    finally:
-        vars(numba.config).update(users_own)

@@ -1,8 +1,8 @@
 """Proxies: objects for compiled code whose attributes are worked out only when they are read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from types import FunctionType
-from typing import Generic, Literal, Protocol, TypeVar, get_type_hints
+from typing import Generic, Literal, Protocol, TypeVar
 
 from llvmlite.ir import IRBuilder, Value
 from numba import types
@@ -10,8 +10,10 @@ from numba.core import cgutils
 from numba.core.base import BaseContext
 from numba.core.pythonapi import _BoxContext
 from numba.core.typing import Context, Signature
+from numba.core.typing.collections import NamedTupleAttribute
 from numba.extending import (
     box,
+    infer_getattr,
     intrinsic,
     make_attribute_wrapper,
     models,
@@ -35,8 +37,7 @@ class ProxyType(Generic[Target]):
     """A numba type that wraps a named tuple, and has only the attributes that are added to it."""
 
     def __init__(self, name: str, target: type[Target], printed_as: str) -> None:
-        fields = [numba_type(hint) for hint in get_type_hints(target).values()]
-        self.name, self.target_type = name, types.BaseTuple.from_types(fields, target)
+        self.name, self.target_type = name, numba_type(target)
         # numba keeps attributes by the class of a type, so each proxy needs a class of its own.
         self.numba_type = type(name, (types.Type,), {})(name)
         self.declare_layout()
@@ -91,15 +92,15 @@ class ProxyType(Generic[Target]):
         declare(implement)
 
 
-def compile_property(owner: type, name: str) -> None:
-    """Let compiled code read a property of one class of named tuple."""
-    getter = renamed(getattr(owner, name).fget, f"{owner.__name__}_{name}")
+def compile_properties(owner: type, names: Iterable[str]) -> None:
+    """Let compiled code read some properties of one class of named tuple, and of no other."""
+    tuple_type = numba_type(owner)
+    # A type with attributes of its own no longer gets those of all named tuples: its fields.
+    infer_getattr(type("Fields", (NamedTupleAttribute,), {"key": tuple_type}))
 
-    def implement(value: types.BaseNamedTuple) -> Callable[..., object] | None:
-        # numba asks this of every named tuple, even one that has a field of the same name.
-        if name in value.fields:
-            place = value.fields.index(name)
-            return lambda value: value[place]
-        return getter if value.instance_class is owner else None
+    def add_property(name: str) -> None:
+        getter = renamed(getattr(owner, name).fget, f"{owner.__name__}_{name}")
+        overload_attribute(tuple_type, name, strict=False)(lambda value: getter)
 
-    overload_attribute(types.BaseNamedTuple, name, strict=False)(implement)
+    for name in names:
+        add_property(name)

@@ -10,7 +10,7 @@ from simulator.cards import (
     name_key,
 )
 from simulator.compiler.jit import kernel_from
-from simulator.compiler.proxies import Proxy, ProxyType, compile_property
+from simulator.compiler.proxies import Proxy, ProxyType, compile_properties
 from simulator.config.values import Choice, Flag, IntList
 from simulator.engine.state import (
     RuleValues,
@@ -107,8 +107,7 @@ def add_attributes() -> None:
         for spelling in spellings(key):
             RULES.add_attribute(spelling, option_getter(key))
     for tuple_type in TUPLES.values():
-        for name in properties_of(tuple_type):
-            compile_property(tuple_type, name)
+        compile_properties(tuple_type, properties_of(tuple_type))
 
 
 def attributes_of(owner: str) -> list[str]:

@@ -10,7 +10,7 @@ from functools import partial
 from types import CodeType, FunctionType
 from typing import Self
 
-from simulator.compiler.jit import compiler_lock, kernel_from
+from simulator.compiler.jit import compiling, kernel_from
 from simulator.compiler.runaways import Guard, forget_calls
 from simulator.compiler.user_code import TypingError, compile_lazily, error_in
 from simulator.config.values import Flag, FloatRange, IntRange, plain_key
@@ -129,7 +129,7 @@ class PythonStrategy:
         """Return the policy for parameters of these types, if it compiles. Values are data."""
         known, key = compiled_policies.setdefault(self.compile_key, {}), tuple(types)
         if key not in known:
-            with compiler_lock:
+            with compiling():
                 if key not in known:
                     known[key] = self.compile(types, is_first=not known)
         return known[key]

@@ -1,7 +1,6 @@
 """The compile cache: what it is keyed on, what is pruned, and going on when it is broken."""
 
 import os
-import subprocess
 import sys
 import time
 
@@ -40,24 +39,29 @@ def test_compiling_prunes_our_entries_that_have_gone_unused_and_nothing_else(tmp
     assert set(os.listdir(tmp_path)) == kept
 
 
-def test_a_damaged_or_unwritable_cache_still_gives_a_normal_run(in_empty_folder):
+def is_loaded_and_right():
     """With a function far smaller than the engine, which goes through the same door."""
-    code = """
-import os, pathlib
-from simulator.compiler.jit import compile_entry
-from simulator.engine.moves import centre_of
+    entry = compile_entry(centre_of, "a test")
+    assert entry(12345678) == centre_of(12345678)
+    return bool(entry.dispatcher.stats.cache_hits)
 
-def answer(cache):
-    os.environ["DOSSIM_CACHE"] = cache
-    return compile_entry(centre_of, "a test")(12345)
 
-answers = {answer("cache")}
-for ending in ("nbc", "nbi"):
-    (file,) = pathlib.Path("cache").rglob(f"*.{ending}")
-    file.write_bytes(file.read_bytes()[:40])
-    answers.add(answer("cache"))
-pathlib.Path("file").touch()
-print(answers | {answer("file/cache")} == {centre_of(12345)})
-"""
-    process = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert (process.stdout, process.stderr) == ("True\n", "")
+def test_a_damaged_byte_anywhere_is_noticed_and_the_entry_compiled_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("DOSSIM_CACHE", str(tmp_path))
+    assert not is_loaded_and_right()
+    (file,) = tmp_path.glob("*/*")
+    whole = file.read_bytes()
+    places = range(0, len(whole), len(whole) // 10)
+    flipped = [whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :] for at in places]
+    for damaged in [*flipped, whole[:-1], b""]:
+        file.write_bytes(damaged)
+        assert not is_loaded_and_right()
+        assert is_loaded_and_right()
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path, monkeypatch, caplog):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("DOSSIM_CACHE", str(tmp_path / "file/cache"))
+    with caplog.at_level("INFO", "dossim"):
+        assert [is_loaded_and_right(), is_loaded_and_right()] == [False, False]
+    assert caplog.messages == ["Compiling a test."] * 2
