@@ -38,7 +38,7 @@ def resume(
     folder = Folder.of_results(directory)
     saved = folder.latest_study()
     if not saved or saved.complete:
-        return finish_writing(folder, report)
+        return finish_writing(folder, RunOptions(report=report, workers=workers))
     roster = Roster(base_of(saved), uncompiled)
     roster.specs_of(strategies)
     planned = plan_again(saved, roster)
@@ -55,7 +55,7 @@ def resume(
         return execute(planned, options)
 
 
-def finish_writing(folder: Folder, report: bool) -> Result:
+def finish_writing(folder: Folder, options: RunOptions) -> Result:
     """Write any files that a finished study lacks, as it may have been stopped while drawing."""
     with folder.locked(), resumable_once_moved(folder):
         result = load(folder.path)
@@ -63,8 +63,8 @@ def finish_writing(folder: Folder, report: bool) -> Result:
         paths = [Path(study.output[key]) for key in FILE_KEYS if key in study.output]
         pending = [path for path in paths if path.name and os.path.isfile(partial_of(path, study))]
         finish_files(study, {path: OutsideFile(path, folder, study) for path in pending})
-        if not is_drawn(result._analysis, folder, report):
-            draw(result._analysis, folder, report)
+        if not is_drawn(result._analysis, folder, options.report):
+            draw(result._analysis, folder, options.report, options.worker_count())
     return result
 
 

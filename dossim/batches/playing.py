@@ -79,7 +79,7 @@ def play_all(entries: list[BatchEntry], path: Path, folder: Folder, report: bool
     if not folder.has(INDEX):  # A page links to the index only if it is there.
         write_index(path, folder, entries, report)
     for entry in (entry for entry in entries if entry.finished):
-        result = finish_writing(entry.folder, report)
+        result = finish_writing(entry.folder, entry.options)
         if all(map(os.path.isfile, entry.files)):
             entry.result = result
             log.info("%s: already done", entry.listed.name)

@@ -63,7 +63,7 @@ def execute(planned: PlannedStudy, options: RunOptions) -> Result:
         with resumable_once_moved(folder):
             finish_files(result._study, claim.files)
             if folder:
-                draw(result._analysis, folder, options.report)
+                draw(result._analysis, folder, options.report, options.worker_count())
         return result
 
 

@@ -40,10 +40,13 @@ class RunOptions:
     uncompiled: bool = False
     progress: bool = False
 
+    def worker_count(self) -> int:
+        wanted = usable_cores() if self.workers is None else self.workers
+        return read_value("workers", limits.WORKERS, wanted)
+
     def pool(self) -> Pool:
         """Start the threads, or connect to the cluster."""
-        wanted = usable_cores() if self.workers is None else self.workers
-        workers = read_value("workers", limits.WORKERS, wanted)
+        workers = self.worker_count()
         if self.scheduler is None:
             return CallingThread(1) if self.uncompiled else Threads(workers)
         from simulator.running.cluster import Cluster

@@ -71,7 +71,7 @@ UNCOMPILED = Option(
     help="Run Python strategies as plain Python, for print or a debugger.",
 )
 RUNNING = [
-    Option(["--workers"], metavar="N", help="Threads to play on. [default: every core]"),
+    Option(["--workers"], metavar="N", help="Cores to play and draw on. [default: every core]"),
     Option(["--scheduler"], metavar="ADDRESS", help="Play on the Dask cluster at this address."),
     Option(["--no-report"], is_flag=True, help="Save the results, and draw nothing."),
     JSON,

@@ -47,7 +47,7 @@ def marked_incomplete(analysis: Analysis) -> Analysis:
     return replace(analysis, frames=frames, page=replace(analysis.page, sections=sections))
 
 
-def draw(analysis: Analysis, folder: Folder, report: bool) -> None:
+def draw(analysis: Analysis, folder: Folder, report: bool, workers: int | None = None) -> None:
     """Write the CSV tables, any rule files and, if `report`, the charts and the pages."""
     files = {f"tables/{name}.csv": csv_bytes(frame) for name, frame in analysis.frames.items()}
     files |= {name: text.encode() for name, text in analysis.rule_files.items()}
@@ -58,7 +58,7 @@ def draw(analysis: Analysis, folder: Folder, report: bool) -> None:
         # A study may have been copied out of its batch.
         has_index = INDEX in Folder(folder.path.resolve().parent).ours()
         page = analysis.page if has_index else replace(analysis.page, back=None)
-        files |= render(page, usable_cores())
+        files |= render(page, min(workers or usable_cores(), usable_cores()))
         if analysis.brief:
             files[BRIEF] = render_brief(analysis.brief)
         files[REPORT] = files.pop(REPORT)  # Last, so that a folder which has it has everything.

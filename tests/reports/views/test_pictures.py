@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import dossim
 from reports.views import html, pictures
 from reports.views.palette import Palette
 from tests.reports.views import samples
@@ -29,3 +30,18 @@ def test_charts_are_all_drawn_in_order_if_no_process_can_start(drawn_here, monke
     monkeypatch.setattr(pictures, "FEWEST_FOR_A_PROCESS", 1)
     monkeypatch.setattr(sys, "executable", "no-such-python")
     assert [*pictures.draw_charts(CHARTS, PALETTE, cores=2).items()] == [*drawn_here.items()]
+
+
+@pytest.mark.parametrize(("workers", "cores"), [(None, 4), (1, 1), ("3", 3), (9, 4)])
+def test_drawing_keeps_to_the_workers_asked_for(workers, cores, in_empty_folder, monkeypatch):
+    used = []
+    for module in ("options", "results.drawing"):
+        monkeypatch.setattr(f"dossim.running.{module}.usable_cores", lambda: 4)
+    monkeypatch.setattr(html, "render", lambda _, n=None: used.append(n) or {"report.html": b""})
+    Path("night.toml").write_text('[[study]]\nkind = "run"\nname = "one"\ngames = 2')
+    dossim.run(games=2, out="played", workers=workers)
+    dossim.run(games=2, out="undrawn", report=False)
+    dossim.resume("undrawn", workers=workers)
+    dossim.batch("night.toml", report=False)
+    dossim.batch("night.toml", workers=workers)
+    assert list(filter(None, used)) == [cores] * 3
