@@ -7,6 +7,7 @@ python start.py compare ...     run any other dossim command
 
 import os
 import platform
+import re
 import shlex
 import shutil
 import signal
@@ -23,6 +24,28 @@ INTEL_MAC = """\
 dossim cannot be installed on a Mac with an Intel processor, since numba, its compiler, is not
 built for one. It runs on Macs with Apple silicon (M1 or later), on Windows and on Linux.
 If this Mac has Apple silicon, then this Python was built for Intel: get one from python.org."""
+NO_NUMBA = """\
+dossim cannot be installed here, since numba, its compiler, is not built for Python {} ({} bits)
+on {}. It needs a 64-bit Python, on Windows, on a Mac with Apple silicon and a recent macOS, or on
+a Linux with glibc 2.27 or later, which Alpine lacks. If you have that, try an older Python."""
+
+
+def pip_install(*arguments: str, silent: bool = False) -> bool:
+    """Run `pip install` in the virtual environment, and say whether it worked."""
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    output = subprocess.DEVNULL if silent else sys.stderr
+    return not subprocess.call([*pip, *arguments], cwd=HOME, stdout=output, stderr=output)
+
+
+def why_not_installed(numba: str) -> str:
+    """Find the cause by trying, since pip says the same of a missing build as of no network."""
+    trial = ("--dry-run", "--ignore-installed", "--retries=0", "--only-binary=:all:")
+    if not pip_install(*trial, "pip", silent=True):
+        return "The install failed; pip's reason is above. Check the network and try again."
+    if not pip_install(*trial, numba, silent=True):
+        bits = 64 if sys.maxsize > 2**32 else 32
+        return NO_NUMBA.format(platform.python_version(), bits, platform.platform())
+    return "The install failed; pip's reason is above. Put that right and try again."
 
 
 def install(extras: str) -> None:
@@ -38,9 +61,10 @@ def install(extras: str) -> None:
             venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     except (OSError, subprocess.CalledProcessError, SystemExit) as error:
         sys.exit(f"Cannot make {VENV} ({error}). On Debian or Ubuntu, install python3-venv.")
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--editable", f".{extras}"], cwd=HOME, stdout=sys.stderr):
-        sys.exit("The install failed; pip's reason is above. Check the network and try again.")
+    # numba goes first, and ready-built only: pip would spend many minutes failing to build it.
+    (numba,) = re.findall(r'"(numba[<=>].*?)"', project.decode())
+    if not (pip_install("--only-binary=:all:", numba) and pip_install("--editable", f".{extras}")):
+        sys.exit(why_not_installed(numba))
     mark.write_bytes(project)
 
 

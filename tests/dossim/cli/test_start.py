@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,34 @@ def test_an_intel_mac_is_told_before_anything_is_made(monkeypatch):
         patch.setattr(sys, "platform", "darwin")
         start.main(["rules"])
     assert not Path("venv").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("wheels", "message"),
+    [
+        ([], "Check the network"),
+        (["pip-99-py3-none-any", "numba-0.68.0-py3-none-another_system"], "numba, its compiler"),
+        (["pip-99-py3-none-any", "numba-0.1-py3-none-any"], "numba, its compiler"),
+    ],
+)
+def test_a_missing_build_of_numba_is_not_blamed_on_the_network(wheels, message, monkeypatch):
+    """pip is real, but may look only in this folder."""
+    pytest.importorskip("pip")
+    for wheel in wheels:
+        name, version, tag = wheel.split("-", 2)
+        with zipfile.ZipFile(f"{wheel}.whl", "w") as archive:
+            info = f"{name}-{version}.dist-info"
+            archive.writestr(f"{info}/WHEEL", f"Wheel-Version: 1.0\nTag: {tag}")
+            metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}"
+            archive.writestr(f"{info}/METADATA", metadata)
+    settings = {"NO_INDEX": 1, "FIND_LINKS": Path.cwd(), "IGNORE_INSTALLED": 1, "DRY_RUN": 1}
+    for name, value in settings.items():
+        monkeypatch.setenv(f"PIP_{name}", str(value))
+    monkeypatch.setattr(start, "VENV", Path("venv"))
+    monkeypatch.setattr(start, "PYTHON", Path(sys.executable))
+    with pytest.raises(SystemExit, match=message):
+        start.main(["rules"])
 
 
 @pytest.mark.slow
