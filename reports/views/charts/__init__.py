@@ -2,7 +2,6 @@
 
 import gc
 import io
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,20 +11,14 @@ import matplotlib.style
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
 from PIL import Image
 
 from reports.page import Chart, Curves, Distribution, Heatmap, Intervals
-from reports.views.charts import heatmap, histograms, layout, plots
+from reports.views.charts import fonts, heatmap, histograms, layout, plots
 from reports.views.palette import Palette
 from simulator.garbage import no_collections
 
 STYLE_SHEET = Path(__file__).parents[1] / "assets" / "charts.mplstyle"
-# DejaVu Sans comes with matplotlib and has Vietnamese, but no Chinese, Japanese or Korean.
-FONTS = [
-    *("DejaVu Sans", "Noto Sans CJK JP", "Noto Sans CJK SC", "WenQuanYi Zen Hei"),
-    *("Arial Unicode MS", "Hiragino Sans", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic"),
-]
 
 
 @dataclass(frozen=True)
@@ -38,12 +31,8 @@ class Picture:
 
 def draw(chart: Chart, palette: Palette) -> Picture:
     """Draw a chart in our own style, and put the user's matplotlib settings back afterwards."""
-    installed = fontManager.get_font_names()
-    fonts = {"font.family": [font for font in FONTS if font in installed]}
-    with matplotlib.style.context(["default", STYLE_SHEET, fonts]), warnings.catch_warnings():
-        # A character that no installed font has is drawn as a box; the page has it as text.
-        warnings.filterwarnings("ignore", message=r"Glyph \d+ .* missing from")
-        warnings.filterwarnings("ignore", message=r"Matplotlib currently does not support")
+    with matplotlib.style.context(["default", STYLE_SHEET]), fonts.quietly():
+        matplotlib.rcParams["font.family"] = fonts.families_for(repr(chart))
         with freeing_cycles():
             return rasterise(figure_for(chart, palette))
 

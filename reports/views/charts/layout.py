@@ -68,11 +68,8 @@ def add_legend(panel: SubFigure, entries: Sequence[LegendEntry]) -> None:
     if not entries:
         return
     labels = [wrap(name, NARROW - 2 * MARGIN - LEGEND_HANDLE, max_lines=2) for name, _ in entries]
-    handles, blanks = [handle for _, handle in entries], [" " for _ in entries]
-    legend = panel.legend(handles, blanks, loc="outside upper left", ncols=legend_columns(labels))
-    # Before version 3.10, `legend` leaves out a label that starts with an underscore.
-    for text, label in zip(legend.get_texts(), labels, strict=True):
-        text.set_text(label)
+    handles = [handle for _, handle in entries]
+    panel.legend(handles, labels, loc="outside upper left", ncols=legend_columns(labels))
 
 
 def legend_columns(labels: list[str]) -> int:

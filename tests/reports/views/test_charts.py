@@ -9,11 +9,14 @@ from itertools import combinations
 import matplotlib
 import numpy as np
 import pytest
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib.colors import to_rgb
 from PIL import Image
 
 from reports.page import Estimate, Outline, Series
 from reports.views import charts
+from reports.views.charts import fonts
 from reports.views.charts.layout import NOTHING_TO_DRAW
 from reports.views.charts.plots import HIDDEN_INTERVALS, PLOT_HEIGHT
 from reports.views.charts.wrapping import text_width, wrap
@@ -115,6 +118,39 @@ def test_the_picture_for_the_page_lacks_the_title_and_nothing_else(make):
 def test_missing_glyphs_give_no_warning():
     chart = samples.dots(["小红", "मोहन", "🂡", "a\x00\udcff"])
     assert charts.draw(chart, palette_for(chart)).png.startswith(b"\x89PNG")
+
+
+def write_font(path, family, character):
+    """Write a font that has one character, a triangle, and no bold."""
+    pen = TTGlyphPen(None)
+    pen.moveTo((0, 0))
+    pen.lineTo((400, 700))
+    pen.lineTo((800, 0))
+    pen.closePath()
+    font = FontBuilder(1000)
+    font.setupGlyphOrder([".notdef", "sign"])
+    font.setupCharacterMap({ord(character): "sign"})
+    font.setupGlyf({".notdef": TTGlyphPen(None).glyph(), "sign": pen.glyph()})
+    font.setupHorizontalMetrics({".notdef": (800, 0), "sign": (800, 0)})
+    font.setupHorizontalHeader(ascent=800, descent=-200)
+    font.setupNameTable({"familyName": family, "styleName": "Regular"})
+    font.setupOS2()
+    font.setupPost()
+    font.save(path)
+    return str(path)
+
+
+def test_any_installed_font_is_used_however_new_it_is(tmp_path, monkeypatch, caplog):
+    (tmp_path / "damaged.ttf").write_text("no font")
+    paths = [write_font(tmp_path / f"{n}.ttf", f"Font {n}", c) for n, c in enumerate("कก小")]
+    bundled = [f for f in fonts.fontManager.ttflist if matplotlib.get_data_path() in f.fname]
+    monkeypatch.setattr(fonts.fontManager, "ttflist", bundled)
+    monkeypatch.setattr(fonts, "findSystemFonts", lambda: [*paths, str(tmp_path / "damaged.ttf")])
+    monkeypatch.setattr(fonts, "installed_fonts", fonts.installed_fonts.__wrapped__)
+    figure = drawn(replace(samples.dots(["कक", "Zoë", "한"]), title="小"))
+    families = {tuple(text.get_fontfamily()) for text in visible_texts(figure)}
+    assert families == {("DejaVu Sans", "Font 0", "Font 2")}
+    assert not caplog.records
 
 
 @pytest.mark.parametrize("make", [samples.dots, samples.histogram, samples.curves])
