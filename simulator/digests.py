@@ -12,8 +12,9 @@ def digest(*parts: object) -> str:
 
 @cache
 def source_digest(folder: Path, *patterns: str) -> str:
-    """Hash the content of the files that match some patterns."""
-    return digest([path.read_bytes() for glob in patterns for path in sorted(folder.glob(glob))])
+    """Hash the lines of the files that match some patterns. Git on Windows changes their ends."""
+    paths = (path for glob in patterns for path in sorted(folder.glob(glob)))
+    return digest([path.read_bytes().splitlines() for path in paths])
 
 
 def derived_seed(seed: int, *purpose: object) -> int:

@@ -6,16 +6,20 @@ wait here has a limit, except that for a chunk on a worker that still reports to
 
 import asyncio
 import logging
+import pickle
 import sys
 import threading
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent import futures
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Generic, NamedTuple, cast
 
+from simulator.digests import source_digest
 from simulator.errors import DossimError, InputError, quoted
 from simulator.invocation import install_command
 from simulator.running.pools import Answer, Task
@@ -33,22 +37,27 @@ CLOSE_SECONDS = 1
 COUNT_EVERY_SECONDS = 2
 
 PYTHON = "{}.{}".format(*sys.version_info)
+# Two copies of one version may differ, as when a rule option has been added to one of them.
+SOURCE = source_digest(Path(__file__).parents[2], "simulator/**/*.py", "strategies/**/*.py")
+BUILD = f"{VERSION}+{SOURCE[:12]}"
 
 log = logging.getLogger("dossim")
 
 
-def on_worker(engine: int, version: str, job: tuple[str, bytes]) -> object:
+def on_worker(engine: int, build: str, job: tuple[str, bytes]) -> object:
     """Make a call on a worker, if it has the caller's dossim and Python.
 
     `job` is the caller's PYTHON and the pickled call, which another Python may crash on unpickling.
+    Other versions of dossim call this to be refused, so its name and arguments must not change.
     """
     from distributed import get_worker
     from distributed.protocol.pickle import loads
 
-    if (engine, version) != (ENGINE, VERSION):
+    if (engine, build) != (ENGINE, BUILD):
         raise InputError(
-            f"A worker has dossim {VERSION} (engine {ENGINE}), and this is dossim {version} "
-            f"(engine {engine}). Install the same version on every machine."
+            f"The worker at {get_worker().address} has dossim {BUILD} (engine {ENGINE}), and this "
+            f"is dossim {build} (engine {engine}). Install the same version on every machine, "
+            "from the same source files, and start the workers again."
         )
     python, call = job
     if python != PYTHON:
@@ -57,6 +66,20 @@ def on_worker(engine: int, version: str, job: tuple[str, bytes]) -> object:
             f"{python}. Use the same version of Python on every machine."
         )
     return loads(call)()
+
+
+@dataclass(frozen=True)
+class Job:
+    """A pickled call, which `on_worker` makes when this is unpickled.
+
+    A worker dies if it cannot unpickle a task, as when it lacks this module. So the task is just
+    `pickle.loads` with the bytes of a Job, and such a failure comes back as its exception.
+    """
+
+    call: bytes
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return on_worker, (ENGINE, BUILD, (PYTHON, self.call))
 
 
 def in_background(call: Callable[[], Answer]) -> futures.Future[Answer]:
@@ -85,8 +108,9 @@ def ask_scheduler(call: Callable[[], Answer]) -> Answer:
         return answer.result()
 
 
-def connect(address: str) -> "Client":
-    """Connect to a running scheduler, or explain why that fails."""
+@contextmanager
+def connected(address: str) -> Iterator["Client"]:
+    """Connect to a running scheduler for a while, or explain why that fails."""
     try:
         from distributed import Client
     except ImportError:
@@ -94,18 +118,32 @@ def connect(address: str) -> "Client":
         raise InputError(f"A cluster needs Dask. To install it, run: {install}") from None
     if not address.strip():  # Dask would start a cluster of its own.
         raise InputError("The scheduler's address is empty. Give the one `dask scheduler` prints.")
-    # Dask would log, with tracebacks, the failures that are explained here.
-    for name in ("distributed.client", "distributed.batched", "distributed.comm"):
-        logging.getLogger(name).setLevel(logging.CRITICAL)
     connecting = partial(Client, address, timeout=CONNECT_SECONDS, set_as_default=False)
-    try:
-        # Dask's own limit is on each step of connecting, and not on all of them.
-        return in_background(connecting).result(SILENCE_SECONDS)
-    except Exception as error:
-        raise InputError(
-            f"No Dask scheduler answers at {quoted(address)} ({str(error) or 'timed out'}). "
-            "Start one with `dask scheduler`, and give the address that it prints."
-        ) from None
+    with dask_silenced():
+        try:
+            # Dask's own limit is on each step of connecting, and not on all of them.
+            client = in_background(connecting).result(SILENCE_SECONDS)
+        except Exception as error:
+            raise InputError(
+                f"No Dask scheduler answers at {quoted(address)} ({str(error) or 'timed out'}). "
+                "Start one with `dask scheduler`, and give the address that it prints."
+            ) from None
+        try:
+            yield client
+        finally:
+            closing = in_background(partial(client.close, timeout=CLOSE_SECONDS / 2))
+            futures.wait([closing], CLOSE_SECONDS)
+
+
+@contextmanager
+def dask_silenced() -> Iterator[None]:
+    """Keep Dask from logging, with tracebacks, the failures that are explained here."""
+    with ExitStack() as stack:
+        for name in ("distributed.client", "distributed.batched", "distributed.comm"):
+            logger = logging.getLogger(name)
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
+        yield
 
 
 @contextmanager
@@ -118,7 +156,7 @@ def explaining_failure() -> Iterator[None]:
     except (Exception, asyncio.CancelledError) as error:
         raise DossimError(
             f"The cluster failed ({type(error).__name__}: {error}). Check that the scheduler "
-            f"is running, and that it and every worker have dossim {VERSION}."
+            f"is running, and that every worker has dossim {VERSION}, from the same source files."
         ) from None
 
 
@@ -136,21 +174,20 @@ class Cluster:
 
     def __init__(self, scheduler: object) -> None:
         """Use a Dask client, or connect to a scheduler's address."""
-        self.owns_client = isinstance(scheduler, str)
-        if not self.owns_client and not hasattr(scheduler, "nthreads"):
+        if not isinstance(scheduler, str) and not hasattr(scheduler, "nthreads"):
             raise InputError(f"scheduler must be an address or a Dask client, not {scheduler!r}.")
-        self.client: Client = connect(scheduler) if isinstance(scheduler, str) else scheduler
         self.size = 1
         self.heartbeats: dict[str, Heartbeat] = {}
         self.stalled: set[str] = set()  # Workers that are silent, or have paused to save memory.
         self.allowed: list[str] | None = None  # The others, while any is stalled.
         self.next_count = 0.0
         self.empty_since: float | None = None
-        try:
+        with ExitStack() as stack:
+            if isinstance(scheduler, str):
+                scheduler = stack.enter_context(connected(scheduler))
+            self.client: Client = scheduler
             self.count_workers()
-        except BaseException:
-            self.close()
-            raise
+            self.closing = stack.pop_all()
 
     def count_workers(self) -> None:
         """Look at the workers now and then, since they may come, go and freeze during a study."""
@@ -195,12 +232,10 @@ class Cluster:
         from distributed.protocol.pickle import dumps
 
         with explaining_failure():
-            return ClusterTask(self, partial(on_worker, ENGINE, VERSION, (PYTHON, dumps(call))))
+            return ClusterTask(self, partial(pickle.loads, pickle.dumps(Job(dumps(call)))))
 
     def close(self) -> None:
-        if self.owns_client:
-            closing = in_background(partial(self.client.close, timeout=CLOSE_SECONDS / 2))
-            futures.wait([closing], CLOSE_SECONDS)
+        self.closing.close()
 
 
 class ClusterTask(Generic[Answer]):

@@ -1,6 +1,7 @@
 """A real Dask cluster, on loopback only, whose workers start in a folder of their own."""
 
 import json
+import logging
 import os
 import signal
 import socket
@@ -16,9 +17,10 @@ from types import SimpleNamespace
 import pytest
 
 import dossim
+from simulator.digests import source_digest
 from simulator.running import cluster
 from simulator.running.runner import PATIENCE
-from tests import commands
+from tests import commands, source_copies
 from tests.commands import SHORT, STUDIES, before_chunk, essence, invoke
 
 distributed = pytest.importorskip("distributed")
@@ -36,6 +38,7 @@ def unused_port():
 
 @contextmanager
 def dask(folder, *words):
+    """`python -m` looks in the folder first, so any source there is the one that is used."""
     command = [sys.executable, "-m", "dask", *words, *LOOPBACK]
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL) as process:
         try:
@@ -160,6 +163,44 @@ def test_workers_check_the_engine_version(client, monkeypatch):
     monkeypatch.setattr(cluster, "ENGINE", 999)
     with pytest.raises(dossim.InputError, match=r"engine 999.*same version on every machine"):
         dossim.run(**RUN, scheduler=client)
+
+
+def test_a_worker_with_other_source_of_the_same_version_is_named(tmp_path):
+    source = source_copies.copy_source(tmp_path / "source")
+    source_copies.edit(source / "simulator/running/chunks.py", "def compile_table", "def prepare")
+    message = r"^The worker at tcp://127.0.0.1:\d+ has dossim .* the same source files"
+    with running_cluster(source) as machines:
+        with pytest.raises(dossim.InputError, match=message):
+            dossim.run(**RUN, scheduler=machines.client)
+        assert machines.worker.poll() is None
+
+
+def test_a_worker_that_cannot_import_dossim_lives_to_say_so(tmp_path):
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other/simulator.py").touch()
+    with running_cluster(tmp_path / "other") as machines:
+        with pytest.raises(dossim.DossimError, match=r"No module named .* every worker has dossim"):
+            dossim.run(**RUN, scheduler=machines.client)
+        assert machines.worker.poll() is None
+
+
+def test_the_line_ends_of_windows_do_not_make_other_source(tmp_path):
+    for name, text in [("unix", b"a = 1\n"), ("windows", b"a = 1\r\n"), ("edited", b"a = 2\n")]:
+        (tmp_path / f"{name}.py").write_bytes(text)
+    unix, windows, edited = (source_digest(tmp_path, f"{letter}*.py") for letter in "uwe")
+    assert unix == windows != edited
+
+
+def test_dask_s_loggers_are_left_as_they_were(client, caplog, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    names = ("distributed.client", "distributed.batched", "distributed.comm")
+    for name in names:
+        caplog.set_level(logging.INFO, name)
+    with pytest.raises(dossim.InputError):
+        cluster.Cluster(f"tcp://127.0.0.1:{unused_port()}")
+    monkeypatch.undo()
+    cluster.Cluster(client.scheduler.address).close()
+    assert {logging.getLogger(name).level for name in names} == {logging.INFO}
 
 
 def test_a_worker_on_another_python_is_named_before_it_unpickles_anything(client, monkeypatch):
