@@ -28,6 +28,11 @@ SWITCHES = {
     "x86-use-vzeroupper": False,
 }
 
+# Keep a cold kernel in the same section as its callers. Sections are loaded far apart, with other
+# code between them, and recent versions of libgcc crash on such overlaps. This switch stays turned,
+# since users' functions call cold kernels too, and it changes only where code is put.
+set_option("dossim", "-profile-guided-section-prefix=false")
+
 
 @contextmanager
 def our_switches() -> Iterator[None]:
