@@ -63,14 +63,18 @@ def effect_clause(effect: Effect, new_cards: NewCards) -> str:
     """Say what sets an effect off and what it does, as a clause that starts with "when"."""
     card = prose_list([filter_phrase(item, new_cards) for item in effect.cards or ()], "or")
     trigger = TRIGGERS[effect.when].format(card=card or "a card", match=MATCHES[effect.match])
+    return f"when a player {trigger}, {action_clause(effect)}"
+
+
+def action_clause(effect: Effect) -> str:
+    """Say what an effect does: "the next player misses a turn"."""
     amount = effect.amount or 0
-    action = ACTIONS[effect.do].format(
+    return ACTIONS[effect.do].format(
         who=TARGETS[effect.who or "me"],
         cards=counted(amount, "card"),
         more=counted(amount, "more card"),
         points=counted(amount, "point is", "points are"),
     )
-    return f"when a player {trigger}, {action}"
 
 
 def effect_sentence(effect: Effect, new_cards: NewCards) -> str:

@@ -15,51 +15,82 @@ from simulator.engine.decisions import find_lays, find_matches, list_open_moves
 from simulator.engine.lookups import lookups_for
 from simulator.engine.moves import PASS, earns_bonus, update_reach
 from simulator.engine.state import GameState, Move
-from simulator.engine.turn import limit_matches_after_draw, reset_turn
+from simulator.engine.turn import (
+    limit_matches_after_draw,
+    make_lays,
+    make_matches,
+    play_match,
+    reset_turn,
+)
 from simulator.rules.options import Rules
 from simulator.running.chunks import empty_game
 
 
-def fill_position(
-    game: GameState, hand: Array[Card], row: Array[Card], drawn: Card, lays: int
-) -> int:
-    """Put seat 0 to play, list their legal moves, and return how many there are besides passing."""
-    me, public = game.players[0], game.public
+def fill_position(game: GameState, hand: Array[Card], row: Array[Card], drawn: Card) -> None:
+    """Put seat 0 to play."""
     for card in hand:
-        add(me.hand, card, game.lookups)
+        add(game.players[0].hand, card, game.lookups)
     for card in row:
-        add(public.row, card, game.lookups)
+        add(game.public.row, card, game.lookups)
+    reset_turn(game.public, 0, game.rules)
+    if drawn != NO_CARD:
+        limit_matches_after_draw(game.public, drawn, game.rules)
+
+
+def count_moves(game: GameState) -> int:
+    """List seat 0's legal moves, and return how many there are besides passing."""
+    me, legal = game.players[0], game.legal
     update_reach(me.hand, game.lookups)
-    reset_turn(public, 0, game.rules)
-    if lays:
-        public.laying, public.lays, public.matched = True, lays, drawn == NO_CARD
-    elif drawn != NO_CARD:
-        limit_matches_after_draw(public, drawn, game.rules)
-    if not (find_lays(game, me) if lays else find_matches(game, me)):
-        return 0
-    list_open_moves(game, me)
-    return game.legal.count
+    if find_lays(game, me) if game.public.laying else find_matches(game, me):
+        list_open_moves(game, me)
+    else:
+        legal.count, legal.listed = 0, True
+    legal.may_pass |= legal.count == 0
+    return legal.count
+
+
+def play_move(game: GameState, move: Move) -> None:
+    """Make seat 0's match or lay, or with PASS end its matching. It must not be about to draw."""
+    me, public = game.players[0], game.public
+    if move == PASS:
+        make_matches(game, me, move)
+    elif public.laying:
+        owed, public.lays = public.lays, 1  # So that the player is asked for no further lay.
+        make_lays(game, me, move)
+        public.lays = owed - 1
+    else:
+        play_match(game, me, move)
 
 
 @made_once
-def compiled_position() -> Callable[..., int]:
+def compiled(function: Callable[..., int | None]) -> Callable[..., int | None]:
     source = source_digest(Path(__file__).parent, Path(__file__).name)
-    return compile_entry(fill_position, "the list of legal moves", source)
+    description = "the list of legal moves" if function is count_moves else ""
+    return compile_entry(function, description, source)
 
 
 def set_position(
-    rules: Rules, hand: Sequence[Card], row: Sequence[Card], drawn: Card = NO_CARD, lays: int = 0
+    rules: Rules, hand: Sequence[Card], row: Sequence[Card], drawn: Card = NO_CARD
 ) -> tuple[GameState, list[Move]]:
-    """Return the engine's state with seat 0 to play, and the legal moves, lowest first.
+    """Return the engine's state with seat 0 to play, and the legal moves.
 
-    It is the start of the turn, unless the card `drawn` has just been drawn or `lays` are owed.
+    It is the start of the turn, unless the card `drawn` has just been drawn.
     """
     game = empty_game(rules)
-    count = compiled_position()(
-        game, np.array(hand, np.int64), np.array(row, np.int64), drawn, lays
-    )
-    moves = [int(move) for move in game.legal.moves[:count]]
-    return game, [PASS, *moves] if game.legal.may_pass or not moves else moves
+    compiled(fill_position)(game, np.array(hand, np.int64), np.array(row, np.int64), drawn)
+    return game, legal_moves(game)
+
+
+def legal_moves(game: GameState) -> list[Move]:
+    """List what seat 0 may do next, lowest first."""
+    moves = [int(move) for move in game.legal.moves[: compiled(count_moves)(game)]]
+    return [PASS, *moves] if game.legal.may_pass else moves
+
+
+def make_moves(game: GameState, moves: Sequence[Move]) -> None:
+    """Take seat 0 through some moves that turn up no hidden card."""
+    for move in moves:
+        compiled(play_move)(game, move)
 
 
 def has_bonus(move: Move, rules: Rules) -> bool:

@@ -1,7 +1,8 @@
-"""Advice: how often one move goes on to win the round, and the game.
+"""Advice: how often a move goes on to win the round, and the game.
 
-Learners play the round out, in many imagined worlds. The rest of the game is made of rounds drawn
-at random from some that they have played, which is far quicker than playing new ones each time.
+Learners play the round out, in many imagined worlds. Before that they play some rounds of their
+own. The hidden hands are modelled on those that they held, and the rest of the game is made of
+those rounds, drawn at random, which is far quicker than playing new ones each time.
 """
 
 from collections.abc import Callable
@@ -17,14 +18,15 @@ from simulator.engine.rng import deal_key, next_shuffle, randbelow, subkey
 from simulator.engine.scoring import best_other_score, settle_round
 from simulator.engine.seats import is_ally, keep_playing, next_starter, seat_following
 from simulator.engine.state import NOBODY, BySeat, GameState, Key, Move, PublicState, Seat
-from simulator.engine.stepping import FIRST_TURN
+from simulator.engine.stepping import FIRST_TURN, STALLED, WENT_OUT
 from simulator.rules.options import MAX_PLAYERS
-from strategies.learning.rounds import deal_level_round
+from strategies.learning.rounds import deal_level_round, take_step
 from strategies.policies import compile_here
-from strategies.search.worlds import GAME_DTYPE, determinise, play_out, prepare_world, unseen_cards
+from strategies.search.hands import Models, SeenHands, deal_like, note_hands
+from strategies.search.worlds import GAME_DTYPE, play_out, prepare_world, set_world, unseen_cards
 
-VERSION = 2  # Moves whenever a seed's advice does.
-FEWEST_OUTCOMES, MOST_OUTCOMES = 500, 20_000  # There are as many as rollouts, between these.
+VERSION = 3  # Moves whenever a seed's advice does.
+FEWEST_ROUNDS, MOST_ROUNDS = 2_000, 20_000  # Of experience: as many as rollouts, between these.
 ENDINGS = 16  # Of the game, for each rollout of the round.
 
 
@@ -35,31 +37,49 @@ class Outcome(Record):
     gains: BySeat
 
 
+class Experience(Record):
+    """What happened in some rounds that learners played from level scores."""
+
+    rounds: int
+    # By the number of players left in the game.
+    outcomes: Annotated[Array[Outcome], Shape(MAX_PLAYERS + 1, MOST_ROUNDS)]
+    seen: SeenHands
+
+
 class Sample(Record):
-    """The totals of one move's rollouts, and the work behind them."""
+    """The totals of one move's rollouts."""
 
     rounds_won: int
+    out_at_once: int  # In the turn under way.
     points: int  # What the round added to the player's lead over their best opponent.
     points_squared: float
     games_won: float
     games_won_squared: float
-    scores: BySeat  # After the round that was last played out.
-    outcome_count: int
-    # By the number of players left in the game.
-    outcomes: Annotated[Array[Outcome], Shape(MAX_PLAYERS + 1, MOST_OUTCOMES)]
 
 
-@kernel
-def gather_outcomes(world: GameState, sample: Sample, seed: int) -> None:
-    """Play the rounds that the rest of a game is drawn from."""
-    public = world.public
-    for in_play in range(2 if world.rules.elimination else public.players, public.players + 1):
-        for number in range(sample.outcome_count):
-            deal_level_round(world, deal_key(seed, number), in_play)
-            outcome = sample.outcomes[in_play, number]
-            outcome.winner = play_out(world, widen(FIRST_TURN))
+def gather(game: GameState, experience: Experience, seed: int) -> None:
+    """Play the rounds of some experience, at a table of learners."""
+    public = game.public
+    for in_play in range(2 if game.rules.elimination else public.players, public.players + 1):
+        for number in range(experience.rounds):
+            deal_level_round(game, deal_key(seed, number), in_play)
+            move = take_step(game, widen(FIRST_TURN))
+            while move not in (WENT_OUT, STALLED):
+                if in_play == public.players:
+                    note_hands(game, experience.seen)
+                move = take_step(game, move)
+            outcome = experience.outcomes[in_play, number]
+            outcome.winner = play_out(game, move)
             for seat in range(in_play):
                 outcome.gains[seat] = public.scores[seat]
+
+
+def experience_at(game: GameState, rollouts: int, seed: int) -> Experience:
+    """Have a table of learners play enough rounds to go with so many rollouts."""
+    experience = Experience.zeroed()
+    experience.rounds = min(max(rollouts, FEWEST_ROUNDS), MOST_ROUNDS)
+    compiled_gatherer()(game, experience, seed + 1)
+    return experience
 
 
 @kernel
@@ -75,7 +95,7 @@ def apply_outcome(public: PublicState, outcome: Outcome, starter: Seat) -> Seat:
 
 
 @kernel
-def end_game(world: GameState, sample: Sample, round_winner: Seat, key: Key) -> Seat:
+def end_game(world: GameState, experience: Experience, round_winner: Seat, key: Key) -> Seat:
     """Finish a game whose last round has just been scored. Return who wins it, or NOBODY."""
     public, starter = world.public, 0
     while round_winner != NOBODY:
@@ -84,25 +104,25 @@ def end_game(world: GameState, sample: Sample, round_winner: Seat, key: Key) -> 
         if winner != NOBODY or public.rounds >= world.rules.round_limit:
             return winner
         starter, key = next_starter(world, starter, round_winner), next_shuffle(key)
-        outcome = sample.outcomes[public.in_play, randbelow(key, sample.outcome_count)]
+        outcome = experience.outcomes[public.in_play, randbelow(key, experience.rounds)]
         round_winner = apply_outcome(public, outcome, starter)
     return NOBODY
 
 
 @kernel
-def chance_of_game(world: GameState, sample: Sample, round_winner: Seat, key: Key) -> float:
+def chance_of_game(world: GameState, experience: Experience, round_winner: Seat, key: Key) -> float:
     """Estimate seat 0's chance of winning a game whose last round has just been scored."""
     public, wins = world.public, 0
-    rounds, playing = public.rounds, public.playing
+    rounds, playing, scores = public.rounds, public.playing, np.empty(MAX_PLAYERS, np.int64)
     for seat in range(public.players):
-        sample.scores[seat] = public.scores[seat]
+        scores[seat] = public.scores[seat]
     for ending in range(ENDINGS):
         public.rounds = rounds
         if public.playing != playing or public.direction < 0:
             keep_playing(public, playing)
         for seat in range(public.players):
-            public.scores[seat] = sample.scores[seat]
-        winner = end_game(world, sample, round_winner, subkey(key, ending))
+            public.scores[seat] = scores[seat]
+        winner = end_game(world, experience, round_winner, subkey(key, ending))
         wins += winner != NOBODY and is_ally(winner, 0, public)
     return wins / ENDINGS
 
@@ -112,29 +132,41 @@ def lead_of(public: PublicState) -> int:
     return (public.scores[0] - best_other_score(public, 0)) * public.score_sign
 
 
-def sample_move(game: GameState, move: Move, rollouts: int, seed: int, sample: Sample) -> None:
+def sample_move(
+    game: GameState,
+    move: Move,
+    experience: Experience,
+    models: Models,
+    rollouts: int,
+    seed: int,
+    sample: Sample,
+) -> None:
     """Play out one move of seat 0 many times, and add up how it does."""
     # numba frees an array after its last mention, so `worlds[0]` is never kept in a variable.
     worlds, me, public = np.empty(1, GAME_DTYPE), game.players[0], game.public
     prepare_world(worlds[0], me, public, game.rules, game.lookups)
     unseen = unseen_cards(me, public, game.lookups)
-    determinise(worlds[0], me, public, unseen, np.uint64(seed))
-    if not game.rules.single_round:
-        sample.outcome_count = min(max(rollouts, FEWEST_OUTCOMES), MOST_OUTCOMES)
-        gather_outcomes(worlds[0], sample, seed + 1)
     for number in range(rollouts):
         key = subkey(np.uint64(seed), number)
-        determinise(worlds[0], me, public, unseen, key)
+        set_world(worlds[0], me, public, unseen, key)
+        for seat in range(1, public.players):
+            deal_like(worlds[0], seat, models)
         winner = play_out(worlds[0], move)
+        sample.out_at_once += winner == 0 and worlds[0].public.turns == public.turns
         points = lead_of(worlds[0].public) - lead_of(public)
         sample.rounds_won += winner != NOBODY and is_ally(winner, 0, public)
         sample.points += points
         sample.points_squared += float(points) * points  # A square can pass 64 bits.
-        chance = chance_of_game(worlds[0], sample, winner, key)
+        chance = chance_of_game(worlds[0], experience, winner, key)
         sample.games_won += chance
         sample.games_won_squared += chance * chance
 
 
 @made_once
-def compiled_sampler() -> Callable[[GameState, Move, int, int, Sample], None]:
+def compiled_gatherer() -> Callable[[GameState, Experience, int], None]:
+    return compile_here(gather, "")
+
+
+@made_once
+def compiled_sampler() -> Callable[[GameState, Move, Experience, Models, int, int, Sample], None]:
     return compile_here(sample_move, "the adviser")

@@ -105,10 +105,10 @@ def guess_hand(world: GameState, seat: Seat) -> None:
 
 
 @kernel
-def determinise(
+def set_world(
     world: GameState, me: PlayerState, public: PublicState, unseen: Pile, key: Key
 ) -> None:
-    """Set the world to the real position, with the unseen cards dealt as `key` shuffles them."""
+    """Set the world to the real position, with every unseen card in a pile that `key` shuffles."""
     copy_start(world.public, public, BYTES_BEFORE_WAITING + public.waiting_count)
     copy_record(world.players[public.seat].hand, me.hand)
     world.public.caught = False
@@ -117,6 +117,15 @@ def determinise(
         world.pile[place] = unseen[place]
     for seat in range(public.players):
         as_learner(world.players[seat].memory).intention.moment = NO_MOMENT
+
+
+@kernel
+def determinise(
+    world: GameState, me: PlayerState, public: PublicState, unseen: Pile, key: Key
+) -> None:
+    """Set the world to the real position, with the unseen cards dealt as `key` shuffles them."""
+    set_world(world, me, public, unseen, key)
+    for seat in range(public.players):
         if seat != public.seat:
             guess_hand(world, seat)
 

@@ -1,21 +1,34 @@
-"""Planning `advise`: rollouts for each legal move. It plays no tables."""
+"""Planning `advise`: rollouts for each whole turn, and for each next move. It plays no tables."""
 
-from functools import partial
+from collections.abc import Sequence
+from functools import lru_cache, partial
 
 from dossim import limits
 from dossim.running.plans.planning import Plan, StudyContext
-from dossim.studies.advise.position import Position
-from reports.studies.advise.saved import AdviseArguments, AdviseNotes, SampledMove, notes_of
+from dossim.studies.advise.position import Position, read_matches
+from reports.studies.advise.saved import (
+    MOST_TURNS,
+    AdviseArguments,
+    AdviseNotes,
+    SampledMove,
+    SampledTurn,
+    notes_of,
+)
 from simulator.cards import Card, parse_cards
 from simulator.config.values import IntRange, as_list, read_value
 from simulator.engine.state import Move
 from simulator.errors import located
 from simulator.rules.options import Rules
+from simulator.running.chunks import empty_game
 from simulator.running.lessons import Lesson
+from simulator.running.positions import legal_moves, make_moves
 from simulator.running.runner import Runner
 from strategies.builtin.learners import Learner
 from strategies.learning.network import unpacked
+from strategies.learning.rounds import seat_learners
 from strategies.search import advice
+from strategies.search.hands import choose_models
+from strategies.search.turns import Turn, list_turns
 
 
 def plan(
@@ -26,6 +39,7 @@ def plan(
     opponents: object,
     discards: object,
     drawn: object,
+    matched: object,
     lays: object,
     scores: object,
     round: object,
@@ -38,6 +52,7 @@ def plan(
         read_cards("row", row, context.rules),
         read_cards("discards", discards, context.rules),
         read_cards("drawn", drawn, context.rules),
+        read_matches(matched, context.rules),
         read_numbers("An opponent's hand size", IntRange(1, 2_000), opponents)
         or [context.rules.hand_size] * (2 * context.rules.team_size - 1),
         read_value("lays", IntRange(0, 100), lays),
@@ -47,16 +62,24 @@ def plan(
     arguments = arguments_for(position, read_value("rollouts", limits.ROLLOUTS, rollouts))
     position.check_turn()
     position.check_cards()
+    position.check_row()
     position.check_scores()
+    if position.matched:
+        position.set_turn()  # It refuses a match that the rules do not allow.
 
     def play(runner: Runner) -> None:
-        sampled = notes_of(runner.study).setdefault("moves", [])
-        learnt = runner.learnt(usual_lesson(position))
-        notes_of(runner.study)["exam"] = learnt["exam"]
-        _, moves = position.set_out(unpacked(learnt["weights"]))
-        sampling = partial(sample, position, learnt["weights"], arguments.rollouts, context.seed)
-        for answer in runner.answers([partial(sampling, move) for move in moves[len(sampled) :]]):
-            sampled.append(answer)
+        notes, learnt = notes_of(runner.study), runner.learnt(usual_lesson(position))
+        notes["exam"] = learnt["exam"]
+        game = position.set_out(unpacked(learnt["weights"]))
+        moves, turns = legal_moves(game), list_turns(game, MOST_TURNS)
+        shared = position, learnt["weights"], arguments.rollouts, context.seed
+        turns_done, moves_done = notes.setdefault("turns", []), notes.setdefault("moves", [])
+        turn_calls = [partial(sample_turn, *shared, turn) for turn in turns[len(turns_done) :]]
+        for sampled_turn in runner.answers(turn_calls):
+            turns_done.append(sampled_turn)
+        move_calls = [partial(sample_move, *shared, move) for move in moves[len(moves_done) :]]
+        for sampled_move in runner.answers(move_calls):
+            moves_done.append(sampled_move)
 
     notes = AdviseNotes(
         situation=position.in_words(), teams=position.size // context.rules.team_size
@@ -87,6 +110,7 @@ def arguments_for(position: Position, rollouts: int) -> AdviseArguments:
         row=position.names(position.row),
         discards=position.names(position.discards) or None,
         drawn=position.names(position.drawn) or None,
+        matched=position.matches_text() or None,
         opponents=position.opponents,
         lays=position.lays,
         scores=position.scores,
@@ -95,15 +119,38 @@ def arguments_for(position: Position, rollouts: int) -> AdviseArguments:
     )
 
 
-def sample(position: Position, weights: str, rollouts: int, seed: int, move: Move) -> SampledMove:
-    """Play one move out many times. All moves meet the same guesses, which steadies their order.
+@lru_cache(maxsize=1)  # Every move of one position needs the same, and it is large.
+def experience_of(
+    rules: Rules, size: int, weights: str, rollouts: int, seed: int
+) -> advice.Experience:
+    game = empty_game(rules)
+    seat_learners(game, size, unpacked(weights))
+    return advice.experience_at(game, rollouts, seed)
+
+
+def sample(
+    position: Position, weights: str, rollouts: int, seed: int, moves: Sequence[Move]
+) -> advice.Sample:
+    """Play on from some moves many times. All meet the same guesses, which steadies their order.
 
     The position is set out here, on the worker, since the engine's state holds addresses.
     """
-    (game, _), totals = position.set_out(unpacked(weights)), advice.Sample.zeroed()
-    advice.compiled_sampler()(game, move, rollouts, seed, totals)
+    experience = experience_of(position.rules, position.size, weights, rollouts, seed)
+    hand, row = position.hand + position.played, position.row + position.centres
+    # A refilled row is no longer the one that the others left.
+    is_refilled = position.lays and position.unmatched < len(position.row)
+    models = choose_models(
+        experience.seen, position.opponents, len(hand), [] if is_refilled else row
+    )
+    game, totals = position.set_out(unpacked(weights)), advice.Sample.zeroed()
+    make_moves(game, moves[:-1])
+    advice.compiled_sampler()(game, moves[-1], experience, models, rollouts, seed, totals)
+    return totals
+
+
+def to_save(text: str, rollouts: int, totals: advice.Sample) -> SampledMove:
     return SampledMove(
-        text=position.move_text(move),
+        text=text,
         rollouts=rollouts,
         wins=totals.rounds_won,
         points=totals.points,
@@ -111,3 +158,27 @@ def sample(position: Position, weights: str, rollouts: int, seed: int, move: Mov
         games=totals.games_won,
         games_squared=totals.games_won_squared,
     )
+
+
+def sample_move(
+    position: Position, weights: str, rollouts: int, seed: int, move: Move
+) -> SampledMove:
+    totals = sample(position, weights, rollouts, seed, [move])
+    return to_save(position.move_text(move), rollouts, totals)
+
+
+def sample_turn(
+    position: Position, weights: str, rollouts: int, seed: int, turn: Turn
+) -> SampledTurn:
+    totals = sample(position, weights, rollouts, seed, turn.moves)
+    return {
+        **to_save(position.turn_text(turn), rollouts, totals),
+        "out_at_once": totals.out_at_once,
+        "goes_out": turn.goes_out,
+        "draws": turn.draws,
+        "hand": position.names(turn.hand).split(),
+        "lays": turn.lays,
+        "effects": turn.effects,
+        "opponents_draw": turn.opponents_draw,
+        "penalty": turn.penalty,
+    }

@@ -1,19 +1,33 @@
 """The position to advise on: checking it, describing it, and giving it to the engine."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
-from simulator.cards import NO_CARD, Card, card_name, rank_of
-from simulator.engine.moves import PASS, centre_of
+from simulator.cards import NO_CARD, Card, card_name, parse_cards, rank_of
+from simulator.config.values import as_list
+from simulator.engine.moves import (
+    PASS,
+    centre_of,
+    first_of,
+    highest_of,
+    move_of,
+    second_of,
+    third_of,
+    triple_of,
+)
 from simulator.engine.state import GameState, Move
-from simulator.errors import InputError, located
+from simulator.errors import InputError, located, quoted
 from simulator.rules.deck import copies_of, deck_of
 from simulator.rules.options import MAX_PLAYERS, Rules
-from simulator.running.positions import has_bonus, set_position
+from simulator.running.positions import has_bonus, legal_moves, make_moves, set_position
 from simulator.running.replays import cards_played
 from simulator.running.tables import check_teams
 from strategies.learning.network import Network
 from strategies.learning.rounds import seat_learners
+from strategies.search.turns import Turn
+
+MATCHED_EXAMPLE = '--matched "R3 R4 on R7"'
 
 
 @dataclass(frozen=True)
@@ -25,6 +39,7 @@ class Position:
     row: list[Card]
     discards: list[Card]
     drawn: list[Card]
+    matched: list[Move]  # So far this turn. Their cards have left the hand and the row.
     opponents: list[int]
     lays: int
     scores: list[int]  # By player or by team, from the player's own on. Without any, all are 0.
@@ -37,13 +52,49 @@ class Position:
     def names(self, cards: list[Card]) -> str:
         return " ".join(card_name(card, self.rules.cards) for card in cards)
 
+    @property
+    def played(self) -> list[Card]:
+        """The cards that have left the hand in this turn's matches."""
+        parts = first_of, second_of, third_of
+        return [part(move) for move in self.matched for part in parts if part(move) != NO_CARD]
+
+    @property
+    def centres(self) -> list[Card]:
+        """The cards that have left the row in this turn's matches."""
+        return [centre_of(move) for move in self.matched]
+
+    @property
+    def staying(self) -> list[Card]:
+        """The cards played this turn that join the row once the matching is over."""
+        return [highest_of(move) for move in self.matched if self.rules.played_card == "stays"]
+
+    @property
+    def all_discards(self) -> list[Card]:
+        spent = Counter(self.played + self.centres) - Counter(self.staying)
+        return [*self.discards, *spent.elements()]
+
+    @property
+    def seen(self) -> list[Card]:
+        """Every card that is neither in the pile nor in another player's hand."""
+        return self.hand + self.row + self.all_discards + ([] if self.lays else self.staying)
+
+    @property
+    def unmatched(self) -> int:
+        """Count the centre cards left unmatched. A row that was refilled had the usual length."""
+        if not self.lays:
+            return len(self.row)
+        matches = len(self.matched) or int(not self.drawn)
+        is_replaced = self.rules.played_card == "stays" or len(self.row) <= self.rules.row_size
+        return max(0, len(self.row) - matches * is_replaced)
+
     def check_turn(self) -> None:
         """Refuse a point in the turn that the rules could not lead to."""
-        for name, cards in (("hand", self.hand), ("row", self.row)):
-            if not cards:
-                raise InputError(f"The {name} is empty. Give its cards, such as 'R7 B10'.")
-        if len(self.drawn) > 1 or not set(self.drawn) <= set(self.hand):
+        if not self.hand:
+            raise InputError("The hand is empty. Give its cards, such as 'R7 B10'.")
+        if len(self.drawn) > 1 or not set(self.drawn) <= set(self.hand + self.played):
             raise InputError("drawn must be one card, and the hand must include it.")
+        if self.matched:
+            return  # The engine judges them, in `set_turn`.
         if any(effect.do == "lay" for effect in self.rules.effects):
             return  # Any number of lays may be owed.
         if self.drawn and self.lays > self.rules.lay_after_draw:
@@ -65,7 +116,7 @@ class Position:
             )
         with located("With you and the hand sizes in opponents, partners' included"):
             check_teams(self.rules, self.size)
-        seen = Counter(self.hand + self.row + self.discards)
+        seen = Counter(self.seen)
         for card, count in seen.items():
             if count > (copies := copies_of(card, self.rules)):
                 is_two = rank_of(card) == 2 and not copies
@@ -79,6 +130,25 @@ class Position:
                 f"the opponents hold {sum(self.opponents)} cards, and only {unseen} are out of "
                 "sight. Check their hand sizes."
             )
+
+    def check_row(self) -> None:
+        """Refuse a row that is too short, unless there is no card left to refill it with."""
+        length = len(self.row) + (0 if self.lays else len(self.matched))
+        is_exhausted = len(self.seen) + sum(self.opponents) == len(deck_of(self.rules))
+        if length >= self.rules.row_size or (is_exhausted and not self.discards):
+            return
+        least = f"at least {self.rules.row_size} {'card' if self.rules.row_size == 1 else 'cards'}"
+        if self.lays:
+            raise InputError(
+                f"The row is refilled to {least} before you lay, and this one has {length}. Give "
+                f"the refilled row, or leave out --lays and give your matches: {MATCHED_EXAMPLE}."
+            )
+        counting = ", with what you matched," if self.matched else ""
+        raise InputError(
+            f"A turn starts with {least} in the row, and this one{counting} has {length}. If you "
+            f"are in the middle of a turn, give each match that you have made: {MATCHED_EXAMPLE}. "
+            "Otherwise give the whole row."
+        )
 
     def check_scores(self) -> None:
         """Refuse scores that do not fit the table, or under which the game would be over."""
@@ -107,11 +177,14 @@ class Position:
         others = "others, partners included, hold" if self.rules.team_size > 1 else others
         cards = "card" if self.opponents == [1] else "cards"
         sentences = [
-            f"You hold {self.names(self.hand)}, the row is {self.names(self.row)}, "
+            f"You hold {self.names(self.hand)}, the row is {self.names(self.row) or 'empty'}, "
             f"and the {others} {', '.join(map(str, self.opponents))} {cards}."
         ]
         if self.drawn:
-            sentences.append(f"You have just drawn {self.names(self.drawn)}.")
+            drew = "drew" if self.matched else "have just drawn"
+            sentences.append(f"You {drew} {self.names(self.drawn)}.")
+        if self.matched:
+            sentences.append(f"You have played {self.matches_text()}.")
         if self.lays:
             sentences.append(f"You have {self.lays} to lay.")
         if self.scores:
@@ -121,27 +194,104 @@ class Position:
             sentences.append(f"It is round {self.round}.")
         return " ".join(sentences)
 
-    def set_out(self, network: Network) -> tuple[GameState, list[Move]]:
-        """Return the engine's state in this position, ready for rollouts, and the legal moves."""
-        drawn = self.drawn[0] if self.drawn else NO_CARD
-        game, moves = set_position(self.rules, self.hand, self.row, drawn, self.lays)
+    def set_turn(self) -> GameState:
+        """Return the engine's state at this point of the turn, by replaying what led to it."""
+        drawn, row = self.drawn[0] if self.drawn else NO_CARD, self.row[: self.unmatched]
+        game, _ = set_position(self.rules, self.hand + self.played, self.centres + row, drawn)
+        for move in self.matched:
+            if move not in legal_moves(game):
+                raise impossible(
+                    f"these rules do not let you play {self.match_text(move)} in this turn. "
+                    "Check matched."
+                )
+            make_moves(game, [move])
+        if self.lays:
+            self.set_lays(game)
+        return game
+
+    def set_lays(self, game: GameState) -> None:
+        """End the matching, and put down the row as it is after refilling."""
+        public = game.public
+        if self.matched or self.drawn:
+            make_moves(game, [PASS])
+        if self.matched and self.lays > public.lays:
+            raise impossible(f"what you matched earns {public.lays} to lay, not {self.lays}.")
+        public.laying, public.lays, public.unmatched = True, self.lays, self.unmatched
+        public.matched |= not self.drawn
+        public.row = set_position(self.rules, self.hand, self.row)[0].public.row
+
+    def set_out(self, network: Network) -> GameState:
+        """Return the engine's state in this position, ready for rollouts."""
+        game, discards = self.set_turn(), self.all_discards
         public = game.public
         seat_learners(game, self.size, network)
         public.scores[: self.size] = self.scores * self.rules.team_size or [0] * self.size
         public.rounds = self.round - 1
-        public.discarded = len(self.discards)
+        public.discarded = len(discards)
         public.hand_sizes[: public.players] = [len(self.hand), *self.opponents]
-        public.discards[: len(self.discards)] = self.discards
-        return game, moves
+        public.discards[: len(discards)] = discards
+        return game
+
+    def match_text(self, move: Move) -> str:
+        cards = " + ".join(cards_played(move, self.rules.cards))
+        return f"{cards} on {self.names([centre_of(move)])}"
+
+    def matches_text(self) -> str:
+        return ", ".join(map(self.match_text, self.matched))
 
     def move_text(self, move: Move) -> str:
+        if move == PASS and self.lays:
+            return "Lay nothing"
+        if move == PASS and self.matched:
+            return "Make no more matches"
         if move == PASS:
-            return "Lay nothing" if self.lays else "Make no match" if self.drawn else "Draw a card"
-        cards = " + ".join(cards_played(move, self.rules.cards))
+            return "Make no match" if self.drawn else "Draw a card"
         if centre_of(move) == NO_CARD:
-            return f"Lay {cards}"
+            return f"Lay {self.names([first_of(move)])}"
         bonus = " (colour bonus)" if has_bonus(move, self.rules) else ""
-        return f"Play {cards} on {self.names([centre_of(move)])}{bonus}"
+        return f"Play {self.match_text(move)}{bonus}"
+
+    def turn_text(self, turn: Turn) -> str:
+        """Write a turn: "Play R3 + R4 on R7 (colour bonus), then B5 on G5, then lay Y1"."""
+        matches = [self.move_text(move) for move in turn.moves if centre_of(move) != NO_CARD]
+        laid = [first_of(move) for move in turn.moves if move and centre_of(move) == NO_CARD]
+        steps = matches[:1] + [text.removeprefix("Play ") for text in matches[1:]]
+        if not steps and not (self.lays and laid):
+            steps.append(self.move_text(PASS))
+        if laid:
+            steps.append(f"{'lay' if steps else 'Lay'} {self.names(laid)}")
+        elif turn.lays:
+            cards = "a card" if turn.lays == 1 else f"{turn.lays} cards"
+            steps.append(f"{'you may ' if turn.may_keep else ''}lay {cards}")
+        elif turn.may_keep and not self.lays:
+            steps.append("lay nothing")
+        return ", then ".join(steps) + (", and go out" if turn.goes_out else "")
+
+
+def read_matches(typed: object, rules: Rules) -> list[Move]:
+    """Read matches as advice writes them, or nearly: "R3 + R4 on R7, blue 5 on G5"."""
+    text = ", ".join(map(str, as_list(typed)))
+    if not text.strip():
+        return []
+    unclear = InputError(
+        f"Cannot read {quoted(text)} as matches. For each, give the cards that you played, `on` "
+        f"and the centre card: {MATCHED_EXAMPLE}."
+    )
+    parts = re.split(r"\son\s", text.replace("+", ","), flags=re.IGNORECASE)
+    if len(parts) == 1:
+        raise unclear
+    with located("matched"):
+        played, *later = (parse_cards(part, rules.cards) for part in parts)
+    matches = []
+    for cards in later:  # A centre card, and then the cards of the next match.
+        if not (cards and 1 <= len(played) <= 3):
+            raise unclear
+        first, second, third, *_ = [*sorted(played), NO_CARD, NO_CARD]
+        matches.append(triple_of(move_of(cards[0], first, second), third))
+        played = cards[1:]
+    if played:
+        raise unclear
+    return matches
 
 
 def impossible(why: str) -> InputError:

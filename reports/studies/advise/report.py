@@ -1,8 +1,9 @@
-"""Ranks the moves in one position by how often each goes on to win the game."""
+"""Ranks the turns open in one position, and the next moves, by how often each wins the game."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 import numpy as np
 
@@ -12,64 +13,82 @@ from reports.page import Cell, Finding, Grid, Page, Section
 from reports.stats.estimates import independent_means
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import shown_signs
-from reports.studies.advise.saved import SampledMove, notes_of
+from reports.studies.advise.saved import MOST_TURNS, SampledMove, SampledTurn, notes_of
 from reports.studies.captions import INTERVALS_NOTE, subtitle
 from reports.studies.cautions import incomplete_warnings
 from reports.studies.closing import reproduction_blocks
 from reports.studies.learning import failure_of
-from reports.wording import counted, estimate_cell, format_win_rate, join_sentences
+from reports.wording import counted, estimate_cell, format_win_rate, join_sentences, prose_list
+from reports.words.additions import action_clause
 from simulator.results.saved_study import SavedStudy
+from simulator.rules.options import Rules
 
 Measure = Literal["wins_game", "wins_round", "points"]
 
-MOVES_GRID = "moves"
+TURNS_GRID, DOINGS_GRID, MOVES_GRID = "turns", "what-turns-do", "moves"
 HEADINGS: dict[Measure, str] = {
     "wins_game": "Wins the game",
     "wins_round": "Wins the round",
     "points": "Points",
 }
-CARDS_NOTE = (
-    "Each row is only the next move: its chances include any further matches that it leaves open. "
-    "W2 is Wild DOS, and # is Wild #."
+MOVES_NOTE = (
+    "Each row is only the next move: its chances include any further matches that it leaves open."
 )
-PLAY_NOTE = (
-    "The chances assume that the unseen cards are dealt at random, and that everyone then plays {}."
-)
+CUT_NOTE = f"No more than {MOST_TURNS} turns are played out: those that learner thinks best."
+CARDS_NOTE = "W2 is Wild DOS, and # is Wild #."
+PLAY_NOTE = "The chances assume that {}, and that everyone then plays {}."
+REAL_HANDS = "the hidden hands are like those of the same size in simulated games"
+RANDOM_HANDS = "the unseen cards are dealt at random"
 LEARNER_PLAY, FORMER_PLAY = "like someone who has learnt these rules (learner)", "as tuned does"
 POINTS_NOTE = "Points are how far the round moves your lead over your best opponent, on average."
 FORMER_POINTS_NOTE = "Points are what you score if you win the round, or else minus the winner's."
 
 
-class MoveRow(TypedDict):
-    """How one move did in its rollouts."""
+class Row(TypedDict):
+    """How one move or one turn did in its rollouts. Only a turn has the last three."""
 
     text: str
     rollouts: int
     wins_game: Statistic
     wins_round: Statistic
     points: Statistic
+    goes_out: NotRequired[bool]  # For certain.
+    chance_out: NotRequired[Statistic]  # Of going out in this turn, which may hang on a draw.
+    does: NotRequired[str]
 
 
 def analyse(study: SavedStudy) -> Analysis:
     """Report on `advise`. It plays no tables, so its page lacks the sections on them."""
     notes = notes_of(study)
-    moves = ranked_moves([move for move in notes.get("moves", []) if move["rollouts"]])
-    shown = measures_shown(study)
+    turns = ranked(turn_rows(notes.get("turns", []), study.rules))
+    moves = ranked(measured([move for move in notes.get("moves", []) if move["rollouts"]]))
+    leading, noun = (turns, "turn") if turns else (moves, "move")
     failure = "exam" in notes and failure_of(notes["exam"], 1 / notes["teams"])
     doubt = f"The learner that played these moves out {failure}, so this advice may be poor."
     page = Page(
         title=notes.get("situation") or "What to play",
-        subtitle=subtitle(study, rollouts_phrase(moves)),
-        findings=[*findings(moves, shown)],
+        subtitle=subtitle(study, rollouts_phrase(leading, noun)),
+        findings=[*findings(leading, measures_shown(study), noun)],
         sections=[
-            Section("The moves", [moves_grid(moves, shown, is_former(study))]),
+            *(
+                [Section("The turns", [turns_grid(turns, study), doings_grid(turns)])]
+                if turns
+                else []
+            ),
+            Section("The moves", [moves_grid(moves, study, is_main=not turns)]),
             *method(study),
         ],
         warnings=[*incomplete_warnings(study), *([doubt] if failure else [])],
     )
-    frame = to_frame(moves, ["text", "rollouts"], "wins_round", "points", "wins_game")
-    summary = {"moves": moves, "findings": [*map(str, page.findings)]}
-    return Analysis(to_json(summary), {"moves": frame}, page)
+    estimates = "wins_round", "points", "wins_game"
+    frames = {
+        "turns": to_frame(
+            turns, ["text", "goes_out", "does", "rollouts"], *estimates, "chance_out"
+        ),
+        "moves": to_frame(moves, ["text", "rollouts"], *estimates),
+    }
+    summary = {"turns": turns, "moves": moves, "findings": [*map(str, page.findings)]}
+    return Analysis(to_json(summary), frames, page)
 
 
 def method(study: SavedStudy) -> list[Section]:
@@ -96,17 +115,16 @@ def mean_of_each(moves: Sequence[SampledMove], total: str, squares: str) -> list
         np.array([move.get(key, np.nan) for move in moves], float) / rollouts
         for key in (total, squares)
     )
-    measured = independent_means(means, mean_squares - means**2, rollouts)
-    return [each if each.known else UNKNOWN for each in measured]
+    statistics = independent_means(means, mean_squares - means**2, rollouts)
+    return [each if each.known else UNKNOWN for each in statistics]
 
 
-def ranked_moves(moves: Sequence[SampledMove]) -> list[MoveRow]:
-    """Measure the moves, and sort them by the game, then by the round, and then by points."""
+def measured(moves: Sequence[SampledMove]) -> list[Row]:
     games = mean_of_each(moves, "games", "games_squared")
     rounds = mean_of_each(moves, "wins", "wins")
     points = mean_of_each(moves, "points", "points_squared")
-    rows = [
-        MoveRow(
+    return [
+        Row(
             text=move["text"],
             rollouts=move["rollouts"],
             wins_game=replace(games[index], limits=(0.0, 1.0)),
@@ -115,63 +133,137 @@ def ranked_moves(moves: Sequence[SampledMove]) -> list[MoveRow]:
         )
         for index, move in enumerate(moves)
     ]
-    return sorted(rows, key=lambda row: [-row[key].value for key in HEADINGS if row[key].known])
 
 
-def rollouts_phrase(moves: Sequence[MoveRow]) -> str:
-    """Say how often every move has been played out, or nothing if no move has been tried."""
-    if not moves:
+def turn_rows(turns: Sequence[SampledTurn], rules: Rules) -> list[Row]:
+    """Measure the turns, and say what each does."""
+    rows, outs = measured(turns), mean_of_each(turns, "out_at_once", "out_at_once")
+    for row, turn, out in zip(rows, turns, outs, strict=True):
+        row["goes_out"], row["chance_out"] = turn["goes_out"], replace(out, limits=(0.0, 1.0))
+        row["does"] = consequences(turn, row["chance_out"], rules)
+    return rows
+
+
+def consequences(turn: SampledTurn, chance_out: Statistic, rules: Rules) -> str:
+    """Say what a turn does, as a phrase that can follow "It"."""
+    parts = [f"leaves you {' '.join(turn['hand'])}" if turn["hand"] else "empties your hand"]
+    if turn["draws"]:
+        out = format_win_rate(chance_out.estimate)
+        return f"{parts[0]} and what you draw, and goes out in this turn {out} of the time"
+    if turn["lays"]:
+        parts[0] += " (choose what to lay once the row is refilled)"
+    if turn["opponents_draw"]:
+        parts.append(f"makes each opponent draw {counted(turn['opponents_draw'], 'card')}")
+    for index, times in Counter(turn["effects"]).items():
+        effect, often = rules.effects[index], f" {times} times" * (times > 1)
+        parts.append(f"sets off {effect.name}{often} ({action_clause(effect)})")
+    if turn["penalty"]:
+        parts.append(f"makes you draw {counted(turn['penalty'], 'card')} for what is unmatched")
+    return prose_list([*parts, "wins the round"] if turn["goes_out"] else parts)
+
+
+def ranked(rows: Sequence[Row]) -> list[Row]:
+    """Sort by the game, then by the round, then by going out, and then by points."""
+
+    def merits(row: Row) -> list[float]:
+        game, round, points = (row[key].value if row[key].known else 0 for key in HEADINGS)
+        return [-game, -round, -row.get("goes_out", False), -points]
+
+    return sorted(rows, key=merits)
+
+
+def rollouts_phrase(rows: Sequence[Row], noun: str) -> str:
+    """Say how often every row has been played out, or nothing if none has been tried."""
+    if not rows:
         return ""
-    return f"each move played out {counted(min(move['rollouts'] for move in moves), 'time')}"
+    return f"each {noun} played out {counted(min(row['rollouts'] for row in rows), 'time')}"
 
 
-def moves_grid(moves: Sequence[MoveRow], shown: Sequence[Measure], former: bool) -> Grid:
-    """List the moves, each with its chances and any points that count."""
-    rows = [[Cell(move["text"]), *(measure_cell(move, key) for key in shown)] for move in moves]
-    points = FORMER_POINTS_NOTE if former else POINTS_NOTE
-    caption = join_sentences(
-        PLAY_NOTE.format(FORMER_PLAY if former else LEARNER_PLAY),
-        points if "points" in shown else "",
+def cells_of(row: Row, study: SavedStudy) -> list[Cell]:
+    return [Cell(row["text"]), *(measure_cell(row, key) for key in measures_shown(study))]
+
+
+def caption(study: SavedStudy, note: str) -> str:
+    """Say what the figures assume and mean, with a note on the rows."""
+    hands = REAL_HANDS if "turns" in notes_of(study) else RANDOM_HANDS
+    points = FORMER_POINTS_NOTE if is_former(study) else POINTS_NOTE
+    return join_sentences(
+        PLAY_NOTE.format(hands, FORMER_PLAY if is_former(study) else LEARNER_PLAY),
+        points if "points" in measures_shown(study) else "",
+        note,
         CARDS_NOTE,
         INTERVALS_NOTE,
     )
-    columns = ["Move", *(HEADINGS[key] for key in shown)]
-    return Grid("Moves", columns, rows, caption, in_terminal=True, slug=MOVES_GRID)
 
 
-def measure_cell(move: MoveRow, key: Measure) -> Cell:
-    return estimate_cell(move[key].estimate, percent=key != "points", signed=key == "points")
+def turns_grid(turns: Sequence[Row], study: SavedStudy) -> Grid:
+    """List the turns, each with its chances and any points that count."""
+    columns = ["Turn", *(HEADINGS[key] for key in measures_shown(study))]
+    rows = [cells_of(turn, study) for turn in turns]
+    notes = caption(study, CUT_NOTE if len(turns) == MOST_TURNS else "")
+    return Grid("Turns", columns, rows, notes, in_terminal=True, slug=TURNS_GRID)
 
 
-def findings(moves: Sequence[MoveRow], shown: Sequence[Measure]) -> list[Finding]:
-    """Say which of the ranked moves to play, and whether another is better by the next measure."""
-    if not moves:
+def doings_grid(turns: Sequence[Row]) -> Grid:
+    rows = [[Cell(turn["text"]), Cell(turn["does"])] for turn in turns]
+    return Grid("What each turn does", ["Turn", "What it does"], rows, slug=DOINGS_GRID)
+
+
+def moves_grid(moves: Sequence[Row], study: SavedStudy, is_main: bool) -> Grid:
+    """List the next moves, each with its chances and any points that count."""
+    columns = ["Move", *(HEADINGS[key] for key in measures_shown(study))]
+    rows = [cells_of(move, study) for move in moves]
+    notes = caption(study, MOVES_NOTE) if is_main else MOVES_NOTE
+    return Grid("Moves", columns, rows, notes, in_terminal=is_main, slug=MOVES_GRID)
+
+
+def measure_cell(row: Row, key: Measure) -> Cell:
+    return estimate_cell(row[key].estimate, percent=key != "points", signed=key == "points")
+
+
+def findings(rows: Sequence[Row], shown: Sequence[Measure], noun: str) -> list[Finding]:
+    """Say what to play, what that does, and whether another is better by the next measure."""
+    if not rows:
         return [Finding("No move has been tried.")]
+    best = rows[0]
     sentences = [
-        best_move_sentence(moves, shown[0]),
-        *(rival_sentence(moves, k) for k in shown[1:2]),
+        best_sentence(rows, shown[0], noun),
+        f"The top turn {best['does']}." if "does" in best else "",
+        *(rival_sentence(rows, key) for key in shown[1:2]),
     ]
-    return [Finding(sentence, [MOVES_GRID]) for sentence in sentences if sentence]
+    grids = [TURNS_GRID, DOINGS_GRID] if "does" in best else [MOVES_GRID]
+    return [Finding(sentence, grids) for sentence in sentences if sentence]
 
 
-def best_move_sentence(moves: Sequence[MoveRow], key: Measure) -> str:
-    """Name the move that wins most often, or say that the top moves are too close to call."""
-    best, *others = moves
+def comes_to_the_same(one: Row, other: Row) -> bool:
+    """Say whether two rows both go out, or had the same result in every rollout."""
+    both_go_out = one.get("goes_out", False) and other.get("goes_out", False)
+    return both_go_out or all(one[key].estimate == other[key].estimate for key in HEADINGS)
+
+
+def best_sentence(rows: Sequence[Row], key: Measure, noun: str) -> str:
+    """Name the row that wins most often, or say that the top ones are too close to call."""
+    best = rows[0]
+    others = [row for row in rows if not comes_to_the_same(best, row)]
     wins = f"{HEADINGS[key].lower()} {chance(best, key)} of the time"
+    if len(rows) == 1:
+        return f"There is only one {noun}: {best['text']}. It {wins}."
     if not others:
-        return f"There is only one move: {best['text']}. It {wins}."
-    close = not_shown_worse(best, moves, key)
+        return f"Best: “{best['text']}” {wins}, and the other {noun}s end the same way."
+    close = not_shown_worse(best, others, key)
     if not close:
-        return f"Best: “{best['text']}” {wins}, against {chance(others[0], key)} for the next best."
+        that = " that does not go out" if best.get("goes_out") else ""
+        next_best = f"{chance(others[0], key)} for the next best{that}"
+        return f"Best: “{best['text']}” {wins}, against {next_best}."
     rival = f"“{close[0]['text']}” {chance(close[0], key)}"
-    more = f" In all, {len(close) + 1} moves could be the best." if len(close) > 1 else ""
+    more = f" In all, {len(close) + 1} {noun}s could be the best." if len(close) > 1 else ""
     return f"Too close to call: “{best['text']}” {wins} and {rival}.{more}"
 
 
-def rival_sentence(moves: Sequence[MoveRow], key: Measure) -> str:
-    """Name the move that does best on a lesser measure, if it is shown to beat the top move."""
-    best, rival = moves[0], max(moves, key=lambda move: move[key].value)
-    if rival is best or best in not_shown_worse(rival, moves, key):
+def rival_sentence(rows: Sequence[Row], key: Measure) -> str:
+    """Name the row that does best on a lesser measure, if it is shown to beat the top one."""
+    best, rival = rows[0], max(rows, key=lambda row: row[key].value)
+    if rival is best or best in not_shown_worse(rival, rows, key):
         return ""
     if key == "points":
         return (
@@ -184,12 +276,12 @@ def rival_sentence(moves: Sequence[MoveRow], key: Measure) -> str:
     )
 
 
-def not_shown_worse(leader: MoveRow, moves: Sequence[MoveRow], key: Measure) -> list[MoveRow]:
-    """List the other moves that `leader` is not shown to beat on one statistic."""
-    others = [move for move in moves if move is not leader]
-    signs = shown_signs([leader[key] - move[key] for move in others])
-    return [move for move, sign in zip(others, signs, strict=True) if sign <= 0]
+def not_shown_worse(leader: Row, rows: Sequence[Row], key: Measure) -> list[Row]:
+    """List the other rows that `leader` is not shown to beat on one statistic."""
+    others = [row for row in rows if row is not leader]
+    signs = shown_signs([leader[key] - row[key] for row in others])
+    return [row for row, sign in zip(others, signs, strict=True) if sign <= 0]
 
 
-def chance(move: MoveRow, key: Measure) -> str:
-    return format_win_rate(move[key].estimate)
+def chance(row: Row, key: Measure) -> str:
+    return format_win_rate(row[key].estimate)

@@ -7,6 +7,8 @@ from simulator.results.arguments import Arguments
 from simulator.results.learnt import Exam
 from simulator.results.saved_study import SavedStudy
 
+MOST_TURNS = 20  # That are played out.
+
 
 @dataclass(frozen=True, kw_only=True)
 class AdviseArguments(Arguments):
@@ -17,6 +19,7 @@ class AdviseArguments(Arguments):
     discards: str | None = None
     drawn: str | None = None
     opponents: list[int] = field(default_factory=lambda: [7])
+    matched: str | None = None
     lays: int = 0
     scores: list[int] = field(default_factory=list)
     round: int = 1
@@ -36,11 +39,26 @@ class SampledMove(TypedDict):
     games_squared: NotRequired[float]
 
 
+class SampledTurn(SampledMove):
+    """The totals of one whole turn's rollouts, and what is certain of the turn."""
+
+    out_at_once: int  # The rollouts in which it emptied the hand.
+    goes_out: bool
+    draws: bool  # If so, the rest is as it was before the draw.
+    hand: list[str]  # What is left after the moves that `text` names.
+    lays: int  # Still to be chosen from those cards, once the row is refilled.
+    effects: list[int]  # That it sets off, by their places in the rules.
+    opponents_draw: int
+    penalty: int  # Cards drawn for unmatched centre cards.
+
+
 class AdviseNotes(TypedDict):
     situation: str
     teams: NotRequired[int]
     exam: NotRequired[Exam]  # Of the learner that plays the moves out.
-    moves: NotRequired[list[SampledMove]]  # Those sampled so far.
+    # Those sampled so far. Advice before version 3 had no turns.
+    turns: NotRequired[list[SampledTurn]]
+    moves: NotRequired[list[SampledMove]]
 
 
 def notes_of(study: SavedStudy) -> AdviseNotes:
