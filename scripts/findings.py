@@ -24,6 +24,7 @@ FIGURES = [
     children.one_round,
     advice.tips,
     advice.fairer_forms,
+    advice.advice_against_games,
     children.kinds_of_child,
     children.handicaps,
     players.ladder,

@@ -1,10 +1,11 @@
 """Figures on whether the usual tips help, and on how true the chances of `advise` are."""
 
-import random
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 import dossim
@@ -13,7 +14,6 @@ from dossim.studies.advise.position import Position, read_matches
 from figures.common import SEED, first_wins, run, table
 from simulator.cards import parse_cards
 from simulator.engine.moves import PASS
-from simulator.engine.state import Move
 from simulator.running.lessons import learnt_here
 
 # Each tip outranks all else, but no player draws when they could match.
@@ -37,6 +37,17 @@ BASES = {
     "sheds most cards": MATCHES_IF_IT_CAN + "shed = 100\npoints = 1\n",
     "looks one match ahead": MATCHES_IF_IT_CAN + "shed = 100\nfollow_up = 100\npoints = 1\n",
 }
+LARGE_HAND = 6  # Larger ones are counted with it.
+
+
+class RealTurn(NamedTuple):
+    """The position at the start of a turn, its first move, and whether the player won the round."""
+
+    hand: list[str]
+    row: list[str]
+    opponents: list[int]
+    match: str  # It is empty for a draw.
+    won: bool
 
 
 def tips() -> str:
@@ -61,25 +72,18 @@ def fairer_forms() -> str:
     return table(["player", "wins against `greedy`"], rows)
 
 
-def real_positions(
-    size: int, games: int, share: float, rules: dossim.Rules
-) -> Iterator[tuple[Position, Move, bool]]:
-    """Yield a share of the turns in games between learners.
-
-    Each is the position, the first move made in it, and whether the player won that round.
-    """
-    picking, is_fresh = random.Random(SEED), True
-    picked: list[tuple[Position, Move, int]] = []
+def real_turns(size: int, games: int, rules: dossim.Rules) -> Iterator[RealTurn]:
+    """Yield every turn of some games between learners, under rules without effects."""
+    is_fresh = True
+    turns: list[tuple[int, list[str], list[str], list[int], str]] = []
     for event in dossim.replay(["learner"] * size, games=games, rules=rules, seed=SEED):
         kind, seat = event["event"], event.get("seat", 0)
         if kind == "deal":
             hands, row = [[*hand] for hand in event["hands"]], [*event["row"]]
-        if is_fresh and kind in ("match", "draw") and picking.random() < share:
+        if is_fresh and kind in ("match", "draw"):
             others = [len(hands[(seat + step) % size]) for step in range(1, size)]
-            hand, centres = parse_cards(hands[seat]), parse_cards(row)
-            match = kind == "match" and f"{' '.join(event['cards'])} on {event['on']}"
-            position = Position(rules, hand, centres, [], [], [], others, 0, [], 1)
-            picked.append((position, read_matches(match, rules)[0] if match else PASS, seat))
+            match = f"{' '.join(event['cards'])} on {event['on']}" if kind == "match" else ""
+            turns.append((seat, [*hands[seat]], [*row], others, match))
         is_fresh = kind in ("deal", "end_turn") or (is_fresh and kind == "reshuffle")
         if kind == "match":
             row.remove(event["on"])
@@ -87,40 +91,52 @@ def real_positions(
                 hands[seat].remove(card)
         elif kind == "draw":
             hands[seat].append(event["card"])
-        elif kind in ("lay", "refill"):
+        elif kind == "refill":
             row.append(event["card"])
-            if kind == "lay":
-                hands[seat].remove(event["card"])
+        elif kind == "lay":
+            row.append(event["card"])
+            hands[seat].remove(event["card"])
         elif kind == "end_round":
-            yield from ((at, move, player == event["winner"]) for at, move, player in picked)
-            picked = []
+            yield from (RealTurn(*turn[1:], turn[0] == event["winner"]) for turn in turns)
+            turns = []
 
 
-def advised_and_real(size: int, games: int, share: float, rules: dossim.Rules) -> pd.DataFrame:
-    """Set advice's chance of the round, for the move that was made, beside what then happened."""
-    rows, rollouts, weights = [], 8, ""
-    for number, (position, move, won) in enumerate(real_positions(size, games, share, rules)):
+def advised_and_real(size: int, games: int, each_size: int, rules: dossim.Rules) -> pd.DataFrame:
+    """Set advice's chance of the round, for the move that was made, beside what then happened.
+
+    It samples up to `each_size` turns for each size of the next player's hand.
+    """
+    turns = pd.DataFrame(real_turns(size, games, rules))
+    turns["next"] = turns["opponents"].map(lambda sizes: min(sizes[0], LARGE_HAND))
+    turns["fewest"] = turns["opponents"].map(lambda sizes: min(*sizes, LARGE_HAND))
+    turns = turns.sample(frac=1, random_state=SEED).groupby("next").head(each_size).sort_index()
+    turns["seed"] = np.arange(len(turns)) // 200  # Turns of one seed or round are not independent.
+    advised, rollouts, weights = [], 8, ""
+    for turn in turns.to_dict("records"):
+        hand, row = parse_cards(turn["hand"]), parse_cards(turn["row"])
+        position = Position(rules, hand, row, [], [], [], turn["opponents"], 0, [], 1)
         weights = weights or learnt_here(usual_lesson(position))["weights"]
-        seed = number // 200  # Positions that share a seed, or a round, are not independent.
-        advised = sample(position, weights, rollouts, seed, [move]).rounds_won / rollouts
-        rows.append((seed, position.opponents[0], min(position.opponents), advised, won))
-    return pd.DataFrame(rows, columns=["seed", "next", "fewest", "advised", "real"])
+        moves = read_matches(turn["match"], rules) or [PASS]
+        totals = sample(position, weights, rollouts, turn["seed"], moves)
+        advised.append(sum(totals["rounds_won"]) / rollouts)
+    return turns.assign(advised=advised)
 
 
 def gap_text(positions: pd.DataFrame) -> str:
     """Write how far advice is above the real games, in points, with the standard error."""
-    gaps = 100 * (positions["advised"] - positions["real"])
+    gaps = 100 * (positions["advised"] - positions["won"])
     error = ((gaps - gaps.mean()).groupby(positions["seed"]).sum() ** 2).sum() ** 0.5 / len(gaps)
     return f"{gaps.mean():+.1f} ± {error:.1f}".replace("-", "−")
 
 
 def advice_against_games() -> str:
-    two = advised_and_real(2, 4_000, 0.2, dossim.Rules())
-    four = advised_and_real(4, 4_000, 0.2, dossim.Rules())
-    rows = []
-    for least, most in (1, 1), (2, 2), (3, 3), (4, 4), (5, 5), (6, 6), (7, 108):
-        columns = (two, "next"), (four, "next"), (four, "fewest")
-        gaps = [gap_text(each[each[key].between(least, most)]) for each, key in columns]
-        rows.append([least if least == most else f"{least} or more", *gaps])
+    two = advised_and_real(2, 4_000, 7_000, dossim.Rules())
+    four = advised_and_real(4, 10_000, 6_000, dossim.Rules())
+    columns = (two, "next"), (four, "next"), (four, "fewest")
+    rows = [
+        [f"{cards} or more" if cards == LARGE_HAND else str(cards)]
+        + [gap_text(turns[turns[key] == cards]) for turns, key in columns]
+        for cards in range(1, LARGE_HAND + 1)
+    ]
     headings = ["two players", "four: the next player", "four: the smallest hand"]
     return table(["opponent's cards", *headings], rows)

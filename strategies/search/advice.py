@@ -14,6 +14,7 @@ from simulator.compiler.intrinsics import widen
 from simulator.compiler.jit import kernel
 from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array, Record, Shape
+from simulator.engine.recording.counters import BUCKETS
 from simulator.engine.rng import deal_key, next_shuffle, randbelow, subkey
 from simulator.engine.scoring import best_other_score, settle_round
 from simulator.engine.seats import is_ally, keep_playing, next_starter, seat_following
@@ -22,11 +23,12 @@ from simulator.engine.stepping import FIRST_TURN, STALLED, WENT_OUT
 from simulator.rules.options import MAX_PLAYERS
 from strategies.learning.rounds import deal_level_round, take_step
 from strategies.policies import compile_here
-from strategies.search.hands import Models, SeenHands, deal_like, note_hands
+from strategies.search.hands import Models, SeenHands, deal_like, in_bucket, note_hands
 from strategies.search.worlds import GAME_DTYPE, play_out, prepare_world, set_world, unseen_cards
 
 VERSION = 3  # Moves whenever a seed's advice does.
-FEWEST_ROUNDS, MOST_ROUNDS = 2_000, 20_000  # Of experience: as many as rollouts, between these.
+# Experience has as many rounds as there are rollouts, between these.
+FEWEST_ROUNDS, MOST_ROUNDS = 100 * BUCKETS, 20_000
 ENDINGS = 16  # Of the game, for each rollout of the round.
 
 
@@ -47,14 +49,14 @@ class Experience(Record):
 
 
 class Sample(Record):
-    """The totals of one move's rollouts."""
+    """The totals of one move's rollouts, by bucket."""
 
-    rounds_won: int
-    out_at_once: int  # In the turn under way.
-    points: int  # What the round added to the player's lead over their best opponent.
-    points_squared: float
-    games_won: float
-    games_won_squared: float
+    rollouts: Annotated[Array[int], Shape(BUCKETS)]
+    rounds_won: Annotated[Array[int], Shape(BUCKETS)]
+    games_won: Annotated[Array[float], Shape(BUCKETS)]
+    # What the round added to the player's lead over their best opponent.
+    points: Annotated[Array[int], Shape(BUCKETS)]
+    out_at_once: Annotated[Array[int], Shape(BUCKETS)]  # In the turn under way.
 
 
 def gather(game: GameState, experience: Experience, seed: int) -> None:
@@ -95,7 +97,9 @@ def apply_outcome(public: PublicState, outcome: Outcome, starter: Seat) -> Seat:
 
 
 @kernel
-def end_game(world: GameState, experience: Experience, round_winner: Seat, key: Key) -> Seat:
+def end_game(
+    world: GameState, experience: Experience, bucket: int, round_winner: Seat, key: Key
+) -> Seat:
     """Finish a game whose last round has just been scored. Return who wins it, or NOBODY."""
     public, starter = world.public, 0
     while round_winner != NOBODY:
@@ -104,13 +108,15 @@ def end_game(world: GameState, experience: Experience, round_winner: Seat, key: 
         if winner != NOBODY or public.rounds >= world.rules.round_limit:
             return winner
         starter, key = next_starter(world, starter, round_winner), next_shuffle(key)
-        outcome = experience.outcomes[public.in_play, randbelow(key, experience.rounds)]
-        round_winner = apply_outcome(public, outcome, starter)
+        number = in_bucket(bucket, randbelow(key, experience.rounds), experience.rounds)
+        round_winner = apply_outcome(public, experience.outcomes[public.in_play, number], starter)
     return NOBODY
 
 
 @kernel
-def chance_of_game(world: GameState, experience: Experience, round_winner: Seat, key: Key) -> float:
+def chance_of_game(
+    world: GameState, experience: Experience, bucket: int, round_winner: Seat, key: Key
+) -> float:
     """Estimate seat 0's chance of winning a game whose last round has just been scored."""
     public, wins = world.public, 0
     rounds, playing, scores = public.rounds, public.playing, np.empty(MAX_PLAYERS, np.int64)
@@ -122,7 +128,7 @@ def chance_of_game(world: GameState, experience: Experience, round_winner: Seat,
             keep_playing(public, playing)
         for seat in range(public.players):
             public.scores[seat] = scores[seat]
-        winner = end_game(world, experience, round_winner, subkey(key, ending))
+        winner = end_game(world, experience, bucket, round_winner, subkey(key, ending))
         wins += winner != NOBODY and is_ally(winner, 0, public)
     return wins / ENDINGS
 
@@ -147,19 +153,16 @@ def sample_move(
     prepare_world(worlds[0], me, public, game.rules, game.lookups)
     unseen = unseen_cards(me, public, game.lookups)
     for number in range(rollouts):
-        key = subkey(np.uint64(seed), number)
+        key, bucket = subkey(np.uint64(seed), number), number % BUCKETS
         set_world(worlds[0], me, public, unseen, key)
         for seat in range(1, public.players):
-            deal_like(worlds[0], seat, models)
+            deal_like(worlds[0], seat, models, bucket)
         winner = play_out(worlds[0], move)
-        sample.out_at_once += winner == 0 and worlds[0].public.turns == public.turns
-        points = lead_of(worlds[0].public) - lead_of(public)
-        sample.rounds_won += winner != NOBODY and is_ally(winner, 0, public)
-        sample.points += points
-        sample.points_squared += float(points) * points  # A square can pass 64 bits.
-        chance = chance_of_game(worlds[0], experience, winner, key)
-        sample.games_won += chance
-        sample.games_won_squared += chance * chance
+        sample.rollouts[bucket] += 1
+        sample.rounds_won[bucket] += winner != NOBODY and is_ally(winner, 0, public)
+        sample.out_at_once[bucket] += winner == 0 and worlds[0].public.turns == public.turns
+        sample.points[bucket] += lead_of(worlds[0].public) - lead_of(public)
+        sample.games_won[bucket] += chance_of_game(worlds[0], experience, bucket, winner, key)
 
 
 @made_once

@@ -19,6 +19,7 @@ from simulator.engine.cardsets import add, all_but_lowest
 from simulator.engine.moves import update_reach, within_reach
 from simulator.engine.pile import deal_cards, draw_into
 from simulator.engine.recording import events
+from simulator.engine.recording.counters import BUCKETS
 from simulator.engine.rng import next_shuffle, randbelow
 from simulator.engine.seats import player_at, seat_following
 from simulator.engine.state import BySeat, Cards, CardSet, GameState, Lookups, Seat
@@ -51,7 +52,7 @@ class SeenHands(Record):
 
 
 class Models(Record):
-    """For each seat, the hands to deal from. Each is as likely as any other."""
+    """For each seat, the hands to deal from, in the order seen. Each is as likely as another."""
 
     count: BySeat
     held: Annotated[Array[CardSet], Shape(MAX_PLAYERS, MOST_MODELS)]
@@ -109,16 +110,17 @@ def choose_models(
     `row` is empty if it is not known. A size that is seldom seen is modelled on smaller hands too.
     """
     hands, models = seen.raw["hands"][: seen.count], Models.zeroed()
+    sizes_seen = hands["size"].copy()
     for seat, size in enumerate(sizes, 1):
-        shortfalls = size - hands["size"]
-        fitting = np.flatnonzero(shortfalls >= 0)
-        if len(fitting) < FEWEST_MODELS:
+        so_far = np.bincount(sizes_seen, minlength=size + 1)[size::-1].cumsum()
+        if so_far[-1] < FEWEST_MODELS:
             continue
-        alike = hands[fitting[nearest(shortfalls[fitting], FEWEST_MODELS)]]
+        smallest = size - np.searchsorted(so_far, FEWEST_MODELS)
+        alike = hands.compress((smallest <= sizes_seen) & (sizes_seen <= size))
         least = max(FEWEST_MODELS, LEAST_SHARE * len(alike))
         for key, value in ("place", seat), ("row_size", len(row)), ("players_size", players_size):
             if value:
-                alike = alike[nearest(abs(alike[key] - value), least)]
+                alike = alike.compress(nearest(abs(alike[key] - value), least))
         totals = np.cumsum(weights_by_row(alike, row) if row else np.ones(len(alike)))
         count = models.count[seat] = min(MOST_MODELS, 4 * len(alike))
         picked = np.searchsorted(totals, (np.arange(count) + 0.5) * totals[-1] / count)
@@ -131,6 +133,15 @@ def choose_models(
 def random_below(world: GameState, limit: int) -> int:
     world.shuffle_rng = next_shuffle(world.shuffle_rng)
     return randbelow(world.shuffle_rng, limit)
+
+
+@kernel
+def in_bucket(bucket: int, index: int, count: int) -> int:
+    """Move an index below `count` into one bucket's share of that range.
+
+    Each bucket of rollouts draws on simulated rounds of its own, so intervals cover their luck too.
+    """
+    return (bucket * count + index) // BUCKETS
 
 
 @kernel
@@ -150,12 +161,12 @@ def try_to_deal(world: GameState, hand: Cards, card: Card) -> None:
 
 
 @kernel
-def deal_like(world: GameState, seat: Seat, models: Models) -> None:
+def deal_like(world: GameState, seat: Seat, models: Models, bucket: int) -> None:
     """Deal a seat one of its models. Cards of other models stand in for any that it cannot have."""
     hand, size, count = world.players[seat].hand, world.public.hand_sizes[seat], models.count[seat]
     deal_cards(world, hand, 0, events.DEALT, seat)
     if count:
-        model = random_below(world, count)
+        model = in_bucket(bucket, random_below(world, count), count)
         for cards in models.held[seat, model], models.twice[seat, model]:
             while cards:
                 try_to_deal(world, hand, lowest_bit(cards))

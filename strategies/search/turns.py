@@ -6,6 +6,7 @@ comes before the lays. What the player does after seeing that card is left to th
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 from simulator.cards import CARD_CODES, FIRST_CARD, Card
 from simulator.engine.decisions import OPTIONAL
@@ -20,6 +21,7 @@ from strategies.learning.plans import ROOT, LearnerMemory
 from strategies.search.worlds import NO_MOMENT
 
 BEAM = 50  # The most unfinished turns that are taken a move further.
+MOVE_HANDS = firing.SWAP_HANDS, firing.PASS_HANDS
 
 Moves = tuple[Move, ...]
 
@@ -48,12 +50,18 @@ def cards_of(cards: Cards) -> list[Card]:
     return [card for card in range(FIRST_CARD, CARD_CODES) for _ in range(cards.count[card])]
 
 
-def order_matters(effect: EffectData, players: int) -> bool:
-    """Say whether an effect can change what another does, or be changed by it."""
-    if effect.do == firing.REVERSE:
-        return players > 2
-    is_picked = effect.who in (firing.FEWEST_CARDS, firing.MOST_CARDS, firing.LEADER)
-    return effect.do in (firing.SWAP_HANDS, firing.PASS_HANDS) or (is_picked and players > 2)
+def changes(one: EffectData, other: EffectData, players: int) -> bool:
+    """Say whether carrying out one effect first can change what another does."""
+    if one.do in MOVE_HANDS and other.do in (*MOVE_HANDS, firing.DRAW):
+        return True
+    if players == 2:  # The target is the same whatever happens.
+        return False
+    who = other.who if other.has_targets else firing.ME
+    if one.do == firing.REVERSE:
+        return other.do == firing.PASS_HANDS or who not in (firing.ME, firing.OTHERS)
+    if one.do == firing.SCORE:
+        return who == firing.LEADER
+    return one.do in (*MOVE_HANDS, firing.DRAW) and who in (firing.FEWEST_CARDS, firing.MOST_CARDS)
 
 
 class Explorer:
@@ -79,14 +87,19 @@ class Explorer:
             if self.effects[index].do != firing.COUNT
             and (hand or outlasts_going_out(self.effects[index]))
         ]
-        if not any(order_matters(self.effects[index], public.players) for index in waiting):
-            waiting.sort()
+        orders = tuple(
+            tuple(index for index in waiting if index in (one, other))
+            for one, other in permutations(sorted(set(waiting)), 2)
+            if changes(self.effects[one], self.effects[other], public.players)
+        )
         log = self.game.raw["log"][: self.game.logged]
         lays, given = min(public.lays, len(hand)), public.double_bonuses * rules.bonus_draw
-        cards = (tuple(cards_of(each)) for each in (self.me.hand, public.row, public.staying))
+        cards = [tuple(cards_of(each)) for each in (self.me.hand, public.row, public.staying)]
+        # Once the player is out and nothing more can fire, the cards make no difference.
+        table = (*cards, lays, public.laying, public.matched) if hand or not public.laying else ()
         return Turn(
             moves,
-            (*cards, lays, given, tuple(waiting), public.laying, public.matched),
+            (table, given, tuple(sorted(waiting)), orders),
             hand,
             draws,
             lays,

@@ -20,7 +20,8 @@ def command_for(kind: StudyKind, arguments: Mapping[str, object], seed: int, rul
     """Write the command that is saved with a study. It begins with dossim, whoever played it."""
     words = [kind.name]
     for name, value in arguments.items():
-        is_unset = not value and not kind.defaults.get(name) and name not in USUAL_PACES
+        # An option with no default must be given, even if it is empty.
+        is_unset = not value and not kind.defaults.get(name, True) and name not in USUAL_PACES
         if not is_unset and value != USUAL_PACES.get(name):
             words += flag_words(kind.flags[name], value)
     return shell_text(["dossim", *words, "--seed", str(seed), *rule_words(rules)])

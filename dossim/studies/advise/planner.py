@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from typing import cast
 
 from dossim import limits
 from dossim.running.plans.planning import Plan, StudyContext
@@ -12,6 +13,7 @@ from reports.studies.advise.saved import (
     AdviseNotes,
     SampledMove,
     SampledTurn,
+    Totals,
     notes_of,
 )
 from simulator.cards import Card, parse_cards
@@ -73,7 +75,7 @@ def plan(
         game = position.set_out(unpacked(learnt["weights"]))
         moves, turns = legal_moves(game), list_turns(game, MOST_TURNS)
         shared = position, learnt["weights"], arguments.rollouts, context.seed
-        turns_done, moves_done = notes.setdefault("turns", []), notes.setdefault("moves", [])
+        turns_done, moves_done = notes.setdefault("turns", []), notes.setdefault("next_moves", [])
         turn_calls = [partial(sample_turn, *shared, turn) for turn in turns[len(turns_done) :]]
         for sampled_turn in runner.answers(turn_calls):
             turns_done.append(sampled_turn)
@@ -130,7 +132,7 @@ def experience_of(
 
 def sample(
     position: Position, weights: str, rollouts: int, seed: int, moves: Sequence[Move]
-) -> advice.Sample:
+) -> Totals:
     """Play on from some moves many times. All meet the same guesses, which steadies their order.
 
     The position is set out here, on the worker, since the engine's state holds addresses.
@@ -145,40 +147,27 @@ def sample(
     game, totals = position.set_out(unpacked(weights)), advice.Sample.zeroed()
     make_moves(game, moves[:-1])
     advice.compiled_sampler()(game, moves[-1], experience, models, rollouts, seed, totals)
-    return totals
-
-
-def to_save(text: str, rollouts: int, totals: advice.Sample) -> SampledMove:
-    return SampledMove(
-        text=text,
-        rollouts=rollouts,
-        wins=totals.rounds_won,
-        points=totals.points,
-        points_squared=totals.points_squared,
-        games=totals.games_won,
-        games_squared=totals.games_won_squared,
-    )
+    return cast(Totals, {key: totals.raw[key].tolist() for key in Totals.__annotations__})
 
 
 def sample_move(
     position: Position, weights: str, rollouts: int, seed: int, move: Move
 ) -> SampledMove:
     totals = sample(position, weights, rollouts, seed, [move])
-    return to_save(position.move_text(move), rollouts, totals)
+    return SampledMove(text=position.move_text(move), totals=totals)
 
 
 def sample_turn(
     position: Position, weights: str, rollouts: int, seed: int, turn: Turn
 ) -> SampledTurn:
-    totals = sample(position, weights, rollouts, seed, turn.moves)
-    return {
-        **to_save(position.turn_text(turn), rollouts, totals),
-        "out_at_once": totals.out_at_once,
-        "goes_out": turn.goes_out,
-        "draws": turn.draws,
-        "hand": position.names(turn.hand).split(),
-        "lays": turn.lays,
-        "effects": turn.effects,
-        "opponents_draw": turn.opponents_draw,
-        "penalty": turn.penalty,
-    }
+    return SampledTurn(
+        text=position.turn_text(turn),
+        totals=sample(position, weights, rollouts, seed, turn.moves),
+        goes_out=turn.goes_out,
+        draws=turn.draws,
+        hand=position.names(turn.hand).split(),
+        lays=turn.lays,
+        effects=turn.effects,
+        opponents_draw=turn.opponents_draw,
+        penalty=turn.penalty,
+    )

@@ -10,10 +10,10 @@ import numpy as np
 from reports.analysis import Analysis
 from reports.frames import to_frame, to_json
 from reports.page import Cell, Finding, Grid, Page, Section
-from reports.stats.estimates import independent_means
+from reports.stats.estimates import independent_means, rate, ratio
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import shown_signs
-from reports.studies.advise.saved import MOST_TURNS, SampledMove, SampledTurn, notes_of
+from reports.studies.advise.saved import MOST_TURNS, PooledMove, SampledMove, SampledTurn, notes_of
 from reports.studies.captions import INTERVALS_NOTE, subtitle
 from reports.studies.cautions import incomplete_warnings
 from reports.studies.closing import reproduction_blocks
@@ -60,8 +60,9 @@ class Row(TypedDict):
 def analyse(study: SavedStudy) -> Analysis:
     """Report on `advise`. It plays no tables, so its page lacks the sections on them."""
     notes = notes_of(study)
-    turns = ranked(turn_rows(notes.get("turns", []), study.rules))
-    moves = ranked(measured([move for move in notes.get("moves", []) if move["rollouts"]]))
+    turns = ranked([turn_row(turn, study.rules) for turn in notes.get("turns", [])])
+    pooled = pooled_rows([move for move in notes.get("moves", []) if move["rollouts"]])
+    moves = ranked(pooled or [move_row(move) for move in notes.get("next_moves", [])])
     leading, noun = (turns, "turn") if turns else (moves, "move")
     failure = "exam" in notes and failure_of(notes["exam"], 1 / notes["teams"])
     doubt = f"The learner that played these moves out {failure}, so this advice may be poor."
@@ -108,7 +109,7 @@ def measures_shown(study: SavedStudy) -> list[Measure]:
     return ["wins_round", "points"] if is_former(study) else list(HEADINGS)
 
 
-def mean_of_each(moves: Sequence[SampledMove], total: str, squares: str) -> list[Statistic]:
+def mean_of_each(moves: Sequence[PooledMove], total: str, squares: str) -> list[Statistic]:
     """Measure a mean for each move, given the keys of its total and of its squares' total."""
     rollouts = np.array([move["rollouts"] for move in moves], float)
     means, mean_squares = (
@@ -119,7 +120,8 @@ def mean_of_each(moves: Sequence[SampledMove], total: str, squares: str) -> list
     return [each if each.known else UNKNOWN for each in statistics]
 
 
-def measured(moves: Sequence[SampledMove]) -> list[Row]:
+def pooled_rows(moves: Sequence[PooledMove]) -> list[Row]:
+    """Measure moves that were saved without buckets."""
     games = mean_of_each(moves, "games", "games_squared")
     rounds = mean_of_each(moves, "wins", "wins")
     points = mean_of_each(moves, "points", "points_squared")
@@ -135,13 +137,26 @@ def measured(moves: Sequence[SampledMove]) -> list[Row]:
     ]
 
 
-def turn_rows(turns: Sequence[SampledTurn], rules: Rules) -> list[Row]:
-    """Measure the turns, and say what each does."""
-    rows, outs = measured(turns), mean_of_each(turns, "out_at_once", "out_at_once")
-    for row, turn, out in zip(rows, turns, outs, strict=True):
-        row["goes_out"], row["chance_out"] = turn["goes_out"], replace(out, limits=(0.0, 1.0))
-        row["does"] = consequences(turn, row["chance_out"], rules)
-    return rows
+def move_row(move: SampledMove) -> Row:
+    """Measure a move. All meet the same deals in each bucket, so their differences are paired."""
+    totals = move["totals"]
+    trials, count = np.array(totals["rollouts"]), sum(totals["rollouts"])
+    return Row(
+        text=move["text"],
+        rollouts=count,
+        wins_game=rate(np.array(totals["games_won"]), trials, count),
+        wins_round=rate(np.array(totals["rounds_won"]), trials, count),
+        points=ratio(np.array(totals["points"]), trials, count),
+    )
+
+
+def turn_row(turn: SampledTurn, rules: Rules) -> Row:
+    """Measure a turn, and say what it does."""
+    row, totals = move_row(turn), turn["totals"]
+    out = rate(np.array(totals["out_at_once"]), np.array(totals["rollouts"]), row["rollouts"])
+    row["goes_out"], row["chance_out"] = turn["goes_out"], out
+    row["does"] = consequences(turn, out, rules)
+    return row
 
 
 def consequences(turn: SampledTurn, chance_out: Statistic, rules: Rules) -> str:
@@ -236,8 +251,8 @@ def findings(rows: Sequence[Row], shown: Sequence[Measure], noun: str) -> list[F
 
 
 def comes_to_the_same(one: Row, other: Row) -> bool:
-    """Say whether two rows both go out, or had the same result in every rollout."""
-    both_go_out = one.get("goes_out", False) and other.get("goes_out", False)
+    """Say whether two rows went out in every rollout, or had the same results in them."""
+    both_go_out = all(row.get("chance_out", UNKNOWN).value == 1 for row in (one, other))
     return both_go_out or all(one[key].estimate == other[key].estimate for key in HEADINGS)
 
 
@@ -249,10 +264,10 @@ def best_sentence(rows: Sequence[Row], key: Measure, noun: str) -> str:
     if len(rows) == 1:
         return f"There is only one {noun}: {best['text']}. It {wins}."
     if not others:
-        return f"Best: “{best['text']}” {wins}, and the other {noun}s end the same way."
+        return f"Best: “{best['text']}” {wins}, and the other {noun}s do no better."
     close = not_shown_worse(best, others, key)
     if not close:
-        that = " that does not go out" if best.get("goes_out") else ""
+        that = " that may not go out" if best.get("chance_out", UNKNOWN).value == 1 else ""
         next_best = f"{chance(others[0], key)} for the next best{that}"
         return f"Best: “{best['text']}” {wins}, against {next_best}."
     rival = f"“{close[0]['text']}” {chance(close[0], key)}"

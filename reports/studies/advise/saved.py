@@ -26,8 +26,23 @@ class AdviseArguments(Arguments):
     rollouts: int = 20_000
 
 
+class Totals(TypedDict):
+    """Totals over some rollouts, by bucket."""
+
+    rollouts: list[int]
+    rounds_won: list[int]
+    games_won: list[float]
+    points: list[int]
+    out_at_once: list[int]  # In the turn under way.
+
+
 class SampledMove(TypedDict):
-    """The totals of one move's rollouts."""
+    text: str
+    totals: Totals
+
+
+class PooledMove(TypedDict):
+    """One move's totals as advice saved them before version 3, without buckets."""
 
     text: str
     rollouts: int
@@ -40,9 +55,8 @@ class SampledMove(TypedDict):
 
 
 class SampledTurn(SampledMove):
-    """The totals of one whole turn's rollouts, and what is certain of the turn."""
+    """A whole turn's rollouts, and what is certain of the turn."""
 
-    out_at_once: int  # The rollouts in which it emptied the hand.
     goes_out: bool
     draws: bool  # If so, the rest is as it was before the draw.
     hand: list[str]  # What is left after the moves that `text` names.
@@ -56,9 +70,10 @@ class AdviseNotes(TypedDict):
     situation: str
     teams: NotRequired[int]
     exam: NotRequired[Exam]  # Of the learner that plays the moves out.
-    # Those sampled so far. Advice before version 3 had no turns.
+    # Those sampled so far.
     turns: NotRequired[list[SampledTurn]]
-    moves: NotRequired[list[SampledMove]]
+    next_moves: NotRequired[list[SampledMove]]
+    moves: NotRequired[list[PooledMove]]  # In place of those two, before version 3.
 
 
 def notes_of(study: SavedStudy) -> AdviseNotes:
