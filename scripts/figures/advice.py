@@ -72,7 +72,7 @@ def fairer_forms() -> str:
     return table(["player", "wins against `greedy`"], rows)
 
 
-def real_turns(size: int, games: int, rules: dossim.Rules) -> Iterator[RealTurn]:
+def turns_played(size: int, games: int, rules: dossim.Rules) -> Iterator[RealTurn]:
     """Yield every turn of some games between learners, under rules without effects."""
     is_fresh = True
     turns: list[tuple[int, list[str], list[str], list[int], str]] = []
@@ -101,14 +101,19 @@ def real_turns(size: int, games: int, rules: dossim.Rules) -> Iterator[RealTurn]
             turns = []
 
 
-def advised_and_real(size: int, games: int, each_size: int, rules: dossim.Rules) -> pd.DataFrame:
-    """Set advice's chance of the round, for the move that was made, beside what then happened.
-
-    It samples up to `each_size` turns for each size of the next player's hand.
-    """
-    turns = pd.DataFrame(real_turns(size, games, rules))
+def real_turns(size: int, games: int, rules: dossim.Rules) -> pd.DataFrame:
+    """List the turns played, with the sizes of the next player's hand and of the smallest."""
+    turns = pd.DataFrame(turns_played(size, games, rules))
     turns["next"] = turns["opponents"].map(lambda sizes: min(sizes[0], LARGE_HAND))
     turns["fewest"] = turns["opponents"].map(lambda sizes: min(*sizes, LARGE_HAND))
+    return turns
+
+
+def beside_advice(turns: pd.DataFrame, each_size: int, rules: dossim.Rules) -> pd.DataFrame:
+    """Add advice's chance of the round, for the move that was made, to a sample of some turns.
+
+    The sample has up to `each_size` turns for each size of the next player's hand.
+    """
     turns = turns.sample(frac=1, random_state=SEED).groupby("next").head(each_size).sort_index()
     turns["seed"] = np.arange(len(turns)) // 200  # Turns of one seed or round are not independent.
     advised, rollouts, weights = [], 8, ""
@@ -130,8 +135,9 @@ def gap_text(positions: pd.DataFrame) -> str:
 
 
 def advice_against_games() -> str:
-    two = advised_and_real(2, 4_000, 7_000, dossim.Rules())
-    four = advised_and_real(4, 10_000, 6_000, dossim.Rules())
+    rules = dossim.Rules()
+    two = beside_advice(real_turns(2, 4_000, rules), 7_000, rules)
+    four = beside_advice(real_turns(4, 10_000, rules), 6_000, rules)
     columns = (two, "next"), (four, "next"), (four, "fewest")
     rows = [
         [f"{cards} or more" if cards == LARGE_HAND else str(cards)]

@@ -55,8 +55,7 @@ class Position:
     @property
     def played(self) -> list[Card]:
         """The cards that have left the hand in this turn's matches."""
-        parts = first_of, second_of, third_of
-        return [part(move) for move in self.matched for part in parts if part(move) != NO_CARD]
+        return [card for move in self.matched for card in cards_in_match(move)[1:]]
 
     @property
     def centres(self) -> list[Card]:
@@ -70,8 +69,11 @@ class Position:
 
     @property
     def all_discards(self) -> list[Card]:
-        spent = Counter(self.played + self.centres) - Counter(self.staying)
-        return [*self.discards, *spent.elements()]
+        """Those that were given, and those of this turn's matches."""
+        end = -1 if self.staying else None
+        return self.discards + [
+            card for move in self.matched for card in cards_in_match(move)[:end]
+        ]
 
     @property
     def seen(self) -> list[Card]:
@@ -266,6 +268,12 @@ class Position:
         elif turn.may_keep and not self.lays:
             steps.append("lay nothing")
         return ", then ".join(steps) + (", and go out" if turn.goes_out else "")
+
+
+def cards_in_match(move: Move) -> list[Card]:
+    """List the centre card, and then the cards played from the lowest up."""
+    cards = centre_of(move), first_of(move), second_of(move), third_of(move)
+    return [card for card in cards if card != NO_CARD]
 
 
 def read_matches(typed: object, rules: Rules) -> list[Move]:

@@ -34,3 +34,45 @@ def test_points_are_left_out_where_they_do_not_count():
     assert len(analysis.page.findings) == 1
     assert analysis.page.main_tables[0].columns == ["Move", "Wins the round"]
     assert analysis.summary["moves"][1]["points"]["value"] == 9
+
+
+def turn(text, wins, out=0, **facts):
+    """Make a turn of 6,400 rollouts, whose buckets vary about `wins` in 100 as all turns' do."""
+    won = [wins + (bucket % 3 - 1) * 5 * (wins < 100) for bucket in range(64)]
+    totals = {"rollouts": [100] * 64, "rounds_won": won, "games_won": [each / 2 for each in won]}
+    totals |= {"points": won, "out_at_once": [out] * 64}
+    plain = {"goes_out": out == 100, "draws": False, "hand": [] if out == 100 else ["Y1"]}
+    plain |= {"lays": 0, "effects": [], "opponents_draw": 0, "penalty": 0}
+    return {"text": text, "totals": totals} | plain | facts
+
+
+def advice_on(*turns):
+    notes = {"turns": list(turns), "next_moves": list(turns), "situation": "Your turn."}
+    study = study_of("advise", [], notes)
+    study.versions["advice"] = 3
+    return checked_analysis(study)
+
+
+def test_turns_are_compared_in_pairs_and_only_they_reach_the_terminal():
+    analysis = advice_on(turn("a", 60), turn("b", 61, lays=1, opponents_draw=2))
+    best, does = analysis.page.findings
+    assert best.startswith("Best: “b”")
+    assert does == (
+        "The top turn leaves you Y1 (choose what to lay once the row is refilled) and makes each "
+        "opponent draw 2 cards."
+    )
+    assert [grid.title for grid in analysis.page.main_tables] == ["Turns"]
+
+
+def test_turns_that_come_to_the_same_are_not_rivals():
+    certain_draw = turn("draw", 100, 100, goes_out=False, draws=True, hand=["Y1"])
+    best, _ = advice_on(certain_draw, turn("out", 100, 100), turn("wait", 40)).page.findings
+    assert best.startswith("Best: “out”") and "against 20" in best
+    best, _ = advice_on(turn("a", 60), turn("b", 60)).page.findings
+    assert best.endswith("the other turns do no better.")
+
+
+def test_advice_saved_without_turns_leads_with_its_moves():
+    analysis = advice(("draw", 300, 0), ("R7", 600, 5))
+    (grid,) = analysis.page.main_tables
+    assert analysis.summary["turns"] == [] and "dealt at random" in grid.caption
