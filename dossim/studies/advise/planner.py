@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from threading import Lock
 from typing import cast
 
 from dossim import limits
@@ -31,6 +32,8 @@ from strategies.learning.rounds import seat_learners
 from strategies.search import advice
 from strategies.search.hands import choose_models
 from strategies.search.turns import Turn, list_turns
+
+experience_lock = Lock()  # So that threads wait for one experience, and do not each gather it.
 
 
 def plan(
@@ -137,7 +140,8 @@ def sample(
 
     The position is set out here, on the worker, since the engine's state holds addresses.
     """
-    experience = experience_of(position.rules, position.size, weights, rollouts, seed)
+    with experience_lock:
+        experience = experience_of(position.rules, position.size, weights, rollouts, seed)
     hand, row = position.hand + position.played, position.row + position.centres
     # A refilled row is no longer the one that the others left.
     is_refilled = position.lays and position.unmatched < len(position.row)
