@@ -38,6 +38,7 @@ class SeenHand(Record):
 
     held: CardSet
     twice: CardSet
+    passed_over: CardSet
     reach: CardSet
     row: CardSet
     size: Int16
@@ -57,6 +58,7 @@ class Models(Record):
     count: BySeat
     held: Annotated[Array[CardSet], Shape(MAX_PLAYERS, MOST_MODELS)]
     twice: Annotated[Array[CardSet], Shape(MAX_PLAYERS, MOST_MODELS)]
+    passed_over: Annotated[Array[CardSet], Shape(MAX_PLAYERS, MOST_MODELS)]
 
 
 @kernel
@@ -75,6 +77,7 @@ def note_hands(game: GameState, seen: SeenHands) -> None:
         hand, noted = player_at(game, seat).hand, seen.hands[seen.count]
         noted.held, noted.twice, noted.size = hand.held, hand.twice, hand.size
         noted.reach, noted.place = reach_of(hand, game.lookups), place
+        noted.passed_over = public.passed_over[seat]
         noted.row, noted.row_size = public.row.held, public.row.size
         noted.players_size = player_at(game, public.seat).hand.size
         seen.count += 1
@@ -124,7 +127,7 @@ def choose_models(
         totals = np.cumsum(weights_by_row(alike, row) if row else np.ones(len(alike)))
         count = models.count[seat] = min(MOST_MODELS, 4 * len(alike))
         picked = np.searchsorted(totals, (np.arange(count) + 0.5) * totals[-1] / count)
-        for key in "held", "twice":
+        for key in "held", "twice", "passed_over":
             models.raw[key][seat, :count] = alike[key][picked]
     return models
 
@@ -167,6 +170,8 @@ def deal_like(world: GameState, seat: Seat, models: Models, bucket: int) -> None
     deal_cards(world, hand, 0, events.DEALT, seat)
     if count:
         model = in_bucket(bucket, random_below(world, count), count)
+        # Players at a real table remember this, and play on it.
+        world.public.passed_over[seat] = models.passed_over[seat, model]
         for cards in models.held[seat, model], models.twice[seat, model]:
             while cards:
                 try_to_deal(world, hand, lowest_bit(cards))
