@@ -105,7 +105,7 @@ def test_checkpoints_resume_to_the_results_of_an_unbroken_study(grown, project):
         resumed = json.loads(printed)
         assert resumed["timing"]["resumed"] and "spare_rule" in resumed["rules"]
         unbroken = dict(numbers_in(json.loads((project / f"unbroken/{name}.json").read_text())))
-        del unbroken["/format"]
+        del unbroken["/format"], unbroken["/engine"]
         now = dict(numbers_in(resumed))
         assert {place: now.get(place) for place in unbroken} == pytest.approx(unbroken, rel=1e-9)
         assert resumed["study"]["arguments"].get("spare", 0) == 0

@@ -35,9 +35,9 @@ def small(tmp_path, monkeypatch):
     read, search, pool = StoppingRule.read, Tuning.search, RunOptions.pool
     explore = design.search
 
-    def few_games(games, precision, default_games):
+    def few_games(games, precision, default_games, judges_rules=False):
         read(games, precision, default_games)  # What the page says must still be valid.
-        return StoppingRule(4, None)
+        return StoppingRule(4, None, judges_rules=judges_rules)
 
     def short_search(tuning, *rest):
         return search(replace(tuning, generations=1, games=2), *rest)

@@ -129,10 +129,8 @@ def worth_of_hand(
 ) -> int:
     """Weigh what an effect does to the player's hand. A second swap in a turn undoes the first."""
     earlier = times_waiting(effect.do, public, lookups)
-    shed = hand_received(effect, earlier, public, kept)
-    shed -= hand_received(effect, earlier + times, public, kept)
-    to_opponents = shed * (effect.do != firing.DRAW)
-    return CARD * shed + CARD * to_opponents * OPPONENTS_TENTHS // 10
+    before = hand_received(effect, earlier, public, kept)
+    return CARD * (before - hand_received(effect, earlier + times, public, kept))
 
 
 @cold_kernel

@@ -84,8 +84,8 @@ def effects_worth(game, move):
     worth += 80 * turns_gained(game, fired) - 100 * drawing.count(game.seat)
     for effect in game.effects:
         earlier = sum(each["do"] == effect["do"] for each in game.waiting)
-        worth += 130 * hand_after(game, effect, earlier, kept)
-        worth -= 130 * hand_after(game, effect, earlier + fired.count(effect), kept)
+        worth += 100 * hand_after(game, effect, earlier, kept)
+        worth -= 100 * hand_after(game, effect, earlier + fired.count(effect), kept)
     return lays + min(worth, 100 * kept - 1)
 
 

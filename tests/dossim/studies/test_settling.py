@@ -12,6 +12,7 @@ from tests.commands import essence
 
 # Games of one round, so that thousands take a moment.
 QUICK = {"play": ["greedy"], "table_sizes": [2, 3], "set": "single_round=true", "seed": 3}
+QUICK |= {"skilled": "tuned"}  # A learner's table has looks of its own: see test_learners.py.
 VARIANTS = ["no-colour-bonus", "hand_size=6"]
 MAIN = ("minutes", "skill", "starter_wins_game", "unfinished")
 

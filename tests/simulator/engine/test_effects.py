@@ -108,7 +108,9 @@ def test_an_effect_fires_as_often_as_its_trigger_and_filters_say(trigger, firing
 
 @pytest.mark.parametrize(("effects", "expected"), ACTIONS, ids=[each for _, each in ACTIONS])
 def test_an_action_is_carried_out_on_its_target(effects, expected):
-    check_deal(HANDS, ROW_AND_PILE, on_sevens(effects), f"B7 on R7, refill Y6, {expected}", LEADER)
+    expected = f"B7 on R7, refill Y6, {expected}"
+    # Left the choice, greedy would not set off an effect that hurts it.
+    check_deal(HANDS, ROW_AND_PILE, on_sevens(effects), expected, LEADER, must_match=True)
 
 
 def test_a_lay_is_owed_at_once_and_can_fire_other_effects():
@@ -124,14 +126,14 @@ def test_lays_for_no_match_add_to_the_usual_one():
 
 def test_effects_wait_in_the_order_fired_and_come_before_the_penalties():
     effects = [
-        {"when": "row-cleared", "do": "reverse"},
-        {"when": "matched", "cards": [7], "do": "skip"},
+        {"when": "row-cleared", "do": "skip"},
+        {"when": "matched", "cards": [7], "do": "reverse"},
         {"when": "played", "do": "count"},
     ]
     cards, players = "B7 B9 B10 | G1 G1 G1 | R7 G9 | Y5 Y6 Y4", ["greedy:forget=1", "greedy"]
     check_begins(
         events_of(cards, players, hand_size=3, call_penalty=1, effects=effects),
-        "B9 on G9, B7 on R7, refill Y5, refill Y6, [count], [skip 1], [count], [reverse], "
+        "B9 on G9, B7 on R7, refill Y5, refill Y6, [count], [reverse], [count], [skip 1], "
         "0 takes Y4 (call), end, 1 misses",
     )
 

@@ -15,7 +15,7 @@ from simulator.version import ENGINE
 from strategies.builtin.catalogue import NAMES, VERSIONS
 from tests.commands import invoke
 
-FINGERPRINTS = {2: "6a3a6442d8e3a466250009f9"}
+FINGERPRINTS = {2: "f92fddf9cc077c92ddf45954"}
 # These have versions of their own, in strategies/builtin/catalogue.py.
 OWN_FINGERPRINTS = {
     ("learner", 2): "ba8a57c762f5fc712443b081",
@@ -25,6 +25,8 @@ TRANSCRIPT = Path(__file__).with_name("transcript.txt")
 TRANSCRIPT_COMMAND = "replay tuned child:head_start=10 planner --seed 4 --set target_score=80"
 
 EVERYONE = [name for name in NAMES if name not in VERSIONS]
+SWAP = {"when": "played", "cards": [7], "do": "swap-hands"}
+SKIP = {"when": "laid", "cards": ["red"], "do": "skip"}
 TABLES = [
     (["greedy", "greedy"], {}),
     (EVERYONE[:6], {}),
@@ -34,6 +36,7 @@ TABLES = [
         {"double_match": "either", "colours": 2, "unmatched_draw": 1, "turn_limit": 40},
     ),
     (["casual", "blocker"], dossim.Rules(must_match=True, after_draw="drawn-card").to_dict()),
+    (["child", "casual", "greedy"], {"effects": [SWAP, SKIP], "draw_until_match": True}),
 ]
 OWN_SPECS = {"learner": "learner:training=3000", "expert": "expert:rollouts=40,training=3000"}
 

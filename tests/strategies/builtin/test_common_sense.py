@@ -52,6 +52,6 @@ def test_it_draws_rather_than_take_a_large_hand_but_never_passes_up_going_out():
 
 
 def test_the_party_edition_is_not_cut_short_by_foolish_swaps():
-    result = dossim.run(["casual"] * 4, rules=EXAMPLES / "rules/party.toml", games=4000, seed=1)
+    result = dossim.run(["casual"] * 4, rules=EXAMPLES / "rules/party.toml", games=20_000, seed=1)
     assert 16 < result.to_dict()["metrics"]["minutes"]["value"] < 17.2
     assert not result.to_dict()["warnings"]

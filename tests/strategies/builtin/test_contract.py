@@ -53,6 +53,13 @@ TABLES = [
 class Referee(oracle.Game):
     """Lets each player make whichever legal move the events show."""
 
+    def may_overlook(self):
+        return self.seating[self.seat] in ("child", "casual")
+
+    def seen_matches(self):
+        draws_on = self.may_overlook() and self.events[self.at]["event"] in ("draw", "reshuffle")
+        return [move for move in self.legal_matches() if len(move.cards) == 1 or not draws_on]
+
     def choose(self, moves, may_pass):
         event = self.events[self.at]
         if moves and event["event"] == ("match" if moves[0].on else "lay"):
@@ -60,8 +67,7 @@ class Referee(oracle.Game):
             legal = [move for move in moves if move[:2] == shown]
             assert legal, f"{event} is not among {moves}"
             return legal[0]
-        may_overlook = self.seating[self.seat] in ("child", "casual")
-        noticed = [move for move in moves if not (may_overlook and len(move.cards) > 1)]
+        noticed = [move for move in moves if not (self.may_overlook() and len(move.cards) > 1)]
         assert may_pass or not noticed, f"It passed over {moves}"
         return oracle.PASS
 

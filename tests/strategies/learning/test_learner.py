@@ -31,7 +31,8 @@ from tests.strategies.playing import first_turn
 
 QUICK = {"seed": 1, "workers": 1}
 GIFT = {"when": "played", "do": "score", "who": "next", "amount": 10}
-COUNT, SKIP = {"when": "played", "cards": ["red"], "do": "count"}, {"when": "laid", "do": "skip"}
+COUNT = {"when": "played", "cards": ["red"], "do": "count"}
+SKIP = {"name": "Stop", "when": "laid", "do": "skip"}
 OTHER_VALUES = {"next_starter": "winner", "call_at": 1, "call_penalty": 5}
 
 

@@ -220,7 +220,7 @@ def test_a_learner_is_trained_only_for_finalists_and_only_if_skill_is_wanted():
     options = {"games": 200, "table_size": 2, **SHORT}
     design("hand_size=3..12", "minutes=..99", out="none", **options)
     result = design("hand_size=3..12", ["skill=1%..", "short_rounds=..99%"], out="some", **options)
-    assert [len(saved(each)["evidence"]["learnt"]) for each in ("none", "some")] == [0, 1]
+    assert [len(saved(each)["evidence"]["learnt"]) for each in ("none", "some")] == [0, 4]
     assert result.to_dict()["best"][0]["metrics"]["skill"]["value"] > 0.1
 
 
