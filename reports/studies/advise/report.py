@@ -21,6 +21,7 @@ from reports.studies.learning import failure_of
 from reports.wording import counted, estimate_cell, format_win_rate, join_sentences, prose_list
 from reports.words.additions import action_clause
 from simulator.results.saved_study import SavedStudy
+from simulator.rules.effects import Effect
 from simulator.rules.options import Rules
 
 Measure = Literal["wins_game", "wins_round", "points"]
@@ -61,6 +62,7 @@ def analyse(study: SavedStudy) -> Analysis:
     """Report on `advise`. It plays no tables, so its page lacks the sections on them."""
     notes = notes_of(study)
     turns = ranked([turn_row(turn, study.rules) for turn in notes.get("turns", [])])
+    turns = sure_way_out_first(turns, measures_shown(study)[0])
     pooled = pooled_rows([move for move in notes.get("moves", []) if move["rollouts"]])
     moves = ranked(pooled or [move_row(move) for move in notes.get("next_moves", [])])
     leading, noun = (turns, "turn") if turns else (moves, "move")
@@ -165,6 +167,8 @@ def consequences(turn: SampledTurn, chance_out: Statistic, rules: Rules) -> str:
     if turn["draws"]:
         out = format_win_rate(chance_out.estimate)
         return f"{parts[0]} and what you draw, and goes out in this turn {out} of the time"
+    if turn["hand"] and any(changes_own_hand(rules.effects[index]) for index in turn["effects"]):
+        parts[0] += " until its effects happen"
     if turn["lays"]:
         parts[0] += " (choose what to lay once the row is refilled)"
     if turn["opponents_draw"]:
@@ -177,6 +181,10 @@ def consequences(turn: SampledTurn, chance_out: Statistic, rules: Rules) -> str:
     return prose_list([*parts, "wins the round"] if turn["goes_out"] else parts)
 
 
+def changes_own_hand(effect: Effect) -> bool:
+    return effect.do in ("swap-hands", "pass-hands") or (effect.do, effect.who) == ("draw", "me")
+
+
 def ranked(rows: Sequence[Row]) -> list[Row]:
     """Sort by the game, then by the round, then by going out, and then by points."""
 
@@ -185,6 +193,16 @@ def ranked(rows: Sequence[Row]) -> list[Row]:
         return [-game, -round, -row.get("goes_out", False), -points]
 
     return sorted(rows, key=merits)
+
+
+def sure_way_out_first(turns: list[Row], key: Measure) -> list[Row]:
+    """Put the best turn that surely goes out first, unless another is shown to be better."""
+    way_out = next((turn for turn in turns if turn["goes_out"]), None)
+    if not way_out or way_out is turns[0]:
+        return turns
+    if not any(turn is way_out for turn in not_shown_worse(turns[0], turns, key)):
+        return turns
+    return [way_out, *(turn for turn in turns if turn is not way_out)]
 
 
 def rollouts_phrase(rows: Sequence[Row], noun: str) -> str:

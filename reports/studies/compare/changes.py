@@ -232,13 +232,14 @@ class Variant:
         """Say what the variant means, in words that follow "with": "no colour bonus".
 
         One that has a name of its own goes by that if it changes many options, or, where the phrase
-        has to be `brief`, more than one.
+        has to be `brief`, more than one. A card or an effect cannot be described briefly, so then
+        any variant goes by its name, which may be the settings that were typed.
         """
-        changed = rule_changes(self.before.rules, self.after.rules)
-        too_many = len(changed) > (1 if brief else MAX_RULES_SPELT_OUT)
-        if not changed or (too_many and "=" not in self.name):
-            return f'the rules "{self.name}"'
-        return changes_phrase(self.before.rules, self.after.rules, brief)
+        changed, is_typed = rule_changes(self.before.rules, self.after.rules), "=" in self.name
+        too_many = len(changed) > (1 if brief else MAX_RULES_SPELT_OUT) and not is_typed
+        if not changed or too_many or (brief and any(each.detail for each in changed)):
+            return self.name if changed and is_typed else f'the rules "{self.name}"'
+        return changes_phrase(self.before.rules, self.after.rules)
 
     @cached_property
     def table_kinds(self) -> list[TableKind]:

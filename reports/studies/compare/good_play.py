@@ -9,6 +9,7 @@ from reports.stats.statistic import Statistic
 from reports.stats.verdicts import HIGHER, LOWER, Band, Verdict, change_claim, verdicts
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.compare.changes import TableKind, TablePair, Variant, example_table_kind
+from reports.studies.compare.grids import verdict_note
 from reports.studies.compare.saved import LevelTable
 from reports.studies.learning import failures_at
 from reports.studies.trouble import breaks_down
@@ -164,10 +165,12 @@ def good_play_grids(variants: Sequence[Variant]) -> list[Block]:
 
 def habit_cells(change: HabitChange) -> list[Cell]:
     habit, before, after, verdict = change
+    difference = (after - before).estimate
+    note = verdict_note(verdict, difference, BAND.half_width(before.value), percent=True)
     return [
         Cell(habit.label),
         estimate_cell(before.estimate, percent=True),
         estimate_cell(after.estimate, percent=True),
-        estimate_cell((after - before).estimate, percent=True, signed=True),
-        Cell(verdict, strong=verdict in (HIGHER, LOWER)),
+        estimate_cell(difference, percent=True, signed=True),
+        Cell(verdict, note=note, strong=verdict in (HIGHER, LOWER)),
     ]

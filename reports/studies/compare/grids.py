@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from reports.page import Block, Cell, Estimate, Grid
-from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED, best_first
+from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED, Verdict, best_first
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.compare.changes import (
     HEADLINES,
@@ -297,23 +297,23 @@ def verdict_cells(change: Change) -> list[Cell]:
 def verdict_cell(change: Change) -> Cell:
     if not change.difference.known:
         return Cell("not measured")
-    return Cell(change.outcome, note=verdict_reason(change), strong=change.matters)
+    band, percent = change.metric.band.half_width(change.before.value), change.metric.is_rate
+    note = verdict_note(change.verdict, change.difference.estimate, band, percent)
+    return Cell(change.outcome, note="" if change.caveat else note, strong=change.matters)
 
 
-def verdict_reason(change: Change) -> str:
+def verdict_note(verdict: Verdict, difference: Estimate, band: float, percent: bool) -> str:
     """Explain a verdict that the interval beside it might seem to contradict."""
-    low, high = change.difference.estimate.low, change.difference.estimate.high
-    if change.caveat or low is None or high is None:
+    low, high = difference.low, difference.high
+    if low is None or high is None:
         return ""
-    band = change.metric.band.half_width(change.before.value)
     # The reader compares the bounds as they are printed.
-    percent = change.metric.is_rate
-    places = decimal_places(change.difference.estimate, percent, GRID_DIGITS) + 2 * percent
+    places = decimal_places(difference, percent, GRID_DIGITS) + 2 * percent
     low, high = round(low, places), round(high, places)
     beyond, inside, real = low > band or high < -band, -band < low and high < band, low * high > 0
-    if change.matters:
+    if verdict in (HIGHER, LOWER):
         return "" if beyond else "only just, as the unrounded figures show"
-    if change.verdict == SAME:
+    if verdict == SAME:
         if not inside:
             return "only just, as the unrounded figures show"
         return "a real change, but too small to matter" if real else ""

@@ -13,6 +13,7 @@ from reports.page import Finding, Page, Section
 from reports.stats.statistic import Statistic
 from reports.studies.captions import NOTHING_PLAYED, pace_note, pace_phrase, subtitle
 from reports.studies.closing import finish_analysis
+from reports.studies.learning import ONLY_LEARNERS
 from reports.studies.naming import condition_findings, full_name
 from reports.studies.run.findings import game_findings, winner_finding
 from reports.studies.run.games import (
@@ -145,6 +146,7 @@ def build_page(study: SavedStudy, results: RunResults) -> Page:
         winner.finding,
         *condition_findings(table.players, winner.text),
         *game_findings(table, results.seats, metrics, pace_phrase(study)),
+        *([Finding(ONLY_LEARNERS)] if all(player.exam for player in table.players) else []),
     ]
     scoring = scoring_blocks(table, results.habits) if has_several_rounds(table) else []
     sections = [

@@ -196,12 +196,13 @@ def refusal_warnings(refused: Sequence[Refusal]) -> list[str]:
     first, *others = (settings_text(each["settings"]) for each in refused)
     if not others:
         return [
-            f"One setting cannot be played, and is left out. With {first}: {refused[0]['reason']}"
+            f"One combination cannot be played, and is left out. "
+            f"With {first}: {refused[0]['reason']}"
         ]
     named = "; ".join([first, *others][:MAX_CELLS_NAMED]) + (
         "; …" if refused[MAX_CELLS_NAMED:] else ""
     )
     return [
-        f"{len(refused)} settings cannot be played, and are left out ({named}). "
+        f"{len(refused)} combinations cannot be played, and are left out ({named}). "
         f"With {first}: {refused[0]['reason']}"
     ]

@@ -48,6 +48,8 @@ def advice(cells: Sequence[SweepCell], targets: Sequence[Target], wanted: str) -
     if surely:
         choose = "choose from" if len(surely) > 1 else "choose"
         choice = f"To meet {wanted}, {choose} {cells_phrase(surely)}."
+        if len(cells) == 1:
+            choice = f"With {cells_phrase(cells)}, the game meets {wanted}."
         overrun = overrun_sentence(targets, surely[0].table, surely[0].in_prose)
         return join_sentences(choice, unsure if perhaps else "", overrun)
     if perhaps:

@@ -4,6 +4,7 @@ matplotlib's own wrapping knows only the figure's edges, and never breaks a long
 """
 
 import re
+import unicodedata
 from functools import lru_cache
 from textwrap import TextWrapper
 
@@ -31,7 +32,13 @@ def wrap(
         wrapped = fill(text, characters, max_lines)
         if text_width(wrapped, size, weight) <= inches:
             break
-    return wrapped
+    return "\n".join(map(left_to_right, wrapped.split("\n")))
+
+
+def left_to_right(line: str) -> str:
+    """Keep our words in order. A line that began with a name in Arabic would run from the right."""
+    has_right_to_left = any(unicodedata.bidirectional(each) in ("R", "AL") for each in line)
+    return f"\N{LEFT-TO-RIGHT MARK}{line}" if has_right_to_left else line
 
 
 def fill(text: str, characters: int, max_lines: int) -> str:

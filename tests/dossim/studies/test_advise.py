@@ -215,6 +215,13 @@ def test_ways_of_going_out_are_one_turn_for_each_result_and_never_too_close_to_c
     ]
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3, 4])
+def test_going_out_now_leads_unless_waiting_is_shown_to_be_better(seed):
+    """Whatever is drawn, this hand can still go out, so luck alone tells the two apart."""
+    best, *_ = turns("R3 R4 G1 G4", "R7 G5", opponents="5,3", seed=seed).values()
+    assert best["goes_out"]
+
+
 def positions_after(hand, row, rules):
     """Yield the hand and the row after every sequence of matches."""
     yield tuple(sorted(hand)), tuple(sorted(row))
@@ -270,8 +277,8 @@ def test_the_order_of_effects_makes_two_turns_only_where_it_matters():
         return [turn["does"] for text, turn in listed.items() if "then" in text]
 
     assert both_matches(("Stop", 3, "skip"), ("Trade", 8, "swap-hands")) == [
-        "leaves you Y1 Y1, sets off Stop (the next player misses a turn) and sets off Trade (the "
-        "player swaps hands with the next player)"
+        "leaves you Y1 Y1 until its effects happen, sets off Stop (the next player misses a turn) "
+        "and sets off Trade (the player swaps hands with the next player)"
     ]
     assert len(both_matches(("Stop", 3, "skip"), ("Back", 8, "reverse"))) == 2
 

@@ -102,3 +102,8 @@ def test_a_stored_comparison_with_one_learner_warns_that_it_may_be_luck(compared
     study = replace(compared._study, tables=first)
     assert "may be the luck of training" in " ".join(dossim.Result(study).findings)
     assert "luck of training" not in " ".join(compared.findings)
+
+
+def test_a_run_of_learners_alone_says_that_others_would_differ():
+    alone, mixed = (dossim.run([BRIEF, other], **QUICK).findings for other in (BRIEF, "greedy"))
+    assert "use compare" in alone[-1] and "use compare" not in " ".join(mixed)

@@ -202,3 +202,10 @@ def test_a_file_that_is_not_unicode_shows_once_how_it_was_read(
     for _ in range(2):
         assert load_rules(tmp_path / "house.toml").hand_size == 5
     assert [re.search("gives '(.*)'", each)[1] for each in caplog.messages] == [shown] * bool(shown)
+
+
+def test_variants_that_change_one_card_are_told_apart():
+    variants = ["cards.Smash.copies=1", "cards.Smash.copies=4"]
+    result = dossim.compare(variants, play="greedy", skilled="tuned", table_sizes=2, **SMALL)
+    assert all(f"with {variant}" in result._analysis.page.title for variant in variants)
+    assert {text.partition(",")[0] for text in result.findings} >= {f"With {v}" for v in variants}

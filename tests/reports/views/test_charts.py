@@ -314,3 +314,7 @@ def test_a_heatmap_frames_cells_and_has_a_key_to_them():
         (*frame.get_center(), frame.get_linestyle() == "solid") for frame in figure.axes[0].patches
     ]
     assert np.allclose(frames, [(1.5, 0.5, True), (0.5, 1.5, False)])
+
+
+def test_a_line_that_begins_in_arabic_still_runs_from_the_left():
+    assert wrap("ليلى wins", 5) == "\N{LEFT-TO-RIGHT MARK}ليلى wins" and wrap("Ann", 5) == "Ann"

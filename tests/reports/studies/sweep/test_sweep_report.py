@@ -253,4 +253,4 @@ def test_a_cell_that_cannot_be_played_is_left_out_and_named(settings, played, re
     summary = checked_analysis(result._study).summary
     assert len(summary["cells"]) == played
     assert [each["settings"] for each in summary["refused"]] == [refused]
-    assert "One setting cannot be played" in result.findings[0] and reason in result.findings[0]
+    assert "One combination cannot be played" in result.findings[0] and reason in result.findings[0]
