@@ -4,7 +4,7 @@ from simulator.cards import NO_CARD
 from simulator.compiler.intrinsics import lowest_bit, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.effects import firing
-from simulator.engine.effects.firing import targets_of, times_fired
+from simulator.engine.effects.firing import could_fire, targets_of, times_fired
 from simulator.engine.moves import centre_of
 from simulator.engine.scoring import ROUNDS_WON
 from simulator.engine.seats import seat_before
@@ -27,6 +27,12 @@ def firings(effect: EffectData, move: Move, public: PublicState, lookups: Lookup
     """Count the times that a move fires an effect, now or by matching the row's last card."""
     clears_row = centre_of(move) != NO_CARD and public.row.size == 1
     return times_fired(effect, move, lookups) + (clears_row and effect.when == firing.ROW_CLEARED)
+
+
+@kernel
+def may_fire(move: Move, public: PublicState, lookups: Lookups) -> bool:
+    """Say quickly whether a move might fire any effect. Most do not."""
+    return could_fire(move, lookups) or (lookups.fires_at_step_three and public.row.size == 1)
 
 
 @kernel

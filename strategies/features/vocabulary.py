@@ -240,7 +240,7 @@ def turns_gained(at: Candidate) -> int:
 @of_move
 def effects_worth(at: Candidate) -> int:
     """what its effects are plainly worth to you, in hundredths of a card shed"""
-    if at.is_plain or not at.lookups.effects_change_play:
+    if at.is_plain or not foresight.may_fire(at.move, at.public, at.lookups):
         return 0
     return foresight.worth_of_effects(at.move, at.public, at.rules, at.lookups, cards_kept(at))
 
