@@ -22,14 +22,23 @@ from simulator.engine.recording import events
 from simulator.engine.recording.counters import BUCKETS
 from simulator.engine.rng import next_shuffle, randbelow
 from simulator.engine.seats import player_at, seat_following
-from simulator.engine.state import BySeat, Cards, CardSet, GameState, Lookups, Seat
+from simulator.engine.state import (
+    MAX_DECK,
+    BySeat,
+    Cards,
+    CardSet,
+    GameState,
+    Lookups,
+    PublicState,
+    Seat,
+)
 from simulator.rules.options import MAX_PLAYERS
 from strategies.features.lookahead import reach_by_card
 from strategies.learning.afterstates import EVERY_CARD, SMALL_HAND
 
 MOST_SEEN, MOST_MODELS = 1_000_000, 20_000
 FEWEST_MODELS = 100  # With fewer, their luck would outweigh what they tell.
-LEAST_SHARE = 0.15  # Of the hands of one size. Likeness in other ways narrows them no further.
+LEAST_SHARE = 0.02  # Of the hands of one size. Likeness in other ways narrows them no further.
 MOST_TRIES = 32  # For each card, before it is dealt at random.
 
 
@@ -44,7 +53,8 @@ class SeenHand(Record):
     size: Int16
     place: Int16  # In the order of play: 1 for the next player.
     row_size: Int16
-    players_size: Int16  # Of the hand of the player whose turn it is.
+    # In any other hand. A hand that has not gone out by the time another is small is a poor one.
+    fewest_cards: Int16
 
 
 class SeenHands(Record):
@@ -69,6 +79,14 @@ def reach_of(hand: Cards, lookups: Lookups) -> CardSet:
 
 
 @kernel
+def fewest_cards_besides(seat: Seat, public: PublicState) -> int:
+    fewest, other = MAX_DECK, seat_following(seat, public)
+    while other != seat:
+        fewest, other = min(fewest, public.hand_sizes[other]), seat_following(other, public)
+    return fewest
+
+
+@kernel
 def note_hands(game: GameState, seen: SeenHands) -> None:
     """Note the hands of all but the player whose turn has just begun."""
     public, seat = game.public, widen(game.public.seat)
@@ -79,7 +97,7 @@ def note_hands(game: GameState, seen: SeenHands) -> None:
         noted.reach, noted.place = reach_of(hand, game.lookups), place
         noted.passed_over = public.passed_over[seat]
         noted.row, noted.row_size = public.row.held, public.row.size
-        noted.players_size = player_at(game, public.seat).hand.size
+        noted.fewest_cards = fewest_cards_besides(seat, public)
         seen.count += 1
 
 
@@ -121,7 +139,8 @@ def choose_models(
         smallest = size - np.searchsorted(so_far, FEWEST_MODELS)
         alike = hands.compress((smallest <= sizes_seen) & (sizes_seen <= size))
         least = max(FEWEST_MODELS, LEAST_SHARE * len(alike))
-        for key, value in ("place", seat), ("row_size", len(row)), ("players_size", players_size):
+        fewest = min([players_size, *sizes[: seat - 1], *sizes[seat:]])
+        for key, value in ("place", seat), ("fewest_cards", fewest), ("row_size", len(row)):
             if value:
                 alike = alike.compress(nearest(abs(alike[key] - value), least))
         totals = np.cumsum(weights_by_row(alike, row) if row else np.ones(len(alike)))
