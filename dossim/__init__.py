@@ -28,12 +28,13 @@ from strategies.python.marker import strategy
 declaring_modules.append("dossim.cli.homes")
 
 __version__ = VERSION
-__all__ = ["DossimError", "InputError", "Result", "Rules", "strategy"]
+__all__ = ["DossimError", "Game", "InputError", "Result", "Rules", "strategy"]
 __all__ += ["batch", "legal_matches", "load", "replay", "resume", "rule_sheet"]
 __all__ += STUDIES
 
 if TYPE_CHECKING:
     from dossim.batches.playing import batch
+    from dossim.game import Game
     from dossim.queries import legal_matches, replay
     from dossim.resuming import resume
     from dossim.running.results.loading import load
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
 else:
     # These import numba or pandas, which `dossim --help` should not wait for.
     _MODULES = {
+        "Game": "dossim.game",
         "batch": "dossim.batches.playing",
         "legal_matches": "dossim.queries",
         "replay": "dossim.queries",

@@ -22,7 +22,16 @@ from simulator.engine.moves import (
     update_reach,
 )
 from simulator.engine.rng import next_player_bits, randbelow, subkey, uniform
-from simulator.engine.state import GameState, Move, PlayerState, PublicState, choice_code
+from simulator.engine.seats import deciding_player
+from simulator.engine.state import (
+    LAYING,
+    MUST_DRAW,
+    GameState,
+    Move,
+    PlayerState,
+    PublicState,
+    choice_code,
+)
 
 ASK_THE_POLICY = -1  # In place of a move.
 OPTIONAL = choice_code("bonus_lay", "optional")
@@ -154,29 +163,17 @@ def choose_with_care(game: GameState, me: PlayerState) -> Move:
 
 
 @kernel
-def choose_move(game: GameState, me: PlayerState) -> Move:
-    """Get the player's choice among the legal moves."""
+def choose_move(game: GameState) -> Move:
+    """Get the decider's choice among the legal moves."""
+    me, phase = deciding_player(game), game.public.phase
+    if phase == MUST_DRAW:
+        return PASS
+    if phase == LAYING and not game.legal.may_pass and not all_but_lowest(me.hand.held):
+        return lay_of(lowest_bit(me.hand.held))
     if me.has_lapses or not game.lookups.is_plain or may_be_forced(game):
         return choose_with_care(game, me)
     next_player_bits(game.public)  # So that the word `random` is new at each decision.
     return ask_policy(game, me)
-
-
-@kernel
-def next_match(game: GameState, me: PlayerState) -> Move:
-    """Return the player's next match, or PASS if they can or will make none."""
-    update_reach(me.hand, game.lookups)
-    return choose_move(game, me) if find_matches(game, me) else PASS
-
-
-@kernel
-def next_lay(game: GameState, me: PlayerState) -> Move:
-    """Return the player's next lay, or PASS if none is due or they decline it."""
-    if not find_lays(game, me):
-        return PASS
-    if not game.legal.may_pass and not all_but_lowest(me.hand.held):
-        return lay_of(lowest_bit(me.hand.held))
-    return choose_move(game, me)
 
 
 @kernel

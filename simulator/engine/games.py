@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
-from simulator.compiler.jit import compile_entry, kernel
+from simulator.compiler.jit import Entry, compile_entry, kernel
 from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array
+from simulator.engine.decisions import choose_move
+from simulator.engine.moves import PASS
 from simulator.engine.pile import deal_cards
 from simulator.engine.recording import counting, events
 from simulator.engine.recording.counters import BUCKETS, GameRow
@@ -19,15 +21,17 @@ from simulator.engine.seats import (
     player_at,
     seat_players,
 )
-from simulator.engine.state import NOBODY, GameState, Key, Seat
-from simulator.engine.turn import begin_turn, finish_round
+from simulator.engine.state import NOBODY, STARTING, GameState, Key, Move, Seat
+from simulator.engine.turn import advance, apply, round_winner_of
 
 
 @kernel
-def begin_game(game: GameState) -> None:
-    """Bring back anyone who left the last game, and give the seated players their first scores."""
+def begin_game(game: GameState, seed: int, deal_number: int, rotation: int) -> None:
+    """Seat the players, with any who left the last game, and give them their first scores."""
     public = game.public
-    public.rounds = 0
+    game.deal, game.bucket = deal_key(seed, deal_number), deal_number % BUCKETS
+    seat_players(game, game.deal, rotation)
+    public.rounds, game.starter, game.winner = 0, 0, NOBODY
     if public.in_play < public.players:
         keep_playing(public, (1 << public.players) - 1)
     for seat in range(public.players):
@@ -38,12 +42,13 @@ def begin_game(game: GameState) -> None:
 
 
 @kernel
-def deal_round(game: GameState, deal: Key) -> None:
+def deal_round(game: GameState, deal: Key, starter: Seat) -> None:
     """Gather the whole deck, and deal the hands and then the row."""
     public, lookups = game.public, game.lookups
     game.shuffle_rng = shuffle_key(deal, public.rounds)
     public.player_rng = public.round_key = players_key(deal, public.rounds)
     public.turns = public.discarded = public.turns_unmatched = 0
+    public.to_play, public.phase = starter, STARTING
     begin_order_of_play(public)
     game.in_pile = lookups.deck_size
     for place in range(lookups.deck_size):
@@ -58,40 +63,34 @@ def deal_round(game: GameState, deal: Key) -> None:
 
 
 @kernel
-def play_round(game: GameState, deal: Key, starter: Seat) -> Seat:
-    """Deal, play and score a round. Return its winner, or NOBODY if it stalls."""
-    deal_round(game, deal)
-    log(game, events.ROUND_BEGINS, starter, NO_VALUE)
-    winner = finish_round(game, begin_turn(game, player_at(game, starter), starter))
-    game.public.rounds += 1
-    counting.count_round(game, starter)
-    if winner == NOBODY:
-        log_scores(game)
-        log(game, events.ROUND_STALLS, NO_SEAT, NO_VALUE)
-        return NOBODY
-    points = score_round(game, winner)
-    counting.count_round_won(game, starter, winner, points)
-    log_scores(game)
-    log(game, events.ROUND_WON, winner, points)
-    return winner
+def begin_round(game: GameState) -> None:
+    deal_round(game, game.deal, game.starter)
+    log(game, events.ROUND_BEGINS, game.starter, NO_VALUE)
 
 
 @kernel
-def play_game(game: GameState, deal: Key) -> Seat:
-    """Play rounds until a side wins. Return its lowest seat, or NOBODY if the game is given up."""
-    starter = 0
-    begin_game(game)
-    while game.public.rounds < game.rules.round_limit:
-        round_winner = play_round(game, deal, starter)
-        if round_winner == NOBODY:
-            break
-        winner = settle_round(game, round_winner)
-        if winner != NOBODY:
-            log(game, events.GAME_WON, winner, NO_VALUE)
-            return winner
-        starter = next_starter(game, starter, round_winner)
-    log(game, events.GAME_UNFINISHED, NO_SEAT, NO_VALUE)
-    return NOBODY
+def end_round(game: GameState) -> bool:
+    """Score a round that is over, and say whether the game is over too."""
+    public, round_winner = game.public, round_winner_of(game.public)
+    public.rounds += 1
+    counting.count_round(game, game.starter)
+    if round_winner == NOBODY:
+        log_scores(game)
+        log(game, events.ROUND_STALLS, NO_SEAT, NO_VALUE)
+    else:
+        points = score_round(game, round_winner)
+        counting.count_round_won(game, game.starter, round_winner, points)
+        log_scores(game)
+        log(game, events.ROUND_WON, round_winner, points)
+        game.winner = settle_round(game, round_winner)
+    if game.winner != NOBODY:
+        log(game, events.GAME_WON, game.winner, NO_VALUE)
+        return True
+    if round_winner == NOBODY or public.rounds >= game.rules.round_limit:
+        log(game, events.GAME_UNFINISHED, NO_SEAT, NO_VALUE)
+        return True
+    game.starter = next_starter(game, game.starter, round_winner)
+    return False
 
 
 def play_games(
@@ -103,16 +102,35 @@ def play_games(
     """
     for number in range(first, first + count):
         deal_number, rotation = divmod(number, rotations)
-        deal = deal_key(seed, deal_number)
-        game.bucket = deal_number % BUCKETS
-        seat_players(game, deal, rotation)
-        winner = play_game(game, deal)
-        counting.count_game(game, number, winner)
+        begin_game(game, seed, deal_number, rotation)
+        is_over = False
+        while not is_over:
+            begin_round(game)
+            while advance(game):
+                apply(game, choose_move(game))
+            is_over = end_round(game)
+        counting.count_game(game, number, game.winner)
         if len(rows):
-            counting.fill_row(rows[number - first], game, winner)
+            counting.fill_row(rows[number - first], game, game.winner)
+
+
+def step(game: GameState, move: Move) -> Move:
+    """Make a move, play on to the next decision, and return the move that its player would make.
+
+    Straight after the deal there is no move to make. At the end of the round the answer is PASS.
+    """
+    if game.public.phase != STARTING:
+        apply(game, move)
+    return choose_move(game) if advance(game) else PASS
 
 
 @made_once
 def compiled_engine() -> Callable[[GameState, int, int, int, int, Array[GameRow]], None]:
     """Return `play_games`, compiled."""
     return compile_entry(play_games, "the engine")
+
+
+@made_once
+def compiled_step() -> Entry[[GameState, Move], Move]:
+    """Return `step`, compiled. Training and search call it by its address, and so share it."""
+    return compile_entry(step, "the engine, a move at a time")

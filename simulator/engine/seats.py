@@ -28,6 +28,11 @@ def player_at(game: GameState, seat: Seat) -> PlayerState:
 
 
 @kernel
+def deciding_player(game: GameState) -> PlayerState:
+    return player_at(game, game.public.decider)
+
+
+@kernel
 def seat_above(seat: Seat, public: PublicState) -> Seat:
     """Return the next seat up, going round the table, whether or not it is still playing."""
     return select(seat + 1 == public.players, 0, seat + 1)
@@ -105,7 +110,7 @@ def arrange_table(public: PublicState, rules: RuleValues, players: int) -> None:
 def next_after_effects(game: GameState) -> Seat:
     """Pass the turn on while somebody is owed another turn, or owes one."""
     public = game.public
-    seat = widen(public.seat) if public.plays_again else seat_following(public.seat, public)
+    seat = widen(public.to_play) if public.plays_again else seat_following(public.to_play, public)
     public.turns_owed -= public.plays_again
     public.plays_again = False
     while public.skips[seat]:
@@ -120,7 +125,7 @@ def next_after_effects(game: GameState) -> Seat:
 def next_to_play(game: GameState) -> Seat:
     """Pass the turn on, and return the seat that gets it. Nothing else works that out."""
     public = game.public
-    return next_after_effects(game) if public.turns_owed else seat_following(public.seat, public)
+    return next_after_effects(game) if public.turns_owed else seat_following(public.to_play, public)
 
 
 @kernel

@@ -45,6 +45,19 @@ POLICY_MEMORY_BYTES = 30_000
 LOG_WINDOW = 2**16
 HISTORY_LENGTH = 2**13
 
+# The phases of a turn. In the three that come first, play waits for a decision.
+(
+    MUST_DRAW,  # The turn has begun with no match to make, so the only move is PASS.
+    MATCHING,  # A move is a match, or PASS to draw or to make no more.
+    LAYING,  # A move is a lay, or PASS to lay no more.
+    STARTING,
+    REFILLING,
+    ENDING,
+    # The round is over.
+    WENT_OUT,
+    STALLED,
+) = range(8)
+
 BySeat = Annotated[Array[int], Shape(MAX_PLAYERS)]
 Stack = Annotated[Array[UInt8], Shape(MAX_DECK)]  # of cards
 
@@ -162,21 +175,23 @@ class PublicState(Record):
     """What everyone at the table can see."""
 
     players: int
-    seat: UInt32  # Whose turn it is.
+    to_play: UInt32  # The seat whose turn it is,
+    decider: UInt32  # and the one that must decide now.
+    phase: UInt32
     rounds: int  # Played so far in this game.
     turns: int  # In this round, with this one.
     row: Cards
     # The turn so far.
     matched: bool
     drew: bool
-    laying: bool
     caught: bool  # Without calling "DOS!".
     matches_left: int
     must_use: Card  # The drawn card, where the rules require a match to use it.
     lays: int  # Still owed.
     double_bonuses: int
     unmatched: int  # Centre cards.
-    waiting_count: int  # Of the effects in `waiting`.
+    waiting_count: int  # Of the effects in `waiting`,
+    waiting_done: int  # and of those at its front that have been carried out.
     # The order of play.
     following: Annotated[Array[UInt8], Shape(MAX_PLAYERS)]  # The next seat after each.
     turns_owed: int  # The skips still to be paid, and one more if `plays_again`.
@@ -300,6 +315,9 @@ class GameState(Record):
 
     shuffle_rng: Key
     in_pile: UInt32
+    deal: Key
+    starter: Seat  # Of this round.
+    winner: Seat  # The lowest seat of the side that has won the game, or NOBODY.
     bucket: UInt32  # Where this deal is counted.
     logging: bool  # For a replay, or for a strategy that reads the history.
     logged: int  # Events so far. It starts below zero to skip those before the log's window.

@@ -1,20 +1,15 @@
-"""One turn, in the steps of "A turn" in docs/rules.md, and the turns of a round.
+"""The turns of a round, in the steps of "A turn" in docs/rules.md.
 
-A "call" here is always the call of "DOS!" by a player who is down to `call_at` cards.
+`advance` plays until somebody must decide, and `apply` makes their move. Every kind of play is a
+loop over those two. A "call" here is always the call of "DOS!" by a player who is down to `call_at`
+cards.
 """
 
 from simulator.cards import NO_CARD, Card
 from simulator.compiler.intrinsics import lowest_bit, rarely, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.cardsets import add, take
-from simulator.engine.decisions import (
-    choose_move,
-    find_matches,
-    misses_call,
-    next_lay,
-    next_match,
-    sees_match,
-)
+from simulator.engine.decisions import find_lays, find_matches, misses_call, sees_match
 from simulator.engine.effects.actions import carry_out_waiting, fire_for_move, fire_for_turn
 from simulator.engine.effects.firing import NO_MATCH, ROW_CLEARED, could_fire
 from simulator.engine.moves import (
@@ -30,10 +25,24 @@ from simulator.engine.moves import (
 from simulator.engine.pile import clear_row, draw_into, force_draw, refill_row
 from simulator.engine.recording import counting, events
 from simulator.engine.recording.events import NO_VALUE, log
-from simulator.engine.seats import is_opponent, next_to_play, player_at, seat_following
+from simulator.engine.seats import (
+    deciding_player,
+    is_opponent,
+    next_to_play,
+    player_at,
+    seat_following,
+)
 from simulator.engine.state import (
+    ENDING,
+    LAYING,
+    MATCHING,
     MAX_DECK,
+    MUST_DRAW,
     NOBODY,
+    REFILLING,
+    STALLED,
+    STARTING,
+    WENT_OUT,
     GameState,
     Move,
     PlayerState,
@@ -48,11 +57,11 @@ STAYS = choice_code("played_card", "stays")
 
 
 @kernel
-def reset_turn(public: PublicState, seat: Seat, rules: RuleValues) -> None:
-    """Give the turn to a seat, with nothing done in it yet."""
-    public.seat = seat
+def reset_turn(public: PublicState, rules: RuleValues) -> None:
+    """Begin the turn of `public.to_play`, with nothing done in it yet."""
+    public.decider, public.phase = public.to_play, MATCHING
     public.turns += 1
-    public.matched = public.drew = public.laying = public.caught = False
+    public.matched = public.drew = public.caught = False
     public.must_use = public.lays = public.double_bonuses = 0
     public.matches_left = rules.max_matches if rules.max_matches else MAX_DECK
 
@@ -80,7 +89,7 @@ def draw_more(game: GameState, me: PlayerState) -> None:
     while drawn < rules.turn_draw or (
         rules.draw_until_match and game.in_pile + public.discarded > 0 and not sees_match(game, me)
     ):
-        card = draw_into(game, me.hand, events.TURN_DRAW, public.seat)
+        card = draw_into(game, me.hand, events.TURN_DRAW, public.to_play)
         limit_matches_after_draw(public, card, rules)
         drawn += 1
 
@@ -89,13 +98,14 @@ def draw_more(game: GameState, me: PlayerState) -> None:
 def draw_for_turn(game: GameState, me: PlayerState) -> None:
     """Draw a card for want of a match (step 2)."""
     public, held = game.public, me.hand.size
-    card = draw_into(game, me.hand, events.TURN_DRAW, public.seat)
-    public.passed_over[public.seat] = 0
+    card = draw_into(game, me.hand, events.TURN_DRAW, public.to_play)
+    public.passed_over[public.to_play] = 0
     limit_matches_after_draw(public, card, game.rules)
     if game.lookups.draws_more:
         draw_more(game, me)
     check_call(game, me)
     counting.count_draw(game, me, me.hand.size - held)
+    public.phase = MATCHING
 
 
 @kernel
@@ -113,7 +123,7 @@ def discard(public: PublicState, move: Move) -> None:
 
 
 @kernel
-def finish_match(game: GameState, move: Move) -> None:
+def add_extras_to_match(game: GameState, move: Move) -> None:
     """Do what house rules add to a match: keep its highest card for the row, and fire effects."""
     public = game.public
     if game.rules.played_card == STAYS:
@@ -124,7 +134,7 @@ def finish_match(game: GameState, move: Move) -> None:
 
 
 @cold_kernel
-def finish_matching(game: GameState) -> None:
+def add_extras_to_matching(game: GameState) -> None:
     """Do what house rules add to step 3: fire effects, put back cards that stay, clear a jam."""
     public, lookups = game.public, game.lookups
     if lookups.fires_at_step_three and not (public.matched and public.unmatched):
@@ -152,45 +162,45 @@ def play_match(game: GameState, me: PlayerState, move: Move) -> None:
     public.double_bonuses += bonus & (second_of(move) != NO_CARD)
     check_call(game, me)
     counting.count_match(me, move, bonus)
-    log(game, events.BONUS_MATCH if bonus else events.MATCH, public.seat, move)
+    log(game, events.BONUS_MATCH if bonus else events.MATCH, public.to_play, move)
     if rarely(game.lookups.has_extras):
-        finish_match(game, move)
+        add_extras_to_match(game, move)
 
 
 @kernel
-def make_matches(game: GameState, me: PlayerState, move: Move) -> None:
-    """Play `move` and any further matches, drawing first if the player has none (steps 1 to 3)."""
+def can_match_on(game: GameState, me: PlayerState) -> bool:
+    """Find the matches that are left after a match or a draw, and say if there are any."""
+    # What the hand could not match before, it cannot match with fewer cards.
+    if game.public.matched and not game.public.row.held & me.hand.reach:
+        return False
+    update_reach(me.hand, game.lookups)
+    return find_matches(game, me)
+
+
+@kernel
+def end_matching(game: GameState) -> None:
+    """Note what is left unmatched, and the lay that is owed for making no match (step 3)."""
     public = game.public
-    if move == PASS and not public.matched and not public.drew:
-        draw_for_turn(game, me)
-        move = next_match(game, me)
-    while move != PASS:
-        play_match(game, me, move)
-        # What the hand could not match before, it cannot match with fewer cards.
-        move = next_match(game, me) if public.row.held & me.hand.reach else PASS
     public.lays += (not public.matched) & game.rules.lay_after_draw
     public.unmatched = public.row.size
-    public.passed_over[public.seat] |= public.row.held
-    public.laying = True
+    public.passed_over[public.to_play] |= public.row.held
+    public.phase = LAYING
     if rarely(game.lookups.has_extras):
-        finish_matching(game)
+        add_extras_to_matching(game)
 
 
 @kernel
-def make_lays(game: GameState, me: PlayerState, move: Move) -> None:
-    """Lay the card of `move` in the row, and any further cards that are owed (step 5)."""
-    public = game.public
-    while move != PASS:
-        card = first_of(move)
-        take(me.hand, card, game.lookups)
-        add(public.row, card, game.lookups)
-        public.lays -= 1
-        check_call(game, me)
-        counting.count_lay(game, me)
-        log(game, events.LAY, public.seat, card)
-        if rarely(game.lookups.has_extras) and could_fire(move, game.lookups):
-            fire_for_move(game, move)
-        move = next_lay(game, me)
+def lay_card(game: GameState, me: PlayerState, move: Move) -> None:
+    """Lay one card in the row (step 5)."""
+    public, card = game.public, first_of(move)
+    take(me.hand, card, game.lookups)
+    add(public.row, card, game.lookups)
+    public.lays -= 1
+    check_call(game, me)
+    counting.count_lay(game, me)
+    log(game, events.LAY, public.to_play, card)
+    if rarely(game.lookups.has_extras) and could_fire(move, game.lookups):
+        fire_for_move(game, move)
 
 
 @cold_kernel
@@ -205,9 +215,9 @@ def make_opponents_draw(game: GameState, number: int) -> None:
     """Make each opponent draw for the turn's double colour matches (step 6)."""
     public = game.public
     counting.count_hit(game)
-    seat = seat_following(public.seat, public)
-    while seat != public.seat:
-        if is_opponent(seat, public.seat, public):
+    seat = seat_following(public.to_play, public)
+    while seat != public.to_play:
+        if is_opponent(seat, public.to_play, public):
             force_draw(game, seat, number, events.BONUS_DRAW)
             if misses_call(game, player_at(game, seat)):
                 pay_for_call(game, seat)
@@ -219,35 +229,27 @@ def take_penalties(game: GameState, me: PlayerState) -> None:
     """Draw for unmatched centre cards and for a missed call, unless the player is out (step 7)."""
     public, each = game.public, game.rules.unmatched_draw
     if rarely(each) and me.hand.size:
-        force_draw(game, public.seat, each * public.unmatched, events.UNMATCHED_DRAW)
+        force_draw(game, public.to_play, each * public.unmatched, events.UNMATCHED_DRAW)
     if rarely(public.caught) and me.hand.size:
-        pay_for_call(game, public.seat)
+        pay_for_call(game, public.to_play)
 
 
 @kernel
-def begin_turn(game: GameState, me: PlayerState, seat: Seat) -> Move:
-    """Begin a player's turn, and return their first move."""
-    reset_turn(game.public, seat, game.rules)
-    if not find_matches(game, me):
+def begin_turn(game: GameState) -> None:
+    """Begin a turn, and find its first matches."""
+    me = player_at(game, game.public.to_play)
+    reset_turn(game.public, game.rules)
+    if find_matches(game, me):
+        counting.count_turn_with_match(game, me)
+    else:
         counting.count_turn_without_match(game, me)
-        return PASS
-    move = choose_move(game, me)
-    counting.count_turn_with_match(game, me)  # Here it is done while the move is waited for.
-    return move
+        game.public.phase = MUST_DRAW
 
 
 @kernel
-def finish_turn(game: GameState, me: PlayerState, move: Move) -> None:
-    """Play the rest of a turn, from the player's answer to the decision now before them.
-
-    That may be any decision of the turn, which is how search tries each of its moves.
-    """
+def end_turn(game: GameState, me: PlayerState) -> None:
+    """Carry out steps 6 and 7 and the waiting effects. Then end the round, or pass the turn on."""
     public = game.public
-    if not public.laying:
-        make_matches(game, me, move)
-        refill_row(game)
-        move = next_lay(game, me)
-    make_lays(game, me, move)
     update_reach(me.hand, game.lookups)
     cards_each = public.double_bonuses * game.rules.bonus_draw
     if cards_each:
@@ -255,22 +257,61 @@ def finish_turn(game: GameState, me: PlayerState, move: Move) -> None:
     if public.waiting_count:
         carry_out_waiting(game)
     take_penalties(game, me)
-    public.hand_sizes[public.seat] = me.hand.size
+    public.hand_sizes[public.to_play] = me.hand.size
     counting.count_turn_end(me)
-    log(game, events.TURN_ENDS, public.seat, NO_VALUE)
+    log(game, events.TURN_ENDS, public.to_play, NO_VALUE)
+    if me.hand.size == 0:
+        public.phase = WENT_OUT
+    elif rarely(public.turns >= game.rules.turn_limit):
+        public.phase = STALLED
+    else:
+        public.to_play, public.phase = next_to_play(game), STARTING
 
 
 @kernel
-def finish_round(game: GameState, move: Move) -> Seat:
-    """Play on from a move of the player whose turn it is. Return who goes out, or NOBODY."""
-    public = game.public
-    me = player_at(game, public.seat)
-    while True:
-        finish_turn(game, me, move)
-        if me.hand.size == 0:
-            return widen(public.seat)
-        if rarely(public.turns >= game.rules.turn_limit):
-            return NOBODY
-        seat = next_to_play(game)
-        me = player_at(game, seat)
-        move = begin_turn(game, me, seat)
+def advance(game: GameState) -> bool:
+    """Play until a decision is due, or else to the end of the round. Say whether one is due.
+
+    If so, `public.decider` must make it, `public.phase` is its kind, and `legal` has its moves.
+    """
+    public, me = game.public, player_at(game, game.public.to_play)
+    if public.phase == MATCHING and not can_match_on(game, me):
+        public.phase = REFILLING
+    if public.phase == REFILLING:
+        end_matching(game)
+        refill_row(game)
+    if public.phase == LAYING and not find_lays(game, me):
+        public.phase = ENDING
+    if public.phase == ENDING:
+        end_turn(game, me)
+    if public.phase == STARTING:
+        begin_turn(game)
+    return not is_round_over(public)
+
+
+@kernel
+def apply(game: GameState, move: Move) -> None:
+    """Make the decider's move, which must be legal."""
+    public, me = game.public, deciding_player(game)
+    if public.phase == LAYING:
+        if move == PASS:
+            public.phase = ENDING
+        else:
+            lay_card(game, me, move)
+    elif move != PASS:
+        play_match(game, me, move)
+    elif public.matched or public.drew:
+        public.phase = REFILLING
+    else:
+        draw_for_turn(game, me)
+
+
+@kernel
+def is_round_over(public: PublicState) -> bool:
+    return public.phase >= WENT_OUT
+
+
+@kernel
+def round_winner_of(public: PublicState) -> Seat:
+    """Return who has gone out, or NOBODY."""
+    return widen(public.to_play) if public.phase == WENT_OUT else NOBODY

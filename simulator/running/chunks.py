@@ -89,7 +89,7 @@ def play(
     except Exception as error:
         # Compiled code leaves no traceback, so the same game is played again in Python.
         failed = first + sum(bucket.games for bucket in game.counters.buckets)
-        culprit = table.players[game.seating[game.public.seat]]
+        culprit = table.players[game.seating[game.public.decider]]
         engine(new_game(table.uncompiled()), table.seed, table.rotations, failed, 1, NO_ROWS)
         raise culprit.strategy.failure(error) from None
 

@@ -14,14 +14,9 @@ from simulator.engine.cardsets import add
 from simulator.engine.decisions import find_lays, find_matches, list_open_moves
 from simulator.engine.lookups import lookups_for
 from simulator.engine.moves import PASS, earns_bonus, update_reach
-from simulator.engine.state import GameState, Move
-from simulator.engine.turn import (
-    limit_matches_after_draw,
-    make_lays,
-    make_matches,
-    play_match,
-    reset_turn,
-)
+from simulator.engine.seats import deciding_player
+from simulator.engine.state import LAYING, REFILLING, GameState, Move
+from simulator.engine.turn import apply, end_matching, limit_matches_after_draw, reset_turn
 from simulator.rules.options import Rules
 from simulator.running.chunks import empty_game
 
@@ -32,16 +27,16 @@ def fill_position(game: GameState, hand: Array[Card], row: Array[Card], drawn: C
         add(game.players[0].hand, card, game.lookups)
     for card in row:
         add(game.public.row, card, game.lookups)
-    reset_turn(game.public, 0, game.rules)
+    reset_turn(game.public, game.rules)
     if drawn != NO_CARD:
         limit_matches_after_draw(game.public, drawn, game.rules)
 
 
 def count_moves(game: GameState) -> int:
-    """List seat 0's legal moves, and return how many there are besides passing."""
-    me, legal = game.players[0], game.legal
+    """List the decider's legal moves, and return how many there are besides passing."""
+    me, legal = deciding_player(game), game.legal
     update_reach(me.hand, game.lookups)
-    if find_lays(game, me) if game.public.laying else find_matches(game, me):
+    if find_lays(game, me) if game.public.phase == LAYING else find_matches(game, me):
         list_open_moves(game, me)
     else:
         legal.count, legal.listed = 0, True
@@ -50,20 +45,15 @@ def count_moves(game: GameState) -> int:
 
 
 def play_move(game: GameState, move: Move) -> None:
-    """Make seat 0's match or lay, or with PASS end its matching. It must not be about to draw."""
-    me, public = game.players[0], game.public
-    if move == PASS:
-        make_matches(game, me, move)
-    elif public.laying:
-        owed, public.lays = public.lays, 1  # So that the player is asked for no further lay.
-        make_lays(game, me, move)
-        public.lays = owed - 1
-    else:
-        play_match(game, me, move)
+    """Make a match or a lay, or with PASS end the matching, but leave the row unfilled."""
+    apply(game, move)
+    if game.public.phase == REFILLING:
+        end_matching(game)
 
 
 @made_once
 def compiled(function: Callable[..., int | None]) -> Callable[..., int | None]:
+    """Compile a function of this file, or of the engine, for Python to call."""
     source = source_digest(Path(__file__).parent, Path(__file__).name)
     description = "the list of legal moves" if function is count_moves else ""
     return compile_entry(function, description, source)
@@ -82,7 +72,7 @@ def set_position(
 
 
 def legal_moves(game: GameState) -> list[Move]:
-    """List what seat 0 may do next, lowest first."""
+    """List what the decider may do next, lowest first."""
     moves = [int(move) for move in game.legal.moves[: compiled(count_moves)(game)]]
     return [PASS, *moves] if game.legal.may_pass else moves
 

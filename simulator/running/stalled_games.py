@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, combinations_with_replacement
 
-from simulator.cards import Card, all_cards, card_name, rank_of
-from simulator.engine.state import Cards
+from simulator.cards import Card, card_name, rank_of
+from simulator.engine.observing import cards_of
+from simulator.engine.state import WENT_OUT
 from simulator.results.stalls import StalledPosition
 from simulator.rules.deck import deck_of
 from simulator.rules.matching import matches_under, matching_of
@@ -19,27 +20,22 @@ def stalled_position(table: TableSetup, number: int) -> StalledPosition:
     game, rules, size = new_game(table), table.rules, len(table.players)
     play(table, game, number, 1)
     public, seating = game.public, [int(index) for index in game.seating[:size]]
-    row = cards_in(public.row, rules)
-    hands = [cards_in(each.hand, rules) for each in game.players[:size]]
+    row = cards_of(public.row)
+    hands = [cards_of(each.hand) for each in game.players[:size]]
     to_draw = Counter(deck_of(rules)) - Counter(chain(row, *hands))
-    went_out = not hands[seating[public.seat]]
 
     def names(cards: Sequence[Card]) -> list[str]:
         return [card_name(card, rules.cards) for card in cards]
 
     return StalledPosition(
         game=number,
-        limit="round_limit" if went_out else "turn_limit",
+        limit="round_limit" if public.phase == WENT_OUT else "turn_limit",
         row=names(row),
         hands=[*map(names, hands)],
         scores=[int(public.scores[seating.index(player)]) for player in range(size)],
         to_draw=names(sorted(to_draw.elements())),
         is_dead=not any(holds_match(hand, row, rules) for hand in hands),
     )
-
-
-def cards_in(cards: Cards, rules: Rules) -> list[Card]:
-    return [card for card in all_cards(rules.cards) for _ in range(cards.count[card])]
 
 
 def holds_match(hand: Sequence[Card], row: Sequence[Card], rules: Rules) -> bool:

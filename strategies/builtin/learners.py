@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 from simulator.config.values import IntRange
+from simulator.engine.games import compiled_step
 from simulator.engine.state import PlayerState
-from simulator.engine.stepping import compiled_step
 from simulator.errors import DossimError
 from simulator.results.learnt import Learnt
 from simulator.rules.options import Rules

@@ -39,7 +39,7 @@ def may_fire(move: Move, public: PublicState, lookups: Lookups) -> bool:
 def opponents_among(seats: SeatSet, public: PublicState) -> int:
     count = 0
     for seat in range(public.players):
-        count += (seats & public.opponents[public.seat]) >> seat & 1
+        count += (seats & public.opponents[public.decider]) >> seat & 1
     return count
 
 
@@ -76,7 +76,7 @@ def cards_forced(move: Move, public: PublicState, lookups: Lookups) -> int:
 @kernel
 def hand_received(effect: EffectData, times: int, public: PublicState, kept: int) -> int:
     """Return the size of the hand that a player who has `kept` cards is left with by an effect."""
-    seat = widen(public.seat)
+    seat = widen(public.decider)
     if effect.do == firing.DRAW and effect.who == firing.ME:
         return kept + times * effect.amount
     if effect.do == firing.SWAP_HANDS and times % 2:
@@ -84,7 +84,7 @@ def hand_received(effect: EffectData, times: int, public: PublicState, kept: int
     elif effect.do == firing.PASS_HANDS:
         for _ in range(times):
             seat = seat_before(seat, public)
-    return kept if seat == public.seat else public.hand_sizes[seat]
+    return kept if seat == public.decider else public.hand_sizes[seat]
 
 
 @cold_kernel

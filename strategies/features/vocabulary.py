@@ -181,7 +181,7 @@ def narrows_hand(at: Candidate) -> float:
 def urgent_points(at: Candidate) -> int:
     """its `points` if an opponent holds two cards or fewer, and otherwise 0"""
     close_to_out = ~places_above(at.public.hand_sizes, 2)
-    return points(at) * (close_to_out & at.public.opponents[at.public.seat] != 0)
+    return points(at) * (close_to_out & at.public.opponents[at.public.decider] != 0)
 
 
 @of_move
@@ -270,7 +270,7 @@ def cards_in_pile(at: Candidate) -> int:
     left = at.lookups.deck_size - widen(public.discarded) - public.row.size - at.me.hand.size
     left -= public.staying.size
     for seat in range(public.players):
-        left -= select(seat == public.seat, 0, public.hand_sizes[seat])
+        left -= select(seat == public.decider, 0, public.hand_sizes[seat])
     return left
 
 
@@ -285,7 +285,7 @@ def fewest_cards(at: Candidate) -> int:
     """cards in the smallest opposing hand"""
     public, fewest = at.public, MAX_DECK
     for seat in range(MAX_PLAYERS):  # A fixed length lets the compiler do this once a decision.
-        counts = is_opponent(seat, public.seat, public)
+        counts = is_opponent(seat, public.decider, public)
         fewest = min(fewest, select(counts, public.hand_sizes[seat], MAX_DECK))
     return fewest
 
@@ -293,19 +293,19 @@ def fewest_cards(at: Candidate) -> int:
 @of_view
 def next_cards(at: Candidate) -> int:
     """cards in the next player's hand"""
-    return at.public.hand_sizes[seat_following(at.public.seat, at.public)]
+    return at.public.hand_sizes[seat_following(at.public.decider, at.public)]
 
 
 @of_view
 def score(at: Candidate) -> int:
     """your score"""
-    return at.public.scores[at.public.seat]
+    return at.public.scores[at.public.decider]
 
 
 @of_view
 def best_other_score(at: Candidate) -> int:
     """the best opposing score: the highest, or the lowest where low scores win"""
-    return scoring.best_other_score(at.public, at.public.seat)
+    return scoring.best_other_score(at.public, at.public.decider)
 
 
 @of_view

@@ -24,7 +24,15 @@ from simulator.engine.moves import (
     within_reach,
 )
 from simulator.engine.seats import is_ally, is_opponent, seat_before, seat_following
-from simulator.engine.state import MAX_DECK, Cards, CardSet, EffectData, Lookups, PublicState
+from simulator.engine.state import (
+    LAYING,
+    MAX_DECK,
+    Cards,
+    CardSet,
+    EffectData,
+    Lookups,
+    PublicState,
+)
 from simulator.engine.turn import STAYS
 from strategies.features.lookahead import reach_by_card
 from strategies.learning import network
@@ -51,7 +59,7 @@ def firings(effect: EffectData, at: Decision, last: int) -> int:
     """Count the times that a plan fires an effect, with its moves or by ending the matching."""
     plans, public = as_learner(at.me.memory).plans, at.public
     times, plan = 0, plans[last]
-    if not public.laying and plan.lays != DRAWING:
+    if public.phase != LAYING and plan.lays != DRAWING:
         matched = public.matched or last != ROOT
         times += effect.when == firing.NO_MATCH and not matched
         times += effect.when == firing.ROW_CLEARED and matched and plan.unmatched == 0
@@ -72,7 +80,7 @@ def reach_of(plan: Plan, lookups: Lookups) -> CardSet:
 @kernel
 def passed_over(public: PublicState) -> CardSet:
     """Return the cards that the next player seems unable to match."""
-    return in_every_colour(public.passed_over[seat_following(public.seat, public)])
+    return in_every_colour(public.passed_over[seat_following(public.decider, public)])
 
 
 @kernel
@@ -85,10 +93,10 @@ def turn_end(at: Decision, last: int) -> TurnEnd:
         as_learner(at.me.memory).plans[last],
     )
     lays = widen(plan.lays)
-    row = public.row.size + plan.length if public.laying else widen(plan.unmatched)
+    row = public.row.size + plan.length if public.phase == LAYING else widen(plan.unmatched)
     if rarely(lookups.has_extras):
         row += public.staying.size + plan.length * (
-            rules.played_card == STAYS and not public.laying
+            rules.played_card == STAYS and public.phase != LAYING
         )
         for index in range(lookups.effect_count):
             if lookups.effects[index].do == firing.LAY:
@@ -181,7 +189,7 @@ def fold_table(
     visit: Visit[Context, Folded], context: Context, result: Folded, at: Decision, bonuses: int
 ) -> Folded:
     """Visit what is known of the other players, after a plan with so many double bonuses."""
-    public, rules, me = at.public, at.rules, widen(at.public.seat)
+    public, rules, me = at.public, at.rules, widen(at.public.decider)
     sizes, drawn = public.hand_sizes, (public.double_bonuses + bonuses) * rules.bonus_draw
     following = sizes[seat_following(me, public)] + drawn
     result = visit(context, result, counting(network.NEXT, following), 1)

@@ -5,7 +5,15 @@ from simulator.compiler.jit import kernel
 from simulator.compiler.lifetimes import made_once
 from simulator.compiler.vectors import Vector, load, store
 from simulator.engine.moves import PASS, cards_in
-from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
+from simulator.engine.state import (
+    LAYING,
+    LegalMoves,
+    Lookups,
+    Move,
+    PlayerState,
+    PublicState,
+    RuleValues,
+)
 from strategies.learning.afterstates import (
     fold_cards_moved,
     fold_cards_now,
@@ -40,7 +48,7 @@ def value_plans(at: Decision) -> int:
     memory = as_learner(at.me.memory)
     network = network_at(memory.network)
     nothing = load(network.output) * 0
-    for bonuses in range(1 if at.public.laying else DRAWS_FORESEEN):
+    for bonuses in range(1 if at.public.phase == LAYING else DRAWS_FORESEEN):
         store(memory.tables[bonuses], fold_table(add_weights, network, nothing, at, bonuses))
     cards_now = fold_cards_now(add_weights, network, nothing, at)
     haste = select(at.public.turns > network.patience, UTMOST_HASTE, network.haste)
@@ -65,7 +73,7 @@ def value_plans(at: Decision) -> int:
 @kernel
 def moment_of(public: PublicState, cards: int) -> int:
     """Number a decision about a further match, by its turn, its seat and the cards held."""
-    return (public.turns << 4 | widen(public.seat)) << 16 | cards
+    return (public.turns << 4 | widen(public.decider)) << 16 | cards
 
 
 @kernel
@@ -99,7 +107,7 @@ def intended_move(me: PlayerState, public: PublicState) -> Move:
     A player who slips or ignores colour at some decisions may not have kept to the plan.
     """
     intention = as_learner(me.memory).intention
-    if public.laying or not public.matched or me.slip or me.colour_blind:
+    if public.phase == LAYING or not public.matched or me.slip or me.colour_blind:
         return NO_INTENTION
     if intention.round_key != public.round_key or intention.moment != moment_of(
         public, me.hand.size

@@ -22,6 +22,7 @@ from simulator.engine.moves import (
     third_of,
 )
 from simulator.engine.state import (
+    LAYING,
     Address,
     Cards,
     CardSet,
@@ -138,7 +139,7 @@ def begin_plans(at: Decision) -> None:
     root.cards, root.lays = hand.size, public.lays
     root.held, root.twice, root.thrice = hand.held, hand.twice, held_thrice(hand)
     root.row, root.row_twice = public.row.held, public.row.twice
-    root.unmatched = public.unmatched if public.laying else public.row.size
+    root.unmatched = public.unmatched if public.phase == LAYING else public.row.size
     memory.turn, memory.plan_count, memory.saw_every_plan = public.turns, 1, True
 
 
@@ -146,7 +147,7 @@ def begin_plans(at: Decision) -> None:
 def finish_root(at: Decision) -> None:
     """Note what passing leads to: a lay declined, a draw, or the lay that follows a vain draw."""
     public, root = at.public, as_learner(at.me.memory).plans[ROOT]
-    if public.laying:
+    if public.phase == LAYING:
         root.lays = 0
     elif not public.matched:
         root.lays = at.rules.lay_after_draw if public.drew else DRAWING

@@ -15,8 +15,9 @@ from simulator.compiler.records import Array, Record, Shape
 from simulator.engine.moves import PASS
 from simulator.engine.rng import deal_key, next_player_bits, randbelow, uniform
 from simulator.engine.scoring import score_round, settle_round
-from simulator.engine.seats import player_at
+from simulator.engine.seats import deciding_player
 from simulator.engine.state import (
+    MUST_DRAW,
     NOBODY,
     Address,
     GameState,
@@ -28,7 +29,7 @@ from simulator.engine.state import (
     RuleValues,
     Seat,
 )
-from simulator.engine.stepping import FIRST_TURN, STALLED, WENT_OUT
+from simulator.engine.turn import is_round_over, round_winner_of
 from simulator.rules.options import MAX_PLAYERS
 from strategies.learning.afterstates import (
     fold_cards_moved,
@@ -130,8 +131,8 @@ def note_step(notebook: Notebook, at: Decision, plan: int, was_played: bool) -> 
     if notebook.step_count == MAX_STEPS or notebook.term_count > MAX_TERMS - MOST_TERMS_IN_A_STEP:
         return
     step, end, count = notebook.steps[notebook.step_count], turn_end(at, plan), notebook.term_count
-    step.seat, step.start, step.was_played = at.public.seat, count, was_played
-    step.prospects = prospects(at.public, at.rules, widen(at.public.seat), NOBODY)
+    step.seat, step.start, step.was_played = at.public.decider, count, was_played
+    step.prospects = prospects(at.public, at.rules, widen(at.public.decider), NOBODY)
     if end.kept:
         count = fold_cards_now(note_term, notebook, count, at)
         count = fold_cards_moved(note_term, notebook, count, at, plan)
@@ -168,7 +169,7 @@ def practice_policy(
 @kernel
 def note_forced_draw(game: GameState, notebook: Notebook) -> None:
     """Write down a draw for want of a match, which is no decision but is worth learning from."""
-    me = player_at(game, game.public.seat)
+    me = deciding_player(game)
     at = Decision(me, game.public, game.rules, game.lookups, game.legal)
     begin_plans(at)
     finish_root(at)
@@ -182,12 +183,12 @@ def play_round(game: GameState, practice: Practice, notebook: Notebook, most_tur
     notebook.step_count = notebook.term_count = 0
     left = randbelow(deal, public.players - 1) if game.rules.elimination else 0
     deal_level_round(game, deal, public.players - left)
-    move = widen(FIRST_TURN)
+    move = widen(PASS)
     while public.turns <= most_turns:
         move = take_step(game, move)
-        if move in (WENT_OUT, STALLED):
-            return widen(public.seat) if move == WENT_OUT else NOBODY
-        if move == PASS and as_learner(player_at(game, public.seat).memory).turn != public.turns:
+        if is_round_over(public):
+            return round_winner_of(public)
+        if public.phase == MUST_DRAW:
             note_forced_draw(game, notebook)
     return NOBODY
 

@@ -2,10 +2,9 @@
 
 from simulator.compiler.intrinsics import call_address, widen
 from simulator.compiler.jit import kernel
-from simulator.engine.games import deal_round
+from simulator.engine.games import compiled_step, deal_round
 from simulator.engine.seats import arrange_table, keep_playing, player_at
 from simulator.engine.state import GameState, Key, Move, PlayerState
-from simulator.engine.stepping import compiled_step
 from strategies.learning.choosing import compiled_learner
 from strategies.learning.network import Network
 from strategies.learning.plans import LearnerMemory, as_learner
@@ -38,9 +37,9 @@ def take_step(game: GameState, move: Move) -> Move:
 def deal_level_round(game: GameState, deal: Key, in_play: int) -> None:
     """Deal a game's first round to the first so many seats, with seat 0 to start."""
     public = game.public
-    public.rounds = public.seat = 0
+    public.rounds = 0
     if public.playing != (1 << in_play) - 1:
         keep_playing(public, (1 << in_play) - 1)
     for seat in range(public.players):
         public.scores[seat] = as_learner(player_at(game, seat).memory).turn = 0
-    deal_round(game, deal)
+    deal_round(game, deal, 0)

@@ -178,7 +178,7 @@ def centre(at: Candidate) -> CardView:
 @kernel
 def seats_in_order(public: PublicState) -> list[Seat]:
     """List the seats still playing in the order of play, from the one whose turn it is."""
-    seats = [as_int(public.seat)]
+    seats = [as_int(public.decider)]
     for _ in range(public.in_play - 1):
         seats.append(as_int(public.following[seats[-1]]))
     return seats
@@ -194,7 +194,7 @@ def hand_sizes(at: Candidate) -> list[int]:
 @kernel
 def place_in_order(seat: Seat, public: PublicState) -> int:
     """Count the places from the seat whose turn it is to another, in the order of play."""
-    places, other = 0, as_int(public.seat)
+    places, other = 0, as_int(public.decider)
     while other != seat:
         places, other = places + 1, as_int(public.following[other])
     return places

@@ -78,7 +78,7 @@ def expected_gap(memory: LearnerMemory, plan: int, first: int) -> float:
 @kernel
 def rollout(world: GameState, at: Decision, plan: int, unseen: Pile, key: Key) -> float:
     """Guess the hidden cards, carry out a plan and finish the round. Return the prospects then."""
-    seat, move = widen(at.public.seat), intend(at, plan)
+    seat, move = widen(at.public.decider), intend(at, plan)
     determinise(world, at.me, at.public, unseen, key)
     imagined = as_learner(world.players[seat].memory)
     copy_record(imagined.intention, as_learner(at.me.memory).intention)
@@ -144,7 +144,7 @@ def search(at: Decision, plans: Plans) -> int:
     unseen, worth = unseen_cards(at.me, at.public, at.lookups), network_at(memory.network).worth
     alive, totals, squares = np.ones(count, np.bool_), np.zeros(count), np.zeros(count)
     gaps, errors = np.zeros(count), np.zeros(count)
-    now, squared_moves = prospects(at.public, at.rules, widen(at.public.seat), NOBODY), 0.0
+    now, squared_moves = prospects(at.public, at.rules, widen(at.public.decider), NOBODY), 0.0
     for sample in range(1, memory.rollouts + 1):
         key, first = subkey(at.public.player_rng, sample), 0.0
         for index in range(count):

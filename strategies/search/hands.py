@@ -89,7 +89,7 @@ def fewest_cards_besides(seat: Seat, public: PublicState) -> int:
 @kernel
 def note_hands(game: GameState, seen: SeenHands) -> None:
     """Note the hands of all but the player whose turn has just begun."""
-    public, seat = game.public, widen(game.public.seat)
+    public, seat = game.public, widen(game.public.to_play)
     for place in range(1, min(public.in_play, MOST_SEEN - seen.count + 1)):
         seat = seat_following(seat, public)
         hand, noted = player_at(game, seat).hand, seen.hands[seen.count]

@@ -8,13 +8,14 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from itertools import permutations
 
-from simulator.cards import CARD_CODES, FIRST_CARD, Card
+from simulator.cards import Card
 from simulator.engine.decisions import OPTIONAL
 from simulator.engine.effects import firing
 from simulator.engine.effects.actions import outlasts_going_out
 from simulator.engine.moves import PASS, lay_of
+from simulator.engine.observing import cards_of
 from simulator.engine.recording import events
-from simulator.engine.state import Cards, EffectData, GameState, Move
+from simulator.engine.state import LAYING, EffectData, GameState, Move
 from simulator.running.positions import legal_moves, make_moves
 from strategies.learning.choosing import compiled_learner
 from strategies.learning.plans import ROOT, LearnerMemory
@@ -44,10 +45,6 @@ class Turn:
     @property
     def goes_out(self) -> bool:
         return not self.hand
-
-
-def cards_of(cards: Cards) -> list[Card]:
-    return [card for card in range(FIRST_CARD, CARD_CODES) for _ in range(cards.count[card])]
 
 
 def changes(one: EffectData, other: EffectData, players: int) -> bool:
@@ -96,7 +93,8 @@ class Explorer:
         lays, given = min(public.lays, len(hand)), public.double_bonuses * rules.bonus_draw
         cards = [tuple(cards_of(each)) for each in (self.me.hand, public.row, public.staying)]
         # Once the player is out and nothing more can fire, the cards make no difference.
-        table = (*cards, lays, public.laying, public.matched) if hand or not public.laying else ()
+        is_laying = public.phase == LAYING
+        table = (*cards, lays, is_laying, public.matched) if hand or not is_laying else ()
         return Turn(
             moves,
             (table, given, tuple(sorted(waiting)), orders),
@@ -134,7 +132,7 @@ class Explorer:
     def end_with_pass(self, moves: Moves) -> Turn | None:
         """Pass, and return the whole turn, unless there are lays to choose with nothing hidden."""
         public, moves = self.public, (*moves, PASS)
-        if public.laying:
+        if public.phase == LAYING:
             return replace(self.turn_here(moves), lays=0)
         if not (public.matched or public.drew):
             return self.turn_here(moves, draws=True)

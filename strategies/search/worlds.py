@@ -30,7 +30,7 @@ from simulator.engine.state import (
     RuleValues,
     Seat,
 )
-from simulator.engine.stepping import STALLED, WENT_OUT
+from simulator.engine.turn import is_round_over, round_winner_of
 from strategies.learning.plans import as_learner
 from strategies.learning.rounds import take_step
 
@@ -110,7 +110,7 @@ def set_world(
 ) -> None:
     """Set the world to the real position, with every unseen card in a pile that `key` shuffles."""
     copy_start(world.public, public, BYTES_BEFORE_WAITING + public.waiting_count)
-    copy_record(world.players[public.seat].hand, me.hand)
+    copy_record(world.players[public.decider].hand, me.hand)
     world.public.caught = False
     world.shuffle_rng, world.in_pile = key, len(unseen)
     for place in range(len(unseen)):
@@ -126,16 +126,16 @@ def determinise(
     """Set the world to the real position, with the unseen cards dealt as `key` shuffles them."""
     set_world(world, me, public, unseen, key)
     for seat in range(public.players):
-        if seat != public.seat:
+        if seat != public.decider:
             guess_hand(world, seat)
 
 
 @kernel
 def play_out(world: GameState, move: Move) -> Seat:
     """Play a round to its end and score it. Return who went out, or NOBODY."""
-    while move not in (WENT_OUT, STALLED):
+    while not is_round_over(world.public):
         move = take_step(world, move)
-    if move == STALLED:
-        return NOBODY
-    score_round(world, widen(world.public.seat))
-    return widen(world.public.seat)
+    winner = round_winner_of(world.public)
+    if winner != NOBODY:
+        score_round(world, winner)
+    return winner

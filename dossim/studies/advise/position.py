@@ -16,7 +16,7 @@ from simulator.engine.moves import (
     third_of,
     triple_of,
 )
-from simulator.engine.state import GameState, Move
+from simulator.engine.state import LAYING, GameState, Move
 from simulator.errors import InputError, located, quoted
 from simulator.rules.deck import copies_of, deck_of
 from simulator.rules.options import MAX_PLAYERS, Rules
@@ -218,7 +218,7 @@ class Position:
             make_moves(game, [PASS])
         if self.matched and self.lays > public.lays:
             raise impossible(f"what you matched earns {public.lays} to lay, not {self.lays}.")
-        public.laying, public.lays, public.unmatched = True, self.lays, self.unmatched
+        public.phase, public.lays, public.unmatched = LAYING, self.lays, self.unmatched
         public.matched |= not self.drawn
         public.row = set_position(self.rules, self.hand, self.row)[0].public.row
 

@@ -18,12 +18,12 @@ def record_effect(game: GameState, index: int, targets: SeatSet) -> None:
     public = game.public
     counting.count_effect(game, index)
     if game.logging:
-        seat = widen(public.seat)
+        seat = widen(public.to_play)
         for _ in range(public.in_play):
             seat = seat_following(seat, public)
             if targets >> seat & 1:
                 log(game, events.TARGET, seat, events.NO_VALUE)
-        log(game, events.EFFECT, public.seat, index)
+        log(game, events.EFFECT, public.to_play, index)
 
 
 @kernel
@@ -66,7 +66,7 @@ def swap_hands(game: GameState, one: Seat, other: Seat) -> None:
 @kernel
 def pass_hands(game: GameState) -> None:
     """Move every hand to the next player, by swapping the player's own with each in turn."""
-    me = widen(game.public.seat)
+    me = widen(game.public.to_play)
     seat = seat_following(me, game.public)
     while seat != me:
         swap_hands(game, me, seat)
@@ -76,7 +76,7 @@ def pass_hands(game: GameState) -> None:
 @kernel
 def hit_targets(game: GameState, effect: EffectData, targets: SeatSet) -> None:
     """Make each target, in the order of play, draw, miss a turn or score."""
-    public, seat = game.public, widen(game.public.seat)
+    public, seat = game.public, widen(game.public.to_play)
     while targets:
         seat = seat_following(seat, public)
         if not targets >> seat & 1:
@@ -96,7 +96,7 @@ def hit_targets(game: GameState, effect: EffectData, targets: SeatSet) -> None:
 def carry_out(game: GameState, effect: EffectData, targets: SeatSet) -> None:
     public = game.public
     if effect.do == firing.SWAP_HANDS:
-        swap_hands(game, widen(public.seat), lowest_bit(targets))
+        swap_hands(game, widen(public.to_play), lowest_bit(targets))
     elif effect.do == firing.PASS_HANDS:
         pass_hands(game)
     elif effect.do == firing.REVERSE:
@@ -124,21 +124,22 @@ def hits_opponent(effect: EffectData, targets: SeatSet, public: PublicState) -> 
     if effect.do == firing.PASS_HANDS:
         return True
     is_gift = effect.do == firing.SCORE and public.score_sign > 0
-    return targets & public.opponents[public.seat] != 0 and not is_gift
+    return targets & public.opponents[public.to_play] != 0 and not is_gift
 
 
 @cold_kernel
 def carry_out_waiting(game: GameState) -> None:
     """Carry out the effects that this turn fired, in the order fired."""
     public = game.public
-    is_out = player_at(game, public.seat).hand.size == 0
-    for place in range(public.waiting_count):
-        index = widen(public.waiting[place])
+    is_out = player_at(game, public.to_play).hand.size == 0
+    while public.waiting_done < public.waiting_count:
+        index = widen(public.waiting[public.waiting_done])
         effect = game.lookups.effects[index]
+        public.waiting_done += 1
         if not is_out or outlasts_going_out(effect):
             targets = targets_of(effect, public)
             record_effect(game, index, targets)
             if hits_opponent(effect, targets, public):
                 counting.count_hit(game)
             carry_out(game, effect, targets)
-    public.waiting_count = 0
+    public.waiting_count = public.waiting_done = 0

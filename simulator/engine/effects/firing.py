@@ -49,7 +49,7 @@ def claim_of(who: int, seat: Seat, public: PublicState) -> int:
 @kernel
 def picked_opponent(who: int, public: PublicState) -> Seat:
     """Return the opponent who fits best: among equals, the first in the order of play."""
-    me, picked = widen(public.seat), NOBODY
+    me, picked = widen(public.to_play), NOBODY
     seat = seat_following(me, public)
     while seat != me:
         is_first = picked == NOBODY
@@ -64,7 +64,7 @@ def picked_opponent(who: int, public: PublicState) -> Seat:
 @kernel
 def targets_of(effect: EffectData, public: PublicState) -> SeatSet:
     """Return the seats that an effect's `who` stands for, as the table is now."""
-    me = widen(public.seat)
+    me = widen(public.to_play)
     if not effect.has_targets:
         return 0
     if effect.who == ME:
