@@ -35,11 +35,7 @@ def own_count(tally: Tally, player: int, counter: str) -> Numbers:
     if counter == "games":
         return tally["game.games"]
     if counter == "singles":
-        triples = own("triples") if "player.triples" in tally.counts else 0
-        return own("matches") - own("doubles") - triples
-    if counter == "rounds_lost" and "player.rounds_lost" not in tally.counts:
-        # dossim 0.1 did not count these, but then everyone lost whatever another won.
-        return read_counter(tally, "player.round_wins").sum(axis=1) - own("round_wins")
+        return own("matches") - own("doubles") - own("triples")
     return read_counter(tally, f"player.{counter}")[:, player]
 
 

@@ -79,7 +79,7 @@ def starts_are_comparable(table: PlayedTable) -> bool:
 
 def half_is_reached_in_play(table: PlayedTable) -> bool:
     """Say whether play decides who is behind at halfway. A large head start settles that."""
-    traits = [player.settings["traits"] for player in table.players if player.settings]
+    traits = [player.settings["traits"] for player in table.players]
     head_start = max((each.get("head_start", 0) for each in traits), default=0)
     is_settled = not table.rules.rounds and 2 * head_start >= table.rules.target_score
     return has_several_rounds(table) and not is_settled

@@ -17,7 +17,6 @@ from simulator.running.tables import Player
 from strategies.builtin.catalogue import NAMES, VERSIONS
 from strategies.card_mentions import CardMention, check_mentions
 from strategies.features.vocabulary import WORDS
-from strategies.former_fingerprints import former_fingerprints
 from strategies.sources import Source, built_in_source, function_source, read_python, read_toml
 from strategies.specs import split_spec, with_settings, with_unique_names
 from strategies.traits import LABEL, TRAITS, with_traits
@@ -47,10 +46,6 @@ class Roster:
         return {
             name: VERSIONS[word] for name in self.sources if (word := plain_word(name)) in VERSIONS
         }
-
-    @property
-    def former_fingerprints(self) -> dict[str, list[str]]:
-        return {name: former_fingerprints(source) for name, source in self.sources.items()}
 
     def check_new_cards(self, rule_sets: Iterable[Rules]) -> None:
         """Refuse a strategy that names a new card which none of a study's rule sets has."""

@@ -17,6 +17,8 @@ from simulator.running.runner import Runner
 
 DOSSIM = [sys.executable, "-m", "dossim"]
 
+CHANGE_KEYS = ("variant", "table", "players", "metric")  # They name a row, in whatever order.
+
 # Short games, so that studies which play many tables stay quick.
 SHORT = {"set": "target_score=30", "seed": 3}
 STUDIES = {
@@ -98,6 +100,20 @@ def wait_until(condition, process):
 def essence(document):
     """A result without what may differ between two runs of one study."""
     return {key: value for key, value in document.items() if key not in ("timing", "output")}
+
+
+def figures_in(document, place=""):
+    """Yield each number, and each word that stands alone, such as a verdict, with its place."""
+    if isinstance(document, dict):
+        for key, value in document.items():
+            yield from figures_in(value, f"{place}/{key}")
+    elif isinstance(document, list):
+        for index, value in enumerate(document):
+            is_change = isinstance(value, dict) and {*CHANGE_KEYS, "verdict"} <= value.keys()
+            key = [value.get(key) for key in (*CHANGE_KEYS, "name")] if is_change else index
+            yield from figures_in(value, f"{place}/{key}")
+    elif not (isinstance(document, str) and " " in document):
+        yield place, document
 
 
 def saved(folder):

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import dossim
-from tests.commands import HOUSE_RULES, STUDIES, essence
+from tests.commands import HOUSE_RULES, STUDIES, essence, figures_in
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("in_empty_folder")]
 
@@ -72,15 +72,6 @@ CASES |= {
 }
 
 
-def figures_in(document, place):
-    """Yield each number, and each word that stands alone, such as a verdict or a metric's name."""
-    if isinstance(document, dict | list):
-        for key, value in document.items() if isinstance(document, dict) else enumerate(document):
-            yield from figures_in(value, f"{place}/{key}")
-    elif not (isinstance(document, str) and " " in document):
-        yield place, document
-
-
 def figures_of(kind, options):
     Path("house.toml").write_text(HOUSE_RULES, "utf-8")
     options = dict(options)
@@ -91,7 +82,8 @@ def figures_of(kind, options):
     del document["study"], document["format"], document["engine"]
     figures = dict(figures_in(document, "json"))
     for path in Path("out/tables").glob("*.csv"):
-        figures |= figures_in(json.loads(pd.read_csv(path).to_json(double_precision=15)), path.name)
+        rows = pd.read_csv(path).to_json(orient="records", double_precision=15)
+        figures |= figures_in(json.loads(rows), path.name)
     return figures
 
 

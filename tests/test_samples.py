@@ -19,7 +19,7 @@ from reports.views import html
 from reports.views.replay import viewer
 from simulator.version import FORMAT
 from strategies.players import Roster
-from tests.commands import SHORT, STUDIES
+from tests.commands import SHORT, STUDIES, figures_in
 
 FOLDER = Path(__file__).parent / "samples"
 SAMPLES = sorted(FOLDER.glob("format-*/*.json.xz"))
@@ -31,13 +31,9 @@ def unpacked(sample, folder, name="result.json"):
     return json.loads(content)
 
 
-def numbers_in(document, place=""):
+def numbers_in(document):
     """Wording may change between versions. The figures may not."""
-    if isinstance(document, dict | list):
-        for key, value in document.items() if isinstance(document, dict) else enumerate(document):
-            yield from numbers_in(value, f"{place}/{key}")
-    elif isinstance(document, int | float):
-        yield place, document
+    return ((at, value) for at, value in figures_in(document) if isinstance(value, int | float))
 
 
 def test_the_present_format_has_a_sample_of_every_kind():

@@ -13,12 +13,11 @@ from dossim.running.options import (
     RunOptions,
     check_apart,
     check_outputs,
-    earlier_copy,
     files_of,
     own_study,
 )
 from dossim.running.plans.planning import PlannedStudy, plan_study
-from dossim.running.results.identity import is_same_study
+from dossim.running.results.identity import is_outdated, is_same_study
 from dossim.running.results.result import Result
 from reports.studies import arguments_of
 from simulator.digests import digest
@@ -90,15 +89,7 @@ def keeper_of(plain: str, alike: list[ListedStudy], file: Path, batch_folder: Fo
     earlier = own_study(Folder(batch_folder.path / plain), label_of(file, plain))
     if earlier and "batch_name" in earlier.output:
         homeless = [each for each in homeless if each.name == earlier.output["batch_name"]]
-    elif earlier and len(homeless) > 1:  # dossim 0.1 did not note the name.
-        homeless = [each for each in homeless if is_unchanged(each, file, earlier)][:1]
     return homeless[0].name if len(homeless) == 1 else None
-
-
-def is_unchanged(listed: ListedStudy, file: Path, earlier: SavedStudy) -> bool:
-    with listed.locating_errors():
-        planned = plan_listed(listed, question_in(listed), file.parent, earlier)
-    return is_same_study(earlier, planned.study)
 
 
 def label_of(file: Path, folder_name: str) -> str:
@@ -130,12 +121,20 @@ def entry_for(
             "batch_name": listed.name,
             "batch_options": " ".join(given),
         }
-        earlier, files = earlier_copy(planned, options, folder), files_of(planned, options)
-        finished = bool(earlier and earlier.complete)
-        finished = finished and all(is_saved_by(earlier, path) for path in files)
+        finished = is_finished(planned, options, folder)
         if not finished:  # A study that is skipped replaces nothing, so its files may be edited.
             check_outputs(planned, options, folder)
     return BatchEntry(listed, planned, options, folder, finished)
+
+
+def is_finished(planned: PlannedStudy, options: RunOptions, folder: Folder) -> bool:
+    """Say whether a folder holds a study's result. Only --overwrite replays an outdated one."""
+    with suppress(InputError):  # `check_outputs` explains the damage.
+        earlier = folder.latest_study()
+        if earlier and earlier.complete and is_same_study(earlier, planned.study):
+            has_files = all(is_saved_by(earlier, path) for path in files_of(planned, options))
+            return has_files and not (options.overwrite and is_outdated(earlier, planned.study))
+    return False
 
 
 def check_outputs_differ(entries: list[BatchEntry]) -> None:
@@ -174,9 +173,5 @@ def plan_listed(
 
 def defaults_used_by(study: SavedStudy) -> dict[str, object]:
     """Return the arguments of a saved study that its batch file did not give."""
-    arguments = arguments_of(study)
-    if "batch_options" in study.output:
-        given = study.output["batch_options"].split()
-    else:  # dossim 0.1 did not note them, but its defaults are those of Arguments.
-        given = list(arguments.non_defaults())
+    arguments, given = arguments_of(study), study.output["batch_options"].split()
     return {name: value for name, value in arguments.to_json().items() if name not in given}

@@ -11,6 +11,7 @@ from dossim.hints import Count, DaskClient, FilePath
 from dossim.resuming import finish_writing
 from dossim.running.execution import execute
 from dossim.running.options import RunOptions
+from dossim.running.results.identity import is_outdated
 from dossim.running.results.result import Result
 from dossim.running.watching.interruptions import resumable_by
 from reports.batch_index import Line, index_page
@@ -19,6 +20,11 @@ from simulator.invocation import command_line
 from simulator.names import writing_in
 from simulator.results.folders import INDEX, REPORT, Folder
 from simulator.running.runner import compile_for
+
+BY_ANOTHER_VERSION = (
+    ", by another version of dossim. It is kept, though this one cannot tell whether it has been "
+    "changed. To play it again, add --overwrite."
+)
 
 log = logging.getLogger("dossim")
 
@@ -82,7 +88,8 @@ def play_all(entries: list[BatchEntry], path: Path, folder: Folder, report: bool
         result = finish_writing(entry.folder, entry.options)
         if all(map(os.path.isfile, entry.files)):
             entry.result = result
-            log.info("%s: already done", entry.listed.name)
+            is_old = is_outdated(result._study, entry.planned.study)
+            log.info("%s: already done%s", entry.listed.name, BY_ANOTHER_VERSION * is_old)
     write_index(path, folder, entries, report)
     for entry in (entry for entry in entries if not entry.result):
         log.info("%s: playing", entry.listed.name)

@@ -28,7 +28,6 @@ from simulator.results.outside_files import FILE_KEYS, OutsideFile, partial_of
 from simulator.results.saved_study import Output, SavedStudy
 from simulator.results.tags import Json
 from simulator.running.runner import CHECKPOINT_SECONDS, Runner, compile_for
-from simulator.version import VERSION
 from strategies.players import Roster
 
 
@@ -103,7 +102,7 @@ def starting_point(
     earlier.output.pop("saved", None)
     log = logging.getLogger("dossim")
     if is_outdated(earlier, new):
-        log.warning("An earlier version of dossim began this study, so it is starting again.")
+        log.warning("Another version of dossim began this study, so it is starting again.")
         return replace(new, timing={"resumed": True}, output=earlier.output | new.output)
     if games and not games.holds(earlier):
         log.info("Starting again, to save a row for every game.")
@@ -128,7 +127,6 @@ def describe_run(runner: Runner, folder: Folder | None) -> None:
         output["directory"] = str(folder.path)
     if runner.games_file:
         output["save_games"] = str(runner.games_file.path)
-    output["dossim"] = VERSION
     timing.setdefault("started", datetime.now().astimezone().isoformat(timespec="seconds"))
     timing["workers"] = runner.pool.size
     timing["machine"] = f"{platform.system()} {platform.machine()}"

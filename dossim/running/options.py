@@ -14,7 +14,7 @@ from dossim.hints import Count, DaskClient, FilePath
 from dossim.running.plans.kinds import STUDIES
 from dossim.running.plans.planning import PlannedStudy
 from dossim.running.results.drawing import analysis_of
-from dossim.running.results.identity import is_same_study
+from dossim.running.results.identity import may_replace
 from reports.views.csv_files import as_text
 from simulator.config.values import read_value
 from simulator.errors import InputError
@@ -105,8 +105,8 @@ def check_outputs(planned: PlannedStudy, options: RunOptions, folder: Folder | N
         if folder:
             check_apart(path, planned.study, folder)
     games = options.games_file(planned.study)
-    may_replace = options.overwrite or (games and is_saved_by(replaced, games.path))
-    if games and not may_replace and (others := games.other_partials()):
+    is_ours = options.overwrite or (games and is_saved_by(replaced, games.path))
+    if games and not is_ours and (others := games.other_partials()):
         raise InputError(
             f"An unfinished study is saving its games as {games.path.name}, and they are "
             f"in {others[0]}. Choose another name, or add --overwrite."
@@ -137,7 +137,7 @@ def earlier_copy(planned: PlannedStudy, options: RunOptions, folder: Folder) -> 
     """
     is_own = own_study(folder, planned.study.output.get("batch_study")) is not None
     return folder.earlier_copy(
-        lambda saved: is_same_study(saved, planned.study), options.overwrite or is_own
+        lambda saved: may_replace(saved, planned.study), options.overwrite or is_own
     )
 
 

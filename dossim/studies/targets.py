@@ -1,6 +1,5 @@
 """Reading --want: a range that a metric, or a player's wins or habit, should lie in."""
 
-import logging
 import math
 import re
 from collections.abc import Collection, Sequence
@@ -25,12 +24,10 @@ def read_targets(
     table_sizes: Collection[int],
     specs: Sequence[str] = (),
     teams: bool = False,
-    only_warn: bool = False,
 ) -> list[Target]:
     """Read every --want of a study whose tables have these numbers of players.
 
     `specs` are the players, who repeat to fill a table. `teams` says that some may be partners.
-    With `only_warn`, targets that no rules could meet, or that any would, are not refused.
     """
     seated = repeated_to(list(specs), max(table_sizes)) if specs else []
     typed = [
@@ -46,12 +43,7 @@ def read_targets(
                 f"The target {name} names player {player + 1}, but the players count from 1 to "
                 f"{min(table_sizes)}."
             )
-    try:
-        check_worth_asking(typed, max(table_sizes), teams)
-    except InputError as error:
-        if not only_warn:
-            raise
-        logging.getLogger("dossim").warning(f"Warning: {error}")
+    check_worth_asking(typed, max(table_sizes), teams)
     labels = [split_spec(spec)[1].get("label") for spec in seated]
     return [labelled(target, labels) for _, target in typed]
 

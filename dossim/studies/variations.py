@@ -51,13 +51,11 @@ class Variations:
     def saved_axes(self) -> list[Axis]:
         return [Axis(key=key, values=values) for key, values in self.axes.items()]
 
-    def targets(
-        self, want: object, table_sizes: list[int], only_warn: bool = False
-    ) -> list[Target]:
+    def targets(self, want: object, table_sizes: list[int]) -> list[Target]:
         """Read --want. A label that is varied cannot serve as a player's name."""
         specs = [] if any(key.endswith(".label") for key in self.axes) else self.specs
         teams = self.context.rules.team_size > 1 or "team_size" in self.axes
-        return read_targets(want, table_sizes, specs, teams, only_warn)
+        return read_targets(want, table_sizes, specs, teams)
 
     def table(self, settings: Choice) -> TableSetup:
         """Apply some settings to the table's size, its players and its rules."""

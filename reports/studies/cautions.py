@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from reports.metrics import has_several_rounds
-from reports.studies.naming import HANDICAPS, distinct_names, handicaps_of, settings_of
+from reports.studies.naming import HANDICAPS, distinct_names, handicaps_of
 from reports.studies.tables import total_games
 from reports.wording import counted, prose_list
-from simulator.config.values import plain_word
 from simulator.invocation import command_line
 from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
 
-MODELS_OF_PEOPLE = ("child", "casual")
 # Below this share of finished games, lengths and wins describe the limits and not the game.
 MIN_FINISHED_SHARE = 0.9
 
@@ -62,9 +60,7 @@ def idle_head_start_warning(name: str, single_round: bool) -> str:
 
 def makes_mistakes(player: Entrant) -> bool:
     """Say whether a player has a trait that imitates a person's mistakes."""
-    traits = settings_of(player)["traits"]
-    if player.settings is None and plain_word(player.spec.split(":")[0]) in MODELS_OF_PEOPLE:
-        return True  # dossim 0.1 did not save the traits that come with these names.
+    traits = player.settings["traits"]
     return any(value for key, value in traits.items() if key not in (*HANDICAPS, "pace"))
 
 

@@ -20,7 +20,7 @@ from reports.studies.effects import (
     rule_warnings,
 )
 from reports.studies.learning import learning_notes, learning_warnings
-from reports.studies.naming import description, entrant_cell
+from reports.studies.naming import entrant_cell
 from reports.studies.stalls import Stalls, given_up_warnings
 from reports.studies.trouble import STALLING, trouble_blocks, trouble_warnings
 from reports.wording import prose_list
@@ -117,7 +117,7 @@ def player_blocks(tables: Sequence[PlayedTable]) -> list[Block]:
     for table in tables:
         for player in table.players:
             note = f"Given as {player.spec}" if player.spec != player.name else ""
-            about = Cell(description(player) or "(no description)", note=note)
+            about = Cell(player.about or "(no description)", note=note)
             rows.setdefault(player.spec, [entrant_cell(player), about])
     if not rows:
         return []

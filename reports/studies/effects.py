@@ -181,7 +181,7 @@ def never_fired_warnings(tables: Sequence[PlayedTable]) -> list[str]:
 
 
 def heeds_effects(player: Entrant) -> bool:
-    return bool(player.settings and player.settings.get("heeds_effects"))
+    return player.settings.get("heeds_effects", False)
 
 
 def heedless_warnings(tables: Sequence[PlayedTable]) -> list[str]:

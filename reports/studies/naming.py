@@ -5,38 +5,16 @@ from collections.abc import Collection, Iterable
 
 from reports.page import Cell, Finding
 from reports.wording import counted, join_sentences, prose_list
-from simulator.config.settings import read_settings
-from simulator.config.values import Flag, exact_number, settings_text
-from simulator.results.saved_study import Entrant, Settings
+from simulator.config.values import settings_text
+from simulator.results.saved_study import Entrant
 
 HANDICAPS = ("head_start", "cards")
 COPY_NUMBER = re.compile(r" \(\d+\)$")  # "casual (2)"
-FIRST_MISTAKES = ("slip", "overlook", "forget")
-FIRST_TRAITS = (*FIRST_MISTAKES, *HANDICAPS)  # All that dossim 0.1 had.
-USUAL_MISTAKES = ", but picks at random at "  # How its descriptions went on to those.
-# What follows the first colon that comes before a KEY=. A path or a label may have colons too.
-TYPED_SETTINGS = re.compile(r":(\s*[^\W\d][\w -]*=.*)", re.DOTALL)
-
-
-def settings_of(player: Entrant) -> Settings:
-    """Return a player's settings. For a result of dossim 0.1 they are read from the spec."""
-    if player.settings:
-        return player.settings
-    found = TYPED_SETTINGS.search(player.spec)
-    typed = read_settings(found[1]) if found else {}
-    changes = {key: typed_value(text) for key, text in typed.items() if key != "label"}
-    return Settings(traits={k: v for k, v in changes.items() if k in FIRST_TRAITS}, changes=changes)
-
-
-def typed_value(text: str) -> float:
-    """Read a trait or a parameter, which is either a number or a switch."""
-    number = exact_number(text)
-    return bool(Flag().convert(text)) if number is None else float(number)
 
 
 def handicaps_of(player: Entrant) -> dict[str, float]:
     """Return a player's head start and hand size, if they have their own."""
-    traits = settings_of(player)["traits"]
+    traits = player.settings["traits"]
     return {key: traits[key] for key in HANDICAPS if traits.get(key)}
 
 
@@ -49,7 +27,7 @@ def conditions_of(player: Entrant, without: Collection[str] = ()) -> str:
     if player.own_pace is not None:
         without = [*without, "pace"]
     handicaps = {key: int(n) for key, n in handicaps_of(player).items() if key not in without}
-    changes = settings_of(player)["changes"]
+    changes = player.settings["changes"]
     parts = []
     if "head_start" in handicaps:
         parts.append(f"a head start of {counted(handicaps['head_start'], 'point')}")
@@ -58,17 +36,6 @@ def conditions_of(player: Entrant, without: Collection[str] = ()) -> str:
     if others := {key: v for key, v in changes.items() if key not in {*handicaps, *without}}:
         parts.append(settings_text(others))
     return prose_list(parts)
-
-
-def description(player: Entrant) -> str:
-    """Say how a player plays. dossim 0.1 saved a model's usual mistakes, even if changed."""
-    changes = settings_of(player)["changes"]
-    if player.settings is None and changes.keys() & FIRST_MISTAKES:
-        own = {key: changes[key] for key in FIRST_MISTAKES if key in changes}
-        usual, figures, _ = player.about.partition(USUAL_MISTAKES)
-        if figures:
-            return f"{usual}, but with its usual mistakes changed by {settings_text(own)}."
-    return player.about
 
 
 def full_name(player: Entrant, without: Collection[str] = ()) -> str:

@@ -1,6 +1,6 @@
-"""The base of each study's saved arguments, which keep their meaning as dossim grows."""
+"""The base of each study's saved arguments."""
 
-from dataclasses import MISSING, asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from typing import Self
 
 from simulator.errors import TooNewError, quoted
@@ -11,11 +11,7 @@ SHARED_ARGUMENTS = ("seed", "rules", "rules_name")  # SavedStudy reads these its
 
 @dataclass(frozen=True, kw_only=True)
 class Arguments:
-    """A study's own options, read and checked. Planning with them gives the same study again.
-
-    A field's default is what a saved study that lacks the field means: the behaviour before the
-    field existed. So it never changes. Today's defaults are in the study's command.py.
-    """
+    """A study's own options, read and checked. Planning with them gives the same study again."""
 
     def to_json(self) -> Json:
         return asdict(self)
@@ -29,11 +25,3 @@ class Arguments:
                 "Upgrade dossim to open it."
             )
         return cls(**own)
-
-    def non_defaults(self) -> Json:
-        """Return the arguments that differ from their defaults, which identify the study."""
-        defaults = {
-            each.name: each.default if each.default_factory is MISSING else each.default_factory()
-            for each in fields(self)
-        }
-        return {name: value for name, value in vars(self).items() if value != defaults[name]}

@@ -22,6 +22,7 @@ from simulator.results.result_files import read_study, study_as_file
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Json
 from simulator.results.writing import canonical, delete, write_whole
+from simulator.version import VERSION
 
 RESULT, CHECKPOINT, REPORT, INDEX = "result.json", "checkpoint.json", "report.html", "index.html"
 BRIEF = "brief.html"
@@ -148,19 +149,6 @@ class Folder:
         known = {name: each for name, each in self.manifest().items() if each and name in names}
         return {name for name, digests in known.items() if digests_at(self.path / name) - digests}
 
-    def vouches_by_date_for(self, path: Path) -> bool:
-        """Say whether the first release left this folder, and a file is no newer than its study.
-
-        That release kept no digests, so only the date shows that a file has not been edited.
-        """
-        manifest = self.manifest()
-        if not self.has(MANIFEST) or any(manifest.values()) or manifest.keys() != self.ours():
-            return False
-        with suppress(OSError):
-            latest = self.path / (CHECKPOINT if self.has(CHECKPOINT) else RESULT)
-            return path.stat().st_mtime <= latest.stat().st_mtime
-        return False
-
     def check_ours(self, names: set[str]) -> None:
         """Refuse to go on if any of these files is someone else's, or has been edited."""
         self.check_not_foreign(names)
@@ -231,8 +219,10 @@ class Folder:
             return None
         resume = command_line(["resume", self.path])
         going_on = "" if earlier.complete else f" To finish that one, run: {resume}"
+        release = earlier.output["dossim"]
+        other = "another study" if release == VERSION else f"a study by dossim {release}"
         raise InputError(
-            f"{self.path} holds the results of another study. Choose another --out, or add "
+            f"{self.path} holds the results of {other}. Choose another --out, or add "
             f"--overwrite to replace them.{going_on}"
         )
 

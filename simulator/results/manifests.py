@@ -1,7 +1,6 @@
 """A results folder's manifest: the files that dossim wrote, and digests that show a later edit.
 
-A line has a file's name, and then the digest of each content that dossim may replace there. The
-first release wrote names alone, and passes over any word that is not a plain name.
+A line has a file's name, and then the digest of each content that dossim may replace there.
 """
 
 import hashlib

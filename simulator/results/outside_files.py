@@ -37,8 +37,6 @@ class OutsideFile:
         self.path, self.folder = path, folder
         self.is_named_already = is_saved_by(earlier, path)
         self.replaceable = folder.manifest().get(self.uri, set()) if folder else set()
-        if folder and self.is_named_already and folder.vouches_by_date_for(path):
-            self.replaceable = digests_at(path)
 
     @property
     def uri(self) -> str:

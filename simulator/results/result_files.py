@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from simulator.errors import InputError, TooNewError
+from simulator.results.migration import migrate
 from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.results.tags import Json
 from simulator.version import FORMAT
@@ -53,6 +54,7 @@ def read_study(path: Path) -> SavedStudy:
                 f"{FORMAT}. Upgrade dossim to open it."
             )
         check_intact(document)
+        migrate(document)
         return SavedStudy.from_json(document)
 
 

@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import zip_longest
 from typing import NotRequired, Self, TypedDict, TypeVar, cast
 
 from simulator.digests import digest
@@ -14,7 +13,7 @@ from simulator.results.stalls import StallDiagnosis
 from simulator.results.tags import Json, Tags, shared_tags
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
-from simulator.version import ENGINE, FORMAT
+from simulator.version import ENGINE, FORMAT, VERSION
 
 Role = TypeVar("Role", bound=Tags)
 Event = Json  # As `dossim replay --json` prints it: see docs/file-formats.md.
@@ -38,16 +37,16 @@ class Entrant:
     identity: str  # the same for players who differ only in name or pace
     about: str = ""  # one line on how the strategy plays
     when_rules: list[str] = field(default_factory=list)  # the conditions of a TOML strategy
-    settings: Settings | None = None  # dossim 0.1 did not save them
+    settings: Settings = field(default_factory=lambda: Settings(traits={}, changes={}))
 
     @property
     def own_pace(self) -> float | None:
         """The seconds that their turn takes, if they have a `pace` trait."""
-        return self.settings["traits"].get("pace") if self.settings else None
+        return self.settings["traits"].get("pace")
 
     @property
     def exam(self) -> Exam | None:
-        return self.settings.get("exam") if self.settings else None
+        return self.settings.get("exam")
 
 
 def team_of(partners: list[Entrant]) -> Entrant:
@@ -55,8 +54,7 @@ def team_of(partners: list[Entrant]) -> Entrant:
     first = partners[0]
     if all(each.identity == first.identity for each in partners):
         return replace(first, name=f"team {first.name}")
-    settings = [each.settings for each in partners if each.settings]
-    traits = sorted(item for each in settings for item in each["traits"].items())
+    traits = sorted(item for each in partners for item in each.settings["traits"].items())
     return Entrant(
         name=f"team {' + '.join(each.name for each in partners)}",
         spec=" ".join(each.spec for each in partners),
@@ -106,7 +104,6 @@ class PlayedTable:
 
     def to_json(self) -> Json:
         players = [dict(vars(player)) for player in self.players]
-        # Under a key of their own, which an earlier dossim passes over.
         settings = [player.pop("settings") for player in players]
         return {
             "tags": self.tags,
@@ -119,7 +116,7 @@ class PlayedTable:
 
     @classmethod
     def from_json(cls, saved: Json) -> Self:
-        pairs = zip_longest(saved["players"], saved.get("settings", []))
+        pairs = zip(saved["players"], saved["settings"], strict=True)
         players = [Entrant(**player, settings=settings) for player, settings in pairs]
         tally = Tally.from_json(saved["tally"], len(players))
         rules = Rules(**saved["rules"])
@@ -145,7 +142,7 @@ def pooled_table(tables: list[PlayedTable]) -> PlayedTable:
 def pooled_entrant(learners: Sequence[Entrant]) -> Entrant:
     """Describe the learners that took one place as the first of them, with their exams added up."""
     first, exams = learners[0], [dict(each.exam) for each in learners if each.exam]
-    if not (first.settings and exams):
+    if not exams:
         return first
     total = {key: sum(cast(int, each[key]) for each in exams) for key in exams[0]}
     return replace(first, settings=first.settings | {"exam": cast(Exam, total)})
@@ -166,18 +163,6 @@ class Replay:
     @property
     def rules(self) -> Rules:
         return Rules(**self.changes)
-
-    @classmethod
-    def from_json(cls, saved: Json) -> Self:
-        """Read a saved replay, adding the `scores` that dossim 0.1 did not log after each round."""
-        replay = cls(**saved)
-        scores = list(replay.head_starts)
-        for event in replay.events:
-            if event["event"] == "end_round" and "scores" not in event:
-                if event["winner"] is not None:
-                    scores[event["winner"]] += event["points"]
-                event["scores"] = list(scores)
-        return replay
 
 
 class Timing(TypedDict, total=False):
@@ -222,9 +207,7 @@ class SavedStudy:
     complete: bool = False
     engine: int = ENGINE
     timing: Timing = field(default_factory=Timing)
-    output: Output = field(default_factory=Output)
-    # What earlier versions would have saved in `fingerprints`. These are not saved.
-    former_fingerprints: dict[str, list[str]] = field(default_factory=dict)
+    output: Output = field(default_factory=lambda: Output(dossim=VERSION))
 
     @property
     def seed(self) -> int:
@@ -302,12 +285,12 @@ class SavedStudy:
             kind=saved["kind"],
             arguments=saved["study"]["arguments"],
             fingerprints=saved["study"]["fingerprints"],
-            versions=saved["study"].get("versions", {}),
-            learnt=evidence.get("learnt", {}),
+            versions=saved["study"]["versions"],
+            learnt=evidence["learnt"],
             tables=[PlayedTable.from_json(table) for table in evidence["tables"]],
             notes=evidence["notes"],
-            replays=[Replay.from_json(replay) for replay in evidence["replays"]],
-            stalls=evidence.get("stalls"),
+            replays=[Replay(**replay) for replay in evidence["replays"]],
+            stalls=evidence["stalls"],
             complete=saved["complete"],
             engine=saved["engine"],
             timing=saved["timing"],

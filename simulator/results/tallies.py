@@ -26,8 +26,6 @@ from simulator.engine.recording.counters import (
 from simulator.results.packing import Counts, PackedCounts, Shape, pack
 from simulator.results.tags import Json
 
-SavedCounts = int | Sequence["SavedCounts"]
-
 # Saved results know the extremes as "record.NAME", and the clauses' counts as "when.NAME".
 EXTREMES = "record"
 # Each partner is credited with the whole of these.
@@ -113,7 +111,7 @@ class Tally:
         return self.counts[name]
 
     def __add__(self, later: "Tally") -> "Tally":
-        """Merge in the next deals. A counter that this tally lacks stays unknown."""
+        """Merge in the next deals."""
         merged = {
             name: (np.maximum if name.startswith(f"{EXTREMES}.") else np.add)(mine, later[name])
             for name, mine in self.counts.items()
@@ -175,7 +173,7 @@ class Tally:
     def from_json(cls, saved: Json, players: int) -> Self:
         """Read a saved tally. A counter newer than the tally is left out, not taken to be zero."""
         shapes = shapes_for(players)
-        packed = {name: read_counts(saved[name], shapes[name]) for name in shapes if name in saved}
+        packed = {name: b64decode(saved[name]) for name in shapes if name in saved}
         return cls(int(saved["deals"]), PackedCounts(packed, shapes))
 
 
@@ -195,19 +193,3 @@ def game_number_in(extreme: int) -> int:
 @cache
 def shapes_for(players: int) -> dict[str, Shape]:
     return {name: counts.shape for name, counts in Tally.empty(players).counts.items()}
-
-
-def read_counts(saved: str | SavedCounts, shape: Shape) -> bytes:
-    """Return a saved array packed, whichever format saved it."""
-    return b64decode(saved) if isinstance(saved, str) else pack(from_format_1(saved, shape))
-
-
-def from_format_1(saved: SavedCounts, shape: Shape) -> Counts:
-    """Read counts as format 1 saved them: nested lists, without their trailing zeros."""
-    if not isinstance(saved, Sequence):
-        return np.array(saved, np.int64).reshape(shape)
-    if len(shape) > 1:
-        return np.array([from_format_1(row, shape[1:]) for row in saved]).reshape(shape)
-    counts = np.zeros(shape, np.int64)
-    counts[: len(saved)] = np.array(saved, np.int64)
-    return counts

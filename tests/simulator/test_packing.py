@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import dossim
+from simulator.results.migration import pack_tally
 from simulator.results.packing import PackedCounts, pack, unpack
 from simulator.results.result_files import json_pieces
 from simulator.results.tallies import Tally
@@ -45,9 +46,11 @@ def test_bytes_that_are_no_such_array_are_refused(packed):
 def test_every_count_of_format_1_is_kept():
     saved = json.loads(lzma.decompress((SAMPLES / "format-1/run.json.xz").read_bytes()))
     lists = saved["evidence"]["tables"][0]["tally"]
-    tally = Tally.from_json(Tally.from_json(lists, 3).to_json(), 3)
+    packed = dict(lists)
+    pack_tally(packed, 3)
+    tally = Tally.from_json(packed, 3)
     assert tally.deals == lists.pop("deals")
-    assert tally.counts.keys() == lists.keys()
+    assert tally.counts.keys() - lists.keys() == {"player.triples", "player.rounds_lost"}
     for name, rows in lists.items():
         for row, counts in zip(
             rows if tally[name].ndim == 2 else [rows], np.atleast_2d(tally[name]), strict=True

@@ -21,6 +21,7 @@ from simulator.rules.files import load_rules
 from simulator.rules.options import MAX_PLAYERS, Rules
 from simulator.running.runner import Runner
 from simulator.running.tables import TableSetup
+from simulator.version import VERSION
 from strategies.players import Roster
 
 CONTEXT_OPTIONS = ("rules", "set", "seed")
@@ -103,8 +104,7 @@ def plan_study(kind: StudyKind, roster: Roster, options: Mapping[str, object]) -
         roster.fingerprints,
         versions=roster.versions | dict(plan.versions),
         notes=as_saved(plan.notes),
-        output=Output(command=command, base=str(roster.base.absolute())),
-        former_fingerprints=roster.former_fingerprints,
+        output=Output(command=command, base=str(roster.base.absolute()), dossim=VERSION),
     )
     if context.title and not rules.name:
         study.output["rules_title"] = context.title

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dossim.hints import FilePath
-from dossim.running.results.identity import is_same_study
+from dossim.running.results.identity import may_replace
 from reports.analysis import Analysis
 from reports.page import Block, Chart, Link, Page, Section
 from reports.studies import analyse
@@ -22,10 +22,7 @@ def analysis_of(study: SavedStudy) -> Analysis:
 
 
 def placed_in_batch(page: Page, study: SavedStudy) -> Page:
-    """Give the page of a batch's study its name, and a link to the index.
-
-    dossim 0.1 saved only the name of the study's folder, which then has to serve.
-    """
+    """Give the page of a batch's study its name, and a link to the index."""
     output = study.output
     if "batch_study" not in output:
         return page
@@ -78,7 +75,7 @@ def save_and_draw(
     if analysis.rule_files:  # Their comments say where they are.
         analysis = analysis_of(replace(study, output=study.output | {"directory": str(directory)}))
     with folder.locked():
-        earlier = folder.claim(lambda saved: is_same_study(saved, study), overwrite)
+        earlier = folder.claim(lambda saved: may_replace(saved, study), overwrite)
         if earlier and earlier.complete and not study.complete:
             raise InputError(f"{folder.path} holds this study finished. Choose another folder.")
         folder.save_result(study, analysis.summary)

@@ -1,17 +1,13 @@
-"""Whether a saved study is the one now asked for, even if another version of dossim saved it.
-
-Identity rests on what differs from the defaults. So a new rule option, argument, word or trait
-leaves every saved study that does not use it the same study.
-"""
+"""Whether a saved study is the one now asked for."""
 
 from reports.studies import arguments_of
 from simulator.results.saved_study import SavedStudy
 from simulator.rules.changes import meaning_of
-from simulator.rules.options import Rules, differences
+from simulator.rules.options import Rules
 
 
 def is_same_study(saved: SavedStudy, wanted: SavedStudy) -> bool:
-    """Say whether two studies ask the same question, of the same strategies."""
+    """Say whether two studies ask the same question, and no strategy is known to have changed."""
     if saved.kind != wanted.kind or saved.engine > wanted.engine:
         return False
     # An unfinished study finds its tables by their names, so it needs the same wording to go on.
@@ -20,33 +16,40 @@ def is_same_study(saved: SavedStudy, wanted: SavedStudy) -> bool:
 
 
 def is_outdated(saved: SavedStudy, wanted: SavedStudy) -> bool:
-    """Say whether a study's games came from another engine, or another version of a player."""
-    return (saved.engine, saved.versions) != (wanted.engine, wanted.versions)
+    """Say whether a study is from another release, engine or version of a player."""
+    versions = [(each.output["dossim"], each.engine, each.versions) for each in (saved, wanted)]
+    return versions[0] != versions[1]
+
+
+def may_replace(saved: SavedStudy, wanted: SavedStudy) -> bool:
+    """Say whether nothing would be lost if a study took the place of a saved one.
+
+    An outdated result would be, since playing it again may give other figures.
+    """
+    return is_same_study(saved, wanted) and not (saved.complete and is_outdated(saved, wanted))
 
 
 def question_of(study: SavedStudy, any_wording: bool) -> tuple[object, ...]:
-    """Reduce all that a study was asked to what differs from the defaults.
+    """Gather all that a study was asked, with today's options in each of its rule sets.
 
     With `any_wording`, it does not matter whether a setting calls an effect by name or by place.
     """
-    rules, arguments = study.rules, arguments_of(study).non_defaults()
+    rules, arguments = study.rules, arguments_of(study).to_json()
+    variants = [Rules(**each) for each in arguments.pop("variants", [])]
+    names = [each.name for each in variants]
     if any_wording:
         axes = (each.partition("=") for each in arguments.get("settings", []))
         arguments["settings"] = [(meaning_of(key, rules), values) for key, _, values in axes]
-        for variant in arguments.get("variants", []):
-            if "=" in variant["name"]:  # It is called by its changes.
-                del variant["name"]
-    return study.seed, rules.name, differences(Rules(), rules), arguments
+        names = [name for name in names if "=" not in str(name)]  # Not those called by changes.
+    return study.seed, rules.name, rules, variants, names, arguments
 
 
 def changed_sources(saved: SavedStudy, wanted: SavedStudy) -> list[str]:
-    """List the strategies of the wanted study that are not as they were in the saved one.
+    """List the strategies of the wanted study that are known not to be as in the saved one.
 
-    One that the saved study never seated has not changed.
+    Only one release's fingerprints can be compared.
     """
-    return [
-        source
-        for source, fingerprint in wanted.fingerprints.items()
-        if saved.fingerprints.get(source, fingerprint)
-        not in [fingerprint, *wanted.former_fingerprints.get(source, [])]
-    ]
+    if saved.output["dossim"] != wanted.output["dossim"]:
+        return []
+    then = saved.fingerprints
+    return [source for source, now in wanted.fingerprints.items() if then.get(source, now) != now]

@@ -43,8 +43,7 @@ def plan(
     axes = varied.axes
     check_size(varied)
     stopping = StoppingRule.read(games, precision, DEFAULT_GAMES, judges_rules=True)
-    # A sweep's tables are of use whatever its targets, and dossim 0.1 played it with any.
-    targets = varied.targets(want, varied.table_sizes, only_warn=True)
+    targets = varied.targets(want, varied.table_sizes)
     skilled = usual_skilled(varied, targets) if skilled is None else skilled
     arguments = SweepArguments(
         settings=[f"{key}={','.join(map(written, values))}" for key, values in axes.items()],

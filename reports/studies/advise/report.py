@@ -37,12 +37,11 @@ MOVES_NOTE = (
 )
 CUT_NOTE = f"No more than {MOST_TURNS} turns are played out: those that learner thinks best."
 CARDS_NOTE = "W2 is Wild DOS, and # is Wild #."
-PLAY_NOTE = "The chances assume that {}, and that everyone then plays {}."
-REAL_HANDS = "the hidden hands are like those of the same size in simulated games"
-RANDOM_HANDS = "the unseen cards are dealt at random"
-LEARNER_PLAY, FORMER_PLAY = "like someone who has learnt these rules (learner)", "as tuned does"
+PLAY_NOTE = (
+    "The chances assume that the hidden hands are like those of the same size in simulated games, "
+    "and that everyone then plays like someone who has learnt these rules (learner)."
+)
 POINTS_NOTE = "Points are how far the round moves your lead over your best opponent, on average."
-FORMER_POINTS_NOTE = "Points are what you score if you win the round, or else minus the winner's."
 
 
 class Row(TypedDict):
@@ -96,19 +95,15 @@ def analyse(study: SavedStudy) -> Analysis:
 
 def method(study: SavedStudy) -> list[Section]:
     """Say how to get the advice again, unless it is of a kind that is no longer given."""
-    return [] if is_former(study) else [Section("Method", reproduction_blocks(study))]
-
-
-def is_former(study: SavedStudy) -> bool:
-    """Say whether the advice is from dossim 0.1, which looked no further than the round."""
-    return not study.versions
+    return [] if "moves" in notes_of(study) else [Section("Method", reproduction_blocks(study))]
 
 
 def measures_shown(study: SavedStudy) -> list[Measure]:
     """List what is known of the moves and means something, with what ranks them first."""
     if study.rules.single_round:
         return ["wins_round"]
-    return ["wins_round", "points"] if is_former(study) else list(HEADINGS)
+    knows_game = all("games" in move for move in notes_of(study).get("moves", []))
+    return list(HEADINGS) if knows_game else ["wins_round", "points"]
 
 
 def mean_of_each(moves: Sequence[PooledMove], total: str, squares: str) -> list[Statistic]:
@@ -218,15 +213,9 @@ def cells_of(row: Row, study: SavedStudy) -> list[Cell]:
 
 def caption(study: SavedStudy, note: str) -> str:
     """Say what the figures assume and mean, with a note on the rows."""
-    hands = REAL_HANDS if "turns" in notes_of(study) else RANDOM_HANDS
-    points = FORMER_POINTS_NOTE if is_former(study) else POINTS_NOTE
-    return join_sentences(
-        PLAY_NOTE.format(hands, FORMER_PLAY if is_former(study) else LEARNER_PLAY),
-        points if "points" in measures_shown(study) else "",
-        note,
-        CARDS_NOTE,
-        INTERVALS_NOTE,
-    )
+    points = POINTS_NOTE if "points" in measures_shown(study) else ""
+    assumptions = notes_of(study).get("assumptions") or join_sentences(PLAY_NOTE, points)
+    return join_sentences(assumptions, note, CARDS_NOTE, INTERVALS_NOTE)
 
 
 def turns_grid(turns: Sequence[Row], study: SavedStudy) -> Grid:

@@ -1,6 +1,6 @@
 """What `advise` saves for its report: its arguments and its notes. It plays no tables."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
 from simulator.results.arguments import Arguments
@@ -12,18 +12,16 @@ MOST_TURNS = 20  # That are played out.
 
 @dataclass(frozen=True, kw_only=True)
 class AdviseArguments(Arguments):
-    """The defaults here are for studies saved without the field, and must never change."""
-
     hand: str
     row: str
-    discards: str | None = None
-    drawn: str | None = None
-    opponents: list[int] = field(default_factory=lambda: [7])
-    matched: str | None = None
-    lays: int = 0
-    scores: list[int] = field(default_factory=list)
-    round: int = 1
-    rollouts: int = 20_000
+    discards: str | None
+    drawn: str | None
+    opponents: list[int]
+    matched: str | None
+    lays: int
+    scores: list[int]
+    round: int
+    rollouts: int
 
 
 class Totals(TypedDict):
@@ -42,14 +40,14 @@ class SampledMove(TypedDict):
 
 
 class PooledMove(TypedDict):
-    """One move's totals as advice saved them before version 3, without buckets."""
+    """One move's totals, in stored advice that has no buckets."""
 
     text: str
     rollouts: int
     wins: int  # Of the round.
     points: int
     points_squared: float
-    # The chances of winning the game, added up. dossim 0.1 did not estimate them.
+    # The chances of winning the game, added up, if they were estimated.
     games: NotRequired[float]
     games_squared: NotRequired[float]
 
@@ -73,7 +71,9 @@ class AdviseNotes(TypedDict):
     # Those sampled so far.
     turns: NotRequired[list[SampledTurn]]
     next_moves: NotRequired[list[SampledMove]]
-    moves: NotRequired[list[PooledMove]]  # In place of those two, before version 3.
+    # Stored advice may have these in their place, with what its figures assume and mean.
+    moves: NotRequired[list[PooledMove]]
+    assumptions: NotRequired[str]
 
 
 def notes_of(study: SavedStudy) -> AdviseNotes:

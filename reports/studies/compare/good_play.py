@@ -95,10 +95,7 @@ def measure(habit: Habit, table: PlayedTable) -> Statistic:
 
 def shows_good_play(table: PlayedTable) -> bool:
     """Say whether a table is all learners who passed their exam and have no trait but a pace."""
-    learnt = all(
-        each.settings and each.exam and each.settings["traits"].keys() <= {"pace"}
-        for each in table.players
-    )
+    learnt = all(each.exam and each.settings["traits"].keys() <= {"pace"} for each in table.players)
     return learnt and not failures_at(table) and not breaks_down(table)
 
 

@@ -1,6 +1,6 @@
 """What `compare` saves for its report: its arguments, the tags of its tables, and its notes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
 from reports.stats.looks import Look
@@ -8,7 +8,7 @@ from reports.targets.wanted import Target
 from simulator.results.arguments import Arguments
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Generation, Json, Tags
-from simulator.rules.options import Rules, differences
+from simulator.rules.options import Rules
 
 # The levels of play at a comparison's tables. CUSTOM is that of the players given with --play.
 NOVICE, TYPICAL, SKILLED, CUSTOM, RETUNED = "novice", "typical", "skilled", "custom", "retuned"
@@ -17,25 +17,17 @@ BASELINE_REPLAY, VARIANT_REPLAY = "before", "after"  # The roles of a variant's 
 
 @dataclass(frozen=True, kw_only=True)
 class CompareArguments(Arguments):
-    """The defaults here are for studies saved without the field, and must never change."""
-
     variants: list[Json]  # Each has its `name` and every rule option.
-    play: list[str] = field(default_factory=list)
-    table_sizes: list[int] = field(default_factory=lambda: [2, 3, 4])
-    want: list[str] = field(default_factory=list)
-    skilled: str = "tuned"
-    retune: bool = False
-    games: int | None = 30_000  # With neither this nor a precision, tables stop at `looks`.
-    precision: float | None = None
-    pace: float = 10.0
-    round_pace: float = 45.0
-    card_pace: float = 0.0
-
-    def non_defaults(self) -> Json:
-        """Reduce each variant, too, to its name and to how it differs from the official rules."""
-        variants = [Rules(**variant) for variant in self.variants]
-        reduced = [{"name": each.name} | differences(Rules(), each) for each in variants]
-        return super().non_defaults() | {"variants": reduced}
+    play: list[str]
+    table_sizes: list[int]
+    want: list[str]
+    skilled: str
+    retune: bool
+    games: int | None  # With neither this nor a precision, tables stop at `looks`.
+    precision: float | None
+    pace: float
+    round_pace: float
+    card_pace: float
 
 
 @dataclass(frozen=True)

@@ -17,14 +17,6 @@ from reports.studies.compare.targets import (
 from reports.studies.tables import total_games
 from simulator.results.saved_study import SavedStudy
 
-# The metrics of dossim 0.1. Rows for any others come last, so that these keep their places.
-FIRST_METRICS = (
-    *("minutes", "turns_per_round", "rounds_per_game", "median_turns", "long_game_turns"),
-    *("starter_wins_round", "starter_wins_game", "skill", "lead_changes", "comebacks"),
-    *("winning_margin", "shutouts", "turns_with_choice", "turns_without_match", "short_rounds"),
-    *("points_per_round", "wild_points", "largest_hand", "largest_row", "reshuffles", "unfinished"),
-)
-
 
 class VariantRow(TypedDict):
     """How one variant differs from the baseline."""
@@ -100,7 +92,7 @@ def summarise(
         games=total_games(study.tables),
         baseline=variants[0].before.name if variants else None,
         variants=[variant_row(variant, entrants) for variant in variants],
-        changes=sorted(changes, key=lambda row: row["metric"] not in FIRST_METRICS),
+        changes=changes,
         ranking=[row for variant in variants for row in rating_rows(variant, entrants)],
         win_rates=[row for variant in variants for row in win_rate_rows(variant)],
         strong_player=[row for variant in variants for row in strong_player_rows(variant)],

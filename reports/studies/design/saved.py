@@ -3,7 +3,7 @@
 A candidate is known by its changes: the settings in which it differs from the baseline.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
 from reports.studies.axes import Axis, Choice
@@ -17,19 +17,17 @@ RULE_FILE = "{}.toml"  # Of one of the best candidates, by its place among them.
 
 @dataclass(frozen=True, kw_only=True)
 class DesignArguments(Arguments):
-    """The defaults here are for studies saved without the field, and must never change."""
-
     settings: list[str]  # Each is KEY=VALUES.
     want: list[str]
-    play: list[str] = field(default_factory=lambda: ["casual"])
-    table_size: int = 4
-    skilled: str | None = None  # None if skill is not measured.
-    candidates: int = 2_000
-    games: int | None = 20_000
-    precision: float | None = None
-    pace: float = 10.0
-    round_pace: float = 45.0
-    card_pace: float = 0.0
+    play: list[str]
+    table_size: int
+    skilled: str | None  # None if skill is not measured.
+    candidates: int
+    games: int | None
+    precision: float | None
+    pace: float
+    round_pace: float
+    card_pace: float
 
 
 @dataclass(frozen=True)

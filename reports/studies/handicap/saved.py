@@ -4,7 +4,7 @@ Of two players, the weak one is the first at every table. Three or more make a *
 the order given.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
 from simulator.results.arguments import Arguments
@@ -14,14 +14,12 @@ from simulator.results.tags import Tags
 
 @dataclass(frozen=True, kw_only=True)
 class HandicapArguments(Arguments):
-    """The defaults here are for studies saved without the field, and must never change."""
-
     weak: str
     strong: str
-    players: list[str] = field(default_factory=list)  # Any after those two.
-    by: str = "either"
-    games: int | None = 40_000
-    precision: float | None = None
+    players: list[str]  # Any after those two.
+    by: str
+    games: int | None
+    precision: float | None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What `sweep` saves for its report: its arguments, the tags of its tables, and its notes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
 from reports.studies.axes import Axis, SettingValue
@@ -14,18 +14,16 @@ from simulator.rules.options import Rules
 
 @dataclass(frozen=True, kw_only=True)
 class SweepArguments(Arguments):
-    """The defaults here are for studies saved without the field, and must never change."""
-
     settings: list[str]  # Each is KEY=VALUE,VALUE...
-    play: list[str] = field(default_factory=lambda: ["casual"])
-    table_size: int = 4
-    want: list[str] = field(default_factory=list)
-    skilled: str | None = "tuned"  # None if `tuned` only stands in, as there are too many cells.
-    games: int | None = 20_000
-    precision: float | None = None
-    pace: float = 10.0
-    round_pace: float = 45.0
-    card_pace: float = 0.0
+    play: list[str]
+    table_size: int
+    want: list[str]
+    skilled: str | None  # None if `tuned` only stands in, as there are too many cells.
+    games: int | None
+    precision: float | None
+    pace: float
+    round_pace: float
+    card_pace: float
 
 
 @dataclass(frozen=True)

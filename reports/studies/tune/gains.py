@@ -70,12 +70,11 @@ def strength_rows(study: SavedStudy) -> list[StrengthRow]:
 def starting_win_rate(study: SavedStudy, opponent: str, before: PlayedTable) -> Statistic:
     """Measure the win rate of the weights that the search began from.
 
-    A finished study with no table for them began from the player as given, unless it is from
-    dossim 0.1, which played no such tables and saved no settings.
+    A finished study with no table for them began from the player as given.
     """
     if table := table_with_games(study, StartTable(opponent)):
         return win_rate(table.tally, 0)
-    began_as_given = study.complete and before.players[0].settings is not None
+    began_as_given = study.complete and "start_is_unknown" not in study.notes
     return win_rate(before.tally, 0) if began_as_given else UNKNOWN
 
 

@@ -3,7 +3,7 @@
 At every table the player being measured is the first.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
 from simulator.results.arguments import Arguments
@@ -13,16 +13,14 @@ from simulator.results.tags import Generation, Tags
 
 @dataclass(frozen=True, kw_only=True)
 class TuneArguments(Arguments):
-    """The defaults here are for studies saved without the field, and must never change."""
-
-    player: str = "greedy"
-    against: list[str] = field(default_factory=list)
-    save: str | None = None
-    table_size: int = 2
-    generations: int = 100
-    trial_games: int = 250
-    games: int | None = 20_000
-    precision: float | None = None
+    player: str
+    against: list[str]
+    save: str | None
+    table_size: int
+    generations: int
+    trial_games: int
+    games: int | None
+    precision: float | None
 
 
 @dataclass(frozen=True)
@@ -67,6 +65,7 @@ class TunedStrategy(TypedDict):
 class TuneNotes(TypedDict):
     history: list[Generation]
     tuned: NotRequired[TunedStrategy]  # Absent until the search ends.
+    start_is_unknown: NotRequired[bool]  # The weights that it began from were never measured.
 
 
 def notes_of(study: SavedStudy) -> TuneNotes:

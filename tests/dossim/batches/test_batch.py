@@ -131,14 +131,8 @@ def test_names_that_differ_keep_separate_folders_as_studies_are_added_and_moved(
     assert folders_after_batch(plus, one, minus) == second
 
 
-@pytest.mark.parametrize("noted_its_name", [True, False])
-def test_a_study_keeps_its_folder_when_one_of_a_like_name_is_put_first(noted_its_name):
+def test_a_study_keeps_its_folder_when_one_of_a_like_name_is_put_first():
     plus, minus, _ = HAND_SIZES
-    folders_after_batch(plus)
-    if not noted_its_name:  # As the first release saved it.
-        path = OUT / "hand-size-1/result.json"
-        path.write_text(path.read_text().replace(f'"batch_name": "{plus}", ', ""))
-        assert "batch_name" not in path.read_text()
     alone = folders_after_batch(plus)
     assert alone[plus][0] == "hand-size-1"
     both = folders_after_batch(minus, plus)

@@ -1,4 +1,4 @@
-"""Which saved studies count as the one now asked for. tests/test_growth.py has those of old."""
+"""Which saved studies count as the one now asked for."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -23,11 +23,9 @@ def planned(**options):
     return plan_study(STUDIES["run"], Roster(), usual | options).study
 
 
-def test_what_a_saved_study_lacks_is_taken_at_its_first_default():
+def test_a_rule_option_that_a_saved_study_lacks_is_taken_at_its_default():
     study = planned()
-    arguments = {name: value for name, value in study.arguments.items() if name != "pace"}
-    assert is_same_study(replace(study, arguments=arguments | {"rules": {}}), study)
-    assert not is_same_study(replace(study, arguments=arguments), planned(pace=11))
+    assert is_same_study(replace(study, arguments=study.arguments | {"rules": {}}), study)
 
 
 @pytest.mark.parametrize(
@@ -49,16 +47,13 @@ def test_any_difference_in_the_question_makes_another_study(change):
         (CAREFUL, "add = 2", "add = 3"),
     ],
 )
-def test_an_edited_strategy_is_noticed_by_every_version_s_fingerprint(text, old, new):
+def test_an_edited_strategy_is_noticed(text, old, new):
     studies = []
     for content in (text, f"# Only a comment is new.\n{text}", text.replace(old, new)):
         Path("mine.toml").write_text(content)
         studies.append(planned(players=["mine.toml", "greedy"]))
     first, commented, edited = studies
-    former = {source: prints[0] for source, prints in first.former_fingerprints.items()}
-    for saved in (first, replace(first, fingerprints=former)):
-        assert is_same_study(saved, commented)
-        assert not is_same_study(saved, edited)
+    assert is_same_study(first, commented) and not is_same_study(first, edited)
 
 
 def test_an_argument_from_a_newer_version_is_refused_and_not_ignored():

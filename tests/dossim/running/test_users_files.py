@@ -1,7 +1,6 @@
 """dossim replaces only what it wrote and nobody changed, and loses no games over it."""
 
 import os
-import re
 import shutil
 from pathlib import Path
 
@@ -10,7 +9,6 @@ import pytest
 import dossim
 from dossim.running.options import table_files
 from simulator.results import writing
-from simulator.results.folders import Folder
 from simulator.running import runner
 from tests.commands import SHORT, STUDIES, before_chunk, interrupt, invoke, saved
 from tests.dossim.running.test_resume import restore, what_a_kill_would_leave
@@ -98,32 +96,6 @@ def test_with_no_folder_to_resume_from_the_file_gets_another_name(study, file, c
     assert (file.read_bytes(), other.read_bytes()) == (MINE, ours)
     assert f"Use {other}." in caplog.text
     assert set(os.listdir()) == {file.name, other.name}
-
-
-def as_the_first_release_left_it():
-    names = Folder("out").ours()
-    Path("out/dossim-files.txt").write_text("".join(f"{name}\n" for name in names))
-
-
-@pytest.mark.parametrize("name", ["rows.csv", "best.toml"])
-def test_in_a_folder_of_the_first_release_the_date_shows_an_edit(name):
-    SAVING[name]()
-    as_the_first_release_left_it()
-    assert SAVING[name]().complete
-    as_the_first_release_left_it()
-    Path(name).write_bytes(MINE)
-    os.utime(name, (0, os.path.getmtime("out/result.json") + 5))
-    with pytest.raises(dossim.InputError, match="in the way"):
-        SAVING[name]()
-    assert Path(name).read_bytes() == MINE
-
-
-def test_the_first_release_finds_only_our_names_in_the_manifest():
-    dossim.run(**RUN, save_games="my folder/all my.csv rows.csv")
-    words = Path("out/dossim-files.txt").read_text().split()
-    plain = re.compile(r"(?:tables/|charts/)?[\w-]+\.(?:json|html|csv|png)")
-    tables = {f"tables/{name}" for name in os.listdir("out/tables")}
-    assert set(filter(plain.fullmatch, words)) == {"result.json", *tables}
 
 
 @pytest.mark.slow

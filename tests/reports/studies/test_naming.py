@@ -1,11 +1,10 @@
 """Players are named with their conditions, and known by what they are."""
 
-from dataclasses import replace
-
 import pytest
 
 from reports.studies.cautions import people_caution
-from reports.studies.naming import description, full_name
+from reports.studies.naming import full_name
+from simulator.results.migration import settings_from_spec
 from simulator.results.saved_study import Entrant, PlayedTable
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
@@ -14,6 +13,12 @@ from strategies.players import read_players
 
 def entrants(*specs):
     return [player.entrant for player in read_players(specs)]
+
+
+def from_format_1(name, spec, about=""):
+    saved = {"name": name, "spec": spec, "identity": "", "about": about}
+    settings = settings_from_spec(saved)
+    return Entrant(**saved, settings=settings)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +41,7 @@ def entrants(*specs):
 )
 def test_a_name_has_the_conditions_whichever_version_saved_it(spec, name):
     (player,) = entrants(spec)
-    assert full_name(player) == full_name(replace(player, settings=None)) == name
+    assert full_name(player) == full_name(from_format_1(player.name, spec)) == name
 
 
 def test_spelling_out_what_a_player_already_has_is_no_condition():
@@ -54,7 +59,7 @@ def test_a_handicap_in_a_file_is_a_condition(tmp_path):
     [(r"C:\a=b\mine.py", "mine"), ("mine.py::mine:bold=yes", "mine (with bold=true)")],
 )
 def test_an_old_spec_with_a_path_or_a_switch(spec, name):
-    assert full_name(Entrant("mine", spec, "")) == name
+    assert full_name(from_format_1("mine", spec)) == name
 
 
 @pytest.mark.parametrize(
@@ -73,7 +78,7 @@ def test_the_caution_on_people_goes_by_traits(specs, who):
 
 def test_a_first_version_s_description_loses_the_figures_that_were_changed():
     about = "A young player: plays as greedy does, but picks at random at 50% of decisions."
-    assert description(Entrant("child", "child:cards=5", "a", about)) == about
-    assert description(Entrant("child", "child:slip=0.7", "a", about)) == (
+    assert from_format_1("child", "child:cards=5", about).about == about
+    assert from_format_1("child", "child:slip=0.7", about).about == (
         "A young player: plays as greedy does, but with its usual mistakes changed by slip=0.7."
     )

@@ -1,0 +1,130 @@
+"""Bringing a stored result to today's layout. Nothing else knows what earlier releases saved.
+
+Format 1 is that of the first release. Keys have been added since without a new number, so whatever
+is missing is filled in under any format.
+"""
+
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import numpy as np
+
+from simulator.config.settings import read_settings
+from simulator.config.values import Flag, exact_number, plain_word, settings_text
+from simulator.results.packing import Counts, Shape, pack
+from simulator.results.tags import Json
+from simulator.results.tallies import shapes_for
+
+NestedCounts = int | Sequence["NestedCounts"]
+
+# What a study did before it had these arguments.
+ADDED_ARGUMENTS: dict[str, Json] = {
+    "run": {"card_pace": 0.0},
+    "compare": {"want": [], "skilled": "tuned", "card_pace": 0.0},
+    "sweep": {"skilled": "tuned", "card_pace": 0.0},
+    "handicap": {"players": []},
+    "advise": {"matched": None, "scores": [], "round": 1},
+}
+
+# The traits of format 1, and the players that came with some.
+MISTAKES, HANDICAPS = ("slip", "overlook", "forget"), ("head_start", "cards")
+PEOPLE = {"child": (0.5, 0.2, 0.15), "casual": (0.15, 0.05, 0.05)}
+# What follows the first colon that comes before a KEY=. A path or a label may have colons too.
+TYPED_SETTINGS = re.compile(r":(\s*[^\W\d][\w -]*=.*)", re.DOTALL)
+
+RANDOM_DEALS = "The chances assume that the unseen cards are dealt at random, and that everyone"
+ADVICE_BY_TUNED = (
+    f"{RANDOM_DEALS} then plays as tuned does. Points are what you score if you win the round, or "
+    "else minus the winner's."
+)
+ADVICE_BY_LEARNER = (
+    f"{RANDOM_DEALS} then plays like someone who has learnt these rules (learner). Points are how "
+    "far the round moves your lead over your best opponent, on average."
+)
+
+
+def migrate(document: Json) -> None:
+    """Change a saved study, of any format, into what today's dossim would have saved."""
+    kind, study, evidence = document["kind"], document["study"], document["evidence"]
+    if document["format"] == 1:
+        from_format_1(document)
+    study["arguments"] = ADDED_ARGUMENTS.get(kind, {}) | study["arguments"]
+    study.setdefault("versions", {})
+    evidence.setdefault("learnt", {})
+    evidence.setdefault("stalls", None)
+    if kind == "advise" and "moves" in evidence["notes"]:
+        evidence["notes"].setdefault("assumptions", ADVICE_BY_LEARNER)
+    document["output"].setdefault("dossim", "0.1.0")
+    if "batch_study" in document["output"]:
+        document["output"].setdefault("batch_options", "")
+    for table in evidence["tables"]:
+        saved = zip_longest(table["players"], table.get("settings", []))
+        table["settings"] = [own or settings_from_spec(player) for player, own in saved]
+
+
+def from_format_1(document: Json) -> None:
+    evidence = document["evidence"]
+    for table in evidence["tables"]:
+        pack_tally(table["tally"], len(table["players"]))
+    for replay in evidence["replays"]:
+        add_scores(replay)
+    if document["kind"] == "advise":
+        evidence["notes"]["assumptions"] = ADVICE_BY_TUNED
+    if document["kind"] == "tune":
+        evidence["notes"]["start_is_unknown"] = True
+
+
+def pack_tally(tally: Json, players: int) -> None:
+    """Pack a tally's lists, and add the counts that follow from them.
+
+    There were no triples, and everyone lost whatever round another won.
+    """
+    shapes = shapes_for(players)
+    counts = {name: padded(tally[name], shapes[name]) for name in shapes if name in tally}
+    won = counts["player.round_wins"]
+    counts["player.triples"] = np.zeros_like(won)
+    counts["player.rounds_lost"] = won.sum(axis=1, keepdims=True) - won
+    tally |= {name: b64encode(pack(each)).decode() for name, each in counts.items()}
+
+
+def padded(saved: NestedCounts, shape: Shape) -> Counts:
+    """Read counts that were saved as nested lists, without their trailing zeros."""
+    if not isinstance(saved, Sequence):
+        return np.array(saved, np.int64).reshape(shape)
+    if len(shape) > 1:
+        return np.array([padded(row, shape[1:]) for row in saved]).reshape(shape)
+    counts = np.zeros(shape, np.int64)
+    counts[: len(saved)] = np.array(saved, np.int64)
+    return counts
+
+
+def add_scores(replay: Json) -> None:
+    """Add the scores to the end of each round. The winner always took the points."""
+    scores = list(replay["head_starts"])
+    for event in replay["events"]:
+        if event["event"] == "end_round":
+            if event["winner"] is not None:
+                scores[event["winner"]] += event["points"]
+            event["scores"] = list(scores)
+
+
+def settings_from_spec(player: Json) -> Json:
+    """Work out a player's settings. Correct their description, if it gives the usual mistakes."""
+    found = TYPED_SETTINGS.search(player["spec"])
+    typed = read_settings(found[1]) if found else {}
+    changes = {key: typed_value(text) for key, text in typed.items() if key != "label"}
+    usual, has_mistakes, _ = player["about"].partition(", but picks at random at ")
+    if has_mistakes and (own := {key: changes[key] for key in MISTAKES if key in changes}):
+        player["about"] = f"{usual}, but with its usual mistakes changed by {settings_text(own)}."
+    person = PEOPLE.get(plain_word(player["spec"].split(":")[0]), ())
+    traits = dict(zip(MISTAKES, person, strict=False))
+    traits |= {key: value for key, value in changes.items() if key in (*MISTAKES, *HANDICAPS)}
+    return {"traits": traits, "changes": changes}
+
+
+def typed_value(text: str) -> float:
+    """Read a trait or a parameter, which is either a number or a switch."""
+    number = exact_number(text)
+    return bool(Flag().convert(text)) if number is None else float(number)
