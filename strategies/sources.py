@@ -14,9 +14,8 @@ from simulator.running.tables import Traits
 from strategies.builtin.catalogue import built_in, usual_traits
 from strategies.builtin.fixed import HEURISTICS, heuristic
 from strategies.parameters import Configurable
-from strategies.python.loading import strategy_in
+from strategies.python.loading import is_trusted, strategy_in, trust
 from strategies.python.strategy import PythonStrategy
-from strategies.python.trust import is_trusted, trust
 from strategies.traits import read_traits
 from strategies.weighted.reading import about_in, name_in, read_weighted, table_in
 

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import click
 
-import strategies.python.proxies  # noqa: F401  It and the vocabulary declare the words.
+import strategies.python.views  # noqa: F401  It and the vocabulary declare the words.
 from dossim.batches.files import keys_of
 from dossim.cli.ideas import CARDS, EFFECTS
 from dossim.cli.main import dossim

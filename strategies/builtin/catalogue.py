@@ -12,7 +12,7 @@ from strategies.builtin.fixed import HEURISTICS, TUNED_FILE, heuristic, tuned
 from strategies.builtin.learners import Expert, Learner
 from strategies.learning import lessons
 from strategies.parameters import Configurable
-from strategies.python.reading.snapshots import references
+from strategies.python.source import references
 
 # Assumptions, not measurements of people: `greedy` with these traits.
 PEOPLE = {

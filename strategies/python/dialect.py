@@ -15,14 +15,15 @@ import numpy as np
 from simulator.compiler.dictionaries import ConstantDict
 from simulator.compiler.jit import cold_kernel, kernel_from
 from simulator.digests import digest
-from strategies.python.reading.fingerprints import fingerprint_of, is_users, outer_values
-from strategies.python.reading.syntax import Definition, helper_call, rewritten, values_assigned
-from strategies.python.set_order import SetOrder, in_order
+from strategies.python.fingerprints import fingerprint_of
+from strategies.python.source import Definition, is_users, outer_values, rewritten
 
 Item = TypeVar("Item")
 Keyed = list[tuple[float, Item]]  # Each item with its key, which may be anything that has an order.
 
 READABLE = (int, float, str, tuple, list, set, frozenset, dict, np.ndarray, np.generic, Enum)
+SET_METHODS = ("union", "intersection", "difference", "symmetric_difference", "copy")
+SEES_ORDER = ("max", "min", "sorted", "list", "tuple", "iter", "enumerate", "zip", "map", "filter")
 
 
 @cold_kernel
@@ -109,6 +110,81 @@ HELPERS = {
         *(first_item, first_item_or, dictionary_of, list, set),
     )
 } | {"<in_order>": sorted}
+
+
+def helper_call(name: str, *arguments: ast.expr) -> ast.expr:
+    """Write a call of one of our helpers, by a name that no user's can clash with."""
+    return ast.Call(ast.Name(f"<{name}>", ast.Load()), list(arguments), [])
+
+
+def values_assigned(definition: Definition) -> dict[str, list[ast.expr | None]]:
+    """List what each name in a function is set to: None unless it is by a plain `name = value`."""
+    plain: dict[ast.AST, ast.expr | None] = {}
+    updated: set[ast.AST] = set()
+    values: dict[str, list[ast.expr | None]] = {}
+    for node in ast.walk(definition):  # It meets a statement before the names in it.
+        match node:
+            case ast.Assign(targets=[ast.Tuple(names)], value=ast.Tuple(parts)):
+                plain.update(zip(names, parts, strict=False))
+            case ast.Assign(targets=[target]) | ast.AnnAssign(target=target):
+                plain[target] = node.value
+            case ast.AugAssign():
+                updated.add(node.target)
+            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name) if node not in updated:
+                values.setdefault(name, []).append(plain.get(node))
+    return values
+
+
+def in_order(items: Iterable[object]) -> list[object]:
+    """Sort some items, by how they print if they have no order of their own."""
+    try:
+        return sorted(items)  # type: ignore[type-var]
+    except TypeError:
+        return sorted(items, key=repr)
+
+
+class SetOrder(ast.NodeTransformer):
+    """Wraps a set in `in_order` wherever the function shows that it is one, and goes through it.
+
+    The order of a set of text or cards changes each time that Python starts. So a tie in
+    `max(set(colours), key=...)` would go differently in a run and in its replay.
+    """
+
+    def __init__(self, function: FunctionType, definition: Definition) -> None:
+        outer = outer_values(function)
+        self.sets = {name for name, value in outer.items() if isinstance(value, set | frozenset)}
+        for name, values in values_assigned(definition).items():
+            self.sets.add(name)  # For now, since a line such as `left = left - used` has it.
+            if not all(map(self.is_set, values)):
+                self.sets.remove(name)
+
+    def is_set(self, node: ast.AST | None) -> bool:
+        match node:
+            case ast.Set() | ast.SetComp() | ast.Call(func=ast.Name(id="set" | "frozenset")):
+                return True
+            case ast.Name(id=name):
+                return name in self.sets
+            case ast.BinOp():
+                return self.is_set(node.left) or self.is_set(node.right)
+            case ast.Call(func=ast.Attribute(value=owner, attr=method)):
+                return method in SET_METHODS and self.is_set(owner)
+        return False
+
+    def ordered(self, node: ast.expr) -> ast.expr:
+        return ast.copy_location(helper_call("in_order", node), node) if self.is_set(node) else node
+
+    def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
+        self.generic_visit(node)
+        node.iter = self.ordered(node.iter)
+        return node
+
+    visit_comprehension = visit_For
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if getattr(node.func, "id", "") in SEES_ORDER:
+            node.args = [self.ordered(each) for each in node.args]
+        return node
 
 
 def keyed_list(items: ast.expr, key: ast.expr | None) -> ast.expr:
@@ -210,6 +286,11 @@ def compilable_code(function: FunctionType) -> CodeType:
     return rewritten(function.__code__, change)
 
 
+def plain_code(function: FunctionType) -> CodeType:
+    """Return a function's code for plain Python, with its sets ordered as they are compiled."""
+    return rewritten(function.__code__, lambda tree: SetOrder(function, tree).generic_visit(tree))
+
+
 def as_constant(value: object) -> object:
     """Turn a value that a strategy reads into one of the few kinds of constant that numba can."""
     if isinstance(value, Mapping) and value:
@@ -248,9 +329,9 @@ def is_namespace(value: object) -> bool:
 def as_module(namespace: object) -> ModuleType:
     """Copy the data of a class or an object, such as a dataclass of weights, into a module."""
     module = ModuleType(getattr(namespace, "__name__", type(namespace).__name__))
-    for name in dir(namespace):
+    for name in [*(each for each in dir(namespace) if each[:2] != "__"), "__call__"]:
         is_computed = isinstance(getattr(type(namespace), name, None), property)
-        if name[:2] != "__" and not is_computed:
-            value = getattr(namespace, name, None)
-            vars(module).update({name: as_constant(value)} if isinstance(value, READABLE) else {})
+        value = None if is_computed else getattr(namespace, name, None)
+        # numba gives the line that reads an object() here, but not one that reads nothing.
+        setattr(module, name, as_constant(value) if isinstance(value, READABLE) else object())
     return module

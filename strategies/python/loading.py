@@ -1,21 +1,27 @@
-"""Loading the strategies in a user's Python file."""
+"""Loading the strategies in a user's Python file, and remembering which files they trust."""
 
+import os
 import pkgutil
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 
+import platformdirs
+
 from simulator.config.text_files import text_of
+from simulator.digests import digest
 from simulator.errors import InputError, located, unknown
-from strategies.python.explaining.faults import raised_fault
+from strategies.python.faults import raised_fault
 from strategies.python.marker import is_strategy
-from strategies.python.reading.snapshots import LIBRARIES, is_from
+from strategies.python.source import LIBRARIES, is_from
 
 OUR_PACKAGES = ("dossim", "reports", "simulator", "strategies")
+
+named_in_this_process: set[Path] = set()  # In case the marks of trust cannot be written.
 
 
 class FreshLoader(SourceFileLoader):
@@ -116,3 +122,24 @@ def strategy_in(path: Path, name: str) -> Callable[..., object]:
         with located(str(path)):
             raise unknown("strategy", name, functions)
     return functions[name]
+
+
+def mark_of(path: Path) -> Path:
+    """Return where a file's mark of trust is kept: not in the cache, which may be deleted."""
+    data = Path(os.environ.get("DOSSIM_DATA") or platformdirs.user_data_dir("dossim"))
+    return data / "trusted" / digest(str(path.resolve()))
+
+
+def trust(path: Path) -> None:
+    """Remember that the user has named this file, so that a TOML strategy may be based on it.
+
+    A TOML file looks like data, and may come from a stranger, so it must not run unknown code.
+    """
+    named_in_this_process.add(path.resolve())
+    with suppress(OSError):
+        mark_of(path).mkdir(parents=True, exist_ok=True)
+
+
+def is_trusted(path: Path) -> bool:
+    """Say whether the user has named this file."""
+    return path.resolve() in named_in_this_process or os.path.isdir(mark_of(path))

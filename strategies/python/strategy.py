@@ -1,18 +1,16 @@
 """Strategies written in Python, and compiling them. The built-in heuristics are such strategies."""
 
-import dis
 import inspect
 import logging
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
 from types import CodeType, FunctionType
 from typing import Self
 
-from simulator.compiler.jit import compiling, kernel_from
-from simulator.compiler.runaways import Guard, forget_calls
-from simulator.compiler.user_code import TypingError, compile_lazily, error_in
+from simulator.compiler.jit import Entry, compiling, kernel_from
+from simulator.compiler.user_code import Guard, TypingError, compile_lazily, error_in, forget_calls
 from simulator.config.values import Flag, FloatRange, IntRange, plain_key
 from simulator.digests import digest
 from simulator.engine.state import PlayerState
@@ -24,14 +22,19 @@ from strategies.features.vocabulary import EFFECT_WORDS
 from strategies.memory import as_memory, memory_of
 from strategies.parameters import Parameter
 from strategies.policies import Policy, Score, compile_policy
-from strategies.python.checks.review import review
-from strategies.python.dialect import BUILT_INS, HELPERS, as_constant, compilable_code
-from strategies.python.explaining import diagnosis, faults
-from strategies.python.explaining.obstacles import obstacles_in, stalls_numba
-from strategies.python.proxies import PROXIES, add_new_card_word, as_move, as_view
-from strategies.python.reading.fingerprints import fingerprint_of
-from strategies.python.reading.snapshots import Snapshot, codes_in, plain_function
-from strategies.python.set_order import in_order, with_ordered_sets
+from strategies.python import faults
+from strategies.python.checks import review
+from strategies.python.dialect import (
+    BUILT_INS,
+    HELPERS,
+    as_constant,
+    compilable_code,
+    in_order,
+    plain_code,
+)
+from strategies.python.fingerprints import fingerprint_of
+from strategies.python.source import Snapshot, codes_in, plain_function, stable_form, steps_in
+from strategies.python.views import PROXIES, add_new_card_word, as_move, as_view
 
 MAX_PARAMETERS = 100
 
@@ -49,8 +52,7 @@ class PythonStrategy:
     function: FunctionType
     plain: FunctionType  # The same, ready to run uncompiled.
     parameters: dict[str, Parameter]
-    bytecode_digest: str
-    compile_key: str
+    compile_key: str  # Changes whenever the compiled code would.
     rewritten: dict[CodeType, CodeType]  # For numba. A cluster's workers have no source to do it.
     mentions: tuple[CardMention, ...] = ()
     compiled: bool = True
@@ -65,8 +67,9 @@ class PythonStrategy:
                 "is not one. Put it on one such as: def mine(view, move): return BOT(view, move)"
             )
         with located(faults.place_of(function)):
-            snapshot, parameters = Snapshot(function), declared_parameters(function)
-        mentions = review(function)
+            parameters = declared_parameters(function)
+        mentions, snapshot = review(function), Snapshot(function)
+        rewritten = {each.__code__: compilable_code(each) for each in snapshot.copies}
         fingerprint = fingerprint_of(function, [each.default for each in parameters.values()])
         return cls(
             name=function.__name__,
@@ -75,13 +78,9 @@ class PythonStrategy:
             function=plain_function(snapshot.root),
             plain=ready_for_python(function),
             parameters=parameters,
-            bytecode_digest=snapshot.bytecode_digest,
-            compile_key=digest(fingerprint, snapshot.bytecode_digest, runaway_places(snapshot)),
+            compile_key=compile_key(fingerprint, snapshot, rewritten),
+            rewritten=rewritten,
             mentions=mentions,
-            rewritten={
-                each.__code__: compilable_code(each)
-                for each in map(plain_function, snapshot.copies.values())
-            },
         )
 
     @property
@@ -89,11 +88,6 @@ class PythonStrategy:
         """Every attribute and constant in its code, among which are the words that it reads."""
         codes = (inner for code in self.rewritten for inner in codes_in(code))
         return {name for code in codes for name in (*code.co_names, *code.co_consts)}
-
-    @property
-    def functions(self) -> list[FunctionType]:
-        """The strategy's function, and then the helpers that it calls by name."""
-        return list(map(plain_function, Snapshot(self.function).copies.values()))
 
     @property
     def heeds_effects(self) -> bool:
@@ -131,44 +125,52 @@ class PythonStrategy:
         if key not in known:
             with compiling():
                 if key not in known:
-                    known[key] = self.compile(types, is_first=not known)
+                    known[key] = self.compile(types, known.values())
         return known[key]
 
-    def compile(self, types: list[type], is_first: bool) -> Policy | None:
-        """Compile the function. If it cannot be, warn of that, or raise an error for a mistake."""
-        if any(map(stalls_numba, self.functions)):
-            self.give_up(NotImplementedError())
-            return None
+    def compile(self, types: list[type], earlier: Collection[Policy | None]) -> Policy | None:
+        """Compile the function. If it cannot be, warn of that, or raise an error for a mistake.
+
+        `earlier` are the outcomes for other types of parameter, which the user has been told of.
+        """
+        functions = list(Snapshot(self.function).copies)
+        name, obstacle = self.function.__name__, faults.stalling_generator(functions)
+        if not obstacle:
+            outcome = self.attempt(types, announced_as="" if earlier else self.name)
+            if isinstance(outcome, Entry):
+                return outcome
+            if refusal := faults.refusal(functions, outcome):
+                raise refusal
+            obstacle = faults.obstacle_in(functions, outcome)
+        if None not in earlier:
+            logging.getLogger("dossim").warning(
+                f"Warning: {name} cannot be compiled, so it runs as plain Python. That plays the "
+                "same games, but tens or hundreds a second and not thousands. For full speed:\n"
+                f"{obstacle}"
+            )
+        return None
+
+    def attempt(self, types: list[type], announced_as: str) -> Policy | Exception:
+        """Return the compiled policy, or the reason why the user's code does not compile."""
         key = digest(self.compile_key, types)
         for word in filter(None, (mention.word for mention in self.mentions)):
             add_new_card_word(word)
         try:
             snapshot = Snapshot(self.function, self.converter_for_numba(key))
         except Exception as error:  # It reads a constant of which nothing can be made.
-            self.give_up(error)
-            return None
+            return error
         score = scoring_kernel(snapshot.root, key, types, bool(snapshot.recursive))
-        # It is tried even with an obstacle, which may be in a line that numba can leave out.
-        is_hopeful = not any(any(obstacles_in(each)) for each in self.functions)
-        announced_as = self.name if is_first and is_hopeful else ""
         try:
             # numba cannot load a function that calls itself from its cache.
             return compile_policy(score, announced_as, key, cached=not snapshot.recursive)
         except Exception as error:
             with warnings.catch_warnings(action="ignore"):
-                cause = error_in(snapshot.root, [PROXIES["view"], PROXIES["move"]], types)
-            if cause is None and not isinstance(error, TypingError):
+                if cause := error_in(snapshot.root, [PROXIES["view"], PROXIES["move"]], types):
+                    return cause
+            if not isinstance(error, TypingError):
                 raise
-        self.give_up(cause)
-        return None
-
-    def give_up(self, cause: Exception | None) -> None:
-        """Refuse a strategy that has a mistake, and otherwise warn that it will run uncompiled."""
-        functions = self.functions
-        if refusal := diagnosis.refusal(functions, cause):
-            raise refusal from None
-        if cause and None not in compiled_policies[self.compile_key].values():
-            logging.getLogger("dossim").warning(diagnosis.fallback_warning(functions, cause))
+        problem = f"{self.function.__name__} must return one number: the move's score."
+        raise faults.fault_at(*faults.start_of(self.function.__code__), problem)
 
     def converter_for_numba(self, key: str) -> Callable[[object], object]:
         """Make the function that readies each function and constant for compiling."""
@@ -204,19 +206,24 @@ def ready_for_python(function: FunctionType) -> FunctionType:
     """Copy a function and its helpers, to be run uncompiled."""
     snapshot = Snapshot(function)
     for each in map(plain_function, snapshot.copies.values()):
-        each.__code__ = with_ordered_sets(each)
+        each.__code__ = plain_code(each)
         each.__globals__["<in_order>"] = in_order
     return plain_function(snapshot.root)
 
 
-def runaway_places(snapshot: Snapshot) -> list[object]:
-    """List the files and lines of code that could run away, which its messages will name."""
-    return [
-        (code.co_filename, code.co_firstlineno, list(code.co_lines()))
-        for code in snapshot.codes
-        if code in snapshot.recursive
-        or any("BACKWARD" in step.opname for step in dis.get_instructions(code))
+def compile_key(fingerprint: str, snapshot: Snapshot, rewritten: dict[CodeType, CodeType]) -> str:
+    """Digest all that goes into the machine code.
+
+    Beyond the fingerprint, that is the helpers from installed packages, and the places that the
+    messages about an endless loop or recursion will name.
+    """
+    helpers = [(rewritten[f.__code__], f.__defaults__, f.__kwdefaults__) for f in snapshot.copies]
+    places = [
+        (code.co_filename, code.co_firstlineno, [list(each.co_lines()) for each in codes_in(code)])
+        for code in rewritten
+        if code in snapshot.recursive or any("BACKWARD" in step.opname for step in steps_in(code))
     ]
+    return digest(fingerprint, stable_form([helpers, snapshot.constants]), places)
 
 
 def scoring_kernel(function: object, key: str, types: list[type], is_recursive: bool) -> Score:

@@ -1,44 +1,206 @@
 """Running a strategy as plain Python, where any construct, print and a debugger work.
 
-Compiled code still works out every word, so a strategy plays the same game in both modes.
+Compiled code still works out every word, so a strategy plays the same game in both modes. What it
+is given for `view` and `move` is built once for a rule set, or once for a decision, if it can be.
 """
 
 import math
 import numbers
 from bdb import BdbQuit
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 from types import FunctionType
-from typing import cast
+from typing import ClassVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.cards import CARD_CODES, FIRST_CARD, NO_CARD
 from simulator.compiler.jit import kernel, objmode
 from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array
+from simulator.config.values import Choice, Flag
 from simulator.digests import digest
-from simulator.engine.moves import PASS, list_moves
+from simulator.engine.lookups import lookups_for
+from simulator.engine.moves import PASS, centre_of, first_of, list_moves, second_of, third_of
+from simulator.engine.recording import events
 from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
 from simulator.errors import InputError, quoted
-from simulator.rules.options import Rules
+from simulator.rules.options import OPTIONS, Rules
 from simulator.running.tables import ParameterValues
 from strategies.features.candidate import Candidate
-from strategies.features.slots import SLOT_COUNT, word_at
+from strategies.features.families import FAMILIES, new_card_word
+from strategies.features.slots import SLOT_COUNT, SLOTS, slot_of, word_at
+from strategies.features.vocabulary import WORDS, Word
 from strategies.memory import as_memory, memory_of
 from strategies.policies import Policy, compile_here
-from strategies.python import card_views
-from strategies.python.checks.tracing import Runaway, step_budget
-from strategies.python.checks.watchdog import watchdog
-from strategies.python.explaining import faults
-from strategies.python.stand_ins import (
-    Catalogue,
-    Decision,
-    MoveStandIn,
-    Numbers,
-    RulesStandIn,
-    ViewStandIn,
-    catalogue_for,
+from strategies.python import faults, views
+from strategies.python.views import (
+    KIND_NAMES,
+    CardView,
+    EventView,
+    spellings,
+    usual_spelling,
+    view_of,
 )
+from strategies.python.watchdog import Overdue, watchdog
+
+Numbers = NDArray[np.int64]
+
+CODES = np.arange(FIRST_CARD, CARD_CODES)
+KEPT = 20_000  # Moves and events that are remembered for each rule set.
+
+
+class Catalogue:
+    """The cards of one rule set, with the moves and events that have been made of them."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.lookups = lookups_for(rules)
+        self.cards = [view_of(card, self.lookups) for card in range(CARD_CODES)]
+        self.new_words = [f"{f.__name__}_{kind.name}" for f in FAMILIES for kind in rules.cards]
+        self.slot = cache(lambda word: slot_of(word, self.lookups))
+        self.played = lru_cache(KEPT)(self.cards_in)
+        self.event = lru_cache(KEPT)(self.event_of)
+
+    def listed(self, codes: Numbers) -> list[CardView]:
+        return [self.cards[code] for code in codes.tolist()]
+
+    def cards_in(self, move: Move) -> list[CardView]:
+        codes = (first_of(move), second_of(move), third_of(move))
+        return [self.cards[code] for code in codes if code != NO_CARD]
+
+    def event_of(self, kind: int, player: int, turn: int, move: Move) -> EventView:
+        parts = (first_of, second_of, third_of, centre_of)
+        first, second, third, centre = (self.cards[part(move)] for part in parts)
+        name, has_bonus = KIND_NAMES[kind], kind == events.BONUS_MATCH
+        return EventView(name, player, turn, first, second, third, centre, has_bonus)
+
+
+catalogue_for = lru_cache(maxsize=64)(Catalogue)
+
+
+class RulesStandIn:
+    """`view.rules`. Each option is read back to the value that Rules would give."""
+
+    def __init__(self, values: RuleValues) -> None:
+        self._values = values
+
+    def __getattr__(self, spelling: str) -> object:
+        if (key := usual_spelling(spelling)) not in OPTIONS:
+            raise AttributeError(faults.misspelt_word("rules", spelling))
+        value_type, value = OPTIONS[key].value_type, self._values.raw[key].tolist()
+        if isinstance(value_type, Choice):
+            return value_type.words[value]
+        return bool(value) if isinstance(value_type, Flag) else value
+
+    def __repr__(self) -> str:
+        return f"rules({', '.join(f'{key}={getattr(self, key)!r}' for key in OPTIONS)})"
+
+
+@dataclass
+class Decision:
+    """What a player can see at one decision, copied out of the engine."""
+
+    catalogue: Catalogue
+    rules: RulesStandIn
+    hand_counts: Numbers  # by card
+    row_counts: Numbers
+    discard_codes: Numbers
+    hand_sizes: Numbers
+    events: Numbers  # A column for each, with its `event_fields`.
+
+    @cached_property
+    def hand(self) -> list[CardView]:
+        return self.catalogue.listed(CODES.repeat(self.hand_counts[FIRST_CARD:]))
+
+    @cached_property
+    def row(self) -> list[CardView]:
+        return self.catalogue.listed(CODES.repeat(self.row_counts[FIRST_CARD:]))
+
+    @cached_property
+    def discards(self) -> list[CardView]:
+        return self.catalogue.listed(self.discard_codes)
+
+    @cached_property
+    def history(self) -> list[EventView]:
+        return list(map(self.catalogue.event, *self.events.tolist()))
+
+
+class StandIn:
+    """`view` or `move`, for one move. Printing one shows the words that are not zero.
+
+    Its own attributes begin with _, to leave every other name free for a word.
+    """
+
+    _owner: ClassVar[str]
+
+    def __init__(self, decision: Decision, move: Move, values: Sequence[float]) -> None:
+        self._decision, self._move, self._values = decision, move, values
+
+    def __getattr__(self, name: str) -> int:
+        """Read a word about a new card. Every other is a property."""
+        if not self._is_about_new_card(name):
+            raise AttributeError(faults.misspelt_word(self._owner, name))
+        slot = self._decision.catalogue.slot(name)
+        return 0 if slot is None else int(self._values[slot])
+
+    @classmethod
+    @cache
+    def _is_about_new_card(cls, name: str) -> bool:
+        word = new_card_word(name)
+        return word is not None and word.owner == cls._owner
+
+    def __repr__(self) -> str:
+        names = [name for name, word in WORDS.items() if word.owner == self._owner]
+        names += filter(self._is_about_new_card, self._decision.catalogue.new_words)
+        shown = (f"{name}={value:.3g}" for name in names if (value := getattr(self, name)))
+        return f"{self._owner}({', '.join(shown)})"
+
+
+class ViewStandIn(StandIn):
+    _owner = "view"
+
+
+class MoveStandIn(StandIn):
+    _owner = "move"
+
+
+Getter = Callable[[StandIn], object]
+
+# Each reading gives a list of its own, which the strategy may change, as it does when compiled.
+CARD_GETTERS: dict[str, dict[str, Getter]] = {
+    "view": {
+        "hand": lambda view: view._decision.hand.copy(),
+        "row": lambda view: view._decision.row.copy(),
+        "discards": lambda view: view._decision.discards.copy(),
+        "hand_sizes": lambda view: view._decision.hand_sizes.tolist(),
+        "history": lambda view: view._decision.history.copy(),
+        "rules": lambda view: view._decision.rules,
+    },
+    "move": {
+        "cards": lambda move: move._decision.catalogue.played(move._move).copy(),
+        "centre": lambda move: move._decision.catalogue.cards[centre_of(move._move)],
+    },
+}
+
+
+def word_getter(word: Word, slot: int) -> Getter:
+    value_type = word.value_type
+    return lambda stand_in: value_type(stand_in._values[slot])
+
+
+def add_properties(kind: type[StandIn]) -> None:
+    own = {name: word for name, word in WORDS.items() if word.owner == kind._owner}
+    getters = {name: word_getter(word, SLOTS[name]) for name, word in own.items()}
+    for name, getter in (getters | CARD_GETTERS[kind._owner]).items():
+        for spelling in spellings(name):
+            setattr(kind, spelling, property(getter))
+
+
+add_properties(ViewStandIn)
+add_properties(MoveStandIn)
+
 
 Choices = list[tuple[ViewStandIn, MoveStandIn]]
 
@@ -52,31 +214,26 @@ class Scorer:
     catalogue: Catalogue
 
     def scores(self, choices: Choices) -> list[float]:
-        """Score each move. If that takes suspiciously long, start again and count every step."""
-        quickly = watchdog.attempt(lambda: [self.score(*choice) for choice in choices])
-        return quickly or [self.counted_score(*choice) for choice in choices]
-
-    def counted_score(self, view: ViewStandIn, move: MoveStandIn) -> float:
+        """Score each move of one decision. If that fails, say where."""
         try:
-            with step_budget():
-                return self.score(view, move)
-        except Runaway as runaway:
-            raise InputError(str(runaway)) from None
-
-    def score(self, view: ViewStandIn, move: MoveStandIn) -> float:
-        function = self.function
-        try:
-            score = function(view, move, **self.arguments)
-        except RecursionError as error:
-            raise faults.recursion_fault(error, function.__code__.co_filename) from None
+            scores = watchdog.run(
+                lambda: [self.function(*each, **self.arguments) for each in choices]
+            )
         except BdbQuit:
             raise KeyboardInterrupt from None
+        except Overdue as error:
+            raise faults.overdue_fault(error, self.function) from None
+        except RecursionError as error:
+            raise faults.recursion_fault(error, self.function) from None
         except (Exception, SystemExit) as error:
-            file = function.__code__.co_filename
-            raise faults.raised_fault(error, file, function.__name__) from None
+            file = self.function.__code__.co_filename
+            raise faults.raised_fault(error, file, self.function.__name__) from None
+        return [self.number(score, move) for score, (_, move) in zip(scores, choices, strict=True)]
+
+    def number(self, score: object, move: MoveStandIn) -> float:
         if not isinstance(score, NUMBERS) or math.isnan(score):
             raise InputError(
-                f"{faults.place_of(function)}: {function.__name__} returned "
+                f"{faults.place_of(self.function)}: {self.function.__name__} returned "
                 f"{'NaN' if isinstance(score, float) else quoted(score)} for {move}. "
                 "It must return a number for every move."
             )
@@ -106,11 +263,11 @@ def choose_in_python(
 
 @kernel
 def event_columns(at: Candidate) -> Numbers:
-    past = card_views.history_at(at.me.history)
-    places = card_views.places_kept(past)
+    past = views.history_at(at.me.history)
+    places = views.places_kept(past)
     columns = np.empty((4, len(places)), np.int64)
     for index, place in enumerate(places):
-        for row, field in enumerate(card_views.event_fields(at, past, place)):
+        for row, field in enumerate(views.event_fields(at, past, place)):
             columns[row, index] = field
     return columns
 
@@ -132,7 +289,7 @@ def python_policy(
     # Python is given copies, since a strategy may keep a view for longer than the game lasts.
     at = Candidate(me, public, rules, lookups, legal, PASS, lookups.is_plain)
     hand, row = copied(me.hand.count), copied(public.row.count)
-    discards, sizes = copied(public.discards[: public.discarded]), copied(card_views.hand_sizes(at))
+    discards, sizes = copied(public.discards[: public.discarded]), copied(views.hand_sizes(at))
     key, events = as_memory(me.memory).function_key, event_columns(at)
     with objmode(chosen="int64"):
         chosen = choose_in_python(key, rules, moves, values, hand, row, discards, sizes, events)

@@ -1,8 +1,5 @@
 """PLAYER specs, traits, and files that are based on another strategy."""
 
-import hashlib
-from pathlib import Path
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,7 +7,7 @@ from hypothesis import strategies as st
 import dossim
 from simulator.running.tables import Traits
 from strategies.players import read_players
-from strategies.python import trust
+from strategies.python import loading
 from strategies.specs import split_spec, with_settings
 from tests.strategies.playing import command, play_of, plug_in, refusal, saved
 
@@ -165,20 +162,9 @@ def test_a_toml_strategy_runs_only_python_that_the_user_has_named(tmp_path, monk
     gift = saved(tmp_path / "gift.toml", 'based_on = "theirs.py"')
     assert "never runs Python that you have not named" in refusal(gift)
     player(theirs)
-    monkeypatch.setattr(trust, "named_in_this_process", set())  # As at a later start,
+    monkeypatch.setattr(loading, "named_in_this_process", set())  # As at a later start,
     monkeypatch.setenv("DOSSIM_CACHE", str(tmp_path / "empty"))  # with the cache deleted.
     assert player(gift).name == "gift"
-
-
-def test_a_mark_of_trust_in_the_cache_is_honoured_and_moved(tmp_path, monkeypatch):
-    theirs = Path(saved(tmp_path / "theirs.py", plug_in("return 1"))).resolve()
-    gift = saved(tmp_path / "gift.toml", 'based_on = "theirs.py"')
-    name = hashlib.sha256(repr((str(theirs),)).encode()).hexdigest()[:24]
-    (tmp_path / "cache" / "trusted" / name).mkdir(parents=True)
-    for cache in ("cache", "empty"):
-        monkeypatch.setattr(trust, "named_in_this_process", set())
-        monkeypatch.setenv("DOSSIM_CACHE", str(tmp_path / cache))
-        assert player(gift).name == "gift"
 
 
 @pytest.mark.parametrize(

@@ -122,13 +122,14 @@ def test_a_condition_that_is_never_true_is_refused_with_its_line(tmp_path, condi
             "number, colour, points, _, _, _, _ = card\nreturn colour == 'red'",
             "return colour == 'red'",
         ),
+        ("if view.turn > 9999:\n    return card == 'W2'", "return card == 'W2'"),
         ("return same(card.colour, 'red')", "def same(one, other): return one == other"),
         ("for c in ['red', 'blue']:\n    x = card.colour == c", "x = card.colour == c"),
         ("n = {'red': 0}\nn[card.colour] += 1", "n[card.colour] += 1"),
         ("n = {}\nn[card.colour] = 1\nreturn n.get('red', 0)", "return n.get('red', 0)"),
         ("b = ''\nfor c in view.hand:\n    b = c.colour\nreturn b == 'red'", "return b == 'red'"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_value_is_followed_to_the_line_that_compares_it(tmp_path, body, line):
     assert refused(tmp_path, body).splitlines()[1].strip() == line
@@ -160,8 +161,9 @@ def test_a_value_is_followed_to_the_line_that_compares_it(tmp_path, body, line):
     ],
     ids=range(20),
 )
-def test_what_means_what_it_says_is_let_through(tmp_path, body):
-    assert load(tmp_path, body)[0].name == "mine"
+@pytest.mark.parametrize("uses_file", [True, False])
+def test_what_means_what_it_says_is_let_through(tmp_path, body, uses_file):
+    assert load(tmp_path, body, uses_file)[0].name == "mine"
 
 
 @pytest.mark.parametrize(
@@ -195,13 +197,22 @@ def test_state_kept_between_moves_is_named(tmp_path, body, name):
         ("return card.colour in ('red', 'G')", 'Write "R"'),
         ("return card == 'W2'", 'card.name == "W2"'),
         ("return not view.rules.colour_bonus", '!= "off"'),
+        ("return view.hand[0].colour == FAVOURITE", 'Write "R"'),
         ("seen.append(1); return len(seen)", "view.history"),
+        ("global total; total += 1; return total", "view.history"),
     ],
 )
 def test_code_with_no_source_is_checked_for_the_plainest_mistakes(tmp_path, body, advice):
     said = refused(tmp_path, body, uses_file=False)
     assert said.startswith(f"<cell 3>, line {FIRST_LINE}: ")
     assert advice in said
+
+
+def test_a_new_cards_word_is_found_in_a_method_that_is_not_followed(tmp_path):
+    above = "class Bot:\n    def score(self, move): return move.played_Skip"
+    path = saved(tmp_path / "mine.py", plug_in("return Bot().score(move)", above))
+    (mention,) = read_players([path])[0].strategy.mentions
+    assert (mention.word, mention.place) == ("played_Skip", f"{path}, line 3")
 
 
 @pytest.mark.parametrize("line", ["colour, number = card", "[n for c, n in move.cards]"])

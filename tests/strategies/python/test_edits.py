@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 
 from strategies.players import read_players
-from strategies.python.reading.fingerprints import Describer, normal_form
+from strategies.python.fingerprints import Describer, normal_form
 from strategies.python.strategy import PythonStrategy
-from tests.strategies.playing import play_of, plug_in, saved
+from tests.strategies.playing import from_cell, play_of, plug_in, saved
 
 IMPORTS = "import collections, dataclasses, enum, functools, types, typing, numpy\n"
 # Each has a 10 to be edited, and a way of reading it.
@@ -157,3 +157,18 @@ def test_an_installed_package_counts_by_its_name_and_is_not_followed():
     described = Describer("tests")
     described.describe(with_pandas)
     assert len(described.met) < 10
+
+
+@pytest.mark.parametrize("edit", [("10", "20"), ("n * K", "n + K"), ("n=1", "n=2")])
+def test_an_upgrade_of_an_installed_helper_is_compiled_afresh(tmp_path, monkeypatch, edit):
+    def strategy_with(source):
+        helper = ModuleType("installed")
+        helper.__file__ = saved(tmp_path / "site-packages/installed.py", source)
+        exec(compile(source, helper.__file__, "exec"), vars(helper))
+        monkeypatch.setitem(sys.modules, "installed", helper)
+        return PythonStrategy.of(from_cell(plug_in("return worth()"), worth=helper.worth))
+
+    source = "K = 10\ndef worth(n=1): return n * K"
+    first, again, upgraded = map(strategy_with, [source, source, source.replace(*edit)])
+    assert first.fingerprint == upgraded.fingerprint
+    assert first.compile_key == again.compile_key != upgraded.compile_key

@@ -9,12 +9,11 @@ import dossim
 from dossim.running.watching.slow_play import Forecast
 from simulator.running.runner import Progress
 from strategies.players import read_players
-from strategies.python.explaining.obstacles import obstacles_in
-from strategies.python.explaining.rewrites import Rewrite
+from strategies.python.faults import OBSTACLES
 from tests.strategies.playing import play_of, plug_in, saved
 
 ABOVE = """
-import copy, functools, itertools, logging, math, operator, statistics
+import functools, itertools, math, statistics
 import numpy as np
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -28,57 +27,51 @@ class Taste:
 class Plan(NamedTuple):
     shed: int
     points: int
+    def size(self): return self.shed
 
 def worth(card, weight): return weight * card.points
 def total(plan): return plan.shed + plan.points
 @functools.cache
 def cube(number): return number**3
 
-TASTE, PLAN, LOG = Taste(1), Plan(1, 2), logging.getLogger("mine")
+TASTE, PLAN, WORDS = Taste(1), Plan(1, 2), ['shed', 'points']
 TASTES, HELPERS, PLANS = {"R": Taste(2)}, [worth, total], {"R": PLAN}
 """
 FIRST_LINE = ABOVE.count("\n") + 5
 
 
-def obstacles(tmp_path, body):
-    (player,) = read_players([saved(tmp_path / "mine.py", plug_in(body, ABOVE))])
-    found = obstacles_in(player.strategy.function)
-    return [(each.line - FIRST_LINE, each.construct, each.rewrite) for each in found]
-
-
-OBSTACLES = {
-    "TASTES['R'].weight": ("TASTES, a collection of objects,", Rewrite.NAMED_TUPLE),
-    "HELPERS[1](PLAN)": ("HELPERS, a collection of functions,", Rewrite.CALL_EACH),
-    "Taste(move.shed).weight": ("Making an object of the class Taste", Rewrite.NAMED_TUPLE),
-    "TASTE.scaled(2)": ("The method TASTE.scaled", Rewrite.NO_METHODS),
-    "Counter(view.hand)": ("Counter", Rewrite.COUNT),
-    "defaultdict(list)": ("defaultdict", Rewrite.GROUP),
-    "dict.fromkeys('RG', 0)": ("dict.fromkeys", Rewrite.COMPREHENSION),
-    "[getattr(move, w) for w in ('shed',)]": (
-        "getattr() with a name that varies",
-        Rewrite.EACH_WORD,
-    ),
-    "itertools.combinations(view.hand, 2)": ("itertools.combinations", Rewrite.LOOPS),
-    "statistics.mean([1])": ("statistics.mean", Rewrite.ARITHMETIC),
-    "operator.attrgetter('points')": ("operator.attrgetter", Rewrite.LAMBDA),
-    "functools.reduce(lambda a, b: a, [1])": ("functools.reduce with a lambda", Rewrite.SIMPLER),
-    "copy.copy(view.hand)": ("copy.copy", Rewrite.SIMPLER),
-    "cube(2)": ("The cache on cube", Rewrite.PLAIN_FUNCTION),
-    "LOG.debug('here')": ("Logging", Rewrite.PRINT),
-    "tuple(view.hand)": ("tuple()", Rewrite.LIST),
-    "f'{move.shed:2d}'": ("Formatting text", Rewrite.JOIN_TEXT),
-    "first, *rest = view.hand": ("Unpacking with *", Rewrite.SLICES),
-    "import heapq": ("An import inside a function", Rewrite.IMPORT_ABOVE),
+# Each has its obstacle on its last line.
+NAMED = {
+    "Counter(view.hand)": "Counter does not compile. Count in a dictionary",
+    "defaultdict(list)": "A defaultdict, or a dictionary of lists, does not compile. Pick out",
+    "d = {}\nd.setdefault(1, []).append(2)": "a dictionary of lists",
+    "d = {}\nd[1] = [move.shed]": "a dictionary of lists",
+    "Taste(move.shed).weight": "class Taste, or calling its methods, does not compile. Use a typing",
+    "TASTE.scaled(2)": "class Taste, or calling its methods",
+    "PLAN.size()": "class Plan, or calling its methods",
+    "HELPERS[1](PLAN)": "HELPERS, a collection of functions or objects, does not compile. Call each",
+    "TASTES['R'].weight": "TASTES, a collection of functions or objects",
+    "getattr(move, WORDS[move.shed])": "getattr() with a name that varies does not compile. Write",
+    "itertools.combinations(view.hand, 2)": "This use of combinations does not compile. Use loops",
+    "statistics.mean([1])": "This use of mean",
+    "cube(2)": "This use of cube",
+    "np.clip(move.points, 0, 20)": "This use of clip",
+    "try: 1 / move.shed\nexcept ZeroDivisionError: pass": "`except` does not compile. Test for",
+    "import heapq": "An import inside a function",
+    "seen = set()": "Starting a collection empty",
+    "d = {1: 0}\nd[1] += 0.5": "Mixing different kinds of value",
+    "[1, 'a'][move.is_pass]": "Mixing different kinds of value",
+    "first, *rest = view.hand": "Something here does not compile. Work it out",
 }
 
 
-def test_every_obstacle_is_named_at_its_line(tmp_path):
-    lines = [*OBSTACLES, "try: pass", "except KeyError: pass", "match view.row:", " case []: pass"]
-    assert obstacles(tmp_path, "\n".join(lines)) == [
-        *((line, *found) for line, found in enumerate(OBSTACLES.values())),
-        (len(OBSTACLES) + 1, "`except KeyError`", Rewrite.TEST_FIRST),
-        (len(OBSTACLES) + 3, "This pattern of `match`", Rewrite.IF),
-    ]
+@pytest.mark.parametrize(("body", "said"), NAMED.items(), ids=list(NAMED))
+def test_what_does_not_compile_is_named_at_its_line(tmp_path, caplog, body, said):
+    path = saved(tmp_path / "mine.py", plug_in(f"x = 1\n{body}\nreturn x", ABOVE))
+    assert read_players([path])[0].strategy.policy([]) is None
+    _, obstacle, _ = caplog.messages[-1].splitlines()
+    assert obstacle.startswith(f"{path}, line {FIRST_LINE + len(body.splitlines())}: ")
+    assert said in obstacle
 
 
 def test_a_generator_that_holds_the_view_is_not_given_to_the_compiler(tmp_path, caplog):
@@ -88,39 +81,16 @@ def test_a_generator_that_holds_the_view_is_not_given_to_the_compiler(tmp_path, 
 
 
 @pytest.mark.slow
-def test_every_rewrite_compiles_and_is_no_obstacle(tmp_path, caplog):
+def test_every_rewrite_compiles(tmp_path, caplog):
     lines = [
         "card, counts = view.hand[0], {}",
         "hint: Counter = TASTE.weight + math.floor(0.5) + PLANS['R'].shed + getattr(move, 'shed')",
-        *(rewrite.value[1] for rewrite in Rewrite),
+        *(obstacle.example for obstacle in OBSTACLES),
         "return move.shed + max(counts.values())",
     ]
-    assert obstacles(tmp_path, "\n".join(lines)) == []
-    assert play_of(tmp_path / "mine.py", games=1)[-1]["event"] == "end_game"
+    path = saved(tmp_path / "mine.py", plug_in("\n".join(lines), ABOVE))
+    assert play_of(path, games=1)[-1]["event"] == "end_game"
     assert "cannot be compiled" not in caplog.text
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("body", "line", "construct"),
-    [
-        ("x = 1\nseen = set()\nseen |= {x}", 1, "Starting seen empty and filling it in this way"),
-        ("d = {}\nd.setdefault(1, []).append(2)", 1, "A dictionary of lists"),
-        ("d = {1: 0}\nd[1] += 0.5", 1, "Mixing fractions and whole numbers in a dictionary"),
-        ("x = 1\nx = [1, 'a'][move.is_pass]", 1, "Mixing different kinds of value"),
-        ("for k in range(2):\n    if n := abs(k):\n        k += n", 1, "This use of :="),
-        ("x = 1\nx = np.clip(move.points, 0, 20)", 1, "This use of np.clip"),
-        ("x = math.prod([1, 2])", 0, "This use of math.prod"),
-    ],
-    ids=range(7),
-)
-def test_what_only_the_compiler_finds_is_named_too(tmp_path, caplog, body, line, construct):
-    path = saved(tmp_path / "mine.py", plug_in(f"{body}\nreturn 1", ABOVE))
-    with caplog.at_level(logging.INFO, "dossim"):
-        assert read_players([path])[0].strategy.policy([]) is None
-    compiling, warning = caplog.messages
-    assert compiling.startswith("Compiling mine.")
-    assert f"{path}, line {FIRST_LINE + line}: {construct} does not compile. " in warning
 
 
 @pytest.mark.slow
@@ -135,9 +105,9 @@ def test_it_plays_the_same_games_and_is_warned_of_once(tmp_path, caplog):
     assert slow.win_rates.equals(quick.win_rates)
     assert slow._study.timing["workers"] == 1
     assert play_of(path, games=1) == play_of(same, games=1)
-    (warning,) = (message for message in caplog.messages if "mine" in message)
+    (warning,) = (message for message in caplog.messages if "Warning" in message)
     assert warning.startswith("Warning: mine cannot be compiled, so it runs as plain Python.")
-    assert f"line {FIRST_LINE}: Making an object of the class Taste does not compile." in warning
+    assert f"line {FIRST_LINE}: Making an object of the class Taste" in warning
 
 
 @pytest.mark.slow

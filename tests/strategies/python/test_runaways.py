@@ -1,11 +1,11 @@
 """A loop or a recursion that never ends stops its study, and names its line."""
 
-import sys
+import re
 import time
 
 import pytest
 
-from strategies.python.checks import tracing, watchdog
+from strategies.python import watchdog
 from tests.strategies.playing import from_cell, play_of, plug_in, refusal, saved
 
 pytestmark = pytest.mark.slow
@@ -40,47 +40,51 @@ def mine(view, move, fault=0):
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(tracing, "MAX_PASSES", 10_000)
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.05)
+    monkeypatch.setattr(watchdog, "MAX_SECONDS", 0.3)
 
 
-@pytest.mark.parametrize("uncompiled", [False, True])
-def test_each_runaway_is_named_and_the_next_study_is_unharmed(tmp_path, uncompiled):
+COUNTED = [
+    "line 10: This loop went round",
+    "line 3: depth calls itself without end",
+    "line 6: wide calls itself without end",
+    "line 23: This loop went round",
+]
+TIMED = [
+    "line 1[012]: mine was stopped here",
+    "line 3: depth calls itself without end",
+    "line [67]: mine was stopped here",
+    "line 2[34]: mine was stopped here",
+]
+
+
+@pytest.mark.parametrize(("uncompiled", "expected"), [(False, COUNTED), (True, TIMED)])
+def test_each_runaway_is_named_and_the_next_study_is_unharmed(tmp_path, uncompiled, expected):
     path = saved(tmp_path / "mine.py", RUNAWAYS)
-    expected = [
-        "line 10: This loop went round",
-        "line 3: depth calls itself without end",
-        "line 6: wide calls itself without end",
-        "line 23: This loop went round",
-    ]
     for fault, message in enumerate(expected, start=1):
         said = refusal(f"{path}:fault={fault}", uncompiled=uncompiled)
-        assert said.startswith(f"{path}, {message}")
+        assert re.match(f"{re.escape(path)}, {message}", said)
     same = saved(tmp_path / "same.toml", "[weights]\nshed = 1")
     assert play_of(path, games=1, uncompiled=uncompiled) == play_of(same, games=1)
 
 
 @pytest.mark.parametrize("uncompiled", [False, True])
 def test_a_loop_with_no_source_is_named_where_it_now_stands(uncompiled):
-    source = plug_in("n = 1\nwhile n:\n    n = n % 7 + 1\nreturn n")
+    source = plug_in("n = 1\nwhile n: n = n % 7 + 1\nreturn n")
     for blank_lines in (0, 2):
         said = refusal(from_cell("\n" * blank_lines + source), uncompiled=uncompiled)
-        assert said.startswith(f"<cell 3>, line {6 + blank_lines}: This loop")
+        assert said.startswith(f"<cell 3>, line {6 + blank_lines}: ")
 
 
-def test_a_slow_move_that_is_interrupted_is_scored_all_the_same(tmp_path):
-    interrupted = []
-
-    def slow_once(view, move):
+def test_a_bare_except_cannot_turn_a_runaway_into_a_score():
+    def swallowing(view, move):
         try:
-            while sys.gettrace() is None and view.turn == 1 and not view.has_drawn:
+            while True:
                 time.process_time()
-        except BaseException:  # As a user's bare `except` would.
-            interrupted.append(move)
-            return -1
-        return move.shed
+        except BaseException:
+            return move.shed
 
-    same = saved(tmp_path / "same.toml", "[weights]\nshed = 1")
-    short = {"games": 2, "set": {"round_limit": 1}}
-    assert play_of(slow_once, uncompiled=True, **short) == play_of(same, **short)
-    assert interrupted
+    assert "swallowing was stopped here" in refusal(swallowing, uncompiled=True)
+
+
+def test_waiting_as_at_a_breakpoint_does_not_count():
+    assert watchdog.watchdog.run(lambda: time.sleep(0.7) or "done") == "done"

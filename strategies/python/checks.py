@@ -1,21 +1,29 @@
-"""Following values through a strategy and its helpers, without running them.
+"""Refusing, before play, a strategy that would silently mean something else.
 
-It walks each function's source once, in order, for each call of it. What it cannot tell is UNKNOWN,
-and nothing is refused on account of that.
+That is one with a test that is never true, with chance that a seed could not repeat, or with state
+kept from move to move. The source is walked without being run, and so a branch that few games reach
+is checked like any other. What the walk cannot tell is UNKNOWN, and is never a reason to refuse.
 """
 
 import ast
 import builtins
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
-from types import FunctionType, MethodType
+from dis import Instruction
+from functools import lru_cache
+from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+
+import numpy as np
 
 from strategies.card_mentions import CardMention
 from strategies.features.families import new_card_word
-from strategies.python.checks import domains
-from strategies.python.checks.domains import UNKNOWN, Domain, Group
-from strategies.python.checks.state import MUTATORS, KeptState
-from strategies.python.checks.values import (
+from strategies.python import domains
+from strategies.python.domains import (
+    UNKNOWN,
+    Domain,
+    Group,
     Values,
     as_group,
     attribute_of,
@@ -24,16 +32,87 @@ from strategies.python.checks.values import (
     merged,
     tuple_of,
 )
-from strategies.python.explaining.faults import fault_at
-from strategies.python.reading.fingerprints import is_users, outer_values
-from strategies.python.reading.snapshots import plain_function
-from strategies.python.reading.syntax import Definition, definition_of
+from strategies.python.faults import fault_at, start_of
+from strategies.python.fingerprints import functions_reached
+from strategies.python.source import (
+    Definition,
+    References,
+    Snapshot,
+    definition_of,
+    is_from,
+    is_users,
+    line_of,
+    outer_values,
+    plain_function,
+    references,
+    steps_in,
+)
 
 MOST_CALLS = 2_000
 SAME_ITEMS = ("list", "tuple", "set", "frozenset", "sorted", "reversed", "iter", "filter")
 ONE_ITEM = ("max", "min", "next")
 SEARCHES = ("count", "index", "get", "find", "remove", "discard", "setdefault")
 CASES = ("lower", "upper", "title", "capitalize", "casefold")
+MUTATORS = (
+    *("append", "appendleft", "extend", "insert", "pop", "popleft", "popitem", "remove", "clear"),
+    *("add", "discard", "update", "setdefault", "subtract", "sort", "reverse", "rotate", "fill"),
+)
+CHANGEABLE = (list, dict, set, deque, bytearray, np.ndarray, SimpleNamespace, Iterator)
+UNSEEDED = ("random", "numpy.random", "secrets")
+# What these names are taken for where values cannot be followed.
+BY_NAME: dict[str, Values] = {
+    "view": [domains.VIEW],
+    "move": [domains.MOVE],
+    "card": [domains.CARD],
+}
+
+
+def review(function: FunctionType) -> tuple[CardMention, ...]:
+    """Refuse a strategy that has a mistake, with its line.
+
+    Return the places that name a new card, which only the rules can judge.
+    """
+    walk = Walk()
+    parameters = function.__code__.co_varnames[2 : function.__code__.co_argcount]
+    walk.call(
+        function, [BY_NAME["view"], BY_NAME["move"]], {name: [UNKNOWN] for name in parameters}
+    )
+    walk.check_state()
+    for each in dict.fromkeys([*functions_reached(function), *Snapshot(function).copies]):
+        check_chance(each)
+        for node in ast.walk(outline_of(each.__code__)):  # The walk does not enter all of them.
+            if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+                walk.note_word(each.__code__.co_filename, node, BY_NAME.get(node.value.id, []))
+    return tuple(dict.fromkeys(walk.mentions))
+
+
+def check_chance(function: FunctionType) -> None:
+    """Refuse a function that uses `random` or the like, as a global or by its own import."""
+    code, values = function.__code__, outer_values(function)
+    uses = [
+        (s.argval, (code.co_filename, line_of(s)))
+        for s in steps_in(code)
+        if s.opname == "IMPORT_NAME"
+    ]
+    for name, attributes in references(code).items():
+        uses += [(origin, start_of(code)) for origin in origins(values.get(name), attributes)]
+    for origin, place in uses:
+        if is_from(origin, UNSEEDED):
+            problem = (
+                f"It takes chance from {origin}, so a seed could not repeat its games. "
+                "Use view.random, a random number from 0 to 1, as in `if view.random < 0.65`."
+            )
+            raise fault_at(*place, problem)
+
+
+def origins(value: object, attributes: References) -> Iterator[str]:
+    """Name the module that a value comes from. Of a module, do so for the `attributes` too."""
+    if isinstance(value, ModuleType):
+        yield value.__name__
+        for name, more in attributes.items():
+            yield from origins(getattr(value, name, None), more)
+    else:
+        yield getattr(value, "__module__", "") or type(getattr(value, "__self__", value)).__module__
 
 
 @dataclass
@@ -44,15 +123,24 @@ class Closure:
     frame: "Frame"
 
 
+@dataclass
+class Change:
+    """A line that changes something which outlives the move."""
+
+    file: str
+    target: ast.expr
+    root: ast.Name | None  # The global that the target starts from, if it is only written to.
+
+
 class Walk:
     """What is shared by the calls of one strategy."""
 
     def __init__(self) -> None:
-        self.state = KeptState()
         self.calling: list[Definition] = []
         self.calls = 0
         self.mentions: list[CardMention] = []
-        self.met: dict[FunctionType, bool] = {}  # Whether each function had its source.
+        self.changes: list[Change] = []
+        self.globals_read: set[ast.Name] = set()
 
     def call(self, callee: object, given: list[Values], named: dict[str, Values]) -> Values:
         """Walk a function of the user's with these arguments, and return what it may return."""
@@ -63,15 +151,12 @@ class Walk:
         function = plain_function(callee) if callable(callee) else None
         if not isinstance(function, FunctionType) or not is_users(function):
             return [UNKNOWN]
-        definition = definition_of(function.__code__)
-        self.met[function] = definition is not None
-        if definition is None:
-            return [UNKNOWN]
         code, defaults = function.__code__, function.__defaults__ or ()
         unfilled = code.co_varnames[len(given) : code.co_argcount]
         pairs = zip(reversed(unfilled), reversed(defaults), strict=False)
         named = {name: [default] for name, default in pairs} | named
-        return self.enter(definition, Frame(self, function, {}), given, named)
+        frame = Frame(self, function)
+        return self.enter(frame.definition, frame, given, named)
 
     def enter(
         self, definition: Definition, frame: "Frame", given: list[Values], named: dict[str, Values]
@@ -84,12 +169,35 @@ class Walk:
         self.calling.pop()
         return result
 
+    def note_word(self, file: str, node: ast.Attribute, owners: Values) -> bool:
+        """Note a word such as move.played_Skip, and say whether this is one."""
+        word = new_card_word(node.attr)
+        if not word or not any(each is BY_NAME[word.owner][0] for each in owners):
+            return False
+        self.mentions.append(CardMention(word.card, f"{file}, line {node.lineno}", node.attr))
+        return True
+
+    def check_state(self) -> None:
+        """Refuse the first change that could bear on play. One that is never read is a log."""
+        read = {node.id for node in self.globals_read - {each.root for each in self.changes}}
+        for change in self.changes:
+            if change.root is None or change.root.id in read:
+                problem = (
+                    f"It keeps state in {ast.unparse(change.target)}, which outlives the move. "
+                    "Games are played in any order, so a seed could not repeat them. "
+                    "Read what has happened in this round from view.history."
+                )
+                raise fault_at(change.file, change.target.lineno, problem)
+
 
 class Frame(ast.NodeVisitor):
     """One call of a function. Visiting an expression returns what it may be."""
 
-    def __init__(self, walk: Walk, function: FunctionType, names: dict[str, Values]) -> None:
-        self.walk, self.function, self.names = walk, function, names
+    def __init__(self, walk: Walk, function: FunctionType) -> None:
+        source = definition_of(function.__code__)
+        self.walk, self.function = walk, function
+        self.definition = source or outline_of(function.__code__)
+        self.names = {} if source else dict(BY_NAME)
         self.outer = vars(builtins) | outer_values(function)
         self.file = function.__code__.co_filename
         self.unsettled: set[str] = set()  # Names that a later line may give another value.
@@ -97,8 +205,8 @@ class Frame(ast.NodeVisitor):
 
     def inner(self) -> "Frame":
         """Make the frame of a comprehension or an inner function, which sees this one's names."""
-        frame = Frame.__new__(Frame)
-        vars(frame).update(vars(self), names=dict(self.names), returned=[])
+        frame = copy(self)
+        frame.names, frame.returned = dict(self.names), []
         return frame
 
     def run(self, definition: Definition, given: list[Values], named: dict[str, Values]) -> Values:
@@ -120,15 +228,13 @@ class Frame(ast.NodeVisitor):
             raise fault_at(self.file, node.lineno, problem)
 
     def compare(self, node: ast.expr | ast.pattern, one: Values, other: Values) -> None:
-        self.refuse(node, domains.impossible_match(one, other))
-        self.refuse(node, domains.impossible_match(other, one))
-        for names, texts in ((one, other), (other, one)):
-            for text in (
-                filter(domains.names_new_card, texts) if names == [domains.CARD_NAME] else ()
-            ):
-                self.walk.mentions.append(
-                    CardMention(str(text), f"{self.file}, line {node.lineno}")
-                )
+        """Check `one == other`."""
+        place = f"{self.file}, line {node.lineno}"
+        for these, those in ((one, other), (other, one)):
+            self.refuse(node, domains.impossible_match(these, those))
+            if these == [domains.CARD_NAME]:
+                names = filter(domains.names_new_card, those)
+                self.walk.mentions += [CardMention(str(name), place) for name in names]
 
     def search(self, node: ast.expr, sought: Values, within: Values) -> None:
         """Check `sought in within`."""
@@ -147,6 +253,22 @@ class Frame(ast.NodeVisitor):
         values = self.visit(node)
         self.refuse(node, domains.impossible_test(values))
         return values
+
+    def change(self, target: ast.expr, owners: Values, is_read: bool = False) -> None:
+        """Note that `target`, which may be any of `owners`, is changed in place."""
+        if any(map(outlives_a_move, owners)):
+            root = next((node for node in ast.walk(target) if isinstance(node, ast.Name)), None)
+            is_only_written = root in self.walk.globals_read and not is_read
+            self.walk.changes.append(Change(self.file, target, root if is_only_written else None))
+
+    def is_memo(self, target: ast.expr) -> bool:
+        """Say whether a helper that sees no `view` only keeps answers that it first looked for."""
+        tests = [node for node in ast.walk(self.definition) if isinstance(node, ast.Compare)]
+        searched = [
+            each.comparators[0] for each in tests if type(each.ops[0]) in (ast.In, ast.NotIn)
+        ]
+        looks = ast.unparse(target) in map(ast.unparse, searched)
+        return looks and "view" not in self.function.__code__.co_varnames
 
     def assign(self, target: ast.expr, values: Values, replaces: bool = False) -> None:
         match target:
@@ -168,11 +290,12 @@ class Frame(ast.NodeVisitor):
             case ast.Subscript():
                 self.store(target, values)
             case ast.Attribute():
-                self.walk.state.change(self.function, target.value, self.visit(target.value))
+                self.change(target.value, self.visit(target.value))
 
     def store(self, target: ast.Subscript, values: Values) -> None:
         owners, keys = self.visit(target.value), self.visit(target.slice)
-        self.walk.state.change(self.function, target.value, owners, is_keyed=True)
+        if not self.is_memo(target.value):
+            self.change(target.value, owners)
         for group in (each for each in owners if isinstance(each, Group)):
             if group.values is None:
                 add_items(group, values)
@@ -197,14 +320,12 @@ class Frame(ast.NodeVisitor):
             self.names[node.id] = [UNKNOWN]
         if node.id in self.names:
             return self.names[node.id]
-        self.walk.state.read(node)
+        self.walk.globals_read.add(node)
         return [self.outer.get(node.id, UNKNOWN)]
 
     def visit_Attribute(self, node: ast.Attribute) -> Values:
-        owners, word = self.visit(node.value), new_card_word(node.attr)
-        if word and any(isinstance(each, Domain) and each.name == word.owner for each in owners):
-            place = f"{self.file}, line {node.lineno}"
-            self.walk.mentions.append(CardMention(word.card, place, node.attr))
+        owners = self.visit(node.value)
+        if self.walk.note_word(self.file, node, owners):
             return [domains.NUMBER]
         return merged([attribute_of(value, node.attr)] for value in owners)
 
@@ -310,9 +431,11 @@ class Frame(ast.NodeVisitor):
         self.assign(node.target, [UNKNOWN])
 
     def visit_Global(self, node: ast.Global | ast.Nonlocal) -> None:
-        for name in node.names:
-            if name not in self.names:
-                self.walk.state.rebind(self.function, name)
+        outer = set(node.names) - self.names.keys()
+        uses = [n for n in ast.walk(self.definition) if isinstance(n, ast.Name) and n.id in outer]
+        read = {use.id for use in uses if isinstance(use.ctx, ast.Load)}
+        for use in (each for each in uses if isinstance(each.ctx, ast.Store)):
+            self.walk.changes.append(Change(self.file, use, None if use.id in read else use))
 
     visit_Nonlocal = visit_Global
 
@@ -356,10 +479,8 @@ class Frame(ast.NodeVisitor):
                 return self.call_method(node.func, owners, given)
         else:
             callees = self.visit(node.func)
-        if len(callees) == 1 and getattr(callees[0], "__module__", "") in (
-            "builtins",
-            "collections",
-        ):
+        module = getattr(callees[0], "__module__", "") if len(callees) == 1 else ""
+        if module in ("builtins", "collections"):
             return self.call_built_in(node, getattr(callees[0], "__name__", ""), given, named)
         return merged(self.walk.call(each, given, named) for each in callees)
 
@@ -368,7 +489,7 @@ class Frame(ast.NodeVisitor):
         name, owner = method.attr, owners[0] if len(owners) == 1 else UNKNOWN
         if name in MUTATORS:
             is_read = name.startswith(("pop", "setdefault"))
-            self.walk.state.change(self.function, method.value, owners, is_read=is_read)
+            self.change(method.value, owners, is_read=is_read)
             for group in (each for each in owners if isinstance(each, Group)):
                 add_items(group, given[0] if name in ("append", "add") and given else [UNKNOWN])
         if isinstance(owner, Domain) and owner.words:
@@ -393,18 +514,17 @@ class Frame(ast.NodeVisitor):
         """Return what one of Python's own functions may give."""
         if not given:
             return [Group([], [])] if name in ("dict", "Counter") and not named else [UNKNOWN]
+        takes_function = name in ("filter", "map")
         is_one_by_one = name in ("max", "min") and len(given) > 1
         items = (
-            merged(given)
-            if is_one_by_one
-            else items_of(given[name in ("filter", "map") and len(given) > 1])
+            merged(given) if is_one_by_one else items_of(given[takes_function and len(given) > 1])
         )
-        keys = given[0] if name in ("filter", "map") else named.get("key", [])
+        keys = given[0] if takes_function else named.get("key", [])
         mapped = merged(self.walk.call(key, [items], {}) for key in keys)
         if name in ("bool", "any", "all"):
             self.refuse(node, domains.impossible_test(given[0] if name == "bool" else items))
         if name == "next":
-            self.walk.state.change(self.function, node.args[0], given[0], is_read=True)
+            self.change(node.args[0], given[0], is_read=True)
         results: dict[str, Values] = {
             **{each: [Group(items)] for each in SAME_ITEMS},
             **{each: merged([items, named.get("default", []), *given[1:]]) for each in ONE_ITEM},
@@ -422,6 +542,14 @@ def add_items(group: Group, items: Values) -> None:
         group.items, group.places = merged([group.items, items]), None
 
 
+def outlives_a_move(value: object) -> bool:
+    """Say whether a value is a real and changeable object, as only one made on loading can be."""
+    if isinstance(value, FunctionType | type | ModuleType):
+        return is_users(value)
+    is_ours = isinstance(value, Domain | Group | Closure)
+    return isinstance(value, CHANGEABLE) or (is_users(type(value)) and not is_ours)
+
+
 def unsettled_names(definition: Definition) -> set[str]:
     """Find the names that are given a value in several places, not counting loops' own."""
     nodes = list(ast.walk(definition))
@@ -433,3 +561,44 @@ def unsettled_names(definition: Definition) -> set[str]:
         getattr(n, "arg", None) for n in nodes if isinstance(n, ast.arg)
     }
     return {name for name, count in assigned.items() if count + (name in others) > 1}
+
+
+@lru_cache(maxsize=1_000)
+def outline_of(code: CodeType) -> ast.FunctionDef:
+    """Rebuild the plainest expressions of some code, to be walked in place of missing source."""
+    steps = [step for step in steps_in(code) if step.opname != "EXTENDED_ARG"]
+    stores = {step.positions: step.argval for step in steps if step.opname == "STORE_GLOBAL"}
+    parts: list[ast.expr] = []
+    for step in steps:
+        if step.opname != "LOAD_GLOBAL" or step.positions not in stores:  # n += 1 is no reading.
+            part = expression_for(step, parts)
+            part.lineno = line_of(step)
+            parts.append(ast.fix_missing_locations(part))
+    (outline,) = ast.parse("def outline(): pass").body
+    assert isinstance(outline, ast.FunctionDef)
+    outline.body = [ast.Global(list(stores.values())), *map(ast.Expr, parts)]
+    return outline
+
+
+def expression_for(step: Instruction, earlier: list[ast.expr]) -> ast.expr:
+    """Rebuild one step, taking its operands off the `earlier` ones. Most give only `...`."""
+    action, value = step.opname, step.argval
+    if action == "LOAD_CONST":
+        return ast.Constant(value)
+    if action == "LOAD_GLOBAL" or (
+        action.startswith(("LOAD_FAST", "LOAD_DEREF")) and value in BY_NAME
+    ):
+        return ast.Name(value, ast.Load())
+    if action == "STORE_GLOBAL":
+        return ast.Name(value, ast.Store())
+    if action in ("LOAD_ATTR", "LOAD_METHOD"):
+        owner, evident = earlier.pop(), {"colour": "card", "color": "card", "rules": "view"}
+        owner = ast.Name(evident[value], ast.Load()) if value in evident else owner
+        attribute = ast.Attribute(owner, value, ast.Load())
+        return ast.Call(attribute, [], []) if value in MUTATORS else attribute
+    if action == "CONTAINS_OP" or (action == "COMPARE_OP" and value in ("==", "!=")):
+        right, left = earlier.pop(), earlier.pop()
+        return ast.Compare(left, [ast.In() if action == "CONTAINS_OP" else ast.Eq()], [right])
+    if action.endswith(("IF_TRUE", "IF_FALSE", "UNARY_NOT", "TO_BOOL")):
+        return ast.UnaryOp(ast.Not(), earlier.pop())
+    return ast.Constant(...)

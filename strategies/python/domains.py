@@ -1,10 +1,16 @@
-"""What each thing that a strategy reads can be, and which comparisons with it can never be true."""
+"""What an expression in a strategy can be, and which tests of it can never be true.
 
+What it can be is a list of constants, domains, groups and UNKNOWN.
+"""
+
+import inspect
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from enum import Enum, EnumMeta
 from itertools import product
+from types import FunctionType, MethodType
 
 from simulator.cards import BOX_CARDS, COLOUR_WORDS, card_name, parse_cards
 from simulator.config.values import NO, Choice, Flag, IntList, plain_word
@@ -12,8 +18,11 @@ from simulator.errors import InputError
 from simulator.rules.new_cards import has_only_letters, is_card_name
 from simulator.rules.options import OPTIONS
 from strategies.features.vocabulary import WORDS
-from strategies.python.card_views import EVENT_KINDS
+from strategies.python.views import EVENT_KINDS, usual_spelling
 
+Values = list[object]
+
+MOST_VALUES = 200  # A longer list is a table of data, not worth following.
 UNKNOWN = object()  # In place of a value that cannot be told from the source.
 
 
@@ -86,9 +95,9 @@ def names_new_card(constant: object) -> bool:
 class Group:
     """A collection. Iterating gives `items`; if it is a dictionary, a key gives `values`."""
 
-    items: list[object]
-    values: list[object] | None = None
-    places: list[list[object]] | None = None  # if it is a tuple, each item apart
+    items: Values
+    values: Values | None = None
+    places: list[Values] | None = None  # if it is a tuple, each item apart
 
 
 def text_domain(
@@ -167,7 +176,7 @@ def is_constant(value: object) -> bool:
     return value is None or isinstance(value, str | int | float) or hasattr(value, "_value_")
 
 
-def impossible_match(these: list[object], those: list[object]) -> str | None:
+def impossible_match(these: Values, those: Values) -> str | None:
     """Explain why something that is one of `these` cannot equal some constant among `those`.
 
     Among several constants a stray one may be meant, unless it is a misspelling of a missing word.
@@ -188,7 +197,7 @@ def impossible_match(these: list[object], those: list[object]) -> str | None:
     return unlike_domains(these, those)
 
 
-def unlike_domains(these: list[object], those: list[object]) -> str | None:
+def unlike_domains(these: Values, those: Values) -> str | None:
     """Explain why a card cannot equal a colour, or the like."""
     ones, others = ([each for each in side if isinstance(each, Domain)] for side in (these, those))
     if not (ones and others) or len(ones + others) < len(these + those):
@@ -199,11 +208,11 @@ def unlike_domains(these: list[object], those: list[object]) -> str | None:
     return f"{one.name} is {one.described}, so it never equals {other.name.lower()}."
 
 
-def are_cards(values: list[object]) -> bool:
+def are_cards(values: Values) -> bool:
     return all(value is CARD or value is CENTRE for value in values)
 
 
-def impossible_test(values: list[object]) -> str | None:
+def impossible_test(values: Values) -> str | None:
     """Explain why something counts as true whatever it is."""
     domains = [each for each in values if isinstance(each, Domain) and each.truth_advice]
     if not domains or len(domains) < len(values):
@@ -211,7 +220,7 @@ def impossible_test(values: list[object]) -> str | None:
     return f"{domains[0].name} counts as true whatever it is. {domains[0].truth_advice}"
 
 
-def impossible_end(domain: Domain, method: str, ends: list[object]) -> str | None:
+def impossible_end(domain: Domain, method: str, ends: Values) -> str | None:
     """Explain why no word of a domain starts, or ends, with some text."""
     match ends:
         case [str() as end] if domain is CARD_NAME and has_only_letters(end):
@@ -221,8 +230,65 @@ def impossible_end(domain: Domain, method: str, ends: list[object]) -> str | Non
     return None
 
 
-def unpacking_problem(values: list[object], names: int) -> str | None:
+def unpacking_problem(values: Values, names: int) -> str | None:
     """Say why some values cannot be unpacked into so many names, if they are cards."""
     if not (values and are_cards(values)) or names == len(CARD_ATTRIBUTES):
         return None
     return "A card cannot be unpacked like this. Read its parts by name: card.number, card.colour."
+
+
+def merged(several: Iterable[Values]) -> Values:
+    distinct = list({id(value): value for values in several for value in values}.values())
+    return distinct if len(distinct) <= MOST_VALUES else [UNKNOWN]
+
+
+def tuple_of(places: list[Values]) -> Group:
+    return Group(merged(places), places=places)
+
+
+def as_group(value: object) -> Group:
+    """View any value as a collection."""
+    match value:
+        case Group():
+            return value
+        case Mapping():
+            return Group(list(value), list(value.values()))
+        case tuple() | list():
+            return tuple_of([[item] for item in value])
+        case set() | frozenset() | EnumMeta():
+            return Group(list(value))
+        case Domain() if ATTRIBUTES.get(value) is CARD_ATTRIBUTES:
+            return tuple_of([[field] for field in CARD_ATTRIBUTES.values()])
+    return Group([UNKNOWN])
+
+
+def items_of(values: Values) -> Values:
+    return merged(as_group(value).items for value in values) or [UNKNOWN]
+
+
+def item_at(values: Values, index: Values) -> Values:
+    """Return what `value[index]` may be."""
+
+    def one(value: object) -> Values:
+        group, key = as_group(value), index[0] if len(index) == 1 else UNKNOWN
+        if isinstance(value, Mapping) and isinstance(key, str) and key in value:
+            return [value[key]]
+        if group.places and isinstance(key, int) and -len(group.places) <= key < len(group.places):
+            return group.places[key]
+        return group.items if group.values is None else group.values
+
+    return merged(map(one, values)) or [UNKNOWN]
+
+
+def attribute_of(value: object, name: str) -> object:
+    """Return what `value.name` is, without running any of the user's code."""
+    if isinstance(value, Domain):
+        return ATTRIBUTES.get(value, {}).get(usual_spelling(name), UNKNOWN)
+    if isinstance(value, Group) or value is UNKNOWN:
+        return UNKNOWN
+    if isinstance(value, Enum | EnumMeta) or name in getattr(value, "_fields", ()):
+        return getattr(value, name, UNKNOWN)
+    found = inspect.getattr_static(value, name, UNKNOWN)
+    if getattr(type(value), name, None) is found and isinstance(found, FunctionType):
+        return MethodType(found, value)
+    return found.__func__ if isinstance(found, staticmethod) else found

@@ -6,29 +6,27 @@ version of Python. Only code with no source falls back on its bytecode, which do
 
 import ast
 import dataclasses
-import dis
 import os
 import sys
 from enum import Enum
 from functools import cached_property
-from types import CellType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 
 import numpy as np
 
 from simulator.digests import digest
-from strategies.python.reading.snapshots import (
+from strategies.python.source import (
     References,
-    codes_in,
-    is_library,
+    definition_of,
+    is_users,
+    outer_values,
     plain_function,
     references,
     stable_form,
 )
-from strategies.python.reading.syntax import definition_of
 
 # What a decorator did is found in the value that it returned.
 IDLE_FIELDS = {"annotation", "returns", "decorator_list", "type_comment", "ctx", "kind"}
-GLOBAL_READS = {"LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS"}
 INSTALL_FOLDERS = {"site-packages", "dist-packages"}
 PLAIN = (type(None), bool, int, float, complex, str, bytes, range)
 
@@ -73,30 +71,6 @@ def normal_form(node: object) -> object:
 def is_idle(statement: object) -> bool:
     """Say whether a statement is only a constant, as a docstring is."""
     return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-
-
-def outer_values(function: FunctionType) -> dict[str, object]:
-    """Return the globals and the closure that a function reads, by name."""
-    code, scope = function.__code__, function.__globals__
-    steps = (step for each in codes_in(code) for step in dis.get_instructions(each))
-    names = {step.argval for step in steps if step.opname in GLOBAL_READS}
-    cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
-    values = {name: scope[name] for name in names if name in scope}
-    return values | {name: cell.cell_contents for name, cell in cells if cell != CellType()}
-
-
-def is_users(value: object) -> bool:
-    """Say whether a function, class or module is the user's own, and so may be edited."""
-    if isinstance(value, FunctionType):
-        return not is_library(value.__globals__)
-    if isinstance(value, ModuleType):
-        return not is_library(vars(value))
-    if not isinstance(value, type):
-        return False
-    home = sys.modules.get(value.__module__)
-    if value.__module__ == "builtins":  # As is a class that was given to `exec`.
-        return isinstance(vars(value).get("__module__"), str)
-    return home is None or is_users(home)
 
 
 def is_generated(owner: type, name: str, member: object) -> bool:
