@@ -16,16 +16,17 @@ from dossim.shadowing import check_not_shadowed
 
 check_not_shadowed()
 
+from dossim.cli.hints import hint_table
 from dossim.running.results.result import Result
 from dossim.studies.registry import *  # noqa: F403
 from dossim.studies.registry import STUDIES
+from simulator import names
 from simulator.errors import DossimError, InputError
-from simulator.names import declaring_modules
 from simulator.rules.options import Rules
 from simulator.version import VERSION
 from strategies.python.marker import strategy
 
-declaring_modules.append("dossim.cli.homes")
+names.tables.append(hint_table)
 
 __version__ = VERSION
 __all__ = ["DossimError", "Game", "InputError", "Result", "Rules", "strategy"]

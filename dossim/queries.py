@@ -8,7 +8,6 @@ from typing import NamedTuple
 from dossim import limits
 from dossim.hints import Cards, Count, FilePath, Players, Settings
 from dossim.running.plans.planning import StudyContext
-from dossim.running.plans.player_ranges import refuse_player_ranges
 from dossim.running.results.loading import load
 from simulator.cards import card_name, parse_cards
 from simulator.config.values import IntRange, read_value
@@ -76,7 +75,6 @@ def games_to_replay(
     """Check what is to be replayed, and return the table and the numbers of the games."""
     first = read_value("game", IntRange(0, limits.GAMES.high), game)
     numbers = range(first, first + read_value("games", limits.GAMES, games))
-    refuse_player_ranges(context.roster, {"players": players})
     table = context.table(context.default_seats(players))
     context.roster.check_new_cards([context.rules])
     return table, numbers

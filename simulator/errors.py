@@ -2,9 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 
-from simulator.names import homes_of, idea_behind
-from simulator.similarity import close_names, is_misspelling
+from simulator.names import did_you_mean, hints_for
+
+
+@dataclass(frozen=True)
+class Location:
+    """Where some input is, as far as that is known. As text, it is the start of a message."""
+
+    file: str | None = None
+    line: int | None = None
+    field: str | None = None  # An option, a rule, or a path such as effects.2.amount.
+    label: str = ""  # What to call input that is in no file, such as "effect 2".
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}" if self.line else self.file or self.label
+
+
+NOWHERE = Location()
 
 
 class DossimError(Exception):
@@ -12,11 +28,44 @@ class DossimError(Exception):
 
 
 class InputError(DossimError, ValueError):
-    """An argument or a file is wrong. Exit status 2."""
+    """An argument or a file is wrong. Exit status 2. docs/python.md describes its attributes."""
+
+    def __init__(self, reason: str, where: Location = NOWHERE) -> None:
+        super().__init__(f"{where}: {reason}" if str(where) else reason)
+        self.reason, self.field, self.file, self.line = reason, where.field, where.file, where.line
+        self.argument: str | None = None  # What was being read, such as one player.
+        self.option: str | None = None  # The option of a study that gave that.
 
 
 class TooNewError(InputError):
     """A file is sound, but only a newer dossim can read it."""
+
+
+@contextmanager
+def located(where: Location | str) -> Iterator[None]:
+    """Put a location, or just a label, in front of any input error raised inside.
+
+    An error that is already in a file keeps its file, line and field, since it is mended there.
+    """
+    where = Location(label=where) if isinstance(where, str) else where
+    try:
+        yield
+    except InputError as inner:
+        error = InputError(str(inner), where)
+        vars(error).update(vars(inner))
+        if not inner.file:
+            error.file, error.line, error.field = where.file, where.line, where.field or inner.field
+        raise error from None
+
+
+@contextmanager
+def reading(argument: object) -> Iterator[None]:
+    """Note in any input error which argument was being read, so that its option can be found."""
+    try:
+        yield
+    except InputError as error:
+        error.argument = str(argument)
+        raise
 
 
 def quoted(value: object) -> str:
@@ -36,48 +85,15 @@ def unknown(
 
     `meanings` explain the names on the list. `value` is any that the name was given.
     """
-    choices, typed = (
-        list(known),
-        f"{name}={value}" if isinstance(value, str | int | float) else name,
-    )
-    remedy = advice_for(typed, choices, meanings) or f"Choose from: {', '.join(choices)}."
+    choices = list(known)
+    typed = f"{name}={value}" if isinstance(value, str | int | float) else name
+    remedy = remedy_for(typed, choices, meanings) or f"Choose from: {', '.join(choices)}."
     return InputError(f"Unknown {what} {quoted(name)}. {remedy}")
 
 
-def advice_for(
-    name: object, known: Iterable[str] = (), meanings: Mapping[str, str] | None = None
-) -> str:
-    """Answer the idea behind a name, if there is one, and otherwise find its remedy.
-
-    An idea gives way to a misspelling. It also does to any close name on a list with no meanings,
-    since such a list is not of rules: greedy:skip=0.1 is a slip.
-    """
-    (typed, equals, value), choices = str(name).partition("="), list(known)
-    if equals and "." in typed and (homes := homes_of(f"{typed.rpartition('.')[2]}={value}")):
-        return " ".join(homes)  # As for effect.1.amount=2, by its field.
-    is_near = is_misspelling(typed, choices) if meanings else close_names(typed, choices, {})
-    return ("" if is_near else idea_behind(name)) or remedy_for(name, choices, meanings)
-
-
 def remedy_for(
-    name: object, known: Iterable[str] = (), meanings: Mapping[str, str] | None = None
+    typed: object, known: Iterable[str] = (), meanings: Mapping[str, str] | None = None
 ) -> str:
-    """Say where a name does belong, if anywhere, and which known names it may stand for."""
-    meanings = meanings or {}
-    close = close_names(str(name).partition("=")[0], known, meanings)
-    homes = homes_of(name) or ([] if close else homes_of(name, loosely=True))
-    if not close:
-        return " ".join(homes)
-    shown = [f"'{each}' ({meanings[each]})" if each in meanings else f"'{each}'" for each in close]
-    question = f"Did you mean {' or '.join(shown)}?"
-    # Names that come with their meanings answer the question better than another home would.
-    return " ".join([question, *homes] if meanings else [*homes, question])
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Put a place, such as a file and line, in front of any input error raised inside."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+    """Say which known names a NAME or NAME=VALUE may stand for, and give any hints for it."""
+    question = did_you_mean(str(typed).partition("=")[0], known, meanings)
+    return " ".join([question, *hints_for(typed)]).strip()

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from simulator.cards import name_key
-from simulator.errors import InputError, quoted, remedy_for
+from simulator.errors import InputError, quoted
+from simulator.names import did_you_mean
 from simulator.rules.options import Rules
 
 
@@ -29,11 +30,11 @@ def check_mentions(
     for mention in mentions:
         if mention.word and name_key(mention.card) not in map(name_key, names):
             family = mention.word.partition("_")[0]
-            remedy = remedy_for(mention.word, [*words, *(f"{family}_{name}" for name in names)])
+            remedy = did_you_mean(mention.word, [*words, *(f"{family}_{name}" for name in names)])
             raise not_in_rules(mention, f"Unknown word {quoted(mention.word)}.", remedy)
         if not mention.word and mention.card not in names:
             problem = f'A card\'s name is never "{mention.card}" here.'
-            raise not_in_rules(mention, problem, remedy_for(mention.card, names))
+            raise not_in_rules(mention, problem, did_you_mean(mention.card, names))
 
 
 def not_in_rules(mention: CardMention, problem: str, remedy: str) -> InputError:

@@ -8,10 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from simulator.config.settings import refuse_range
 from simulator.config.values import as_list, plain_key, plain_word, read_value
-from simulator.errors import InputError, located, quoted, unknown
-from simulator.names import homes_of, writing_in
+from simulator.errors import InputError, located, quoted, reading, unknown
+from simulator.names import hints_for, writing_in
 from simulator.rules.options import Rules
 from simulator.running.tables import Player
 from strategies.builtin.catalogue import NAMES, VERSIONS
@@ -77,15 +76,14 @@ class Roster:
 
     def player(self, spec: str) -> Player:
         """Load a spec's source, and apply its settings: parameters, traits and a label."""
-        source_name, settings = split_spec(spec)
-        source = self.source(source_name, settings)
+        with reading(spec):
+            source_name, settings = split_spec(spec)
+            source = self.source(source_name, settings)
         strategy, name, traits = source.strategy, source.strategy.name, source.traits
         parameters = {key: each.default for key, each in strategy.parameters.items()}
         spellings = {plain_key(key): key for key in parameters}
-        with located(source_name):
+        with reading(spec), located(source_name):
             for key, value in settings.items():
-                if key != "label" and key in (*spellings, *TRAITS):
-                    refuse_range(key, value, prefix="1.")
                 if key in spellings:
                     value_type = strategy.parameters[spellings[key]].value_type
                     parameters[spellings[key]] = read_value(key, value_type, value)
@@ -140,7 +138,7 @@ class Roster:
                 f"Cannot read {quoted(source)}. Write {name}::{rest}, with two colons."
             )
         if colon and (plain_word(name) in NAMES or name.lower().endswith((".py", *TOML_SUFFIXES))):
-            remedies = [f"Write settings as {name}:slip=0.1.", *homes_of(rest)]
+            remedies = [f"Write settings as {name}:slip=0.1.", *hints_for(rest)]
             return InputError(f"Cannot read {quoted(rest)}. {' '.join(remedies)}")
         if "," in source.partition("=")[0]:
             return InputError(

@@ -72,8 +72,9 @@ def based_on_another(file: TomlTable, folder: Path) -> Source:
     for key in ("weights", "rules"):
         if key in file:
             raise InputError(
-                f"{file.where(key)}: A file with based_on sets [parameters], and has no {key}. "
-                "Remove one or the other."
+                f"A file with based_on sets [parameters], and has no {key}. "
+                "Remove one or the other.",
+                file.where(key),
             )
     file.only(["name", "about", "based_on", "parameters", "traits"])
     with located(file.where("based_on")):
@@ -90,7 +91,7 @@ def based_on_another(file: TomlTable, folder: Path) -> Source:
 
 def read_overrides(typed: TomlTable, original: PythonStrategy) -> dict[str, float]:
     if typed and not original.parameters:
-        raise InputError(f"{typed.where()}: {original.name} has no parameters. Remove them.")
+        raise InputError(f"{original.name} has no parameters. Remove them.", typed.where())
     typed.only(original.parameters, "parameter")
     overrides = {}
     for name, parameter in original.parameters.items():

@@ -11,7 +11,7 @@ from dossim.running.plans.kinds import STUDIES, StudyKind
 from dossim.running.plans.planning import CONTEXT_OPTIONS
 from simulator.config.toml_files import TomlTable, read_file
 from simulator.config.values import Name, as_list, plain_word, read_value, written
-from simulator.errors import InputError, located, quoted, unknown
+from simulator.errors import InputError, Location, located, quoted, unknown
 from simulator.rules.changes import read_changes
 
 Options = dict[str, object]  # By the names that the study's Python function gives them.
@@ -30,25 +30,17 @@ class ListedStudy:
     name: str
     kind: StudyKind
     options: Options
-    heading: str  # The file and line of its [[study]],
-    places: dict[str, str]  # and of each option.
+    heading: Location  # Of its [[study]],
+    locations: dict[str, Location]  # and of each option.
 
     @contextmanager
     def locating_errors(self) -> Iterator[None]:
-        """Give an error the line of the one option that it is about, or else the study's."""
+        """Give an error the line of the option that it is about, or else the study's."""
         try:
             yield
         except InputError as error:
-            keys = [key for key, value in self.options.items() if is_about(str(error), key, value)]
-            place = self.places.get(keys[0]) if len(keys) == 1 else None
-            raise InputError(f"{place or self.heading}: {error}") from None
-
-
-def is_about(message: str, key: str, value: object) -> bool:
-    """Say whether an error message begins with an option's name, or quotes its value."""
-    if message.startswith(f"{'players' if key in SIZE_KEYS else key} "):
-        return True
-    return any(quoted(each) in message for each in as_list(value) if isinstance(each, str))
+            with located(self.locations.get(error.option or "", self.heading)):
+                raise
 
 
 def read_batch(path: Path) -> list[ListedStudy]:
@@ -69,9 +61,9 @@ def study_sections(file: TomlTable) -> list[TomlTable]:
     items = found if isinstance(found, list) else [found]
     sections = [each for each in items if isinstance(each, TomlTable)]
     if len(sections) < len(items):
-        raise InputError(f"{file.where()}: Begin each study with [[study]] on a line of its own.")
+        raise InputError("Begin each study with [[study]] on a line of its own.", file.where())
     if not 1 <= len(sections) <= MAX_STUDIES:
-        raise InputError(f"{file.where()}: A batch lists 1 to {MAX_STUDIES:,} studies.")
+        raise InputError(f"A batch lists 1 to {MAX_STUDIES:,} studies.", file.where())
     return sections
 
 
@@ -81,9 +73,9 @@ def defaults_in(file: TomlTable) -> TomlTable:
         file.only(["defaults", *STUDY_KEYS])
         defaults = file["defaults"]
         if not isinstance(defaults, TomlTable):
-            raise InputError(f"{file.where('defaults')}: Write [defaults] on a line of its own.")
+            raise InputError("Write [defaults] on a line of its own.", file.where("defaults"))
         return defaults
-    defaults = TomlTable(file.file)
+    defaults = TomlTable(file.where())
     defaults.update((key, value) for key, value in file.items() if key not in STUDY_KEYS)
     defaults.lines = file.lines
     return defaults
@@ -145,15 +137,15 @@ def read_study(
 ) -> ListedStudy:
     """Read one [[study]]. `taken` are the names of those before it."""
     section.only(keys_of(kind), f"option of {kind.name}")
-    own, places = options_in(section, kind, strict=True)
-    shared, shared_places = options_in(defaults, kind, strict=False)
+    own, locations = options_in(section, kind, strict=True)
+    shared, shared_locations = options_in(defaults, kind, strict=False)
     options = seated(kind, merged(shared, own), own)
     for name in kind.own_options:
         if name not in options and name not in kind.defaults:
-            raise InputError(f"{section.where()}: This study needs a line that begins {name} =")
+            raise InputError(f"This study needs a line that begins {name} =", section.where())
     with located(section.where("name")):
         name = read_value("name", Name(), options.pop("name", default_name(kind, options, taken)))
-    return ListedStudy(name, kind, options, section.where(), shared_places | places)
+    return ListedStudy(name, kind, options, section.where(), shared_locations | locations)
 
 
 def merged(shared: Options, own: Options) -> Options:
@@ -184,10 +176,12 @@ def seated(kind: StudyKind, options: Options, own: Options) -> Options:
     return rest | dict(zip(seats, players, strict=False)) | {"players": players[len(seats) :]}
 
 
-def options_in(section: TomlTable, kind: StudyKind, strict: bool) -> tuple[Options, dict[str, str]]:
+def options_in(
+    section: TomlTable, kind: StudyKind, strict: bool
+) -> tuple[Options, dict[str, Location]]:
     """Return a section's options and their lines. Unless `strict`, skip any that do not suit."""
     options: Options = {}
-    places = {}
+    locations = {}
     for key, typed in section.items():
         with located(section.where(key)):
             if option := option_for(kind, key, typed):
@@ -195,11 +189,11 @@ def options_in(section: TomlTable, kind: StudyKind, strict: bool) -> tuple[Optio
                 if name in options:
                     raise InputError("players and table_size say the same thing. Keep one.")
                 options[name] = read_changes(value) if name == "set" else value
-                places[name] = section.where(key)
+                locations[name] = section.where(key)
             elif strict:
                 refusal = f"players cannot be {quoted(written(typed))} here."
                 raise InputError(f"{refusal} {kind.batch_players_hint}")
-    return options, places
+    return options, locations
 
 
 def default_name(kind: StudyKind, options: Options, taken: set[str]) -> str:

@@ -12,16 +12,20 @@ from dossim.cli.output import print_json
 from dossim.studies import flags
 from reports.views.text import one_line
 from simulator.cards import MAX_NEW_CARDS
-from simulator.config.values import ValueType, plain_word, settings_text, written
+from simulator.config.values import ValueType, plain_key, plain_word, settings_text, written
 from simulator.errors import InputError, quoted
 from simulator.invocation import program
+from simulator.rules.changes import changed, read_changes
 from simulator.rules.effects import ACTIONS, EFFECT_MEANINGS, EFFECT_TYPES, MAX_EFFECTS
+from simulator.rules.files import load_rules
 from simulator.rules.new_cards import CARD_MEANINGS, CARD_TYPES
 from simulator.rules.options import OPTIONS, Rules, differences
 from simulator.rules.presets import PRESET_MEANINGS, PRESETS
+from simulator.rules.template import rules_as_file
 
 if TYPE_CHECKING:
     from simulator.running.tables import Player
+    from strategies.card_mentions import CardMention
     from strategies.features.vocabulary import Owner
 
 OWNERS: tuple["Owner", ...] = ("move", "view")
@@ -41,6 +45,7 @@ TRIAL_RULES = click.Option(
     ["--rules"], metavar="NAME|FILE", help="Check a strategy file under these rules."
 )
 CARD_FILTERS = 'a list of numbers, colours such as "red", cards such as "R7", or names of new cards'
+LONG_GAME = {"target_score": 10_000, "round_limit": 20, "turn_limit": 1_000}
 STRATEGY_COLUMNS = ("Strategies", "Name", "How it plays, and its parameters")
 
 
@@ -78,10 +83,6 @@ def rules(
     as_json: bool,
 ) -> None:
     """List the presets and the options. With the NAME of a preset or a file, print its rules."""
-    from simulator.rules.changes import changed, read_changes
-    from simulator.rules.files import load_rules
-    from simulator.rules.template import rules_as_file
-
     if play and sheet is None:
         raise InputError("--play seats the players of a rule sheet. Add --sheet FILE.html.")
     if not name and not set and sheet is None:
@@ -192,7 +193,6 @@ def list_strategies(as_json: bool) -> None:
 
 def show_strategy(name: str, rules: str | None, as_json: bool) -> None:
     """Print a built-in strategy as a file, or check a user's file by playing it."""
-    from dossim.cli.trial_games import play_trial
     from strategies.builtin.catalogue import NAMES, source_of
     from strategies.players import read_players
 
@@ -205,6 +205,39 @@ def show_strategy(name: str, rules: str | None, as_json: bool) -> None:
         return print_json({"strategies": [found]})
     hint = "It played a trial game without a fault."
     return show_lists(name, hint, {STRATEGY_COLUMNS: [strategy_row(found)]})
+
+
+def play_trial(spec: str, given_rules: str | None) -> "Player":
+    """Play a strategy against `greedy`, since some faults show only in play, and return it."""
+    from simulator.running.replays import events_of
+    from simulator.running.tables import TableSetup
+    from strategies.players import Roster
+
+    roster = Roster()
+    player = roster.player(spec)
+    if given_rules:
+        rules = load_rules(given_rules)
+        roster.check_new_cards([rules])
+    else:
+        rules = rules_with([each for s in roster.sources.values() for each in s.strategy.mentions])
+    players = roster.players(each for each in (spec, "greedy") for _ in range(rules.team_size))
+    list(events_of(TableSetup(rules.replace(name=None, **LONG_GAME), players, 0), 0))
+    return player
+
+
+def rules_with(mentions: list["CardMention"]) -> Rules:
+    """Add the new cards that a strategy names to the official rules, so that it meets them."""
+    from reports.wording import prose_list
+
+    # A name that is compared as text needs its capitals, and so comes last and is kept.
+    ordered = sorted(mentions, key=lambda mention: not mention.word)
+    names = list({plain_key(mention.card): mention.card for mention in ordered}.values())
+    if names:
+        logging.getLogger("dossim").warning(
+            f"Warning: this strategy takes {prose_list(map(repr, names))} for the name of a new "
+            "card. To check that against your rules, add --rules FILE."
+        )
+    return Rules(cards=[{"name": name} for name in names[:MAX_NEW_CARDS]])
 
 
 def listing_of(player: "Player") -> StrategyListing:

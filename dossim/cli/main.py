@@ -16,8 +16,7 @@ import click
 
 from dossim.cli import listings, replay, saved
 from dossim.cli.output import run_study
-from dossim.cli.repeats import noticing_repeats
-from dossim.cli.strays import refuse_strays
+from dossim.cli.parsing import check_words, noticing_repeats
 from dossim.running.plans.kinds import StudyKind
 from dossim.running.watching import interruptions
 from dossim.starting import INTERRUPTED
@@ -48,7 +47,7 @@ class Commands(click.Group):
             raise click.UsageError(str(unknown("command", name, self.commands)), ctx)
         ctx.with_resource(writing_in(name))
         command = noticing_repeats(self.commands[name])
-        refuse_strays(click.Context(command, ctx, name), rest)
+        check_words(click.Context(command, ctx, name), rest)
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> object:

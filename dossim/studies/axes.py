@@ -20,7 +20,7 @@ from simulator.config.values import (
     read_value,
     written,
 )
-from simulator.errors import InputError, advice_for, quoted, unknown
+from simulator.errors import InputError, Location, located, quoted, reading, remedy_for, unknown
 from simulator.rules.additions import field_setting, is_addition
 from simulator.rules.changes import meaning_of
 from simulator.rules.options import MEANINGS, OPTIONS, TABLE_SIZE
@@ -58,24 +58,30 @@ def read_axes(
     context: StudyContext, typed: list[str], specs: list[str]
 ) -> dict[str, list[SettingValue]]:
     """Read each KEY=VALUES into its key's distinct values. `specs` are the players."""
-    for text in typed:
-        if not text.partition("=")[2].strip():
-            raise InputError(
-                f"Write {quoted(text)} as KEY=VALUES: hand_size=5..9 or bonus_draw=0,1,2. "
-                f"{advice_for(text)}".rstrip()
-            )
     if not typed:
         raise InputError("Give a setting to vary, such as hand_size=5..9.")
     axes: dict[str, list[SettingValue]] = {}
     for text in typed:
-        spelling, _, values = text.partition("=")
-        key, value_type = setting_named(context, plain_key(spelling), specs)
-        if meaning_of(key, context.rules) in (meaning_of(each, context.rules) for each in axes):
-            raise InputError(f"{key} is varied twice. Give all its values at once.")
+        with reading(text):
+            key, values = read_axis(context, text, specs)
+            if meaning_of(key, context.rules) in (meaning_of(each, context.rules) for each in axes):
+                raise InputError(f"{key} is varied twice. Give all its values at once.")
+        axes[key] = values
+    return axes
+
+
+def read_axis(context: StudyContext, text: str, specs: list[str]) -> tuple[str, list[SettingValue]]:
+    spelling, _, values = text.partition("=")
+    if not values.strip():
+        raise InputError(
+            f"Write {quoted(text)} as KEY=VALUES, with no spaces: hand_size=5..9 or "
+            f"bonus_draw=0,1,2. {remedy_for(text)}".rstrip()
+        )
+    key, value_type = setting_named(context, plain_key(spelling), specs)
+    with located(Location(field=key)):
         check_percent_signs(key, value_type, values.strip())
         read = [read_value(key, value_type, value) for value in values_in(values, value_type)]
-        axes[key] = [as_setting(value) for value in dict.fromkeys(read)]
-    return axes
+    return key, [as_setting(value) for value in dict.fromkeys(read)]
 
 
 def check_percent_signs(key: str, value_type: ValueType[object], values: str) -> None:

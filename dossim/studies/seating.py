@@ -38,7 +38,7 @@ def read_size(given: object, usual: int, rule_sets: list[Rules]) -> int:
     """Read a table size. If none was given, it is the usual one, or the nearest that teams fit."""
     if given is None:
         return usual_sizes([usual], rule_sets)[0]
-    return read_value("players", TABLE_SIZE, given)
+    return read_value("players", TABLE_SIZE, given, "table_size")
 
 
 def balanced_tables(entrants: int, size: int) -> list[list[int]]:

@@ -5,20 +5,31 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import combinations
 
-from dossim.studies.axes import RANGE, assignments
+from dossim.studies.axes import PLAYER_KEY, RANGE, assignments
 from dossim.studies.seating import repeated_to
-from dossim.studies.target_names import EACH, metric_for, read_name
-from reports.targets.wanted import Target, ends_of, player_of, possible_range
+from reports.metrics import METRICS, Metric
+from reports.targets.wanted import (
+    PLAYER_FIGURES,
+    Target,
+    ends_of,
+    metric_named,
+    player_of,
+    possible_range,
+)
 from reports.wording import prose_list
-from simulator.config.values import exact_number
-from simulator.errors import InputError, quoted
+from simulator.config.values import exact_number, plain_key
+from simulator.errors import InputError, Location, located, quoted, unknown
+from simulator.names import writing_in
 from strategies.specs import split_spec
 
 MAX_TARGETS = 30
+EACH = "each."  # In place of a player's number: each.wins is a target for every player.
+OTHER_NAMES = {"win_rate": "wins"}  # The JSON's name for it.
 MISTYPED_DOTS = re.compile(r"\.{3,}|…|(?<=[0-9%]) ?(?:-|–|to) ?(?=[0-9])")
 Typed = list[tuple[str, Target]]  # Targets, each after the text that gave it.
 
 
+@located(Location(field="want"))
 def read_targets(
     want: object,
     table_sizes: Collection[int],
@@ -81,6 +92,49 @@ def read_target(text: str, specs: Sequence[str] = ()) -> Target:
     if low is not None and high is not None and low > high:
         raise InputError(f"The target {quoted(text)} is empty. Put the lower end first.")
     return Target(metric=name, low=low, high=high)
+
+
+def read_name(spelling: str, specs: Sequence[str]) -> str:
+    """Return the name as it is properly spelt. `specs` are the players, one for each seat."""
+    name = plain_key(spelling)
+    if name in METRICS:
+        return name
+    who, dot, figure = name.rpartition(".")
+    figure, found = OTHER_NAMES.get(figure, figure), PLAYER_KEY.fullmatch(name)
+    if dot and figure in METRICS:
+        raise InputError(f"{figure} is measured for the whole table. Write it with no player.")
+    if (found and found[1] == who) or who + dot == EACH:
+        if figure not in PLAYER_FIGURES:
+            raise unknown("figure of a player", figure, PLAYER_FIGURES)
+        return f"{int(who) if found else who}.{figure}"
+    if figure in PLAYER_FIGURES:
+        raise whose_figure(who, figure, specs)
+    with writing_in("target"):
+        figures = (f"1.{each}" for each in PLAYER_FIGURES)
+        raise unknown("metric", spelling, [*METRICS, f"{EACH}wins", *figures])
+
+
+def metric_for(name: str) -> Metric:
+    """Look up a name that has been read. What is wanted of each player is like the first's."""
+    return metric_named(name.replace(EACH, "1."))
+
+
+def whose_figure(who: str, figure: str, specs: Sequence[str]) -> InputError:
+    """Make the error for a player's figure that has a name before it, or nothing."""
+    own = [f"{n}.{figure}" for n, spec in enumerate(specs, 1) if who in names_of(spec)]
+    if own:
+        return InputError(
+            f"A target gives a player by number, in the order of --play. For {quoted(who)}, write "
+            f"{prose_list(own, 'or')}."
+        )
+    return InputError(
+        f"Say whose {figure} you mean: 1.{figure} for the first player, or {EACH}{figure}."
+    )
+
+
+def names_of(spec: str) -> set[str]:
+    source, settings = split_spec(spec)
+    return {plain_key(source), plain_key(str(settings.get("label", source)))}
 
 
 def range_remedy(name: str, bounds: str) -> str:

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Mapping
 
-from simulator.config.values import CURLY_QUOTES, USE_STRAIGHT_QUOTES, exact_number, plain_key
-from simulator.errors import InputError, advice_for, quoted
-from simulator.names import several_values
+from simulator.config.values import CURLY_QUOTES, USE_A_SWEEP, USE_STRAIGHT_QUOTES, plain_key
+from simulator.errors import InputError, quoted, remedy_for
 
 # A quote opens only where a value can start and closes only where one can end, so that the
 # apostrophes of "Kids' table" and "O'Neil" are letters like any other.
 DELIMITER = re.compile(r"""(?:^|(?<=[,=(\[{]))\s*+(?P<quote>["'])|[,()\[\]{}]""")
-RANGE = re.compile(r"[0-9.%]+ ?\.\. ?[0-9.%]+(?::[0-9.%]+)?|[0-9]+[-–][0-9]+")
 CLOSING_QUOTE = {quote: re.compile(quote + r"\s*+(?=[,=)\]}]|$)") for quote in "\"'"}
 
 
@@ -60,28 +58,12 @@ def unquote(typed: str) -> str:
 
 def not_a_setting(part: str, text: str) -> InputError:
     """Make the error for a part that is not KEY=VALUE, such as the 1 of slip=0,1."""
-    remedy = f"Write KEY=VALUE, with commas between settings. {advice_for(part)}".rstrip()
+    remedy = f"Write KEY=VALUE, with commas between settings. {remedy_for(part)}".rstrip()
     if part[0].isdigit() and "=" in text:
         remedy = "A comma separates settings: write numbers as 0.5 or 1000, and lists as [1,2,3]."
+        remedy += f" {USE_A_SWEEP}"
     within = "" if part == text.strip() else f" in {quoted(text)}"
     return InputError(f"Cannot read {quoted(part)}{within} as a setting. {remedy}")
-
-
-def refuse_range(key: str, value: object, prefix: str = "") -> None:
-    """Refuse a range of values for a setting. A sweep would put `prefix` before its key."""
-    if values := range_in(value):
-        raise takes_one_value(key, values, prefix)
-
-
-def range_in(value: object, is_chance: bool = False) -> str:
-    """Write a value as a sweep takes it, if it is a range. A short one is given a step."""
-    if not (isinstance(value, str) and RANGE.fullmatch(value.strip())):
-        return ""
-    values = re.sub("[-–]", "..", value.replace(" ", ""))
-    low, high = map(exact_number, values.partition("..")[::2])
-    if low is not None and high is not None and low < high and (is_chance or high - low < 1):
-        values += f":{(high - low) / 5}"
-    return values
 
 
 def with_dotted_keys(settings: Mapping[str, object]) -> dict[str, object]:
@@ -98,9 +80,3 @@ def with_dotted_keys(settings: Mapping[str, object]) -> dict[str, object]:
 def is_whole_entry(key: str, table: Mapping[str, object]) -> bool:
     """Say whether a table is one card or effect, as in cards = { name = "Skip" }."""
     return "." not in str(key) and ("name" in table or "when" in table)
-
-
-def takes_one_value(key: str, values: str, prefix: str = "") -> InputError:
-    remedy = several_values(f"{prefix}{key}={values}")
-    needs = " Give it the same rules, which declare that." if "." in key else ""
-    return InputError(f"{key} takes one value here, not several. {remedy}{needs}")

@@ -1,7 +1,6 @@
 """Reading a text file, however the editor saved it, or explaining why it cannot be read."""
 
 import codecs
-import difflib
 import logging
 import os
 import re
@@ -9,7 +8,8 @@ import stat
 from functools import cache
 from pathlib import Path
 
-from simulator.errors import InputError, quoted
+from simulator.errors import InputError, Location, quoted
+from simulator.names import did_you_mean
 
 MAX_FILE_BYTES = 1_000_000
 # "utf-16" and "utf-32" are the forms with a byte-order mark.
@@ -86,8 +86,9 @@ def refuse_utf8_lines(data: bytes, path: Path) -> None:
         is_utf8 = not line.isascii() and line.decode("utf-8", "ignore").encode() == line
         if is_utf8 and not line.lstrip().startswith(b"#"):
             raise InputError(
-                f"{path}, line {number}: This line is in UTF-8, but others are in Windows-1252. "
-                "Retype its accents and symbols, and save the file as UTF-8."
+                "This line is in UTF-8, but others are in Windows-1252. "
+                "Retype its accents and symbols, and save the file as UTF-8.",
+                Location(str(path), number),
             )
 
 
@@ -120,13 +121,11 @@ def refuse_special_files(path: Path) -> None:
 
 
 def missing_file(path: Path) -> InputError:
-    """Make the error for a missing file, with the nearest name in its folder.
+    """Make the error for a missing file, with the nearest names in its folder.
 
     Notepad is apt to save house.toml as house.toml.txt, and Windows hides the difference.
     """
-    names = {name.lower(): name for name in files_in(path.parent)}
-    near = difflib.get_close_matches(path.name.lower(), names, n=1)
-    remedy = f"Did you mean '{names[near[0]]}'?" if near else "Check its name and folder."
+    remedy = did_you_mean(path.name, files_in(path.parent)) or "Check its name and folder."
     return InputError(f"There is no file {path}. {remedy}")
 
 

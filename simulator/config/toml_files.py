@@ -7,6 +7,7 @@ text, for a ValueType to convert.
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import date, time
 from pathlib import Path
 from typing import TypeAlias, cast
@@ -14,7 +15,7 @@ from typing import TypeAlias, cast
 from simulator.config.text_files import CONTROL_CHARACTER, MAX_FILE_BYTES, normalise_text, text_of
 from simulator.config.toml_rewriting import LINE_SUFFIX, REMEDY, rewrite
 from simulator.config.values import plain_key
-from simulator.errors import InputError, located, quoted, unknown
+from simulator.errors import InputError, Location, located, quoted, unknown
 
 TomlValue: TypeAlias = "str | int | float | date | time | list[TomlValue] | TomlTable"
 Parsed: TypeAlias = "str | int | float | date | time | list[Parsed] | dict[str, Parsed]"
@@ -23,15 +24,16 @@ Parsed: TypeAlias = "str | int | float | date | time | list[Parsed] | dict[str, 
 class TomlTable(dict[str, TomlValue]):
     """A table of a file. Its keys have their standard spelling, and it knows the line of each."""
 
-    def __init__(self, file: str, line: int | None = None) -> None:
+    def __init__(self, location: Location) -> None:
         super().__init__()
-        self.file, self.line = file, line
+        self.location = location
         self.lines: dict[str, int] = {}
 
-    def where(self, key: str | None = None) -> str:
-        """Name a place for a message: the key's line, else the heading's, else just the file."""
-        line = self.line if key is None else self.lines.get(plain_key(key), self.line)
-        return f"{self.file}, line {line}" if line else self.file
+    def where(self, key: str | None = None) -> Location:
+        """Locate the table, or one of its keys. A key that it lacks has the heading's line."""
+        if key is None:
+            return self.location
+        return inside(self.location, plain_key(key), self.lines.get(plain_key(key)))
 
     def only(
         self, allowed: Iterable[str], what: str = "key", meanings: Mapping[str, str] | None = None
@@ -44,15 +46,21 @@ class TomlTable(dict[str, TomlValue]):
                     raise unknown(what, key, known, meanings, self[key])
 
 
-def as_toml_table(given: Mapping[str, object], place: str) -> TomlTable:
+def inside(outer: Location, key: str, line: int | None) -> Location:
+    """Locate one key of a table, or one item of a list by its place."""
+    field = f"{outer.field}.{key}" if outer.field else key
+    return replace(outer, field=field, line=line or outer.line)
+
+
+def as_toml_table(given: Mapping[str, object], location: Location) -> TomlTable:
     """Give a mapping the form of a table read from a file, with its keys in their one spelling."""
     if isinstance(given, TomlTable):
         return given
-    entries = TomlTable(place)
+    entries = TomlTable(location)
     for spelling, value in given.items():
         key = plain_key(str(spelling))
         if key in entries:
-            raise InputError(f"{key} is given twice. Keep one.")
+            raise InputError(f"{key} is given twice. Keep one.", entries.where(key))
         entries[key] = cast(TomlValue, value)  # Each is checked as it is read.
     return entries
 
@@ -72,16 +80,16 @@ def read_text(text: str, name: str) -> TomlTable:
     text = normalise_text(text)
     if found := CONTROL_CHARACTER.search(text):
         line = text.count("\n", 0, found.start()) + 1
-        raise InputError(f"{name}, line {line}: Delete the control character {quoted(found[0])}.")
+        raise InputError(f"Delete the control character {quoted(found[0])}.", Location(name, line))
     toml, origins = rewrite(text, name)
     try:
-        return to_table(tomllib.loads(toml), name, line=None)
+        return to_table(tomllib.loads(toml), Location(name))
     except tomllib.TOMLDecodeError as error:
         reason, _, place = str(error).rpartition(" (at ")
         found = re.match(r"line (\d+)", place)  # Otherwise the place is "end of document".
         line = origins[int(found[1]) - 1 if found else -1]
         shown = quoted(text.split("\n")[line - 1].strip())
-        raise InputError(f"{name}, line {line}: {explain(reason, shown)}") from None
+        raise InputError(explain(reason, shown), Location(name, line)) from None
 
 
 def explain(reason: str, shown: str) -> str:
@@ -91,23 +99,24 @@ def explain(reason: str, shown: str) -> str:
     return f"Cannot read {shown} ({reason}). {REMEDY}"
 
 
-def to_table(parsed: dict[str, Parsed], file: str, line: int | None) -> TomlTable:
+def to_table(parsed: dict[str, Parsed], location: Location) -> TomlTable:
     """Make a TomlTable of a parsed table, moving each key's line out of its companion."""
-    table = TomlTable(file, line)
+    table = TomlTable(location)
     for key, value in parsed.items():
         if not key.endswith(LINE_SUFFIX):
             table.lines[key] = first_line(parsed.get(key + LINE_SUFFIX, value))
-            table[key] = to_value(value, file, table.lines[key])
+            table[key] = to_value(value, table.where(key))
     return table
 
 
-def to_value(parsed: Parsed, file: str, line: int) -> TomlValue:
+def to_value(parsed: Parsed, location: Location) -> TomlValue:
     if isinstance(parsed, list):
+        lines = (first_line(item) if item and isinstance(item, dict) else None for item in parsed)
         return [
-            to_value(item, file, first_line(item) if item and isinstance(item, dict) else line)
-            for item in parsed
+            to_value(parsed[index], inside(location, str(index + 1), line))
+            for index, line in enumerate(lines)
         ]
-    return to_table(parsed, file, line) if isinstance(parsed, dict) else parsed
+    return to_table(parsed, location) if isinstance(parsed, dict) else parsed
 
 
 def first_line(parsed: Parsed) -> int:

@@ -11,7 +11,7 @@ import tomllib
 from functools import partial
 
 from simulator.config.values import CURLY_QUOTES, DOTTED_THOUSANDS, USE_STRAIGHT_QUOTES, plain_key
-from simulator.errors import InputError, quoted
+from simulator.errors import InputError, Location, quoted
 
 MAX_NESTING = 20
 MAX_LITERAL_LENGTH = 100  # Python reads huge integers slowly or not at all.
@@ -75,7 +75,7 @@ def rewrite(text: str, name: str) -> tuple[str, list[int]]:
             pieces.append(rewrite_token(token, scopes, line))
         except InputError as error:
             later = f"This setting runs on to line {line}. " if line > start else ""
-            raise InputError(f"{name}, line {start}: {later}{error}") from None
+            raise InputError(f"{later}{error}", Location(name, start)) from None
         origins += [start] * pieces[-1].count("\n")
         at, line = token.end(), line + token[0].count("\n")
         start = line if pieces[-1] == "\n" else start

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Protocol, TypeVar
 
-from simulator.errors import InputError, quoted
-from simulator.names import idea_for
+from simulator.errors import InputError, Location, quoted
+from simulator.names import did_you_mean, phrase_hints
 
 YES = {"true", "yes", "on", "1"}
 NO = {"false", "no", "off", "0"}
@@ -20,11 +20,16 @@ THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+")
 DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.000")
 BARE_WORD = re.compile(r"(?!(?:true|false|inf|nan)$)[A-Za-z][A-Za-z0-9-]*")
 ENTRY_KEY = re.compile(r"(?:cards|effects)\.[^.]+")  # It keeps or removes a card or an effect.
+RANGE = re.compile(r"[0-9.%]+ ?\.\. ?[0-9.%]+(?::[0-9.%]+)?|[0-9]+[-–][0-9]+")
 MAX_NAME = 80  # Characters.
 MULTIPLES = {"k": 1_000, "m": 1_000_000}
 CURLY_QUOTES = tuple("“”„‟‘’‚‛«»″")
 USE_STRAIGHT_QUOTES = (
     'Curly quotes, as a word processor types them, cannot enclose text. Use straight ones: "'
+)
+USE_A_SWEEP = (
+    "To try several values of a rule or a trait, give a sweep a setting such as hand_size=5..9, "
+    "or 1.slip=0,0.1 for its first player."
 )
 
 T = TypeVar("T")
@@ -79,24 +84,29 @@ class ValueType(Protocol[T_co]):
         """Convert a value to this type, or return None if it is not accepted."""
 
 
-def read_value(name: str, kind: ValueType[T], value: object) -> T:
-    """Convert the value of the named setting, or refuse it and say what is accepted."""
+def read_value(name: str, kind: ValueType[T], value: object, field: str = "") -> T:
+    """Convert the value of the named setting, or refuse it and say what is accepted.
+
+    `field` is the setting's own name, if messages call it by another.
+    """
     converted = kind.convert(value)
     if converted is None:
-        refusal = f"{name} must be {kind.allowed}, not {quoted(value)}."
-        raise InputError(refusal + hint(name, kind, value))
+        refusal = f"{name} must be {kind.allowed}, not {quoted(value)}. {value_hint(kind, value)}"
+        raise InputError(refusal.rstrip(), Location(field=field or name))
     return converted
 
 
-def hint(name: str, kind: ValueType[object], value: object) -> str:
-    """Answer the idea behind a word that is no choice, or show how to write a number."""
+def value_hint(kind: ValueType[object], value: object) -> str:
+    """Say what a word that is no choice may mean, or how to write a number."""
+    text = str(value).strip()
     if isinstance(kind, Choice):
-        return f" {idea_for(name, value)}".rstrip()
+        return did_you_mean(text, kind.words) or " ".join(phrase_hints(text))
     if not isinstance(kind, IntRange | FloatRange):
         return ""
-    text = str(value).strip()
+    if RANGE.fullmatch(text):
+        return USE_A_SWEEP
     is_plain = exact_number(value) is not None and not DOTTED_THOUSANDS.fullmatch(text)
-    return "" if is_plain and "," not in text else f" Write it in figures, as in {kind.examples}."
+    return "" if is_plain and "," not in text else f"Write it in figures, as in {kind.examples}."
 
 
 @dataclass(frozen=True)

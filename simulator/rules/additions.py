@@ -6,11 +6,12 @@ field of one entry, and effects.1=off removes an entry. An effect goes by its na
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from simulator.cards import NewCard
 from simulator.config.toml_files import TomlTable
 from simulator.config.values import Flag, ValueType, plain_key, plain_word
-from simulator.errors import InputError, quoted, unknown
+from simulator.errors import InputError, Location, located, quoted, unknown
 from simulator.rules.effects import ACTIONS, EFFECT_TYPES, Effect, keys_unused_by, read_effects
 from simulator.rules.entries import Fields, FieldValue, Named, entries_in, fields_of
 from simulator.rules.new_cards import CARD_TYPES, read_cards
@@ -46,21 +47,23 @@ def changed_entries(
     removed = set()
     for key, value in changes.items():
         if key.startswith(f"{heading}."):
-            index, field = locate(key, items)
-            if field in new_fields[index]:
-                raise InputError(f"The {field} of {items[index].name} is set twice. Keep one.")
-            if field:
-                new_fields[index][field] = value
-            elif Flag().convert(value) is None:
-                raise InputError(
-                    f"Name a field after {key}, as in {EXAMPLE_KEYS[heading]}, or remove it with "
-                    f"{key}=off."
-                )
-            elif not Flag().convert(value):
-                removed.add(index)
+            with located(Location(field=key)):
+                index, field = locate(key, items)
+                if field in new_fields[index]:
+                    raise InputError(f"The {field} of {items[index].name} is set twice. Keep one.")
+                if field:
+                    new_fields[index][field] = value
+                elif Flag().convert(value) is None:
+                    raise InputError(
+                        f"Name a field after {key}, as in {EXAMPLE_KEYS[heading]}, or remove it "
+                        f"with {key}=off."
+                    )
+                elif not Flag().convert(value):
+                    removed.add(index)
     entries = entries_in(heading, [*map(with_fields, items, new_fields)])
     for index, entry in enumerate(entries):
-        entry.file = entry_key(heading, items, index) or f"{heading}.{index + 1}"
+        label = entry_key(heading, items, index) or f"{heading}.{index + 1}"
+        entry.location = replace(entry.location, label=label)
     return [entry for index, entry in enumerate(entries) if index not in removed]
 
 

@@ -17,7 +17,8 @@ from simulator.cards import (
 )
 from simulator.config.settings import split_commas, unquote
 from simulator.config.values import as_list, plain_key
-from simulator.errors import InputError, quoted, remedy_for
+from simulator.errors import InputError, quoted
+from simulator.names import did_you_mean
 from simulator.rules.new_cards import NUMBER
 
 CardFilter = tuple[int | str, ...]
@@ -48,10 +49,11 @@ def read_item(item: object, new_cards: NewCards) -> int | str:
         (card,) = parse_cards(str(item), new_cards)
         kind = new_card_of(card, new_cards)
         return kind.name if kind and kind.wild else card_name(card, new_cards)
+    question = did_you_mean(str(item), names)
     raise InputError(
         f"{quoted(item)} is not a card of these rules. With commas between them, list numbers "
         '(7), colours ("red"), cards ("R7"), "#", "W2", or names that are declared under '
-        f"[[cards]] ({', '.join(names) or 'there are none'}). {remedy_for(item, names)}".rstrip()
+        f"[[cards]] ({', '.join(names) or 'there are none'}). {question}".rstrip()
     )
 
 

@@ -3,36 +3,25 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from simulator.config.settings import read_settings, split_commas, takes_one_value, with_dotted_keys
-from simulator.config.values import MAX_NAME, THOUSANDS, as_list, plain_key, settings_text
-from simulator.errors import InputError, quoted
+from simulator.config.settings import read_settings, with_dotted_keys
+from simulator.config.values import MAX_NAME, as_list, settings_text
+from simulator.errors import InputError, Location, quoted
 from simulator.rules.additions import as_called, is_addition, locate
 from simulator.rules.options import OPTIONS, Rules, differences, read_options
 
 
 def read_changes(given: object) -> dict[str, object]:
     """Read changes of rule: text as --set takes it, a mapping, or a list of either."""
-    parts = [read_rule_settings(part) if isinstance(part, str) else part for part in as_list(given)]
+    parts = [read_settings(part) if isinstance(part, str) else part for part in as_list(given)]
     changes: dict[str, object] = {}
     for part in parts:
         if not isinstance(part, Mapping):
             raise InputError(f"Write a change of rule as KEY=VALUE, not {quoted(part)}.")
         for key, value in read_options(with_dotted_keys(part)).items():
             if key in changes:
-                raise InputError(f"{key} is set twice. Keep one.")
+                raise InputError(f"{key} is set twice. Keep one.", Location(field=key))
             changes[key] = value
     return changes
-
-
-def read_rule_settings(text: str) -> dict[str, str]:
-    """Read KEY=VALUE pairs, but point a list of one rule's values, hand_size=5,6,7, to a sweep."""
-    key, _, values = text.partition("=")
-    option = OPTIONS.get(plain_key(key))
-    if option and "=" not in values and not THOUSANDS.fullmatch(values.strip()):
-        listed = split_commas(values)
-        if len(listed) > 1 and all(option.value_type.convert(v) is not None for v in listed):
-            raise takes_one_value(plain_key(key), ",".join(listed))
-    return read_settings(text)
 
 
 def changed(rules: Rules, changes: Mapping[str, object]) -> Rules:

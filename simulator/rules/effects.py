@@ -114,13 +114,15 @@ def read_effect(entry: TomlTable, new_cards: NewCards | None, default_name: str)
     amount = (field_of(entry, "amount", IntRange(1, action.most)) or 1) if action.most else None
     if do == "swap-hands" and who in ("me", "others"):
         raise InputError(
-            f"{entry.where('who')}: swap-hands needs one other player, not {who}. Choose next, "
-            "previous, fewest-cards, most-cards or leader; or move every hand with pass-hands."
+            f"swap-hands needs one other player, not {who}. Choose next, "
+            "previous, fewest-cards, most-cards or leader; or move every hand with pass-hands.",
+            entry.where("who"),
         )
     if (when, do) == ("laid", "lay"):
         raise InputError(
-            f"{entry.where('do')}: A card that is laid cannot earn a lay, since that could feed "
-            "on itself. Make `when` played, matched, row-cleared or no-match."
+            "A card that is laid cannot earn a lay, since that could feed "
+            "on itself. Make `when` played, matched, row-cleared or no-match.",
+            entry.where("do"),
         )
     name = composed(field_of(entry, "name", Name()) or default_name)
     return Effect(name, when, do, cards, field_of(entry, "match", MATCH), who, amount)
@@ -145,4 +147,4 @@ def keys_unused_by(when: str, do: str) -> dict[str, str]:
 def refuse_unused_keys(entry: TomlTable, when: str, do: str) -> None:
     for key, reason in keys_unused_by(when, do).items():
         if entry.get(key) is not None:
-            raise InputError(f"{entry.where(key)}: Remove `{key}` from this effect: {reason}.")
+            raise InputError(f"Remove `{key}` from this effect: {reason}.", entry.where(key))

@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar
 
 from simulator.config.toml_files import TomlTable, as_toml_table, read_text
 from simulator.config.values import ValueType, as_list, plain_key, read_value
-from simulator.errors import InputError, located, quoted
+from simulator.errors import InputError, Location, located, quoted
 from simulator.names import writing_in
 
 FieldValue = int | str | list[int | str]
@@ -42,9 +42,11 @@ def entries_in(key: str, given: object) -> list[TomlTable]:
                 f"Cannot read {quoted(item)} as one of the {key}. In a rule file, give each its "
                 f"own [[{key}]] heading, followed by lines such as {EXAMPLES[key]}."
                 + " The number of cards dealt is hand_size."
-                * (key == "cards" and is_count(item))
+                * (key == "cards" and is_count(item)),
+                Location(field=key),
             )
-        entries.append(as_toml_table(entry, f"{key.removesuffix('s')} {number}"))
+        location = Location(field=f"{key}.{number}", label=f"{key.removesuffix('s')} {number}")
+        entries.append(as_toml_table(entry, location))
     return entries
 
 
@@ -56,7 +58,10 @@ def typed_entries(key: str, text: str) -> object:
     """Read entries as --set takes them: [{name=Skip,copies=2}]. `off` means that there are none."""
     if plain_key(text) in ("off", "none", ""):
         return []
-    listed = as_list(read_text(f"{key} = {text}", key).get(key))
+    try:
+        listed = as_list(read_text(f"{key} = {text}", key).get(key))
+    except InputError as error:  # It has no file or line.
+        raise InputError(error.reason, Location(field=key, label=key)) from None
     return [dict(each) if isinstance(each, TomlTable) else each for each in listed]
 
 
@@ -76,7 +81,7 @@ def field_of(entry: TomlTable, key: str, value_type: ValueType[Value]) -> Value 
 def required(entry: TomlTable, key: str, value_type: ValueType[Value], what: str) -> Value:
     value = field_of(entry, key, value_type)
     if value is None:
-        raise InputError(f"{entry.where()}: Give this {what} its `{key}`: {value_type.allowed}.")
+        raise InputError(f"Give this {what} its `{key}`: {value_type.allowed}.", entry.where(key))
     return value
 
 
@@ -96,13 +101,14 @@ def merged(
         item = read(entry, list(by_name.values()))
         if (name := plain_key(item.name)) in seen:
             raise InputError(
-                f"{entry.where('name')}: Two {what} are named {quoted(item.name)}. Rename one."
+                f"Two {what} are named {quoted(item.name)}. Rename one.", entry.where("name")
             )
         seen.add(name)
         by_name[name] = item
         if len(by_name) > most:
             raise InputError(
-                f"{entry.where()}: Rules may have {most} {what} at most, counting those of any "
-                "file that they extend. Remove one."
+                f"Rules may have {most} {what} at most, counting those of any "
+                "file that they extend. Remove one.",
+                entry.where(),
             )
     return tuple(by_name.values())

@@ -8,8 +8,8 @@ from simulator.cards import NewCards
 from simulator.config.text_files import files_in
 from simulator.config.toml_files import TomlTable, as_toml_table, read_file
 from simulator.config.values import Name, plain_word, read_value
-from simulator.errors import InputError, located, quoted, unknown
-from simulator.names import idea_behind, writing_in
+from simulator.errors import InputError, Location, located, quoted, unknown
+from simulator.names import phrase_hints, writing_in
 from simulator.rules.card_filters import read_filter
 from simulator.rules.effects import Effect, read_effects
 from simulator.rules.entries import entries_in
@@ -31,7 +31,7 @@ def load_rules(source: object, base: Path = Path()) -> Rules:
     if isinstance(source, Rules):
         return source
     if isinstance(source, Mapping):
-        return rules_from(as_toml_table(source, "Rules"), base, ())
+        return rules_from(as_toml_table(source, Location(label="Rules")), base, ())
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"Rules must be a preset, a file or Rules(...), not {quoted(source)}.")
     found = preset_or_path(os.fspath(source), base)
@@ -76,9 +76,9 @@ def rules_from(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rules
     """Read the rules in one TOML table. `chain` lists the files whose `extends` led to it."""
     for key, value in entries.items():
         if isinstance(value, TomlTable) and key not in (*FILE_KEYS, *OTHER_FILES_HEADINGS):
+            remedy = " ".join(phrase_hints(key)) or "Write each on its own line: hand_size = 5."
             raise InputError(
-                f"{entries.where(key)}: Rules go under no heading such as {quoted(key)}. "
-                + (idea_behind(key) or "Write each on its own line, as in hand_size = 5.")
+                f"Rules go under no heading such as {quoted(key)}. {remedy}", entries.where(key)
             )
     entries.only(FILE_KEYS, "rule", MEANINGS)
     name = None
@@ -97,7 +97,7 @@ def rules_from(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rules
         return parent.replace(name=name, cards=cards, effects=effects, **options)
     except CombinationError as error:
         given = next((key for key in error.keys if key in entries), None)
-        raise InputError(f"{entries.where(given)}: {error}") from None
+        raise InputError(error.reason, entries.where(given)) from None
 
 
 def entries_under(key: str, file: TomlTable, parent: Rules) -> list[TomlTable]:
@@ -120,8 +120,9 @@ def check_inherited_effects(file: TomlTable, cards: NewCards, effects: Iterable[
                 read_filter(effect.cards, cards)
         except InputError as error:
             raise InputError(
-                f"{file.where('cards')}: These cards no longer suit the effect "
-                f"{quoted(effect.name)}, so replace that too. {error}"
+                f"These cards no longer suit the effect "
+                f"{quoted(effect.name)}, so replace that too. {error}",
+                file.where("cards"),
             ) from None
 
 

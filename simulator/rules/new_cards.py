@@ -70,8 +70,8 @@ def read_card(entry: TomlTable) -> NewCard:
     name = required(entry, "name", NAME, "card")
     if not is_card_name(name):
         raise InputError(
-            f"{entry.where('name')}: {quoted(name)} already means a colour or a card. "
-            "Choose another name."
+            f"{quoted(name)} already means a colour or a card. Choose another name.",
+            entry.where("name"),
         )
     number, wild = field_of(entry, "number", NUMBER), bool(field_of(entry, "wild", WILD))
     copies = field_of(entry, "copies", COPIES if wild else IntRange(0, MOST_COPIES))

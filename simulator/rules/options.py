@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, fields
 from typing import TypeVar
 
 from simulator.cards import NewCard
-from simulator.config.settings import refuse_range
 from simulator.config.values import (
     Choice,
     Flag,
@@ -16,7 +15,7 @@ from simulator.config.values import (
     plain_key,
     read_value,
 )
-from simulator.errors import InputError, unknown
+from simulator.errors import InputError, Location, located, unknown
 from simulator.rules.additions import addition_differences, is_addition, read_additions
 from simulator.rules.effects import Effect
 from simulator.rules.entries import Fields, FieldValue, fields_of
@@ -36,7 +35,7 @@ class CombinationError(InputError):
     """Some options cannot go together. `keys` names them, so that a file can give their line."""
 
     def __init__(self, keys: list[str], reason: str) -> None:
-        super().__init__(reason)
+        super().__init__(reason, Location(field=keys[0]))
         self.keys = keys
 
 
@@ -233,10 +232,10 @@ def read_options(typed: Mapping[str, object]) -> dict[str, object]:
     for spelling, value in typed.items():
         key = plain_key(spelling)
         if not is_rule(key):
-            raise unknown("rule", spelling, MEANINGS, MEANINGS, value)
+            with located(Location(field=key)):
+                raise unknown("rule", spelling, MEANINGS, MEANINGS, value)
         if key in options:
-            raise InputError(f"{key} is given twice. Keep one.")
-        refuse_range(key, value)
+            raise InputError(f"{key} is given twice. Keep one.", Location(field=key))
         options[key] = read_value(key, OPTIONS[key].value_type, value) if key in OPTIONS else value
     return options
 

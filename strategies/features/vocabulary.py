@@ -27,7 +27,6 @@ from simulator.engine.rng import subkey, uniform
 from simulator.engine.seats import is_opponent, seat_following
 from simulator.engine.state import MAX_DECK
 from simulator.engine.turn import STAYS
-from simulator.names import declare_names
 from simulator.rules.options import MAX_PLAYERS
 from strategies.features import foresight
 from strategies.features.candidate import Candidate
@@ -346,15 +345,6 @@ WORDS |= {
 MOVE_WORDS = [name for name, word in WORDS.items() if word.owner == "move"]
 EFFECT_WORDS = {"effects_fired", "cards_given", "cards_gained", "turns_gained", "effects_worth"}
 RANKS_IN_WORDS = "N is 1 to 10, wild_number, wild_dos or a new card's name"
-
-declare_names(
-    MOVE_WORDS, "{name} belongs to move: write move.{name} in Python, or give it under [weights]."
-)
-declare_names(
-    [name for name in WORDS if name not in MOVE_WORDS],
-    "{name} belongs to view, and takes no weight: write view.{name} in Python, or use it in the "
-    "`when` or `add` of a TOML strategy's [[rules]].",
-)
 
 
 def glossary(owner: Owner) -> dict[str, str]:

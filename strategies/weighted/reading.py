@@ -29,16 +29,16 @@ def read_weighted(file: TomlTable) -> WeightedStrategy:
 def mentions_in(file: TomlTable, clauses: tuple[Clause, ...]) -> tuple[CardMention, ...]:
     """List the new cards that the file's words name."""
     weights = table_in(file, "weights")
-    places = {name: weights.where(name) for name in weights}
+    places = {name: str(weights.where(name)) for name in weights}
     for clause, entries in zip(clauses, clause_tables(file), strict=True):
-        places |= dict.fromkeys(clause.words, entries.where("when"))
+        places |= dict.fromkeys(clause.words, str(entries.where("when")))
     found = {name: new_card_word(name) for name in places}
     return tuple(CardMention(word.card, places[name], name) for name, word in found.items() if word)
 
 
 def name_in(file: TomlTable) -> str:
     with located(file.where("name")):
-        return read_value("name", Name(), file.get("name", Path(file.where()).stem[:80]))
+        return read_value("name", Name(), file.get("name", Path(str(file.where())).stem[:80]))
 
 
 def about_in(file: TomlTable) -> str:
@@ -47,9 +47,9 @@ def about_in(file: TomlTable) -> str:
 
 def table_in(file: TomlTable, key: str) -> TomlTable:
     """Return the entries under the heading [key], of which there may be none."""
-    entries = file.get(key, TomlTable(file.file))
+    entries = file.get(key, TomlTable(file.where()))
     if not isinstance(entries, TomlTable):
-        raise InputError(f"{file.where(key)}: Write [{key}] on a line of its own.")
+        raise InputError(f"Write [{key}] on a line of its own.", file.where(key))
     return entries
 
 
@@ -67,7 +67,7 @@ def clause_tables(file: TomlTable) -> list[TomlTable]:
     items = found if isinstance(found, list) else [found]
     tables = [each for each in items if isinstance(each, TomlTable)]
     if len(tables) < len(items):
-        raise InputError(f"{file.where('rules')}: Begin each rule with [[rules]] on its own line.")
+        raise InputError("Begin each rule with [[rules]] on its own line.", file.where("rules"))
     return tables
 
 

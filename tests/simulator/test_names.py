@@ -6,13 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from simulator.similarity import close_names
 
 import dossim
 from dossim.running.plans.kinds import kind_named
 from dossim.running.plans.planning import plan_study
 from simulator.names import homes_of, writing_in
 from simulator.rules.options import MEANINGS
-from simulator.similarity import close_names
 from strategies.players import Roster
 from tests.source_copies import HOME, PACKAGES
 

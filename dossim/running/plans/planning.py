@@ -2,7 +2,8 @@
 
 import json
 import secrets
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -10,8 +11,8 @@ from typing import Self
 from dossim import limits
 from dossim.running.plans.command_lines import command_for
 from dossim.running.plans.kinds import StudyKind
-from dossim.running.plans.player_ranges import refuse_player_ranges
 from simulator.config.values import read_value
+from simulator.errors import InputError, reading
 from simulator.results.arguments import Arguments
 from simulator.results.pace import SECONDS
 from simulator.results.saved_study import Output, SavedStudy
@@ -41,10 +42,12 @@ class StudyContext:
     @classmethod
     def read(cls, roster: Roster, rules: object, changes: object, seed: object) -> Self:
         """Read the CONTEXT_OPTIONS, choosing a seed if there is none."""
-        checked = read_changes(changes)
         seed = secrets.randbelow(10**9) if seed is None else read_value("seed", limits.SEED, seed)
-        given = load_rules(rules, roster.base)
-        new = changed(given, checked)
+        with reading(rules):
+            given = load_rules(rules, roster.base)
+        with reading(changes):
+            checked = read_changes(changes)
+            new = changed(given, checked)
         return cls(new if new == given else new.replace(name=None), checked, seed, roster, new.name)
 
     def default_seats(self, players: object) -> list[str]:
@@ -90,10 +93,10 @@ class PlannedStudy:
 
 def plan_study(kind: StudyKind, roster: Roster, options: Mapping[str, object]) -> PlannedStudy:
     """Check a study's own options and its CONTEXT_OPTIONS, and plan it."""
-    refuse_player_ranges(roster, options)
-    context = StudyContext.read(roster, *map(options.get, CONTEXT_OPTIONS))
     own = {name: value for name, value in options.items() if name not in CONTEXT_OPTIONS}
-    plan = kind.planner(context, **kind.defaults | own)
+    with naming_option(options):
+        context = StudyContext.read(roster, *map(options.get, CONTEXT_OPTIONS))
+        plan = kind.planner(context, **kind.defaults | own)
     roster.check_new_cards([context.rules, *(table.rules for table in plan.tables)])
     rules, arguments = context.rules, plan.arguments.to_json()
     shared = {"seed": context.seed, "rules": rules.to_dict(), "rules_name": rules.name}
@@ -109,6 +112,22 @@ def plan_study(kind: StudyKind, roster: Roster, options: Mapping[str, object]) -
     if context.title and not rules.name:
         study.output["rules_title"] = context.title
     return PlannedStudy(study, plan, roster)
+
+
+@contextmanager
+def naming_option(options: Mapping[str, object]) -> Iterator[None]:
+    """Give an input error the option that holds what was being read, or else that is its field."""
+    try:
+        yield
+    except InputError as error:
+        for name, value in options.items():
+            items = value if isinstance(value, list | tuple) else ()
+            if error.argument in map(str, [value, *items]):
+                error.option, error.field = name, error.field or name
+                break
+        else:
+            error.option = error.field if error.field in options else None
+        raise
 
 
 def as_saved(document: Mapping[str, object]) -> Json:

@@ -20,7 +20,7 @@ from reports.studies.advise.saved import (
 from simulator.cards import Card, parse_cards
 from simulator.config.values import IntRange, as_list, read_value
 from simulator.engine.state import Move
-from simulator.errors import located
+from simulator.errors import Location, located
 from simulator.rules.options import Rules
 from simulator.running.chunks import empty_game
 from simulator.running.lessons import Lesson
@@ -58,10 +58,10 @@ def plan(
         read_cards("discards", discards, context.rules),
         read_cards("drawn", drawn, context.rules),
         read_matches(matched, context.rules),
-        read_numbers("An opponent's hand size", IntRange(1, 2_000), opponents)
+        read_numbers("An opponent's hand size", IntRange(1, 2_000), opponents, "opponents")
         or [context.rules.hand_size] * (2 * context.rules.team_size - 1),
         read_value("lays", IntRange(0, 100), lays),
-        read_numbers("A score", IntRange(0, 1_000_000), scores),
+        read_numbers("A score", IntRange(0, 1_000_000), scores, "scores"),
         read_value("round", IntRange(1, 100_000), round),
     )
     arguments = arguments_for(position, read_value("rollouts", limits.ROLLOUTS, rollouts))
@@ -100,13 +100,13 @@ def usual_lesson(position: Position) -> Lesson:
 
 
 def read_cards(name: str, typed: object, rules: Rules) -> list[Card]:
-    with located(name):
+    with located(Location(field=name, label=name)):
         return parse_cards("" if typed is None else typed, rules.cards)
 
 
-def read_numbers(name: str, allowed: IntRange, typed: object) -> list[int]:
+def read_numbers(name: str, allowed: IntRange, typed: object, field: str) -> list[int]:
     numbers = typed.replace(",", " ").split() if isinstance(typed, str) else as_list(typed)
-    return [read_value(name, allowed, number) for number in numbers]
+    return [read_value(name, allowed, number, field) for number in numbers]
 
 
 def arguments_for(position: Position, rollouts: int) -> AdviseArguments:

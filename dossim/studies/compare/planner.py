@@ -110,7 +110,9 @@ def read_sizes(given: object, players_named: int, sides: list[Rules]) -> list[in
     if given is None:
         given = usual_sizes([players_named] if players_named > 1 else [2, 3, 4], sides)
     typed = given.split(",") if isinstance(given, str) else as_list(given)
-    sizes = sorted({read_value("players", TABLE_SIZE, size) for size in typed or [""]})
+    sizes = sorted(
+        {read_value("players", TABLE_SIZE, size, "table_sizes") for size in typed or [""]}
+    )
     if sizes[0] < players_named:
         raise InputError(
             f"--play names {players_named} players, which a table of {sizes[0]} cannot seat. "

@@ -7,7 +7,7 @@ from dossim.limits import MAX_VARIANTS
 from dossim.running.plans.command_lines import preset_of
 from dossim.running.plans.planning import StudyContext
 from simulator.config.values import MAX_NAME, composed, settings_text
-from simulator.errors import InputError, located, quoted
+from simulator.errors import InputError, located, quoted, reading
 from simulator.rules.changes import changed, changes_as_typed, changes_text, read_changes
 from simulator.rules.files import load_rules
 from simulator.rules.options import Rules
@@ -22,7 +22,9 @@ def read_sides(context: StudyContext, variants: list[object]) -> list[Rules]:
             f"Give 1 to {MAX_VARIANTS} variants to compare, such as no-colour-bonus or hand_size=5."
         )
     sides = [context.rules.replace(name=context.rules.name or "baseline")]
-    for variant in (read_variant(context, each) for each in variants):
+    for given in variants:
+        with reading(given):
+            variant = read_variant(context, given)
         name = variant.name or changes_text(context.rules, variant) or "no change"
         name = wanted = name[:LONGEST_NAME]
         number = 1

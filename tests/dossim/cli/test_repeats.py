@@ -8,7 +8,7 @@ import click
 import pytest
 
 from dossim.cli.main import dossim as commands
-from dossim.cli.repeats import noticing_repeats
+from dossim.cli.parsing import noticing_repeats
 from dossim.studies.flags import ListOption
 from tests.commands import invoke
 
