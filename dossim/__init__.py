@@ -20,13 +20,13 @@ from dossim.cli.hints import hint_table
 from dossim.running.results.result import Result
 from dossim.studies.registry import *  # noqa: F403
 from dossim.studies.registry import STUDIES
-from simulator import names
 from simulator.errors import DossimError, InputError
+from simulator.names import hint_tables
 from simulator.rules.options import Rules
 from simulator.version import VERSION
 from strategies.python.marker import strategy
 
-names.tables.append(hint_table)
+hint_tables.append(hint_table)
 
 __version__ = VERSION
 __all__ = ["DossimError", "Game", "InputError", "Result", "Rules", "strategy"]

@@ -30,14 +30,14 @@ class Hint(NamedTuple):
 
 # Most names belong to the layers above, which add their own table. Each is a function, since
 # listing the names takes imports that only a mistake should wait for.
-tables: list[Callable[[], list[Hint]]] = []
+hint_tables: list[Callable[[], list[Hint]]] = []
 places: ContextVar[tuple[str, ...]] = ContextVar("places", default=("python",))
 
 
 def declare_names(names: Collection[str], sentence: str) -> None:
     """Add a hint for some names, to be given in a strategy."""
     hint = Hint(names, {"python_strategy": sentence, "toml_strategy": sentence})
-    tables.append(lambda: [hint])
+    hint_tables.append(lambda: [hint])
 
 
 @contextmanager
@@ -77,7 +77,7 @@ def phrase_hints(name: str) -> list[str]:
 
 def sentences_here(is_phrase: bool) -> Iterator[tuple[str, str]]:
     """Yield each name, or each phrase, with its sentence for where the user is writing."""
-    for hint in (hint for table in tables for hint in table() if hint.is_phrase == is_phrase):
+    for hint in (hint for table in hint_tables for hint in table() if hint.is_phrase == is_phrase):
         if place := next((place for place in places.get() if place in hint.sentences), None):
             yield from ((name, hint.sentences[place]) for name in hint.names)
 
@@ -93,9 +93,9 @@ def did_you_mean(
 
 
 def close_names(typed: str, known: Iterable[str], meanings: Mapping[str, str]) -> list[str]:
-    """List the known names that pass the strictest test that any of them does."""
+    """List the known names that pass the strictest test that any of them does, shortest first."""
     wanted, letters = stems_in(typed[:100]), letters_in(typed[:100])
-    spellings = {name: letters_in(name) for name in sorted(known)}
+    spellings = {name: letters_in(name) for name in sorted(sorted(known), key=len)}
     very_like, like = (
         get_close_matches(letters, spellings.values(), MOST_SUGGESTIONS, cutoff)
         for cutoff in (0.9, 0.75)

@@ -10,8 +10,7 @@ from dossim.cli.parsing import LINKING_WORDS
 from simulator.names import Hint
 from simulator.rules.effects import EFFECT_MEANINGS
 from simulator.rules.new_cards import CARD_MEANINGS
-from simulator.rules.options import OPTIONS
-from simulator.rules.presets import PRESETS
+from simulator.rules.options import OPTIONS, PRESETS
 
 SPELLINGS = {"command": "--{} {}", "batch": '{} = "{}"', "python": '{}="{}"'}
 EXAMPLES = "`{dossim} rules official` prints such a file, with examples."
@@ -93,7 +92,7 @@ def rule_hints() -> list[Hint]:
             "{name}={value}",
             rule_file="{name} is a rule: give it a line of its own, {name} = {value}.",
             rule_entry=above,
-            toml_strategy="{name} is a rule: a file of rules is not a player, but goes with --rules.",
+            toml_strategy="{name} is a rule: a rule file is no player, but goes with --rules.",
             python_strategy="{name} is a rule: a strategy reads it as view.rules.{name}.",
         ),
         hint(

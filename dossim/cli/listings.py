@@ -17,11 +17,9 @@ from simulator.errors import InputError, quoted
 from simulator.invocation import program
 from simulator.rules.changes import changed, read_changes
 from simulator.rules.effects import ACTIONS, EFFECT_MEANINGS, EFFECT_TYPES, MAX_EFFECTS
-from simulator.rules.files import load_rules
+from simulator.rules.files import load_rules, rules_as_file
 from simulator.rules.new_cards import CARD_MEANINGS, CARD_TYPES
-from simulator.rules.options import OPTIONS, Rules, differences
-from simulator.rules.presets import PRESET_MEANINGS, PRESETS
-from simulator.rules.template import rules_as_file
+from simulator.rules.options import OPTIONS, PRESET_MEANINGS, PRESETS, Rules, differences
 
 if TYPE_CHECKING:
     from simulator.running.tables import Player

@@ -6,9 +6,8 @@ from reports.sheet.passages import Part, Passage
 from reports.wording import prose_list
 from reports.words.additions import effect_sentence
 from simulator.cards import COLOUR_WORDS, NewCard, new_card_of
-from simulator.rules.card_filters import cards_passing
 from simulator.rules.deck import deck_of
-from simulator.rules.effects import CARD_TRIGGERS, Effect
+from simulator.rules.effects import CARD_TRIGGERS, Effect, cards_passing
 from simulator.rules.idle import why_never
 from simulator.rules.options import Rules
 

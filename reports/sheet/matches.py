@@ -14,8 +14,7 @@ from reports.words.options import ARITHMETIC
 from simulator.cards import card_name, card_of, rank_of
 from simulator.rules.deck import deck_of
 from simulator.rules.idle import has_match
-from simulator.rules.operations import ALLOWED, OPERATIONS
-from simulator.rules.options import Rules
+from simulator.rules.options import ALLOWED, OPERATIONS, Rules
 
 SINGLES = {
     "number": "One card with the same number as the centre card, in any colour.",

@@ -7,8 +7,7 @@ from collections.abc import Callable
 
 from reports.wording import counted, prose_list
 from simulator.config.values import settings_text
-from simulator.rules.operations import ALLOWED
-from simulator.rules.options import OptionValue
+from simulator.rules.options import ALLOWED, OptionValue
 
 
 def cards(count: int) -> str:

@@ -38,20 +38,17 @@ def entries_in(key: str, given: object) -> list[TomlTable]:
     for number, item in enumerate(as_list(given), 1):
         entry = fields_of(item) if is_dataclass(item) else item
         if not isinstance(entry, Mapping) or any(isinstance(v, Mapping) for v in entry.values()):
+            is_hand_size = key == "cards" and str(item).isdigit()
             raise InputError(
                 f"Cannot read {quoted(item)} as one of the {key}. In a rule file, give each its "
                 f"own [[{key}]] heading, followed by lines such as {EXAMPLES[key]}."
                 + " The number of cards dealt is hand_size."
-                * (key == "cards" and is_count(item)),
+                * is_hand_size,
                 Location(field=key),
             )
         location = Location(field=f"{key}.{number}", label=f"{key.removesuffix('s')} {number}")
         entries.append(as_toml_table(entry, location))
     return entries
-
-
-def is_count(item: object) -> bool:
-    return str(item).isdigit()
 
 
 def typed_entries(key: str, text: str) -> object:
@@ -107,8 +104,8 @@ def merged(
         by_name[name] = item
         if len(by_name) > most:
             raise InputError(
-                f"Rules may have {most} {what} at most, counting those of any "
-                "file that they extend. Remove one.",
+                f"Rules may have {most} {what} at most, counting those of any file that they "
+                "extend. Remove one.",
                 entry.where(),
             )
     return tuple(by_name.values())

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from simulator.cards import WILD_DOS, Card, rank_of
-from simulator.rules.card_filters import cards_passing
 from simulator.rules.deck import deck_of
-from simulator.rules.effects import MATCH_FILTERS, Effect
+from simulator.rules.effects import MATCH_FILTERS, Effect, cards_passing
 from simulator.rules.matching import matches_under, matching_of
 from simulator.rules.options import Rules
 

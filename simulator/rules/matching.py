@@ -16,8 +16,7 @@ from simulator.cards import (
     numbers_of,
     rank_of,
 )
-from simulator.rules.operations import ALLOWED, OPERATIONS
-from simulator.rules.options import Rules
+from simulator.rules.options import ALLOWED, OPERATIONS, Rules
 
 Flags = NDArray[np.bool_]
 NUMBERS = range(21)  # All that a card can stand for.

@@ -1,7 +1,11 @@
-"""The rule options. Each is declared once, here; checking, help and the engine's copy follow."""
+"""The rule options and the presets.
+
+Each option is declared once, here; checking, help and the engine's copy follow.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from itertools import combinations
 from typing import TypeVar
 
 from simulator.cards import NewCard
@@ -12,14 +16,15 @@ from simulator.config.values import (
     IntRange,
     Name,
     ValueType,
+    as_list,
     plain_key,
+    plain_word,
     read_value,
 )
 from simulator.errors import InputError, Location, located, unknown
 from simulator.rules.additions import addition_differences, is_addition, read_additions
 from simulator.rules.effects import Effect
 from simulator.rules.entries import Fields, FieldValue, fields_of
-from simulator.rules.operations import Operations
 
 MAX_PLAYERS = 10
 MAX_TURNS_IN_GAME = 10_000_000
@@ -29,6 +34,46 @@ TABLE_SIZE = IntRange(2, MAX_PLAYERS)
 Value = TypeVar("Value")
 # As JSON holds it. A switch is a bool, which is an int.
 OptionValue = FieldValue | list[int] | list[Fields]
+
+
+def quotient(one: int, other: int) -> int | None:
+    """Divide the larger number by the smaller, if that can be done exactly."""
+    smaller, larger = sorted((one, other))
+    return larger // smaller if smaller and larger % smaller == 0 else None
+
+
+OPERATIONS: dict[str, Callable[[int, int], int | None]] = {
+    "sum": lambda one, other: one + other,
+    "difference": lambda one, other: abs(one - other),
+    "product": lambda one, other: one * other,
+    "quotient": quotient,
+}
+SHORT_WORDS = {"sum+difference": "either", "": "off"}
+# Each word for a value of double_match, with the operations that it allows.
+ALLOWED = {
+    SHORT_WORDS.get("+".join(names), "+".join(names)): names
+    for size in (1, 2, 3, 4, 0)
+    for names in combinations(OPERATIONS, size)
+}
+
+
+@dataclass(frozen=True)
+class Operations(Choice):
+    """Some operations joined by +, in any order. Each set of them is given its one word."""
+
+    words: tuple[str, ...] = tuple(ALLOWED)
+
+    @property
+    def allowed(self) -> str:
+        return "sum, difference, product, quotient, several of those joined by +, either or off"
+
+    def convert(self, value: object) -> str | None:
+        typed = "+".join(map(str, as_list(value))).strip("[]").replace(",", "+")
+        words = [Choice.convert(self, plain_word(part)) for part in typed.split("+")]
+        if None in words or ("off" in words and len(words) > 1):
+            return None
+        names = {name for word in words for name in ALLOWED[str(word)]}
+        return next(word for word, each in ALLOWED.items() if set(each) == names)
 
 
 class CombinationError(InputError):
@@ -250,3 +295,25 @@ def differences(before: Rules, after: Rules) -> dict[str, OptionValue]:
         # A new list is read before any field is changed, and might not suit the other, old list.
         return options | {"cards": new["cards"], "effects": new["effects"]}
     return options | cards | effects
+
+
+PRESETS = {
+    "official": Rules(name="official"),
+    "no-colour-bonus": Rules(name="no-colour-bonus", colour_bonus="off"),
+    "first-out": Rules(name="first-out", single_round=True),
+    "simplified": Rules(
+        name="simplified",
+        number_copies=(3, 2, 3, 3, 3, 2, 2, 2, 2, 2),
+        wild_number_copies=0,
+        must_match=True,
+        after_draw="drawn-card",
+        lay_after_draw=False,
+    ),
+}
+
+PRESET_MEANINGS = {
+    "official": "Mattel's first edition (2018)",
+    "no-colour-bonus": "the usual house rule for young children",
+    "first-out": "one round, with no scoring",
+    "simplified": "the game as short summaries teach it",
+}

@@ -9,7 +9,7 @@ import numpy as np
 
 from simulator.cards import NO_CARD, all_cards, first_card_of, printed_colour, rank_of
 from simulator.digests import derived_seed, digest, source_digest
-from simulator.rules.card_filters import cards_passing
+from simulator.rules.effects import cards_passing
 from simulator.rules.options import Rules, differences
 from simulator.running.chunks import empty_game
 from simulator.running.lessons import Sitting

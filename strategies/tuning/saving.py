@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from simulator.config.values import written
-from simulator.rules.template import as_toml
+from simulator.rules.files import as_toml
 from simulator.running.tables import Player
 from strategies.weighted.strategy import WeightedStrategy
 

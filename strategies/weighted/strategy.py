@@ -14,8 +14,8 @@ from simulator.engine.lookups import lookups_for
 from simulator.engine.recording.counters import MAX_CLAUSES
 from simulator.engine.state import PlayerState
 from simulator.errors import InputError
+from simulator.rules.files import as_toml
 from simulator.rules.options import Rules
-from simulator.rules.template import as_toml
 from simulator.running.tables import ParameterValues
 from strategies.card_mentions import CardMention
 from strategies.features.families import new_card_word

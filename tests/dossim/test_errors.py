@@ -1,6 +1,7 @@
 """Bad input gets a clear error before any game, and the parsers know no other way to fail."""
 
 import os
+import pickle
 import shlex
 from pathlib import Path
 
@@ -69,6 +70,50 @@ def test_bad_input_is_refused_before_any_game(typed, message):
 def test_a_misspelt_keyword_is_named():
     with pytest.raises(dossim.InputError, match="Did you mean 'workers'"):
         dossim.run(worker=2)
+
+
+SKIP = {"when": "played", "do": "skip"}
+DRAW_11 = {"when": "played", "do": "draw", "amount": 11}
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "option", "field"),
+    [
+        ("run", {"games": "lots"}, "games", "games"),
+        ("run", {"players": ["gredy", "random"]}, "players", "players"),
+        ("run", {"players": ["greedy:slip=2", "random"]}, "players", "slip"),
+        ("run", {"rules": "simplifed"}, "rules", "rules"),
+        ("run", {"rules": {"effects": [SKIP, DRAW_11]}}, "rules", "effects.2.amount"),
+        ("run", {"rules": {"effects": [{"do": "skip"}]}}, "rules", "effects.1.when"),
+        ("run", {"set": "Hand-Size=99"}, "set", "hand_size"),
+        ("run", {"set": "hand_sise=5"}, "set", "hand_sise"),
+        ("run", {"set": {"elimination": True}}, "set", "elimination"),
+        ("run", {"set": "cards=[{name=A}],cards.A.copies=11"}, "set", "cards.1.copies"),
+        ("compare", {"variants": ["decks=2", "row_size=0"]}, "variants", "row_size"),
+        ("compare", {"variants": "decks=2", "table_sizes": [2, 11]}, "table_sizes", "table_sizes"),
+        ("sweep", {"settings": ["decks=1,2", "rounds=4..2"]}, "settings", "rounds"),
+        ("sweep", {"settings": "decks=1,2", "want": "minutes=9"}, "want", "want"),
+        ("advise", {"hand": "R3 X", "row": "R7"}, "hand", "hand"),
+        ("advise", {"hand": "R3", "row": "R7", "opponents": "0"}, "opponents", "opponents"),
+        ("run", {"players": "greedy"}, None, None),
+    ],
+)
+def test_an_error_names_its_option_and_its_field(kind, options, option, field):
+    with pytest.raises(dossim.InputError) as caught:
+        getattr(dossim, kind)(**options)
+    error = caught.value
+    assert (error.option, error.field, error.file, error.line) == (option, field, None, None)
+
+
+def test_an_error_in_a_file_has_the_line_at_which_it_is_mended():
+    Path("house.toml").write_text("[[effects]]\nwhen = played\ndo = draw\namount = 11")
+    Path("night.toml").write_text("[[study]]\nkind = run\nrules = house.toml")
+    with pytest.raises(dossim.InputError) as caught:
+        dossim.batch("night.toml")
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.file, error.line, error.field) == ("house.toml", 4, "effects.1.amount")
+    assert error.reason.startswith("amount must be")
+    assert str(error) == f"night.toml, line 3: house.toml, line 4: {error.reason}"
 
 
 def made_of(*pieces):

@@ -11,7 +11,7 @@ from dossim import sheets
 from reports.sheet.example import NO_BREAK, best_example, example_of
 from reports.views.replay.phrases import CardName
 from simulator.rules.files import load_rules
-from simulator.rules.presets import PRESETS
+from simulator.rules.options import PRESETS
 from tests.commands import invoke
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")

@@ -1,20 +1,17 @@
-"""A known name in the wrong place is told each of its homes, in words for where the user is."""
+"""A known name in the wrong place is told where it goes, in words for where the user is."""
 
-import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from simulator.similarity import close_names
 
 import dossim
-from dossim.running.plans.kinds import kind_named
-from dossim.running.plans.planning import plan_study
-from simulator.names import homes_of, writing_in
+from dossim.cli.hints import ACTIONS_FOR, RULES_FOR, hint_table
+from simulator.names import close_names, hints_for, writing_in
+from simulator.rules.changes import read_changes
+from simulator.rules.effects import ACTIONS
 from simulator.rules.options import MEANINGS
-from strategies.players import Roster
-from tests.source_copies import HOME, PACKAGES
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
@@ -22,22 +19,20 @@ pytestmark = pytest.mark.usefixtures("in_empty_folder")
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"players": ["first-out", "greedy"]}, 'first-out is a rule set: pass rules="first-out"'),
-        ({"players": ["greedy:hand_size=5", "greedy"]}, 'is a rule: pass set="hand_size=5"'),
-        ({"hand_size": 5}, 'hand_size is a rule: pass set="hand_size='),
-        ({"rules": "planner"}, r"planner is a built-in strategy: .* dossim\.run\("),
+        ({"players": ["first-out", "greedy"]}, 'is a rule set: .* rules="first-out"'),
+        ({"players": ["greedy:hand_size=5", "greedy"]}, 'is a rule: .* set="hand_size=5"'),
+        ({"hand_size": 5}, 'hand_size is a rule: .* set="hand_size='),
+        ({"rules": "planner"}, 'planner is a built-in strategy: .* play="planner"'),
         ({"set": "slip=0.1"}, "slip is a trait of a player: .* greedy:slip=0.1"),
-        ({"set": "hand_size=5..9"}, r'call dossim\.sweep\("hand_size=5\.\.9"\)'),
-        ({"set": "swap=7"}, r'do = "swap-hands"\. In Python, pass rules=dossim\.Rules\(effects='),
-        ({"players": ["greedy", "casual:cards=3..5"]}, r'\["2.cards=3..5"], play=\["greedy", "cas'),
+        ({"set": "minutes=5"}, 'minutes is a metric.* want="minutes='),
+        ({"set": "partners=2"}, 'set="team_size=2"'),
+        ({"set": "swap=7"}, 'do = "swap-hands"'),
         ({"table_size": 3}, "table_size is an option of sweep, design, tournament and tune"),
         ({"rules": "preset.toml"}, 'line 1: .* write extends = "simplified"'),
         ({"players": ["trait.toml", "greedy"]}, r"line 1: .* under \[traits\]"),
-        ({"players": ["both.toml", "greedy"]}, "line 1: .* is a rule: .* belongs to move: "),
     ],
 )
 def test_a_misplaced_name_is_told_where_it_belongs_in_python(options, message):
-    Path("both.toml").write_text("colour_bonus = 5")
     Path("preset.toml").write_text("simplified = true")
     Path("trait.toml").write_text("slip = 0.1")
     with pytest.raises(dossim.InputError, match=message) as caught:
@@ -45,15 +40,27 @@ def test_a_misplaced_name_is_told_where_it_belongs_in_python(options, message):
     assert "--" not in str(caught.value)
 
 
-def test_looking_for_a_range_does_not_use_up_a_generator_of_players():
-    planned = plan_study(kind_named("run"), Roster(), {"players": iter(["greedy", "random"])})
-    assert planned.study.arguments["players"] == ["greedy", "random"]
+def test_a_name_with_two_meanings_is_told_both():
+    with writing_in("toml_strategy"):
+        rule, word = hints_for("color-bonus")
+    assert "is a rule" in rule and "belongs to move" in word
+
+
+def test_every_rule_that_a_hint_suggests_is_one():
+    for _, setting in RULES_FOR.values():
+        assert read_changes(setting)
+    assert {action for _, action in ACTIONS_FOR.values()} <= ACTIONS.keys()
+
+
+def test_every_sentence_can_be_filled_in():
+    for sentence in (each for hint in hint_table() for each in hint.sentences.values()):
+        assert "{" not in sentence.format(name="a", value="b", dossim="c")
 
 
 def test_a_python_strategy_is_told_only_of_what_it_can_read():
     with writing_in("command"), writing_in("python_strategy"):
-        assert homes_of("row_limit") == homes_of("seed") == []
-        assert "view.rules.decks" in homes_of("decks")[0]
+        assert hints_for("row_limit") == hints_for("seed") == []
+        assert "view.rules.decks" in hints_for("decks")[0]
 
 
 @pytest.mark.parametrize(
@@ -64,23 +71,21 @@ def test_a_python_strategy_is_told_only_of_what_it_can_read():
         ("wild_dos_count", ["wild_dos_copies"]),
         ("wild_dos_copys", ["wild_dos_copies"]),
         ("number_of_decks", ["decks"]),
-        ("number_of_rounds", ["rounds"]),
+        ("cards_dealt", ["hand_size"]),
         ("do", []),
         ("max_turns", ["turn_limit"]),
         ("max_rounds", ["round_limit"]),
         ("match_limit", ["max_matches"]),
-        ("points_to_win", ["scoring", "target_score"]),
+        ("points_to_win", ["target_score"]),
         ("color", ["colours", "colour_bonus"]),
         ("handsize", ["hand_size"]),
         ("hnad_size", ["hand_size"]),
-        ("max_hand_size", []),
-        ("deck_size", []),
-        ("row_limit", []),
+        ("dekcs", ["decks"]),
         ("number_of_players", []),
         ("", []),
     ],
 )
-def test_suggestions_go_by_meaning(typed, meant):
+def test_suggestions_go_by_words_and_then_by_letters(typed, meant):
     assert close_names(typed, MEANINGS, MEANINGS) == meant
 
 
@@ -89,20 +94,7 @@ def test_too_many_candidates_are_none():
 
 
 @pytest.mark.slow
-def test_a_look_up_finds_every_name_whatever_was_imported():
-    declaring = {
-        ".".join(path.relative_to(HOME).with_suffix("").parts)
-        for package in PACKAGES
-        for path in (HOME / package).rglob("*.py")
-        if re.search(r"^ *declare_names\(", path.read_text("utf-8"), re.MULTILINE)
-    }
-    code = """
-import sys, dossim
-try:
-    dossim.Rules(shed=1)
-except dossim.InputError as error:
-    print(error, *sys.modules)
-"""
-    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert "shed belongs to move" in printed
-    assert declaring and declaring <= set(printed.split())
+def test_a_hint_does_not_depend_on_what_has_been_imported():
+    code = "import dossim; dossim.Rules(slip=1)"
+    failed = subprocess.run([sys.executable, "-c", code], text=True, capture_output=True)
+    assert "slip is a trait" in failed.stderr

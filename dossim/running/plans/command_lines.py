@@ -9,8 +9,7 @@ from dossim.running.plans.kinds import StudyKind
 from simulator.config.values import as_list, written
 from simulator.invocation import argument, shell_text
 from simulator.rules.changes import changes_text
-from simulator.rules.options import Rules
-from simulator.rules.presets import PRESETS
+from simulator.rules.options import PRESETS, Rules
 
 # These change no game, so go unsaid.
 USUAL_PACES = {"pace": PACE, "round_pace": ROUND_PACE, "card_pace": CARD_PACE}

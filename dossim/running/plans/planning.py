@@ -122,7 +122,7 @@ def naming_option(options: Mapping[str, object]) -> Iterator[None]:
     except InputError as error:
         for name, value in options.items():
             items = value if isinstance(value, list | tuple) else ()
-            if error.argument in map(str, [value, *items]):
+            if any(str(each) == error.argument for each in [value, *items]):
                 error.option, error.field = name, error.field or name
                 break
         else:

@@ -10,7 +10,7 @@ from reports.targets.status import SURELY
 from simulator.invocation import command_line
 from simulator.results.pace import Pace
 from simulator.results.saved_study import SavedStudy
-from simulator.rules.template import short_rule_file
+from simulator.rules.files import short_rule_file
 
 PACE_FLAGS = {
     "--pace": "turn_seconds",

@@ -9,7 +9,7 @@ from reports.views.replay.phrases import CardName, Phrase, card_list, interleave
 from reports.wording import counted, prose_list
 from simulator.cards import new_card_of, numbers_of
 from simulator.results.saved_study import Event
-from simulator.rules.operations import ALLOWED, OPERATIONS
+from simulator.rules.options import ALLOWED, OPERATIONS
 
 DRAW_REASONS = {
     "turn": "",

@@ -11,8 +11,7 @@ from reports.views.replay.board import Board
 from reports.views.replay.phrases import CardName, Phrase, card_list
 from reports.words.legend import legend
 from simulator.results.saved_study import Event
-from simulator.rules.options import Rules
-from simulator.rules.presets import PRESETS
+from simulator.rules.options import PRESETS, Rules
 
 # Backgrounds, because yellow or blue letters vanish on one terminal theme or another.
 CARD_STYLES = {

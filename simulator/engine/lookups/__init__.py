@@ -24,9 +24,8 @@ from simulator.engine.state import (
     RuleValues,
     choice_code,
 )
-from simulator.rules.card_filters import cards_passing
 from simulator.rules.deck import copies_of, deck_of, points_of
-from simulator.rules.effects import DO, MATCH_FILTERS, WHEN, WHO
+from simulator.rules.effects import DO, MATCH_FILTERS, WHEN, WHO, cards_passing
 from simulator.rules.matching import matches_under, matching_of
 from simulator.rules.options import OPTIONS, Rules
 

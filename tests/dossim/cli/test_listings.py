@@ -7,8 +7,7 @@ import pytest
 
 import dossim
 from simulator.rules.files import load_rules
-from simulator.rules.options import OPTIONS
-from simulator.rules.presets import PRESETS
+from simulator.rules.options import OPTIONS, PRESETS
 from strategies.builtin.catalogue import LEARNERS, NAMES
 from strategies.builtin.fixed import HEURISTICS
 from strategies.features.vocabulary import glossary

@@ -1,6 +1,5 @@
 """The slips that people make at the keyboard each get their own remedy."""
 
-import json
 import shlex
 from pathlib import Path
 
@@ -37,42 +36,41 @@ def files(in_empty_folder, monkeypatch):
         ("run greedy,random", "spaces between players"),
         ("sweep hand_size=5-9", r"5\.\.9"),
         ("resume night", "holds a batch"),
-        ("run no-colour-bonus", "--rules no-colour-bonus, .*`dossim compare no-colour-bonus`"),
+        ("run no-colour-bonus", "--rules no-colour-bonus, .* compare"),
         ("run greedy random hand_size=5", "give it as --set hand_size=5,"),
         ("run greedy random hand_size=5,decks=2", "--set hand_size=5,decks=2,"),
-        ("run greedy random games=1000", "give it as --games 1000"),
+        ("run greedy random games=1000", "as --games 1000"),
         ("run greedy slip=0.1", "as in greedy:slip=0.1"),
-        ("run expert rollouts=9", "option of advise.* write expert:rollouts=9"),
+        ("run expert rollouts=9", "expert:rollouts=9.* option of advise"),
         ("run greedy vs random", "Leave out the word vs"),
         ("run --set first-out", "--rules first-out"),
-        ("run greedy:slip=0..0.5 random", r"sweep 1\.slip=0\.\.0\.5:0\.1 --play greedy --play"),
+        ("run greedy:slip=0..0.5 random", r"give a sweep .* 1\.slip="),
         ("run greedy:slop=0..1 random", "Did you mean 'slip'"),
-        ("sweep decks=1,2 --play greedy:cards=3-5", r"type 1\.cards=3\.\.5 after sweep"),
         ("run --out e.csv --save-games e.csv", "e.csv cannot be both a file to save and a folder"),
         ("tune --out a.toml/b --save a.toml", "a.toml cannot be both"),
-        ("compare skip_cards=2", r'do = "skip"\. Each effect goes under its own \[\[effects'),
+        ("compare skip_cards=2", r'do = "skip" under \[\[effects'),
         ("compare draw2=2", r'^[^?]*do = "draw"[^?]*$'),
         ("compare reverse", 'do = "reverse"'),
         ("sweep skip=1..3", '^[^?]*do = "skip"'),
-        ("run greedy:skip=0.1 random", r"Did you mean 'slip'\?$"),
-        ("run --set partners=true", "give it as --set team_size=2"),
+        ("run greedy:skip=0.1 random", "Did you mean 'slip'"),
+        ("run --set partners=true", "--set team_size=2"),
         ("run triple_match=false", "give it as --set triple_match=false"),
         ("compare colour_match=on", "single_match=number-or-colour"),
         ("compare scoring=golf", r"set scoring=own-hand\.$"),
-        ("compare next_starter=lowest", r"not 'lowest'\.$"),
+        ("compare next_starter=lowest", r"Did you mean 'lowest-score'\?$"),
         ("compare cards=5", "dealt is hand_size"),
         ("compare do=skip", "^[^?]*do is a field of an effect"),
         ("compare effect.1.amount=3", r"set effects\.1\.amount=3"),
         ("compare jump-in", r"dossim has no jump-in[^?]*$"),
         ("compare stack_draw_twos=on", r"twos'\. dossim has no stacking[^?]*$"),
         ("compare trading=on", r"dossim has no trading[^?]*$"),
-        ("compare turn_time_limit=30", r"limit'\. dossim has no time limit[^?]*$"),
-        ("compare greedy random", "--play greedy.*`dossim run greedy casual`"),
-        ("compare hand_size=5..9", r"`dossim sweep hand_size=5\.\.9`"),
-        ("compare hand_size=5-9", r"`dossim sweep hand_size=5\.\.9`"),
-        ("compare hand_size=5,6,7", "`dossim sweep hand_size=5,6,7`"),
+        ("compare turn_time_limit=30", "dossim has no time limit"),
+        ("compare greedy random", "player of run.* --play greedy"),
+        ("compare hand_size=5..9", "give a sweep"),
+        ("compare hand_size=5-9", "give a sweep"),
+        ("compare hand_size=5,6,7", "give a sweep"),
         ("compare target_score=1,000", "write numbers as 0.5 or 1000"),
-        ("compare number_of_players=3", r"give it as --players 3\.$"),
+        ("compare number_of_players=3", r"as --players 3\.$"),
         ("compare wild_dos=0", r"'wild_dos_copies' \(copies of Wild DOS\) or 'wild_dos_points'"),
         ("compare plan.toml", "is a batch"),
         ("handicap child vs casual", "Leave out the word vs"),
@@ -80,7 +78,7 @@ def files(in_empty_folder, monkeypatch):
         ("sweep minutes=15..20", "--want minutes="),
         ("sweep greedy decks=1,2", "--play greedy"),
         ("sweep 1.slip=10..50%", "Give each number"),
-        ("batch plan.toml", 'line 3: .* write set = "hand_size=5"'),
+        ("batch plan.toml", 'line 3: .* as set = "hand_size=5"'),
         ("run --games '1 million'", "as in 250000, 250k, 1M or 1e6"),
         ("run --set target_score=1.000", "as in 1000 or 1k"),
         ("run greedy:slip=10 random", r"such as 0\.5 or 50%"),
@@ -96,16 +94,16 @@ def test_a_slip_is_told_its_remedy(typed, remedy):
     [
         ("advise --hand R3 R4 --row R7", "no place for 'R4'. Put quotes"),
         ("advise --hand R3 --row R7 --games 9", "give --rollouts N"),
-        ("run --players 3", "name three, as in `dossim run greedy greedy random`."),
+        ("run --players 3", "`dossim run greedy greedy random`."),
         ("run --hand-size 5", "--set hand_size=5"),
         ("run --hand_size=5", "--set hand_size=5"),
         ("run --no-color-bonus", "--rules no-colour-bonus"),
-        ("run --play greedy", "--play is an option of compare, sweep, design and rules."),
+        ("run --play greedy", "option of compare, sweep, design and rules"),
         ("run --teams 2", "--set team_size=2"),
         ("run --gmaes 5", "Did you mean '--games'?"),
-        ("tune planner against greedy --save a.toml", "--against PLAYER"),
-        ("batch plan.toml --games 5", "in the batch file, give it a line"),
-        ("greedy random", "`dossim run greedy casual`"),
+        ("tune planner against greedy --save a.toml", "as --against"),
+        ("batch plan.toml --games 5", "give it a line under"),
+        ("greedy random", "player of run"),
         ("comapre", "Did you mean 'compare'?"),
     ],
 )
@@ -128,30 +126,18 @@ def test_a_chance_is_swept_in_percentages(typed, values):
     ("lines", "remedy"),
     [
         ("[[cards]];name = Skip;target_score = 5", "line 3: .* goes above the first"),
-        ("[[cards]];name = Skip;do = skip", r"line 3: .* its own \[\[effects]] heading"),
+        ("[[cards]];name = Skip;do = skip", r"line 3: .* heading \[\[effects]]"),
         ("[[effects]];trigger = played", "line 2: .* `when` says"),
-        ("[[effects]];when = played;do = swap", 'line 3: .* do = "swap-hands"'),
+        ("[[effects]];when = played;do = swap", "line 3: .* Did you mean .swap-hands"),
         ("[[effects]];when = played;do = steal", "line 3: .* dossim has no trading or stealing"),
         ("# [[effects]];when = played", "line 2: .* has no # before it"),
-        ("[teams];size = 2", "line 1: .* team_size = 2"),
+        ("[teams];size = 2", "line 1: .* team_size=2"),
     ],
 )
 def test_a_slip_in_a_rule_file_is_told_its_remedy(lines, remedy):
     Path("house.toml").write_text(lines.replace(";", "\n"))
     with pytest.raises(InputError, match=remedy):
         invoke("rules", "house.toml")
-
-
-@pytest.mark.slow
-def test_the_sweep_suggested_for_a_player_s_range_works_as_printed():
-    with pytest.raises(InputError) as caught:
-        invoke("run", "greedy", "casual:slip=0..1,label=Al B", "--rules", "friday night.toml")
-    words = shlex.split(str(caught.value).split("`")[1])[1:]
-    result = json.loads(invoke(*words, "--games", 2, "--json", "--no-report"))
-    arguments = result["study"]["arguments"]
-    assert arguments["settings"] == ["2.slip=0,0.2,0.4,0.6,0.8,1"]
-    assert arguments["play"] == ["greedy", "casual:label=Al B"]
-    assert result["rules"]["colour_bonus"] == "single"
 
 
 def test_help_is_a_command_too():

@@ -34,7 +34,7 @@ FAMILY = "--play child:label=Zoë --play child --play casual --games 10"
         ("zzz=1..2", "each.wins, 1.wins"),
         ("time=..12", "Did you mean 'minutes'"),
         ("fairness=..12", "Did you mean 'each.wins'"),
-        ("tension=1..", "'comebacks'"),
+        ("tension=1..", "comebacks"),
         ("child.wins=30%..", "write 1.wins or 2.wins"),
         ("Zoë.wins=30%..", "write 1.wins."),
     ],

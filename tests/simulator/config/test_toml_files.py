@@ -10,9 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simulator.config.toml_files import TomlTable, read_file, read_text
-from simulator.config.toml_rewriting import MAX_NESTING
-from simulator.errors import InputError
+from simulator.config.toml_files import MAX_NESTING, TomlTable, read_file, read_text
+from simulator.errors import InputError, Location
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
@@ -165,16 +164,17 @@ def test_huge_input_is_refused_or_left_as_text():
 def test_tables_know_their_lines():
     top = read('a = """\n\n"""\nb = [\n1]\n\n[[rules]]\nAdd = 1\n[[rules]]\nset = {\nc = 1}')
     first, second = pickle.loads(pickle.dumps(top))["rules"]
-    assert top.where() == top.where("absent") == "house.toml"
-    assert top.where("b") == "house.toml, line 4"
-    assert first.where() == first.where("absent") == "house.toml, line 7"
-    assert first.where("ADD") == "house.toml, line 8"
-    assert second["set"].where("c") == "house.toml, line 11"
+    assert top.where() == Location("house.toml")
+    assert top.where("absent") == Location("house.toml", None, "absent")
+    assert top.where("b") == Location("house.toml", 4, "b")
+    assert first.where().line == first.where("absent").line == 7
+    assert first.where("ADD") == Location("house.toml", 8, "rules.1.add")
+    assert second["set"].where("c") == Location("house.toml", 11, "rules.2.set.c")
 
 
 def test_each_table_in_a_list_knows_its_own_line():
     studies = read("study = [\n{kind = run},\n{kind = sweep},\n]")["study"]
-    assert [study.where() for study in studies] == ["house.toml, line 2", "house.toml, line 3"]
+    assert [study.where().line for study in studies] == [2, 3]
 
 
 def test_a_table_with_no_heading_of_its_own_has_the_line_that_first_names_it():

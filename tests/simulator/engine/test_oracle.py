@@ -10,8 +10,7 @@ import pytest
 import dossim
 from simulator.rules import effects
 from simulator.rules.idle import why_never
-from simulator.rules.options import OPTIONS, differences
-from simulator.rules.presets import PRESETS
+from simulator.rules.options import OPTIONS, PRESETS, differences
 from tests import oracle
 from tests.oracle import mixes
 from tests.oracle.checking import check, games_of

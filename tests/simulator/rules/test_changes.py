@@ -57,7 +57,7 @@ def test_a_dotted_key_changes_only_what_it_names(text, cards, effects):
         ("effects.0.amount=1", "no effect '0'. Choose from: 1 (Draw more), 2 (effect 2)."),
         ("effects.3.amount=1", "no effect '3'"),
         ("effects.2.amount=2", "effects.2: Remove `amount`"),
-        ("effects.1.amount=1..3", "takes one value here"),
+        ("effects.1.amount=1..3", "give a sweep"),
         ("effects.1.amount=1,effects.1.amount=2", "twice"),
         ("effects.1.amount=1,effects.draw more.amount=2", "amount of Draw more is set twice"),
     ],

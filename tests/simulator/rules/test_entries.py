@@ -8,9 +8,8 @@ from simulator.cards import NewCard, card_name
 from simulator.errors import InputError
 from simulator.rules.deck import deck_of
 from simulator.rules.effects import Effect
-from simulator.rules.files import load_rules
+from simulator.rules.files import load_rules, rules_as_file
 from simulator.rules.options import Rules
-from simulator.rules.template import rules_as_file
 from tests.oracle.mixes import mixed_table
 
 SKIP = '[[cards]]\nname = "Skip"\n'

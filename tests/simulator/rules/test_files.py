@@ -7,10 +7,8 @@ import pytest
 
 from simulator.config.toml_files import read_text
 from simulator.errors import InputError
-from simulator.rules.files import MAX_EXTENDS, load_rules
-from simulator.rules.options import OPTIONS, Rules
-from simulator.rules.presets import PRESETS
-from simulator.rules.template import rules_as_file
+from simulator.rules.files import MAX_EXTENDS, load_rules, rules_as_file
+from simulator.rules.options import OPTIONS, PRESETS, Rules
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "rules"
 

@@ -3,8 +3,7 @@
 import pytest
 
 from simulator.rules.idle import idle_warnings
-from simulator.rules.options import Rules
-from simulator.rules.presets import PRESETS
+from simulator.rules.options import PRESETS, Rules
 
 NO_MATCHES = {"single_match": "off", "double_match": "off"}
 NO_LAYS = {"lay_after_draw": False, "colour_bonus": "off"}

@@ -12,8 +12,7 @@ from simulator.cards import card_name
 from simulator.config.values import written
 from simulator.errors import InputError
 from simulator.rules.deck import deck_of, points_of
-from simulator.rules.options import OPTIONS, Rules, differences
-from simulator.rules.presets import PRESETS
+from simulator.rules.options import OPTIONS, PRESETS, Rules, differences
 from tests.refusals import unless_refused
 
 MANUAL = Path(__file__).parents[3] / "docs" / "rules.md"
