@@ -94,6 +94,6 @@ def unknown(
 def remedy_for(
     typed: object, known: Iterable[str] = (), meanings: Mapping[str, str] | None = None
 ) -> str:
-    """Say which known names a NAME or NAME=VALUE may stand for, and give any hints for it."""
+    """Give any hints for a NAME or NAME=VALUE, and the known names that it may stand for."""
     question = did_you_mean(str(typed).partition("=")[0], known, meanings)
-    return " ".join([question, *hints_for(typed)]).strip()
+    return " ".join([*hints_for(typed), question]).strip()

@@ -30,6 +30,7 @@ RULES_FOR = {
     "golf, lowest, low score, penalty points": ("For the lowest score to win", "scoring=own-hand"),
     "lowest starts, loser starts": ("For the lowest score to start", "next_starter=lowest-score"),
     "rounds won, round wins, best": ("To count the rounds won", "scoring=rounds-won"),
+    "max score, winning score, goal": ("To change the score that wins", "target_score=100"),
     "fixed rounds, hands played": ("To play five rounds", "rounds=5"),
     "knockout, knock out, eliminate, last standing": ("To have players leave", "elimination=true"),
     "call uno, say uno, call one": ("For a call at one card", "call_at=1"),
@@ -48,7 +49,7 @@ ACTIONS_FOR = {
 NEW_CARDS = "action cards, special cards, new cards, extra cards, joker, zero, eleven, twelve, uno"
 LACKING = {
     "jump, jumpin, cut in, out of turn, interrupt, slap": "jump-in, or other play out of turn",
-    "stack, stacking, stackable, progressive, stack draw two, stacking draw two, stack draw 2": (
+    "stack, stacking, progressive, stack skip, stack draw two, stacking draw two, stack draw 2": (
         "stacking: a player cannot answer an effect, or pass it on"
     ),
     "trade, trading, steal, stealing, exchange, give cards, pass cards, swap cards": (

@@ -93,6 +93,7 @@ DRAW_11 = {"when": "played", "do": "draw", "amount": 11}
         ("compare", {"variants": "decks=2", "table_sizes": [2, 11]}, "table_sizes", "table_sizes"),
         ("sweep", {"settings": ["decks=1,2", "rounds=4..2"]}, "settings", "rounds"),
         ("sweep", {"settings": "decks=1,2", "want": "minutes=9"}, "want", "want"),
+        ("sweep", {"settings": "decks=1,2", "play": "gredy"}, "play", "play"),
         ("advise", {"hand": "R3 X", "row": "R7"}, "hand", "hand"),
         ("advise", {"hand": "R3", "row": "R7", "opponents": "0"}, "opponents", "opponents"),
         ("run", {"players": "greedy"}, None, None),

@@ -17,7 +17,7 @@ from simulator.engine.moves import (
     triple_of,
 )
 from simulator.engine.state import LAYING, GameState, Move
-from simulator.errors import InputError, located, quoted
+from simulator.errors import InputError, Location, located, quoted
 from simulator.rules.deck import copies_of, deck_of
 from simulator.rules.options import MAX_PLAYERS, Rules
 from simulator.running.positions import has_bonus, legal_moves, make_moves, set_position
@@ -288,7 +288,7 @@ def read_matches(typed: object, rules: Rules) -> list[Move]:
     parts = re.split(r"\son\s", text.replace("+", ","), flags=re.IGNORECASE)
     if len(parts) == 1:
         raise unclear
-    with located("matched"):
+    with located(Location(field="matched", label="matched")):
         played, *later = (parse_cards(part, rules.cards) for part in parts)
     matches = []
     for cards in later:  # A centre card, and then the cards of the next match.

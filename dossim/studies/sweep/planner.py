@@ -18,7 +18,7 @@ from reports.studies.sweep.saved import (
 )
 from reports.targets.wanted import Target, wants_skill
 from simulator.config.values import settings_text, written
-from simulator.errors import InputError
+from simulator.errors import InputError, located
 from simulator.invocation import program
 from simulator.running.runner import Runner
 from simulator.running.tables import Player
@@ -87,17 +87,19 @@ def usual_skilled(varied: Variations, targets: list[Target]) -> str | None:
 def cell_tables(varied: Variations, skilled: Player) -> tuple[list[TaggedTable], list[Refusal]]:
     """List each cell's table, with any table for skill, and the cells that cannot be played."""
     tables: list[TaggedTable] = []
-    refused = []
+    refused, errors = [], []
     for cell, values in enumerate(product(*varied.axes.values())):
         settings = dict(zip(varied.axes, values, strict=True))
         try:
             table = varied.table(settings)
         except InputError as error:
             refused.append(Refusal(settings=settings, reason=str(error)))
+            errors.append(error)
             continue
         tables.append((CellTable(cell, settings), table))
         if beside := skill_table(varied.context, table, skilled):
             tables.append((CellSkillTable(cell, settings), beside))
     if not tables:
-        raise InputError(f"{settings_text(refused[0]['settings'])}: {refused[0]['reason']}")
+        with located(settings_text(refused[0]["settings"])):
+            raise errors[0]
     return tables, refused
