@@ -34,12 +34,6 @@ hint_tables: list[Callable[[], list[Hint]]] = []
 places: ContextVar[tuple[str, ...]] = ContextVar("places", default=("python",))
 
 
-def declare_names(names: Collection[str], sentence: str) -> None:
-    """Add a hint for some names, to be given in a strategy."""
-    hint = Hint(names, {"python_strategy": sentence, "toml_strategy": sentence})
-    hint_tables.append(lambda: [hint])
-
-
 @contextmanager
 def writing_in(place: str) -> Iterator[None]:
     """Word any hint that is given inside for a user who is writing in this place."""
@@ -59,9 +53,6 @@ def hints_for(typed: object) -> list[str]:
         for known, sentence in sentences_here(is_phrase=False)
         if words_in(known) == words
     ] or phrase_hints(name)
-
-
-homes_of = hints_for  # As strategies/python imports it.
 
 
 def phrase_hints(name: str) -> list[str]:

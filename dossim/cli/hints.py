@@ -13,6 +13,7 @@ from simulator.rules.new_cards import CARD_MEANINGS
 from simulator.rules.options import OPTIONS, PRESETS
 
 SPELLINGS = {"command": "--{} {}", "batch": '{} = "{}"', "python": '{}="{}"'}
+STRATEGIES = ("python_strategy", "toml_strategy")
 EXAMPLES = "`{dossim} rules official` prints such a file, with examples."
 
 # Each key has some phrases that designers guess, with commas between them.
@@ -140,6 +141,7 @@ def field_hint(fields: Collection[str], what: str, heading: str, entry: str) -> 
 def player_hints() -> list[Hint]:
     from strategies.builtin.catalogue import NAMES, built_in
     from strategies.features.vocabulary import MOVE_WORDS, WORDS
+    from strategies.python.views import CARD_WORDS
     from strategies.traits import TRAITS
 
     seat = "name it as a player of run, or seat it in compare, sweep or design with OPTION."
@@ -165,8 +167,17 @@ def player_hints() -> list[Hint]:
             for each in NAMES
             if each != "tuned"  # Its parameters are the words.
         ),
-        Hint(MOVE_WORDS, {"python_strategy": of_move, "toml_strategy": of_move}),
-        Hint(WORDS.keys() - MOVE_WORDS, {"python_strategy": of_view, "toml_strategy": of_view}),
+        *(
+            Hint(
+                names,
+                dict.fromkeys(
+                    STRATEGIES, f"{{name}} is for Python strategies, as {owner}.{{name}}."
+                ),
+            )
+            for owner, names in CARD_WORDS.items()
+        ),
+        Hint(MOVE_WORDS, dict.fromkeys(STRATEGIES, of_move)),
+        Hint(WORDS.keys() - MOVE_WORDS, dict.fromkeys(STRATEGIES, of_view)),
         Hint(
             LINKING_WORDS, {"command": "Leave out the word {name}: put only spaces between names."}
         ),

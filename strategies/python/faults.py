@@ -9,8 +9,8 @@ from types import CodeType, FunctionType
 from typing import NamedTuple
 
 from simulator.compiler.user_code import MAX_CALL_DEPTH, MAX_STEPS
-from simulator.errors import InputError, unknown
-from simulator.names import homes_of, writing_in
+from simulator.errors import InputError, Location, unknown
+from simulator.names import hints_for, writing_in
 from strategies.python import watchdog
 from strategies.python.source import line_of, steps_in
 from strategies.python.views import attributes_of
@@ -122,7 +122,7 @@ def fault_at(file: str, line: int, problem: str) -> InputError:
     linecache.checkcache(file)
     source = linecache.getline(file, line).strip()
     quotation = f"\n    {source}" if source else ""
-    return InputError(f"{file}, line {line}: {problem}{quotation}")
+    return InputError(f"{problem}{quotation}", Location(file, line))
 
 
 @writing_in("python_strategy")
@@ -194,7 +194,7 @@ def refusal(functions: list[FunctionType], error: Exception) -> InputError | Non
         place = place_in(message, functions)
         reason = misspelt_word(found[2].removesuffix("View").lower(), found[1])
     elif found := NUMBA_NAME.search(message):
-        remedy = " ".join(homes_of(found[1])) or "Check its spelling, or import it."
+        remedy = " ".join(hints_for(found[1])) or "Check its spelling, or import it."
         place = first_use(found[1], functions)
         reason = f"The name '{found[1]}' is not defined. {remedy}"
     elif place := first_use("breakpoint", functions):  # Unasked, it could stall a night's batch.

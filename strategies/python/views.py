@@ -40,7 +40,6 @@ from simulator.engine.state import (
     RuleValues,
     Seat,
 )
-from simulator.names import declare_names
 from simulator.rules.options import OPTIONS
 from strategies.features.candidate import Candidate
 from strategies.features.families import new_card_word, rank_with_key
@@ -344,7 +343,6 @@ def add_attributes() -> None:
     for name, word in WORDS.items():
         add_attribute(PROXIES[word.owner], name, word_getter(word))
     for owner, functions in CARD_WORDS.items():
-        declare_names(functions, f"{{name}} is for Python strategies, as {owner}.{{name}}.")
         for name, function in functions.items():
             add_attribute(PROXIES[owner], name, getter_calling(function))
     VIEW.add_attribute("rules", lambda proxy: as_rules(RulesOnly(proxy._target.rules)), "always")

@@ -2,6 +2,8 @@
 
 import json
 import re
+from dataclasses import fields
+from importlib import import_module
 
 import numpy as np
 
@@ -12,14 +14,17 @@ from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
 from simulator.results.tallies import LENGTH_EDGES, Tally
 from simulator.rules.options import Rules
 
-# The arguments that have no default, by kind of study.
-REQUIRED = {
-    "compare": {"variants": []},
-    "design": {"settings": [], "want": []},
-    "sweep": {"settings": []},
-    "handicap": {"weak": "a", "strong": "b"},
-    "advise": {"hand": "R1", "row": "R7"},
+# For the arguments that a test does not give. Any other is None.
+PLACEHOLDERS = {
+    "variants": [],
+    "settings": [],
+    "want": [],
+    "against": [],
+    "weak": "a",
+    "strong": "b",
 }
+PLACEHOLDERS |= {"hand": "R1", "row": "R7", "pace": 10.0, "round_pace": 45.0, "card_pace": 0.0}
+PLACEHOLDERS |= {"players": [], "play": [], "by": "either", "skilled": "tuned", "games": 20_000}
 
 
 def by_bucket(by_deal):
@@ -58,8 +63,9 @@ def table_of(tally, names, rules=None, **tags):
 
 
 def study_of(kind, tables, notes=None, complete=True, **arguments):
-    """Make a saved study. Arguments that are not given have their defaults, or placeholders."""
-    arguments = {"seed": 1, "rules": Rules().to_dict()} | REQUIRED.get(kind, {}) | arguments
+    declared = getattr(import_module(f"reports.studies.{kind}.saved"), f"{kind.title()}Arguments")
+    usual = {each.name: PLACEHOLDERS.get(each.name) for each in fields(declared)}
+    arguments = {"seed": 1, "rules": Rules().to_dict()} | usual | arguments
     return SavedStudy(kind, arguments, tables=tables, notes=notes or {}, complete=complete)
 
 

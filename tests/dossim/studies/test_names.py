@@ -111,7 +111,7 @@ def planned(kind, **options):
 def test_a_finished_search_that_numbered_its_effects_is_the_same_study(kind, more):
     wanted = planned(kind, settings="effects.Smash=on,off", **more)
     former = wanted.arguments | {"settings": ["effects.1=true,false"], "rules_name": None}
-    saved = replace(wanted, arguments=former, output={}, complete=True)
+    saved = replace(wanted, arguments=former, complete=True)
     assert is_same_study(saved, wanted)
     assert not is_same_study(saved, planned(kind, settings="effects.Smash.amount=1,2", **more))
 

@@ -57,12 +57,9 @@ def test_a_slip_in_a_target_is_explained(study, want, message):
         ("1.wins=60%.. --want 3.wins=60%..", "at least 120%"),
     ],
 )
-def test_a_foregone_target_is_refused_except_by_a_sweep_which_warns(want, message, caplog):
-    for study in "design", "compare":
+def test_a_foregone_target_is_refused(want, message):
+    for study in "design", "compare", "sweep":
         assert message in refusal(f"{study} hand_size=5 {FAMILY} --want {want}")
-    typed = f"sweep hand_size=5 {FAMILY} --no-report --want {want}"
-    result = CliRunner().invoke(command, typed.split())
-    assert result.exit_code == 0 and message in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -75,4 +75,4 @@ def test_turns_that_come_to_the_same_are_not_rivals():
 def test_advice_saved_without_turns_leads_with_its_moves():
     analysis = advice(("draw", 300, 0), ("R7", 600, 5))
     (grid,) = analysis.page.main_tables
-    assert analysis.summary["turns"] == [] and "dealt at random" in grid.caption
+    assert analysis.summary["turns"] == [] and grid.slug == "moves"

@@ -20,12 +20,13 @@ def table(chance, **tags):
 
 
 def tuning(*tips, changes=None, **chances):
-    """With no `changes`, the player is as dossim 0.1 saved one."""
+    """With no `changes`, the weights that it began from are unknown."""
     tables = [table(chance, role=role, opponent="b") for role, chance in chances.items()]
     if changes is not None:
         settings = Settings(traits=changes, changes=changes)
         tables[0].players[0] = replace(tables[0].players[0], settings=settings)
-    return checked_analysis(study_of("tune", [*tables, *tips], NOTES, player="a", table_size=2))
+    notes = NOTES | ({"start_is_unknown": True} if changes is None else {})
+    return checked_analysis(study_of("tune", [*tables, *tips], notes, player="a", table_size=2))
 
 
 def test_tuning_reports_fresh_deals_and_only_tips_that_are_worth_something():
