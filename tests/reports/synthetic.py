@@ -15,16 +15,9 @@ from simulator.results.tallies import LENGTH_EDGES, Tally
 from simulator.rules.options import Rules
 
 # For the arguments that a test does not give. Any other is None.
-PLACEHOLDERS = {
-    "variants": [],
-    "settings": [],
-    "want": [],
-    "against": [],
-    "weak": "a",
-    "strong": "b",
-}
+PLACEHOLDERS = {key: [] for key in ("variants", "settings", "want", "against", "players", "play")}
+PLACEHOLDERS |= {"weak": "a", "strong": "b", "by": "either", "skilled": "tuned", "generations": 100}
 PLACEHOLDERS |= {"hand": "R1", "row": "R7", "pace": 10.0, "round_pace": 45.0, "card_pace": 0.0}
-PLACEHOLDERS |= {"players": [], "play": [], "by": "either", "skilled": "tuned", "games": 20_000}
 
 
 def by_bucket(by_deal):
