@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from dossim.hints import Count, Players, Settings
-from dossim.queries import taught
+from dossim.queries import trained
 from dossim.running.plans.planning import StudyContext
 from simulator.cards import NO_CARD, card_name
 from simulator.config.values import IntRange, read_value
@@ -59,7 +59,7 @@ class Game:
         set: Settings | None = None,
         seed: Count | None = None,
     ) -> None:
-        self._table = taught(table_of(players, rules, set, seed), None, Progress())
+        self._table = trained(table_of(players, rules, set, seed), None, Progress())
         self._state = new_game(self._table)
         self._state.logging = True
         self._reader = LogReader(self._table.names, self._table.rules, 0)

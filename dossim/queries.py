@@ -66,7 +66,7 @@ def replay(
     """
     context = StudyContext.read(Roster(uncompiled=uncompiled), rules, set, seed)
     table, numbers = games_to_replay(context, players, game, games)
-    table = taught(table, learnt, Progress())
+    table = trained(table, learnt, Progress())
     return (event for number in numbers for event in events_of(table, number))
 
 
@@ -82,13 +82,13 @@ def games_to_replay(
     return table, numbers
 
 
-def taught(table: TableSetup, folder: FilePath | None, progress: Progress) -> TableSetup:
+def trained(table: TableSetup, folder: FilePath | None, progress: Progress) -> TableSetup:
     """Give a table's learners the weights in a results folder, or without one let them learn."""
     known = {} if folder is None else load(folder)._study.learnt
-    if folder is not None and any(lesson.key not in known for lesson in table.lessons):
+    if folder is not None and any(job.key not in known for job in table.training_jobs):
         raise InputError(
             f"No learner in {folder} was trained for these rules, this many players and these "
             "settings. Give the same ones as that study had, or leave the folder out."
         )
     with closing(Threads(usable_cores())) as pool:
-        return Runner(SavedStudy("replay", {}, learnt=known), pool, progress).taught(table)
+        return Runner(SavedStudy("replay", {}, learnt=known), pool, progress).trained(table)

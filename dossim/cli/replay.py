@@ -50,7 +50,7 @@ def replay(
     uncompiled: bool,
 ) -> None:
     """What happened in that run? Give the run's players, rules and --seed."""
-    from dossim.queries import games_to_replay, taught
+    from dossim.queries import games_to_replay, trained
     from dossim.running.plans.planning import StudyContext
     from dossim.running.watching.progress import ShownProgress
     from simulator.running.replays import events_of
@@ -60,7 +60,7 @@ def replay(
     with redirect_stdout(sys.stderr if as_json else stdout):  # For what a plug-in prints.
         context = StudyContext.read(Roster(uncompiled=uncompiled), rules, set, seed)
         table, numbers = games_to_replay(context, players or DEFAULT_TABLE, game, games)
-        table = taught(table, learnt, ShownProgress(live=True))
+        table = trained(table, learnt, ShownProgress(live=True))
         if seed is None:
             click.echo(f"Seed {table.seed}. To see a run's own games, give its --seed.", err=True)
         if html:

@@ -105,7 +105,7 @@ def skill_table(context: StudyContext, table: TableSetup, skilled: Player) -> Ta
 
     strong, weak = handicapped(skilled), own
     makes_mistakes = MISTAKES.keys() & own.traits.non_defaults()
-    if strong.identity == own.identity or (table.lesson_for(own) and not makes_mistakes):
+    if strong.identity == own.identity or (table.training_job_for(own) and not makes_mistakes):
         strong, weak = own, handicapped(context.roster.player(ORDINARY))
     players = one_among(strong, weak, len(table.players), table.rules)
     return TableSetup(table.rules, players, table.seed)

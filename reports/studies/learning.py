@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from reports.studies.cautions import too_many_stalls
 from reports.studies.trouble import rules_clause
 from reports.wording import counted, prose_list
-from simulator.results.learnt import Exam
+from simulator.results.learnt import Evaluation
 from simulator.results.saved_study import PlayedTable
 from simulator.rules.options import Rules
 
@@ -31,24 +31,24 @@ ONE_TO_JUDGE = (
 )
 
 
-def failure_of(exam: Exam, fair_share: float) -> str:
-    """Say what a learner did wrong in its exam, or nothing if it passed."""
-    if too_many_stalls(exam["own_stalls"] / exam["own_games"]):
+def failure_of(evaluation: Evaluation, fair_share: float) -> str:
+    """Say what a learner did wrong in its evaluation, or nothing if it passed."""
+    if too_many_stalls(evaluation["own_stalls"] / evaluation["own_games"]):
         return "stalls when it plays itself"
-    error = math.sqrt(fair_share * (1 - fair_share) / exam["games"])
-    passed = exam["wins"] / exam["games"] > fair_share + SURE * error
+    error = math.sqrt(fair_share * (1 - fair_share) / evaluation["games"])
+    passed = evaluation["wins"] / evaluation["games"] > fair_share + SURE * error
     return "" if passed else "is not shown to beat greedy"
 
 
 def failures_at(table: PlayedTable) -> set[str]:
     """Say how learning failed for a table's players, if it did for any."""
-    exams = filter(None, (player.exam for player in table.players))
-    return {failure for exam in exams if (failure := failure_of(exam, table.fair_share))}
+    evaluations = filter(None, (player.evaluation for player in table.players))
+    return {failure for each in evaluations if (failure := failure_of(each, table.fair_share))}
 
 
 def learner_counts(tables: Sequence[PlayedTable]) -> set[int]:
     """Count the learners that shared each table at which one sat."""
-    learnt = (table for table in tables if any(player.exam for player in table.players))
+    learnt = (table for table in tables if any(player.evaluation for player in table.players))
     return {len(table.tally.learners) or 1 for table in learnt}
 
 

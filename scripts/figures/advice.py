@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 import dossim
-from dossim.studies.advise.planner import sample, usual_lesson
+from dossim.studies.advise.planner import sample, usual_training_job
 from dossim.studies.advise.position import Position, read_matches
 from figures.common import SEED, first_wins, run, table
 from simulator.cards import parse_cards
 from simulator.engine.moves import PASS
-from simulator.running.lessons import learnt_here
+from simulator.running.training import learnt_here
 
 # Each tip outranks all else, but no player draws when they could match.
 TIPS = {
@@ -120,7 +120,7 @@ def beside_advice(turns: pd.DataFrame, each_size: int, rules: dossim.Rules) -> p
     for turn in turns.to_dict("records"):
         hand, row = parse_cards(turn["hand"]), parse_cards(turn["row"])
         position = Position(rules, hand, row, [], [], [], turn["opponents"], 0, [], 1)
-        weights = weights or learnt_here(usual_lesson(position))["weights"]
+        weights = weights or learnt_here(usual_training_job(position))["weights"]
         moves = read_matches(turn["match"], rules) or [PASS]
         totals = sample(position, weights, rollouts, turn["seed"], moves)
         advised.append(sum(totals["rounds_won"]) / rollouts)

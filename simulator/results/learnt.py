@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 
-class Exam(TypedDict):
+class Evaluation(TypedDict):
     """How much a learner practised, and how it did afterwards."""
 
     rounds: int  # Of self-play.
@@ -15,4 +15,4 @@ class Exam(TypedDict):
 
 class Learnt(TypedDict):
     weights: str
-    exam: Exam
+    exam: Evaluation

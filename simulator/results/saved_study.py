@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NotRequired, Self, TypedDict, TypeVar, cast
 
 from simulator.digests import digest
-from simulator.results.learnt import Exam, Learnt
+from simulator.results.learnt import Evaluation, Learnt
 from simulator.results.pace import Pace
 from simulator.results.stalls import StallDiagnosis
 from simulator.results.tags import Json, Tags, shared_tags
@@ -25,7 +25,7 @@ class Settings(TypedDict):
     traits: dict[str, float]  # All that they have, the strategy's own included.
     changes: dict[str, float]  # The traits and parameters that are not the strategy's own.
     heeds_effects: NotRequired[bool]  # Whether the strategy can tell what an effect would do.
-    exam: NotRequired[Exam]  # For a player who learnt the table's rules.
+    exam: NotRequired[Evaluation]  # For a player who learnt the table's rules.
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Entrant:
         return self.settings["traits"].get("pace")
 
     @property
-    def exam(self) -> Exam | None:
+    def evaluation(self) -> Evaluation | None:
         return self.settings.get("exam")
 
 
@@ -128,8 +128,8 @@ def pooled_table(tables: list[PlayedTable]) -> PlayedTable:
     first = tables[0]
     if len(tables) == 1:
         return first
-    # Learners whose exams went exactly alike are the same, whatever rules they were taught for.
-    learners = [digest([player.exam for player in table.players]) for table in tables]
+    # Learners with equal evaluations are the same, whatever rules they were trained for.
+    learners = [digest([player.evaluation for player in table.players]) for table in tables]
     tally = Tally.pooled([table.tally for table in tables], learners)
     return replace(
         first,
@@ -140,12 +140,13 @@ def pooled_table(tables: list[PlayedTable]) -> PlayedTable:
 
 
 def pooled_entrant(learners: Sequence[Entrant]) -> Entrant:
-    """Describe the learners that took one place as the first of them, with their exams added up."""
-    first, exams = learners[0], [dict(each.exam) for each in learners if each.exam]
-    if not exams:
+    """Describe the learners that took one place as the first, with their evaluations added up."""
+    first = learners[0]
+    evaluations = [dict(each.evaluation) for each in learners if each.evaluation]
+    if not evaluations:
         return first
-    total = {key: sum(cast(int, each[key]) for each in exams) for key in exams[0]}
-    return replace(first, settings=first.settings | {"exam": cast(Exam, total)})
+    total = {key: sum(cast(int, each[key]) for each in evaluations) for key in evaluations[0]}
+    return replace(first, settings=first.settings | {"exam": cast(Evaluation, total)})
 
 
 @dataclass(frozen=True)
@@ -199,7 +200,7 @@ class SavedStudy:
     fingerprints: dict[str, str] = field(default_factory=dict)  # of the strategies, by source
     # Of the strategies, and of advice, that have been improved since version 1.
     versions: dict[str, int] = field(default_factory=dict)
-    learnt: dict[str, Learnt] = field(default_factory=dict)  # by the lesson's key
+    learnt: dict[str, Learnt] = field(default_factory=dict)  # by the training job's key
     tables: list[PlayedTable] = field(default_factory=list)
     notes: Json = field(default_factory=dict)  # what a study found besides tallies
     replays: list[Replay] = field(default_factory=list)
@@ -272,7 +273,7 @@ class SavedStudy:
         """Return what was played. Each table is left for its `to_json`, to save memory."""
         return {
             "notes": self.notes,
-            "learnt": dict(sorted(self.learnt.items())),  # Lessons may end in any order.
+            "learnt": dict(sorted(self.learnt.items())),  # Training jobs may end in any order.
             "tables": self.tables,
             "replays": [vars(replay) for replay in self.replays],
             "stalls": self.stalls,

@@ -16,8 +16,8 @@ from simulator.results.game_rows import RowFormat
 from simulator.results.pace import Pace
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
-from simulator.running.lessons import LearningStrategy, learnt_here
 from simulator.running.tables import TableSetup
+from simulator.running.training import LearningStrategy, learnt_here
 
 NO_ROWS, USUAL_PACE = GameRow.array(0), Pace()
 
@@ -40,7 +40,7 @@ def empty_game(rules: Rules) -> GameState:
 
 def new_game(table: TableSetup) -> GameState:
     """Allocate the engine's state for a table, compiling and teaching its players if need be."""
-    table, game = table.taught(learnt_here), empty_game(table.rules)
+    table, game = table.trained(learnt_here), empty_game(table.rules)
     arrange_table(game.public, game.rules, len(table.players))
     if any(player.traits.colour_blind for player in table.players):
         rules = table.rules.replace(colour_bonus="off")

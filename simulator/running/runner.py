@@ -29,13 +29,13 @@ from simulator.results.writing import FileInUseError
 from simulator.rules.changes import changes_text
 from simulator.rules.options import Rules
 from simulator.running.chunks import Chunk, compile_table, play_chunk
-from simulator.running.lessons import Classroom, Lesson
 from simulator.running.pools import Answer, Pool, Task
 from simulator.running.tables import TableSetup
+from simulator.running.training import TrainingJob, TrainingQueue
 
 CHECKPOINT_SECONDS = 2.0
 PATIENCE = 0.1  # Seconds to wait for a task before updating the progress and heeding Ctrl-C.
-LESSON_PATIENCE = 0.005  # The same during lessons, whose next sittings cannot be queued ahead.
+TRAINING_PATIENCE = 0.005  # The same in training, whose steps cannot be queued ahead.
 MOST_GROWTH = 16  # From one chunk to the next, since a few deals are a poor guide to the speed.
 MOST_FIRST_DEALS = 32  # In a chunk that is sized by the same players' speed under other rules.
 STALLS_TO_WARN = 10  # Fewer could be bad luck.
@@ -100,7 +100,7 @@ class Runner:
 
     def __post_init__(self) -> None:
         self.chunk_deals: dict[Hashable, int] = {}
-        self.classroom = Classroom(self.study.learnt)
+        self.training = TrainingQueue(self.study.learnt)
         self.next_checkpoint = monotonic() + CHECKPOINT_SECONDS
         self.in_stage = self.missed_checkpoint = self.has_warned_of_stalls = False
         self.with_stalls: list[Job] = []
@@ -128,36 +128,36 @@ class Runner:
             self.in_stage = False
             self.progress.end()
 
-    def learn(self, lessons: Iterable[Lesson], overlap: bool = False) -> None:
-        """Put the outcome of each lesson in the study: from the cache, or else by taking it.
+    def learn(self, training_jobs: Iterable[TrainingJob], overlap: bool = False) -> None:
+        """Put the outcome of each training job in the study: from the cache, or else by training.
 
-        With `overlap`, return as soon as a worker is spare. The last lessons then go on beside any
+        With `overlap`, return as soon as a worker is spare. The last jobs then go on beside any
         play, until a table needs one of them.
         """
-        self.classroom.enrol(lessons)
-        if len(self.classroom) <= (left_over := self.pool.size - 1 if overlap else 0):
+        self.training.add(training_jobs)
+        if len(self.training) <= (left_over := self.pool.size - 1 if overlap else 0):
             return
         counts_games = self.in_stage  # Rounds of practice must not be added to those.
-        with self.stage("Learning the rules", self.classroom.rounds_left, "rounds"):
-            while len(self.classroom) > left_over:
-                rounds = self.classroom.go_on(self.pool, LESSON_PATIENCE)
+        with self.stage("Learning the rules", self.training.rounds_left, "rounds"):
+            while len(self.training) > left_over:
+                rounds = self.training.go_on(self.pool, TRAINING_PATIENCE)
                 self.progress.advance(0 if counts_games else rounds)
                 self.checkpoint_if_due()
 
-    def learnt(self, lesson: Lesson) -> Learnt:
-        self.learn([lesson])
-        return self.study.learnt[lesson.key]
+    def learnt(self, training_job: TrainingJob) -> Learnt:
+        self.learn([training_job])
+        return self.study.learnt[training_job.key]
 
-    def taught(self, table: TableSetup) -> TableSetup:
+    def trained(self, table: TableSetup) -> TableSetup:
         """Return a table with the very players that this study seats at it."""
-        return table.taught(self.learnt)
+        return table.trained(self.learnt)
 
     def play(self, jobs: Sequence[Job], label: str = "Playing") -> list[Tally]:
         """Bring each job's table up to its number of games, and return the tables' tallies."""
-        if lessons := [lesson for job in jobs for lesson in job.table.lessons]:
-            self.learn(lessons)
-        taught = [replace(job, table=self.taught(job.table)) for job in jobs]
-        placed = {self.place_of(job): job for job in taught}
+        if training_jobs := [each for job in jobs for each in job.table.training_jobs]:
+            self.learn(training_jobs)
+        trained = [replace(job, table=self.trained(job.table)) for job in jobs]
+        placed = {self.place_of(job): job for job in trained}
         by_tags: dict[str, list[int]] = {}
         for place, job in placed.items():
             self.sharing[place] = by_tags.setdefault(repr(job.tags), [])
@@ -178,7 +178,7 @@ class Runner:
         return tallies
 
     def stalling_tables(self) -> list[tuple[PlayedTable, TableSetup]]:
-        """List the study's tables at which any game stalled, each with its setup, untaught."""
+        """List the study's tables at which any game stalled, each with its setup, untrained."""
         setups = {repr(job.saved_tags): job.table for job in self.with_stalls}
         keys = ((table, repr(table.tags)) for table in self.study.tables)
         return [(table, setups[key]) for table, key in keys if key in setups]
@@ -251,9 +251,9 @@ class Runner:
             self.study.timing["play_seconds"] += clock - before
 
     def most_chunks(self) -> int:
-        """Return how many chunks to keep under way. None may be queued ahead of a lesson."""
-        if self.classroom:
-            return max(1, self.pool.size - len(self.classroom))
+        """Return how many chunks to keep under way. None may be queued ahead of training."""
+        if self.training:
+            return max(1, self.pool.size - len(self.training))
         return 2 * self.pool.size + 1
 
     def is_given_up(self, job: Job, place: int) -> bool:
@@ -276,8 +276,8 @@ class Runner:
 
     def wait_for(self, task: Task[Answer]) -> Answer:
         while True:
-            self.classroom.go_on(self.pool, 0.0)
-            if task.is_done(LESSON_PATIENCE if self.classroom else PATIENCE):
+            self.training.go_on(self.pool, 0.0)
+            if task.is_done(TRAINING_PATIENCE if self.training else PATIENCE):
                 return task.result()
             if self.in_stage:
                 self.progress.advance(0)

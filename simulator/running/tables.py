@@ -12,7 +12,7 @@ from simulator.results.learnt import Learnt
 from simulator.results.saved_study import Entrant, Settings
 from simulator.rules.deck import deck_of
 from simulator.rules.options import MAX_PLAYERS, Rules
-from simulator.running.lessons import LearningStrategy, Lesson
+from simulator.running.training import LearningStrategy, TrainingJob
 
 ParameterValues = Mapping[str, float]
 
@@ -183,25 +183,25 @@ class TableSetup:
         """Return the fewest whole deals that give this many games."""
         return -(-games // self.rotations)
 
-    def lesson_for(self, player: Player) -> Lesson | None:
+    def training_job_for(self, player: Player) -> TrainingJob | None:
         """Return what a player has yet to learn in order to sit here, if anything."""
         strategy = player.strategy
         if not isinstance(strategy, LearningStrategy) or strategy.learnt:
             return None
-        return strategy.lesson(player.parameters, self.rules, len(self.players))
+        return strategy.training_job(player.parameters, self.rules, len(self.players))
 
     @property
-    def lessons(self) -> list[Lesson]:
-        return [lesson for player in self.players if (lesson := self.lesson_for(player))]
+    def training_jobs(self) -> list[TrainingJob]:
+        return [job for player in self.players if (job := self.training_job_for(player))]
 
-    def taught(self, learn: Callable[[Lesson], Learnt]) -> "TableSetup":
-        """Return this table, with each player who has a lesson to learn given its outcome."""
+    def trained(self, learn: Callable[[TrainingJob], Learnt]) -> "TableSetup":
+        """Return this table, with each learner given the outcome of its training job."""
         players = list(self.players)
         for index, player in enumerate(players):
-            if lesson := self.lesson_for(player):
-                strategy = cast(LearningStrategy, player.strategy).having_learnt(learn(lesson))
+            if job := self.training_job_for(player):
+                strategy = cast(LearningStrategy, player.strategy).having_learnt(learn(job))
                 players[index] = replace(player, strategy=cast(Strategy, strategy))
-        return replace(self, players=players) if self.lessons else self
+        return replace(self, players=players) if self.training_jobs else self
 
     def uncompiled(self) -> "TableSetup":
         players = [replace(each, strategy=each.strategy.uncompiled()) for each in self.players]

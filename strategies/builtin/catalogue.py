@@ -10,7 +10,7 @@ from simulator.running.tables import Traits
 from strategies.builtin import heuristics
 from strategies.builtin.fixed import HEURISTICS, TUNED_FILE, heuristic, tuned
 from strategies.builtin.learners import Expert, Learner
-from strategies.learning import lessons
+from strategies.learning import self_play
 from strategies.parameters import Configurable
 from strategies.python.reading.snapshots import references
 
@@ -22,7 +22,7 @@ PEOPLE = {
 LEARNERS = {"learner": Learner, "expert": Expert}
 NAMES = [*HEURISTICS, "tuned", *LEARNERS, *PEOPLE]
 # Each moves whenever a seed's games with that strategy do. Any other must play as it always has.
-VERSIONS = {"learner": lessons.VERSION, "expert": lessons.VERSION + 1}
+VERSIONS = {"learner": self_play.VERSION, "expert": self_play.VERSION + 1}
 
 
 @cache

@@ -9,13 +9,13 @@ from simulator.engine.state import PlayerState
 from simulator.errors import DossimError
 from simulator.results.learnt import Learnt
 from simulator.rules.options import Rules
-from simulator.running.lessons import LearningStrategy
 from simulator.running.tables import ParameterValues, Player
+from simulator.running.training import LearningStrategy
 from strategies.builtin.fixed import heuristic
 from strategies.learning.choosing import compiled_learner
-from strategies.learning.lessons import SelfPlay, rules_that_matter
 from strategies.learning.network import Network, unpacked
 from strategies.learning.rounds import install_learner
+from strategies.learning.self_play import SelfPlay, rules_that_matter
 from strategies.parameters import Parameter
 from strategies.search.expert import compiled_expert
 
@@ -53,12 +53,12 @@ class Learner(LearningStrategy):
 
     @property
     def network(self) -> Network:
-        assert self.learnt, "a table is taught before it is played"
+        assert self.learnt, "a learner is trained before it plays"
         return unpacked(self.learnt["weights"])
 
-    def lesson(self, parameters: ParameterValues, rules: Rules, size: int) -> SelfPlay:
+    def training_job(self, parameters: ParameterValues, rules: Rules, size: int) -> SelfPlay:
         rounds, seed = int(parameters["training"]), int(parameters["training_seed"])
-        return SelfPlay(rules_that_matter(rules), size, rounds, seed, examinees)
+        return SelfPlay(rules_that_matter(rules), size, rounds, seed, evaluation_players)
 
     def having_learnt(self, learnt: Learnt) -> Self:
         return replace(self, learnt=learnt)
@@ -102,7 +102,7 @@ class Expert(Learner):
         player.policy = compiled_expert().address
 
 
-def examinees(learnt: Learnt) -> tuple[Player, Player]:
-    """Return the players of a learner's exam."""
+def evaluation_players(learnt: Learnt) -> tuple[Player, Player]:
+    """Return the players of a learner's evaluation."""
     greedy = heuristic("greedy")
     return Player("learner", "learner", Learner(learnt)), Player("greedy", "greedy", greedy)

@@ -33,7 +33,7 @@ from strategies.learning.plans import (
 )
 from strategies.policies import Policy, compile_here
 
-UTMOST_HASTE = 8 * VALUE_SCALE  # That of a learner that has run out of patience.
+MOST_SHEDDING_BIAS = 8 * VALUE_SCALE  # That of a learner that has run out of patience.
 NO_INTENTION = -1  # In place of a move.
 
 
@@ -51,7 +51,7 @@ def value_plans(at: Decision) -> int:
     for bonuses in range(1 if at.public.phase == LAYING else DRAWS_FORESEEN):
         store(memory.tables[bonuses], fold_table(add_weights, network, nothing, at, bonuses))
     cards_now = fold_cards_now(add_weights, network, nothing, at)
-    haste = select(at.public.turns > network.patience, UTMOST_HASTE, network.haste)
+    bias = select(at.public.turns > network.patience, MOST_SHEDDING_BIAS, network.shedding_bias)
     cost_of_drawing = at.rules.turn_draw + at.rules.unmatched_draw * at.public.row.size
     best, best_value = ROOT, -(2**62)
     for index in range(ROOT if at.legal.may_pass else ROOT + 1, memory.plan_count):
@@ -62,7 +62,7 @@ def value_plans(at: Decision) -> int:
         if rarely(at.lookups.effect_count):
             hidden = fold_effects(add_weights, network, hidden, at, index)
         hidden = fold_turn_end(add_weights, network, hidden, end)
-        value = value_of(network, hidden) - haste * (
+        value = value_of(network, hidden) - bias * (
             end.kept + cost_of_drawing * (end.lays == DRAWING)
         )
         plan.value = value

@@ -62,7 +62,7 @@ class Network(Record):
     output: Layer
     patience: int  # Turns in a round, after which it just sheds cards rather than stall the game.
     worth: float  # Of one unit of value, as a chance of winning a game from level scores.
-    haste: int  # What each card kept takes from a value, until its patience runs out.
+    shedding_bias: int  # What each card kept takes from a value, until its patience runs out.
 
 
 class PlainUnits(Record):

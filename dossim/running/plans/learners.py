@@ -26,7 +26,7 @@ def games_by_learner(games: int) -> list[int]:
 
 def among_learners(jobs: Sequence[Job]) -> list[Job]:
     """Divide each job whose table seats a learner, and leave the others as they are."""
-    return [part for job in jobs for part in (divided(job) if job.table.lessons else [job])]
+    return [part for job in jobs for part in (divided(job) if job.table.training_jobs else [job])]
 
 
 def divided(job: Job) -> list[Job]:
@@ -40,7 +40,7 @@ def divided(job: Job) -> list[Job]:
 def table_for(table: TableSetup, learner: int) -> TableSetup:
     if not learner:
         return table
-    players = [retrained(p, learner) if table.lesson_for(p) else p for p in table.players]
+    players = [retrained(p, learner) if table.training_job_for(p) else p for p in table.players]
     return TableSetup(table.rules, players, seed_for(table.seed, learner))
 
 

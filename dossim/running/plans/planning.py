@@ -76,7 +76,7 @@ class Plan:
     # For the command that reproduces it: any arguments that are typed differently there.
     typed_as: Mapping[str, object] = field(default_factory=dict)
     versions: Mapping[str, int] = field(default_factory=dict)  # Besides those of its strategies.
-    overlaps_lessons: bool = False  # `play` starts with tables that need no lesson.
+    overlaps_training: bool = False  # `play` starts with tables that need no training.
 
 
 @dataclass(frozen=True)

@@ -57,8 +57,8 @@ def diagnose_stalls(runner: Runner, roster: Roster) -> StallDiagnosis | None:
     played, table = max(stalling, key=severity)
     numbers = played.tally.stalled_games()[:MOST_POSITIONS]
     with runner.stage("Finding out why games stall", None):
-        taught = runner.taught(table)
-        positions = list(runner.answers([partial(stalled_position, taught, n) for n in numbers]))
+        trained = runner.trained(table)
+        positions = list(runner.answers([partial(stalled_position, trained, n) for n in numbers]))
         search = CureSearch(runner, played, table)
         search.run(positions)
     return StallDiagnosis(
@@ -83,7 +83,7 @@ def specs_of(table: TableSetup, roster: Roster) -> list[str] | None:
 
 def all_hopeless(runner: Runner, tables: Sequence[TableSetup]) -> bool:
     """Say whether every one of some tables would be given up, by a trial that is not saved."""
-    for table in map(runner.taught, tables):
+    for table in map(runner.trained, tables):
         (chunk,) = runner.answers([partial(play_chunk, table, 0, DEALS_BEFORE_GIVING_UP)])
         if not is_hopeless(chunk.tally):
             return False
@@ -120,9 +120,9 @@ class CureSearch:
                 self.stopped_early = True
                 return
             # A new learner alone would not do, since it might be rid of the stalls by luck.
-            trial = self.trial(replace(self.runner.taught(self.table), rules=changed.rules))
-            if trial["cures"] and changed.lessons != self.table.lessons:
-                trial = self.trial(self.runner.taught(changed))
+            trial = self.trial(replace(self.runner.trained(self.table), rules=changed.rules))
+            if trial["cures"] and changed.training_jobs != self.table.training_jobs:
+                trial = self.trial(self.runner.trained(changed))
             self.trials.append(trial)
             if [each["cures"] for each in self.trials].count(True) == MOST_CURES:
                 return

@@ -23,9 +23,9 @@ from simulator.engine.state import Move
 from simulator.errors import located
 from simulator.rules.options import Rules
 from simulator.running.chunks import empty_game
-from simulator.running.lessons import Lesson
 from simulator.running.positions import legal_moves, make_moves
 from simulator.running.runner import Runner
+from simulator.running.training import TrainingJob
 from strategies.builtin.learners import Learner
 from strategies.learning.network import unpacked
 from strategies.learning.rounds import seat_learners
@@ -73,7 +73,7 @@ def plan(
         position.set_turn()  # It refuses a match that the rules do not allow.
 
     def play(runner: Runner) -> None:
-        notes, learnt = notes_of(runner.study), runner.learnt(usual_lesson(position))
+        notes, learnt = notes_of(runner.study), runner.learnt(usual_training_job(position))
         notes["exam"] = learnt["exam"]
         game = position.set_out(unpacked(learnt["weights"]))
         moves, turns = legal_moves(game), list_turns(game, MOST_TURNS)
@@ -92,11 +92,11 @@ def plan(
     return Plan(arguments, play, [], notes, versions={"advice": advice.VERSION})
 
 
-def usual_lesson(position: Position) -> Lesson:
-    """Return the lesson of `learner`, with its default training, at this position's table."""
+def usual_training_job(position: Position) -> TrainingJob:
+    """Return the training job of `learner`, with its default training, at this position's table."""
     learner = Learner()
     defaults = {name: each.default for name, each in learner.parameters.items()}
-    return learner.lesson(defaults, position.rules, position.size)
+    return learner.training_job(defaults, position.rules, position.size)
 
 
 def read_cards(name: str, typed: object, rules: Rules) -> list[Card]:

@@ -101,7 +101,7 @@ def plan(
         comparison.notes(),
         own_files=[BRIEF],
         typed_as=typed,
-        overlaps_lessons=not stopping.precision,
+        overlaps_training=not stopping.precision,
     )
 
 
@@ -227,10 +227,10 @@ class Comparison:
 
         With --precision, all the tables stop together, so they must be played together.
         """
-        ready = [(tags, table) for tags, table in self.level_tables if not table.lessons]
+        ready = [(tags, table) for tags, table in self.level_tables if not table.training_jobs]
         if self.stopping.precision or not ready:
             return self.level_tables, []
-        return ready, [(tags, table) for tags, table in self.level_tables if table.lessons]
+        return ready, [(tags, table) for tags, table in self.level_tables if table.training_jobs]
 
     def judged_tables(self) -> list[Tags]:
         """List the baseline's tables that speak for a set of rules against the targets, if any."""
@@ -252,7 +252,7 @@ class Comparison:
         group, is_default = None if self.arguments.play else RankingTable, self.stopping.is_default
         jobs = [Job(*tagged, games, group, may_give_up=is_default) for tagged in ranking]
         # Ratings are fitted to all the tables at once, so all must be divided if any is.
-        if any(job.table.lessons for job in jobs):
+        if any(job.table.training_jobs for job in jobs):
             jobs = [part for job in jobs for part in divided(job)]
         runner.play(jobs, "Ranking strategies")
 
@@ -268,7 +268,7 @@ class Comparison:
             tags.to_json()
             for tags, table in self.level_tables
             if table.rules is self.sides[side]
-            and not ever_declines_a_lay(replace(runner.taught(table), rules=optional))
+            and not ever_declines_a_lay(replace(runner.trained(table), rules=optional))
         ]
 
     def retune(self, runner: Runner) -> list[Job]:
@@ -315,7 +315,7 @@ class Comparison:
         """Replay one game under the baseline and a variant: an early one that differs, if any."""
         level, size = CUSTOM if self.arguments.play else TYPICAL, self.arguments.table_sizes[0]
         before, after = (
-            runner.taught(
+            runner.trained(
                 next(t for tags, t in self.level_tables if tags == LevelTable(s, level, size))
             )
             for s in (0, side)

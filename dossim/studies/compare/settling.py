@@ -25,7 +25,9 @@ def settle(runner: Runner, tables: Sequence[TaggedTable], fewest: Mapping[Tags, 
     judges the same games.
     """
     notes = notes_of(runner.study)
-    looks = {key_of(tags): looks_of(runner.study, bool(table.lessons)) for tags, table in tables}
+    looks = {
+        key_of(tags): looks_of(runner.study, bool(table.training_jobs)) for tags, table in tables
+    }
     due = {key: own[0].games for key, own in looks.items()}
     due |= {key_of(tags): games for tags, games in fewest.items() if key_of(tags) in due}
     due |= notes.get("games_due", {})

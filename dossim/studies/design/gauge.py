@@ -55,7 +55,7 @@ class CandidateTables:
 
     def cheapened(self, table: TableSetup) -> TableSetup:
         players = [
-            self.stand_in(each) if table.lesson_for(each) else each for each in table.players
+            self.stand_in(each) if table.training_job_for(each) else each for each in table.players
         ]
         return TableSetup(table.rules, players, derived_seed(table.seed, "screening"))
 
@@ -66,7 +66,7 @@ class CandidateTables:
     @cached_property
     def approximated(self) -> list[int]:
         """The indices of the targets that are screened with a stand-in at the table."""
-        main, *beside = (bool(table.lessons) for _, table in self.to_confirm({}))
+        main, *beside = (bool(table.training_jobs) for _, table in self.to_confirm({}))
         return [
             index
             for index, target in enumerate(self.targets)

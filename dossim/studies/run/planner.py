@@ -41,7 +41,7 @@ def plan(
         (tally,) = stopping.play(runner, [(OnlyTable(), table)])
         notable = notable_games(tally).items()
         runner.study.replays = [
-            kept_replay(runner.taught(table), game, role) for role, game in notable
+            kept_replay(runner.trained(table), game, role) for role, game in notable
         ]
 
     return Plan(arguments, play, [table])

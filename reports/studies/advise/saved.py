@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
 from simulator.results.arguments import Arguments
-from simulator.results.learnt import Exam
+from simulator.results.learnt import Evaluation
 from simulator.results.saved_study import SavedStudy
 
 MOST_TURNS = 20  # That are played out.
@@ -67,7 +67,7 @@ class SampledTurn(SampledMove):
 class AdviseNotes(TypedDict):
     situation: str
     teams: NotRequired[int]
-    exam: NotRequired[Exam]  # Of the learner that plays the moves out.
+    exam: NotRequired[Evaluation]  # Of the learner that plays the moves out.
     # Those sampled so far.
     turns: NotRequired[list[SampledTurn]]
     next_moves: NotRequired[list[SampledMove]]

@@ -172,7 +172,7 @@ def skilled_player(variant: Variant) -> str:
     if not (change := next(skilled, None)):
         return ""
     player = change.tables.before.players[0]
-    return full_name(player) + (", which has taught itself the rules" if player.exam else "")
+    return full_name(player) + (", which has taught itself the rules" if player.evaluation else "")
 
 
 def levels_note(levels: Sequence[str], skilled: str) -> str:

@@ -94,8 +94,10 @@ def measure(habit: Habit, table: PlayedTable) -> Statistic:
 
 
 def shows_good_play(table: PlayedTable) -> bool:
-    """Say whether a table is all learners who passed their exam and have no trait but a pace."""
-    learnt = all(each.exam and each.settings["traits"].keys() <= {"pace"} for each in table.players)
+    """Say whether a table is all learners who passed evaluation and have no trait but a pace."""
+    learnt = all(
+        each.evaluation and each.settings["traits"].keys() <= {"pace"} for each in table.players
+    )
     return learnt and not failures_at(table) and not breaks_down(table)
 
 

@@ -146,7 +146,7 @@ def build_page(study: SavedStudy, results: RunResults) -> Page:
         winner.finding,
         *condition_findings(table.players, winner.text),
         *game_findings(table, results.seats, metrics, pace_phrase(study)),
-        *([Finding(ONLY_LEARNERS)] if all(player.exam for player in table.players) else []),
+        *([Finding(ONLY_LEARNERS)] if all(player.evaluation for player in table.players) else []),
     ]
     scoring = scoring_blocks(table, results.habits) if has_several_rounds(table) else []
     sections = [

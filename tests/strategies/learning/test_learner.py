@@ -10,12 +10,18 @@ import pytest
 import dossim
 from simulator.results.folders import Folder
 from simulator.rules.options import Rules
-from simulator.running import lessons
+from simulator.running import training
 from simulator.running.chunks import new_game, play_chunk
 from simulator.running.tables import TableSetup
-from strategies.builtin.learners import Learner, examinees
-from strategies.learning import lessons as self_play
-from strategies.learning.exams import HASTES, ExamSoFar, Score, only_shedding, with_haste
+from strategies.builtin.learners import Learner, evaluation_players
+from strategies.learning import self_play
+from strategies.learning.evaluation import (
+    SHEDDING_BIASES,
+    EvaluationSoFar,
+    Score,
+    only_shedding,
+    with_shedding_bias,
+)
 from strategies.learning.network import (
     COUNTS,
     INPUT_SCALE,
@@ -36,15 +42,17 @@ SKIP = {"name": "Stop", "when": "laid", "do": "skip"}
 OTHER_VALUES = {"next_starter": "winner", "call_at": 1, "call_penalty": 5}
 
 
-def lesson(rules=None, size=2, training=600, seed=1):
-    return Learner().lesson({"training": training, "training_seed": seed}, rules or Rules(), size)
+def training_job(rules=None, size=2, training=600, seed=1):
+    return Learner().training_job(
+        {"training": training, "training_seed": seed}, rules or Rules(), size
+    )
 
 
-def taken(lesson):
-    sitting = lesson.sit(None)
-    while not sitting.learnt:
-        sitting = lesson.sit(sitting)
-    return sitting.learnt
+def trained(training_job):
+    step = training_job.step_after(None)
+    while not step.learnt:
+        step = training_job.step_after(step)
+    return step.learnt
 
 
 def wins(players, games=1000, **rules):
@@ -108,11 +116,11 @@ def test_its_traits_cost_it_games():
         assert wins([f"learner:{trait}", "greedy"]) < plain - 0.03, trait
 
 
-def test_a_lesson_is_the_same_however_it_is_divided(monkeypatch):
-    whole = taken(lesson())
-    monkeypatch.setattr(self_play, "SITTING_WORK", 7_000)
-    assert taken(lesson()) == whole
-    assert taken(lesson(seed=2))["weights"] != whole["weights"]
+def test_a_training_job_is_the_same_however_it_is_divided(monkeypatch):
+    whole = trained(training_job())
+    monkeypatch.setattr(self_play, "STEP_WORK", 7_000)
+    assert trained(training_job()) == whole
+    assert trained(training_job(seed=2))["weights"] != whole["weights"]
 
 
 def test_its_games_are_the_same_however_they_are_chunked():
@@ -121,11 +129,16 @@ def test_its_games_are_the_same_however_they_are_chunked():
     assert (first + rest).to_json() == whole.to_json()
 
 
-def test_rules_that_practice_cannot_notice_share_a_lesson():
+def test_rules_that_practice_cannot_notice_share_a_training_job():
     counted = Rules(next_starter="winner", effects=[{"when": "laid", "do": "count"}], name="Ours")
-    assert lesson(counted).key == lesson().key
-    others = [lesson(Rules(hand_size=6)), lesson(size=3), lesson(training=601), lesson(seed=2)]
-    assert len({each.key for each in [lesson(), *others]}) == 5
+    assert training_job(counted).key == training_job().key
+    others = [
+        training_job(Rules(hand_size=6)),
+        training_job(size=3),
+        training_job(training=601),
+        training_job(seed=2),
+    ]
+    assert len({each.key for each in [training_job(), *others]}) == 5
 
 
 @pytest.mark.parametrize(
@@ -144,39 +157,41 @@ def test_a_change_of_rules_that_shares_a_learner_leaves_its_games_alone(effects,
         return dossim.run(["learner:training=600"] * 4, rules=rules, games=300, **QUICK).to_dict()
 
     before = Rules(effects=effects, single_round=True)
-    assert lesson(before.replace(**change)).key == lesson(before).key
+    assert training_job(before.replace(**change)).key == training_job(before).key
     assert turns(before.replace(**change))["turns"] == turns(before)["turns"]
 
 
-def test_every_option_that_a_lesson_leaves_out_is_tried():
+def test_every_option_that_a_training_job_leaves_out_is_tried():
     assert set(self_play.IGNORED_OPTIONS) == OTHER_VALUES.keys()
 
 
 def test_rounds_that_never_end_cut_the_practice_short():
-    exam = taken(
-        lesson(Rules(single_match="off", double_match="off", lay_after_draw=False), training=2000)
+    evaluation = trained(
+        training_job(
+            Rules(single_match="off", double_match="off", lay_after_draw=False), training=2000
+        )
     )["exam"]
-    assert exam["rounds"] < 1000
-    assert exam["own_stalls"] == exam["own_games"] > 0
+    assert evaluation["rounds"] < 1000
+    assert evaluation["own_stalls"] == evaluation["own_games"] > 0
 
 
 def test_values_do_not_run_away_where_players_can_put_off_losing_for_ever():
     rules = Rules(decks=2, turn_draw=10, effects=[{"when": "no-match", "do": "pass-hands"}])
-    network = unpacked(taken(lesson(rules, training=15_000))["weights"])
+    network = unpacked(trained(training_job(rules, training=15_000))["weights"])
     assert max(abs(network.output.units)) < OUTPUT_SCALE
 
 
 @pytest.mark.parametrize(("wins", "is_patient"), [(249, False), (250, True)])
-def test_a_learner_that_loses_its_exam_falls_back_on_shedding(wins, is_patient):
+def test_a_learner_that_loses_its_evaluation_falls_back_on_shedding(wins, is_patient):
     network = Network.zeroed()
     network.patience, network.worth = 50, 0.25
-    over = ExamSoFar(packed(network), 0, turns_practised=0, among_greedy=Score(1000, wins))
-    after = unpacked(lesson(size=4).examine(over).learnt["weights"])
+    over = EvaluationSoFar(packed(network), 0, turns_practised=0, among_greedy=Score(1000, wins))
+    after = unpacked(training_job(size=4).evaluate(over).learnt["weights"])
     assert (after.patience, after.worth) == (50 * is_patient, 0.25)
 
 
 def edge_over_greedy(weights):
-    learner, greedy = examinees({"weights": weights, "exam": {}})
+    learner, greedy = evaluation_players({"weights": weights, "exam": {}})
     tally = play_chunk(TableSetup(Rules(), [learner, greedy], 5), 0, 1000).tally
     return tally["player.wins"][:, 0].sum() / tally.games - 0.5
 
@@ -194,29 +209,29 @@ def hoarding_weights():
     return packed(network)
 
 
-def test_the_heats_give_haste_to_a_learner_who_needs_it():
+def test_the_trials_give_a_shedding_bias_to_a_learner_who_needs_it():
     weights = hoarding_weights()
-    state = ExamSoFar.after_practice(unpacked(weights), 1, turns=1_000_000, cut_short=True)
-    while state.heats:
-        state = lesson().examine(state).state
-    assert unpacked(state.weights).haste == max(HASTES)
+    state = EvaluationSoFar.after_practice(unpacked(weights), 1, turns=1_000_000, cut_short=True)
+    while state.trials:
+        state = training_job().evaluate(state).state
+    assert unpacked(state.weights).shedding_bias == max(SHEDDING_BIASES)
     assert edge_over_greedy(state.weights) > edge_over_greedy(weights) + 0.15
 
 
-def test_only_practice_that_was_cut_short_is_followed_by_heats():
-    def after_practice(lesson):
-        sitting = lesson.sit(None)
-        while isinstance(sitting.state, bytes):
-            sitting = lesson.sit(sitting)
-        return sitting.state
+def test_only_practice_that_was_cut_short_is_followed_by_trials():
+    def after_practice(training_job):
+        step = training_job.step_after(None)
+        while isinstance(step.state, bytes):
+            step = training_job.step_after(step)
+        return step.state
 
-    assert not after_practice(lesson()).heats
-    assert after_practice(lesson(Rules(hand_size=20, turn_draw=10, decks=4))).heats
+    assert not after_practice(training_job()).trials
+    assert after_practice(training_job(Rules(hand_size=20, turn_draw=10, decks=4))).trials
 
 
-def test_a_lesson_is_taken_once_and_again_if_the_cache_is_damaged(monkeypatch):
-    first = lessons.learnt_here(lesson(seed=77))
-    file = lessons.cache_file(lesson(seed=77))
+def test_a_training_job_is_taken_once_and_again_if_the_cache_is_damaged(monkeypatch):
+    first = training.learnt_here(training_job(seed=77))
+    file = training.cache_file(training_job(seed=77))
     whole = file.read_bytes()
     in_weights, in_exam = whole.index(b"weights") + 99, whole.index(b"wins") + 7
     changed = [
@@ -224,9 +239,9 @@ def test_a_lesson_is_taken_once_and_again_if_the_cache_is_damaged(monkeypatch):
     ]
     for damaged in [*changed, whole[:200], b"[]", b"\xff", b""]:
         file.write_bytes(damaged)
-        assert lessons.learnt_here(lesson(seed=77)) == first
+        assert training.learnt_here(training_job(seed=77)) == first
     monkeypatch.delattr(self_play.SelfPlay, "sit")
-    assert lessons.learnt_here(lesson(seed=77)) == first
+    assert training.learnt_here(training_job(seed=77)) == first
 
 
 def test_a_study_s_own_weights_play_again_whatever_training_would_now_give(tmp_path, monkeypatch):
@@ -234,7 +249,7 @@ def test_a_study_s_own_weights_play_again_whatever_training_would_now_give(tmp_p
     played = dossim.run(players, out=tmp_path, report=False, **study)
     events = list(dossim.replay(players, games=3, seed=1))
     assert json.loads((tmp_path / "result.json").read_text())["evidence"]["learnt"]
-    shutil.rmtree(lessons.cache_file(lesson(seed=78)).parent)
+    shutil.rmtree(training.cache_file(training_job(seed=78)).parent)
     monkeypatch.delattr(self_play.SelfPlay, "sit")
     assert list(dossim.replay(players, games=3, seed=1, learnt=tmp_path)) == events
     with pytest.raises(dossim.InputError, match="No learner in"):
@@ -248,9 +263,12 @@ def test_a_study_s_own_weights_play_again_whatever_training_would_now_give(tmp_p
 
 def test_workers_that_meet_a_learner_together_all_play_on_weights_that_are_kept(monkeypatch):
     """Players hold only an address, so weights that one worker unpacked must not be dropped."""
-    learnt = taken(lesson(seed=79))
-    unseen = learnt | {"weights": with_haste(learnt["weights"], 1)}  # As if from the cache.
-    table, from_bytes = TableSetup(Rules(), list(examinees(unseen)), seed=1), Network.from_bytes
+    learnt = trained(training_job(seed=79))
+    unseen = learnt | {"weights": with_shedding_bias(learnt["weights"], 1)}  # As if from the cache.
+    table, from_bytes = (
+        TableSetup(Rules(), list(evaluation_players(unseen)), seed=1),
+        Network.from_bytes,
+    )
 
     def slowly(content):
         time.sleep(0.05)

@@ -80,5 +80,5 @@ def skill_sentence(skill: Change | None) -> str:
     if not skill or not skill.stands_for:
         return ""
     text = f"Reward for skill follows the wins of {skill.stands_for.subject.removesuffix(',')}."
-    has_learnt = any(player.exam for player in skill.tables.before.players)
+    has_learnt = any(player.evaluation for player in skill.tables.before.players)
     return f"{text} A learner teaches itself each set of rules." if has_learnt else text

@@ -1,4 +1,4 @@
-"""The learner's lesson for one rule set and table size: practice from scratch, and then an exam."""
+"""The learner's training job for one rule set and table size: practice, and then an evaluation."""
 
 import random
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ from simulator.digests import derived_seed, digest, source_digest
 from simulator.rules.card_filters import cards_passing
 from simulator.rules.options import Rules, differences
 from simulator.running.chunks import empty_game
-from simulator.running.lessons import Sitting
-from strategies.learning.exams import Examinees, Examiner, ExamSoFar
+from simulator.running.training import Step
+from strategies.learning.evaluation import EvaluationPlayers, EvaluationSoFar, Evaluator
 from strategies.learning.network import IN_HAND, IN_ROW, INPUTS
 from strategies.learning.plans import LearnerMemory
 from strategies.learning.practice import (
@@ -25,19 +25,19 @@ from strategies.learning.practice import (
 from strategies.learning.rounds import seat_learners
 from strategies.learning.weights import COLOURLESS, Weights
 
-VERSION = 2  # Moves whenever the same lesson gives other weights, or those are read differently.
+VERSION = 2  # Moves whenever the same job gives other weights, or those are read differently.
 
 RATE, DECAY, EXPLORING, REWARD_SIZE = 0.02, 0.45, 0.07, 1.0
 WARM_UP = 2_000
 WORK_PER_ROUND = 1_500  # At most, on average. Four players under the official rules need 600.
-SITTING_WORK = 4_000_000
+STEP_WORK = 4_000_000
 FIRST_WEIGHTS = 0.15  # The largest.
 # None of these can matter to a round that starts from level scores, between players with no traits.
 IGNORED_OPTIONS = ("next_starter", "call_at", "call_penalty")
 
 
 def rules_that_matter(rules: Rules) -> Rules:
-    """Leave out what practice cannot notice, so that rules which differ only so share a lesson."""
+    """Leave out what practice cannot notice, so that rules which differ only so share a job."""
     official = Rules().to_dict()
     effects = [effect for effect in rules.effects if effect.do != "count"]
     return rules.replace(
@@ -74,13 +74,13 @@ def set_first_weights(weights: Weights, rules: Rules, seed: int) -> None:
 
 @dataclass(frozen=True)
 class SelfPlay:
-    """One lesson of the learner."""
+    """One training job of the learner."""
 
     rules: Rules
     size: int
     rounds: int
     seed: int
-    examinees: Examinees
+    players_for: EvaluationPlayers
 
     @cached_property
     def key(self) -> str:
@@ -89,17 +89,17 @@ class SelfPlay:
 
     @property
     def source(self) -> str:
-        # Its exam, and so its haste, depend on how `greedy` plays.
+        # Its evaluation, and so its shedding bias, depend on how `greedy` plays.
         code = ("learning/*.py", "prospects.py", "builtin/heuristics.py", "features/*.py")
         return source_digest(Path(__file__).parent.parent, *code)
 
-    def sit(self, last: Sitting | None) -> Sitting:
+    def step_after(self, last: Step | None) -> Step:
         if last is None:
             return self.practise(self.first_practice())
         if isinstance(last.state, bytes):
             return self.practise(Practice.from_bytes(last.state))
-        assert isinstance(last.state, ExamSoFar)
-        return self.examine(last.state)
+        assert isinstance(last.state, EvaluationSoFar)
+        return self.evaluate(last.state)
 
     def first_practice(self) -> Practice:
         practice = Practice.zeroed()
@@ -111,23 +111,25 @@ class SelfPlay:
         set_first_weights(practice.weights, self.rules, self.seed)
         return practice
 
-    def practise(self, practice: Practice) -> Sitting:
-        """Practise for one sitting. Where sittings begin and end changes nothing."""
+    def practise(self, practice: Practice) -> Step:
+        """Practise for one step. Where steps begin and end changes nothing."""
         game, notebook = empty_game(self.rules), Notebook.zeroed()
         notebook.practice = practice.address
         seat_learners(game, self.size, practice.network)
         for player in game.players[: self.size]:
             player.policy = compiled_practice_policy().address
             LearnerMemory.within(player.memory).practice = notebook.address
-        compiled_practice()(game, practice, notebook, SITTING_WORK)
+        compiled_practice()(game, practice, notebook, STEP_WORK)
         if practice.progress < 1:
-            return Sitting(int(practice.progress * self.rounds), practice.raw.tobytes())
+            return Step(int(practice.progress * self.rounds), practice.raw.tobytes())
         rounds, turns = practice.rounds_done, practice.turns_done
-        state = ExamSoFar.after_practice(practice.network, rounds, turns, rounds < self.rounds)
-        return Sitting(self.rounds, state)
+        state = EvaluationSoFar.after_practice(
+            practice.network, rounds, turns, rounds < self.rounds
+        )
+        return Step(self.rounds, state)
 
-    def examine(self, state: ExamSoFar) -> Sitting:
-        reached = Examiner(self.rules, self.size, self.seed, self.examinees).go_on(state)
-        if isinstance(reached, ExamSoFar):
-            return Sitting(self.rounds, reached)
-        return Sitting(self.rounds, None, reached)
+    def evaluate(self, state: EvaluationSoFar) -> Step:
+        reached = Evaluator(self.rules, self.size, self.seed, self.players_for).go_on(state)
+        if isinstance(reached, EvaluationSoFar):
+            return Step(self.rounds, reached)
+        return Step(self.rounds, None, reached)

@@ -1,4 +1,4 @@
-"""What follows a learner's practice: any heats to settle its haste, and then its exam."""
+"""What follows a learner's practice: any trials of shedding biases, and then its evaluation."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,22 +6,23 @@ from typing import NamedTuple, Self
 
 from simulator.cards import all_cards
 from simulator.digests import derived_seed
-from simulator.results.learnt import Exam, Learnt
+from simulator.results.learnt import Evaluation, Learnt
 from simulator.rules.options import Rules
 from simulator.running.chunks import empty_game, play_chunk
 from simulator.running.tables import Player, TableSetup
 from strategies.learning.network import IN_HAND, VALUE_SCALE, Network, packed, unpacked
 from strategies.specs import one_among
 
-# Too few rounds may not teach even that a small hand is good, so each of these hastes gets a heat.
-HASTES = (0, VALUE_SCALE // 32, VALUE_SCALE // 4)
-# For so many turns of practice there is one in each heat, among `greedy` players, and by itself.
-IN_A_HEAT, AMONG_GREEDY, BY_ITSELF = 16, 8, 32
-SITTING_TURNS = 100_000
+# Too few rounds may not teach even that a small hand is good, so each of these biases gets a trial.
+SHEDDING_BIASES = (0, VALUE_SCALE // 32, VALUE_SCALE // 4)
+# For so many turns of practice there is one in each trial, among `greedy` players, and by itself.
+IN_A_TRIAL, AMONG_GREEDY, BY_ITSELF = 16, 8, 32
+STEP_TURNS = 100_000
+TRIAL_DEALS, EVALUATION_DEALS = "heats", "exam"  # Seeds are derived from these very words.
 MOST_POINTS = 60  # That count for one card, so that a large hand's total fits in 16 bits.
 
-# Gives the players of an exam: the learner with what it has learnt, and `greedy`.
-Examinees = Callable[[Learnt], tuple[Player, Player]]
+# Gives the players of an evaluation: the learner with what it has learnt, and `greedy`.
+EvaluationPlayers = Callable[[Learnt], tuple[Player, Player]]
 
 
 class Score(NamedTuple):
@@ -37,23 +38,24 @@ UNPLAYED = Score()
 
 
 @dataclass(frozen=True)
-class ExamSoFar:
-    """The state of a lesson whose practice is over."""
+class EvaluationSoFar:
+    """The state of a training job whose practice is over."""
 
     weights: str
     rounds_practised: int
     turns_practised: int
-    heats: tuple[Score, ...] = ()  # One for each of HASTES, until the best is known.
+    trials: tuple[Score, ...] = ()  # One for each of SHEDDING_BIASES, until the best is known.
     among_greedy: Score = UNPLAYED
     by_itself: Score = UNPLAYED
 
     @classmethod
     def after_practice(cls, network: Network, rounds: int, turns: int, cut_short: bool) -> Self:
-        return cls(packed(network), rounds, turns, (UNPLAYED,) * len(HASTES) if cut_short else ())
+        trials = (UNPLAYED,) * len(SHEDDING_BIASES) if cut_short else ()
+        return cls(packed(network), rounds, turns, trials)
 
     @property
-    def exam(self) -> Exam:
-        return Exam(
+    def evaluation(self) -> Evaluation:
+        return Evaluation(
             rounds=self.rounds_practised,
             games=self.among_greedy.games,
             wins=self.among_greedy.wins,
@@ -67,53 +69,54 @@ class ExamSoFar:
 
 
 @dataclass(frozen=True)
-class Examiner:
-    """Plays the heats and the exam of one lesson, a sitting at a time."""
+class Evaluator:
+    """Plays the trials and the evaluation of one training job, a step at a time."""
 
     rules: Rules
     size: int
     seed: int
-    examinees: Examinees
+    players_for: EvaluationPlayers
 
-    def go_on(self, state: ExamSoFar) -> ExamSoFar | Learnt:
-        """Play some more games, or return what the lesson comes to if there are none left."""
-        if state.heats:
-            return self.go_on_with_heats(state)
-        learner, greedy = self.examinees(Learnt(weights=state.weights, exam=state.exam))
+    def go_on(self, state: EvaluationSoFar) -> EvaluationSoFar | Learnt:
+        """Play some more games, or return what the training job comes to if there are none left."""
+        if state.trials:
+            return self.go_on_with_trials(state)
+        learner, greedy = self.players_for(Learnt(weights=state.weights, exam=state.evaluation))
         if not state.has_played(state.among_greedy, AMONG_GREEDY):
-            table = self.table(learner, greedy, "exam")
+            table = self.table(learner, greedy, EVALUATION_DEALS)
             return replace(state, among_greedy=played_on(state.among_greedy, table, state))
         if not state.has_played(state.by_itself, BY_ITSELF):
-            table = self.table(learner, learner, "exam")
+            table = self.table(learner, learner, EVALUATION_DEALS)
             return replace(state, by_itself=played_on(state.by_itself, table, state))
         score = state.among_greedy
         lost = score.wins * self.size < score.games * self.rules.team_size
         weights = only_shedding(state.weights, self.rules) if lost else state.weights
-        return Learnt(weights=weights, exam=state.exam)
+        return Learnt(weights=weights, exam=state.evaluation)
 
-    def go_on_with_heats(self, state: ExamSoFar) -> ExamSoFar:
-        """Play on in the first unfinished heat, or else keep the haste that won most often.
+    def go_on_with_trials(self, state: EvaluationSoFar) -> EvaluationSoFar:
+        """Play on in the first unfinished trial, or else keep the bias that won most often.
 
-        The heats have deals of their own, so that picking the best cannot flatter the exam.
+        The trials have deals of their own, so that picking the best cannot flatter the evaluation.
         """
-        heats = list(state.heats)
-        for index, heat in enumerate(heats):
-            if not state.has_played(heat, IN_A_HEAT):
-                entrant = Learnt(weights=with_haste(state.weights, HASTES[index]), exam=state.exam)
-                heats[index] = played_on(heat, self.table(*self.examinees(entrant), "heats"), state)
-                return replace(state, heats=tuple(heats))
-        shares = [heat.wins / heat.games for heat in heats]
-        best = HASTES[shares.index(max(shares))]
-        return replace(state, weights=with_haste(state.weights, best), heats=())
+        trials = list(state.trials)
+        for index, trial in enumerate(trials):
+            if not state.has_played(trial, IN_A_TRIAL):
+                weights = with_shedding_bias(state.weights, SHEDDING_BIASES[index])
+                players = self.players_for(Learnt(weights=weights, exam=state.evaluation))
+                trials[index] = played_on(trial, self.table(*players, TRIAL_DEALS), state)
+                return replace(state, trials=tuple(trials))
+        shares = [trial.wins / trial.games for trial in trials]
+        best = SHEDDING_BIASES[shares.index(max(shares))]
+        return replace(state, weights=with_shedding_bias(state.weights, best), trials=())
 
     def table(self, learner: Player, others: Player, purpose: str) -> TableSetup:
         players = one_among(learner, others, self.size, self.rules)
         return TableSetup(self.rules, players, derived_seed(self.seed, purpose))
 
 
-def played_on(score: Score, table: TableSetup, state: ExamSoFar) -> Score:
-    """Add a sitting's games at a table to the first player's score there."""
-    turns = min(state.turns_practised // (2 * BY_ITSELF), SITTING_TURNS)
+def played_on(score: Score, table: TableSetup, state: EvaluationSoFar) -> Score:
+    """Add a step's games at a table to the first player's score there."""
+    turns = min(state.turns_practised // (2 * BY_ITSELF), STEP_TURNS)
     games = min(8 * score.games, turns * score.games // max(score.turns, 1))
     tally = play_chunk(table, score.games // table.rotations, table.deals_for(max(games, 1))).tally
     return Score(
@@ -124,9 +127,9 @@ def played_on(score: Score, table: TableSetup, state: ExamSoFar) -> Score:
     )
 
 
-def with_haste(weights: str, haste: int) -> str:
+def with_shedding_bias(weights: str, shedding_bias: int) -> str:
     network = Network.from_bytes(unpacked(weights).raw.tobytes())
-    network.haste = haste
+    network.shedding_bias = shedding_bias
     return packed(network)
 
 
