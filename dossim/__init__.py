@@ -5,9 +5,10 @@ The names in `__all__` are the public interface. Everything else, here and in th
 """
 
 # ruff: noqa: E402
-from dossim.starting import catch_early_interrupts
+from dossim.interruptions import started_as_command, stop_on_signals
 
-catch_early_interrupts()
+if started_as_command():  # A program that imports dossim keeps its own handling of Ctrl-C.
+    stop_on_signals()
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -20,7 +20,6 @@ from simulator.rules.files import RuleSource
 from simulator.running.chunks import new_game
 from simulator.running.positions import compiled, has_bonus, legal_moves
 from simulator.running.replays import LogReader, cards_played
-from simulator.running.runner import Progress
 from simulator.running.tables import Player, TableSetup
 from strategies.builtin.fixed import heuristic
 from strategies.players import Roster
@@ -59,7 +58,7 @@ class Game:
         set: Settings | None = None,
         seed: Count | None = None,
     ) -> None:
-        self._table = trained(table_of(players, rules, set, seed), None, Progress())
+        self._table = trained(table_of(players, rules, set, seed), None)
         self._state = new_game(self._table)
         self._state.logging = True
         self._reader = LogReader(self._table.names, self._table.rules, 0)

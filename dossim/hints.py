@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from threading import Event
 from typing import Protocol, TypedDict
 
 from simulator.rules.files import RuleSource
+from simulator.running.progress import ProgressCallback
 
 Count = int | float | str  # 250_000, 2.5e5 or "250k"
 Number = float | str
@@ -38,4 +40,5 @@ class SharedOptions(TypedDict, total=False):
     workers: Count | None
     scheduler: str | DaskClient | None
     uncompiled: bool
-    progress: bool
+    progress: bool | ProgressCallback
+    stop: Event | None

@@ -18,8 +18,9 @@ from simulator.results.saved_study import Event, SavedStudy
 from simulator.rules.files import RuleSource, load_rules
 from simulator.running.pools import Threads, usable_cores
 from simulator.running.positions import has_bonus, set_position
+from simulator.running.progress import ProgressCallback
 from simulator.running.replays import cards_played, events_of
-from simulator.running.runner import Progress, Runner
+from simulator.running.runner import Runner
 from simulator.running.tables import TableSetup
 from strategies.players import Roster
 
@@ -66,7 +67,7 @@ def replay(
     """
     context = StudyContext.read(Roster(uncompiled=uncompiled), rules, set, seed)
     table, numbers = games_to_replay(context, players, game, games)
-    table = trained(table, learnt, Progress())
+    table = trained(table, learnt)
     return (event for number in numbers for event in events_of(table, number))
 
 
@@ -82,7 +83,7 @@ def games_to_replay(
     return table, numbers
 
 
-def trained(table: TableSetup, folder: FilePath | None, progress: Progress) -> TableSetup:
+def trained(table: TableSetup, folder: FilePath | None, *callbacks: ProgressCallback) -> TableSetup:
     """Give a table's learners the weights in a results folder, or without one let them learn."""
     known = {} if folder is None else load(folder)._study.learnt
     if folder is not None and any(job.key not in known for job in table.training_jobs):
@@ -91,4 +92,4 @@ def trained(table: TableSetup, folder: FilePath | None, progress: Progress) -> T
             "settings. Give the same ones as that study had, or leave the folder out."
         )
     with closing(Threads(usable_cores())) as pool:
-        return Runner(SavedStudy("replay", {}, learnt=known), pool, progress).trained(table)
+        return Runner(SavedStudy("replay", {}, learnt=known), pool, [*callbacks]).trained(table)

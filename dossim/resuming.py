@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from threading import Event
 
 from dossim.hints import Count, DaskClient, FilePath
 from dossim.running.execution import execute, finish_files, resumable_once_moved
@@ -16,10 +17,10 @@ from dossim.running.results.loading import load
 from dossim.running.results.result import Result
 from reports.studies import arguments_of
 from simulator.errors import InputError
-from simulator.results.folders import Folder
+from simulator.results.folders import FILE_KEYS, Folder, OutsideFile, partial_of
 from simulator.results.game_rows import GamesFile
-from simulator.results.outside_files import FILE_KEYS, OutsideFile, partial_of
 from simulator.results.saved_study import SavedStudy
+from simulator.running.progress import ProgressCallback
 from simulator.version import ENGINE
 from strategies.players import Roster
 
@@ -32,7 +33,8 @@ def resume(
     workers: Count | None = None,
     scheduler: str | DaskClient | None = None,
     uncompiled: bool = False,
-    progress: bool = False,
+    progress: bool | ProgressCallback = False,
+    stop: Event | None = None,
 ) -> Result:
     """Finish an interrupted study. Pass again, in order, any `strategies` that were functions."""
     folder = Folder.of_results(directory)
@@ -50,6 +52,7 @@ def resume(
         scheduler=scheduler,
         uncompiled=uncompiled,
         progress=progress,
+        stop=stop,
     )
     with resumable_once_moved(folder):
         return execute(planned, options)
@@ -62,7 +65,7 @@ def finish_writing(folder: Folder, options: RunOptions) -> Result:
         study = result._study
         paths = [Path(study.output[key]) for key in FILE_KEYS if key in study.output]
         pending = [path for path in paths if path.name and os.path.isfile(partial_of(path, study))]
-        finish_files(study, {path: OutsideFile(path, folder, study) for path in pending})
+        finish_files(study, {path: OutsideFile(path, folder) for path in pending})
         if not is_drawn(result._analysis, folder, options.report):
             draw(result._analysis, folder, options.report, options.worker_count())
     return result

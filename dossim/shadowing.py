@@ -5,7 +5,7 @@ import sys
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 
-from dossim.starting import started_as_command
+from dossim.interruptions import started_as_command
 
 INNER_PACKAGES = ("simulator", "strategies", "reports")
 HOME = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))

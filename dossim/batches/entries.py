@@ -22,8 +22,7 @@ from dossim.running.results.result import Result
 from reports.studies import arguments_of
 from simulator.digests import digest
 from simulator.errors import InputError
-from simulator.results.folders import Folder
-from simulator.results.outside_files import is_saved_by
+from simulator.results.folders import Folder, is_saved_by
 from simulator.results.saved_study import SavedStudy
 from simulator.results.writing import canonical
 from strategies.players import Roster

@@ -4,22 +4,23 @@ import logging
 import os
 from contextlib import closing
 from pathlib import Path
+from threading import Event
 
 from dossim.batches.entries import BatchEntry, entries_for
 from dossim.batches.files import read_batch
 from dossim.hints import Count, DaskClient, FilePath
 from dossim.resuming import finish_writing
-from dossim.running.execution import execute
+from dossim.running.execution import execute, resumable_by
 from dossim.running.options import RunOptions
 from dossim.running.results.identity import is_outdated
 from dossim.running.results.result import Result
-from dossim.running.watching.interruptions import resumable_by
 from reports.batch_index import Line, index_page
 from simulator.errors import InputError
 from simulator.invocation import command_line
 from simulator.names import writing_in
 from simulator.results.folders import INDEX, REPORT, Folder
-from simulator.running.runner import compile_for
+from simulator.running.progress import ProgressCallback
+from simulator.running.runner import Runner
 
 BY_ANOTHER_VERSION = (
     ", by another version of dossim. It is kept, though this one cannot tell whether it has been "
@@ -38,13 +39,19 @@ def batch(
     overwrite: bool = False,
     workers: Count | None = None,
     scheduler: str | DaskClient | None = None,
-    progress: bool = False,
+    progress: bool | ProgressCallback = False,
+    stop: Event | None = None,
 ) -> dict[str, Result]:
     """Run the studies listed in a TOML file, skipping those that are finished and unchanged."""
     path = Path(os.path.expanduser(file))
     studies, folder = read_batch(path), Folder(default_folder(path) if out is None else out)
     options = RunOptions(
-        report=report, overwrite=overwrite, workers=workers, scheduler=scheduler, progress=progress
+        report=report,
+        overwrite=overwrite,
+        workers=workers,
+        scheduler=scheduler,
+        progress=progress,
+        stop=stop,
     )
     with folder.locked():
         folder.check_ours({INDEX})
@@ -77,7 +84,8 @@ def compile_all(entries: list[BatchEntry], options: RunOptions) -> None:
     with closing(options.pool()) as pool:
         for entry in entries:
             with entry.listed.locating_errors():
-                compile_for(entry.planned.plan.tables, pool)
+                runner = Runner(entry.planned.study, pool, stop=options.stop)
+                runner.compile(entry.planned.plan.tables)
 
 
 def play_all(entries: list[BatchEntry], path: Path, folder: Folder, report: bool) -> None:

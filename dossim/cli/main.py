@@ -5,7 +5,6 @@ import gc
 import io
 import logging
 import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,9 +17,8 @@ from dossim.cli import listings, replay, saved
 from dossim.cli.output import run_study
 from dossim.cli.repeats import noticing_repeats
 from dossim.cli.strays import refuse_strays
+from dossim.interruptions import INTERRUPTED, exit_now, print_message, signalled, stop_on_signals
 from dossim.running.plans.kinds import StudyKind
-from dossim.running.watching import interruptions
-from dossim.starting import INTERRUPTED
 from dossim.studies.registry import STUDIES
 from simulator.errors import DossimError, InputError, unknown
 from simulator.invocation import program
@@ -65,12 +63,14 @@ def own_endings() -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        # An import or the compiler may turn KeyboardInterrupt into an error of its own.
-        if isinstance(error, KeyboardInterrupt) or interruptions.interrupted.is_set():
-            stop_interrupted(notes_of(error))
+        # Quitting a debugger raises KeyboardInterrupt.
+        if signalled.is_set() or isinstance(error, KeyboardInterrupt):
+            flush_and_exit(INTERRUPTED, "Interrupted.", *notes_of(error))
         if isinstance(error, BrokenPipeError):  # The reader has all that it wants.
-            stop(0)
+            flush_and_exit(0)
         raise
+    if signalled.is_set():  # A script that runs several commands must not go on to the next.
+        flush_and_exit(INTERRUPTED, "Interrupted.")
 
 
 def study_command(kind: StudyKind) -> click.Command:
@@ -94,26 +94,14 @@ def dossim() -> None:
     """Play millions of games of DOS, to test strategies and house rules."""
 
 
-def print_message(text: str) -> None:
-    """Print on stderr without control characters, since a message may quote a user's text."""
-    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text), file=sys.stderr, flush=True)
-
-
 def notes_of(error: BaseException) -> list[str]:
     return list(getattr(error, "__notes__", []))
 
 
-def stop(status: int, *lines: str) -> NoReturn:
-    """Print some lines and exit at once. All is saved, so no slow game need be waited for."""
+def flush_and_exit(status: int, *lines: str) -> NoReturn:
     with suppress(OSError):
         sys.stdout.flush()
-    for line in lines:
-        print_message(line)
-    os._exit(status)
-
-
-def stop_interrupted(advice: list[str]) -> NoReturn:
-    stop(INTERRUPTED, "Interrupted.", *advice)
+    exit_now(status, *lines)
 
 
 class MessageHandler(logging.Handler):
@@ -156,6 +144,7 @@ def collect_less() -> None:
 
 
 def main() -> None:
+    stop_on_signals()
     collect_less()
     prepare_streams()
     logger = logging.getLogger("dossim")
@@ -164,9 +153,7 @@ def main() -> None:
     # A notebook hands down a backend that may not be installed here. Our charts need none.
     os.environ.pop("MPLBACKEND", None)
     try:
-        with own_endings():
-            interruptions.stop_promptly(stop_interrupted)
-            dossim(prog_name=program(), windows_expand_args=False)
+        dossim(prog_name=program(), windows_expand_args=False)
     except (DossimError, OSError) as error:
         status = BAD_INPUT if isinstance(error, InputError) else FAILED
-        stop(status, f"Error: {error}", *notes_of(error))
+        flush_and_exit(status, f"Error: {error}", *notes_of(error))

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 import click
 
+from dossim.interruptions import signalled
 from dossim.running.plans.kinds import StudyKind
 from dossim.running.results.result import Result
 from reports.views.text import one_line
@@ -33,7 +34,7 @@ def call(function: Callable[..., Returned], flags: Mapping[str, object]) -> Retu
     arguments = take_positional(function, given)
     # Whatever a plug-in prints must not spoil the JSON.
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
-        return function(*arguments, **given, progress=True)
+        return function(*arguments, **given, progress=True, stop=signalled)
 
 
 def take_positional(function: Callable[..., object], given: dict[str, object]) -> list[object]:
@@ -46,6 +47,9 @@ def take_positional(function: Callable[..., object], given: dict[str, object]) -
 
 def run_study(kind: StudyKind, /, **flags: object) -> None:
     """Play a study and print its result. Without --out, it is saved in a new folder."""
+    # Before the folder is made, since Ctrl-C during this slow import would leave it there, empty.
+    import dossim.running.execution  # noqa: F401
+
     needs_folder = kind.always_saved and "out" in flags and not flags["out"]
     own_folder = new_folder(kind.name) if needs_folder else None
     try:

@@ -52,7 +52,7 @@ def replay(
     """What happened in that run? Give the run's players, rules and --seed."""
     from dossim.queries import games_to_replay, trained
     from dossim.running.plans.planning import StudyContext
-    from dossim.running.watching.progress import ShownProgress
+    from dossim.running.watching.progress import ProgressDisplay
     from simulator.running.replays import events_of
     from strategies.players import Roster
 
@@ -60,7 +60,7 @@ def replay(
     with redirect_stdout(sys.stderr if as_json else stdout):  # For what a plug-in prints.
         context = StudyContext.read(Roster(uncompiled=uncompiled), rules, set, seed)
         table, numbers = games_to_replay(context, players or DEFAULT_TABLE, game, games)
-        table = trained(table, learnt, ShownProgress(live=True))
+        table = trained(table, learnt, ProgressDisplay(live=True))
         if seed is None:
             click.echo(f"Seed {table.seed}. To see a run's own games, give its --seed.", err=True)
         if html:

@@ -4,19 +4,19 @@ So a second process goes through a study's built-in strategies from the other en
 Nothing waits for it: the study loads what is there when it gets to it, and compiles the rest.
 """
 
-import os
-import subprocess
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 
 from simulator.compiler.jit import compile_listeners
+from simulator.engine.state import PlayerState
+from simulator.processes import in_another_process
+from simulator.rules.options import Rules
 from simulator.running.pools import Pool, Threads
 from simulator.running.tables import TableSetup
-from strategies.builtin.catalogue import LEARNERS, NAMES
-
-HELPER = [sys.executable, "-P", "-m", "strategies.builtin.precompiling"]
+from strategies.builtin.catalogue import LEARNERS, NAMES, built_in
+from strategies.builtin.learners import Learner
+from strategies.learning.practice import compiled_practice, compiled_practice_policy
 
 
 def left_to_helper(tables: Sequence[TableSetup]) -> list[str]:
@@ -31,27 +31,26 @@ def left_to_helper(tables: Sequence[TableSetup]) -> list[str]:
 def compiling_alongside(tables: Sequence[TableSetup], pool: Pool) -> Iterator[None]:
     """If anything inside has to be compiled, and there is a core to spare, start the helper."""
     names = left_to_helper(tables) if isinstance(pool, Threads) and pool.size > 1 else []
-    helpers: list[subprocess.Popen[bytes]] = []
+    with ExitStack() as stack:
 
-    def start() -> None:
-        if names and not helpers:
-            with suppress(OSError):  # It only saves time.
-                helpers.append(helper_for(names))
+        @cache
+        def start_once() -> None:
+            if names:
+                stack.enter_context(in_another_process(partial(precompile, names)))
 
-    compile_listeners.append(start)
-    try:
-        yield
-    finally:
-        compile_listeners.remove(start)
-        for helper in helpers:
-            helper.kill()
-            helper.wait()
+        compile_listeners.append(start_once)
+        try:
+            yield
+        finally:
+            compile_listeners.remove(start_once)
 
 
-def helper_for(names: list[str]) -> subprocess.Popen[bytes]:
-    """Start a process that compiles some built-in strategies in silence, from this very source."""
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
-    silent = subprocess.DEVNULL
-    return subprocess.Popen(
-        [*HELPER, *names], env=environment, stdin=silent, stdout=silent, stderr=silent
-    )
+def precompile(names: list[str]) -> None:
+    """Compile some built-in strategies into the cache."""
+    for strategy in map(built_in, names):
+        if isinstance(strategy, Learner):
+            strategy.compile()
+            compiled_practice_policy()
+            compiled_practice()
+        else:
+            strategy.install(PlayerState.zeroed(), {}, Rules())

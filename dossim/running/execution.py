@@ -9,6 +9,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from dossim import interruptions
 from dossim.running.compiling import compiling_alongside
 from dossim.running.options import RUN_OPTIONS, RunOptions, check_folder_is_no_file, check_outputs
 from dossim.running.plans.kinds import StudyKind
@@ -16,18 +17,22 @@ from dossim.running.plans.planning import CONTEXT_OPTIONS, PlannedStudy, plan_st
 from dossim.running.results.drawing import analysis_of, draw
 from dossim.running.results.identity import is_outdated
 from dossim.running.results.result import Result
-from dossim.running.watching import interruptions
 from dossim.running.watching.slow_play import allow_for_plain_python
 from dossim.running.watching.stalls import diagnose_stalls
 from simulator.errors import DossimError, InputError, unknown
 from simulator.invocation import command_line
-from simulator.results.folders import CHECKPOINT, Folder
+from simulator.results.folders import (
+    CHECKPOINT,
+    FILE_KEYS,
+    Folder,
+    InTheWayError,
+    OutsideFile,
+    partial_of,
+)
 from simulator.results.game_rows import GamesFile
-from simulator.results.manifests import InTheWayError
-from simulator.results.outside_files import FILE_KEYS, OutsideFile, partial_of
 from simulator.results.saved_study import Output, SavedStudy
 from simulator.results.tags import Json
-from simulator.running.runner import CHECKPOINT_SECONDS, Runner, compile_for
+from simulator.running.runner import CHECKPOINT_SECONDS, Runner
 from strategies.players import Roster
 
 
@@ -55,7 +60,8 @@ def execute(planned: PlannedStudy, options: RunOptions) -> Result:
         study = starting_point(planned.study, claim.earlier, games)
         pool = stack.enter_context(closing(options.pool()))
         save = folder.save_checkpoint if folder else None
-        runner = Runner(study, pool, options.shown_progress(), save, games)
+        runner = Runner(study, pool, options.callbacks(), options.stop, save, games)
+        runner.heed_stop()  # While there is still nothing to save.
         describe_run(runner, folder)
         claim.take()
         result = play_and_save(planned, runner, folder, stack)
@@ -77,6 +83,24 @@ def finish_files(study: SavedStudy, files: Mapping[Path, OutsideFile]) -> None:
         elif (games := GamesFile(path, study)).holds(study):
             games.finish(files[path])
         study.output[key] = str(files[path].path)
+
+
+@contextmanager
+def resumable_by(command: str) -> Iterator[None]:
+    """Tell the user this command if the work inside is stopped.
+
+    Bad input gets no such advice, since going on would only meet it again.
+    """
+    advice = f"What was played is kept. To go on: {command}"
+    interruptions.advice.append(advice)
+    try:
+        yield
+    except (KeyboardInterrupt, DossimError) as error:
+        if not isinstance(error, InputError):
+            error.__notes__ = [advice]  # A batch's replaces that of its study.
+        raise
+    finally:
+        interruptions.advice.remove(advice)
 
 
 @contextmanager
@@ -141,9 +165,9 @@ def play_and_save(
         runner.start(plan.tables)
         if folder:  # From its first checkpoint on, there is something to resume.
             again = command_line(["resume", str(folder.path)])
-            rest_of_run.enter_context(interruptions.resumable_by(again))
+            rest_of_run.enter_context(resumable_by(again))
         rest_of_run.enter_context(compiling_alongside(plan.tables, runner.pool))
-        compile_for(plan.tables, runner.pool)
+        runner.compile(plan.tables)
         training_jobs = (job for table in plan.tables for job in table.training_jobs)
         runner.learn(training_jobs, plan.overlaps_training)
         allow_for_plain_python(runner, plan.tables)

@@ -8,6 +8,7 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
+from threading import Event
 
 from dossim import limits
 from dossim.hints import Count, DaskClient, FilePath
@@ -18,13 +19,12 @@ from dossim.running.results.identity import may_replace
 from reports.views.csv_files import as_text
 from simulator.config.values import read_value
 from simulator.errors import InputError
-from simulator.results.folders import BRIEF, Folder
+from simulator.results.folders import BRIEF, Folder, OutsideFile, digests_at, is_saved_by
 from simulator.results.game_rows import GamesFile
-from simulator.results.outside_files import OutsideFile, is_saved_by
 from simulator.results.saved_study import SavedStudy
 from simulator.results.writing import canonical
 from simulator.running.pools import CallingThread, Pool, Threads, usable_cores
-from simulator.running.runner import Progress
+from simulator.running.progress import ProgressCallback
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +38,8 @@ class RunOptions:
     workers: Count | None = None
     scheduler: str | DaskClient | None = None
     uncompiled: bool = False
-    progress: bool = False
+    progress: bool | ProgressCallback = False
+    stop: Event | None = None
 
     def worker_count(self) -> int:
         wanted = usable_cores() if self.workers is None else self.workers
@@ -55,12 +56,14 @@ class RunOptions:
             logging.getLogger("dossim").warning("--workers has no effect on a cluster.")
         return Cluster(self.scheduler)
 
-    def shown_progress(self) -> Progress:
+    def callbacks(self) -> list[ProgressCallback]:
+        if callable(self.progress):
+            return [self.progress]
         if not self.progress:
-            return Progress()
-        from dossim.running.watching.progress import ShownProgress
+            return []
+        from dossim.running.watching.progress import ProgressDisplay
 
-        return ShownProgress(live=not self.uncompiled)
+        return [ProgressDisplay(live=not self.uncompiled)]
 
     def games_file(self, study: SavedStudy) -> GamesFile | None:
         if self.save_games is None:
@@ -84,10 +87,12 @@ class Claim:
     overwrite: bool
 
     def take(self) -> None:
-        """Note what may be replaced, as the study begins. That holds for resuming it too."""
-        for file in self.files.values():
-            file.claim(self.overwrite)
-        if self.folder and self.overwrite:
+        """Note what --overwrite allows to be replaced, so that it covers no later edit."""
+        if not self.overwrite:
+            return
+        for path, file in self.files.items():
+            file.remember(digests_at(path))
+        if self.folder:
             self.folder.give_up_edits()
 
 
@@ -99,9 +104,10 @@ def check_outputs(planned: PlannedStudy, options: RunOptions, folder: Folder | N
         earlier = earlier_copy(planned, options, folder)
         replaced = earlier or own_study(folder, planned.study.output.get("batch_study"))
         check_folder(folder, planned, options)
-    files = {path: OutsideFile(path, folder, replaced) for path in paths}
+    files = {path: OutsideFile(path, folder) for path in paths}
     for path, file in files.items():
-        file.check(options.overwrite)
+        if not options.overwrite:
+            file.check_ours("Choose another name, move it, or add --overwrite to replace it.")
         if folder:
             check_apart(path, planned.study, folder)
     games = options.games_file(planned.study)

@@ -1,38 +1,29 @@
-"""Drawing a page's charts side by side. matplotlib cannot use threads, so this takes processes.
+"""Drawing a page's charts side by side. matplotlib cannot use threads, so this takes processes."""
 
-They are not multiprocessing's, which would either fork a process that has threads or run the
-user's script again. Each runs this module, with its charts on stdin and their pictures on stdout.
-"""
-
-import os
-import pickle
-import subprocess
-import sys
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from pathlib import Path
+from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING
 
 from reports.page import Chart
 from reports.views.palette import Palette
+from simulator.processes import in_another_process
 
 if TYPE_CHECKING:
     from reports.views.charts import Picture
 
 FEWEST_FOR_A_PROCESS = 4  # Starting one takes about as long as drawing this many charts.
-HOME = Path(__file__).parents[2]
 
 
 def draw_charts(charts: Sequence[Chart], palette: Palette, cores: int = 1) -> dict[str, "Picture"]:
     """Draw some charts on at most this many cores, and return their pictures by slug."""
     count = max(1, min(cores, len(charts) // FEWEST_FOR_A_PROCESS))
-    own, *others = (charts[first::count] for first in range(count))
-    with ThreadPoolExecutor(count) as threads:
-        elsewhere = [threads.submit(draw_elsewhere, share, palette) for share in others]
-        pictures = draw_here(own, palette)
-        for share, drawn in zip(others, elsewhere, strict=True):
-            pictures |= drawn.result() or draw_here(share, palette)
+    own, *others = (partial(draw_here, charts[first::count], palette) for first in range(count))
+    with ExitStack() as stack:
+        answers = [stack.enter_context(in_another_process(share)) for share in others]
+        pictures = own()
+        for answer in answers:
+            pictures |= answer()
     return {chart.slug: pictures[chart.slug] for chart in charts}
 
 
@@ -42,22 +33,3 @@ def draw_here(charts: Sequence[Chart], palette: Palette) -> dict[str, "Picture"]
     from reports.views.charts import draw  # matplotlib takes a while to load
 
     return {chart.slug: draw(chart, palette) for chart in charts}
-
-
-def draw_elsewhere(charts: Sequence[Chart], palette: Palette) -> dict[str, "Picture"]:
-    """Draw some charts in a new process. If that fails, return none: any fault will recur here."""
-    path = os.pathsep.join(filter(None, [str(HOME), os.environ.get("PYTHONPATH")]))
-    with suppress(OSError, subprocess.CalledProcessError, pickle.UnpicklingError):
-        process = subprocess.run(
-            [sys.executable, "-P", "-m", __name__],  # -P keeps the user's files off the path.
-            input=pickle.dumps((charts, palette)),
-            env=os.environ | {"PYTHONPATH": path},
-            capture_output=True,
-            check=True,
-        )
-        return dict(pickle.loads(process.stdout))
-    return {}
-
-
-if __name__ == "__main__":
-    pickle.dump(draw_here(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)

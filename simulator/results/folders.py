@@ -1,27 +1,24 @@
-"""A results folder: reading it, and writing in it only what is ours to write."""
+"""Reading a results folder, and writing only what is ours to write, in it or outside it.
 
+The folder's manifest has a line for each file that dossim wrote: its name, and then the digest of
+each content that dossim may replace there. Anything else under that name is the user's.
+"""
+
+import hashlib
+import logging
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Final
 
-from simulator.errors import InputError
+from simulator.errors import DossimError, InputError
 from simulator.invocation import command_line, program
-from simulator.results.manifests import (
-    MOVE,
-    MOVE_OR_OVERWRITE,
-    PLAIN_NAME,
-    InTheWayError,
-    Manifest,
-    digest_of,
-    digests_at,
-    read_manifest,
-    write_manifest,
-)
 from simulator.results.result_files import read_study, study_as_file
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Json
-from simulator.results.writing import canonical, delete, write_whole
+from simulator.results.writing import canonical, check_writable, move, write_whole, writing
 from simulator.version import VERSION
 
 RESULT, CHECKPOINT, REPORT, INDEX = "result.json", "checkpoint.json", "report.html", "index.html"
@@ -31,6 +28,30 @@ MANIFEST = "dossim-files.txt"
 LOCK = ".dossim-lock"
 OUR_PATTERNS = (RESULT, CHECKPOINT, REPORT, "tables/*.csv", "charts/*.png")
 SELF_CHECKING = {RESULT, CHECKPOINT}  # They hold a checksum, so need no digest in the manifest.
+# The manifest says what may be deleted, so a tampered one must not reach outside the folder.
+PLAIN_NAME = re.compile(r"(?:tables/|charts/)?[\w-]+\.(?:json|html|csv|png)|[0-9]+\.toml")
+FILE_KEYS: Final = ("saved", "save_games")  # The keys of `output` that name outside files.
+DIGEST_LENGTH = 8  # In a file's name.
+
+MOVE = "Move or rename it, and try again."
+
+Manifest = dict[str, set[str]]  # Digests, by a name inside the folder or by a file's URI.
+
+
+class InTheWayError(InputError):
+    """A file that dossim would write holds something of the user's."""
+
+    def __init__(self, cause: str, remedy: str = MOVE) -> None:
+        super().__init__(f"{cause} {remedy}")
+        self.cause = cause
+
+
+def digests_at(path: Path) -> set[str]:
+    """Return the digest of the file at a path, or none if no file is there."""
+    if not os.path.isfile(path):
+        return set()
+    with writing(path), path.open("rb") as file:
+        return {hashlib.file_digest(file, "sha256").hexdigest()}
 
 
 class Folder:
@@ -123,18 +144,21 @@ class Folder:
 
     def manifest(self) -> Manifest:
         with suppress(OSError):
-            return read_manifest(self.path / MANIFEST)
+            lines = (self.path / MANIFEST).read_text("utf-8", "replace").splitlines()
+            return {words[0]: set(words[1:]) for words in map(str.split, lines) if words}
         with suppress(InputError):  # A result may be sent on its own.
             if self.latest_study():
                 return {name: set() for name in SELF_CHECKING}
         return {}
 
-    def update_manifest(self, changes: Manifest, dropped: Iterable[str] = ()) -> None:
+    def update_manifest(self, changes: Manifest) -> None:
+        """List files that are about to be written, and forget any here that have gone."""
         before = self.manifest()
-        gone = set(dropped) - changes.keys()
-        after = {name: each for name, each in (before | changes).items() if name not in gone}
+        gone = {name for name in self.ours() if not self.has(name)}
+        after = {name: each for name, each in before.items() if name not in gone} | changes
         if after != before or not self.has(MANIFEST):
-            write_manifest(self.path / MANIFEST, after)
+            lines = (" ".join([name, *sorted(after[name])]) + "\n" for name in sorted(after))
+            write_whole(self.path / MANIFEST, "".join(lines).encode())
 
     def ours(self) -> set[str]:
         """List the files that dossim wrote here."""
@@ -149,30 +173,26 @@ class Folder:
         known = {name: each for name, each in self.manifest().items() if each and name in names}
         return {name for name, digests in known.items() if digests_at(self.path / name) - digests}
 
-    def check_ours(self, names: set[str]) -> None:
+    def check_ours(self, names: set[str], remedy: str = MOVE) -> None:
         """Refuse to go on if any of these files is someone else's, or has been edited."""
-        self.check_not_foreign(names)
-        if edited := self.edited(names):
-            raise InTheWayError(self.edit_in_the_way(edited))
+        self.check_not_foreign(names, remedy)
+        if edited := sorted(self.edited(names)):
+            cause = "has been changed since dossim wrote it, and it is in the way."
+            raise InTheWayError(f"{self.path / edited[0]} {cause}", remedy)
 
     def check_not_foreign(self, names: set[str], remedy: str = MOVE) -> None:
         if foreign := sorted(filter(self.has, names - self.ours())):
-            raise InTheWayError(
-                f"{self.path / foreign[0]} was not written by dossim, and it is in the way.", remedy
-            )
+            cause = "was not written by dossim, and it is in the way."
+            raise InTheWayError(f"{self.path / foreign[0]} {cause}", remedy)
 
     def check_subfolders(self, names: list[str]) -> None:
         """Refuse to go on if something that is not a folder has one of these names."""
         self.check_not_foreign({name for name in names if not os.path.isdir(self.path / name)})
 
-    def edit_in_the_way(self, edited: set[str]) -> str:
-        first = self.path / min(edited)
-        return f"{first} has been changed since dossim wrote it, and it is in the way."
-
     def check_edits(self, overwrite: bool) -> None:
         """Refuse a new result if it would replace a file that has been edited."""
-        if not overwrite and (edited := self.edited(self.drawn())):
-            raise InTheWayError(self.edit_in_the_way(edited), MOVE_OR_OVERWRITE)
+        if not overwrite:
+            self.check_ours(self.drawn(), "Move or rename it, or add --overwrite to replace it.")
 
     def give_up_edits(self) -> None:
         """Let the edited files be replaced as they now are, which is what --overwrite allows."""
@@ -229,27 +249,25 @@ class Folder:
     def write(self, files: Mapping[str, bytes]) -> None:
         """Write files by their relative names, listing them in the manifest first."""
         self.check_ours(set(files))
+        digests = {name: {hashlib.sha256(files[name]).hexdigest()} for name in files}
         # After a crash, old or new may be there.
-        self.expect({n: {digest_of(files[n]), *digests_at(self.path / n)} for n in files})
+        self.update_manifest({name: digests[name] | digests_at(self.path / name) for name in files})
         for name, content in files.items():
             write_whole(self.path / name, content)
 
     def write_study(self, name: str, study: SavedStudy, summary: Json) -> None:
         """Write a result or a checkpoint, which has its own checksum in place of a digest."""
         self.check_ours({name})
-        self.expect({name: set()})
+        self.update_manifest({name: set()})
         write_whole(self.path / name, study_as_file(study, summary))
-
-    def expect(self, listed: Manifest) -> None:
-        """List files that are about to be written, and forget any that have gone."""
-        self.update_manifest(listed, dropped=(name for name in self.ours() if not self.has(name)))
 
     def remove(self, names: set[str]) -> None:
         """Delete those of these files that are ours, and have not been edited."""
         if spent := (names & self.ours()) - self.edited(names):
             for name in spent:
-                delete(self.path / name)
-            self.update_manifest({}, dropped=spent)
+                with writing(self.path / name):
+                    (self.path / name).unlink(missing_ok=True)
+            self.update_manifest({})
 
     def save_checkpoint(self, study: SavedStudy) -> None:
         self.write_study(CHECKPOINT, study, {})
@@ -262,3 +280,61 @@ class Folder:
         self.write_study(RESULT, study, summary)
         self.remove(self.drawn())
         self.remove({CHECKPOINT})
+
+
+def partial_of(path: Path, study: SavedStudy) -> Path:
+    """Return the name that one of a study's outside files has until the study is finished."""
+    return path.with_name(f"{path.name}.{study.header_digest[:DIGEST_LENGTH]}.partial")
+
+
+def is_saved_by(study: SavedStudy | None, path: Path) -> bool:
+    saved = [study.output[key] for key in FILE_KEYS if key in study.output] if study else []
+    return canonical(path) in map(canonical, saved)
+
+
+class OutsideFile:
+    """A file that a study saves under a name of the user's choosing: its games, or a strategy.
+
+    It replaces only what dossim wrote and nobody changed, or what was there when --overwrite was
+    given. The manifest of the study's folder, if it has one, remembers which.
+    """
+
+    def __init__(self, path: Path, folder: Folder | None) -> None:
+        check_writable(path, overwrite=True)
+        self.path, self.folder = path, folder
+        self.uri = (Path(os.path.realpath(path.parent)) / path.name).as_uri()
+        self.replaceable = folder.manifest().get(self.uri, set()) if folder else set()
+
+    def check_ours(self, remedy: str = MOVE) -> None:
+        """Refuse to go on if something is there that may not be replaced."""
+        if os.path.lexists(self.path) and not digests_at(self.path) & self.replaceable:
+            changed = "has been changed outside dossim, and it is in the way."
+            cause = changed if self.replaceable else "already exists."
+            raise InTheWayError(f"{self.path} {cause}", remedy)
+
+    def remember(self, replaceable: set[str]) -> None:
+        self.replaceable = replaceable
+        if self.folder:
+            self.folder.update_manifest({self.uri: replaceable})
+
+    def replace_with(self, whole: Path) -> None:
+        """Move a finished file into place."""
+        new = digests_at(whole)
+        try:
+            if os.path.exists(self.path) and digests_at(self.path) != new:
+                self.check_ours()
+            self.remember(self.replaceable | new)  # Either may be there after a crash.
+            move(whole, self.path)
+        except DossimError:
+            if self.folder:
+                raise
+            # With no folder to resume from, an error would lose all that was played.
+            wanted = self.path
+            self.path = wanted.with_stem(f"{wanted.stem}-{min(new)[:DIGEST_LENGTH]}")
+            move(whole, self.path)
+            logging.getLogger("dossim").warning(
+                "%s was changed or opened during the study, so it is left as it is. Use %s.",
+                wanted,
+                self.path,
+            )
+        self.remember(new)

@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 
 from simulator.errors import DossimError, InputError
 from simulator.invocation import install_command
-from simulator.results.outside_files import DIGEST_LENGTH, OutsideFile, partial_of
+from simulator.results.folders import DIGEST_LENGTH, OutsideFile, partial_of
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Tags, Training
-from simulator.results.writing import flush_to_disk, replacing, with_retries, writing
+from simulator.results.writing import flush_to_disk, temporary_beside, writing
 from simulator.rules.options import Rules
 
 GAME_COLUMNS = ("table", "role", "variant", "game", "deal", "winner", "rounds", "turns")
@@ -148,7 +148,8 @@ class GamesFile:
 
     def sync(self) -> None:
         """Make sure that the rows are on the disk, before a checkpoint counts on them."""
-        with_retries(lambda: flush_to_disk(self.partial), self.partial)
+        with writing(self.partial):
+            flush_to_disk(self.partial)
 
     def discard(self) -> None:
         with suppress(OSError):
@@ -157,8 +158,9 @@ class GamesFile:
     def finish(self, target: OutsideFile) -> None:
         """Give the rows the file's own name and format."""
         if self.is_parquet:
-            with replacing(self.path, target.replace_with) as beside:
-                convert_to_parquet(self.partial, beside)
+            with temporary_beside(self.path) as temporary:
+                convert_to_parquet(self.partial, temporary)
+                target.replace_with(temporary)
             self.discard()
         else:
             target.replace_with(self.partial)

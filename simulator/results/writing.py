@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -14,74 +14,56 @@ LONGEST_NAME = 200  # Bytes, which leaves room for the endings of temporary file
 RETRY_SECONDS = (0.02, 0.08, 0.2, 0.4, 0.8)  # The pauses before each further try.
 
 
-class FileInUseError(DossimError):
-    """A file may not be changed. On Windows that is so for as long as a program has it open."""
-
-
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     """Turn a failure to write a file into an error that says what to do."""
     try:
         yield
-    except PermissionError as error:
-        raise FileInUseError(
-            f"Cannot write {path}: {error.strerror or error}. What was saved earlier is intact; "
-            f"close {path.name} in any program that has it open, such as Excel, or allow writing "
-            "there, and try again."
-        ) from None
     except OSError as error:
+        closing = f"close {path.name} in any program that has it open, such as Excel,"
+        remedy = closing if isinstance(error, PermissionError) else "make room"
         raise DossimError(
             f"Cannot write {path}: {error.strerror or error}. What was saved earlier is intact; "
-            "make room or allow writing there, and try again."
+            f"{remedy} or allow writing there, and try again."
         ) from None
 
 
-def with_retries(change: Callable[[], object], path: Path) -> None:
-    """Make a change to a file, waiting briefly for a virus scanner or the like to let go of it."""
-    with writing(path):
-        for pause in RETRY_SECONDS:
-            with suppress(PermissionError):
-                change()
-                return
-            time.sleep(pause)
-        change()
-
-
-def move(source: Path, target: Path) -> None:
-    with_retries(lambda: os.replace(source, target), target)
-
-
-def delete(path: Path) -> None:
-    with_retries(lambda: path.unlink(missing_ok=True), path)
+def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
+    with temporary_beside(path) as temporary:
+        with temporary.open("wb") as file:
+            file.writelines([content] if isinstance(content, bytes) else content)
+        move(temporary, path)
 
 
 @contextmanager
-def replacing(path: Path, place: Callable[[Path], None] | None = None) -> Iterator[Path]:
-    """Yield a name beside `path` to write to. Once that is whole, move it there or `place` it."""
-    beside = path.with_name(f".{path.name}.dossim-new")
+def temporary_beside(path: Path) -> Iterator[Path]:
+    """Yield a free name in a file's folder, and afterwards delete anything left under it."""
+    temporary = path.with_name(f".{path.name}.dossim-new")
     with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        temporary.unlink(missing_ok=True)
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            delete(beside)
-            yield beside
-            with_retries(lambda: flush_to_disk(beside), path)
-            if place:
-                place(beside)
-            else:
-                move(beside, path)
+            yield temporary
         finally:
-            with suppress(OSError):
-                beside.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
+
+
+def move(source: Path, target: Path) -> None:
+    """Put a finished file in another's place, in one step."""
+    with writing(target):
+        flush_to_disk(source)
+        # Windows refuses while any program, such as a virus scanner, is reading the target.
+        for pause in RETRY_SECONDS:
+            with suppress(PermissionError):
+                os.replace(source, target)
+                return
+            time.sleep(pause)
+        os.replace(source, target)
 
 
 def flush_to_disk(path: Path) -> None:
     with path.open("ab") as file:
         os.fsync(file.fileno())
-
-
-def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
-    with replacing(path) as beside, beside.open("wb") as file:
-        file.writelines([content] if isinstance(content, bytes) else content)
 
 
 def canonical(path: str | os.PathLike[str]) -> Path:

@@ -4,33 +4,13 @@ cluster.py has a third pool, of Dask workers.
 """
 
 import os
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Collection
+from concurrent import futures
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import TypeVar
 
-Answer = TypeVar("Answer", covariant=True)
-
-
-class Task(Protocol[Answer]):
-    """A call that a pool has been given."""
-
-    def is_done(self, patience: float) -> bool:
-        """Wait at most `patience` seconds for it to end, and say whether it has."""
-
-    def result(self) -> Answer:
-        """Return what it returned, or raise what it raised."""
-
-
-class Pool(Protocol):
-    """Something that makes calls, several at a time."""
-
-    size: int  # Chunks that can be played at once.
-    chunk_seconds: float  # Long enough to hide the cost of a chunk, short enough to stop soon.
-
-    def submit(self, call: Callable[[], Answer]) -> Task[Answer]: ...
-
-    def close(self) -> None: ...
+Answer = TypeVar("Answer")
 
 
 def usable_cores() -> int:
@@ -38,40 +18,43 @@ def usable_cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-@dataclass(frozen=True)
-class LocalTask(Generic[Answer]):
-    future: Future[Answer]
+@dataclass
+class Pool:
+    """An executor, and how much work to give it at a time."""
 
-    def is_done(self, patience: float) -> bool:
-        return bool(wait([self.future], patience).done)
+    executor: Executor
+    size: int  # Chunks that can be played at once.
+    chunk_seconds: float = 0.15  # Long enough to hide a chunk's cost, short enough to stop soon.
 
-    def result(self) -> Answer:
-        return self.future.result()
+    def submit(self, call: Callable[[], Answer]) -> Future[Answer]:
+        return self.executor.submit(call)
 
+    def wait(self, tasks: Collection[Future], seconds: float) -> None:
+        """Wait until any of some tasks is done, or the time is up."""
+        futures.wait(tasks, seconds, futures.FIRST_COMPLETED)
 
-class Threads:
-    """A pool of threads, which play side by side since the engine releases the GIL.
-
-    Even one worker has a thread of its own, to keep Ctrl-C prompt.
-    """
-
-    chunk_seconds = 0.15
-
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self.executor = ThreadPoolExecutor(size, thread_name_prefix="dossim")
-
-    def submit(self, call: Callable[[], Answer]) -> Task[Answer]:
-        return LocalTask(self.executor.submit(call))
+    def result(self, task: Future[Answer]) -> Answer:
+        """Return what a finished task returned, or raise what it raised."""
+        return task.result()
 
     def close(self) -> None:
         self.executor.shutdown(wait=False, cancel_futures=True)
 
 
+class Threads(Pool):
+    """A pool of threads, which play side by side since the engine releases the GIL.
+
+    Even one worker has a thread of its own, so that a study can stop in the middle of a slow game.
+    """
+
+    def __init__(self, size: int) -> None:
+        super().__init__(ThreadPoolExecutor(size, thread_name_prefix="dossim"), size)
+
+
 class CallingThread(Threads):
     """A pool that makes each call at once. A debugger of uncompiled code needs the main thread."""
 
-    def submit(self, call: Callable[[], Answer]) -> Task[Answer]:
-        future: Future[Answer] = Future()
-        future.set_result(call())
-        return LocalTask(future)
+    def submit(self, call: Callable[[], Answer]) -> Future[Answer]:
+        task: Future[Answer] = Future()
+        task.set_result(call())
+        return task

@@ -7,13 +7,16 @@ study lacks, so resuming is calling that function again.
 import logging
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from itertools import compress, islice
+from threading import Event
 from time import monotonic
 from typing import NamedTuple
 
+from simulator.errors import DossimError
 from simulator.results.game_rows import GamesFile, RowFormat
 from simulator.results.learnt import Learnt
 from simulator.results.saved_study import PlayedTable, Role, SavedStudy
@@ -25,17 +28,16 @@ from simulator.results.stalls import (
 )
 from simulator.results.tags import LEARNER, Json, Tags
 from simulator.results.tallies import Tally
-from simulator.results.writing import FileInUseError
 from simulator.rules.changes import changes_text
 from simulator.rules.options import Rules
 from simulator.running.chunks import Chunk, compile_table, play_chunk
-from simulator.running.pools import Answer, Pool, Task
+from simulator.running.pools import Answer, Pool
+from simulator.running.progress import Progress, ProgressCallback
 from simulator.running.tables import TableSetup
 from simulator.running.training import TrainingJob, TrainingQueue
 
 CHECKPOINT_SECONDS = 2.0
-PATIENCE = 0.1  # Seconds to wait for a task before updating the progress and heeding Ctrl-C.
-TRAINING_PATIENCE = 0.005  # The same in training, whose steps cannot be queued ahead.
+POLL_SECONDS = 0.1  # The longest wait for a task before reporting progress and heeding `stop`.
 MOST_GROWTH = 16  # From one chunk to the next, since a few deals are a poor guide to the speed.
 MOST_FIRST_DEALS = 32  # In a chunk that is sized by the same players' speed under other rules.
 STALLS_TO_WARN = 10  # Fewer could be bad luck.
@@ -75,26 +77,25 @@ class Job:
 class ChunkUnderWay(NamedTuple):
     place: int  # Of its table, among the study's.
     job: Job
-    task: Task[Chunk]
+    task: Future[Chunk]
 
 
-class Progress:
-    """Is told how a study is getting on, and shows nothing. A subclass may."""
-
-    def begin(self, label: str, total: int | None, unit: str = "games") -> None: ...
-
-    def advance(self, games: int, played_now: bool = True) -> None: ...
-
-    def end(self) -> None: ...
+class StoppedError(DossimError):
+    """A study was told to stop."""
 
 
 @dataclass
 class Runner:
-    """Plays what a study asks for, adds it to `study`, and calls `save` every few seconds."""
+    """Plays what a study asks for, adds it to `study`, and calls `save` every few seconds.
+
+    Each callback is told the progress, in the runner's thread, several times a second. Once another
+    thread sets `stop`, the runner raises StoppedError, and `study` holds all that was counted.
+    """
 
     study: SavedStudy
     pool: Pool
-    progress: Progress
+    callbacks: list[ProgressCallback] = field(default_factory=list)
+    stop: Event | None = None
     save: Callable[[SavedStudy], None] | None = None
     games_file: GamesFile | None = None
 
@@ -102,7 +103,8 @@ class Runner:
         self.chunk_deals: dict[Hashable, int] = {}
         self.training = TrainingQueue(self.study.learnt)
         self.next_checkpoint = monotonic() + CHECKPOINT_SECONDS
-        self.in_stage = self.missed_checkpoint = self.has_warned_of_stalls = False
+        self.progress: Progress | None = None  # During a stage.
+        self.has_warned_of_stalls = False
         self.with_stalls: list[Job] = []
         self.sharing: dict[int, list[int]] = {}  # For each place, those of its table's learners.
         self.study.timing.setdefault("play_seconds", 0.0)
@@ -114,34 +116,53 @@ class Runner:
             self.games_file.begin(self.study, max(len(table.players) for table in tables), names)
         self.checkpoint()
 
+    def compile(self, tables: Sequence[TableSetup]) -> None:
+        """Compile every strategy at these tables, so that any fault shows before the first game."""
+        by_player = {player.identity: table for table in tables for player in table.players}
+        for table in {id(table): table for table in by_player.values()}.values():
+            self.result_of(self.pool.submit(partial(compile_table, table)))
+
     @contextmanager
     def stage(self, label: str, total: int | None, unit: str = "games") -> Iterator[None]:
-        """Show everything played inside as one task, of `total` games or other units."""
-        if self.in_stage:
+        """Report everything played inside as one stage, of `total` games or other units."""
+        if self.progress:
             yield
             return
-        self.in_stage = True
-        self.progress.begin(label, total, unit)
+        self.progress, self.stage_start = Progress(label, unit, total), monotonic()
         try:
+            self.report()
             yield
         finally:
-            self.in_stage = False
-            self.progress.end()
+            last, self.progress = self.progress._replace(is_over=True), None
+            for callback in self.callbacks:
+                callback(last)
 
-    def learn(self, training_jobs: Iterable[TrainingJob], overlap: bool = False) -> None:
+    def report(self, played: int = 0, skipped: int = 0) -> None:
+        """Count some more of any stage as done, and call the callbacks."""
+        if last := self.progress:
+            self.progress = last._replace(
+                done=last.done + played + skipped,
+                played=last.played + played,
+                seconds=monotonic() - self.stage_start,
+            )
+            for callback in self.callbacks:
+                callback(self.progress)
+
+    def learn(self, jobs: Iterable[TrainingJob], overlap: bool = False) -> None:
         """Put the outcome of each training job in the study: from the cache, or else by training.
 
         With `overlap`, return as soon as a worker is spare. The last jobs then go on beside any
         play, until a table needs one of them.
         """
-        self.training.add(training_jobs)
+        self.training.add(jobs)
         if len(self.training) <= (left_over := self.pool.size - 1 if overlap else 0):
             return
-        counts_games = self.in_stage  # Rounds of practice must not be added to those.
+        counts_rounds = not self.progress  # They must not be added to another stage's games.
         with self.stage("Learning the rules", self.training.rounds_left, "rounds"):
             while len(self.training) > left_over:
-                rounds = self.training.go_on(self.pool, TRAINING_PATIENCE)
-                self.progress.advance(0 if counts_games else rounds)
+                before = self.training.rounds_left
+                self.wait()
+                self.report(before - self.training.rounds_left if counts_rounds else 0)
                 self.checkpoint_if_due()
 
     def learnt(self, training_job: TrainingJob) -> Learnt:
@@ -167,10 +188,10 @@ class Runner:
             at: job for at, job in placed.items() if job.may_give_up and len(self.sharing[at]) > 1
         }
         tables = self.study.tables
-        whole_stage = not self.in_stage
+        whole_stage = not self.progress
         with self.stage(label, sum(job.deals * job.table.rotations for job in jobs)):
             if whole_stage:
-                self.progress.advance(sum(tables[p].tally.games for p in placed), played_now=False)
+                self.report(skipped=sum(tables[place].tally.games for place in placed))
             self.merge_chunks(self.submit_chunks(judged_together, DEALS_BEFORE_GIVING_UP))
             self.merge_chunks(self.submit_chunks(placed))
         tallies = [tables[place].tally for place in placed]
@@ -186,7 +207,7 @@ class Runner:
     def answers(self, calls: Sequence[Callable[[], Answer]]) -> Iterator[Answer]:
         """Do work other than tables, yielding in order. Save each answer before taking the next."""
         for task in [self.pool.submit(call) for call in calls]:
-            yield self.wait_for(task)
+            yield self.result_of(task)
             self.checkpoint_if_due()
 
     def forget(self, role: type[Role], is_spent: Callable[[Role], bool]) -> None:
@@ -240,7 +261,7 @@ class Runner:
             if not under_way:
                 return
             place, job, task = under_way.popleft()
-            chunk = self.wait_for(task)
+            chunk = self.result_of(task)
             if not self.is_given_up(job, place):  # It may have been since the chunk was submitted.
                 self.merge(place, chunk)
                 self.heed_stalls(job, place)
@@ -265,7 +286,7 @@ class Runner:
         tables = self.study.tables
         tally, planned = tables[place].tally, job.deals * job.table.rotations
         for each in self.sharing[place] if self.is_given_up(job, place) else []:
-            self.progress.advance(planned - tally.games, played_now=False)
+            self.report(skipped=planned - tally.games)
             tables[each] = replace(tables[each], tally=tables[each].tally.packed())
         if self.has_warned_of_stalls or job.deals <= DEALS_BEFORE_GIVING_UP:
             return
@@ -274,13 +295,22 @@ class Runner:
             self.has_warned_of_stalls = True
             logging.getLogger("dossim").warning(stall_warning(job, tally, self.study.rules))
 
-    def wait_for(self, task: Task[Answer]) -> Answer:
-        while True:
-            self.training.go_on(self.pool, 0.0)
-            if task.is_done(TRAINING_PATIENCE if self.training else PATIENCE):
-                return task.result()
-            if self.in_stage:
-                self.progress.advance(0)
+    def result_of(self, task: Future[Answer]) -> Answer:
+        self.wait(task)
+        while not task.done():
+            self.report()
+            self.wait(task)
+        return self.pool.result(task)
+
+    def wait(self, *tasks: Future) -> None:
+        """Wait a moment for a task or a step of training, and keep the training going."""
+        self.pool.wait([*tasks, *self.training.under_way.values()], POLL_SECONDS)
+        self.heed_stop()
+        self.training.advance(self.pool)
+
+    def heed_stop(self) -> None:
+        if self.stop and self.stop.is_set():
+            raise StoppedError("The study was stopped.")
 
     def merge(self, place: int, chunk: Chunk) -> None:
         """Add a chunk to its table, in one assignment, so that Ctrl-C cannot leave it half done."""
@@ -291,7 +321,7 @@ class Runner:
         if tally.games >= table.planned_games and len(self.study.tables) > MOST_UNPACKED:
             tally = tally.packed()
         self.study.tables[place] = replace(table, tally=tally)
-        self.progress.advance(chunk.tally.games)
+        self.report(chunk.tally.games)
 
     def checkpoint(self) -> None:
         start = monotonic()
@@ -303,17 +333,8 @@ class Runner:
         self.next_checkpoint = start + max(CHECKPOINT_SECONDS, 10 * (monotonic() - start))
 
     def checkpoint_if_due(self) -> None:
-        """Save a checkpoint if it is time. One may be missed while a program holds the file."""
-        if monotonic() < self.next_checkpoint:
-            return
-        try:
+        if monotonic() >= self.next_checkpoint:
             self.checkpoint()
-            self.missed_checkpoint = False
-        except FileInUseError:
-            if self.missed_checkpoint:
-                raise
-            self.missed_checkpoint = True
-            self.next_checkpoint = monotonic() + CHECKPOINT_SECONDS
 
 
 def stall_warning(job: Job, tally: Tally, usual: Rules) -> str:
@@ -337,13 +358,3 @@ def next_chunk_deals(last: Chunk, seconds: float) -> int:
 def no_games(players: int) -> Tally:
     """Return an empty tally. All the unplayed tables of a large study share one."""
     return Tally.empty(players).packed()
-
-
-def compile_for(tables: Sequence[TableSetup], pool: Pool) -> None:
-    """Compile every strategy at these tables, so that any fault shows before the first game."""
-    by_player = {player.identity: table for table in tables for player in table.players}
-    for table in {id(table): table for table in by_player.values()}.values():
-        task = pool.submit(partial(compile_table, table))
-        while not task.is_done(PATIENCE):
-            pass
-        task.result()

@@ -2,20 +2,17 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from concurrent.futures import Future
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Protocol, Self, cast
 
 from simulator.compiler import cache
-from simulator.digests import digest
-from simulator.errors import DossimError
 from simulator.results.learnt import Learnt
-from simulator.results.writing import write_whole
 from simulator.rules.options import Rules
-from simulator.running.pools import Pool, Task
+from simulator.running.pools import Pool
 
 
 class Step(NamedTuple):
@@ -68,40 +65,34 @@ def cache_file(job: TrainingJob) -> Path:
 
 def recalled(job: TrainingJob) -> Learnt | None:
     """Return what the cache holds of a job. One that is missing or damaged is learnt again."""
-    with suppress(OSError):
-        checksum, _, text = cache_file(job).read_bytes().partition(b"\n")
-        if checksum == digest(text).encode():
-            cache.mark_used(cache_file(job).parent)
-            return cast(Learnt, json.loads(text))
-    return None
+    content = cache.read(cache_file(job))
+    return cast(Learnt, json.loads(content)) if content else None
 
 
 def remember(job: TrainingJob, learnt: Learnt) -> None:
-    with suppress(OSError, DossimError):  # A cache that cannot be written only costs time.
-        cache.mark_used(cache_file(job).parent)
-        text = json.dumps(learnt).encode()
-        write_whole(cache_file(job), digest(text).encode() + b"\n" + text)
+    cache.write(cache_file(job), json.dumps(learnt).encode())
 
 
 class TrainingQueue:
-    """Training jobs that run side by side. They move on only when `go_on` is called."""
+    """Training jobs that run side by side. They move on only when `advance` is called."""
 
     def __init__(self, known: dict[str, Learnt]) -> None:
-        """The outcome of each training job is put in `known`, by its key."""
+        """The outcome of each job is put in `known`, by its key."""
         self.known = known
         self.jobs: dict[str, TrainingJob] = {}  # Those that have not ended, oldest first.
-        self.steps: dict[str, Task[Step]] = {}
-        self.rounds_done: Counter[str] = Counter()
+        self.last_steps: dict[str, Step] = {}
+        self.under_way: dict[str, Future[Step]] = {}
 
     def __len__(self) -> int:
         return len(self.jobs)
 
     @property
     def rounds_left(self) -> int:
-        return sum(job.rounds - self.rounds_done[key] for key, job in self.jobs.items())
+        done = sum(step.rounds_done for step in self.last_steps.values())
+        return sum(job.rounds for job in self.jobs.values()) - done
 
     def add(self, jobs: Iterable[TrainingJob]) -> None:
-        """Add those of some training jobs that are neither known nor in the cache."""
+        """Queue those of some jobs that are neither known nor in the cache."""
         for job in jobs:
             if job.key in self.known or job.key in self.jobs:
                 continue
@@ -110,32 +101,24 @@ class TrainingQueue:
             else:
                 self.jobs[job.key] = job
 
-    def go_on(self, pool: Pool, patience: float) -> int:
-        """Wait a moment for steps, follow each that ends with the next, and count new rounds.
+    def advance(self, pool: Pool) -> None:
+        """Collect the steps that have ended, and submit the next ones.
 
         More are under way than there are workers, so that the last few share the workers evenly.
         """
-        before, seated = self.rounds_left, list(self.jobs.items())[: 2 * pool.size + 1]
-        for key, job in seated:
-            if key not in self.steps:
-                self.steps[key] = pool.submit(partial(job.step_after, None))
-            elif self.steps[key].is_done(patience / len(seated)):
-                self.follow(job, self.steps.pop(key).result(), pool)
-        return before - self.rounds_left
-
-    def follow(self, job: TrainingJob, step: Step, pool: Pool) -> None:
-        """Submit a training job's next step, or keep its outcome if that was the last."""
-        self.rounds_done[job.key] = step.rounds_done
-        if step.learnt:
-            remember(job, step.learnt)
-            self.known[job.key] = step.learnt
-            del self.jobs[job.key]
-        else:
-            self.steps[job.key] = pool.submit(partial(job.step_after, step))
+        for key in [key for key, task in self.under_way.items() if task.done()]:
+            step = self.last_steps[key] = pool.result(self.under_way.pop(key))
+            if step.learnt:
+                remember(self.jobs.pop(key), step.learnt)
+                self.known[key] = step.learnt
+                del self.last_steps[key]
+        for key, job in islice(self.jobs.items(), 2 * pool.size + 1):
+            if key not in self.under_way:
+                self.under_way[key] = pool.submit(partial(job.step_after, self.last_steps.get(key)))
 
 
 def learnt_here(job: TrainingJob) -> Learnt:
-    """Recall a training job, or else run it in this thread."""
+    """Recall a job's outcome, or else run the job in this thread."""
     if learnt := recalled(job):
         return learnt
     step = job.step_after(None)

@@ -1,1 +1,1 @@
-"""Watching a study as it plays: progress, Ctrl-C, slow strategies and stalls."""
+"""Watching a study as it plays: progress, slow strategies and stalls."""

@@ -1,11 +1,11 @@
 """Playing a study that has an uncompiled strategy: on one thread, with a word on how long."""
 
 import logging
-from collections.abc import Callable, Sequence
-from time import monotonic
+from collections.abc import Sequence
 
 from simulator.running.pools import CallingThread, Threads
-from simulator.running.runner import Progress, Runner
+from simulator.running.progress import Progress
+from simulator.running.runner import Runner
 from simulator.running.tables import Player, TableSetup
 from strategies.builtin.catalogue import HEURISTICS
 from strategies.python.strategy import PythonStrategy
@@ -19,7 +19,7 @@ def allow_for_plain_python(runner: Runner, tables: Sequence[TableSetup]) -> None
     players = {player.identity: player for table in tables for player in table.players}
     if not any(map(runs_in_python, players.values())):
         return
-    runner.progress = Forecast(runner.progress, runner.study.arguments.get("games"))
+    runner.callbacks.append(Forecast(runner.study.arguments.get("games")))
     if isinstance(runner.pool, Threads):  # They would only take turns, and slow each other down.
         runner.pool = CallingThread(1)
         runner.study.timing["workers"] = 1
@@ -32,42 +32,33 @@ def runs_in_python(player: Player) -> bool:
     return strategy.policy_for(player.parameters) is None
 
 
-class Forecast(Progress):
-    """Passes progress on, and warns once in any stage that is going to take long."""
+class Forecast:
+    """A progress callback that warns once in any stage that is going to take long."""
 
-    def __init__(
-        self, shown: Progress, games: int | None, clock: Callable[[], float] = monotonic
-    ) -> None:
+    def __init__(self, games: int | None) -> None:
         """`games` is the study's --games, if it has one."""
-        self.shown, self.games, self.clock = shown, games, clock
+        self.games = games
+        self.sample_start, self.has_warned = Progress(""), False
 
-    def begin(self, label: str, total: int | None, unit: str = "games") -> None:
-        self.shown.begin(label, total, unit)
-        self.total, self.done, self.has_warned = total, 0, False
-        self.sample_start, self.sampled = self.clock(), 0
-
-    def advance(self, games: int, played_now: bool = True) -> None:
-        self.shown.advance(games, played_now)
-        self.done += games
-        self.sampled += games * played_now
-        seconds = self.clock() - self.sample_start
-        if self.sampled and seconds >= SAMPLE_SECONDS and not self.has_warned:
-            if warning := self.warning(self.sampled / seconds):
+    def __call__(self, progress: Progress) -> None:
+        played = progress.played - self.sample_start.played
+        seconds = progress.seconds - self.sample_start.seconds
+        if progress.is_over:
+            self.sample_start, self.has_warned = Progress(""), False
+        elif played and seconds >= SAMPLE_SECONDS and not self.has_warned:
+            if warning := self.warning(progress, played / seconds):
                 logging.getLogger("dossim").warning(warning)
             # Sampling goes on, since the slow tables may come last.
-            self.has_warned, self.sample_start, self.sampled = bool(warning), self.clock(), 0
+            self.sample_start, self.has_warned = progress, bool(warning)
 
-    def end(self) -> None:
-        self.shown.end()
-
-    def warning(self, rate: float) -> str:
+    def warning(self, progress: Progress, rate: float) -> str:
         speed = f"Warning: Plain Python is playing about {rounded(rate):,g} games a second"
-        if not (self.total and self.games):
+        if not (progress.total and self.games):
             return f"{speed}, so this may take long. {advice(60 * rate)}"
-        seconds = (self.total - self.done) / rate
+        seconds = (progress.total - progress.done) / rate
         if seconds < LONG_SECONDS:
             return ""
-        fewer = self.games * 60 * rate / self.total
+        fewer = self.games * 60 * rate / progress.total
         return f"{speed}, so this will take about {duration(seconds)}. {advice(fewer)}"
 
 

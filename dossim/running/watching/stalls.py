@@ -153,7 +153,7 @@ class CureSearch:
             calls = [partial(play_chunk, table, first, min(size, end - first)) for first in firsts]
             for chunk in self.runner.answers(calls):
                 tally += chunk.tally
-                self.runner.progress.advance(chunk.tally.games)
+                self.runner.report(chunk.tally.games)
         return tally
 
 

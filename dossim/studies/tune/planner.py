@@ -23,7 +23,7 @@ from reports.studies.tune.saved import (
 from simulator.config.toml_files import read_file
 from simulator.config.values import Name, read_value
 from simulator.errors import InputError
-from simulator.results.outside_files import partial_of
+from simulator.results.folders import partial_of
 from simulator.results.writing import write_whole
 from simulator.running.runner import Runner
 from simulator.running.tables import Player

@@ -114,18 +114,15 @@ def test_bad_input_is_one_line_and_status_2():
 
 
 @pytest.mark.skipif(os.name == "nt", reason="A process there cannot send itself Ctrl-C.")
-@pytest.mark.parametrize("reaction", ["time.sleep(600)", "raise ImportError"])
-def test_ctrl_c_ends_the_command_even_if_a_library_mishandles_it(reaction):
-    code = f"""
-import signal, sys, time
+def test_ctrl_c_ends_a_command_that_never_looks_for_it_even_in_compiled_code():
+    code = """
+import hashlib, os, signal, sys, threading
 signal.signal(signal.SIGINT, signal.default_int_handler)
 from dossim.cli.main import dossim, main
 @dossim.command()
 def stubborn():
-    try:
-        signal.raise_signal(signal.SIGINT)
-    except KeyboardInterrupt:
-        {reaction}
+    threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+    hashlib.pbkdf2_hmac("sha256", b"", b"", 2**30)
 sys.argv[1:] = ["stubborn"]
 main()
 """
@@ -141,16 +138,17 @@ class Press:
         if name == {module!r}:
             signal.raise_signal(signal.SIGINT)
 sys.meta_path.insert(0, Press())
-sys.argv[:] = ["dossim", "rules"]
+sys.argv[:] = ["dossim", "run"]
 runpy.run_module("dossim", run_name="__main__")
 """
 
 
 @pytest.mark.skipif(os.name == "nt", reason="A process there cannot send itself Ctrl-C.")
-@pytest.mark.parametrize("module", ["dossim.shadowing", "click", "dossim.cli.main"])
-def test_ctrl_c_in_the_first_moments_gives_no_traceback(module):
+@pytest.mark.parametrize("module", ["dossim.shadowing", "dossim.running.execution"])
+def test_ctrl_c_in_the_first_moments_gives_no_traceback_and_leaves_nothing(module):
     process = python(PRESS_DURING_IMPORT.format(module=module))
     assert (process.returncode, process.stderr) == (130, "Interrupted.\n")
+    assert os.listdir() == []
 
 
 def test_importing_dossim_leaves_ctrl_c_alone():

@@ -7,10 +7,9 @@ import signal
 import socket
 import subprocess
 import sys
-import time
+import threading
 from contextlib import contextmanager
 from functools import partial
-from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -19,7 +18,7 @@ import pytest
 import dossim
 from simulator.digests import source_digest
 from simulator.running import cluster
-from simulator.running.runner import PATIENCE
+from simulator.running.runner import StoppedError
 from tests import commands, source_copies
 from tests.commands import SHORT, STUDIES, before_chunk, essence, invoke
 
@@ -102,21 +101,6 @@ def assert_stops_resumably(message, scheduler):
     assert 0 < dossim.load("out").to_dict()["games"] < RUN["games"]
     resumed = dossim.resume("out", report=False).to_dict()
     assert essence(resumed) == essence(dossim.run(**RUN).to_dict())
-
-
-@contextmanager
-def before_fetch(number, action):
-    """Do something once a chunk has been played, just before its result is asked for."""
-    fetch, fetches = distributed.Future.result, count()
-
-    def fetch_after_action(future):
-        if next(fetches) == number:
-            action()
-        return fetch(future)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(distributed.Future, "result", fetch_after_action)
-        yield
 
 
 @pytest.mark.parametrize("kind", STUDIES)
@@ -215,9 +199,8 @@ def unreadable_if_ours(value, dumps=distributed.protocol.pickle.dumps, **how):
     return b"another Python's code" if isinstance(value, partial) else dumps(value, **how)
 
 
-@pytest.mark.parametrize("moment", [before_chunk, before_fetch])
-def test_a_frozen_scheduler_ends_the_study(moment, machines, impatient):
-    with freezing(machines.scheduler) as freeze, moment(3, freeze):
+def test_a_frozen_scheduler_ends_the_study(machines, impatient):
+    with freezing(machines.scheduler) as freeze, before_chunk(3, freeze):
         assert_stops_resumably("scheduler has not answered", machines.client.scheduler.address)
 
 
@@ -230,42 +213,41 @@ def test_a_scheduler_that_is_frozen_from_the_start_is_refused(machines, impatien
             dossim.run(**RUN, scheduler=machines.client)
 
 
-@pytest.mark.parametrize("moment", [before_chunk, before_fetch])
-def test_a_study_ends_if_its_only_worker_freezes(moment, machines, impatient):
-    with freezing(machines.worker) as freeze, moment(3, freeze):
-        assert_stops_resumably(
-            r"Every worker .* frozen .*tcp://", machines.client.scheduler.address
-        )
+def test_a_study_ends_if_no_result_comes(machines, impatient, monkeypatch):
+    monkeypatch.setattr(cluster, "NO_RESULT_MINUTES", 0.04)
+    with freezing(machines.worker) as freeze, before_chunk(3, freeze):
+        assert_stops_resumably("No result has come", machines.client.scheduler.address)
 
 
-def test_a_frozen_worker_s_chunks_go_to_another(client, impatient, tmp_path, caplog):
-    with worker(tmp_path, client.scheduler.address) as doomed, freezing(doomed) as freeze:
-        client.wait_for_workers(2, timeout=60)
-        freeze()
-        there = dossim.run(**RUN, scheduler=client).to_dict()
-    assert "has stopped working" in caplog.text
+def test_a_study_can_be_stopped_while_the_cluster_is_frozen(machines):
+    stop = threading.Event()
+    with (
+        freezing(machines.scheduler) as freeze,
+        before_chunk(3, lambda: (freeze(), threading.Timer(0.5, stop.set).start())),
+        pytest.raises(StoppedError),
+    ):
+        dossim.run(**RUN, scheduler=machines.client.scheduler.address, stop=stop)
+
+
+def test_a_frozen_worker_s_chunks_go_to_another(tmp_path, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__WORKER_TTL", "1s")  # Dask makes it 5.
+    with (
+        running_cluster(tmp_path) as machines,
+        worker(tmp_path, machines.client.scheduler.address) as doomed,
+        freezing(doomed) as freeze,
+    ):
+        machines.client.wait_for_workers(2, timeout=60)
+        with before_chunk(3, freeze):
+            there = dossim.run(**RUN, scheduler=machines.client).to_dict()
     assert essence(there) == essence(dossim.run(**RUN).to_dict())
 
 
-def test_a_result_that_never_arrives_ends_the_study(machines, impatient, monkeypatch):
-    monkeypatch.setattr(cluster, "SILENCE_SECONDS", 60)
-    monkeypatch.setattr(cluster, "FETCH_SECONDS", 2)
-    with freezing(machines.worker) as freeze, before_fetch(3, freeze):
-        assert_stops_resumably("result has not arrived", machines.client.scheduler.address)
-
-
-def test_the_last_worker_dying_during_a_fetch_ends_the_study(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("part", "message"), [("worker", "no workers"), ("scheduler", "cluster")])
+def test_a_study_ends_if_its_worker_or_scheduler_dies(part, message, tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 1)
-    with running_cluster(tmp_path) as machines, before_fetch(3, machines.worker.kill):
-        assert_stops_resumably("has no workers", machines.client.scheduler.address)
-
-
-def test_a_slow_chunk_is_waited_for(client, impatient, monkeypatch):
-    monkeypatch.setattr(cluster, "FETCH_SECONDS", 2)
-    task = cluster.Cluster(client).submit(lambda: time.sleep(6) or "played")
-    while not task.is_done(PATIENCE):
-        pass
-    assert task.result() == "played"
+    monkeypatch.setattr(cluster, "COUNT_EVERY_SECONDS", 0.2)
+    with running_cluster(tmp_path) as machines, before_chunk(3, getattr(machines, part).kill):
+        assert_stops_resumably(message, machines.client.scheduler.address)
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(monkeypatch, tmp_path):

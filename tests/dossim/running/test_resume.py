@@ -88,7 +88,7 @@ def games_checkpointed():
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such signals.")
-@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_real_signal_keeps_the_games_played(how):
     words = ["run", "greedy", "random", "--games", "1e9", "--seed", "1", "--out", "out"]
     process = commands.start(*words, preexec_fn=lambda: signal.signal(2, signal.SIG_DFL))
@@ -99,7 +99,7 @@ def test_a_real_signal_keeps_the_games_played(how):
     finally:
         process.send_signal(getattr(signal, how))
     status, _, said = commands.finished(process)
-    if how == "SIGINT":
+    if how != "SIGKILL":
         assert status == 130
         assert said.endswith("Interrupted.\nWhat was played is kept. To go on: dossim resume out\n")
     kept = dossim.load("out").to_dict()

@@ -202,7 +202,7 @@ def test_every_table_of_a_study_is_foreseen(kind, monkeypatch):
 
 @pytest.fixture
 def hold(monkeypatch):
-    """Give a function that has a file refuse, as Windows does, the next so many changes."""
+    """Give a function that has a file refuse, as Windows does, the next so many replacements."""
     refusals = {}
 
     def refusing(change):
@@ -215,7 +215,6 @@ def hold(monkeypatch):
         return change_unless_held
 
     monkeypatch.setattr(os, "replace", refusing(os.replace))
-    monkeypatch.setattr(os, "unlink", refusing(os.unlink))
     monkeypatch.setattr(writing, "RETRY_SECONDS", (0, 0))
     monkeypatch.setattr(runner, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(runner, "monotonic", lambda: 0.0)  # So a checkpoint follows each chunk.
@@ -246,16 +245,6 @@ def test_a_file_that_stays_held_is_named_and_the_study_resumes(name, hold):
     dossim.resume("out", report=False)
     assert (saved("out"), Path("rows.csv").read_bytes()) == unbroken
     assert TABLE.exists()
-
-
-def test_one_checkpoint_may_be_missed_but_not_two_in_a_row(hold):
-    with before_chunk(1, lambda: hold("checkpoint.json", 3)):
-        assert dossim.run(**RUN).complete
-    with (
-        before_chunk(1, lambda: hold("checkpoint.json", 6)),
-        pytest.raises(dossim.DossimError, match=r"close checkpoint\.json"),
-    ):
-        dossim.run(**RUN)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,11 @@
 """Charts come out the same in whichever process they are drawn."""
 
-import sys
 from pathlib import Path
 
 import pytest
 
 import dossim
-from reports.views import html, pictures
+from reports.views import charts, html, pictures
 from reports.views.palette import Palette
 from tests.reports.views import samples
 
@@ -14,22 +13,12 @@ PAGE = samples.full_page(samples.TEN[:2])
 CHARTS, PALETTE = html.charts_of(PAGE)[:3], Palette(PAGE)
 
 
-@pytest.fixture(scope="module")
-def drawn_here():
-    return pictures.draw_here(CHARTS, PALETTE)
-
-
-def test_another_process_draws_the_same_whatever_the_users_files_are_called(
-    drawn_here, in_empty_folder
-):
-    Path("reports.py").write_text("raise SystemExit(1)")
-    assert pictures.draw_elsewhere(CHARTS, PALETTE) == drawn_here
-
-
-def test_charts_are_all_drawn_in_order_if_no_process_can_start(drawn_here, monkeypatch):
+def test_another_process_draws_its_share_alike_and_the_order_is_kept(monkeypatch):
+    drawn_here, slugs = pictures.draw_here(CHARTS, PALETTE), []
     monkeypatch.setattr(pictures, "FEWEST_FOR_A_PROCESS", 1)
-    monkeypatch.setattr(sys, "executable", "no-such-python")
+    monkeypatch.setattr(charts, "draw", lambda c, p: slugs.append(c.slug) or drawn_here[c.slug])
     assert [*pictures.draw_charts(CHARTS, PALETTE, cores=2).items()] == [*drawn_here.items()]
+    assert slugs == [chart.slug for chart in CHARTS[::2]]
 
 
 @pytest.mark.parametrize(("workers", "cores"), [(None, 4), (1, 1), ("3", 3), (9, 4)])

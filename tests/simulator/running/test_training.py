@@ -1,4 +1,4 @@
-"""Training jobs are taken side by side, and the last of them beside play."""
+"""Training jobs run side by side, and the last of them beside play."""
 
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ import pytest
 from reports.studies.compare.saved import LevelTable
 from simulator.running import training
 from simulator.running.pools import Threads
-from simulator.running.runner import Job, Progress, Runner
+from simulator.running.runner import Job, Runner
 from simulator.running.tables import TableSetup
 from simulator.running.training import Step
 from strategies.players import read_players
@@ -32,30 +32,25 @@ class Counting:
         return Step(done, None, {"weights": self.key} if has_ended else None)
 
 
-class CountedProgress(Progress):
-    total = 0
-
-    def advance(self, games, played_now=True):
-        self.total += games
-
-
 @pytest.fixture
 def runner(monkeypatch):
     monkeypatch.setattr(training, "recalled", lambda job: None)
     monkeypatch.setattr(training, "remember", lambda job, learnt: None)
     with closing(Threads(2)) as pool:
-        yield Runner(study_of("run", []), pool, CountedProgress())
+        yield Runner(study_of("run", []), pool)
 
 
-def test_each_training_job_is_taken_once_however_often_it_is_asked_for(runner):
+def test_each_training_job_runs_once_however_often_it_is_asked_for(runner):
     several = [Counting(str(number), rounds=2 + number) for number in range(8)]
     for job in several:
         job.may_end.set()
+    reports = []
+    runner.callbacks.append(reports.append)
     runner.learn(several * 2)
     runner.learn(several)
     assert runner.study.learnt == {each.key: {"weights": each.key} for each in several}
     assert [each.steps for each in several] == [each.rounds for each in several]
-    assert runner.progress.total == sum(each.rounds for each in several)
+    assert reports[-1].done == reports[-1].total == sum(each.rounds for each in several)
 
 
 def test_the_last_training_job_goes_on_while_a_table_is_played(runner):

@@ -7,7 +7,7 @@ import pytest
 
 import dossim
 from dossim.running.watching.slow_play import Forecast
-from simulator.running.runner import Progress
+from simulator.running.progress import Progress
 from strategies.players import read_players
 from strategies.python.explaining.obstacles import obstacles_in
 from strategies.python.explaining.rewrites import Rewrite
@@ -159,10 +159,8 @@ def test_a_strategy_is_said_to_be_compiled_once_whatever_its_parameters(tmp_path
     ],
 )
 def test_a_long_wait_is_foretold_once_with_a_way_to_cut_it(caplog, total, games, expected):
-    now = [0]
-    forecast = Forecast(Progress(), games, lambda: now[0])
-    forecast.begin("Playing", total)
-    for now[0] in range(1, 10):
-        forecast.advance(100)
-        assert len(caplog.messages) == (now[0] >= 3 and expected is not None)
+    forecast = Forecast(games)
+    for second in range(1, 10):
+        forecast(Progress("Playing", "games", total, 100 * second, 100 * second, second))
+        assert len(caplog.messages) == (second >= 3 and expected is not None)
     assert not expected or re.search(expected, caplog.text)
