@@ -229,7 +229,7 @@ def test_only_practice_that_was_cut_short_is_followed_by_trials():
     assert after_practice(training_job(Rules(hand_size=20, turn_draw=10, decks=4))).trials
 
 
-def test_a_training_job_is_taken_once_and_again_if_the_cache_is_damaged(monkeypatch):
+def test_a_training_job_runs_once_and_again_if_the_cache_is_damaged(monkeypatch):
     first = training.learnt_here(training_job(seed=77))
     file = training.cache_file(training_job(seed=77))
     whole = file.read_bytes()
@@ -240,7 +240,7 @@ def test_a_training_job_is_taken_once_and_again_if_the_cache_is_damaged(monkeypa
     for damaged in [*changed, whole[:200], b"[]", b"\xff", b""]:
         file.write_bytes(damaged)
         assert training.learnt_here(training_job(seed=77)) == first
-    monkeypatch.delattr(self_play.SelfPlay, "sit")
+    monkeypatch.delattr(self_play.SelfPlay, "step_after")
     assert training.learnt_here(training_job(seed=77)) == first
 
 
@@ -250,7 +250,7 @@ def test_a_study_s_own_weights_play_again_whatever_training_would_now_give(tmp_p
     events = list(dossim.replay(players, games=3, seed=1))
     assert json.loads((tmp_path / "result.json").read_text())["evidence"]["learnt"]
     shutil.rmtree(training.cache_file(training_job(seed=78)).parent)
-    monkeypatch.delattr(self_play.SelfPlay, "sit")
+    monkeypatch.delattr(self_play.SelfPlay, "step_after")
     assert list(dossim.replay(players, games=3, seed=1, learnt=tmp_path)) == events
     with pytest.raises(dossim.InputError, match="No learner in"):
         dossim.replay(players, set="hand_size=5", learnt=tmp_path)
