@@ -47,9 +47,10 @@ def stop_on_signals() -> None:
         with reader, writer:
             while reader.recv(1)[0] not in numbers:
                 pass
+            first_advice = advice[:1]  # The study may be closing by the time that this is shown.
             signalled.set()
             time.sleep(GRACE_SECONDS)
-            exit_now(INTERRUPTED, "Interrupted.", *advice[:1])
+            exit_now(INTERRUPTED, "Interrupted.", *(first_advice or advice[:1]))
 
     signal.set_wakeup_fd(writer.fileno(), warn_on_full_buffer=False)
     for number in numbers:

@@ -47,9 +47,11 @@ def take_positional(function: Callable[..., object], given: dict[str, object]) -
 
 def run_study(kind: StudyKind, /, **flags: object) -> None:
     """Play a study and print its result. Without --out, it is saved in a new folder."""
-    # Before the folder is made, since Ctrl-C during this slow import would leave it there, empty.
+    # This slow import comes first, so that Ctrl-C during it leaves no empty folder behind.
     import dossim.running.execution  # noqa: F401
 
+    if signalled.is_set():
+        raise KeyboardInterrupt
     needs_folder = kind.always_saved and "out" in flags and not flags["out"]
     own_folder = new_folder(kind.name) if needs_folder else None
     try:

@@ -41,6 +41,10 @@ class RunOptions:
     progress: bool | ProgressCallback = False
     stop: Event | None = None
 
+    def __post_init__(self) -> None:
+        if self.stop is not None and not isinstance(self.stop, Event):
+            raise InputError(f"stop must be a threading.Event, not {self.stop!r}.")
+
     def worker_count(self) -> int:
         wanted = usable_cores() if self.workers is None else self.workers
         return read_value("workers", limits.WORKERS, wanted)

@@ -90,6 +90,11 @@ def test_a_study_that_is_stopped_before_it_starts_saves_nothing():
     assert os.listdir() == []
 
 
+def test_a_stop_that_is_no_event_is_refused():
+    with pytest.raises(dossim.InputError, match=r"threading\.Event"):
+        dossim.run(**RUN, stop=True)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["compare", "design"])
 def test_a_stopped_study_resumes_to_the_result_of_an_unbroken_one(kind):
