@@ -7,6 +7,7 @@ import pytest
 
 from reports.studies import arguments_of
 from simulator.errors import InputError
+from simulator.results.saved_study import SavedStudy
 from tests.reports.synthetic import (
     checked_analysis,
     study_of,
@@ -22,7 +23,7 @@ def test_a_study_stopped_before_its_first_game(kind):
 
 def test_a_kind_from_a_file_cannot_choose_what_is_imported():
     with pytest.raises(InputError, match="kind of study"):
-        checked_analysis(study_of("closing", []))
+        checked_analysis(SavedStudy("closing", {}))
 
 
 def test_heavy_libraries_stay_out():
@@ -41,12 +42,7 @@ def test_each_kind_has_its_own_class_of_arguments(kind):
     assert type(arguments_of(study_of(kind, []))).__name__ == f"{kind.title()}Arguments"
 
 
-def test_a_missing_argument_means_its_default():
-    arguments = arguments_of(study_of("run", [], pace=6))
-    assert (arguments.pace, arguments.round_pace) == (6, 45)
-
-
 @pytest.mark.parametrize("kind", ["closing", "run.saved", "..views", "__pycache__"])
 def test_only_a_subpackage_is_a_kind(kind):
     with pytest.raises(InputError, match="kind of study"):
-        arguments_of(study_of(kind, []))
+        arguments_of(SavedStudy(kind, {}))

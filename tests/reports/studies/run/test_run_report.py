@@ -100,7 +100,9 @@ def test_a_when_rule_that_never_applied_is_flagged():
 
 
 def test_models_of_people_are_called_assumptions():
-    page = checked_analysis(run_of(tally_of([[0, 1]] * 9), ["child:cards=5", "tuned"])).page
+    study = run_of(tally_of([[0, 1]] * 9), ["child", "tuned"])
+    study.tables[0].players[0].settings["traits"]["slip"] = 0.5
+    page = checked_analysis(study).page
     assert "assumption" in page.main_tables[0].caption
 
 
