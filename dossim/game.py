@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from dossim.hints import Count, Players, Settings
+from dossim.argument_types import Count, Players, Settings
 from dossim.queries import trained
 from dossim.running.plans.planning import StudyContext
 from simulator.cards import NO_CARD, card_name

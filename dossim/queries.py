@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import NamedTuple
 
 from dossim import limits
-from dossim.hints import Cards, Count, FilePath, Players, Settings
+from dossim.argument_types import Cards, Count, FilePath, Players, Settings
 from dossim.running.plans.planning import StudyContext
 from dossim.running.results.loading import load
 from simulator.cards import card_name, parse_cards

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from threading import Event
 
-from dossim.hints import Count, DaskClient, FilePath
+from dossim.argument_types import Count, DaskClient, FilePath
 from dossim.running.execution import execute, finish_files, resumable_once_moved
 from dossim.running.options import RunOptions
 from dossim.running.plans.kinds import kind_named

@@ -9,7 +9,7 @@ from typing import get_type_hints
 import pytest
 
 import dossim
-from dossim.hints import SharedOptions
+from dossim.argument_types import SharedOptions
 from dossim.running.options import RUN_OPTIONS
 from dossim.running.plans.kinds import STUDIES
 from dossim.running.plans.planning import CONTEXT_OPTIONS

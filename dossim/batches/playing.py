@@ -6,9 +6,9 @@ from contextlib import closing
 from pathlib import Path
 from threading import Event
 
+from dossim.argument_types import Count, DaskClient, FilePath
 from dossim.batches.entries import BatchEntry, entries_for
 from dossim.batches.files import read_batch
-from dossim.hints import Count, DaskClient, FilePath
 from dossim.resuming import finish_writing
 from dossim.running.execution import execute, resumable_by
 from dossim.running.options import RunOptions

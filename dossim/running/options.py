@@ -11,7 +11,7 @@ from pathlib import Path
 from threading import Event
 
 from dossim import limits
-from dossim.hints import Count, DaskClient, FilePath
+from dossim.argument_types import Count, DaskClient, FilePath
 from dossim.running.plans.kinds import STUDIES
 from dossim.running.plans.planning import PlannedStudy
 from dossim.running.results.drawing import analysis_of

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from dossim.hints import FilePath
+from dossim.argument_types import FilePath
 from dossim.running.results.identity import may_replace
 from reports.analysis import Analysis
 from reports.page import Block, Chart, Link, Page, Section

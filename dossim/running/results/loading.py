@@ -1,6 +1,6 @@
 """Opening a saved study as a result."""
 
-from dossim.hints import FilePath
+from dossim.argument_types import FilePath
 from dossim.running.results.result import Result
 from simulator.results.folders import RESULT, Folder
 from simulator.results.result_files import explaining_damage

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dossim.hints import FilePath
+from dossim.argument_types import FilePath
 from simulator.rules.options import Rules
 
 if TYPE_CHECKING:

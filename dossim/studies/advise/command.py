@@ -5,7 +5,7 @@ from typing import Unpack
 
 from click import Command, Option
 
-from dossim.hints import (
+from dossim.argument_types import (
     Cards,
     Count,
     SharedOptions,

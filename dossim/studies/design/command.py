@@ -4,7 +4,7 @@ from typing import Unpack
 
 from click import Argument, Command, Option
 
-from dossim.hints import Count, Number, PlayerLike, Players, Settings, SharedOptions
+from dossim.argument_types import Count, Number, PlayerLike, Players, Settings, SharedOptions
 from dossim.limits import CARD_PACE, PACE, ROUND_PACE
 from dossim.running.plans.kinds import study
 from dossim.running.results.result import Result

@@ -4,7 +4,7 @@ from typing import Unpack
 
 from click import Command
 
-from dossim.hints import (
+from dossim.argument_types import (
     Count,
     Number,
     Players,

@@ -4,7 +4,7 @@ from typing import Unpack
 
 from click import Argument, Command, Option
 
-from dossim.hints import (
+from dossim.argument_types import (
     Count,
     Number,
     PlayerLike,
