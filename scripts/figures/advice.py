@@ -131,7 +131,7 @@ def gap_text(positions: pd.DataFrame) -> str:
     """Write how far advice is above the real games, in points, with the standard error."""
     gaps = 100 * (positions["advised"] - positions["won"])
     error = ((gaps - gaps.mean()).groupby(positions["seed"]).sum() ** 2).sum() ** 0.5 / len(gaps)
-    return f"{gaps.mean():+.1f} ± {error:.1f}".replace("-", "−")
+    return f"{gaps.mean():+z.1f} ± {error:.1f}".replace("-", "−")
 
 
 def advice_against_games() -> str:
