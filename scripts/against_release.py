@@ -1,4 +1,4 @@
-"""The parts of the benchmark that run dossim 0.1 beside this version. It comes from git."""
+"""The parts of the benchmark that run the last release, from git, beside this version."""
 
 import shutil
 from dataclasses import replace
@@ -8,8 +8,8 @@ from tempfile import mkdtemp
 
 from measuring import PROJECT, Version, printed_by, side_by_side
 
-RELEASE = "aa4b70b"
-TABLES = [["greedy"] * 2, ["greedy"] * 4, ["casual", "child"], ["tuned"] * 2]
+RELEASE = "645db12"
+TABLES = [["greedy"] * 2, ["greedy"] * 4, ["casual", "child"], ["tuned"] * 2, ["learner"] * 2]
 COMPARISON = ["compare", "no-colour-bonus", "--seed", 1]
 # Practice cannot notice this rule, so it leaves only the baseline's learners in the cache.
 WARMING_UP = ["compare", "call_penalty=3", "--games", 200]
@@ -31,7 +31,7 @@ def release(scratch: Path) -> None:
     for players in TABLES:
         options = [*players, "--games", 200_000, "--seed", 1, "--workers", 1]
         ours, theirs = (partial(version.rate, *options) for version in versions)
-        side_by_side(f"turns/s against 0.1, {' '.join(players)}", ours, theirs)
+        side_by_side(f"turns/s against the release, {' '.join(players)}", ours, theirs)
 
 
 def seconds_to_compare(version: Version, scratch: Path) -> float:
@@ -45,10 +45,10 @@ def seconds_to_compare(version: Version, scratch: Path) -> float:
 def verdict(scratch: Path) -> None:
     versions = Version(cache=scratch / "cache"), released(scratch)
     ours, theirs = (partial(seconds_to_compare, version, scratch) for version in versions)
-    side_by_side("seconds to compare against 0.1, empty cache", ours, theirs, runs=1)
+    side_by_side("seconds to compare against the release, empty cache", ours, theirs, runs=1)
     for version in versions:
         version.run(*WARMING_UP)
-    side_by_side("seconds to compare against 0.1, warm cache", ours, theirs, runs=3)
+    side_by_side("seconds to compare against the release, warm cache", ours, theirs, runs=3)
 
 
 def megabytes(version: Version, study: list[str]) -> float:
@@ -59,4 +59,4 @@ def memory(scratch: Path) -> None:
     versions = Version(), released(scratch)
     for name, study in LARGE_STUDIES.items():
         ours, theirs = (partial(megabytes, version, study) for version in versions)
-        side_by_side(f"megabytes against 0.1, {name}", ours, theirs, runs=1)
+        side_by_side(f"megabytes against the release, {name}", ours, theirs, runs=1)
