@@ -35,6 +35,7 @@ STALLS_EXPECTED, LEAST_STALLS_EXPECTED, MOST_TRIAL_GAMES = 20, 8, 5_000
 # Work is counted in turns, so that a search stops at the same point on any machine.
 TURNS_FOR_EACH_GAME = 5_000  # Of a trial. At a table, such a game would take over 13 hours.
 MOST_LONG_TRIALS = 5  # A search may take as many turns as this many trials may.
+MOST_SECONDS = 60.0  # Of play, on all cores together. Only very slow players or turns reach it.
 CHUNKS_IN_A_STRETCH = 16  # Games that nearly stall are slow, so the workers share them.
 LIMITS = ("turn_limit", "round_limit")
 
@@ -98,7 +99,8 @@ class CureSearch:
     played: PlayedTable
     table: TableSetup
     trials: list[CureTrial] = field(default_factory=list)
-    turns: int = 0  # Played so far.
+    turns: int = 0  # Played so far,
+    seconds: float = 0.0  # and the time that it took.
     stopped_early: bool = False
 
     @property
@@ -116,16 +118,35 @@ class CureSearch:
         if self.games * stalled_share(self.played.tally) < LEAST_STALLS_EXPECTED:
             return
         for changed in changed_tables(self.table, likely_cures(self.table, positions)):
-            if self.turns >= MOST_LONG_TRIALS * TURNS_FOR_EACH_GAME * self.games:
+            # A new learner alone would not do, since it might be rid of the stalls by luck.
+            table = replace(self.runner.trained(self.table), rules=changed.rules)
+            most_turns = MOST_LONG_TRIALS * TURNS_FOR_EACH_GAME * self.games
+            if self.turns >= most_turns or not self.has_time_for(table):
                 self.stopped_early = True
                 return
-            # A new learner alone would not do, since it might be rid of the stalls by luck.
-            trial = self.trial(replace(self.runner.trained(self.table), rules=changed.rules))
+            trial = self.trial(table)
             if trial["cures"] and changed.training_jobs != self.table.training_jobs:
                 trial = self.trial(self.runner.trained(changed))
             self.trials.append(trial)
             if [each["cures"] for each in self.trials].count(True) == MOST_CURES:
                 return
+
+    def has_time_for(self, table: TableSetup) -> bool:
+        """Say whether a trial may begin. A deal cannot be stopped once it has.
+
+        So a higher turn_limit is first approached by doubling, for as long as the deal stalls.
+        """
+        limit, seconds = 2 * self.table.rules.turn_limit, 0.0
+        while self.seconds + 2 * seconds < MOST_SECONDS:
+            if limit >= table.rules.turn_limit:
+                return True
+            shorter = replace(table, rules=table.rules.replace(turn_limit=limit))
+            (chunk,) = self.runner.answers([partial(play_chunk, shorter, 0, 1)])
+            if not stalled_share(chunk.tally):
+                return True
+            limit, seconds = 2 * limit, chunk.seconds
+            self.seconds += seconds
+        return False
 
     def trial(self, table: TableSetup) -> CureTrial:
         tally = self.play_until_stall(table)
@@ -146,13 +167,15 @@ class CureSearch:
         tally, deals = Tally.empty(len(table.players)), self.deals
         while tally.deals < deals and not stalled_share(tally):
             end = min(max(1, 2 * tally.deals), deals)
-            if turns_in(tally) * end > TURNS_FOR_EACH_GAME * self.games * tally.deals:
+            is_too_long = turns_in(tally) * end > TURNS_FOR_EACH_GAME * self.games * tally.deals
+            if is_too_long or (tally.deals and self.seconds > MOST_SECONDS):
                 break
             size = math.ceil((end - tally.deals) / CHUNKS_IN_A_STRETCH)
             firsts = range(tally.deals, end, size)
             calls = [partial(play_chunk, table, first, min(size, end - first)) for first in firsts]
             for chunk in self.runner.answers(calls):
                 tally += chunk.tally
+                self.seconds += chunk.seconds
                 self.runner.report(chunk.tally.games)
         return tally
 

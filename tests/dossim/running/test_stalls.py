@@ -16,6 +16,7 @@ from reports.page import Code
 from simulator.cards import all_cards
 from simulator.engine.moves import PASS
 from simulator.invocation import program
+from simulator.running.chunks import play_chunk
 from simulator.running.positions import set_position
 from simulator.running.stalled_games import holds_match
 from simulator.running.tables import TableSetup
@@ -297,3 +298,18 @@ def test_a_diagnosis_saved_without_its_players_and_seed_is_still_shown(jammed):
     opened = dossim.Result(replace(jammed._study, stalls=old))
     assert opened.findings == jammed.findings
     assert replay_command(jammed) and not replay_command(opened)
+
+
+def test_a_higher_turn_limit_is_not_tried_if_its_games_would_be_too_slow(monkeypatch):
+    """Each turn is made to seem to take a second, so 1,000 of them would be too many."""
+
+    def slow_chunk(*arguments):
+        chunk = play_chunk(*arguments)
+        limits.append(arguments[0].rules.turn_limit)
+        return replace(chunk, seconds=int(chunk.tally["game.turns"].sum()))
+
+    limits = []
+    monkeypatch.setattr("dossim.running.watching.stalls.play_chunk", slow_chunk)
+    rules = dossim.Rules(turn_limit=10, single_match="off", double_match="off")
+    stalls = dossim.run(["greedy"] * 2, rules=rules, games=20, seed=1).to_dict()["stalls"]
+    assert stalls["stopped_early"] and limits == [20]

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import dossim
+from dossim.running.watching import stalls
 from simulator.engine.state import HISTORY_LENGTH
 
 pytestmark = pytest.mark.slow
@@ -121,6 +122,7 @@ def quick_enough(rules, strategy):
 
 
 def play_the_extremes():
+    stalls.MOST_SECONDS = 1  # Most of these games stall, and their cures are not the point.
     for size, options in EXTREMES:
         rules = dossim.Rules(**options)
         games = size if rules.triple_match else 2 * size
