@@ -1,4 +1,5 @@
 from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 
@@ -15,6 +16,15 @@ def own_data_folder(tmp_path_factory):
 @pytest.fixture
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def brief_tuning(monkeypatch):
+    """The searches of --retune would take minutes."""
+    from strategies.tuning.search import Tuning
+
+    search = Tuning.search
+    monkeypatch.setattr(Tuning, "search", lambda t, *rest: search(replace(t, generations=2), *rest))
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -72,7 +72,9 @@ def test_a_finished_result_is_replaced_only_with_overwrite(project, caplog):
     assert again.win_rates.equals(saved.win_rates)
 
 
-def test_each_checkpoint_opens_and_resumes_to_the_result_of_a_new_study(project, caplog):
+def test_each_checkpoint_opens_and_resumes_to_the_result_of_a_new_study(
+    project, caplog, brief_tuning
+):
     for folder in sorted(Path("stopped").iterdir()):
         assert not dossim.load(folder).complete
         caplog.clear()

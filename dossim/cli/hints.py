@@ -99,7 +99,7 @@ def rule_hints() -> list[Hint]:
         ),
         hint(
             PRESETS,
-            "{name} is a rule set: play by it with OPTION, or give it to compare as a variant.",
+            "{name} is a rule set: play by it with OPTION, or try `{dossim} compare {name}`.",
             "rules",
             "{name}",
             rule_file='{name} is a rule set: to start from it, write extends = "{name}".',

@@ -29,7 +29,7 @@ def target_findings(cells: Sequence[SweepCell], targets: Sequence[Target]) -> li
     if not judged:
         text = f"No setting can be judged against {wanted}: {why_unjudged(cells)}."
         return [Finding(text, [OVERVIEW])]
-    text = advice(judged, targets, wanted)
+    text = advice(judged, targets, has_choice=len(cells) > 1)
     if unjudged := [cell for cell in cells if cell.unjudged]:
         text += f" That leaves out {cells_phrase(unjudged)}, where {why_unjudged(unjudged)}."
     return [Finding(text, [OVERVIEW], table_metrics(targets))]
@@ -40,15 +40,16 @@ def why_unjudged(cells: Sequence[SweepCell]) -> str:
     return prose_list(reasons, "or")
 
 
-def advice(cells: Sequence[SweepCell], targets: Sequence[Target], wanted: str) -> str:
+def advice(cells: Sequence[SweepCell], targets: Sequence[Target], has_choice: bool) -> str:
     """Recommend the cells that meet the targets, or else name the nearest."""
+    wanted = wanted_phrase(targets)
     surely = cells_with_status(cells, SURELY)
     perhaps = cells_with_status(cells, PERHAPS)
     unsure = f"It would take more games to tell whether {cells_phrase(perhaps)} will do."
     if surely:
         choose = "choose from" if len(surely) > 1 else "choose"
         choice = f"To meet {wanted}, {choose} {cells_phrase(surely)}."
-        if len(cells) == 1:
+        if not has_choice:
             choice = f"With {cells_phrase(cells)}, the game meets {wanted}."
         overrun = overrun_sentence(targets, surely[0].table, surely[0].in_prose)
         return join_sentences(choice, unsure if perhaps else "", overrun)

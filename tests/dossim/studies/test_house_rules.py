@@ -56,7 +56,7 @@ def test_a_rule_that_cannot_matter_yields_no_finding():
 
 
 @pytest.mark.slow
-def test_retuning_adds_a_table_for_each_side():
+def test_retuning_adds_a_table_for_each_side(brief_tuning):
     options = {"play": "greedy", "table_sizes": 2, "rules": "first-out", "games": 4, "seed": 1}
     result = dossim.compare("colour_bonus=off", retune=True, **options)
     assert set(result.changes["table"]) == {"custom", "retuned"}
