@@ -58,6 +58,11 @@ def test_a_finished_batch_is_kept_until_it_is_edited(project, caplog):
     assert played_by_batch(caplog) == ["Python"]
 
 
+def test_a_result_is_kept_even_if_its_saved_games_have_gone(project, caplog):
+    Path("night.csv").unlink()
+    assert played_by_batch(caplog) == []
+
+
 def test_a_finished_result_is_replaced_only_with_overwrite(project, caplog):
     folder = Path("dossim-results/night/python")
     saved, before = dossim.load(folder), files_in(folder)

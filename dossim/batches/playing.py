@@ -94,9 +94,10 @@ def play_all(entries: list[BatchEntry], path: Path, folder: Folder, report: bool
         write_index(path, folder, entries, report)
     for entry in (entry for entry in entries if entry.finished):
         result = finish_writing(entry.folder, entry.options)
-        if all(map(os.path.isfile, entry.files)):
+        is_old = is_outdated(result._study, entry.planned.study)
+        # Playing an outdated study again, for a file that has gone, would replace its figures.
+        if is_old or all(map(os.path.isfile, entry.files)):
             entry.result = result
-            is_old = is_outdated(result._study, entry.planned.study)
             log.info("%s: already done%s", entry.listed.name, BY_ANOTHER_VERSION * is_old)
     write_index(path, folder, entries, report)
     for entry in (entry for entry in entries if not entry.result):
