@@ -4,8 +4,8 @@ import logging
 from pathlib import Path
 
 from dossim.argument_types import FilePath, Players, Settings
-from reports.sheet.handicaps import Start
 from reports.sheet.page import render
+from reports.sheet.play import Start
 from reports.studies.cautions import idle_head_start_warning
 from simulator.errors import InputError, quoted
 from simulator.results.saved_study import Event

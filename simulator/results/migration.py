@@ -13,9 +13,11 @@ import numpy as np
 
 from simulator.config.settings import read_settings
 from simulator.config.values import Flag, exact_number, plain_word, settings_text
+from simulator.results.events import house_rule_keys
 from simulator.results.packing import Counts, Shape, pack
 from simulator.results.tags import Json
 from simulator.results.tallies import shapes_for
+from simulator.rules.options import Rules
 
 NestedCounts = int | Sequence["NestedCounts"]
 
@@ -62,6 +64,8 @@ def migrate(document: Json) -> None:
     for table in evidence["tables"]:
         saved = zip_longest(table["players"], table.get("settings", []))
         table["settings"] = [own or settings_from_spec(player) for player, own in saved]
+    for replay in evidence["replays"]:
+        add_house_rule_keys(replay)
 
 
 def from_format_1(document: Json) -> None:
@@ -108,6 +112,15 @@ def add_scores(replay: Json) -> None:
             if event["winner"] is not None:
                 scores[event["winner"]] += event["points"]
             event["scores"] = list(scores)
+
+
+def add_house_rule_keys(replay: Json) -> None:
+    """Add to a replay's events what had to be looked up in its rules."""
+    rules, deal = Rules(**replay.get("changes", {})), {}
+    for event in replay["events"]:
+        if event["event"] == "deal":
+            deal = event
+        event |= house_rule_keys(event, deal, rules)
 
 
 def settings_from_spec(player: Json) -> Json:

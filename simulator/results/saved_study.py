@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NotRequired, Self, TypedDict, TypeVar, cast
 
 from simulator.digests import digest
+from simulator.results.events import SETUP_KEYS
 from simulator.results.learnt import Evaluation, Learnt
 from simulator.results.pace import Pace
 from simulator.results.stalls import StallDiagnosis
@@ -164,6 +165,19 @@ class Replay:
     @property
     def rules(self) -> Rules:
         return Rules(**self.changes)
+
+    @property
+    def play(self) -> list[Event]:
+        """The events without the keys that only describe the game, for comparing two games."""
+        return [{key: each[key] for key in each if key not in SETUP_KEYS} for each in self.events]
+
+    @property
+    def card_names(self) -> list[str]:
+        """The distinct cards that are dealt, drawn or turned up."""
+        names = {event["card"] for event in self.events if "card" in event}
+        for deal in (event for event in self.events if event["event"] == "deal"):
+            names.update(deal["row"], *deal["hands"])
+        return sorted(names)
 
 
 class Timing(TypedDict, total=False):

@@ -1,6 +1,6 @@
 """Playing one game again with the log on, and reading the log as events.
 
-Nothing here knows a rule: whose turn it is and what everyone has scored are in the log.
+Whose turn it is and what everyone has scored are in the log, and are never worked out here.
 """
 
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from simulator.cards import NO_CARD, Card, NewCards, card_name
 from simulator.engine.moves import centre_of, first_of, second_of, third_of
 from simulator.engine.recording import events
 from simulator.engine.state import LOG_WINDOW, Move, Seat
+from simulator.results.events import house_rule_keys
 from simulator.results.saved_study import Event, Replay
 from simulator.results.tags import Json
 from simulator.rules.effects import Effect
@@ -68,9 +69,14 @@ class LogReader:
         self.scores = [0] * len(names)
         self.hands: list[list[str]] = [[] for _ in names]
         self.row: list[str] = []
+        self.latest_deal: Event = {}
 
     def read(self, kind: int, seat: Seat, value: int) -> Event | None:
         """Take one entry, and return the event that it completes, if any."""
+        event = self.gather(kind, seat, value)
+        return event and event | house_rule_keys(event, self.latest_deal, self.rules)
+
+    def gather(self, kind: int, seat: Seat, value: int) -> Event | None:
         match kind:
             case events.SEATED:
                 self.seating.append(self.names[value])
@@ -85,7 +91,8 @@ class LogReader:
             case events.EFFECT:
                 return self.effect(seat, self.rules.effects[value])
             case events.ROUND_BEGINS:
-                return self.deal(seat)
+                self.latest_deal = self.deal(seat)
+                return self.latest_deal
             case events.ROUND_WON | events.ROUND_STALLS:
                 winner, scores = seat if kind == events.ROUND_WON else None, list(self.scores)
                 return {"event": "end_round", "winner": winner, "points": value, "scores": scores}

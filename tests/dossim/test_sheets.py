@@ -8,8 +8,8 @@ import pytest
 
 import dossim
 from dossim import sheets
-from reports.sheet.example import NO_BREAK, best_example, example_of
-from reports.views.replay.phrases import CardName
+from reports.sheet.page import NO_BREAK, best_example, example_of
+from reports.views.replay.board import CardName
 from simulator.rules.files import load_rules
 from simulator.rules.options import PRESETS
 from tests.commands import invoke

@@ -65,7 +65,8 @@ def outlasts_going_out(effect):
 
 def carry_out(table, effect):
     targets = targets_of(table, effect["who"])
-    table.expect("effect", seat=table.seat, name=effect["name"], do=effect["do"], targets=targets)
+    keys = ("name", "do", "amount") if effect["do"] in ("draw", "lay", "score") else ("name", "do")
+    table.expect("effect", seat=table.seat, targets=targets, **{key: effect[key] for key in keys})
     table.seen.update(f"{key}={effect.get(key)}" for key in ("name", "when", "match", "do"))
     table.seen[f"{effect['do']} {effect['who']}"] += 1
     act(table, effect["do"], targets, effect["amount"])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tests.oracle.cards import points
+from tests.oracle.cards import new_kind, points
 from tests.oracle.turn import Turns
 
 UP = 1
@@ -29,10 +29,14 @@ class Game(Turns):
         self.seen["out of rounds"] += 1
         return None
 
+    def standings(self):
+        """Of those still playing, who have the best score, and who have reached the target."""
+        best = {s for s in self.playing if self.scores[s] == self.best_score(self.playing)}
+        return best, {s for s in self.playing if self.scores[s] >= self.rules["target_score"]}
+
     def champion(self, played):
         rules = self.rules
-        best = {s for s in self.playing if self.scores[s] == self.best_score(self.playing)}
-        reached = {s for s in self.playing if self.scores[s] >= rules["target_score"]}
+        best, reached = self.standings()
         if rules["elimination"]:
             self.playing -= reached - best
             self.seen["eliminated"] += len(reached - best)
@@ -85,7 +89,10 @@ class Game(Turns):
                 self.add_score([seat], points(self.hands[seat]))
         else:
             self.add_score([self.seat], held if self.rules["scoring"] == "winner-takes" else 1)
-        self.expect("end_round", winner=self.seat, points=held, scores=self.scores)
+        best, reached = self.standings()
+        eliminates = self.rules["elimination"] and not self.rules["single_round"]
+        out = {"eliminated": sorted(reached - best)} if eliminates and reached - best else {}
+        self.expect("end_round", winner=self.seat, points=held, scores=self.scores, **out)
 
     def deal(self, starter):
         dealt, self.turn, self.past = self.events[self.at], 0, []
@@ -97,4 +104,16 @@ class Game(Turns):
             for seat, player in enumerate(self.players)
         ]
         assert [*map(len, self.hands), len(self.row)] == [*sizes, self.rules["row_size"]]
-        self.expect("deal", starter=starter, hands=self.hands, row=self.row, seating=self.seating)
+        fields = {"hands": self.hands, "row": self.row, "seating": self.seating}
+        self.expect("deal", starter=starter, **fields, **({} if self.at else self.setup()))
+
+    def setup(self):
+        """What the first deal says of the partners and the new cards, if there are any."""
+        keys = {}
+        if self.rules["team_size"] > 1:
+            keys["teams"] = [self.team(seat) for seat in self.seats if self.team(seat)[0] == seat]
+        for fields in self.rules["cards"]:
+            kind = new_kind(**fields)
+            card = {key: getattr(kind, key) for key in ("name", "copies", "points", "wild")}
+            keys.setdefault("new_cards", []).append(card | {"number": fields.get("number")})
+        return keys

@@ -68,10 +68,11 @@ class Turns(Table):
             self.make_match(move)
 
     def make_match(self, move):
-        self.expect("match", seat=self.seat, on=move.on, cards=[*move.cards], bonus=move.bonus)
+        staying = move.cards[-1:] if self.rules["played_card"] == "stays" else []
+        fields = {"on": move.on, "cards": [*move.cards], "bonus": move.bonus}
+        self.expect("match", seat=self.seat, **fields, **({"stays": staying[0]} if staying else {}))
         self.give_up(move.cards)
         self.row.remove(move.on)
-        staying = move.cards[-1:] if self.rules["played_card"] == "stays" else []
         self.staying += staying
         self.discards += [move.on, *without(move.cards, staying)]
         self.made.append(move)

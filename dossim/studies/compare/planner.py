@@ -325,6 +325,6 @@ class Comparison:
         for game in range(GAMES_TRIED_FOR_A_DIFFERENCE):
             old = kept_replay(before, game, BASELINE_REPLAY, {"side": side})
             new = kept_replay(after, game, VARIANT_REPLAY, {"side": side})
-            if old.events != new.events:
+            if old.play != new.play:
                 break
         return [old, new]

@@ -143,7 +143,7 @@ def replay_blocks(replays: Sequence[Replay], variants: Sequence[Variant]) -> lis
 
 def first_difference(before: Replay, after: Replay) -> int | None:
     """Find the index of the first event at which two games differ."""
-    pairs = enumerate(zip(before.events, after.events, strict=False))
+    pairs = enumerate(zip(before.play, after.play, strict=False))
     return next((index for index, (old, new) in pairs if old != new), None)
 
 

@@ -1,7 +1,7 @@
 
-// The replay viewer. Each step comes ready to show, from reports/views/replay/viewer.py.
+// The replay viewer. Each step comes ready to show, from reports/views/replay/viewer.py,
+// and each card is copied from those that replay.html has drawn.
 
-const COLOUR_NAMES = { R: "red", G: "green", B: "blue", Y: "yellow", W: "wild" };
 const viewers = [];
 
 async function unpack(packed) {
@@ -9,43 +9,12 @@ async function unpack(packed) {
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-function withText(tag, text) {
-  return Object.assign(document.createElement(tag), { textContent: text });
-}
-
-function drawBoxCard(colour, face) {
-  const card = document.createElement("span");
-  card.title = colour === "W" ? "Wild DOS" : `${COLOUR_NAMES[colour]} ${face.replace("#", "Wild #")}`;
-  card.append(withText("i", colour === "W" ? "DOS" : colour), withText("b", face));
-  return card;
-}
-
-// A new card bears its name, and its number if it has one.
-function drawNewCard(colour, kind, number) {
-  const card = document.createElement("span");
-  card.className = kind.length > 12 ? "new long" : "new";
-  card.title = `${COLOUR_NAMES[colour]} ${kind}${number === null ? "" : ` (number ${number})`}`;
-  card.append(withText("i", colour === "W" ? "wild" : colour));
-  if (number !== null) card.append(withText("b", number));
-  card.append(withText("small", kind));
-  return card;
-}
-
-function drawCard(name, arrived, numbers) {
-  const [colour, kind] = [name[0], name.split("-")[1]];
-  const card = kind ? drawNewCard(colour, kind, numbers.get(kind)) : drawBoxCard(colour, name.slice(1));
-  card.classList.add("card", colour);
-  card.classList.toggle("arrived", arrived);
-  card.dataset.card = name;
-  card.setAttribute("role", "img");
-  return card;
-}
-
 class Viewer {
-  constructor(root, { goal, numbers, steps }) {
+  constructor(root, { goal, steps }) {
     this.root = root;
     this.steps = steps;
-    this.numbers = new Map(numbers);
+    const drawn = [...this.part("template").content.children];
+    this.cards = new Map(drawn.map((card) => [card.dataset.card, card]));
     this.part(".goal").textContent = goal;
     this.last = steps.length - 1;
     this.difference = Number(root.dataset.difference);
@@ -112,6 +81,7 @@ class Viewer {
     this.part(".match").hidden = !step.matched.length;
     this.root.querySelectorAll(".seat").forEach((place, seat) => {
       place.setAttribute("aria-current", step.active.includes(seat));
+      place.classList.toggle("left", step.left.includes(seat));
       place.querySelector(".seat-note").textContent = step.notes[seat];
       place.querySelector(".points").hidden = !step.scores.length;
       place.querySelector(".score").textContent = step.scores[seat];
@@ -120,8 +90,8 @@ class Viewer {
   }
 
   drawCards(holder, names, arrived) {
-    const newest = names.lastIndexOf(arrived);
-    holder.replaceChildren(...names.map((name, index) => drawCard(name, index === newest, this.numbers)));
+    holder.replaceChildren(...names.map((name) => this.cards.get(name).cloneNode(true)));
+    holder.children[names.lastIndexOf(arrived)]?.classList.add("arrived");
   }
 }
 

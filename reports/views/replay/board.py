@@ -1,34 +1,39 @@
-"""What lies on the table as a game's events are followed.
-
-Whose turn it is, who is still playing and each round's scores are read from the events. The rules
-supply only what those leave out: a card that stays, an effect's amount, and who are partners.
-"""
+"""What lies on the table as a game's events are followed. It needs no rules."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from reports.views.replay.phrases import CardName
-from simulator.cards import all_cards, card_name
+from simulator.cards import Card, NewCard, all_cards, card_name
 from simulator.results.saved_study import Event
-from simulator.rules.options import Rules
 
 TURN_EVENTS = {"match", "draw", "reshuffle", "refill", "lay", "effect", "clear_row", "end_turn"}
+COLOUR_NAMES = {"R": "red", "G": "green", "B": "blue", "Y": "yellow", "W": "wild"}
+
+
+class CardName(str):
+    """A card's notation, told apart from the words around it: a player may be called R7."""
+
+    @property
+    def in_words(self) -> str:
+        if self == "W2":
+            return "Wild DOS"
+        return f"{COLOUR_NAMES[self[0]]} {self[1:].removeprefix('-').replace('#', 'Wild #')}"
 
 
 class Board:
     """What lies on the table after the events applied so far."""
 
-    def __init__(self, head_starts: list[int], rules: Rules) -> None:
-        self.head_starts, self.rules = head_starts, rules
-        self.cards = {card_name(card, rules.cards): card for card in all_cards(rules.cards)}
-        self.amounts = {effect.name: effect.amount or 0 for effect in rules.effects}
+    def __init__(self, head_starts: list[int]) -> None:
+        self.head_starts = head_starts
+        self.new_cards: list[NewCard] = []
+        self.cards: dict[str, Card] = {}  # every card that there could be, by name
         self.names: list[str] = []
+        self.teams: list[list[int]] = []  # the seats of each; without partners, each player is one
         self.hands: list[list[CardName]] = []
         self.row: list[CardName] = []
         self.scores: list[int] = []
         self.gains: list[int] = []  # what the end of the last round added to each score
         self.playing: list[int] = []  # the seats that are still in the game
-        self.leavers: list[int] = []  # those that left it just before this round
         self.skips: Counter[int] = Counter()  # the turns that each seat has still to miss
         self.is_reversed = False
         self.round = 0
@@ -57,7 +62,7 @@ class Board:
             case "deal":
                 self.deal(event)
             case "end_round":
-                self.end_round(event["scores"])
+                self.end_round(event)
             case "end_game":
                 self.scores = list(event["scores"])
             case "skip":
@@ -71,21 +76,27 @@ class Board:
                 self.turn_events.append(event)
                 self.move_cards(event)
 
+    def begin_game(self, deal: Event) -> None:
+        self.new_cards = [NewCard(**card) for card in deal.get("new_cards", [])]
+        self.cards = {card_name(card, self.new_cards): card for card in all_cards(self.new_cards)}
+        self.names = deal["seating"]
+        self.playing = list(range(len(self.names)))
+        self.teams = deal.get("teams", [[seat] for seat in self.playing])
+        self.scores = list(self.head_starts) or [0] * len(self.names)
+        self.round = 0
+
     def deal(self, event: Event) -> None:
         if "game" in event or not self.names:
-            self.names = event["seating"]
-            self.scores = list(self.head_starts) or [0] * len(self.names)
-            self.playing, self.round = [], 0
+            self.begin_game(event)
         self.hands = [[CardName(card) for card in hand] for hand in event["hands"]]
         self.row = [CardName(card) for card in event["row"]]
-        self.leavers = [seat for seat in self.playing if not self.hands[seat]]
-        self.playing = [seat for seat, hand in enumerate(self.hands) if hand]
         self.round += 1
         self.turn, self.to_play, self.is_reversed = 0, event["starter"], False
 
-    def end_round(self, scores: list[int]) -> None:
-        self.gains = [new - old for new, old in zip(scores, self.scores, strict=True)]
-        self.scores = list(scores)
+    def end_round(self, event: Event) -> None:
+        self.gains = [new - old for new, old in zip(event["scores"], self.scores, strict=True)]
+        self.scores = list(event["scores"])
+        self.playing = [seat for seat in self.playing if seat not in event.get("eliminated", [])]
         self.skips.clear()
 
     def move_cards(self, event: Event) -> None:
@@ -94,8 +105,8 @@ class Board:
                 self.row.remove(centre)
                 for card in cards:
                     self.hands[seat].remove(card)
-                if staying := self.card_staying(event):
-                    self.row.append(staying)
+                if "stays" in event:
+                    self.row.append(CardName(event["stays"]))
             case {"event": "draw", "seat": seat, "card": str(card)}:
                 self.hands[seat].append(CardName(card))
             case {"event": "refill", "card": str(card)}:
@@ -121,19 +132,13 @@ class Board:
                 self.pass_hands()
             case "score":
                 for scorer in {each for target in targets for each in self.team_of(target)}:
-                    self.scores[scorer] += self.amounts[effect["name"]]
+                    self.scores[scorer] += effect["amount"]
 
     def pass_hands(self) -> None:
         order = self.order_of_play
         hands = [self.hands[seat] for seat in order]
         for seat, hand in zip([*order[1:], order[0]], hands, strict=True):
             self.hands[seat] = hand
-
-    def card_staying(self, event: Event) -> CardName | None:
-        """Return the played card that a match leaves in the row, if it leaves one."""
-        if event["event"] != "match" or self.rules.played_card != "stays":
-            return None
-        return CardName(max(event["cards"], key=self.cards.__getitem__))
 
     def hand(self, seat: int) -> list[CardName]:
         return sorted(self.hands[seat], key=self.cards.__getitem__)
@@ -143,13 +148,17 @@ class Board:
         return self.playing[::-1] if self.is_reversed else self.playing
 
     @property
-    def teams(self) -> range:
-        """The lowest seat of each team. Without partners, each player is one."""
-        return range(len(self.names) // self.rules.team_size)
+    def has_partners(self) -> bool:
+        return len(self.teams) < len(self.names)
 
-    def team_of(self, seat: int) -> range:
+    @property
+    def team_names(self) -> dict[int, str]:
+        """Each team's name, by its lowest seat."""
+        return {first: self.team_name(first) for first, *_ in self.teams}
+
+    def team_of(self, seat: int) -> list[int]:
         """List a seat and those of its partners."""
-        return range(seat % len(self.teams), len(self.names), len(self.teams))
+        return next(team for team in self.teams if seat in team)
 
     def team_name(self, seat: int) -> str:
         return " & ".join(self.names[each] for each in self.team_of(seat))

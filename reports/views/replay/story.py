@@ -1,15 +1,33 @@
-"""The events of a turn in words, for the transcript and the viewer."""
+"""A game in words, for the transcript, the viewer and the rule sheet's example."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby, permutations, product
 from typing import NamedTuple
 
-from reports.views.replay.board import Board
-from reports.views.replay.phrases import CardName, Phrase, card_list, interleaved
-from reports.wording import counted, prose_list
+from reports.views.replay.board import Board, CardName
+from reports.wording import counted, join_sentences, prose_list
 from simulator.cards import new_card_of, numbers_of
 from simulator.results.saved_study import Event
-from simulator.rules.options import ALLOWED, OPERATIONS
+from simulator.rules.options import ALLOWED, OPERATIONS, Rules
+
+# Phrases. Their cards are told apart from their words, so that each view can show them its own way.
+
+Phrase = list[str]  # words and CardNames, to be run together
+
+
+def interleaved(phrases: Iterable[Phrase], separator: str) -> Phrase:
+    return [part for phrase in phrases for part in (separator, *phrase)][1:]
+
+
+def card_list(cards: Iterable[str], separator: str) -> Phrase:
+    return interleaved(([CardName(card)] for card in cards), separator)
+
+
+def in_words(phrase: Phrase) -> str:
+    return "".join(part.in_words if isinstance(part, CardName) else part for part in phrase)
+
+
+# The events of a turn
 
 DRAW_REASONS = {
     "turn": "",
@@ -38,7 +56,7 @@ EFFECT_WORDS = {
 }
 
 
-def describe(events: list[Event], board: Board, implied: int | None = None) -> Phrase:
+def describe(events: list[Event], board: Board, rules: Rules, implied: int | None = None) -> Phrase:
     """Describe one event, or a run of like ones. The seat that is `implied` goes unnamed."""
 
     def who(seat: int) -> Phrase:
@@ -47,7 +65,7 @@ def describe(events: list[Event], board: Board, implied: int | None = None) -> P
     event = events[0]
     match event["event"]:
         case "match":
-            return [*who(event["seat"]), *match_words(event, board)]
+            return [*who(event["seat"]), *match_words(event, board, rules)]
         case "draw":
             by_seat = groupby(events, lambda each: each["seat"])
             draws = [[*who(seat), "draws ", *cards_of(own)] for seat, own in by_seat]
@@ -59,24 +77,28 @@ def describe(events: list[Event], board: Board, implied: int | None = None) -> P
         case "effect":
             return [effect_words(event, board)]
         case "clear_row":
-            return [clearing_words(event, board)]
+            return [clearing_words(event, board, rules)]
         case "skip":
             return [*who(event["seat"]), "misses a turn"]
     return ["the discards are shuffled into a new pile"]
 
 
-def match_words(event: Event, board: Board) -> Phrase:
+def match_words(event: Event, board: Board, rules: Rules) -> Phrase:
     centre, cards = event["on"], event["cards"]
     bonus = [" for a colour bonus"] if event["bonus"] else []
-    staying = board.card_staying(event)
-    stays = [", and ", staying, " stays in the row"] if staying else []
-    played = (single_words if len(cards) == 1 else arithmetic_words)(centre, cards, board)
+    stays = [", and ", CardName(event["stays"]), " stays in the row"] if "stays" in event else []
+    is_single = len(cards) == 1
+    played = (
+        single_words(centre, cards, board)
+        if is_single
+        else arithmetic_words(centre, cards, board, rules)
+    )
     return ["matches ", CardName(centre), " with ", *played, *bonus, *stays]
 
 
 def single_words(centre: str, cards: list[str], board: Board) -> Phrase:
     """Name the card of a single, and say so if it has only its colour to match by."""
-    pair, new_cards = [board.cards[name] for name in (centre, *cards)], board.rules.cards
+    pair, new_cards = [board.cards[name] for name in (centre, *cards)], board.new_cards
     one, other = (new_card_of(card, new_cards) for card in pair)
     by_number = numbers_of(pair[0], new_cards) & numbers_of(pair[1], new_cards)
     return [CardName(cards[0]), *([] if by_number or (one and one == other) else [" by colour"])]
@@ -91,9 +113,9 @@ class Arithmetic(NamedTuple):
     result: int
 
 
-def arithmetic_of(centre: str, cards: list[str], board: Board) -> Arithmetic | None:
-    numbers = {name: numbers_of(board.cards[name], board.rules.cards) for name in (centre, *cards)}
-    operations = ALLOWED[board.rules.double_match] if len(cards) == 2 else ("sum",)
+def arithmetic_of(centre: str, cards: list[str], board: Board, rules: Rules) -> Arithmetic | None:
+    numbers = {name: numbers_of(board.cards[name], board.new_cards) for name in (centre, *cards)}
+    operations = ALLOWED[rules.double_match] if len(cards) == 2 else ("sum",)
     for name, ordered in product(operations, permutations(cards)):
         for values in product(*map(numbers.__getitem__, ordered)):
             result = sum(values) if name == "sum" else OPERATIONS[name](*values)
@@ -103,16 +125,16 @@ def arithmetic_of(centre: str, cards: list[str], board: Board) -> Arithmetic | N
     return None
 
 
-def arithmetic_words(centre: str, cards: list[str], board: Board) -> Phrase:
+def arithmetic_words(centre: str, cards: list[str], board: Board, rules: Rules) -> Phrase:
     """Join the cards of a double or a triple by what is done with them: "R8 divided by W2"."""
-    found = arithmetic_of(centre, cards, board)
+    found = arithmetic_of(centre, cards, board, rules)
     return (
         card_list(found.cards, OPERATORS[found.operation]) if found else card_list(cards, " and ")
     )
 
 
 def effect_words(event: Event, board: Board) -> str:
-    amount, targets = board.amounts[event["name"]], event["targets"]
+    amount, targets = event.get("amount", 0), event["targets"]
     action = EFFECT_WORDS[event["do"]].format(
         player=board.names[event["seat"]],
         targets=prose_list(board.names[seat] for seat in targets),
@@ -124,10 +146,10 @@ def effect_words(event: Event, board: Board) -> str:
     return f"“{event['name']}” {action}"
 
 
-def clearing_words(event: Event, board: Board) -> str:
+def clearing_words(event: Event, board: Board, rules: Rules) -> str:
     """Say that the row is discarded, and why, unless an effect has just been told as the cause."""
     causes = (each for each in board.turn_events if each is event or each.get("do") == "clear-row")
-    turns = counted(board.rules.clear_row_after, "turn")
+    turns = counted(rules.clear_row_after, "turn")
     return "the row is discarded" + f" after {turns} with no match" * (next(causes) is event)
 
 
@@ -142,12 +164,12 @@ def like_runs(events: list[Event]) -> Iterator[list[Event]]:
         yield from [alike] if kind in ("draw", "refill", "lay") else ([event] for event in alike)
 
 
-def whole_turn(board: Board) -> Phrase:
+def whole_turn(board: Board, rules: Rules) -> Phrase:
     """Describe the latest turn. Its player goes unnamed until something else is the subject."""
     player = board.to_play
     parts, implied = list[Phrase](), True
     for run in like_runs(board.turn_events):
-        words = describe(run, board, player if implied else None)
+        words = describe(run, board, rules, player if implied else None)
         if parts and "seat" not in run[0]:
             parts[-1] = with_aside(parts[-1], words)
         else:
@@ -163,3 +185,89 @@ def with_aside(phrase: Phrase, aside: Phrase) -> Phrase:
     """Add some words in brackets, or to the brackets that a phrase already ends with."""
     opening = [*phrase[:-1], "; "] if phrase[-1] == ")" else [*phrase, " ("]
     return [*opening, *aside, ")"]
+
+
+# How a game is won, and how each round opens and ends
+
+SCORING_WORDS = {
+    "winner-takes": "",
+    "own-hand": "The cards left in a hand count against it, and the lowest score wins.",
+    "rounds-won": "A round won scores 1 point.",
+}
+
+
+def goal(rules: Rules) -> str:
+    """Say how the game is won, where that is not by reaching a target with opponents' cards."""
+    if rules.single_round:
+        return "The first player out wins the game."
+    target = counted(rules.target_score, "point")
+    return join_sentences(
+        f"The game has {counted(rules.rounds, 'round')}." if rules.rounds else "",
+        SCORING_WORDS[rules.scoring],
+        f"Whoever reaches {target} leaves the game." if rules.elimination else "",
+    )
+
+
+def round_name(board: Board, rules: Rules) -> str:
+    return f"Round {board.round}" + f" of {rules.rounds}" * (board.round <= rules.rounds)
+
+
+def round_opening(board: Board, rules: Rules) -> str:
+    return join_sentences(
+        "The best score is shared, so the game goes on." if is_tie_break(board, rules) else "",
+        f"{round_name(board, rules)} is dealt; {board.names[board.to_play]} starts.",
+    )
+
+
+def is_tie_break(board: Board, rules: Rules) -> bool:
+    """Say whether the round just dealt is played only because nobody leads."""
+    if rules.rounds:
+        return board.round > rules.rounds
+    # The official rules have no ties. They also stand for a replay saved without its own target.
+    if rules == Rules() or board.round == 1:
+        return False
+    scores = [board.scores[seat] for seat in board.playing]
+    best = min(scores) if rules.scoring == "own-hand" else max(scores)
+    return max(scores) >= rules.target_score and scores.count(best) > rules.team_size
+
+
+def team_verb(board: Board, verb: str) -> str:
+    return verb if board.has_partners else f"{verb}s"
+
+
+def round_result(event: Event, board: Board, rules: Rules) -> str:
+    """Say who has won a round, what it scores, and whom it puts out of the game."""
+    leavers = [board.names[seat] for seat in event.get("eliminated", [])]
+    verb = "leaves" if len(leavers) == 1 else "leave"
+    return join_sentences(
+        round_score(event, board, rules),
+        f"{prose_list(leavers)} {verb} the game." if leavers else "",
+    )
+
+
+def round_score(event: Event, board: Board, rules: Rules) -> str:
+    if (winner := event["winner"]) is None:
+        return f"Round {board.round} reaches the turn limit with no winner."
+    wins = f"{board.team_name(winner)} {team_verb(board, 'win')} round {board.round}"
+    if rules.single_round:
+        return f"{wins}."
+    if rules.scoring != "own-hand":
+        return f"{wins} and {team_verb(board, 'score')} {counted(board.gains[winner], 'point')}."
+    gains = [(name, board.gains[seat]) for seat, name in board.team_names.items()]
+    added = prose_list(f"{gain:,} for {name}" for name, gain in gains if gain)
+    return f"{wins}. The cards left in hand add {added or 'nothing'}."
+
+
+def game_result(event: Event, board: Board, rules: Rules) -> str:
+    rounds = counted(board.round, "round")
+    if (winner := event["winner"]) is None:
+        return f"The game is unfinished after {rounds}: nobody wins."
+    wins = f"{board.team_name(winner)} {team_verb(board, 'win')} the game"
+    points = counted(board.scores[winner], "point")
+    if rules.single_round:
+        return f"{wins} by going out first."
+    if rules.elimination:
+        return f"{wins} as the last one left, with {points} after {rounds}."
+    if rules.scoring == "own-hand":
+        return f"{wins} with the lowest score, {points}, after {rounds}."
+    return f"{wins} with {points} after {rounds}."

@@ -6,9 +6,9 @@ from typing import IO
 from rich.text import Text
 
 from reports.views.console import Screen
-from reports.views.replay import outcomes, story
-from reports.views.replay.board import Board
-from reports.views.replay.phrases import CardName, Phrase, card_list
+from reports.views.replay import story
+from reports.views.replay.board import Board, CardName
+from reports.views.replay.story import Phrase, card_list
 from reports.words.legend import legend
 from simulator.results.saved_study import Event
 from simulator.rules.options import PRESETS, Rules
@@ -32,46 +32,47 @@ def show(
     rules: Rules = PRESETS["official"],
 ) -> None:
     """Print a game as its events arrive."""
-    screen, board = Screen(file), Board(head_starts, rules)
+    screen, board = Screen(file), Board(head_starts)
     for event in board.follow(events):
         match event["event"]:
             case "deal":
                 if board.round == 1:
-                    show_opening(screen, board, event.get("game"))
-                show_deal(screen, board)
+                    show_opening(screen, board, rules, event.get("game"))
+                show_deal(screen, board, rules)
             case "begin_turn":
                 screen.paragraph(before_turn(screen, board), f"{board.turn:>3}. ")
             case "end_turn":
-                screen.paragraph(coloured(screen, story.whole_turn(board)), INDENT)
+                screen.paragraph(coloured(screen, story.whole_turn(board, rules)), INDENT)
             case "skip":
-                screen.paragraph(coloured(screen, [*story.describe([event], board), "."]), INDENT)
+                missed = [*story.describe([event], board, rules), "."]
+                screen.paragraph(coloured(screen, missed), INDENT)
             case "end_round":
-                screen.paragraph(screen.literal(outcomes.round_result(event, board), "bold"))
+                screen.paragraph(screen.literal(story.round_result(event, board, rules), "bold"))
                 if not rules.single_round:
                     screen.paragraph(scores(screen, board), "Scores: ")
             case "end_game":
                 screen.line()
-                screen.paragraph(screen.literal(outcomes.game_result(event, board), "bold"))
+                screen.paragraph(screen.literal(story.game_result(event, board, rules), "bold"))
                 screen.line()
 
 
-def show_opening(screen: Screen, board: Board, game: int | None) -> None:
+def show_opening(screen: Screen, board: Board, rules: Rules, game: int | None) -> None:
     title = "A game" if game is None else f"Game {game}"
     screen.paragraph(screen.literal(f"{title}: {', '.join(board.names)}", "bold"))
     screen.paragraph(screen.literal(KEY, "dim"))
-    for line in filter(None, [*legend(board.rules), outcomes.goal(board.rules)]):
+    for line in filter(None, [*legend(rules), story.goal(rules)]):
         screen.paragraph(screen.literal(line, "dim"))
-    if board.rules.team_size > 1:
-        screen.paragraph(screen.literal(", ".join(map(board.team_name, board.teams))), "Teams: ")
-    if any(board.scores) and not board.rules.single_round:
+    if board.has_partners:
+        screen.paragraph(screen.literal(", ".join(board.team_names.values())), "Teams: ")
+    if any(board.scores) and not rules.single_round:
         # Where the lowest score wins, a head start is given as points to everyone else.
-        lead = "Starting scores: " if board.rules.scoring == "own-hand" else "Head starts: "
+        lead = "Starting scores: " if rules.scoring == "own-hand" else "Head starts: "
         screen.paragraph(scores(screen, board), lead)
 
 
-def show_deal(screen: Screen, board: Board) -> None:
+def show_deal(screen: Screen, board: Board, rules: Rules) -> None:
     screen.line()
-    screen.paragraph(screen.literal(outcomes.round_opening(board), "bold"))
+    screen.paragraph(screen.literal(story.round_opening(board, rules), "bold"))
     names = {seat: screen.literal(board.names[seat]) for seat in board.playing}
     column = min(max(name.cell_len for name in names.values()), screen.width // 3)
     for seat, name in names.items():
@@ -94,8 +95,8 @@ def before_turn(screen: Screen, board: Board) -> Text:
 
 def scores(screen: Screen, board: Board) -> Text:
     entries = (
-        f"{board.team_name(seat)} {board.scores[seat]}{' (has left)' * (seat not in board.playing)}"
-        for seat in board.teams
+        f"{name} {board.scores[seat]}{' (has left)' * (seat not in board.playing)}"
+        for seat, name in board.team_names.items()
     )
     return screen.literal(", ".join(entries))
 

@@ -5,72 +5,68 @@ import gzip
 import json
 from collections.abc import Iterator
 
-from reports.views.replay import outcomes, story
+from reports.views.replay import story
 from reports.views.replay.board import Board
-from reports.views.replay.phrases import in_words
 from reports.views.text import one_line
 from reports.wording import capitalise, counted, prose_list
 from simulator.results.saved_study import Event, Replay
 from simulator.results.tags import Json
+from simulator.rules.options import Rules
 
 
 def packed_steps(replay: Replay) -> str:
     """Pack a game's steps for a page. They are much alike, so they compress to a few per cent."""
-    rules = replay.rules
-    game = {
-        "goal": outcomes.goal(rules),
-        "numbers": [(kind.name, kind.number) for kind in rules.cards],
-        "steps": list(steps(replay)),
-    }
+    game = {"goal": story.goal(replay.rules), "steps": list(steps(replay))}
     text = json.dumps(game, separators=(",", ":"))
     return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
 
 
 def steps(replay: Replay) -> Iterator[Json]:
     """Yield what the viewer shows after each event."""
-    board = Board(replay.head_starts, replay.rules)
+    board, rules = Board(replay.head_starts), replay.rules
     for event in board.follow(replay.events):
         kind, seats = event["event"], range(len(board.names))
         if kind == "begin_turn":
             continue
         yield {
             "event": kind,
-            "sentence": one_line(sentence(event, board)),
-            "where": where(board),
-            "direction": direction(board),
+            "sentence": one_line(sentence(event, board, rules)),
+            "where": where(board, rules),
+            "direction": direction(board, rules),
             "active": active_seats(event, board),
+            "left": [seat for seat in seats if seat not in board.playing],
             "hands": [board.hand(seat) for seat in seats],
             "notes": [seat_note(seat, event, board) for seat in seats],
             "row": list(board.row),
-            "scores": [] if board.rules.single_round else list(board.scores),
+            "scores": [] if rules.single_round else list(board.scores),
             "matched": [event["on"], *event["cards"]] if kind == "match" else [],
-            "arrived": event.get("card") or board.card_staying(event),
+            "arrived": event.get("card") or event.get("stays"),
             "drawn_by": event["seat"] if kind == "draw" else None,
         }
 
 
-def sentence(event: Event, board: Board) -> str:
+def sentence(event: Event, board: Board, rules: Rules) -> str:
     match event["event"]:
         case "deal":
-            return outcomes.round_opening(board)
+            return story.round_opening(board, rules)
         case "end_turn":
-            turn = in_words(story.whole_turn(board))
+            turn = story.in_words(story.whole_turn(board, rules))
             return f"{board.names[board.to_play]}’s turn in full: {turn}"
         case "end_round":
-            return outcomes.round_result(event, board)
+            return story.round_result(event, board, rules)
         case "end_game":
-            return outcomes.game_result(event, board)
-    words = in_words(story.describe([event], board)) + "."
+            return story.game_result(event, board, rules)
+    words = story.in_words(story.describe([event], board, rules)) + "."
     return words if "seat" in event else capitalise(words)
 
 
-def where(board: Board) -> str:
-    return outcomes.round_name(board) + f", turn {board.turn}" * (board.turn > 0)
+def where(board: Board, rules: Rules) -> str:
+    return story.round_name(board, rules) + f", turn {board.turn}" * (board.turn > 0)
 
 
-def direction(board: Board) -> str:
+def direction(board: Board, rules: Rules) -> str:
     """Say which way play is going, under rules that can change it."""
-    if all(effect.do != "reverse" for effect in board.rules.effects):
+    if all(effect.do != "reverse" for effect in rules.effects):
         return ""
     seats = " → ".join(str(seat + 1) for seat in board.order_of_play)
     return f"Order of play{', reversed' * board.is_reversed}: seats {seats}"
@@ -79,7 +75,7 @@ def direction(board: Board) -> str:
 def active_seats(event: Event, board: Board) -> list[int]:
     """List the seats to mark: the winners', or else that of the player whose turn it is."""
     if "winner" in event:
-        return [] if event["winner"] is None else list(board.team_of(event["winner"]))
+        return [] if event["winner"] is None else board.team_of(event["winner"])
     return [event["seat"] if event["event"] == "skip" else board.to_play]
 
 

@@ -8,11 +8,9 @@ from types import SimpleNamespace
 import pytest
 
 import dossim
-from reports.sheet.components import card_rows, preparing
-from reports.sheet.effects import outlasts_going_out
-from reports.sheet.matches import matching
+from reports.sheet.cards import card_rows, matching, outlasts_going_out, preparing
 from reports.sheet.page import changes, players_phrase, sentences_of
-from reports.views.replay.phrases import CardName
+from reports.views.replay.board import CardName
 from simulator.engine.effects import actions
 from simulator.rules.deck import deck_of
 from simulator.rules.effects import DO, MATCH, WHEN, WHO

@@ -198,6 +198,7 @@ def test_the_first_difference_is_marked_in_both_games():
     study = comparison(lambda *_: 160, deals=10)
     for role, card in (("before", "R1"), ("after", "R3")):
         events = [{"event": "deal"}, {"event": "reshuffle"}, {"event": "refill", "card": card}]
+        events[0] |= {"teams": [[0, 2], [1, 3]]} if role == "after" else {}  # Not a move.
         study.replays.append(Replay(role, 0, events, [0, 0], tags={"side": 1}))
     games = [
         block for block in checked_analysis(study).page.blocks if isinstance(block, ReplayBlock)

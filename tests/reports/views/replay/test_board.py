@@ -1,7 +1,10 @@
-"""The board that is rebuilt from events is the engine's own, under seeded mixes of every rule."""
+"""The board that is rebuilt with no rules is the engine's own, under seeded mixes of them."""
 
+import json
+import lzma
 import random
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
 
 import pytest
@@ -9,15 +12,18 @@ import pytest
 from reports.views.replay import viewer
 from reports.views.replay.board import Board
 from simulator.cards import card_name
-from simulator.results.saved_study import Replay
+from simulator.results.migration import migrate
+from simulator.results.saved_study import Replay, SavedStudy
 from simulator.rules.deck import deck_of, points_of
 from simulator.rules.effects import ACTIONS, WHEN, WHO
 from simulator.rules.options import Rules
 from simulator.running.replays import kept_replay
 from simulator.running.tables import TableSetup
 from strategies.players import read_players
+from tests.test_samples import FOLDER
 
 CARDS = [{"name": "Skip"}, {"name": "Zero", "number": 0}, {"name": "Any", "wild": True}]
+HOUSE_RULE_KEYS = ("teams", "new_cards", "stays", "amount", "eliminated")
 CHOICES = {
     "hand_size": [2, 4, 7],
     "row_size": [1, 2, 4],
@@ -62,21 +68,21 @@ def random_replay(seed):
     return kept_replay(TableSetup(rules, players, seed), 0, "chosen", most=1_000)
 
 
-def hand_points(board, seats):
+def hand_points(board, seats, rules):
     held = (card for seat in seats for card in board.hands[seat])
-    return sum(points_of(board.cards[card], board.rules) for card in held)
+    return sum(points_of(board.cards[card], rules) for card in held)
 
 
-def check_scores(event, board):
+def check_scores(event, board, rules):
     """The gains are right only if the hands, and all that effects have scored, are."""
-    seats, winner, scoring = range(len(board.names)), event["winner"], board.rules.scoring
+    seats, winner, scoring = range(len(board.names)), event["winner"], rules.scoring
     winners = [] if winner is None else board.team_of(winner)
     gains = [0 for _ in seats]
     if winner is not None:
         assert board.hands[winner] == []
-        assert event["points"] == hand_points(board, set(seats) - set(winners))
+        assert event["points"] == hand_points(board, set(seats) - set(winners), rules)
         won = event["points"] if scoring == "winner-takes" else 1
-        own = [hand_points(board, board.team_of(seat)) for seat in seats]
+        own = [hand_points(board, board.team_of(seat), rules) for seat in seats]
         gains = own if scoring == "own-hand" else [won * (seat in winners) for seat in seats]
     assert board.gains == gains
 
@@ -88,13 +94,14 @@ def following(seat, board):
 
 def check_game(replay):
     """Playing a card that is not in the hand or the row raises ValueError in `follow`."""
-    board, rules, due = Board(replay.head_starts, replay.rules), replay.rules, None
+    board, rules, due = Board(replay.head_starts), replay.rules, None
     deck = Counter(card_name(card, rules.cards) for card in deck_of(rules))
     for event in board.follow(replay.events):
         assert Counter(card for cards in [board.row, *board.hands] for card in cards) <= deck
         match event["event"]:
             case "deal":
                 due = event["starter"]
+                assert board.playing == [seat for seat, hand in enumerate(board.hands) if hand]
             case "begin_turn":
                 assert (board.to_play, board.skips[due]) == (due, 0)
             case "end_turn":
@@ -106,7 +113,9 @@ def check_game(replay):
             case "refill":
                 assert len(board.row) <= rules.row_size
             case "end_round":
-                check_scores(event, board)
+                check_scores(event, board, rules)
+            case "end_game" if rules.elimination and event["winner"] is not None:
+                assert board.playing == [event["winner"]]
 
 
 @pytest.mark.slow
@@ -117,7 +126,19 @@ def test_the_board_agrees_with_the_engine_under_any_rules():
         check_game(replay)
         assert len(list(viewer.steps(replay))) == len(replay.events)
         seen |= {event.get("do", event["event"]) for event in replay.events}
-    assert seen >= {*ACTIONS, "clear_row", "end_game"}
+        seen |= {key for event in replay.events for key in event}
+    assert seen >= {*ACTIONS, "clear_row", "end_game", *HOUSE_RULE_KEYS}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(12))
+def test_a_replay_stored_without_the_keys_of_house_rules_gets_them(seed):
+    replay = random_replay(seed)
+    events = [{key: e[key] for key in e if key not in HOUSE_RULE_KEYS} for e in replay.events]
+    stored = json.loads(lzma.decompress((FOLDER / "format-2" / "run.json.xz").read_bytes()))
+    stored["evidence"]["replays"] = [vars(replace(replay, events=events))]
+    migrate(stored)
+    assert SavedStudy.from_json(stored).replays == [replay]
 
 
 @pytest.mark.slow

@@ -4,7 +4,8 @@ import io
 
 import pytest
 
-from reports.views.replay import outcomes, transcript, viewer
+from reports.views.replay import story, transcript, viewer
+from simulator.results.events import house_rule_keys
 from simulator.results.saved_study import Replay
 from simulator.rules.options import Rules
 from tests.reports.views.samples import event
@@ -19,9 +20,16 @@ def deal(hands=HANDS):
     return event("deal", starter=0, hands=hands, row=ROW, seating=NAMES)
 
 
-def steps(*events, head_starts=(0, 0, 0, 0), **rules):
+def logged(events, rules):
+    """A first deal and then some events, with the keys that these rules add."""
+    first = deal() | {"game": 0}
+    return [each | house_rule_keys(each, first, rules) for each in (first, *events)]
+
+
+def steps(*events, **rules):
     changes = {"cards": CARDS, **rules}
-    return list(viewer.steps(Replay("", 0, [deal(), *events], [*head_starts], changes=changes)))
+    replay = Replay("", 0, logged(events, Rules(**changes)), [0] * 4, changes=changes)
+    return list(viewer.steps(replay))
 
 
 def match(on, *cards):
@@ -130,11 +138,26 @@ def test_results_are_worded_for_the_scoring(rules, scores, round_ends, game_ends
     assert [step["sentence"] for step in steps(*ends, **rules)[1:]] == [round_ends, game_ends]
 
 
-def test_a_player_who_is_dealt_nothing_has_left():
+def test_a_player_is_marked_from_the_round_that_puts_them_out():
     end = event("end_round", winner=0, points=8, scores=[0, 250, 3, 4])
-    step = steps(end, deal([["R1"], [], ["G3"], ["G4"]]), scoring="own-hand", elimination=True)[2]
-    assert step["sentence"] == "Bo leaves the game. Round 2 is dealt; Ann starts."
-    assert step["notes"] == ["", "has left the game", "", ""]
+    following = deal([["R1"], [], ["G3"], ["G4"]])
+    _, ended, dealt = steps(end, following, scoring="own-hand", elimination=True)
+    assert ended["sentence"].endswith("Bo leaves the game.")
+    assert ended["notes"] == dealt["notes"] == ["", "has left the game", "", ""]
+
+
+@pytest.mark.parametrize("winner", [0, None], ids=["won", "out of rounds"])
+def test_those_put_out_by_the_last_round_are_marked(winner):
+    rules, scores = {"scoring": "own-hand", "elimination": True}, [0, 250, 200, 300]
+    ends = [
+        event("end_round", winner=0, points=750, scores=scores),
+        event("end_game", winner=winner, scores=scores),
+    ]
+    assert steps(*ends, **rules)[-1]["left"] == [1, 2, 3]
+    file, rules = io.StringIO(), Rules(cards=CARDS, **rules)
+    transcript.show(logged(ends, rules), [], file, rules)
+    text = " ".join(file.getvalue().split())
+    assert "Bo, Cy and Di leave the game. Scores: Ann 0, Bo 250 (has left), Cy 200 (has" in text
 
 
 def test_a_round_beyond_the_last_is_explained():
@@ -154,8 +177,8 @@ def test_a_replay_saved_without_its_rules_is_told_of_no_tie():
 
 def test_a_transcript_opens_with_the_teams_the_new_cards_and_what_wins():
     rules, file = Rules(cards=CARDS, team_size=2, scoring="own-hand", rounds=5), io.StringIO()
-    transcript.show([deal()], [0, 10, 0, 10], file, rules)
+    transcript.show(logged([], rules), [0, 10, 0, 10], file, rules)
     text = " ".join(file.getvalue().split())
-    assert "Twelve cards: 2 in each colour, number 12" in text and outcomes.goal(rules) in text
+    assert "Twelve cards: 2 in each colour, number 12" in text and story.goal(rules) in text
     assert "Teams: Ann & Cy, Bo & Di Starting scores: Ann & Cy 0, Bo & Di 10" in text
     assert "Ann R3 B4 G8 Y# W2 R-Skip W-Swap" in text

@@ -1,14 +1,25 @@
-"""Setting up, the steps of a turn, and the call. These follow simulator/engine/turn.py."""
+"""What a rule sheet says of play: setting up, a turn, the call, scoring and winning.
 
-from collections.abc import Iterator
+These follow turn.py and scoring.py in simulator/engine. As in cards.py, a sentence states one rule.
+"""
 
-from reports.sheet.components import colours_in_deck
-from reports.sheet.effects import effects_in_play, waiting_effects
-from reports.sheet.matches import allows
-from reports.sheet.passages import Part, Passage, part
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reports.sheet.cards import (
+    Part,
+    Passage,
+    allows,
+    colours_in_deck,
+    effects_in_play,
+    part,
+    waiting_effects,
+)
 from reports.wording import counted
-from reports.words.options import cards
+from reports.words.options import cards, points
 from simulator.rules.options import Rules
+
+# Setting up, the steps of a turn, and the call
 
 AFTER_DRAW = {
     "any": "You {may} then match as in step 1{if_able}.",
@@ -187,3 +198,154 @@ def forgetting(rules: Rules) -> Iterator[str]:
     )
     if opponents_draw(rules):
         yield "In someone else's turn, draw at once."
+
+
+# The aim, what a round scores, and how a game ends
+
+OFFICIAL = Rules()
+SCORING = {
+    "winner-takes": "Whoever went out scores the points of the cards left in all opponents' hands.",
+    "own-hand": "Everyone adds the points of the cards left in their own hand to their own score.",
+    "rounds-won": "Whoever went out scores 1 point, and the cards left in the hands score nothing.",
+}
+TEAM_SCORING = {
+    "winner-takes": "The cards that their partners still hold do not count.",
+    "own-hand": "That includes the partners of whoever went out.",
+    "rounds-won": "",
+}
+STARTERS = {
+    "after-winner": "The player to the left of whoever went out starts.",
+    "rotate": "The player to the left of whoever started the last round starts.",
+    "winner": "Whoever went out starts.",
+    "lowest-score": (
+        "The player with the lowest score starts: among equals, the first to the left of whoever "
+        "went out."
+    ),
+}
+
+
+def counts_cards(rules: Rules) -> bool:
+    """Say whether the points of the cards left in a hand ever matter."""
+    return not rules.single_round and rules.scoring != "rounds-won"
+
+
+def aim(rules: Rules) -> Part:
+    opening = (
+        "Be the first to get rid of your cards, by matching the cards in the middle of the table."
+    )
+    return part("The aim", {"": [opening, goal(rules)]})
+
+
+def goal(rules: Rules) -> str:
+    if rules.single_round:
+        return "Whoever does that wins."
+    if rules.elimination:
+        return "Cards that you are left with count against you, and the last one in the game wins."
+    if rules.scoring == "own-hand":
+        return "Cards that you are left with count against you, and the lowest score wins."
+    if rules.rounds:
+        return f"That wins you points, and the game has {counted(rules.rounds, 'round')}."
+    return f"That wins you points, and the game is played to {points(rules.target_score)}."
+
+
+def scoring(rules: Rules) -> Part:
+    if rules.single_round:
+        winner = "wins the game for their team" if rules.team_size > 1 else "wins the game"
+        ending = [f"The first player to go out {winner}.", "There is one round, and no scoring."]
+        return part("Winning", {"": ending, "Giving up": giving_up(rules)})
+    passages = {
+        "After each round": round_score(rules),
+        "The end of the game": game_end(rules),
+        "The next round": next_round(rules),
+        "Giving up": giving_up(rules),
+    }
+    return part("Scoring and winning", passages)
+
+
+def round_score(rules: Rules) -> Iterator[str]:
+    yield SCORING[rules.scoring]
+    if rules.team_size > 1:
+        yield from filter(None, [TEAM_SCORING[rules.scoring], "Partners share one score."])
+    if counts_cards(rules):
+        yield "The table of cards gives the points of each."
+
+
+def game_end(rules: Rules) -> Iterator[str]:
+    target = points(rules.target_score)
+    if rules.elimination:
+        yield f"After a round, whoever has {target} or more leaves, unless nobody has fewer."
+        yield "The last player left wins."
+        return
+    if rules.rounds:
+        yield f"The game ends after {counted(rules.rounds, 'round')}."
+    else:
+        yield f"The game ends after a round in which a score has reached {target}."
+    yield f"The {'lowest' if rules.scoring == 'own-hand' else 'highest'} score wins."
+    if can_tie(rules):
+        yield "For as long as that score is shared, everyone plays another round."
+
+
+def can_tie(rules: Rules) -> bool:
+    """Say whether a game can end level. It cannot if one side at a time scores towards a target."""
+    by_effect = any(effect.do == "score" for effect in effects_in_play(rules))
+    return bool(rules.rounds) or rules.scoring == "own-hand" or by_effect
+
+
+def next_round(rules: Rules) -> Iterator[str]:
+    yield "Gather all the cards, shuffle, and deal the hands and the row again."
+    yield STARTERS[rules.next_starter]
+    if rules.elimination:
+        yield "Those who have left are dealt nothing, and are passed over."
+
+
+def giving_up(rules: Rules) -> Iterator[str]:
+    """State any limit that was chosen. The usual ones only stop a simulation that never ends."""
+    if rules.turn_limit != OFFICIAL.turn_limit:
+        turns = counted(rules.turn_limit, "turn")
+        yield f"If nobody has gone out after {turns} in all, the game ends with no winner."
+    if rules.round_limit != OFFICIAL.round_limit and not rules.single_round:
+        rounds = counted(rules.round_limit, "round")
+        yield f"If nobody has won the game after {rounds}, it ends with no winner."
+
+
+# Head starts and hand sizes
+
+
+class Start(NamedTuple):
+    """How one player starts."""
+
+    name: str
+    score: int
+    cards: int
+
+
+def handicap_phrases(starts: Sequence[Start], rules: Rules) -> list[str]:
+    """Name the kinds of handicap among some players, in words that can follow "with"."""
+    kinds = {
+        "head starts": has_head_starts(starts, rules),
+        "players' own hand sizes": has_own_hands(starts, rules),
+    }
+    return [phrase for phrase, applies in kinds.items() if applies]
+
+
+def has_head_starts(starts: Sequence[Start], rules: Rules) -> bool:
+    return not rules.single_round and any(start.score for start in starts)
+
+
+def has_own_hands(starts: Sequence[Start], rules: Rules) -> bool:
+    return any(start.cards != rules.hand_size for start in starts)
+
+
+def handicaps(starts: Sequence[Start], rules: Rules) -> Part:
+    """Say how each player starts, unless all of them start as the rules say."""
+
+    def sentences(start: Start) -> Iterator[str]:
+        if has_head_starts(starts, rules):
+            yield f"Starts the game with {points(start.score)}."
+        if start.cards != rules.hand_size:
+            yield f"Is dealt {cards(start.cards)} in each round, in place of {rules.hand_size}."
+        elif has_own_hands(starts, rules):
+            yield f"Is dealt the usual {cards(start.cards)}."
+
+    passages = (Passage(start.name, list(sentences(start))) for start in starts)
+    return Part("How each player starts", [each for each in passages if each.sentences])

@@ -1,0 +1,42 @@
+"""The keys that house rules add to events, so that a board can be drawn from the events alone.
+
+docs/file-formats.md lists them. Under the official rules there are none.
+"""
+
+from dataclasses import asdict
+
+from simulator.results.tags import Json
+from simulator.rules.options import Rules
+
+SETUP_KEYS = ("teams", "new_cards")  # They describe the game, and are not something that happened.
+
+
+def house_rule_keys(event: Json, deal: Json, rules: Rules) -> Json:
+    """Return the keys to add to an event of the round that `deal` began."""
+    keys: Json = {}
+    match event["event"]:
+        case "deal" if "game" in event:
+            keys["teams"] = teams(len(event["seating"]), rules)
+            keys["new_cards"] = [asdict(card) for card in rules.cards]
+        case "match" if rules.played_card == "stays":
+            keys["stays"] = event["cards"][-1]
+        case "effect":
+            keys["amount"] = {each.name: each.amount for each in rules.effects}[event["name"]]
+        case "end_round" if event["winner"] is not None:
+            keys["eliminated"] = eliminated(event["scores"], deal, rules)
+    return {key: value for key, value in keys.items() if value}
+
+
+def teams(players: int, rules: Rules) -> list[list[int]]:
+    """List the seats of each team, if there are partners. They sit evenly apart."""
+    count = players // rules.team_size
+    return [list(range(first, players, count)) for first in range(count) if count < players]
+
+
+def eliminated(scores: list[int], deal: Json, rules: Rules) -> list[int]:
+    """List the seats that a round's scores put out of the game."""
+    if not rules.elimination or rules.single_round:
+        return []
+    playing = [seat for seat, hand in enumerate(deal["hands"]) if hand]
+    best = min(scores[seat] for seat in playing)
+    return [seat for seat in playing if scores[seat] >= rules.target_score and scores[seat] > best]
