@@ -1,11 +1,14 @@
-"""The outcome of analysing a study, which has the same parts for every kind of study."""
+"""The outcome of analysing a study, and turning its rows of statistics into JSON and frames."""
 
-from dataclasses import dataclass, field
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import cast
 
 import pandas as pd
 
-from reports.brief import BriefPage
 from reports.page import Page
+from reports.stats.statistic import Statistic
 from simulator.results.tags import Json
 
 
@@ -17,4 +20,44 @@ class Analysis:
     frames: dict[str, pd.DataFrame]  # Each is an attribute of the result, and a CSV file.
     page: Page
     rule_files: dict[str, str] = field(default_factory=dict)  # Their text, by name: 1.toml.
-    brief: list[BriefPage] = field(default_factory=list)  # Only a comparison has one.
+    brief: Page | None = None  # Only a comparison has one.
+
+
+Row = Mapping[str, object]  # Usually a TypedDict, whose keys are those of the JSON.
+
+
+def to_json(row: Row) -> Json:
+    """Copy a row as JSON data. Each Statistic, however deep, becomes its value, low and high."""
+    return {key: json_value(value) for key, value in row.items()}
+
+
+def json_value(value: object) -> object:
+    """Convert one value for `to_json`."""
+    if isinstance(value, Statistic):
+        return asdict(value.estimate)
+    if isinstance(value, Mapping):
+        return to_json(value)
+    if isinstance(value, list | tuple):
+        return [json_value(item) for item in value]
+    return value
+
+
+def to_frame(rows: Sequence[Row], columns: Sequence[str], *statistics: str) -> pd.DataFrame:
+    """Make a frame from the rows' `columns`, as they are, and three columns for each statistic.
+
+    A lone statistic's columns are value, low and high. If there are several, each one's are NAME,
+    NAME_low and NAME_high. What is unknown is NaN.
+    """
+    data = {column: [row[column] for row in rows] for column in columns}
+    for key in statistics:
+        estimates = [cast(Statistic, row[key]).estimate for row in rows]
+        for part in ("value", "low", "high"):
+            column = part if len(statistics) == 1 else f"{key}_{part}".removesuffix("_value")
+            figures = (getattr(each, part) for each in estimates)
+            data[column] = [math.nan if each is None else each for each in figures]
+    return pd.DataFrame(data)
+
+
+def with_caveats(frame: pd.DataFrame, rows: Sequence[Row]) -> pd.DataFrame:
+    """End a frame with its rows' caveats."""
+    return frame.assign(caveat=[row["caveat"] or "" for row in rows])

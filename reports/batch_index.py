@@ -28,6 +28,7 @@ def index_page(file_name: str, studies: list[Line]) -> Page:
         ],
         sections=[Section(study.name, summary_blocks(study)) for study in studies],
         warnings=[*batch_warnings(studies), *study_warnings(studies)],
+        is_folded=False,
     )
 
 
@@ -58,5 +59,6 @@ def summary_blocks(study: Line) -> list[Block]:
     page = study.page
     if page is None:
         return ["This study failed." if study.failure else "Not finished yet."]
+    # Their figures cite the cells of the study's own page, so here they are plain text.
     sentences = [page.subtitle, *page.warnings, *page.findings[:FINDINGS_SHOWN]]
-    return [*sentences, Link("Open the report", study.report)]
+    return [*map(str, sentences), Link("Open the report", study.report)]

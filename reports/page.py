@@ -6,10 +6,12 @@ Every string here is plain text, and may be a user's. Each view escapes it in it
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 from reports.stats.statistic import Estimate
 from simulator.results.saved_study import Replay
+
+MAX_FINDINGS = 5
 
 
 class Finding(str):
@@ -28,6 +30,39 @@ class Finding(str):
         return finding
 
 
+class Prose(str):
+    """Pieces of text joined together, in which each figure knows the cell that holds it.
+
+    An f-string would keep the words of a figure and lose its link, so give each as a piece.
+    """
+
+    pieces: list[tuple[str, str]]  # Each with the anchor of its cell, or nothing.
+
+    def __new__(cls, *texts: str) -> Self:
+        prose = super().__new__(cls, "".join(texts))
+        prose.pieces = [piece for text in texts for piece in pieces_of(text) if piece[0]]
+        return prose
+
+
+def pieces_of(text: str) -> list[tuple[str, str]]:
+    return text.pieces if isinstance(text, Prose) else [(text, "")]
+
+
+def cited(text: str, anchor: str) -> Prose:
+    """Link some words, usually a figure, to the cell or the game that has this anchor."""
+    prose = Prose(text)
+    prose.pieces = [(text, anchor)]
+    return prose
+
+
+class Mark(NamedTuple):
+    """A sign beside a figure, and what a key says of it."""
+
+    sign: str
+    meaning: str
+    tone: Literal["higher", "lower", "good", "bad", "plain"] = "plain"
+
+
 @dataclass(frozen=True, slots=True)
 class Cell:
     """One cell of a grid."""
@@ -37,6 +72,10 @@ class Cell:
     note: str = ""  # Secondary text, such as an interval or what a metric means.
     strong: bool = False
     player: str | None = None  # Marks the cell with this player's colour.
+    anchor: str = (
+        ""  # For a sentence to cite. It has no spaces. Of several cells, the first counts.
+    )
+    marks: tuple[Mark, ...] = ()  # Only in a scorecard.
 
 
 @dataclass(frozen=True)
@@ -50,6 +89,7 @@ class Grid:
     in_terminal: bool = False  # The terminal shows only the main grids.
     slug: str = ""  # For a Finding to cite: lower-case letters, digits and hyphens, and unique.
     ends_in_verdict: bool = False  # A narrow screen repeats the last column by each row's name.
+    csv: str = ""  # The frame that has its figures. With none, its CSV is made from its cells.
 
     def column(self, index: int) -> list[Cell]:
         return [row[index] for row in self.rows]
@@ -73,6 +113,41 @@ class Grid:
             if len(names) == len(self.rows) or estimates:
                 return count
         return 1
+
+
+class ColumnGroup(NamedTuple):
+    """Some neighbouring columns of a scorecard, under one heading."""
+
+    heading: Cell
+    columns: list[Cell]
+
+
+class Topic(NamedTuple):
+    """The rows of a scorecard that show one metric. The first cell of each is its name."""
+
+    heading: Cell
+    rows: list[list[Cell]]
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    """A few figures, each marked with its verdict, to be taken in at a glance."""
+
+    groups: list[ColumnGroup]
+    topics: list[Topic]
+    csv: str  # The frame that has its figures.
+    columns_name: str = ""  # What their headings count: "players".
+    in_terminal: bool = True
+
+    @property
+    def rows(self) -> list[list[Cell]]:
+        return [row for topic in self.topics for row in topic.rows]
+
+    @property
+    def key(self) -> list[Mark]:
+        """The marks that it uses."""
+        used = {mark for row in self.rows for cell in row for mark in cell.marks}
+        return sorted(used, key=lambda mark: (mark.tone == "plain", mark.tone, mark.meaning))
 
 
 @dataclass(frozen=True)
@@ -103,8 +178,6 @@ class Intervals(Chart):
     axis: str
     reference: tuple[float, str] | None = None  # A labelled line: (0.25, "fair share")
     band: tuple[float, float, str] | None = None  # A labelled strip: (-1, 1, "too small to matter")
-    # The ends of the axis. What lies beyond them is an arrow at the edge, with its value by it.
-    limits: tuple[float, float] | None = None
 
 
 class Quartiles(NamedTuple):
@@ -168,6 +241,7 @@ class ReplayBlock:
     replay: Replay
     # The index of an event to mark. Games that have one come in pairs, and go to it together.
     first_difference: int | None = None
+    anchor: str = ""
 
 
 @dataclass(frozen=True)
@@ -186,7 +260,7 @@ class Link:
     path: str  # Relative to the page.
 
 
-Block = str | Grid | Chart | ReplayBlock | Code | Link  # A str is a paragraph.
+Block = str | Grid | Scorecard | Chart | ReplayBlock | Code | Link  # A str is a paragraph.
 
 
 @dataclass(frozen=True)
@@ -199,22 +273,37 @@ class Section:
 
 @dataclass(frozen=True)
 class Page:
-    """A whole report: warnings and findings first, and then the sections that support them."""
+    """A whole report: a first screen that gives the answer, and the sections that support it.
+
+    The first screen has the warnings, the lead, the findings, the next step and the notes.
+    """
 
     title: str
     subtitle: str
-    findings: list[str]
+    findings: list[str]  # At most MAX_FINDINGS, each short and of one idea.
     sections: list[Section]  # The evidence first, then the rules and the method.
     players: list[str] = field(default_factory=list)  # Each keeps one colour throughout.
-    warnings: list[str] = field(default_factory=list)  # Shown first: "This study is incomplete..."
+    warnings: list[str] = field(default_factory=list)  # The gravest first.
+    lead: list[Block] = field(default_factory=list)  # A picture of the answer.
+    next_step: str = ""
+    notes: list[str] = field(default_factory=list)  # Explain the first screen's words.
+    is_folded: bool = True  # Whether each section stays shut until it is wanted.
     name: str = ""  # What a batch calls the study.
     back: Link | None = None  # To the index of that batch.
 
     @property
     def blocks(self) -> list[Block]:
-        return [block for section in self.sections for block in section.blocks]
+        return [*self.lead, *(block for section in self.sections for block in section.blocks)]
 
     @property
-    def main_tables(self) -> list[Grid]:
-        """The grids that the terminal shows."""
-        return [block for block in self.blocks if isinstance(block, Grid) and block.in_terminal]
+    def anchors_cited(self) -> set[str]:
+        cards = (block for block in self.blocks if isinstance(block, Scorecard))
+        figures = [cell.text for card in cards for row in card.rows for cell in row]
+        paragraphs = [block for block in self.blocks if isinstance(block, str)]
+        texts = [*self.warnings, *self.findings, *paragraphs, *figures]
+        return {anchor for text in texts for _, anchor in pieces_of(text) if anchor}
+
+
+def for_terminal(blocks: Iterable[Block]) -> list[Grid | Scorecard]:
+    """Pick the main grids, which a terminal or a notebook shows."""
+    return [each for each in blocks if isinstance(each, Grid | Scorecard) and each.in_terminal]

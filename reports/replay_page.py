@@ -1,8 +1,8 @@
 """The page of `dossim replay`, on which chosen games can be stepped through."""
 
 from reports.page import Page, ReplayBlock, Section
+from reports.words.additions import legend
 from reports.words.changes import changes_phrase
-from reports.words.legend import legend
 from simulator.results.saved_study import Replay
 from simulator.rules.options import Rules
 
@@ -21,4 +21,5 @@ def replay_page(replays: list[Replay], names: list[str], rules: Rules, seed: int
         findings=[],
         sections=sections,
         players=names,
+        is_folded=False,
     )

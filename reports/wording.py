@@ -6,8 +6,8 @@ A function whose name ends in `_cell` makes a cell of a grid. The others make te
 import math
 from collections.abc import Iterable
 
-from reports.metrics import Metric
-from reports.page import Cell
+from reports.measurement.metrics import Metric
+from reports.page import Cell, Prose, cited, pieces_of
 from reports.stats.statistic import Estimate, Statistic
 
 UNKNOWN_TEXT = "–"
@@ -122,11 +122,16 @@ def format_frequency(estimate: Estimate, noun: str) -> str:
 
 
 def estimate_cell(
-    estimate: Estimate, percent: bool = False, *, signed: bool = False, strong: bool = False
+    estimate: Estimate,
+    percent: bool = False,
+    *,
+    signed: bool = False,
+    strong: bool = False,
+    anchor: str = "",
 ) -> Cell:
     """Make a cell that shows a value, with its bounds as the note. `signed` suits a change."""
     if estimate.value is None:
-        return Cell(UNKNOWN_TEXT)
+        return Cell(UNKNOWN_TEXT, anchor=anchor)
     if signed:
         decimals = decimal_places(estimate, percent, GRID_DIGITS)
         text = format_number(estimate.value, decimals, percent, signed)
@@ -134,11 +139,13 @@ def estimate_cell(
         text = "0%"  # It never happened, and decimals would suggest that it was merely rare.
     else:
         text = format_value(estimate, percent, GRID_DIGITS)
-    return Cell(text, estimate.value, format_bounds(estimate, percent, signed), strong)
+    return Cell(
+        text, estimate.value, format_bounds(estimate, percent, signed), strong, anchor=anchor
+    )
 
 
-def count_cell(count: int) -> Cell:
-    return Cell(f"{count:,}", count)
+def count_cell(count: int, anchor: str = "") -> Cell:
+    return Cell(f"{count:,}", count, anchor=anchor)
 
 
 def player_cell(name: str) -> Cell:
@@ -164,19 +171,24 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def prose_list(items: Iterable[object], conjunction: str = "and") -> str:
+def joined(texts: Iterable[str], separator: str) -> Prose:
+    """Join any texts that are not empty, keeping the links of their figures."""
+    return Prose(*[each for text in texts if text for each in (separator, text)][1:])
+
+
+def prose_list(items: Iterable[object], conjunction: str = "and") -> Prose:
     """Write items as a list in a sentence: "a, b and c"."""
-    words = [str(item) for item in items]
-    if len(words) < 2:
-        return "".join(words)
-    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+    words = [item if isinstance(item, str) else str(item) for item in items]
+    return joined([joined(words[:-1], ", "), *words[-1:]], f" {conjunction} ")
 
 
-def capitalise(text: str) -> str:
+def capitalise(text: str) -> Prose:
     """Put the first letter in upper case. Use it only on our own words: names keep their case."""
-    return text[:1].upper() + text[1:]
+    pieces = pieces_of(text)
+    raised = [(words[:1].upper() + words[1:], anchor) for words, anchor in pieces[:1]]
+    return Prose(*(cited(*piece) for piece in [*raised, *pieces[1:]]))
 
 
-def join_sentences(*sentences: str) -> str:
+def join_sentences(*sentences: str) -> Prose:
     """Join sentences into a paragraph, leaving out any that are empty."""
-    return " ".join(sentence for sentence in sentences if sentence)
+    return joined(sentences, " ")

@@ -185,8 +185,8 @@ def player_hints() -> list[Hint]:
 
 
 def target_hints() -> list[Hint]:
-    from reports.metrics import METRICS
-    from reports.targets.wanted import PLAYER_FIGURES
+    from reports.measurement.metrics import METRICS
+    from reports.measurement.players import PLAYER_FIGURES
 
     is_metric = (
         "{name} is a metric, which is measured and cannot be set. A sweep or a design finds rules "

@@ -9,7 +9,7 @@ from typing import cast
 
 from dossim.limits import MAX_VALUES
 from dossim.running.plans.planning import StudyContext
-from reports.studies.axes import SettingValue
+from reports.measurement.figures import SettingValue
 from simulator.config.settings import split_commas, with_dotted_keys
 from simulator.config.values import (
     IntList,

@@ -5,7 +5,7 @@ from itertools import combinations, cycle, islice
 from math import comb
 
 from dossim.running.plans.planning import StudyContext
-from reports.studies.naming import HANDICAPS
+from reports.measurement.players import HANDICAPS
 from simulator.config.values import read_value
 from simulator.errors import InputError
 from simulator.rules.options import TABLE_SIZE, Rules

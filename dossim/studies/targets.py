@@ -7,15 +7,9 @@ from itertools import combinations
 
 from dossim.studies.axes import PLAYER_KEY, RANGE, assignments
 from dossim.studies.seating import repeated_to
-from reports.metrics import METRICS, Metric
-from reports.targets.wanted import (
-    PLAYER_FIGURES,
-    Target,
-    ends_of,
-    metric_named,
-    player_of,
-    possible_range,
-)
+from reports.measurement.metrics import METRICS, Metric
+from reports.measurement.players import PLAYER_FIGURES, metric_named, player_of
+from reports.measurement.targets import Target, ends_of, possible_range
 from reports.wording import prose_list
 from simulator.config.values import exact_number, plain_key
 from simulator.errors import InputError, Location, located, quoted, unknown

@@ -8,8 +8,9 @@ from dossim.running.plans.planning import StudyContext
 from dossim.studies.axes import PLAYER_KEY, assignments, read_axes
 from dossim.studies.seating import read_size, repeated_to
 from dossim.studies.targets import read_targets
-from reports.studies.axes import Axis, Choice, SettingValue
-from reports.targets.wanted import Target
+from reports.measurement.figures import Choice, SettingValue
+from reports.measurement.targets import Target
+from reports.studies.axes import Axis
 from simulator.config.values import read_value
 from simulator.errors import InputError
 from simulator.rules.options import TABLE_SIZE, Rules, is_rule

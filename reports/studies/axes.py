@@ -1,12 +1,11 @@
 """The settings that a sweep or a design varies. Each is an axis, with the values to try."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypedDict
 
+from reports.measurement.figures import Choice, SettingValue
 from simulator.config.values import written
-
-SettingValue = int | float | str | list[int]
-Choice = dict[str, SettingValue]  # A value for each of some axes, by its key.
+from simulator.rules.options import OPTIONS
 
 
 class Axis(TypedDict):
@@ -29,6 +28,11 @@ def as_numbers(values: Sequence[SettingValue]) -> list[float] | None:
     return numbers if len(numbers) == len(values) else None
 
 
-def as_column(value: SettingValue) -> SettingValue:
-    """Return a setting's value for a frame. A list becomes text, to be grouped by."""
-    return written(value) if isinstance(value, list) else value
+def setting_columns(settings: Choice) -> dict[str, object]:
+    """Return some settings for a frame. A list becomes text, to be grouped by."""
+    return {key: written(v) if isinstance(v, list) else v for key, v in settings.items()}
+
+
+def setting_notes(keys: Iterable[str]) -> list[str]:
+    """Say what each setting is, if it is a rule option."""
+    return [f"{key}: {OPTIONS[key].meaning}." for key in keys if key in OPTIONS]

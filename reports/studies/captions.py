@@ -1,9 +1,7 @@
 """The subtitle, captions and stock sentences that the reports of several studies share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from reports.metrics import METRICS
-from reports.page import Finding
 from reports.studies.axes import Axis
 from reports.studies.tables import total_games
 from reports.wording import counted, prose_list
@@ -13,7 +11,7 @@ from simulator.results.saved_study import Entrant, SavedStudy
 from simulator.rules.options import OPTIONS, Rules
 
 NOTHING_PLAYED = "No games have been played yet, so there is nothing to report."
-INTERVALS_NOTE = "Ranges are 95% intervals."
+INTERVALS_NOTE = "Each range is where the true figure lies, with 95% confidence."
 RATINGS_NOTE = (
     "Ratings are on the Elo scale and average 0: a lead of 100 is worth about 64 wins to 36, and "
     "a lead of 400 is worth 10 to 1."
@@ -31,9 +29,9 @@ def subtitle(study: SavedStudy, *parts: str, games: str = "", rules_prefix: str 
     `games` replaces the plain count of the games played.
     """
     if study.tables and not games:
-        games = counted(total_games(study.tables), "game")
-    rules = rules_prefix + rules_phrase(study)
-    return " · ".join(part for part in [*parts, games, rules, f"seed {study.seed}"] if part)
+        games = counted(total_games(study.tables), "simulated game")
+    rules, again = rules_prefix + rules_phrase(study), f"repeat with --seed {study.seed}"
+    return " · ".join(part for part in [*parts, games, rules, again] if part)
 
 
 def rules_phrase(study: SavedStudy) -> str:
@@ -86,10 +84,12 @@ def seconds_text(*times: float) -> str:
     return "1 second" if figures == "1" else f"{figures} seconds"
 
 
-def pace_findings(findings: Iterable[Finding], note: str) -> list[Finding]:
-    """State the pace, if any of some findings gives a time."""
-    timed = (METRICS[name].unit == "minutes" for each in findings for name in each.metrics)
-    return [Finding(note)] if any(timed) else []
+def simulation_note(study: SavedStudy, players: Sequence[Entrant] | None = None) -> str:
+    """Say, for a first screen, what its figures take for granted."""
+    people = (
+        "The players are computer programs; any mistakes that they make are our guess at people's."
+    )
+    return f"{people} Times assume {pace_phrase(study, players)}."
 
 
 def pace_note(study: SavedStudy, players: Sequence[Entrant] | None = None) -> str:

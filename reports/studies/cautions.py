@@ -1,21 +1,24 @@
-"""Says what limits the results: an interruption, an idle head start, assumed people."""
+"""The warnings that any report may carry: of an interruption, trouble, or a failure to learn."""
 
 from collections.abc import Iterable, Sequence
 
-from reports.metrics import has_several_rounds
-from reports.studies.naming import HANDICAPS, distinct_names, handicaps_of
+from reports.measurement.metrics import has_several_rounds
+from reports.measurement.players import HANDICAPS, handicaps_of
+from reports.measurement.trouble import TROUBLES, Trouble, breaks_down, failures_at
+from reports.page import Block, Cell, Grid, Prose, cited
+from reports.studies.captions import INTERVALS_NOTE
+from reports.studies.naming import (
+    distinct_names,
+    players_phrase,
+    rules_clause,
+    rules_name,
+    table_phrase,
+)
 from reports.studies.tables import total_games
-from reports.wording import counted, prose_list
+from reports.wording import counted, estimate_cell, format_value, join_sentences, prose_list
 from simulator.invocation import command_line
 from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
-
-# Below this share of finished games, lengths and wins describe the limits and not the game.
-MIN_FINISHED_SHARE = 0.9
-
-
-def too_many_stalls(unfinished_share: float) -> bool:
-    """Say whether so many games stalled that the other figures mostly reflect the limits."""
-    return unfinished_share > 1 - MIN_FINISHED_SHARE
+from simulator.rules.options import Rules
 
 
 def incomplete_warnings(study: SavedStudy) -> list[str]:
@@ -52,7 +55,7 @@ def first_out_wins(table: PlayedTable) -> bool:
 
 def idle_head_start_warning(name: str, single_round: bool) -> str:
     """Explain why a player's head start cannot win them a game."""
-    why = "cannot make up for losing a round at a table where every game ends after the first"
+    why = "cannot make up for losing a round when every game ends after the first"
     if single_round:
         why = "does not count with single_round=true, since the first player out wins the game"
     return f"The head start of {name} {why}. To help them, deal them fewer cards."
@@ -70,3 +73,130 @@ def people_caution(tables: Iterable[PlayedTable]) -> str:
     if not names:
         return ""
     return f"The mistakes of {names} are assumptions about people, not measurements of them."
+
+
+NO_GUIDE = "Where the game breaks down, its other figures are no guide to how it would play."
+STALLS_NOTE = "They count as games that nobody won, so win rates and lengths are understated."
+
+
+def trouble_warnings(tables: Sequence[PlayedTable], baseline: Rules) -> list[str]:
+    """Give one warning for each kind of trouble, with figures for the table that has it worst."""
+    warnings: list[str] = []
+    for trouble in TROUBLES:
+        if not (affected := [table for table in tables if trouble.affects(table)]):
+            continue
+        worst = max(affected, key=lambda table: trouble.measure(table).value)
+        where = "" if len(tables) == 1 else f" for {table_phrase(worst, tables, baseline)}"
+        if len(affected) > 1:
+            under = dict.fromkeys(rules_name(each.rules, baseline) for each in affected)
+            rules = (
+                f" under {places_phrase(list(under))}"
+                if rules_clause(worst, tables, baseline)
+                else ""
+            )
+            place = (
+                table_phrase(worst, tables, baseline) if len(under) > 1 else players_phrase(worst)
+            )
+            where = f"{rules}, most of all for {place}"
+        figure = format_value(trouble.measure(worst).estimate, percent=trouble.is_stalling)
+        before, after = trouble.evidence.split("{}")
+        anchor = trouble_anchor(trouble, worst, tables)
+        text = Prose(f"{trouble.opening}{where}: {before}", cited(figure, anchor), f"{after}.")
+        stalls = [limits_sentence(worst), STALLS_NOTE] if trouble.is_stalling else []
+        warnings.append(join_sentences(text, *stalls))
+    return [*warnings, NO_GUIDE] if len(tables) > 1 and any(map(breaks_down, tables)) else warnings
+
+
+def trouble_anchor(trouble: Trouble, table: PlayedTable, tables: Sequence[PlayedTable]) -> str:
+    place = next(index for index, each in enumerate(tables) if each is table)
+    return f"trouble-{place}-{trouble.counter}"
+
+
+def limits_sentence(table: PlayedTable) -> str:
+    """Say which of the rules' two limits ended a table's unfinished games."""
+    tally, rules = table.by_team.tally, table.rules
+    stalled_rounds = tally["game.rounds"].sum() - tally["player.round_wins"].sum()
+    limits = []
+    if stalled_rounds:
+        limits.append(f"turn_limit={rules.turn_limit}")
+    if stalled_rounds < tally["game.unfinished"].sum():
+        limits.append(f"round_limit={rules.round_limit}")
+    return f"They were given up at {prose_list(limits, 'or')}."
+
+
+def trouble_blocks(tables: Sequence[PlayedTable], baseline: Rules) -> list[Block]:
+    """List the tables that are in trouble in a grid, if there are any."""
+
+    def cell(trouble: Trouble, table: PlayedTable) -> Cell:
+        estimate, anchor = trouble.measure(table).estimate, trouble_anchor(trouble, table, tables)
+        is_shown = trouble.affects(table)
+        return estimate_cell(estimate, trouble.is_stalling, strong=is_shown, anchor=anchor)
+
+    rows = [
+        [Cell(table_phrase(table, tables, baseline)), *(cell(each, table) for each in TROUBLES)]
+        for table in tables
+        if any(trouble.affects(table) for trouble in TROUBLES)
+    ]
+    columns = ["Players", *(trouble.heading for trouble in TROUBLES)]
+    caption = join_sentences("Bold marks the trouble. Sizes are averages.", INTERVALS_NOTE)
+    return [Grid("Games in trouble", columns, rows, caption)] if rows else []
+
+
+MOST_NAMED = 3
+TRAINING = (
+    "A player that learns is trained for each rule set and table size, with the same allowance of "
+    "practice. Where rounds are very long, that makes fewer rounds."
+)
+SEVERAL = (
+    "Learners differ by the luck of their training, so each of their tables is shared between {} "
+    "of them, trained apart. Intervals and verdicts cover that luck as well as the deals'."
+)
+ONE = "The figures are those of that one player, and another training_seed makes another."
+ONLY_LEARNERS = (
+    "These figures are for these very learners. Others, trained with another training_seed, differ "
+    "by more than the intervals show. To judge the rules, use compare, which trains several."
+)
+ONE_TO_JUDGE = (
+    "This study was played with only one learner for each rule set, so what it says of their "
+    "tables may be the luck of training. Run it again, and several will be trained."
+)
+
+
+def learner_counts(tables: Sequence[PlayedTable]) -> set[int]:
+    """Count the learners that shared each table at which one sat."""
+    learnt = (table for table in tables if any(player.evaluation for player in table.players))
+    return {len(table.tally.learners) or 1 for table in learnt}
+
+
+def learning_notes(tables: Sequence[PlayedTable]) -> list[str]:
+    """Explain training for the Method, if any player had some."""
+    if not (counts := learner_counts(tables)):
+        return []
+    how_many = " to ".join(map(str, sorted({min(counts), max(counts)})))
+    return [f"{TRAINING} {ONE if counts == {1} else SEVERAL.format(how_many)}"]
+
+
+def lone_learner_warnings(tables: Sequence[PlayedTable]) -> list[str]:
+    """Warn if a study that judges rules rests on one learner, as a stored one may."""
+    return [ONE_TO_JUDGE] if 1 in learner_counts(tables) else []
+
+
+def learning_warnings(tables: Sequence[PlayedTable], baseline: Rules) -> list[str]:
+    """Give one warning for each way in which learning failed, which says where."""
+    places: dict[str, dict[str, None]] = {}
+    for table in tables:
+        for failure in sorted(failures_at(table)):
+            place = f"with {len(table.players)} players{rules_clause(table, tables, baseline)}"
+            places.setdefault(failure, {})[place] = None
+    return [
+        f"Learning failed {places_phrase(list(own))}: the learner, which practises the rules to "
+        f"play as an expert, {failure}. Nothing should be "
+        "concluded from its play there. More training, as in learner:training=2m, may help; or "
+        "these rules may leave little to learn."
+        for failure, own in places.items()
+    ]
+
+
+def places_phrase(places: list[str]) -> str:
+    named, rest = places[:MOST_NAMED], len(places) - MOST_NAMED
+    return prose_list([*named, counted(rest, "other")] if rest > 0 else named)

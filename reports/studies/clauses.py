@@ -8,8 +8,9 @@ from typing import TypedDict
 
 import pandas as pd
 
-from reports.frames import to_frame
-from reports.page import Block, Cell, Estimate, Grid
+from reports.analysis import to_frame
+from reports.page import Block, Cell, Grid
+from reports.stats.statistic import Estimate
 from reports.studies.naming import namesake_key
 from reports.wording import count_cell, counted, estimate_cell, player_cell
 from simulator.results.saved_study import PlayedTable
@@ -61,7 +62,7 @@ def clause_blocks(clauses: Sequence[ClauseRow]) -> list[Block]:
     columns = ["Strategy", "Rule", "When", "Applied", "Share of decisions"]
     rows = [clause_cells(clause) for clause in clauses]
     caption = "A rule applies at a decision if its condition holds for any move on offer."
-    return [Grid("When rules", columns, rows, caption, in_terminal=True)]
+    return [Grid("When rules", columns, rows, caption, in_terminal=True, csv="when_rules")]
 
 
 def clause_cells(clause: ClauseRow) -> list[Cell]:

@@ -6,23 +6,28 @@ from pathlib import PurePath
 
 import pandas as pd
 
-from reports.analysis import Analysis
-from reports.frames import Row, to_json
+from reports.analysis import Analysis, Row, to_json
+from reports.measurement.trouble import STALLING
 from reports.page import Block, Cell, Code, Grid, Page, Section
 from reports.studies.captions import TEAMS_NOTE
-from reports.studies.cautions import head_start_warnings, incomplete_warnings, people_caution
+from reports.studies.cautions import (
+    head_start_warnings,
+    incomplete_warnings,
+    learning_notes,
+    learning_warnings,
+    people_caution,
+    trouble_blocks,
+    trouble_warnings,
+)
 from reports.studies.clauses import clause_blocks, clause_frame, clause_rows, clause_warnings
 from reports.studies.effects import (
     effect_blocks,
-    effect_findings,
     effect_frame,
     effect_rows,
     rule_warnings,
 )
-from reports.studies.learning import learning_notes, learning_warnings
 from reports.studies.naming import entrant_cell
 from reports.studies.stalls import Stalls, given_up_warnings
-from reports.studies.trouble import STALLING, trouble_blocks, trouble_warnings
 from reports.wording import prose_list
 from reports.words.additions import card_sentence, effect_sentence
 from reports.words.changes import rule_changes
@@ -34,7 +39,7 @@ from simulator.rules.options import OPTIONS, Rules
 SHARED_METHOD = (
     "Each deal is played once for every rotation of the seats, so that every player has every seat "
     "equally often; where all players are alike, each game has a deal of its own. Ranges are 95% "
-    "intervals that treat the deal, not the game, as the unit of luck. Tables that are compared "
+    "intervals that treat the deal, not the game, as the unit of luck. Rules that are compared "
     "play the same deals. Unfinished games count as games that nobody won."
 )
 EFFECT_TIMING = (
@@ -42,7 +47,7 @@ EFFECT_TIMING = (
     "lay is owed at once. If the player has gone out, only points and other players' draws count."
 )
 RULES_PLAYED = "The rules played"
-BASELINE_RULES = "The baseline rules"  # The title for a study that varies the rules.
+BASELINE_RULES = "The unchanged rules"  # The title for a study that varies the rules.
 
 
 def finish_analysis(
@@ -54,12 +59,13 @@ def finish_analysis(
     method: Sequence[str] = (),
     tables: Sequence[PlayedTable] | None = None,
     rules_title: str = RULES_PLAYED,
+    alarms: Sequence[str] = (),
 ) -> Analysis:
     """Add to a study's own page, summary and frames what all studies have in common.
 
     `method` holds the study's own paragraphs for the Method section. The players, trouble,
     effects and clauses reported are those at `tables`, which by default are all of the study's.
-    Sections with nothing in them are dropped, so a study need not check its own.
+    `alarms` go before all other warnings. Sections with nothing in them are dropped.
     """
     if tables is None:
         tables = study.tables
@@ -90,6 +96,7 @@ def finish_analysis(
     ]
     troubles = trouble_warnings(tables, study.rules)
     warnings = [
+        *alarms,
         *troubles[:1],  # Stalls come first, if there are any.
         *(stalls.warnings if stalls else []),
         *given_up_warnings(tables),
@@ -102,7 +109,6 @@ def finish_analysis(
     ]
     page = replace(
         page,
-        findings=[*page.findings, *(effect_findings(effects) if len(tables) == 1 else [])],
         sections=[each for each in sections if each.blocks],
         warnings=[*incomplete_warnings(study), *warnings],
     )

@@ -6,12 +6,12 @@ from typing import TypedDict
 import numpy as np
 import pandas as pd
 
-from reports.frames import to_frame
-from reports.page import Block, Cell, Finding, Grid
+from reports.analysis import to_frame
+from reports.page import Block, Cell, Grid, Prose, cited
 from reports.stats.estimates import ratio
 from reports.stats.statistic import Statistic
-from reports.studies.captions import INTERVALS_NOTE, changes_in_brief
-from reports.studies.naming import distinct_names
+from reports.studies.captions import INTERVALS_NOTE
+from reports.studies.naming import distinct_names, rules_name
 from reports.wording import (
     count_cell,
     counted,
@@ -27,12 +27,11 @@ from simulator.rules.effects import Effect
 from simulator.rules.idle import idle_warnings, why_never
 from simulator.rules.options import Rules
 
-EFFECTS_GRID = "effects"
 MOST_NAMED = 4  # Effects or players in one sentence.
 COUNTING_NOTE = "An effect that is dropped because its player went out is not counted."
 POOLING_NOTE = (
-    "The averages pool every table whose rules have the effect. The last column gives the fewest "
-    "and the most times a round at any one of them."
+    "The averages pool all the games whose rules have the effect. The last column gives the fewest "
+    "and the most times a round for any one set of players and rules."
 )
 
 
@@ -103,35 +102,41 @@ def effect_blocks(rows: Sequence[EffectRow]) -> list[Block]:
     columns = ["Effect", "Times", "In a game", "In a round", "Lowest to highest"]
     columns = columns if is_pooled else columns[:-1]
     names = [row["name"] for row in rows]
-    cells = [effect_cells(row, names.count(row["name"]) > 1)[: len(columns)] for row in rows]
+    cells = [
+        effect_cells(row, place, names.count(row["name"]) > 1)[: len(columns)]
+        for place, row in enumerate(rows)
+    ]
     caption = join_sentences(POOLING_NOTE if is_pooled else "", COUNTING_NOTE, INTERVALS_NOTE)
-    return [Grid("Effects in play", columns, cells, caption, in_terminal=True, slug=EFFECTS_GRID)]
+    grid = Grid("Effects in play", columns, cells, caption, not is_pooled, csv="effects")
+    return [grid] if is_pooled else [*commonest_effects(rows), grid]
 
 
-def effect_cells(row: EffectRow, shares_name: bool) -> list[Cell]:
+def effect_cells(row: EffectRow, place: int, shares_name: bool) -> list[Cell]:
     """Make one effect's row. Where the name does not tell it from another, its meaning does."""
     name, meaning = row["name"], row["meaning"]
     ends = dict.fromkeys(f"{row[end]:,.2f}" for end in ("least_per_round", "most_per_round"))
     return [
         Cell(f"{name}: {meaning}") if shares_name else Cell(name, note=meaning),
         count_cell(row["fired"]),
-        estimate_cell(row["per_game"].estimate),
+        estimate_cell(row["per_game"].estimate, anchor=f"effect-{place}"),
         estimate_cell(row["per_round"].estimate),
         Cell(" to ".join(ends)),
     ]
 
 
-def effect_findings(rows: Sequence[EffectRow]) -> list[Finding]:
-    """Say how often the commonest effects happen at a study's only table."""
-    happened = sorted((row for row in rows if row["fired"]), key=lambda row: -row["fired"])
-    if not happened:
-        return []
+def commonest_effects(rows: Sequence[EffectRow]) -> list[str]:
+    """Say how often the commonest effects happen, if any do."""
+    happened = sorted(enumerate(rows), key=lambda each: -each[1]["fired"])
     parts = [
-        f"“{row['name']}” {'' if index else 'happens '}"
-        f"{format_value(row['per_game'].estimate)} times"
-        for index, row in enumerate(happened[:MOST_NAMED])
+        Prose(
+            f"“{row['name']}” happens ",
+            cited(format_value(row["per_game"].estimate), f"effect-{place}"),
+            " times",
+        )
+        for place, row in happened[:MOST_NAMED]
+        if row["fired"]
     ]
-    return [Finding(f"In an average game, {prose_list(parts)}.", [EFFECTS_GRID])]
+    return [Prose("In an average game, ", prose_list(parts), ".")] if parts else []
 
 
 def rule_warnings(tables: Sequence[PlayedTable], baseline: Rules) -> list[str]:
@@ -159,8 +164,7 @@ def idle_rule_warnings(tables: Sequence[PlayedTable], baseline: Rules) -> list[s
 
 
 def which_rules(rule_sets: Sequence[Rules], baseline: Rules) -> str:
-    first = rule_sets[0]
-    name = "the baseline" if first == baseline else first.name or changes_in_brief(baseline, first)
+    name = rules_name(rule_sets[0], baseline)
     others = f", and {counted(len(rule_sets) - 1, 'other rule set')}" if len(rule_sets) > 1 else ""
     return f"That is under {name}{others}."
 

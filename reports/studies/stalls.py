@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from statistics import mean
 from typing import Self, TypedDict
 
-from reports.page import Block, Cell, Code, Finding, Grid
-from reports.studies.trouble import table_phrase
+from reports.page import Block, Cell, Code, Grid, Prose, cited
+from reports.studies.naming import table_phrase
 from reports.wording import UNKNOWN_TEXT, count_cell, counted, join_sentences, prose_list
 from reports.words.additions import WILD_NAMES
 from reports.words.changes import changes_phrase
 from simulator.config.values import settings_text
+from simulator.digests import digest
 from simulator.invocation import command_line, shell_text
 from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.results.stalls import CureTrial, StallDiagnosis, StalledPosition, is_hopeless
@@ -19,7 +20,6 @@ from simulator.results.tags import LEARNER, Json, shared_tags
 from simulator.rules.changes import changes_text
 from simulator.rules.options import Rules
 
-EXAMINED_GRID, POSITION_GRID, CURES_GRID = "stalled-games", "stalled-position", "stall-cures"
 MOST_CARDS_NAMED = 6  # In a sentence. A longer row is counted.
 MOST_KINDS_NAMED, MOST_FACTS = 3, 6
 ANSWERS = {True: "yes", False: "no", None: "too slow to tell"}  # To "Cures it".
@@ -79,30 +79,29 @@ class Stalls:
     @property
     def warnings(self) -> list[str]:
         why = join_sentences(self.examined, *in_common(self.positions), self.example)
-        return [Finding(why, [EXAMINED_GRID, POSITION_GRID]), *self.cure_findings()]
+        return [why, *self.cure_findings()]
 
     @property
     def examined(self) -> str:
-        games = counted(len(self.positions), "stalled game")
+        games = cited(counted(len(self.positions), "stalled game"), "stalls-examined")
         whose = (
             " They are those of the learner that stalls most." if self.table.tally.learners else ""
         )
-        return f"dossim examined {games}{f' at {self.place}' if self.place else ''}.{whose}"
+        return Prose("dossim examined ", games, f"{self.place and ' of '}{self.place}.{whose}")
 
     def cure_findings(self) -> Iterator[str]:
         """Name the changes that cured the stalls, or those that were tried in vain."""
         rules, cures = self.table.rules, [trial for trial in self.trials if trial["cures"]]
         if not cures:
             if self.trials:
-                text = no_cure_sentence(self.trials, self.found.get("stopped_early", False))
-                yield Finding(text, [CURES_GRID])
+                yield no_cure_sentence(self.trials, self.found.get("stopped_early", False))
             return
-        yield Finding(cure_sentence(rules, cures), [CURES_GRID])
+        yield cure_sentence(rules, cures)
         if self.has_own_rules or LEARNER in self.found["tags"]:
             cured = rules.replace(**cures[0]["changes"])
             if command := self.command("run", cured, "--games", str(cures[0]["games"])):
                 yield (
-                    "A cure goes with that table's own rules and players. To play them with "
+                    "A cure goes with those very rules and players. To play them with "
                     f"{setting_of(cures[0])}, run {command}"
                 )
 
@@ -117,14 +116,22 @@ class Stalls:
     def example(self) -> str:
         """Describe the first position."""
         position = self.positions[0]
+        game, names = cited(f"Game {position['game']}", "stalled-row"), self.table.names
         if position["limit"] == "round_limit":
-            scores = zip(self.table.names, position["scores"], strict=True)
-            standing = prose_list(f"{name} on {score:,}" for name, score in scores)
-            return f"Game {position['game']} ended with {standing}."
-        row, hands = position["row"], zip(self.table.names, position["hands"], strict=True)
+            standing = prose_list(
+                Prose(f"{name} on ", cited(f"{score:,}", f"stalled-{seat}"))
+                for seat, (name, score) in enumerate(zip(names, position["scores"], strict=True))
+            )
+            return Prose(game, " ended with ", standing, ".")
+        row = position["row"]
         shown = " ".join(row) if 0 < len(row) <= MOST_CARDS_NAMED else counted(len(row), "card")
-        held = prose_list(f"{name} held {counted(len(hand), 'card')}" for name, hand in hands)
-        return f"Game {position['game']} ended with {shown} in the row, while {held}."
+        held = prose_list(
+            Prose(f"{name} held ", cited(counted(len(hand), "card"), f"stalled-{seat}"))
+            for seat, (name, hand) in enumerate(zip(names, position["hands"], strict=True))
+        )
+        return Prose(
+            game, " ended with ", cited(shown, "stalled-row"), " in the row, while ", held, "."
+        )
 
     @property
     def blocks(self) -> list[Block]:
@@ -140,34 +147,40 @@ class Stalls:
         position = self.positions[0]
         hands = zip(self.table.names, position["hands"], position["scores"], strict=True)
         rows = [
-            [Cell("The row"), Cell(""), *card_cells(position["row"])],
+            [Cell("The row", anchor="stalled-row"), Cell(""), *card_cells(position["row"])],
             *(
-                [Cell(name, player=name), count_cell(score), *card_cells(hand)]
-                for name, hand, score in hands
+                [
+                    Cell(name, player=name, anchor=f"stalled-{seat}"),
+                    count_cell(score),
+                    *card_cells(hand),
+                ]
+                for seat, (name, hand, score) in enumerate(hands)
             ),
             [Cell("Left to draw"), Cell(""), *card_cells(position["to_draw"])],
         ]
         title = f"How game {position['game']} stood when it was given up"
-        caption = f"This is at {self.place}." if self.place else ""
-        return Grid(title, ["Where", "Score", "Cards", "Which"], rows, caption, slug=POSITION_GRID)
+        caption = f"This is a game of {self.place}." if self.place else ""
+        return Grid(title, ["Where", "Score", "Cards", "Which"], rows, caption)
 
 
 def examined_grid(positions: Sequence[StalledPosition]) -> Grid:
     """List what was found in the stalled games, however few it holds for."""
     stuck = [each for each in positions if each["limit"] == "turn_limit"]
     facts = Counter(fact for position in stuck for fact in facts_of(position))
-    figures = {"Games examined": len(positions), "Games with a round that never ended": len(stuck)}
-    figures |= {f"Those in which {fact}": count for fact, count in facts.most_common(MOST_FACTS)}
+    figures = [
+        ("Games examined", len(positions), "examined"),
+        ("Games with a round that never ended", len(stuck), "stuck"),
+        *((f"Those in which {fact}", n, digest(fact)) for fact, n in facts.most_common(MOST_FACTS)),
+    ]
     if stuck:
         held = mean(sum(map(len, each["hands"])) for each in stuck)
-        figures["Cards in the players' hands in those, on average"] = round(held)
-        figures["Cards in the deck"] = deck_size(stuck[0])
+        figures.append(("Cards in the players' hands in those, on average", round(held), "held"))
+        figures.append(("Cards in the deck", deck_size(stuck[0]), "deck"))
     if highest := [max(each["scores"]) for each in positions if each["limit"] == "round_limit"]:
-        figures["Games that ran out of rounds"] = len(highest)
-        figures["The highest score in those"] = max(highest)
-    figures["The number of the game shown below"] = positions[0]["game"]
-    rows = [[Cell(label), count_cell(figure)] for label, figure in figures.items()]
-    return Grid("The stalled games", ["What", "Number"], rows, slug=EXAMINED_GRID)
+        figures.append(("Games that ran out of rounds", len(highest), "out-of-rounds"))
+        figures.append(("The highest score in those", max(highest), "highest"))
+    rows = [[Cell(label), count_cell(figure, f"stalls-{key}")] for label, figure, key in figures]
+    return Grid("The stalled games", ["What", "Number"], rows)
 
 
 def deck_size(position: StalledPosition) -> int:
@@ -185,18 +198,20 @@ def in_common(positions: Sequence[StalledPosition]) -> list[str]:
     stuck = [each for each in positions if each["limit"] == "turn_limit"]
     facts = Counter(fact for position in stuck for fact in facts_of(position))
     counts = sorted({n for n in facts.values() if n >= COMMON * len(positions)}, reverse=True)
-    sentences = [
-        f"In {how_many(count, len(positions))}, "
-        f"{prose_list(fact for fact, own in facts.items() if own == count)}."
-        for count in counts
-    ]
+    sentences = []
+    for count in counts:
+        own = [fact for fact in facts if facts[fact] == count]
+        games = cited(how_many(count, len(positions)), f"stalls-{digest(own[0])}")
+        sentences.append(Prose("In ", games, f", {prose_list(own)}."))
     held = [sum(map(len, each["hands"])) for each in stuck]
-    deck = deck_size(stuck[0])
-    average = " on average" if len(set(held)) > 1 else ""
-    return [
-        *sentences,
-        f"The players held {round(mean(held))} of the deck's {deck} cards{average}.",
-    ]
+    cards = Prose(
+        "The players held ",
+        cited(str(round(mean(held))), "stalls-held"),
+        " of the deck's ",
+        cited(str(deck_size(stuck[0])), "stalls-deck"),
+        " cards on average." if len(set(held)) > 1 else " cards.",
+    )
+    return [*sentences, cards]
 
 
 def facts_of(position: StalledPosition) -> Iterator[str]:
@@ -220,9 +235,14 @@ def kinds_of(cards: Sequence[str]) -> list[str]:
 def rounds_sentence(positions: Sequence[StalledPosition]) -> str:
     """Describe the games that ran out of rounds."""
     highest = [max(each["scores"]) for each in positions if each["limit"] == "round_limit"]
-    scores = f"no score was above {max(highest):,}" if any(highest) else "nobody had scored"
-    opening = f"In {how_many(len(highest), len(positions))}"
-    return f"{opening}, every round was won, but the rounds ran out while {scores}."
+    scores = Prose("no score was above ", cited(f"{max(highest):,}", "stalls-highest"))
+    return Prose(
+        "In ",
+        cited(how_many(len(highest), len(positions)), "stalls-out-of-rounds"),
+        ", every round was won, but the rounds ran out while ",
+        scores if any(highest) else "nobody had scored",
+        ".",
+    )
 
 
 def how_many(count: int, total: int) -> str:
@@ -240,14 +260,19 @@ def no_cure_sentence(trials: Sequence[CureTrial], stopped_early: bool) -> str:
 def cure_sentence(rules: Rules, cures: Sequence[CureTrial]) -> str:
     first, *others = cures
     return join_sentences(
-        f"Playing with {cure_phrase(rules, first)} cures the stalls: the same players finished all "
-        f"{first['games']:,} games of a trial.",
+        f"Playing with {cure_phrase(rules, first)} cures the stalls: the same players finished all",
+        cited(f"{first['games']:,}", trial_anchor(first)),
+        "games of a trial.",
         outcome_sentence(first),
         *(
-            f"So does playing with {cure_phrase(rules, each)}. {outcome_sentence(each)}"
+            Prose(f"So does playing with {cure_phrase(rules, each)}. ", outcome_sentence(each))
             for each in others
         ),
     )
+
+
+def trial_anchor(trial: CureTrial) -> str:
+    return f"trial-{digest(setting_of(trial))}"
 
 
 def cure_phrase(rules: Rules, trial: CureTrial) -> str:
@@ -262,9 +287,10 @@ def setting_of(trial: CureTrial) -> str:
 
 def outcome_sentence(cure: CureTrial) -> str:
     """Say how long the cured game lasts, since it may be far too long, and how to play it."""
-    return (
-        f"A whole game then takes about {counted(whole_minutes(cure), 'minute')}; to try it, "
-        f"type --set {shell_text([setting_of(cure)])}."
+    return Prose(
+        "A whole game then takes about ",
+        cited(counted(whole_minutes(cure), "minute"), trial_anchor(cure)),
+        f"; to try it, type --set {shell_text([setting_of(cure)])}.",
     )
 
 
@@ -275,7 +301,7 @@ def whole_minutes(cure: CureTrial) -> int:
 def cures_grid(trials: Sequence[CureTrial]) -> Grid:
     rows = [
         [
-            Cell(setting_of(trial), strong=bool(trial["cures"])),
+            Cell(setting_of(trial), strong=bool(trial["cures"]), anchor=trial_anchor(trial)),
             count_cell(trial["games"]),
             count_cell(round(trial["turns_per_round"])),
             count_cell(whole_minutes(trial)) if trial["cures"] else Cell(UNKNOWN_TEXT),
@@ -288,7 +314,7 @@ def cures_grid(trials: Sequence[CureTrial]) -> Grid:
         "no stall and no other trouble. Rarer stalls may remain, so play the changed rules in full."
     )
     columns = ["Change", "Games", "Turns per round", "Playing time (minutes)", "Cures it"]
-    return Grid("Changes that were tried", columns, rows, caption, slug=CURES_GRID)
+    return Grid("Changes that were tried", columns, rows, caption)
 
 
 def given_up_warnings(tables: Sequence[PlayedTable]) -> list[str]:
@@ -298,8 +324,8 @@ def given_up_warnings(tables: Sequence[PlayedTable]) -> list[str]:
         return []
     games = sorted({table.tally.games for table in stopped})
     after = " to ".join(f"{each:,}" for each in sorted({games[0], games[-1]}))
-    where = "" if len(tables) == 1 else f" at {counted(len(stopped), 'table')}"
+    where = "Since" if len(stopped) == len(tables) else "Where"
     return [
-        f"Since so many games stall, play{where} was stopped after {after} games. To play on "
+        f"{where} so many games stall, play was stopped after {after} games. To play on "
         "regardless, give --games a number other than its default."
     ]

@@ -1,8 +1,10 @@
 """Reads a study's tables: which were played, how many games they hold, and who won them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypedDict, TypeVar
 
+from reports.measurement.figures import Case, Figure
+from reports.measurement.targets import Judgement, overall_status
 from reports.stats.estimates import rate, read_counter, win_rate
 from reports.stats.statistic import Statistic
 from simulator.results.saved_study import PlayedTable, SavedStudy
@@ -48,3 +50,17 @@ def player_rows(table: PlayedTable) -> list[PlayerRow]:
         )
         for player, name in enumerate(table.names)
     ]
+
+
+def case_row(case: Case, figures: Sequence[Figure]) -> dict[str, object]:
+    """Describe a sweep's cell or a design's candidate for the JSON."""
+    return {
+        "games": case.table.tally.games,
+        "players": player_rows(case.table),
+        "metrics": {each.metric.name: each.statistic for each in figures},
+        "caveats": {each.metric.name: each.caveat.value for each in figures if each.caveat},
+    }
+
+
+def judgements_row(judgements: Sequence[Judgement]) -> dict[str, object]:
+    return {"meets": overall_status(judgements), "targets": [each.row for each in judgements]}

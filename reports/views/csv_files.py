@@ -3,6 +3,8 @@
 import re
 from typing import TYPE_CHECKING
 
+from reports.page import Grid
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -24,3 +26,17 @@ def csv_bytes(frame: "pd.DataFrame") -> bytes:
     text = escaped.to_csv(header=headings, index=False, lineterminator="\r\n")
     # Excel garbles accents unless there is a byte-order mark; some programs trip over one.
     return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
+
+
+def csv_of_cells(grid: Grid) -> bytes:
+    """Write a grid that has no frame, with its numbers unrounded and any ranges beside them."""
+    import pandas as pd  # The command line loads this module, and must start fast.
+
+    columns = []
+    for index, heading in enumerate(grid.columns):
+        cells = grid.column(index)
+        values = [cell.text if cell.sort is None else cell.sort for cell in cells]
+        columns.append(pd.Series(values, name=heading, dtype=object))
+        if any(cell.note for cell in cells):
+            columns.append(pd.Series([cell.note for cell in cells], name=f"{heading} (note)"))
+    return csv_bytes(pd.concat(columns, axis=1))

@@ -3,26 +3,44 @@
 import base64
 import hashlib
 import re
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from reports.page import Block, Chart, Code, Finding, Grid, Link, Page, ReplayBlock
+from reports.page import (
+    Block,
+    Chart,
+    Code,
+    Grid,
+    Link,
+    Page,
+    ReplayBlock,
+    Scorecard,
+    for_terminal,
+    pieces_of,
+)
+from reports.views.csv_files import csv_of_cells
 from reports.views.palette import Palette
 from reports.views.pictures import draw_charts
 from reports.views.replay.viewer import packed_steps
 from reports.views.text import printable
 from simulator.version import VERSION
 
+if TYPE_CHECKING:  # matplotlib takes a while to load.
+    from reports.views.charts import Picture
+
 PLAIN_SLUG = re.compile(r"[a-z0-9-]+")
 # What the templates call each type of block.
 BLOCK_TYPES = {
     str: "text",
-    Grid: "table",
+    Grid: "grid",
+    Scorecard: "scorecard",
     Chart: "chart",
     ReplayBlock: "game",
     Code: "code",
@@ -35,53 +53,60 @@ def render(page: Page, cores: int = 1) -> dict[str, bytes]:
     palette = Palette(page)
     pictures = draw_charts(charts_of(page), palette, cores)
     has_games = any(isinstance(block, ReplayBlock) for block in page.blocks)
-    style = read_asset("report.css") + (read_asset("replay.css") if has_games else "")
-    script = read_asset("tables.js") + (read_asset("replay.js") if has_games else "")
-    document = templates().get_template("report.html").render(
+    styles = ["report.css", "cards.css", *(["replay.css"] if has_games else [])]
+    scripts = ["report.js", *(["replay.js"] if has_games else [])]
+    charts = {f"charts/{slug}.png": picture.png for slug, picture in pictures.items()}
+    return {"report.html": document(page, pictures, styles, scripts, stands_alone=False), **charts}
+
+
+def render_brief(page: Page) -> bytes:
+    """Render a page that is sent on its own, and so has no script and no links."""
+    return document(page, {}, ["report.css", "brief.css"], [], stands_alone=True)
+
+
+def document(
+    page: Page,
+    pictures: Mapping[str, "Picture"],
+    styles: list[str],
+    scripts: list[str],
+    stands_alone: bool,
+) -> bytes:
+    style, script = ("".join(map(read_asset, names)) for names in (styles, scripts))
+    return templates().get_template("report.html").render(
         page=page,
-        palette=palette,
+        palette=Palette(page),
         pictures=pictures,
-        table_numbers=table_numbers(page),
+        anchors_cited=page.anchors_cited,
+        stands_alone=stands_alone,
         style=Markup(style),
         script=Markup(script),
         policy=security_policy(style, script),
         icon=read_asset("icon.svg").encode(),
         version=VERSION,
-    )  # fmt: skip
-    charts = {f"charts/{slug}.png": picture.png for slug, picture in pictures.items()}
-    return {"report.html": document.encode(), **charts}
+    ).encode()  # fmt: skip
 
 
 def fragment(page: Page) -> str:
-    """Render the warnings, findings and main tables for a notebook, which styles them itself."""
-    return templates().get_template("fragment.html").render(page=page)
-
-
-def table_numbers(page: Page) -> dict[str, int]:
-    """Number the grids that findings and warnings cite, by slug, in the order of the page."""
-    slugs = [block.slug for block in page.blocks if isinstance(block, Grid) and block.slug]
-    check_slugs("grid", slugs)
-    cited = {slug for sentence in [*page.warnings, *page.findings] for slug in cited_by(sentence)}
-    if missing := sorted(cited.difference(slugs)):
-        raise ValueError(f"A finding cites the grid slug {missing[0]!r}, which the page lacks.")
-    return {slug: number for number, slug in enumerate(filter(cited.__contains__, slugs), 1)}
-
-
-def cited_by(sentence: str) -> tuple[str, ...]:
-    return sentence.grids if isinstance(sentence, Finding) else ()
+    """Render the first screen and the main grids for a notebook, which styles them itself."""
+    template = templates().get_template("fragment.html")
+    return template.render(page=page, palette=Palette(page), stands_alone=True)
 
 
 def charts_of(page: Page) -> list[Chart]:
     """List the page's charts, whose slugs must be fit to name their files."""
     charts = [block for block in page.blocks if isinstance(block, Chart)]
-    check_slugs("chart", [chart.slug for chart in charts])
+    slugs = [chart.slug for chart in charts]
+    for slug in slugs:
+        if slugs.count(slug) > 1 or not PLAIN_SLUG.fullmatch(slug):
+            raise ValueError(f"The chart slug {slug!r} is repeated or not a plain name.")
     return charts
 
 
-def check_slugs(what: str, slugs: list[str]) -> None:
-    for slug in slugs:
-        if slugs.count(slug) > 1 or not PLAIN_SLUG.fullmatch(slug):
-            raise ValueError(f"The {what} slug {slug!r} is repeated or not a plain name.")
+def csv_address(block: Grid | Scorecard) -> str:
+    """Link to the frame that has a grid's figures, or else to its own cells as a CSV file."""
+    if isinstance(block, Scorecard) or block.csv:
+        return f"tables/{block.csv}.csv"
+    return "data:text/csv;base64," + in_base64(csv_of_cells(block))
 
 
 def security_policy(style: str, script: str) -> str:
@@ -137,7 +162,7 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for function in (in_base64, packed_steps, relative_address, group_by_type, cited_by):
+    filters = (in_base64, packed_steps, relative_address, csv_address)
+    for function in (*filters, group_by_type, for_terminal, pieces_of):
         environment.filters[function.__name__] = function
-    environment.tests["game"] = lambda block: isinstance(block, ReplayBlock)
     return environment

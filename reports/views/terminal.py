@@ -7,7 +7,7 @@ columns at a time as have room for theirs.
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import IO
 
 from rich import box
@@ -17,27 +17,88 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from reports.page import Cell, Grid, Page
+from reports.page import Block, Cell, Grid, Page, Scorecard, for_terminal
 from reports.views.console import Screen
 
 GAP = 3  # between columns
 MIN_TEXT_WIDTH = 18  # Text wraps, but is not squeezed narrower than this.
 MAX_NUMBER_WIDTH = 36  # far longer than any number or interval
+TONES = {"higher": "yellow", "lower": "cyan", "good": "green", "bad": "bold red", "plain": ""}
 
 
 def show(page: Page, file: IO[str] | None = None) -> None:
-    """Print the page's title, warnings, findings and main tables."""
+    """Print the page's first screen, and then its main grids."""
     screen = Screen(file)
     screen.paragraph(screen.literal(page.title, "bold"))
     if page.subtitle:
         screen.paragraph(screen.literal(page.subtitle, "dim"))
-    for lines, lead, style in [(page.warnings, "! ", "bold red"), (page.findings, "• ", "")]:
-        if lines:
-            screen.line()
-        for line in lines:
-            screen.paragraph(screen.literal(line, style), lead)
-    for grid in page.main_tables:
-        show_grid(screen, grid)
+    show_lines(screen, page.warnings, "! ", "bold red")
+    show_blocks(screen, page.lead)
+    show_lines(screen, page.findings, "• ")
+    show_lines(screen, [page.next_step] if page.next_step else [], "Next: ")
+    show_lines(screen, page.notes, "", "dim")
+    for section in page.sections:
+        show_blocks(screen, section.blocks)
+
+
+def show_lines(screen: Screen, lines: list[str], lead: str, style: str = "") -> None:
+    if lines:
+        screen.line()
+    for line in lines:
+        screen.paragraph(screen.literal(line, style), lead)
+
+
+def show_blocks(screen: Screen, blocks: list[Block]) -> None:
+    for block in for_terminal(blocks):
+        if isinstance(block, Scorecard):
+            show_scorecard(screen, block)
+        else:
+            show_grid(screen, block)
+
+
+def show_scorecard(screen: Screen, card: Scorecard) -> None:
+    """Print a scorecard, in several parts if it is too wide. Its columns are closer than rich's."""
+    headings = [
+        screen.literal(cell.text, "bold") for group in card.groups for cell in group.columns
+    ]
+    groups = [group.heading.text for group in card.groups for _ in group.columns]
+    rows = [[marked_figure(screen, cell) for cell in row[1:]] for row in card.rows]
+    width = 1 + max(each.cell_len for row in [headings, *rows] for each in row)
+    margin = min(max(cell_len(row[0].text) for row in card.rows), screen.width // 3) + 2
+    per_part = max(1, (screen.width - margin) // width)
+    if per_part >= (group_size := len(card.groups[0].columns)):
+        per_part -= per_part % group_size
+
+    def print_row(name: str, cells: list[Text]) -> None:
+        line = screen.literal(f"  {name}")
+        if line.cell_len > margin:
+            screen.paragraph(screen.literal(name), "  ")
+            line = Text()
+        line.pad_right(margin - line.cell_len)
+        for cell in cells:
+            line += Text(" " * (width - cell.cell_len)) + cell
+        screen.print(line, soft_wrap=True)
+
+    for first in range(0, len(headings), per_part):
+        part, figures = slice(first, first + per_part), iter(rows)
+        spans = [(name, len(list(same)) * width) for name, same in groupby(groups[part])]
+        titles = "".join(name.center(span) for name, span in spans).rstrip()
+        screen.line()
+        if titles:
+            screen.print(screen.literal(" " * (margin + 1) + titles, "bold"), soft_wrap=True)
+        print_row(card.columns_name, headings[part])
+        for heading, own in card.topics:
+            about = screen.literal(f": {heading.note}" if heading.note else "", "dim")
+            screen.paragraph(screen.literal(heading.text, "bold") + about)
+            for row in own:
+                print_row(row[0].text, next(figures)[part])
+    key = "; ".join(f"{mark.sign} {mark.meaning}" for mark in card.key)
+    show_lines(screen, [key] if key else [], "", "dim")
+
+
+def marked_figure(screen: Screen, cell: Cell) -> Text:
+    signs = "".join(mark.sign for mark in cell.marks) or " "
+    return screen.literal(cell.text + signs, TONES[cell.marks[0].tone] if cell.marks else "")
 
 
 def show_grid(screen: Screen, grid: Grid) -> None:

@@ -3,6 +3,7 @@
 from reports.wording import capitalise, counted, prose_list
 from simulator.cards import COLOUR_WORDS, NewCard, NewCards
 from simulator.rules.effects import Effect
+from simulator.rules.options import Rules
 
 TARGETS = {
     "me": "the player",
@@ -100,3 +101,11 @@ def card_matching(card: NewCard) -> str:
 def card_sentence(card: NewCard) -> str:
     """Describe a new card, and how it matches."""
     return f"{capitalise(card_facts(card))}. {card_matching(card)}"
+
+
+def legend(rules: Rules) -> list[str]:
+    """Explain each new card, and then each effect."""
+    return [
+        *(f"{kind.name} cards: {card_sentence(kind)}" for kind in rules.cards),
+        *(f"“{effect.name}”: {effect_sentence(effect, rules.cards)}" for effect in rules.effects),
+    ]

@@ -118,6 +118,11 @@ class Tally:
         }
         return Tally(self.deals + later.deals, merged)
 
+    def equals(self, other: "Tally") -> bool:
+        """Say whether every count that both have is the same."""
+        shared = (name for name in self.counts if name in other.counts)
+        return all(np.array_equal(self[name], other[name]) for name in shared)
+
     @property
     def games(self) -> int:
         return int(self["game.games"].sum())

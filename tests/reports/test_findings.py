@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 
 import dossim
-from reports.metrics import METRICS
+from reports.measurement.metrics import METRICS
 from reports.page import Finding, Grid
 from simulator.rules.options import differences
 from tests.test_samples import numbers_in

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import dossim
-from reports.metrics import METRICS
-from reports.playing_time import overrun
+from reports.measurement.metrics import METRICS
+from reports.measurement.playing_time import overrun
 from strategies.players import read_players
 
 GAMES, SEED = 120, 11

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import dossim
-from reports.playing_time import overrun
+from reports.measurement.playing_time import overrun
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"
 STUDY = {"games": 200, "seed": 5, "workers": 1}

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import dossim
-from reports.starting import first_round_sets_the_scene, pooled_starter_wins
+from reports.measurement.starting import first_round_sets_the_scene, pooled_starter_wins
 from reports.stats.estimates import rate
 from simulator.results.tallies import Tally
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reports.page import Estimate
+from reports.stats.statistic import Estimate
 from reports.wording import (
     estimate_cell,
     format_frequency,

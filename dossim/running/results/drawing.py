@@ -40,8 +40,10 @@ def marked_incomplete(analysis: Analysis) -> Analysis:
         return block
 
     frames = {name: frame.assign(complete=False) for name, frame in analysis.frames.items()}
-    sections = [Section(each.title, [*map(marked, each.blocks)]) for each in analysis.page.sections]
-    return replace(analysis, frames=frames, page=replace(analysis.page, sections=sections))
+    page = analysis.page
+    sections = [Section(each.title, [*map(marked, each.blocks)]) for each in page.sections]
+    page = replace(page, lead=[*map(marked, page.lead)], sections=sections)
+    return replace(analysis, frames=frames, page=page)
 
 
 def draw(analysis: Analysis, folder: Folder, report: bool, workers: int | None = None) -> None:
@@ -49,8 +51,7 @@ def draw(analysis: Analysis, folder: Folder, report: bool, workers: int | None =
     files = {f"tables/{name}.csv": csv_bytes(frame) for name, frame in analysis.frames.items()}
     files |= {name: text.encode() for name, text in analysis.rule_files.items()}
     if report:
-        from reports.views.brief import render_brief
-        from reports.views.html import render
+        from reports.views.html import render, render_brief
 
         # A study may have been copied out of its batch.
         has_index = INDEX in Folder(folder.path.resolve().parent).ours()

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from reports.playing_time import mean_minutes
-from reports.studies.trouble import breaks_down
+from reports.measurement.playing_time import mean_minutes
+from reports.measurement.trouble import breaks_down
 from simulator.errors import InputError
 from simulator.results.saved_study import PlayedTable
 from simulator.results.stalls import (

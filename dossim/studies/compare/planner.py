@@ -1,5 +1,6 @@
 """Planning `compare`: the same tables, on the same deals, under the baseline and each variant."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -14,15 +15,16 @@ from dossim.studies.compare.settling import settle
 from dossim.studies.compare.variants import read_sides, variant_word
 from dossim.studies.seating import repeated_to, round_robin, skill_table, usual_sizes
 from dossim.studies.targets import read_targets
+from reports.measurement.changes import example_lineup
+from reports.measurement.figures import CUSTOM, NOVICE, RETUNED, SKILLED, TYPICAL, Lineup
+from reports.measurement.skill import distinct_players
+from reports.measurement.targets import Target, wants_skill
 from reports.stats.looks import LEARNER_LOOKS, LOOKS
-from reports.studies.compare.changes import BASELINE, TableKind, example_table_kind
+from reports.studies.compare.alarms import alarms_in
+from reports.studies.compare.comparison import BASELINE, Comparison
 from reports.studies.compare.saved import (
+    ALARM_REPLAY,
     BASELINE_REPLAY,
-    CUSTOM,
-    NOVICE,
-    RETUNED,
-    SKILLED,
-    TYPICAL,
     VARIANT_REPLAY,
     CompareArguments,
     CompareNotes,
@@ -34,8 +36,6 @@ from reports.studies.compare.saved import (
     looks_of,
     notes_of,
 )
-from reports.studies.skill import distinct_players
-from reports.targets.wanted import Target, wants_skill
 from simulator.config.values import Flag, as_list, read_value
 from simulator.errors import InputError, located
 from simulator.results.folders import BRIEF
@@ -92,7 +92,7 @@ def plan(
         card_pace=read_pace("card_pace", card_pace),
     )
     targets = read_targets(want, sizes, specs, teams=any(side.team_size > 1 for side in sides))
-    comparison = Comparison(context, sides, arguments, targets, stopping)
+    comparison = ComparisonTables(context, sides, arguments, targets, stopping)
     typed = {"variants": [variant_word(side, context.rules) for side in sides[1:]]}
     return Plan(
         arguments,
@@ -122,7 +122,7 @@ def read_sizes(given: object, players_named: int, sides: list[Rules]) -> list[in
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ComparisonTables:
     """The tables of one comparison, and playing them."""
 
     context: StudyContext
@@ -221,8 +221,18 @@ class Comparison:
         if unused := [tags for side in variants for tags in self.never_declining(runner, side)]:
             notes_of(runner.study)["no_lay_declined"] = unused
         runner.study.replays = [
-            each for side in variants for each in self.replay_pair(runner, side)
+            *(each for side in variants for each in self.replay_pair(runner, side)),
+            *self.alarm_replays(runner),
         ]
+
+    def alarm_replays(self, runner: Runner) -> Iterator[Replay]:
+        """Keep a game of usual length from each table that raises an alarm."""
+        for alarm in alarms_in(Comparison.of(runner.study.pooled())):
+            table = next(table for tags, table in self.level_tables if tags == alarm.tags)
+            played = runner.study.table_with(alarm.tags)  # That of the first learner, if several.
+            assert played, "An alarm is raised only at a table that has games."
+            game = played.tally.typical_game()
+            yield kept_replay(runner.trained(table), game, ALARM_REPLAY, alarm.tags.to_json())
 
     def ready_and_waiting(self) -> tuple[list[TaggedTable], list[TaggedTable]]:
         """Split off the tables with learners, so that the others can be played while they learn.
@@ -237,11 +247,9 @@ class Comparison:
     def judged_tables(self) -> list[Tags]:
         """List the baseline's tables that speak for a set of rules against the targets, if any."""
         sizes = self.arguments.table_sizes
-        kind = example_table_kind(
-            [TableKind(level, size) for level in self.levels for size in sizes]
-        )
-        beside = [kind.skill_tags(BASELINE)] if wants_skill(self.targets) else []
-        return [kind.tags(BASELINE), *beside] if self.targets else []
+        lineup = example_lineup(Lineup(level, size) for level in self.levels for size in sizes)
+        roles = [LevelTable, LevelSkillTable] if wants_skill(self.targets) else [LevelTable]
+        return [role(BASELINE, lineup.level, lineup.size) for role in roles if self.targets]
 
     def rank(self, runner: Runner) -> None:
         """Play the round robin. A resumed study goes on with the entrants that it began with."""

@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 from dossim.running.plans.learners import among_learners
 from dossim.running.plans.stopping import TaggedTable
 from reports.stats.looks import next_look
-from reports.studies.compare.measuring import open_tables
+from reports.studies.compare.comparison import open_tables
 from reports.studies.compare.saved import looks_of, notes_of
-from simulator.results.tags import Tags
+from simulator.results.tags import Json, Tags
 from simulator.running.runner import Job, Runner
 
 LABEL = "Playing until the verdicts are settled"
@@ -35,7 +35,7 @@ def settle(runner: Runner, tables: Sequence[TaggedTable], fewest: Mapping[Tags, 
         notes["games_due"] = due
         jobs = [Job(tags, table, due[key_of(tags)], may_give_up=True) for tags, table in tables]
         runner.play(among_learners(jobs), LABEL)
-        still_open = due.keys() & map(key_of, open_tables(runner.study))
+        still_open = due.keys() & map(key_in, open_tables(runner.study))
         further = due | {key: next_look(looks[key], due[key]).games for key in still_open}
         if further == due:
             return
@@ -44,5 +44,8 @@ def settle(runner: Runner, tables: Sequence[TaggedTable], fewest: Mapping[Tags, 
 
 def key_of(tags: Tags) -> str:
     """Name a table, whichever its side: "main typical 3"."""
-    saved = tags.to_json()
+    return key_in(tags.to_json())
+
+
+def key_in(saved: Json) -> str:
     return f"{saved['role']} {saved['table']} {saved['players']}"

@@ -11,8 +11,9 @@ import numpy as np
 
 from dossim.studies.design.space import Point
 from dossim.studies.design.standings import Standings
+from reports.measurement.players import metric_named
+from reports.measurement.targets import Target, ends_of
 from reports.stats.statistic import Floats
-from reports.targets.wanted import Target, ends_of, metric_named
 
 NEARBY = 0.1  # A candidate's weight in the fit halves at this share of the settings' ranges.
 DAMPING = 1e-3  # Keeps a setting still if the fit knows nothing of its effect.

@@ -8,8 +8,9 @@ from dossim.running.plans.stopping import StoppingRule, TaggedTable
 from dossim.studies.design.standings import Figures, Wanted
 from dossim.studies.seating import UNTRAINED, skill_table
 from dossim.studies.variations import Variations
+from reports.measurement.figures import Choice
+from reports.measurement.targets import Target, wants_skill
 from reports.stats.statistic import Estimate
-from reports.studies.axes import Choice
 from reports.studies.design.candidates import Candidate, finalists, measured
 from reports.studies.design.saved import (
     FinalistSkillTable,
@@ -19,7 +20,6 @@ from reports.studies.design.saved import (
     Trial,
     notes_of,
 )
-from reports.targets.wanted import Target, wants_skill
 from reports.wording import counted
 from simulator.config.values import settings_text
 from simulator.digests import derived_seed
@@ -134,7 +134,7 @@ class PlayingGauge:
             games=games,
             played=own.games if own else 0,
             figures=[asdict(each) for each in figures],
-            left_out=[each.left_out for each in own.judgements] if own else [],
+            left_out=[str(each.caveat or "") for each in own.judgements] if own else [],
             refusal=refusal,
         )
 

@@ -12,8 +12,8 @@ from dossim.studies.design.search import screening_levels, search
 from dossim.studies.design.space import Space
 from dossim.studies.design.standings import BEST_FEW, Standings
 from dossim.studies.variations import Variations
+from reports.measurement.targets import Target, wants_skill
 from reports.studies.design.saved import RULE_FILE, DesignArguments, DesignNotes, notes_of
-from reports.targets.wanted import Target, wants_skill
 from simulator.config.values import read_value, settings_text
 from simulator.digests import derived_seed
 from simulator.errors import InputError, located

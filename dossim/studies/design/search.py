@@ -13,8 +13,8 @@ from random import Random
 from dossim.studies.design.breeding import new_candidates
 from dossim.studies.design.space import Point
 from dossim.studies.design.standings import BEST_FEW, Standings, Wanted
+from reports.measurement.targets import MISSED, PERHAPS, SURELY
 from reports.studies.design.saved import Outcome
-from reports.targets.status import MISSED, PERHAPS, SURELY
 
 FEWEST_GAMES = 200  # To screen a candidate. Setting its table up takes as long as these do.
 GROWTH = 4  # Each level of screening has this many times the games, for as many times fewer.

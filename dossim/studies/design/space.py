@@ -10,7 +10,8 @@ from typing import NamedTuple, Self
 
 from dossim.studies.axes import PLAYER_KEY, as_setting
 from dossim.studies.variations import Variations
-from reports.studies.axes import Choice, SettingValue, as_number, as_numbers
+from reports.measurement.figures import Choice, SettingValue
+from reports.studies.axes import as_number, as_numbers
 from simulator.config.values import plain_key
 from simulator.errors import InputError
 from simulator.rules.additions import is_addition, locate

@@ -6,17 +6,17 @@ from dataclasses import astuple, dataclass, field
 from typing import NamedTuple, Protocol
 
 from dossim.studies.design.space import UNLISTED, Cost, Point, Space
-from reports.stats.statistic import Estimate
-from reports.studies.axes import Choice
-from reports.targets.status import (
+from reports.measurement.figures import Choice
+from reports.measurement.targets import (
     MISSED,
     SURELY,
+    Target,
     TargetStatus,
     overhang,
     target_status,
     worst_status,
 )
-from reports.targets.wanted import Target
+from reports.stats.statistic import Estimate
 
 Figures = list[Estimate]  # One for each target. One that cannot be judged has no value.
 Wanted = Sequence[int]  # Some of the targets, by their indices.

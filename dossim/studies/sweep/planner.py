@@ -9,6 +9,7 @@ from dossim.studies.axes import as_typed, assignments
 from dossim.studies.seating import UNTRAINED, skill_table
 from dossim.studies.sweep.command import DEFAULT_GAMES
 from dossim.studies.variations import Variations
+from reports.measurement.targets import Target, wants_skill
 from reports.studies.sweep.saved import (
     CellSkillTable,
     CellTable,
@@ -16,7 +17,6 @@ from reports.studies.sweep.saved import (
     SweepArguments,
     SweepNotes,
 )
-from reports.targets.wanted import Target, wants_skill
 from simulator.config.values import settings_text, written
 from simulator.errors import InputError, located
 from simulator.invocation import program

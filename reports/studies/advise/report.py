@@ -7,8 +7,8 @@ from typing import Literal, NotRequired, TypedDict
 
 import numpy as np
 
-from reports.analysis import Analysis
-from reports.frames import to_frame, to_json
+from reports.analysis import Analysis, to_frame, to_json
+from reports.measurement.trouble import failure_of
 from reports.page import Cell, Finding, Grid, Page, Section
 from reports.stats.estimates import independent_means, rate, ratio
 from reports.stats.statistic import UNKNOWN, Statistic
@@ -17,7 +17,6 @@ from reports.studies.advise.saved import MOST_TURNS, PooledMove, SampledMove, Sa
 from reports.studies.captions import INTERVALS_NOTE, subtitle
 from reports.studies.cautions import incomplete_warnings
 from reports.studies.closing import reproduction_blocks
-from reports.studies.learning import failure_of
 from reports.wording import counted, estimate_cell, format_win_rate, join_sentences, prose_list
 from reports.words.additions import action_clause
 from simulator.results.saved_study import SavedStudy

@@ -1,185 +1,335 @@
-"""Answers "what does this house rule change?" in about eight findings.
+"""Answers "what does this house rule change?" in a few short sentences.
 
-Each variant drafts all that it has to say, with a priority for each draft. Stalls, length, skill,
-fairness, who gains and good play are essential. The variants take turns to have their most
-important drafts kept, until the room is used up.
+Each variant lists what it has to say, the most important first, as clauses that start in lower case.
+The variants then take turns until the room is used up. The scorecard has the rest.
 """
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import zip_longest
 
-from reports.page import Finding
-from reports.stats.statistic import ENOUGH_DEALS
-from reports.studies.captions import NOTHING_PLAYED
-from reports.studies.compare.changes import HEADLINES, MINUTES, UNFINISHED, Variant
-from reports.studies.compare.good_play import good_play_finding
-from reports.studies.compare.grids import GLANCE_SLUG, GLANCE_TITLE, MAX_VARIANTS_IN_FULL
-from reports.studies.compare.impacts import Impact, main_impacts
-from reports.studies.compare.ranking import ranking_findings
-from reports.studies.compare.retuning import retuning_findings
-from reports.studies.compare.saved import CUSTOM, NOVICE, SKILLED, TYPICAL
-from reports.studies.compare.topics import (
-    gain_findings,
-    habit_finding,
-    headline_finding,
-    headline_impact,
-    unused_finding,
+from reports.measurement.changes import Change, Finding, example_change, largest_findings
+from reports.measurement.figures import (
+    CUSTOM,
+    NOVICE,
+    RETUNED,
+    SKILLED,
+    TYPICAL,
+    Case,
+    Caveat,
+    Measurement,
 )
-from reports.studies.naming import full_name, without_copies
-from reports.wording import capitalise, join_sentences, prose_list
-from simulator.results.saved_study import Entrant
+from reports.measurement.metrics import (
+    HEADLINES,
+    MINUTES,
+    SKILL,
+    STARTER_WINS,
+    STRONG_WINS,
+    UNFINISHED,
+)
+from reports.measurement.players import in_sentence
+from reports.measurement.skill import all_alike, is_handicapped
+from reports.measurement.targets import MISSED, PERHAPS, SURELY
+from reports.page import MAX_FINDINGS, Prose
+from reports.stats.statistic import ENOUGH_DEALS
+from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED, shown_signs
+from reports.studies.captions import NOTHING_PLAYED
+from reports.studies.compare.comparison import Comparison, Variant
+from reports.studies.naming import evidence_phrase
+from reports.wording import capitalise, joined, prose_list
+from reports.words.changes import rule_changes
+from reports.words.figures import WHY_UNJUDGED, direction_phrase, instead_of
+from reports.words.options import HABITS
+from reports.words.targets import overrun_sentences
+from simulator.invocation import program
 
-MAX_FINDINGS = 7  # Essential findings may go beyond this, where there are only a few variants.
-
-# Priorities, of which the lowest are kept. Other impacts have 2, 4, 6... in order of importance, so
-# the remaining drafts fall between them.
-TROUBLE = -2
-ESSENTIAL_CHANGE = -1
-ESSENTIAL = 0
-REVERSAL = 2.5  # A reversal means that the answer depends on who plays.
-NOTABLE = 3
-MINOR = 9
-
-LEVEL_PLAYERS = {
-    TYPICAL: "like a casual adult",
-    NOVICE: "like a child",
-    SKILLED: "as the program {}",
+LEVEL_NAMES = {
+    NOVICE: "children",
+    TYPICAL: "casual players",
+    SKILLED: "experts",
+    CUSTOM: "your players",
+    RETUNED: "retuned players",
 }
+SUBJECTS = {
+    MINUTES: "the length of a game",
+    SKILL: "the reward for skill",
+    STARTER_WINS: "the first player's chance of winning",
+}
+SIMILAR = 0.75  # Two changes are much the same if the smaller is at least this share of the larger.
 
 
-@dataclass(frozen=True)
-class Draft:
-    """A finding that may or may not get room."""
+def findings(comparison: Comparison) -> list[str]:
+    """Say who meets any targets, and then speak of the variants from the one that changes most."""
+    if not comparison.played:
+        return [NOTHING_PLAYED]
+    answers = target_sentences(comparison)
+    if len(comparison.variants) == 1:
+        (variant,) = comparison.played
+        first, *others = clauses_on(variant)
+        clauses = [Prose(f"with {variant_phrase(variant)}, ", first), *others]
+    else:
+        by_variant = [
+            [Prose(f"with “{variant.name}”, ", clause) for clause in clauses_on(variant)]
+            for variant in sorted(comparison.played, key=reading_order)
+        ]
+        clauses = [clause for turn in zip_longest(*by_variant) for clause in turn if clause]
+    return [*answers, *map(sentence, clauses)][:MAX_FINDINGS]
 
-    finding: Finding  # Starts with a word of ours, in lower case, and has no full stop at its end.
-    priority: float
 
-
-def findings(variants: Sequence[Variant], entrants: Sequence[Entrant]) -> list[str]:
-    """Write the findings: any trouble, and then each variant from the one that changes most."""
-    played = sorted((variant for variant in variants if variant.changes), key=reading_order)
-    if not played:
-        return [Finding(NOTHING_PLAYED)]
-    drafts = [draft_findings(variant, entrants) for variant in played]
-    written: list[Finding] = []
-    for number, draft in drafts_to_keep(drafts):
-        text = str(draft.finding)
-        if len(variants) > 1 or not written:
-            text = f"with {played[number].phrase(brief=len(variants) > 1)}, {text}"
-        written.append(Finding(f"{capitalise(text)}.", draft.finding.grids, draft.finding.metrics))
-    if len(played) > MAX_VARIANTS_IN_FULL:
-        text = f'The table "{GLANCE_TITLE}" gives length, skill and fairness for every variant.'
-        written.append(Finding(text, [GLANCE_SLUG]))
-    return [*with_players_explained(written, played[0])]
+def sentence(clause: str) -> Prose:
+    return Prose(capitalise(clause), ".")
 
 
 def reading_order(variant: Variant) -> tuple[bool, float]:
-    """Sort variants that change stalls first, and then by their largest impact."""
-    main = main_impacts(variant)
-    stalls = any(impact.metric is UNFINISHED for impact in main)
-    return not stalls, -max((impact.importance for impact in main), default=0)
+    """Sort variants that change stalls first, and then by their largest change."""
+    stalls = any(finding.metric is UNFINISHED for finding in variant.findings)
+    return not stalls, -max((finding.importance for finding in variant.findings), default=0)
 
 
-def drafts_to_keep(drafts: Sequence[Sequence[Draft]]) -> list[tuple[int, Draft]]:
-    """Choose every variant's first draft by priority, then every variant's second, and so on.
-
-    Return each one that fits with its variant's index, in reading order. With only a few variants,
-    the essential drafts are all kept.
-    """
-    few = len(drafts) <= MAX_VARIANTS_IN_FULL
-    queue = sorted(
-        (-1 if few and priority <= ESSENTIAL else turn, number, index)
-        for number, own in enumerate(drafts)
-        for turn, (priority, index) in enumerate(sorted((d.priority, i) for i, d in enumerate(own)))
-    )
-    room = max(MAX_FINDINGS, sum(turn < 0 for turn, _, _ in queue))
-    kept = sorted((drafts[n][i].priority != TROUBLE, n, i) for _, n, i in queue[:room])
-    return [(number, drafts[number][index]) for _, number, index in kept]
+def variant_phrase(variant: Variant) -> str:
+    """Say what a variant is, in words that follow "with": its one or two changes, or its name."""
+    changes = rule_changes(variant.baseline.rules, variant.side.rules)
+    most = 2 if "=" in variant.name else 1  # A name that was chosen says more than a list does.
+    if not 0 < len(changes) <= most or any(each.detail for each in changes):
+        return f"“{variant.name}”"
+    return prose_list(each.phrase for each in changes)
 
 
-def draft_findings(variant: Variant, entrants: Sequence[Entrant]) -> list[Draft]:
-    """Draft everything that there is to say about one variant, in reading order."""
+def clauses_on(variant: Variant) -> list[str]:
+    """List all that is worth saying of one variant."""
     if not variant.changed_options:
-        same_rules = "nothing changes, because these are the baseline's own rules"
-        return [Draft(Finding(same_rules), ESSENTIAL)]
-    main = main_impacts(variant)
-    if not main and max(pair.after.tally.deals for pair in variant.table_pairs) < ENOUGH_DEALS:
-        too_few = "length, skill and fairness are not settled, as too few games were played"
-        return [Draft(Finding(too_few), ESSENTIAL)]
-    headlines = [(each, headline_impact(variant, each, main)) for each in HEADLINES.values()]
-    told = {UNFINISHED.name, *(impact.metric.name for _, impact in headlines if impact)}
-    others = [impact for impact in main if impact.metric.name not in told]
-    unused = unused_finding(variant)
-    candidates = [
-        *((impact.finding, TROUBLE) for impact in main if impact.metric is UNFINISHED),
-        (unused, ESSENTIAL_CHANGE),
-        *(
-            (headline_finding(variant, metric, impact), ESSENTIAL_CHANGE if impact else ESSENTIAL)
-            for metric, impact in headlines
-        ),
-        *first_essential(gain_findings(variant)),
-        (None if unused else habit_finding(variant), ESSENTIAL),
-        *((impact.finding, impact_priority(impact, rank)) for rank, impact in enumerate(others, 1)),
-        (good_play_finding(variant), ESSENTIAL),
-        *first_essential(retuning_findings(variant, main)),
-        *(
-            (each.finding, NOTABLE if each.moved else MINOR)
-            for each in ranking_findings(variant, entrants)
-        ),
+        return ["nothing changes, because these are the very same rules"]
+    deals = max(after.table.tally.deals for _, after in variant.pairs)
+    if not variant.findings and deals < ENOUGH_DEALS:
+        return ["too few games were played to judge length, skill or fairness"]
+    headlines = [variant.finding_on(metric) for metric in HEADLINES]
+    moved = [finding for finding in headlines if finding.moves]
+    stalls = [finding for finding in variant.findings if finding.metric is UNFINISHED]
+    others = [each for each in variant.findings if each.metric not in (*HEADLINES, UNFINISHED)]
+    return [
+        *(move_clause(finding) for finding in stalls),
+        *unused_clauses(variant),
+        *gain_clauses(variant),
+        *(clause for finding in moved for clause in move_clauses(finding)),
+        *retuning_clauses(variant)[:1],
+        *steady_clauses([finding for finding in headlines if not finding.moves]),
+        *(clause for finding in others for clause in move_clauses(finding)),
     ]
-    return [Draft(finding, priority) for finding, priority in candidates if finding]
 
 
-def first_essential(found: Sequence[Finding]) -> list[tuple[Finding, float]]:
-    """Give priorities to findings of which the first must be told, and the rest may be."""
-    return [(finding, NOTABLE if index else ESSENTIAL) for index, finding in enumerate(found)]
+def move_clauses(finding: Finding) -> list[str]:
+    """Say which way a metric moves, and then where it moves the other way, if it does."""
+    reversals = [Prose("but ", move_clause(finding, each)) for each in finding.moves[1:]]
+    return [move_clause(finding), *reversals]
 
 
-def impact_priority(impact: Impact, rank: int) -> float:
-    """Give an impact the priority of its rank, or a better one if it reverses between tables."""
-    return min(2 * rank, REVERSAL) if impact.reverses else 2 * rank
+def move_clause(finding: Finding, moves: Sequence[Change] = ()) -> Prose:
+    """Say what changes and for whom, with an example in figures."""
+    moves = moves or finding.moves[0]
+    shown = example_change(moves)
+    evidence = evidence_phrase(shown)
+    if len(moves) > 1 and shown.quoted.metric is not STRONG_WINS:  # That names its players.
+        evidence = Prose(evidence, f" {lineup_phrase(shown.case)}")
+    return Prose(headline(finding, moves), ": ", evidence)
 
 
-def with_players_explained(written: Sequence[Finding], variant: Variant) -> list[Finding]:
-    """Say who sits at the tables, straight after the first finding that needs it."""
-    levels = {kind.level for kind in variant.table_kinds}
-    if CUSTOM in levels:
-        place, note = 0, players_note(variant)
-    else:
-        named = [re.findall(rf"\b({'|'.join(LEVEL_PLAYERS)})\b", each) for each in written]
-        place = next((index for index, own in enumerate(named) if own), 0)
-        note = levels_note(
-            [level for level in LEVEL_PLAYERS if any(level in own for own in named)],
-            skilled_player(variant),
+def headline(finding: Finding, moves: Sequence[Change]) -> str:
+    """Say what changes and for whom, without figures: "games take longer for experts"."""
+    return joined([direction_phrase(moves[0]), scope_phrase(moves, finding.changes)], " ")
+
+
+def lineup_phrase(case: Case) -> str:
+    if case.level == CUSTOM:
+        return f"with {case.lineup.size} players"
+    return f"for {case.lineup.size} {LEVEL_NAMES[case.level]}"
+
+
+def scope_phrase(some: Sequence[Change], every: Sequence[Change]) -> str:
+    """Name some line-ups by what they have in common. There is nothing to say of a lone one."""
+    if len(some) == len(every):
+        return "in every case" if len(every) > 1 else ""
+    if len(some) == 1:
+        return lineup_phrase(some[0].case)
+    levels = dict.fromkeys(each.case.level for each in some)
+    sizes = sorted({each.case.lineup.size for each in some})
+    who, how_many = prose_list(LEVEL_NAMES[level] for level in levels), prose_list(sizes, "or")
+    if sum(each.case.lineup.size in sizes for each in every) == len(some):
+        return f"with {how_many} players"
+    if sum(each.case.level in levels for each in every) == len(some):
+        return f"for {who}"
+    if len(levels) * len(sizes) == len(some):
+        return f"for {how_many} {who}"
+    return f"in {'most' if 2 * len(some) > len(every) else 'some'} cases"
+
+
+def steady_clauses(steady: Sequence[Finding]) -> list[str]:
+    """Speak of the headline metrics that are not shown to move, together where they are alike."""
+    alike: dict[tuple[str, str], list[str]] = {}
+    for finding in steady:
+        if forms := steady_forms(finding):
+            alike.setdefault(forms, []).append(SUBJECTS[finding.metric])
+    return [forms[len(own) > 1].format(prose_list(own)) for forms, own in alike.items()]
+
+
+def steady_forms(finding: Finding) -> tuple[str, str] | None:
+    """Word what holds of a metric that does not move, for one subject and for several."""
+    same, unsure = finding.with_outcome(SAME), finding.with_outcome(UNDECIDED)
+    if same:
+        scope = "" if len(same) == len(finding.changes) else scope_phrase(same, finding.changes)
+        rest = f"{scope and ' '}{scope}{'; for the rest it is too close to call' if unsure else ''}"
+        return f"{{}} hardly changes{rest}", f"{{}} hardly change{rest}"
+    if unsure:
+        doubt = "it is too close to call whether {} change"
+        return f"{doubt}s enough to notice", f"{doubt} enough to notice"
+    caveats = [each.caveat for each in finding.changes if each.caveat]
+    if set(caveats) == {Caveat.UNUSED}:
+        return None
+    why = "no player is shown to be the strongest"
+    if any(is_handicapped(each.before.table) for each in finding.changes):
+        why = "the handicap hides who plays better"
+    why = next((WHY_UNJUDGED[each] for each in caveats if each is not Caveat.UNUSED), why)
+    return (f"{{}} cannot be judged, because {why}",) * 2
+
+
+def gain_clauses(variant: Variant) -> list[str]:
+    """Say whom the variant helps and whom it hurts most, if the players given with --play differ."""
+    differing = Measurement.of(each for each in variant.wins if not all_alike(each.table.by_team))
+    players = sorted(map(Finding, differing.by("metric")), key=lambda each: -each.importance)
+    helped, hurt = (
+        [move_clause(each) for each in players if each.moves and each.moves[0][0].verdict == way]
+        for way in (HIGHER, LOWER)
+    )
+    outcomes = {each.outcome for each in differing if each.is_sound}
+    if helped or hurt or not outcomes:
+        return [*helped[:1], *hurt[:1]]
+    if outcomes == {SAME}:
+        return ["nobody gains enough to notice"]
+    return ["it is too close to call whether anybody gains enough to notice"]
+
+
+def unused_clauses(variant: Variant) -> list[str]:
+    """Say where the rule makes no difference because the players never use it, if anywhere."""
+    lengths = variant.finding_on(MINUTES)
+    unused, options = lengths.with_outcome(Caveat.UNUSED), variant.changed_options
+    habits = ""
+    if set(options) <= HABITS.keys():
+        habits = prose_list((HABITS[key] for key in options), "or")
+    if not unused:
+        return [f"the rule matters only to players who {habits}"] if habits else []
+    lead = joined(["nothing changes", scope_phrase(unused, lengths.changes)], " ")
+    if len(unused) == len(lengths.changes):
+        lead = Prose("nothing changes")
+    if habits:
+        return [f"{lead}, but only because these players never {habits}; people may"]
+    return [f"{lead}, because the rule never came into play"]
+
+
+def retuning_clauses(variant: Variant) -> list[str]:
+    """Say what becomes of each large change among retuned players, the most altered first."""
+    retuned = variant.changes.where(table=RETUNED)
+    if not retuned:
+        return []
+    checks = []
+    for finding in variant.findings:
+        # Skill among the players given with --play is measured against other opponents.
+        levels = (SKILLED,) if finding.metric is SKILL else (SKILLED, CUSTOM)
+        own = [
+            (*retuning_outcome(old, new), old, new)
+            for old in finding.changes
+            if old.matters and old.case.level in levels
+            for new in retuned.where(metric=finding.metric.name, players=old.case.lineup.size)
+            if new.is_sound
+        ]
+        checks += sorted(own, key=lambda check: check[0])[:1]
+    lead = "among players tuned afresh for each set of rules"
+    clauses = [
+        Prose(
+            f"{lead}, the change in {in_sentence(old.metric.label)} {outcome}: ",
+            instead_of(new),
+            f" with {new.case.lineup.size} players",
         )
-    first = written[place]
-    explained = Finding(join_sentences(first, note), first.grids, first.metrics)
-    return [*written[:place], explained, *written[place + 1 :]]
-
-
-def players_note(variant: Variant) -> str:
-    """Name the players given with --play, with their handicaps and traits."""
-    players = variant.win_rates[0][0].tables.before.players if variant.win_rates else []
-    if len(without_copies(players)) == 1:
-        return f"Everyone plays as {full_name(players[0])}."
-    return f"The players are {prose_list(map(full_name, players))}." if players else ""
-
-
-def skilled_player(variant: Variant) -> str:
-    """Name whoever sits at the skilled tables, if any were played."""
-    skilled = (c for c in variant.changes_in(MINUTES) if c.table_kind.level == SKILLED)
-    if not (change := next(skilled, None)):
-        return ""
-    player = change.tables.before.players[0]
-    return full_name(player) + (", which has taught itself the rules" if player.evaluation else "")
-
-
-def levels_note(levels: Sequence[str], skilled: str) -> str:
-    """Say who sits at some levels of table, or nothing if there are none."""
-    parts = [
-        f"at a {level} table {'' if index else 'everyone plays '}"
-        + LEVEL_PLAYERS[level].format(skilled)
-        for index, level in enumerate(levels)
+        for _, outcome, old, new in sorted(checks, key=lambda check: check[0])
     ]
-    return f"{capitalise(prose_list(parts))}." if parts else ""
+    known = {finding.metric.group for finding in variant.findings}
+    unseen = [
+        each for each in largest_findings(retuned.by("metric")) if each.metric.group not in known
+    ]
+    clauses[1:1] = [Prose(f"{lead}, ", move_clause(each)) for each in unseen[:1]]
+    return [*clauses] or [f"{lead}, no further change is shown"]
+
+
+def retuning_outcome(original: Change, retuned: Change) -> tuple[int, str]:
+    """Say what retuning does to a change that matters, with a rank: 0 is the most surprising."""
+    kept = retuned.difference.value / original.difference.value
+    if retuned.verdict == SAME:
+        return 1, "is too small to notice"
+    if retuned.matters and kept < 0:
+        return 0, "reverses"
+    if SIMILAR <= kept <= 1 / SIMILAR and retuned.matters:
+        return 4, "is much the same"
+    differs = shown_signs([retuned.difference - original.difference]) != [0]
+    if differs and kept > 0 and not SIMILAR <= kept <= 1 / SIMILAR:
+        return 2, "is smaller" if kept < 1 else "is larger"
+    return 3, "is too close to call"
+
+
+def habit_sentences(variant: Variant) -> list[str]:
+    """Say which of the experts' habits change."""
+    return [
+        Prose(f"With “{variant.name}”, experts ", move_clause(finding), ".")
+        for finding in largest_findings(variant.habits.by("metric"))
+    ]
+
+
+def target_sentences(comparison: Comparison) -> list[str]:
+    """Say who meets the targets, and how many of the first one's games overrun."""
+    if not (comparison.targets and (lineup := comparison.example)):
+        return []
+    baseline, *sides = comparison.sides
+    surely, perhaps = (
+        [side for side in sides if comparison.status_of(side) == status]
+        for status in (SURELY, PERHAPS)
+    )
+    wanted = "the targets" if comparison.targets[1:] else "the target"
+    names = prose_list(f"“{side.name}”" for side in surely)
+    answer = f"{names} {'meet' if surely[1:] else 'meets'} {wanted}"
+    if not surely:
+        is_settled = all(comparison.status_of(side) == MISSED for side in sides)
+        verb = "meet" if is_settled else "surely meet"
+        answer = f"none of the variants {verb}s {wanted}"
+        if len(sides) == 1:
+            answer = f"“{sides[0].name}” does not {verb} {wanted}"
+    if perhaps:
+        answer += (
+            f"; {prose_list(f'“{side.name}”' for side in perhaps)} may, but it is too close to call"
+        )
+    if comparison.status_of(baseline) == SURELY:
+        answer += f"; the unchanged rules {'do too' if surely else 'do'}"
+    answer = f"{capitalise(lineup_phrase(baseline.cases[lineup]))}, {answer}."
+    overruns = (
+        overrun_sentences(side.cases[lineup], comparison.targets, f"“{side.name}”")
+        for side in surely
+    )
+    return [answer, *next(overruns, [])]
+
+
+def next_step(comparison: Comparison, has_alarms: bool) -> str:
+    """Say what a designer might do with the answer."""
+    if not comparison.played:
+        return ""
+    sides = [variant.side for variant in comparison.played]
+    if has_alarms:
+        return "See the replay, weaken what those players lean on, and compare again."
+    if all(any(case.breakdown for case in side.cases.values()) for side in sides):
+        return "Change the rules so that the game does not break down, and compare again."
+    if comparison.targets and not any(comparison.status_of(side) == SURELY for side in sides):
+        return f"Try other rules, or let the command {program()} design search for some."
+    if not any(variant.findings for variant in comparison.played) and any(
+        each.outcome == UNDECIDED and each.difference.known and each.is_main
+        for variant in comparison.played
+        for each in variant.changes
+    ):
+        return "For a surer answer, compare again with more games, such as --games 100k."
+    which = (
+        "If you like these changes, try them" if len(sides) == 1 else "Try the rules you like best"
+    )
+    return f"{which} with people. The file brief.html sums this up on a page that you can send."

@@ -1,156 +1,258 @@
 """Reports on variants against a baseline: what each house rule changes, and for whom."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from reports.analysis import Analysis
-from reports.page import Block, Code, Page, ReplayBlock, Section
-from reports.stats.verdicts import best_first
-from reports.studies.captions import pace_note, subtitle
-from reports.studies.cautions import people_caution
+import pandas as pd
+
+from reports.analysis import Row, to_frame, with_caveats
+from reports.measurement.changes import Change
+from reports.measurement.figures import SKILLED, TYPICAL, Measurement
+from reports.measurement.metrics import JUDGED_METRICS, SKILL, STRONG_WINS
+from reports.measurement.players import player_of
+from reports.page import Block, Code, Page, Prose, ReplayBlock, Section
+from reports.studies import Analysis, SavedStudy
+from reports.studies.captions import pace_note, simulation_note, subtitle
+from reports.studies.cautions import lone_learner_warnings
 from reports.studies.closing import BASELINE_RULES, finish_analysis
-from reports.studies.compare import charts, grids
-from reports.studies.compare.brief.pages import brief_pages
-from reports.studies.compare.changes import Variant
-from reports.studies.compare.findings import findings
-from reports.studies.compare.good_play import good_play_grids
-from reports.studies.compare.measuring import read_variants
-from reports.studies.compare.ranking import read_entrants
+from reports.studies.compare.alarms import Alarm, alarm_blocks, alarm_warning, alarms_in
+from reports.studies.compare.blocks import (
+    changed_options_grid,
+    charts,
+    habit_blocks,
+    main_metrics,
+    scorecard,
+    target_grids,
+    verdict_grids,
+)
+from reports.studies.compare.brief import brief_of
+from reports.studies.compare.comparison import BASELINE, Comparison, Variant
+from reports.studies.compare.findings import findings, next_step, retuning_clauses, variant_phrase
+from reports.studies.compare.ranking import Ranking, ranking_blocks
 from reports.studies.compare.saved import (
     BASELINE_REPLAY,
-    TYPICAL,
     VARIANT_REPLAY,
-    CompareArguments,
     LevelSkillTable,
-    SideTags,
     looks_of,
     notes_of,
 )
-from reports.studies.compare.summary import build_frames, summarise
-from reports.studies.compare.targets import (
-    Standing,
-    standings,
-    target_findings,
-    target_grids,
-)
-from reports.studies.learning import lone_learner_warnings
-from reports.studies.skill import skill_lineup, skill_notes
-from reports.wording import join_sentences
-from simulator.results.saved_study import Entrant, Replay, SavedStudy
+from reports.studies.naming import skill_notes
+from reports.studies.tables import total_games
+from reports.wording import prose_list
+from simulator.results.saved_study import Replay
 
 MAX_VARIANTS_IN_TITLE = 3
 METHOD = (
-    "Each metric has a smallest change that matters. The verdict is higher or lower when the "
+    "Each measure has a smallest change that matters. The verdict is higher or lower when the "
     "change is shown to be larger than that, same when it is shown to be smaller, and otherwise "
     "undecided. Holm's correction keeps the chance of any wrong verdict on a variant below 5%."
 )
 STOPPING_NOTE = (
-    "Each table stopped once its verdicts on length, skill, fairness and stalls were settled, or "
-    "were too near a limit to settle. The verdicts allow for that, and the intervals do not. For "
-    "narrower intervals, and fewer verdicts left undecided, give a number such as --games 100k."
+    "Play stopped once the verdicts on length, skill, fairness and stalls were settled, or were "
+    "too near a limit to settle. The verdicts allow for that, and the ranges do not. For narrower "
+    "ranges, and fewer verdicts left undecided, give a number such as --games 100k."
 )
 LEVELS_NOTE = (
-    "A novice table is all child players, a typical one all casual and a skilled one all {}."
+    "Children play as child, casual players as casual, experts as {} and plain players as greedy. "
+    "JSON and CSV call the first three novice, typical and skilled."
 )
+PLAIN_PLAYERS = "In the experts' columns, skill is one expert against plain players, who take the biggest match."
+KEYS, STATISTICS = ("variant", "table", "players"), ("before", "after", "difference")
 
 
 def analyse(study: SavedStudy) -> Analysis:
     """Report on `compare`."""
-    variants, entrants = read_variants(study), notes_of(study).get("entrants", [])
-    played = [variant for variant in variants if variant.changes]
-    sides = standings(study, played, notes_of(study).get("want", []))
-    summary = summarise(study, variants, entrants, sides)
+    comparison = Comparison.of(study)
+    study, alarms = comparison.study, alarms_in(comparison)
+    rankings = [Ranking.of(study, side) for side in comparison.sides]
+    rows = result_rows(comparison, rankings)
+    summary = {
+        "games": total_games(study.tables),
+        "baseline": comparison.sides[BASELINE].name if comparison.variants else None,
+        "variants": [variant_row(each, rankings[each.side.number]) for each in comparison.variants],
+        **rows,
+    }
     analysis = finish_analysis(
         study,
-        build_page(study, variants, read_entrants(study, entrants), sides),
+        build_page(comparison, alarms, rankings),
         summary,
-        build_frames(summary),
-        method=method_notes(study, variants),
+        build_frames(rows),
+        method=method_notes(comparison),
         rules_title=BASELINE_RULES,
+        alarms=[*map(alarm_warning, alarms)],
     )
-    return replace(analysis, brief=brief_pages(study, played, sides))
+    return replace(
+        analysis, brief=brief_of(comparison, analysis.page, analysis.summary["warnings"])
+    )
+
+
+def variant_row(variant: Variant, ranking: Ranking) -> Row:
+    old, new = variant.baseline.rules.to_dict(), variant.side.rules.to_dict()
+    entrants = notes_of(variant.study).get("entrants", [])
+    return {
+        "name": variant.name,
+        "differs": {
+            key: {"before": old[key], "after": new[key]} for key in variant.changed_options
+        },
+        "changed_no_game": variant.changed_no_game,
+        "identical": [[entrants[k] for k in group] for group in ranking.identical],
+    }
+
+
+def result_rows(comparison: Comparison, rankings: Sequence[Ranking]) -> dict[str, list[Row]]:
+    """List the rows that are both keys of the JSON and frames."""
+    entrants = notes_of(comparison.study).get("entrants", [])
+    rows: dict[str, list[Row]] = {
+        name: [] for name in ("changes", "ranking", "win_rates", "strong_player", "habits")
+    }
+    for variant in comparison.variants:
+        skills = variant.changes.where(metric=SKILL.name)
+        strong = Measurement.of(each.in_wins for each in skills if each.before.case.strong)
+        rows["changes"] += change_rows(variant.changes, "metric", "games")
+        rows["habits"] += change_rows(variant.habits, habit="metric")
+        rows["win_rates"] += player_rows_of(variant.wins)
+        rows["strong_player"] += player_rows_of(strong)
+        before, after = rankings[BASELINE].ratings, rankings[variant.side.number].ratings
+        rows["ranking"] += [
+            {
+                "variant": variant.name,
+                "name": name,
+                "before": old,
+                "after": new,
+                "difference": new - old,
+            }
+            for name, old, new in zip(entrants, before, after, strict=True)
+        ]
+    wanted = comparison.judgements.records(
+        *KEYS, "metric", "low", "high", "estimate", "meets", "caveat"
+    )
+    labels = (each.target for each in comparison.judgements)
+    return rows | {"targets": [{**row, **label} for row, label in zip(wanted, labels, strict=True)]}
+
+
+def change_rows(changes: Measurement[Change], *columns: str, **renamed: str) -> list[Row]:
+    shared = ("before", "difference", "verdict", "caveat")
+    return [*changes.records(*KEYS, *columns, *shared, after="estimate", **renamed)]
+
+
+def player_rows_of(wins: Measurement[Change]) -> list[Row]:
+    """List changes in wins, each with the name of the player whose they are."""
+
+    def name_in(change: Change) -> str:
+        strong = change.before.case.strong
+        is_strong = strong and change.metric is STRONG_WINS
+        place = strong.place if strong and is_strong else player_of(change.metric.name) or 0
+        return change.before.table.names[place]
+
+    pairs = zip(change_rows(wins), wins, strict=True)
+    return [{**row, "name": name_in(change)} for row, change in pairs]
+
+
+def build_frames(rows: Mapping[str, Sequence[Row]]) -> dict[str, pd.DataFrame]:
+    """Make the frames, by name. In that of the targets, `low` and `high` are an interval's."""
+
+    def frame(name: str, columns: Sequence[str], *statistics: str) -> pd.DataFrame:
+        return with_caveats(to_frame(rows[name], [*KEYS, *columns], *statistics), rows[name])
+
+    ends = {
+        column: pd.Series([row[end] for row in rows["targets"]], dtype=float)
+        for column, end in (("at_least", "low"), ("at_most", "high"))
+    }
+    strong_verdicts = [row["verdict"] for row in rows["strong_player"]]
+    targets = to_frame(rows["targets"], [*KEYS, "metric", "meets"], "estimate").assign(**ends)
+    return {
+        "changes": frame("changes", ["metric", "verdict"], *STATISTICS),
+        "win_rates": frame("win_rates", ["name", "verdict"], *STATISTICS),
+        "strong_player": frame("strong_player", ["name"], *STATISTICS).assign(
+            verdict=strong_verdicts
+        ),
+        "ranking": to_frame(rows["ranking"], ["variant", "name"], *STATISTICS),
+        "targets": with_caveats(targets, rows["targets"]),
+        "habits": frame("habits", ["habit", "verdict"], *STATISTICS),
+    }
 
 
 def build_page(
-    study: SavedStudy, variants: list[Variant], entrants: list[Entrant], sides: list[Standing]
+    comparison: Comparison, alarms: Sequence[Alarm], rankings: Sequence[Ranking]
 ) -> Page:
-    """Lay out the findings and the sections, from the summaries down to every verdict."""
-    played = [variant for variant in variants if variant.changes]
-    note = join_sentences(pace_note(study), people_caution(study.tables))
-    overview = [*grids.glance_grids(played), grids.changed_options_grid(variants)]
-    wins = [grid for each in played for grid in grids.win_rate_grids(each)]
-    wins += [grid for each in played for grid in grids.strong_player_grids(each)]
+    """Lay out the scorecard and the findings, and then the sections down to every verdict."""
+    study, variants, played = comparison.study, comparison.variants, comparison.played
+    title, about = page_title(variants), subtitle(study, rules_prefix="compared with ")
+    if not played:
+        return Page(title, about, findings(comparison), [])
+    everything = scorecard(comparison, JUDGED_METRICS, in_terminal=False)
     sections = [
-        Section("The targets", target_grids(sides)),
-        Section("What changes", [*overview, *grids.summary_grids(played, note)]),
-        Section("Who wins", wins),
-        Section("How good play changes", good_play_grids(played)),
-        Section("How large the changes are", charts.forest_plots(played)),
-        Section("Length, skill and scoring", charts.metric_charts(study, played)),
-        Section("The strategies", ranking_blocks(played, entrants)),
+        Section("Why the game breaks", [block for each in alarms for block in alarm_blocks(each)]),
+        Section("The rules that differ", [changed_options_grid(variants)]),
+        Section("The targets", target_grids(comparison)),
+        Section("Everything that was measured", [everything]),
+        Section("Charts of length, skill and scoring", charts(comparison)),
+        Section(
+            "How good play changes", [block for each in played for block in habit_blocks(each)]
+        ),
+        Section("Which strategies gain", ranking_blocks(comparison, rankings)),
         Section("One deal under both sets of rules", replay_blocks(study.replays, variants)),
-        Section("Strategies tuned afresh", retuned_strategy_blocks(study)),
-        *(Section(f"Every verdict on {each.name}", grids.verdict_grids(each)) for each in played),
+        Section("Strategies tuned afresh", retuning_blocks(comparison)),
+        *(Section(f"Every figure for “{each.name}”", verdict_grids(each)) for each in played),
     ]
-    about = subtitle(study, rules_prefix="compared with ")
-    names = [entrant.name for entrant in entrants]
-    found = [*target_findings(sides), *findings(variants, entrants)]
-    warnings = lone_learner_warnings(study.tables)
-    return Page(page_title(variants), about, found, sections, names, warnings=warnings)
+    has_experts = any(lineup.level == SKILLED for lineup in comparison.lineups)
+    return Page(
+        title=title,
+        subtitle=about,
+        findings=findings(comparison),
+        sections=sections,
+        players=notes_of(study).get("entrants", []),
+        warnings=lone_learner_warnings(study.tables),
+        lead=[scorecard(comparison, main_metrics(comparison))],
+        next_step=next_step(comparison, bool(alarms)),
+        notes=[simulation_note(study), *([PLAIN_PLAYERS] if has_experts else [])],
+    )
 
 
 def page_title(variants: Sequence[Variant]) -> str:
     """Ask what changes, naming the variants if there are only a few."""
-    if not 0 < len(variants) <= MAX_VARIANTS_IN_TITLE:
-        return "DOS: what changes with each variant?"
-    return (
-        f"DOS: what changes with {', or with '.join(each.phrase(brief=True) for each in variants)}?"
-    )
+    if len(variants) == 1:
+        return f"DOS: what changes with {variant_phrase(variants[0])}?"
+    names = prose_list((f"“{variant.name}”" for variant in variants), "or")
+    is_short = 0 < len(variants) <= MAX_VARIANTS_IN_TITLE
+    return f"DOS: what changes with {names if is_short else 'each of these rules'}?"
 
 
-def method_notes(study: SavedStudy, variants: Sequence[Variant]) -> list[str]:
+def method_notes(comparison: Comparison) -> list[str]:
     """Explain the verdicts and the pace, and whichever levels and skill tables were played."""
+    study = comparison.study
     notes = [METHOD, *([STOPPING_NOTE] if looks_of(study) else []), pace_note(study)]
-    if any(kind.level == TYPICAL for variant in variants for kind in variant.table_kinds):
-        notes.append(LEVELS_NOTE.format(CompareArguments.from_json(study.arguments).skilled))
-    return notes + skill_notes(
-        f"{skill_lineup(table)} for {tags.table} tables"
-        for tags, table in study.tables_of(LevelSkillTable)
-    )
-
-
-def ranking_blocks(variants: Sequence[Variant], entrants: Sequence[Entrant]) -> list[Block]:
-    """Show the ratings as a chart and as a grid, once the baseline has any."""
-    if not variants or not best_first(variants[0].before.ratings):
-        return []
-    return [charts.ratings_chart(variants, entrants), grids.ratings_grid(variants, entrants)]
+    if any(lineup.level == TYPICAL for lineup in comparison.lineups):
+        notes.append(LEVELS_NOTE.format(study.arguments["skilled"]))
+    return notes + skill_notes(table for _, table in study.tables_of(LevelSkillTable))
 
 
 def replay_blocks(replays: Sequence[Replay], variants: Sequence[Variant]) -> list[Block]:
     """Show one deal under the baseline and under each variant, marking where they first differ."""
-    kept = {(SideTags.from_json(replay.tags).side, replay.role): replay for replay in replays}
+    kept = {(replay.tags["side"], replay.role): replay for replay in replays}
     blocks: list[Block] = []
     for variant in variants:
-        before = kept.get((variant.side_number, BASELINE_REPLAY))
-        after = kept.get((variant.side_number, VARIANT_REPLAY))
+        before, after = (
+            kept.get((variant.side.number, role)) for role in (BASELINE_REPLAY, VARIANT_REPLAY)
+        )
         if before and after:
-            mark = first_difference(before, after)
-            blocks.append(ReplayBlock(f"Before: {variant.before.name}", before, mark))
+            events = enumerate(zip(before.play, after.play, strict=False))
+            mark = next((index for index, (old, new) in events if old != new), None)
+            blocks.append(ReplayBlock(f"Before: {variant.baseline.name}", before, mark))
             deal = "the same deal" if mark != 0 else "other cards, since the deal itself changes,"
             blocks.append(ReplayBlock(f"After: {deal} with {variant.name}", after, mark))
     return blocks
 
 
-def first_difference(before: Replay, after: Replay) -> int | None:
-    """Find the index of the first event at which two games differ."""
-    pairs = enumerate(zip(before.play, after.play, strict=False))
-    return next((index for index, (old, new) in pairs if old != new), None)
-
-
-def retuned_strategy_blocks(study: SavedStudy) -> list[Block]:
-    """Show the file of one strategy that --retune found for each side and table size."""
-    notes = notes_of(study)
-    return [
-        Code(f"For {notes['sides'][each['side']]['name']}, {each['players']} players", each["toml"])
-        for each in notes.get("retuned", [])
+def retuning_blocks(comparison: Comparison) -> list[Block]:
+    """Say what retuning does, and show one strategy that it found for each side and size."""
+    sentences = [
+        Prose(f"With “{variant.name}”, ", clause, ".")
+        for variant in comparison.played
+        for clause in retuning_clauses(variant)
     ]
+    files = [
+        Code(f"For {comparison.sides[each['side']].name}, {each['players']} players", each["toml"])
+        for each in notes_of(comparison.study).get("retuned", [])
+    ]
+    return [*sentences, *files]

@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
+from reports.measurement.targets import Target
 from reports.stats.looks import Look
-from reports.targets.wanted import Target
 from simulator.results.arguments import Arguments
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Generation, Json, Tags
 from simulator.rules.options import Rules
 
-# The levels of play at a comparison's tables. CUSTOM is that of the players given with --play.
-NOVICE, TYPICAL, SKILLED, CUSTOM, RETUNED = "novice", "typical", "skilled", "custom", "retuned"
 BASELINE_REPLAY, VARIANT_REPLAY = "before", "after"  # The roles of a variant's two replays.
+ALARM_REPLAY = "alarm"  # That of a game which shows what an alarm is about.
 
 
 @dataclass(frozen=True, kw_only=True)

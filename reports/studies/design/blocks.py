@@ -1,95 +1,79 @@
-"""A design's grids and charts, which set the finalists beside the baseline."""
+"""A design's scorecard, grids and charts, which set the finalists beside the baseline."""
 
-import math
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import astuple
+from collections.abc import Iterable
 
-from reports.metrics import METRICS, Metric
-from reports.page import Block, Cell, Grid, Intervals, Series
-from reports.stats.statistic import Estimate
+from reports.measurement.metrics import METRICS, STRONG_WINS, Metric, distinct
+from reports.measurement.players import wins_of
+from reports.measurement.targets import metric_of, overrun_metrics
+from reports.page import Block, Cell, ColumnGroup, Grid, Intervals, Scorecard, Series, Topic
 from reports.studies.captions import INTERVALS_NOTE
-from reports.studies.cautions import people_caution
-from reports.studies.design.candidates import Candidate, Design
-from reports.studies.judging import overrun_cells, wins_cell
-from reports.targets.phrases import (
-    TARGETS_NOTE,
-    WHY_LEFT_OUT,
-    mark_note,
-    range_phrase,
-    status_cell,
-    target_guides,
-    target_phrase,
-)
-from reports.targets.status import MISSED, Judgement
-from reports.targets.wanted import Target, ends_of, metric_of
-from reports.wording import (
-    count_cell,
-    estimate_cell,
-    join_sentences,
-    metric_axis,
-    metric_cell,
-)
+from reports.studies.design.candidates import BASELINE, Candidate, Design
+from reports.wording import count_cell, join_sentences, metric_axis, metric_cell
+from reports.words.figures import BREAKDOWNS, figure_cell, gaps_note, score_cell, topic_cell
+from reports.words.targets import TARGETS_NOTE, status_cell, target_guides, target_phrase
 from simulator.config.values import settings_text
 
-CANDIDATES, TARGETS, EVERY_METRIC, WINS = "candidates", "targets", "metrics", "wins"
-MAX_CHARTS = 6
-FAR = 2  # A baseline is off a chart if it is this many times the rest's width away from them.
+MAX_CHARTS, MOST_SIDE_EFFECTS = 6, 3
+
+
+def label_of(candidate: Candidate) -> str:
+    return "No change" if candidate.name == BASELINE else candidate.name
+
+
+def scorecard(design: Design) -> list[Block]:
+    """Set the finalists against each target, and show the first one's largest side effects."""
+    if not design.shown:
+        return []
+    effects = {(each.case, each.metric.name): each for each in design.side_effects}
+
+    def topic(metric: Metric) -> Topic:
+        judged = [
+            [j for j in each.judgements if j.metric.name == metric.name] for each in design.shown
+        ]
+        figures = (
+            effects.get((each.case, metric.name)) or each.case.figure(metric)
+            for each in design.shown
+        )
+        return Topic(topic_cell(metric, judged[0]), [[Cell(""), *map(score_cell, figures, judged)]])
+
+    others = (each.metric for each in design.largest_side_effects[:MOST_SIDE_EFFECTS])
+    columns = [Cell(label_of(each), note=each.case.variant) for each in design.shown]
+    topics = [*map(topic, distinct([*wanted_metrics(design), *others]))]
+    return [Scorecard([ColumnGroup(Cell(""), columns)], topics, "candidates")]
+
+
+def wanted_metrics(design: Design) -> list[Metric]:
+    return [*map(metric_of, design.targets), *overrun_metrics(design.targets)]
 
 
 def candidate_blocks(design: Design) -> list[Block]:
     """Show what each finalist changes, and how it does against each target."""
     if not design.shown:
         return []
-    return [candidates_grid(design), targets_grid(design), *target_charts(design)]
-
-
-def candidates_grid(design: Design) -> Grid:
     rows = [
-        [
-            Cell(each.name),
-            Cell(settings_text(each.changes) or "none"),
-            status_cell(each.judgements),
-        ]
+        [Cell(label_of(each)), Cell(each.case.variant or "none"), status_cell(each.judgements)]
         for each in design.shown
     ]
     columns = ["Candidate", "Changes", "Meets target"]
     title = "The nearest misses" if design.nearest else "The best candidates"
-    return Grid(title, columns, rows, TARGETS_NOTE, True, CANDIDATES, ends_in_verdict=True)
+    grid = Grid(title, columns, rows, TARGETS_NOTE, True, ends_in_verdict=True, csv="candidates")
+    figures = figures_grid(design, "The targets, on fresh deals", distinct(wanted_metrics(design)))
+    return [grid, figures, *target_charts(design)]
 
 
-def targets_grid(design: Design) -> Grid:
+def figures_grid(
+    design: Design, title: str, metrics: Iterable[Metric], csv: str = "candidates"
+) -> Grid:
+    """List some metrics for each finalist, leaving out any that has nothing to show."""
+    by_metric = ([each.case.figure(metric) for each in design.shown] for metric in metrics)
     rows = [
-        [
-            metric_cell(metric_of(target)),
-            Cell(range_phrase(target)),
-            *(judged_cell(each.judgements[index]) for each in design.shown),
-        ]
-        for index, target in enumerate(design.targets)
+        [metric_cell(own[0].metric), *map(figure_cell, own)]
+        for own in by_metric
+        if any(each.is_shown for each in own) or own[0].metric in map(metric_of, design.targets)
     ]
-    if overruns := overrun_cells(design.targets, [each.table for each in design.shown]):
-        rows.append([overruns[0], Cell(""), *overruns[1:]])
-    caption = join_sentences(
-        "Bold figures miss their target.",
-        INTERVALS_NOTE,
-        *mark_notes(rows),
-        people_caution(design.tables),
-    )
-    columns = ["Target", "Wanted", *(each.name for each in design.shown)]
-    return Grid("Against the targets, on fresh deals", columns, rows, caption, True, TARGETS)
-
-
-def judged_cell(judgement: Judgement) -> Cell:
-    if judgement.left_out:
-        return Cell(judgement.left_out)
-    is_missed = judgement.status == MISSED
-    return estimate_cell(judgement.value.estimate, judgement.metric.is_rate, strong=is_missed)
-
-
-def mark_notes(rows: Sequence[Sequence[Cell]]) -> list[str]:
-    texts = {cell.text for row in rows for cell in row}
-    return [mark_note(mark) for mark in WHY_LEFT_OUT if mark in texts]
+    return Grid(title, ["Measure", *map(label_of, design.shown)], rows, INTERVALS_NOTE, csv=csv)
 
 
 def target_charts(design: Design) -> list[Intervals]:
@@ -97,75 +81,46 @@ def target_charts(design: Design) -> list[Intervals]:
     charts = []
     for index, target in enumerate(design.targets[:MAX_CHARTS]):
         own, metric = [each.judgements[index] for each in design.shown], metric_of(target)
-        points = [Estimate() if each.left_out else each.value.estimate for each in own]
-        if any(point.value is not None for point in points):
+        if any(each.sound.known for each in own):
             reference, band = target_guides(target)
             chart = Intervals(
                 slug=f"target-{index + 1}-{re.sub('[._]', '-', metric.name)}",
                 title=f"Wanted: {target_phrase(target)}",
-                alt=f"{metric.label} for each finalist and for the baseline, against the target.",
-                caption=metric.definition,
+                alt=f"{metric.label} for each finalist and with no change, against the target.",
+                caption=join_sentences(metric.definition, gaps_note(own)),
                 percent=metric.is_rate,
-                labels=[each.name for each in design.shown],
-                series=[Series(metric.label, points)],
+                labels=[*map(label_of, design.shown)],
+                series=[Series(metric.label, [each.sound.estimate for each in own])],
                 axis=metric_axis(metric),
                 reference=reference,
                 band=band,
-                limits=limits_for(target, points) if design.baseline else None,
             )
             charts.append(chart)
     return charts
 
 
-def limits_for(target: Target, points: Sequence[Estimate]) -> tuple[float, float] | None:
-    """End the axis short of the baseline, the last point, if it would squeeze all the rest."""
-    *finalists, baseline = points
-    figures = [each for point in finalists for each in astuple(point) if each is not None]
-    if baseline.value is None or not figures:
-        return None
-    figures += filter(math.isfinite, ends_of(target))
-    least, most = min(figures), max(figures)
-    width = most - least
-    if not width or least - FAR * width <= baseline.value <= most + FAR * width:
-        return None
-    return least - width / 4, most + width / 4
-
-
 def side_effect_blocks(design: Design) -> list[Block]:
     """Show each player's wins and every metric, so that what a change costs can be seen."""
-    return [wins_grid(design.shown), metrics_grid(design.shown)] if design.shown else []
-
-
-def wins_grid(shown: Sequence[Candidate]) -> Grid:
-    largest = max((each.table for each in shown), key=lambda table: len(table.players))
-    rows = [
-        [Cell(f"{player + 1}. {name}"), *(wins_cell(each.table, player) for each in shown)]
-        for player, name in enumerate(largest.names)
+    if not design.shown:
+        return []
+    largest = max((each.table for each in design.shown), key=lambda table: len(table.players))
+    wins = (wins_of(*each) for each in enumerate(largest.names))
+    return [
+        figures_grid(design, "Who wins", wins, "win_rates"),
+        figures_grid(design, "Everything that was measured", [*METRICS.values(), STRONG_WINS]),
     ]
-    columns = ["Player", *(each.name for each in shown)]
-    return Grid("Share of games won", columns, rows, INTERVALS_NOTE, slug=WINS)
-
-
-def metrics_grid(shown: Sequence[Candidate]) -> Grid:
-    rows = [
-        [Cell(metric.group), metric_cell(metric), *(value_cell(each, metric) for each in shown)]
-        for metric in METRICS.values()
-        if any(metric.applies(each.table) and each.metrics[metric.name].known for each in shown)
-    ]
-    columns = ["", "Metric", *(each.name for each in shown)]
-    caption = join_sentences(INTERVALS_NOTE, *mark_notes(rows))
-    return Grid("Every metric", columns, rows, caption, slug=EVERY_METRIC)
-
-
-def value_cell(candidate: Candidate, metric: Metric) -> Cell:
-    if mark := candidate.left_out(metric):
-        return Cell(mark)
-    return estimate_cell(candidate.metrics[metric.name].estimate, metric.is_rate)
 
 
 def search_blocks(design: Design) -> list[Block]:
-    """Show how many candidates reached each level of screening."""
+    """Say which candidates were dropped, and show how many reached each level of screening."""
+    blocks: list[Block] = []
+    if broken := [each for each in design.latest_trials if {*BREAKDOWNS} & {*each["left_out"]}]:
+        first = settings_text(broken[0]["changes"]) or "no change"
+        blocks.append(f"The game breaks down with {len(broken):,} of those tried, such as {first}.")
+    if refused := [each for each in design.latest_trials if each["refusal"]]:
+        first = f"With {settings_text(refused[0]['changes'])}: {refused[0]['refusal']}"
+        blocks.append(f"Of those tried, {len(refused):,} could not be played. {first}")
     levels = Counter(trial["games"] for trial in design.trials if not trial["refusal"])
     rows = [[count_cell(games), count_cell(levels[games])] for games in sorted(levels)]
-    caption = "Each candidate's figures from screening are in tables/screening.csv."
-    return [Grid("Screening", ["Games for each", "Candidates"], rows, caption)] if rows else []
+    grid = Grid("Screening", ["Games for each", "Candidates"], rows, csv="screening")
+    return [*blocks, grid] if rows else blocks

@@ -3,11 +3,33 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from math import prod
 from typing import Self
 
-from reports.metrics import METRICS, Metric, MetricInputs, MetricValues, measure_all
-from reports.studies.axes import Choice, SettingValue
+from reports.measurement.changes import Change, change, judged, largest_findings
+from reports.measurement.figures import Case, Choice, Measurement, SettingValue
+from reports.measurement.metrics import (
+    JUDGED_METRICS,
+    METRICS_AT_ANY_SIZE,
+    MINUTES,
+    SKILL,
+    Metric,
+)
+from reports.measurement.players import PLAYERS, wins_of
+from reports.measurement.skill import (
+    strong_at,
+    strong_beside,
+)
+from reports.measurement.targets import (
+    Judgement,
+    Target,
+    TargetStatus,
+    judge,
+    judge_alone,
+    metric_of,
+    overall_status,
+)
 from reports.studies.design.saved import (
     RULE_FILE,
     CandidateTags,
@@ -17,17 +39,13 @@ from reports.studies.design.saved import (
     Trial,
     notes_of,
 )
-from reports.studies.judging import judge, why_left_out
 from reports.studies.naming import COPY_NUMBER
-from reports.studies.skill import best_player_win_rate, skill_table_win_rate
 from reports.studies.tables import table_with_games, total_games
-from reports.studies.trouble import breaks_down
-from reports.targets.status import Judgement, TargetStatus, judged_together, overall_status
-from reports.targets.wanted import Target
 from reports.wording import counted, prose_list
 from reports.words.changes import rule_changes
 from simulator.cards import NewCard
 from simulator.config.values import settings_text
+from simulator.digests import digest
 from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.rules.changes import changed
 from simulator.rules.options import Rules
@@ -37,19 +55,19 @@ BASELINE = "Baseline"
 
 @dataclass(frozen=True)
 class Candidate:
-    """One set of changes, with the tables that played it and what was measured there."""
+    """One set of changes, and how it does against the targets."""
 
-    changes: Choice
-    table: PlayedTable
-    skill_table: PlayedTable | None
-    inputs: MetricInputs
+    case: Case
     judgements: list[Judgement]  # One for each target.
     name: str = ""  # What the report calls it. For one of the best, that is its rule file.
 
-    @cached_property
-    def metrics(self) -> MetricValues:
-        """Every metric. Screening needs only those wanted, and would be slowed by the rest."""
-        return measure_all(self.table, self.inputs.strong_win_rate, self.inputs.pace)
+    @property
+    def changes(self) -> Choice:
+        return self.case.settings
+
+    @property
+    def table(self) -> PlayedTable:
+        return self.case.table
 
     @property
     def status(self) -> TargetStatus:
@@ -57,7 +75,8 @@ class Candidate:
 
     @property
     def tables(self) -> list[PlayedTable]:
-        return [self.table, self.skill_table] if self.skill_table else [self.table]
+        beside = self.case.table_for(SKILL)
+        return [self.table] if beside is self.table else [self.table, beside]
 
     @property
     def games(self) -> int:
@@ -71,10 +90,6 @@ class Candidate:
     def table_changes(self) -> Choice:
         """Its changes to the players or their number, which a rule file cannot hold."""
         return {key: v for key, v in self.changes.items() if key == "players" or key[0].isdigit()}
-
-    def left_out(self, metric: Metric) -> str:
-        """Say why a metric's value here would mislead, or return nothing if it would not."""
-        return why_left_out(metric, self.table, self.tables[-1], breaks_down(self.table))
 
     def phrase(self, baseline: Rules) -> str:
         """Describe its changes, in words that can follow "with"."""
@@ -113,27 +128,26 @@ def seat_phrase(key: str, value: SettingValue, table: PlayedTable) -> str:
     return f"{change} for player {place} ({COPY_NUMBER.sub('', table.names[int(place) - 1])})"
 
 
-def measured(study: SavedStudy, main: CandidateTags, beside: CandidateTags) -> Candidate | None:
-    """Measure a candidate from its table and any skill table, if it has played."""
+def case_of(study: SavedStudy, main: CandidateTags, beside: CandidateTags) -> Case | None:
+    """Find a candidate's table and any skill table, if it has played."""
     if not (table := table_with_games(study, main)):
         return None
-    if skill_table := study.table_with(beside):
-        strong_wins = skill_table_win_rate(skill_table)
-    else:
-        strong_wins = best_player_win_rate(table, chosen_at=table)
-    inputs, targets = MetricInputs(table, strong_wins, study.pace), notes_of(study)["want"]
-    names = METRICS.keys() & (target["metric"] for target in targets)
-    wanted = {name: METRICS[name].measure(inputs) for name in names}
-    judgements = judge(targets, table, wanted, skill_table)
-    return Candidate(main.changes, table, skill_table, inputs, judgements)
+    strong = strong_beside(study.table_with(beside)) or strong_at(table)
+    name = settings_text(main.changes)
+    return Case(f"candidate-{digest(name)}", name, table, study.pace, strong, settings=main.changes)
+
+
+def measured(study: SavedStudy, main: CandidateTags, beside: CandidateTags) -> Candidate | None:
+    """Judge one candidate on its own, as screening does, if it has played."""
+    case = case_of(study, main, beside)
+    return case and Candidate(case, judge_alone(case, notes_of(study)["want"]))
 
 
 def finalists(study: SavedStudy, chosen: Sequence[Choice]) -> list[Candidate]:
     """Measure those of some finalists that have played, and judge them together."""
-    tried = (measured(study, FinalistTable(each), FinalistSkillTable(each)) for each in chosen)
-    found = [each for each in tried if each]
-    judged = judged_together([each.judgements for each in found])
-    return [replace(each, judgements=own) for each, own in zip(found, judged, strict=True)]
+    cases = (case_of(study, FinalistTable(each), FinalistSkillTable(each)) for each in chosen)
+    judgements = judge(filter(None, cases), notes_of(study)["want"])
+    return [Candidate(own[0].case, own) for own in judgements.by("case")]
 
 
 def named(found: Sequence[Candidate], chosen: Sequence[Choice], name: str) -> list[Candidate]:
@@ -194,3 +208,38 @@ class Design:
     def is_whole(self) -> bool:
         """Whether every combination of the settings was tried."""
         return self.tried == self.combinations
+
+    @cached_property
+    def side_effects(self) -> Measurement[Change]:
+        """How each of the best differs from the baseline in what was not asked of it."""
+        if not (baseline := self.baseline):
+            return Measurement.of([])
+        by_candidate = (
+            judged(
+                change(baseline.case, each.case, metric) for metric in self.unasked(baseline, each)
+            )
+            for each in self.best
+            if each.changes
+        )
+        return Measurement.of(chain.from_iterable(by_candidate))
+
+    @cached_property
+    def largest_side_effects(self) -> list[Change]:
+        """Those of the first of the best, with at most one from each group of metrics."""
+        own = self.side_effects.where(case=self.best[0].case).by("metric") if self.best else []
+        return [finding.changes[0] for finding in largest_findings(own)]
+
+    def unasked(self, baseline: Candidate, candidate: Candidate) -> list[Metric]:
+        """List the metrics that are not wanted, and whose change would not follow from those."""
+        wanted = [*map(metric_of, self.targets)]
+        names = {metric.name for metric in wanted} | {metric.restates for metric in wanted}
+        groups = {metric.group for metric in wanted} & {MINUTES.group, PLAYERS}
+        if candidate.table_changes:  # The strong player's wins then measure more than the rules.
+            groups.add(SKILL.group)
+        metrics = METRICS_AT_ANY_SIZE
+        if baseline.table.teams == candidate.table.teams:
+            metrics = [
+                *(wins_of(*each) for each in enumerate(baseline.table.names)),
+                *JUDGED_METRICS,
+            ]
+        return [each for each in metrics if each.name not in names and each.group not in groups]

@@ -1,31 +1,43 @@
 """Reports the fewest changes that meet some targets, or which targets conflict."""
 
 from dataclasses import replace
-from typing import TypedDict
 
 import pandas as pd
 
-from reports.analysis import Analysis
-from reports.frames import Row, to_frame
-from reports.metrics import MetricValues
+from reports.analysis import Analysis, Row, to_frame, with_caveats
+from reports.measurement.figures import Choice
+from reports.measurement.metrics import METRICS, distinct
+from reports.measurement.skill import is_skill_table
+from reports.measurement.targets import (
+    MISSED,
+    SURELY,
+    UNMEASURED,
+    metric_of,
+)
 from reports.page import Code, Page, Section
-from reports.studies.axes import Axis, Choice, as_column
-from reports.studies.captions import pace_findings, subtitle, varied_pace_note
+from reports.studies.axes import setting_columns, setting_notes
+from reports.studies.captions import simulation_note, subtitle, varied_pace_note
+from reports.studies.cautions import lone_learner_warnings
 from reports.studies.closing import BASELINE_RULES, finish_analysis
-from reports.studies.design.blocks import candidate_blocks, search_blocks, side_effect_blocks
+from reports.studies.design.blocks import (
+    candidate_blocks,
+    scorecard,
+    search_blocks,
+    side_effect_blocks,
+)
 from reports.studies.design.candidates import Candidate, Design
-from reports.studies.design.findings import findings, stand_in_warnings
+from reports.studies.design.findings import (
+    coverage_sentence,
+    findings,
+    next_step,
+    stand_in_warnings,
+)
 from reports.studies.design.rule_files import rule_files
 from reports.studies.design.saved import DesignNotes, FinalistSkillTable, FinalistTable, notes_of
-from reports.studies.learning import lone_learner_warnings
-from reports.studies.skill import skill_lineup, skill_notes
-from reports.studies.tables import PlayerRow, player_rows, total_games
-from reports.studies.trouble import players_phrase
-from reports.targets.status import MISSED, SURELY, UNMEASURED, TargetRow, TargetStatus
-from reports.targets.wanted import Target
+from reports.studies.naming import players_phrase, skill_notes
+from reports.studies.tables import case_row, judgements_row, player_rows, total_games
 from reports.wording import counted
-from simulator.results.saved_study import SavedStudy
-from simulator.rules.options import OptionValue
+from simulator.results.saved_study import Entrant, SavedStudy
 
 METHOD = (
     "Candidates were screened with a few games each, and the promising ones with more. Those with "
@@ -39,49 +51,18 @@ STAND_IN_NOTE = (
 )
 
 
-class CandidateRow(TypedDict):
-    """Everything that was measured for one finalist, or for the baseline."""
-
-    name: str
-    changes: Choice  # The settings that differ from the baseline.
-    settings: Choice  # Its value on every axis.
-    rules: dict[str, OptionValue]
-    play: list[str]  # Its players, as they are typed.
-    games: int
-    players: list[PlayerRow]
-    metrics: MetricValues
-    meets: TargetStatus
-    targets: list[TargetRow]
-
-
-class DesignSummary(TypedDict):
-    """The keys that `design` adds to the JSON."""
-
-    games: int
-    axes: list[Axis]
-    targets: list[Target]
-    combinations: int
-    tried: int
-    meets: TargetStatus  # Whether the first of `best` does.
-    best: list[CandidateRow]
-    undecided: list[Choice]
-    conflicts: list[list[Target]]
-    nearest: list[CandidateRow]
-    baseline: CandidateRow | None
-
-
 def analyse(study: SavedStudy) -> Analysis:
     """Report on `design`."""
     design, notes = Design.from_study(study), notes_of(study)
     files, summary = rule_files(study, design), summarise(study, design)
-    lineups = (skill_lineup(each.skill_table) for each in design.shown if each.skill_table)
     method = [METHOD, STAND_IN_NOTE] if notes["approximated"] else [METHOD]
+    pace = varied_pace_note(study, baseline_players(design), notes["axes"])
     analysis = finish_analysis(
         study,
         build_page(study, design, files),
         summary,
         build_frames(design, notes),
-        method=[*method, pace_sentence(study, design), *skill_notes(lineups)],
+        method=[*method, pace, *skill_notes(filter(is_skill_table, design.tables))],
         tables=design.tables,
         rules_title=BASELINE_RULES,
     )
@@ -97,39 +78,35 @@ def fresh_games(study: SavedStudy) -> int:
     return total_games(table for role in roles for _, table in study.tables_of(role))
 
 
-def summarise(study: SavedStudy, design: Design) -> DesignSummary:
+def summarise(study: SavedStudy, design: Design) -> Row:
     """Gather the JSON."""
     notes, outcome = notes_of(study), design.outcome
     conflicts = outcome["conflicts"] if outcome else []
-    return DesignSummary(
-        games=screening_games(design) + fresh_games(study),
-        axes=notes["axes"],
-        targets=design.targets,
-        combinations=design.combinations,
-        tried=design.tried,
-        meets=design.best[0].status if design.best else MISSED if outcome else UNMEASURED,
-        best=[candidate_row(each, notes) for each in design.best],
-        undecided=outcome["undecided"] if outcome else [],
-        conflicts=[[design.targets[index] for index in each] for each in conflicts],
-        nearest=[candidate_row(each, notes) for each in design.nearest],
-        baseline=candidate_row(design.baseline, notes) if design.baseline else None,
-    )
+    return {
+        "games": screening_games(design) + fresh_games(study),
+        "axes": notes["axes"],
+        "targets": design.targets,
+        "combinations": design.combinations,
+        "tried": design.tried,
+        "meets": design.best[0].status if design.best else MISSED if outcome else UNMEASURED,
+        "best": [candidate_row(each, notes) for each in design.best],
+        "undecided": outcome["undecided"] if outcome else [],
+        "conflicts": [[design.targets[index] for index in each] for each in conflicts],
+        "nearest": [candidate_row(each, notes) for each in design.nearest],
+        "baseline": design.baseline and candidate_row(design.baseline, notes),
+    }
 
 
-def candidate_row(candidate: Candidate, notes: DesignNotes) -> CandidateRow:
-    table = candidate.table
-    return CandidateRow(
-        name=candidate.name,
-        changes=candidate.changes,
-        settings=settings_with(candidate.changes, notes),
-        rules=table.rules.to_dict(),
-        play=candidate.specs,
-        games=table.tally.games,
-        players=player_rows(table),
-        metrics=candidate.metrics,
-        meets=candidate.status,
-        targets=[each.row for each in candidate.judgements],
-    )
+def candidate_row(candidate: Candidate, notes: DesignNotes) -> Row:
+    return {
+        "name": candidate.name,
+        "changes": candidate.changes,
+        "settings": settings_with(candidate.changes, notes),
+        "rules": candidate.table.rules.to_dict(),
+        "play": candidate.specs,
+        **case_row(candidate.case, [*map(candidate.case.figure, METRICS.values())]),
+        **judgements_row(candidate.judgements),
+    }
 
 
 def settings_with(changes: Choice, notes: DesignNotes) -> Choice:
@@ -139,22 +116,19 @@ def settings_with(changes: Choice, notes: DesignNotes) -> Choice:
     return settings | {key: settings.get(other, settings[key]) for key, other in following.items()}
 
 
-def setting_columns(changes: Choice, notes: DesignNotes) -> Row:
-    return {key: as_column(value) for key, value in settings_with(changes, notes).items()}
-
-
 def build_frames(design: Design, notes: DesignNotes) -> dict[str, pd.DataFrame]:
     """Make the frames, by name. Each has a column for each setting that may change."""
     keys, by_metric, by_player = [axis["key"] for axis in notes["axes"]], [], []
     for each in design.shown:
-        own = {"candidate": each.name, **setting_columns(each.changes, notes), "meets": each.status}
-        figures = each.metrics | {one.metric.name: one.value for one in each.judgements}
-        by_metric += [{**own, "metric": name, "estimate": value} for name, value in figures.items()]
+        settings = setting_columns(settings_with(each.changes, notes))
+        own = {"candidate": each.name, **settings, "meets": each.status}
+        metrics = distinct([*METRICS.values(), *map(metric_of, design.targets)])
+        by_metric += [each.case.figure(metric).columns() | own for metric in metrics]
         by_player += [{**own, **player} for player in player_rows(each.table)]
     names = [target["metric"] for target in design.targets]
     screened = [
         {
-            **setting_columns(trial["changes"], notes),
+            **setting_columns(settings_with(trial["changes"], notes)),
             "games": trial["games"],
             "metric": name,
             **figure,
@@ -163,16 +137,16 @@ def build_frames(design: Design, notes: DesignNotes) -> dict[str, pd.DataFrame]:
         if not trial["refusal"]
         for name, figure in zip(names, trial["figures"], strict=True)
     ]
+    candidates = to_frame(by_metric, ["candidate", *keys, "meets", "metric"], "estimate")
     return {
-        "candidates": to_frame(by_metric, ["candidate", *keys, "meets", "metric"], "estimate"),
+        "candidates": with_caveats(candidates, by_metric),
         "win_rates": to_frame(by_player, ["candidate", *keys, "name", "wins"], "win_rate"),
         "screening": to_frame(screened, [*keys, "games", "metric", "value", "low", "high"]),
     }
 
 
-def pace_sentence(study: SavedStudy, design: Design) -> str:
-    players = design.baseline.table.players if design.baseline else []
-    return varied_pace_note(study, players, notes_of(study)["axes"])
+def baseline_players(design: Design) -> list[Entrant]:
+    return design.baseline.table.players if design.baseline else []
 
 
 def title_of(design: Design) -> str:
@@ -183,15 +157,15 @@ def title_of(design: Design) -> str:
 
 
 def build_page(study: SavedStudy, design: Design, files: dict[str, str]) -> Page:
-    """Lay out the findings, the finalists, their rule files, their other figures and the search."""
-    found = findings(design)
+    """Lay out the scorecard and the findings, then the finalists, their files and the search."""
     played_by = f"Played by {players_phrase(design.baseline.table)}" if design.baseline else ""
-    screened = counted(screening_games(design), "game")
-    games = f"{screened} to screen, and {fresh_games(study):,} on fresh deals"
+    games = counted(screening_games(design) + fresh_games(study), "simulated game")
+    notes = notes_of(study)
+    changed = dict.fromkeys(key for each in design.shown for key in each.changes)
     return Page(
         title=title_of(design),
-        subtitle=subtitle(study, played_by, games=games, rules_prefix="baseline: "),
-        findings=[*found, *pace_findings(found, pace_sentence(study, design))],
+        subtitle=subtitle(study, played_by, games=games, rules_prefix="starting from "),
+        findings=findings(design),
         sections=[
             Section("The finalists", candidate_blocks(design)),
             Section("The rule files", [Code(name, text) for name, text in files.items()]),
@@ -200,6 +174,13 @@ def build_page(study: SavedStudy, design: Design, files: dict[str, str]) -> Page
         ],
         warnings=[
             *lone_learner_warnings(design.tables),
-            *stand_in_warnings(design, notes_of(study)["approximated"]),
+            *stand_in_warnings(design, notes["approximated"]),
+        ],
+        lead=scorecard(design),
+        next_step=next_step(design),
+        notes=[
+            *([coverage_sentence(design)] if design.outcome else []),
+            *setting_notes(changed),
+            simulation_note(study, baseline_players(design)),
         ],
     )

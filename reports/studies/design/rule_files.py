@@ -3,10 +3,10 @@
 import textwrap
 from pathlib import PurePath
 
+from reports.measurement.targets import SURELY
 from reports.studies.design.candidates import Candidate, Design
 from reports.studies.design.saved import DesignArguments
-from reports.targets.phrases import targets_phrase
-from reports.targets.status import SURELY
+from reports.words.targets import targets_phrase
 from simulator.invocation import command_line
 from simulator.results.pace import Pace
 from simulator.results.saved_study import SavedStudy

@@ -6,8 +6,9 @@ A candidate is known by its changes: the settings in which it differs from the b
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
-from reports.studies.axes import Axis, Choice
-from reports.targets.wanted import Target
+from reports.measurement.figures import Choice
+from reports.measurement.targets import Target
+from reports.studies.axes import Axis
 from simulator.results.arguments import Arguments
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Tags
@@ -68,7 +69,7 @@ class Trial(TypedDict):
     games: int  # Those of the level,
     played: int  # and those played at all of its tables.
     figures: list[dict[str, float | None]]  # An Estimate for each target,
-    left_out: list[str]  # and why it has no value, if it would mislead.
+    left_out: list[str]  # and its Caveat, if it has no value as it would mislead.
     refusal: str  # Why the candidate cannot be played, if it cannot.
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
+from reports.measurement.players import handicaps_of
 from reports.page import Finding
 from reports.stats.estimates import rate, win_rate
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.studies.handicap.saved import FoundHandicap, notes_of
-from reports.studies.naming import handicaps_of
 from reports.wording import counted, prose_list
 from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.results.tallies import Tally

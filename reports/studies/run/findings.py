@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reports.metrics import MetricValues
+from reports.measurement.metrics import MetricValues
+from reports.measurement.playing_time import overrun
+from reports.measurement.skill import all_alike
+from reports.measurement.trouble import breaks_down
 from reports.page import Finding
-from reports.playing_time import overrun
 from reports.stats.estimates import win_rate
 from reports.stats.matchups import play_identically
 from reports.stats.statistic import ENOUGH_DEALS, Statistic
@@ -15,8 +17,6 @@ from reports.studies.run.games import OVERRUN_GRID, metric_finding, time_slots
 from reports.studies.run.players import WINS_GRID
 from reports.studies.run.scores import winner_scores_hands
 from reports.studies.run.seats import SeatRow, seat_finding, starter_finding
-from reports.studies.skill import all_alike
-from reports.studies.trouble import TROUBLE_GRID, breaks_down
 from reports.wording import (
     counted,
     format_exact_share,
@@ -99,7 +99,7 @@ def game_findings(
     if metrics["unfinished"].value == 1:
         return []  # The finding on who wins has already said that nobody did.
     if breaks_down(table):
-        return [Finding(BROKEN, [TROUBLE_GRID])]
+        return [Finding(BROKEN)]
     if table.tally.deals < ENOUGH_DEALS:
         played = counted(table.tally.games, "game")
         return [Finding(f"With only {played}, little can be said about how the game goes.")]

@@ -6,15 +6,16 @@ from typing import TypedDict
 import numpy as np
 
 from reports.distributions import distribution_chart
-from reports.metrics import METRICS, MetricValues
+from reports.measurement.metrics import METRICS, MetricValues
+from reports.measurement.players import handicaps_of
+from reports.measurement.playing_time import overrun
+from reports.measurement.skill import best_player
+from reports.measurement.trouble import breaks_down
 from reports.page import Block, Cell, Finding, Grid, ReplayBlock
-from reports.playing_time import overrun
 from reports.stats.estimates import Numbers, read_counter
 from reports.studies.captions import INTERVALS_NOTE
-from reports.studies.naming import full_name, handicaps_of
+from reports.studies.naming import full_name
 from reports.studies.run.saved import BIGGEST_COMEBACK, LONGEST_GAME, TYPICAL_GAME
-from reports.studies.skill import best_player
-from reports.studies.trouble import breaks_down
 from reports.wording import count_cell, counted, estimate_cell, format_value, format_with_unit
 from simulator.results.saved_study import PlayedTable, Replay
 from simulator.results.tallies import LENGTH_EDGES, VALUE_EDGES, Tally

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from reports.habits import PLAY_LABELS, Habits
-from reports.metrics import has_several_rounds
+from reports.measurement.metrics import has_several_rounds
+from reports.measurement.players import PLAY_LABELS, Habits, handicaps_of
+from reports.measurement.skill import all_alike
 from reports.page import Block, Grid, Intervals, Series
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import best_first, contenders, shown_ahead
 from reports.studies.captions import INTERVALS_NOTE, TEAMS_NOTE
 from reports.studies.cautions import people_caution
-from reports.studies.naming import entrant_cell, full_name, handicaps_of
-from reports.studies.skill import all_alike
+from reports.studies.naming import entrant_cell, full_name
 from reports.studies.tables import PlayerRow
 from reports.wording import (
     count_cell,

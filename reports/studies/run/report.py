@@ -5,15 +5,21 @@ from typing import Self, TypedDict
 
 import pandas as pd
 
-from reports.analysis import Analysis
-from reports.frames import to_frame
-from reports.habits import Habits, measure_habits
-from reports.metrics import METRICS, MetricValues, applicable, has_several_rounds, measure_all
+from reports.analysis import Analysis, to_frame
+from reports.measurement.metrics import (
+    METRICS,
+    MetricValues,
+    applicable,
+    has_several_rounds,
+    measure_all,
+)
+from reports.measurement.players import Habits, measure_habits
+from reports.measurement.skill import strong_at
 from reports.page import Finding, Page, Section
-from reports.stats.statistic import Statistic
+from reports.stats.statistic import UNKNOWN, Statistic
 from reports.studies.captions import NOTHING_PLAYED, pace_note, pace_phrase, subtitle
+from reports.studies.cautions import ONLY_LEARNERS
 from reports.studies.closing import finish_analysis
-from reports.studies.learning import ONLY_LEARNERS
 from reports.studies.naming import condition_findings, full_name
 from reports.studies.run.findings import game_findings, winner_finding
 from reports.studies.run.games import (
@@ -27,7 +33,6 @@ from reports.studies.run.players import habit_rows, play_blocks, win_rate_blocks
 from reports.studies.run.saved import OnlyTable, RunArguments
 from reports.studies.run.scores import QuartileRow, quartile_rows, scoring_blocks
 from reports.studies.run.seats import SeatRow, seat_blocks, seat_rows
-from reports.studies.skill import best_player_win_rate
 from reports.studies.tables import PlayerRow, player_rows
 from reports.wording import metric_axis
 from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
@@ -50,7 +55,9 @@ class RunResults:
         table = study.table_with(OnlyTable()) or empty_table(study, arguments.players)
         return cls(
             table=table,
-            metrics=measure_all(table, best_player_win_rate(table, chosen_at=table), study.pace),
+            metrics=measure_all(
+                table, strong.win_rate if (strong := strong_at(table)) else UNKNOWN, study.pace
+            ),
             players=player_rows(table),
             habits=[measure_habits(table, player) for player in range(len(table.players))],
             seats=seat_rows(table.tally),

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
 from reports.distributions import distribution_chart
-from reports.habits import Habits
+from reports.measurement.players import Habits, handicaps_of
 from reports.page import Block, Cell, Distribution, Grid
 from reports.stats.estimates import read_counter
 from reports.stats.quantiles import whole_quantile
 from reports.studies.captions import INTERVALS_NOTE
-from reports.studies.naming import full_name, handicaps_of
+from reports.studies.naming import full_name
 from reports.studies.run.players import clear_leader
 from reports.wording import (
     UNKNOWN_TEXT,

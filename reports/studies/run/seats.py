@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from reports.metrics import METRICS, MetricValues
+from reports.measurement.metrics import METRICS, MetricValues
+from reports.measurement.trouble import too_many_stalls
 from reports.page import Block, Cell, Finding, Grid, Intervals, Series
 from reports.stats.estimates import rate
 from reports.stats.statistic import Statistic
@@ -17,7 +18,6 @@ from reports.stats.verdicts import (
     verdicts,
 )
 from reports.studies.captions import INTERVALS_NOTE
-from reports.studies.cautions import too_many_stalls
 from reports.studies.run.games import metric_finding
 from reports.wording import (
     estimate_cell,

@@ -1,115 +1,143 @@
-"""Measures a sweep's cells. A cell is one combination of the settings that are swept."""
+"""What a sweep measures. A cell is one combination of the settings that are swept."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Self
 
-from reports.metrics import Metric, MetricValues, measure_all
-from reports.stats.statistic import UNKNOWN, Statistic
-from reports.studies.axes import Axis, SettingValue
-from reports.studies.judging import judge, why_left_out
-from reports.studies.skill import all_alike, best_player, best_player_win_rate, skill_table_win_rate
-from reports.studies.sweep.saved import CellSkillTable, CellTable
-from reports.studies.tables import tables_with_games
-from reports.studies.trouble import breaks_down
-from reports.targets.phrases import WHY_LEFT_OUT
-from reports.targets.status import (
-    Judgement,
-    TargetStatus,
-    judged_together,
-    overall_status,
-    reason_unjudged,
+from reports.measurement.changes import Change, judged, widest_change
+from reports.measurement.figures import Case, Figure, Measurement, measure
+from reports.measurement.metrics import (
+    METRICS,
+    METRICS_AT_ANY_SIZE,
+    MINUTES,
+    SKILL,
+    Metric,
+    distinct,
 )
-from reports.targets.wanted import Target, value_named
-from reports.wording import estimate_cell
+from reports.measurement.players import handicaps_of, wins_of
+from reports.measurement.skill import all_alike, strong_at, strong_beside
+from reports.measurement.targets import (
+    Judgement,
+    Target,
+    TargetStatus,
+    judge,
+    metric_of,
+    overall_status,
+)
+from reports.studies import SavedStudy
+from reports.studies.axes import Axis
+from reports.studies.naming import full_name
+from reports.studies.sweep.saved import CellSkillTable, CellTable, notes_of
+from reports.studies.tables import tables_with_games
 from simulator.config.values import settings_text, written
-from simulator.results.saved_study import PlayedTable, SavedStudy
+from simulator.results.saved_study import PlayedTable
 
-
-class StrongPlayer(NamedTuple):
-    """The player whose wins measure the reward for skill, and the table where they do."""
-
-    table: PlayedTable
-    index_at_table: int
-    win_rate: Statistic
+MAX_FEATURED = 10
 
 
 @dataclass(frozen=True)
-class SweepCell:
-    """One combination of settings, with the table that played it and the metrics there."""
+class Sweep:
+    """The cells that have games, in the order planned, and what was measured in them."""
 
-    settings: dict[str, SettingValue]
-    table: PlayedTable
-    metrics: MetricValues
-    strong: StrongPlayer
-    judgements: list[Judgement]  # One for each target.
+    study: SavedStudy
+    axes: list[Axis]
+    targets: list[Target]
+    cells: list[Case]
 
-    def __str__(self) -> str:
-        return settings_text(self.settings)
-
-    @property
-    def in_prose(self) -> str:
-        """The cell's settings for a sentence, where a pair of them needs brackets."""
-        return f"({self})" if len(self.settings) > 1 else str(self)
+    @classmethod
+    def of(cls, study: SavedStudy) -> Self:
+        notes, played = notes_of(study), tables_with_games(study, CellTable)
+        # Skill has to mean one thing along a curve: skill tables count only if every cell needs one.
+        beside = {}
+        if all(all_alike(table) for _, table in played):
+            beside = {tags.cell: table for tags, table in study.tables_of(CellSkillTable)}
+        cells = [
+            Case(
+                key=f"cell-{tags.cell}",
+                variant=settings_text(tags.settings),
+                table=table,
+                pace=study.pace,
+                strong=strong_beside(beside.get(tags.cell)) or strong_at(table),
+                settings=tags.settings,
+            )
+            for tags, table in played
+        ]
+        return cls(study, notes.get("axes", []), notes.get("want", []), cells)
 
     @cached_property
-    def is_broken(self) -> bool:
-        return breaks_down(self.table)
+    def figures(self) -> Measurement[Figure]:
+        return measure(self.cells, list(METRICS.values()))
 
-    def left_out(self, metric: Metric) -> str:
-        """Say why a metric's value here would mislead, or return nothing if it would not."""
-        return why_left_out(metric, self.table, self.strong.table, self.is_broken)
+    def figures_of(self, metric: Metric) -> list[Figure]:
+        """List one figure for each cell. A player's own is measured only when it is asked for."""
+        return list(self.figures.where(metric=metric.name) or measure(self.cells, [metric]))
 
-    def value(self, metric: Metric) -> Statistic:
-        """Return a metric's value for findings and charts, to which one left out is unknown."""
-        if self.left_out(metric):
-            return UNKNOWN
-        return value_named(metric.name, self.table, self.metrics)
+    @cached_property
+    def judgements(self) -> dict[Case, list[Judgement]]:
+        judged = {own[0].case: own for own in judge(self.cells, self.targets).by("case")}
+        return {cell: judged.get(cell, []) for cell in self.cells}
+
+    def with_status(self, status: TargetStatus) -> list[Case]:
+        return [cell for cell in self.cells if overall_status(self.judgements[cell]) == status]
+
+    @cached_property
+    def swept_traits(self) -> list[tuple[int, str]]:
+        """The players' settings that are swept, each with its player's index: "2.slip" has 1."""
+        parts = (axis["key"].partition(".") for axis in self.axes)
+        return [(int(place) - 1, key) for place, _, key in parts if place.isdigit()]
+
+    def player_name(self, table: PlayedTable, index: int) -> str:
+        """Name a player in a way that holds in every cell."""
+        swept = {key for place, key in self.swept_traits if place == index}
+        return full_name(table.players[index], without=swept)
+
+    @cached_property
+    def followed_wins(self) -> list[Metric]:
+        """The wins of the player with a swept setting, or else of the first.
+
+        Nobody is followed if the tables or teams vary in size, or if the sides are always alike.
+        """
+        sizes = {(cell.lineup.size, cell.table.teams) for cell in self.cells}
+        if len(sizes) != 1 or all(all_alike(cell.table.by_team) for cell in self.cells):
+            return []
+        player = next((player for player, _ in self.swept_traits), 0)
+        return [wins_of(player, self.player_name(self.cells[0].table, player))]
+
+    @cached_property
+    def has_stand_in(self) -> bool:
+        """Whether `tuned` measures skill only because there were too many cells for learners."""
+        skill_tables = (table for _, table in self.study.tables_of(CellSkillTable))
+        strong = {table.players[0].spec.partition(":")[0] for table in skill_tables}
+        return self.study.arguments["skilled"] is None and "tuned" in strong
 
     @property
-    def status(self) -> TargetStatus:
-        return overall_status(self.judgements)
+    def judges_skill(self) -> bool:
+        """Whether the strong player's wins follow the rules, and not a handicap or a trait."""
+        players = (player for cell in self.cells for player in cell.table.players)
+        return not (self.has_stand_in or self.swept_traits or any(map(handicaps_of, players)))
 
-    @property
-    def unjudged(self) -> str:
-        """Why some target cannot be judged here, or nothing if all can."""
-        return reason_unjudged(self.judgements)
+    @cached_property
+    def responses(self) -> list[Change]:
+        """Each metric's change between the cells where it is lowest and highest."""
+        metrics = [each for each in METRICS_AT_ANY_SIZE if each is not SKILL or self.judges_skill]
+        widest = (widest_change(self.figures_of(each)) for each in [*self.followed_wins, *metrics])
+        return judged(filter(None, widest))
 
-
-def read_cells(study: SavedStudy, targets: Sequence[Target]) -> list[SweepCell]:
-    """Measure every cell that has games, in the order planned."""
-    played = tables_with_games(study, CellTable)
-    # Skill has to mean one thing along a curve: skill tables count only if every cell needs one.
-    skill_tables = {}
-    if all(all_alike(table) for _, table in played):
-        skill_tables = {tags.cell: table for tags, table in study.tables_of(CellSkillTable)}
-    cells = []
-    for tags, table in played:
-        if tags.cell in skill_tables:
-            beside = skill_tables[tags.cell]
-            strong = StrongPlayer(beside, 0, skill_table_win_rate(beside))
-        else:
-            wins = best_player_win_rate(table, chosen_at=table)
-            strong = StrongPlayer(table, best_player(table), wins)
-        metrics = measure_all(table, strong.win_rate, study.pace)
-        judgements = judge(targets, table, metrics, strong.table)
-        cells.append(SweepCell(tags.settings, table, metrics, strong, judgements))
-    judged = judged_together([cell.judgements for cell in cells])
-    return [replace(cell, judgements=own) for cell, own in zip(cells, judged, strict=True)]
+    @cached_property
+    def featured(self) -> list[Metric]:
+        """What to chart: the targets, then wins, playing time and skill, then the strongest."""
+        moved = sorted(
+            (each for each in self.responses if each.matters), key=lambda e: -e.importance
+        )
+        skill = [each.metric for each in self.responses if each.metric is SKILL]
+        wanted = [*map(metric_of, self.targets)]
+        metrics = distinct(
+            [*wanted, *self.followed_wins, MINUTES, *skill, *(e.metric for e in moved)]
+        )
+        return metrics[: max(MAX_FEATURED, len(wanted))]
 
 
-def left_out_notes(cells: Sequence[SweepCell], metrics: Sequence[Metric]) -> dict[str, str]:
-    """Explain each mark that stands in for a value of these metrics in some cell."""
-    marks = {cell.left_out(metric) for cell in cells for metric in metrics}
-    return {mark: why for mark, why in WHY_LEFT_OUT.items() if mark in marks}
-
-
-def setting_values(cell: SweepCell, axes: Sequence[Axis]) -> tuple[str, ...]:
+def setting_values(cell: Case, axes: Sequence[Axis]) -> tuple[str, ...]:
     """Return a cell's value on each of these axes, as text so that it can be a key."""
     return tuple(written(cell.settings[axis["key"]], axis["key"]) for axis in axes)
-
-
-def figure_text(statistic: Statistic, metric: Metric) -> str:
-    """Write a value exactly as the grids do, so that a reader can find it there."""
-    return estimate_cell(statistic.estimate, metric.is_rate).text

@@ -1,165 +1,201 @@
-"""Says in sentences which metrics respond to the settings, and from what value to what."""
+"""Says which of a sweep's cells meet any targets, and what changes most between the cells."""
 
+import math
 from collections.abc import Sequence
-from math import comb
 
-from reports.metrics import METRICS, Metric
-from reports.page import Finding
-from reports.stats.statistic import ALPHA, UNKNOWN, Statistic
-from reports.stats.verdicts import HIGHER, SAME, change_claim
-from reports.studies.axes import Axis, as_numbers, value_texts
-from reports.studies.captions import setting_text
-from reports.studies.sweep.cells import SweepCell, figure_text, setting_values
-from reports.studies.sweep.players import strong_player_phrase
-from reports.studies.sweep.responses import WIN_RATE, Response
-from reports.studies.sweep.slugs import OVERVIEW, STRONG_PLAYER, grid_of
-from reports.studies.sweep.unused import changes_no_game, unused_findings
-from reports.wording import format_distinctly, format_exact_share, join_sentences
-from simulator.config.values import written
+from reports.measurement.changes import Change, largest_findings
+from reports.measurement.figures import Case
+from reports.measurement.metrics import MINUTES, SKILL, UNFINISHED
+from reports.measurement.targets import MISSED, PERHAPS, SURELY, UNMEASURED, overhang
+from reports.page import MAX_FINDINGS, Prose
+from reports.stats.estimates import ratio
+from reports.stats.statistic import ALPHA, Estimate, Statistic
+from reports.stats.verdicts import SAME, Band, change_claim
+from reports.studies.axes import Axis
+from reports.studies.naming import evidence_phrase
+from reports.studies.sweep.cells import Sweep, setting_values
+from reports.studies.sweep.saved import Refusal
+from reports.wording import prose_list
+from reports.words.figures import WHY_UNJUDGED, cite, direction_phrase
+from reports.words.targets import figure_phrase, overrun_sentences, wanted_phrase
+from simulator.config.values import settings_text
+from simulator.invocation import program
 
-MAX_FINDINGS = 5
-
-
-def response_findings(
-    cells: Sequence[SweepCell], axes: Sequence[Axis], responses: Sequence[Response]
-) -> list[Finding]:
-    """Say which settings changed no game, and then the main responses or why there are none."""
-    unused = unused_findings(cells, axes)
-    if main := main_responses(responses):
-        return [*unused, *(response_finding(cells, axes, response) for response in main)]
-    if len(cells) == 1:
-        return [lone_cell_finding(cells[0])]
-    if unused and changes_no_game(cells):
-        return unused
-    text = "Nothing is shown to change by enough to matter. More games might show something."
-    if all(response.verdict == SAME for response in responses):
-        text = "With these players, nothing that was measured changes by enough to matter."
-    if any(cell.is_broken for cell in cells):
-        text = "The settings cannot be compared in full, because the game breaks down."
-    return [*unused, Finding(text, [OVERVIEW])]
+MAX_CELLS_NAMED = 6
+# Cells play the same deals. If these counts agree in every bucket, they played the same games.
+OUTCOMES = ("game.turns", "game.rounds", "game.points", "player.wins", "player.turns")
+SAME_LAYS = Band(0, 0.03)
+ELSEWHERE = "it may still matter to other players"
 
 
-def lone_cell_finding(cell: SweepCell) -> Finding:
-    only, metric = f"Only {cell.in_prose} was played.", METRICS["minutes"]
-    if cell.is_broken:
-        return Finding(f"{only} The game breaks down there.", [OVERVIEW])
-    minutes = figure_text(cell.metrics[metric.name], metric)
-    text = f"{only} Its games took {minutes} minutes on average."
-    return Finding(text, [grid_of(metric)], [metric.name])
+def findings(sweep: Sweep) -> list[str]:
+    return [*target_sentences(sweep), *unused_sentences(sweep), *responses(sweep)][:MAX_FINDINGS]
 
 
-def main_responses(responses: Sequence[Response]) -> list[Response]:
-    """Choose at most one response that matters from each group of metrics, in reading order.
-
-    A metric that leads its group is the first to get room. Stalls are read first, and then a
-    player's wins.
-    """
-
-    def claim_to_room(response: Response) -> tuple[bool, float]:
-        return response.metric.leads_group, response.importance
-
-    def reading_order(response: Response) -> tuple[bool, bool, float]:
-        name = response.metric.name
-        return name != "unfinished", name != WIN_RATE, -response.importance
-
-    by_group: dict[str, list[Response]] = {}
-    for response in responses:
-        if response.importance:
-            by_group.setdefault(response.metric.group, []).append(response)
-    chosen = [max(group, key=claim_to_room) for group in by_group.values()]
-    return sorted(sorted(chosen, key=claim_to_room, reverse=True)[:MAX_FINDINGS], key=reading_order)
+def in_prose(cell: Case) -> str:
+    """Write a cell's settings for a sentence, where a pair of them needs brackets."""
+    return f"({cell.variant})" if len(cell.settings) > 1 else cell.variant
 
 
-def response_finding(
-    cells: Sequence[SweepCell], axes: Sequence[Axis], response: Response
-) -> Finding:
-    """Give a metric's two extremes, and then what holds of one setting across the other."""
-    metric = response.metric
-    trends = [trend_across(cells, response, *pair) for pair in (axes, axes[::-1]) if len(pair) == 2]
-    if metric is METRICS["skill"]:
-        extremes, grid = skill_extremes(cells, axes, response), STRONG_PLAYER
-    else:
-        extremes, grid = f"{headline(cells, axes, response)}.", grid_of(metric)
-    names = [metric.name] if metric.name in METRICS else []
-    return Finding(join_sentences(extremes, *trends), [grid], names)
+def cells_phrase(cells: Sequence[Case], conjunction: str = "and") -> str:
+    """List cells by their settings, or count them if there are too many to list."""
+    if len(cells) > MAX_CELLS_NAMED:
+        return f"{len(cells)} of the settings"
+    return prose_list(map(in_prose, cells), conjunction)
 
 
-def skill_extremes(cells: Sequence[SweepCell], axes: Sequence[Axis], response: Response) -> str:
-    """Say where skill counts for most and for least, by the strong player's real win rates."""
-    least, most = (cells[index] for index in response.extreme_cells)
-    sentences, named = [], ""
-    for lead, cell in (("Skill counts for most", most), ("It counts for least", least)):
-        who = strong_player_phrase(cell, axes)
-        wins = figure_text(cell.strong.win_rate, METRICS["skill"])
-        fair = format_exact_share(cell.table.fair_share)
-        subject = "the same player" if who == named else who
+def target_sentences(sweep: Sweep) -> list[str]:
+    """Recommend the cells that meet the targets, or else name the nearest."""
+    if not sweep.targets:
+        return []
+    wanted = wanted_phrase(sweep.targets)
+    surely, perhaps, missed, unjudged = map(
+        sweep.with_status, (SURELY, PERHAPS, MISSED, UNMEASURED)
+    )
+    caveats = (each.caveat for cell in unjudged for each in sweep.judgements[cell] if each.caveat)
+    why = (
+        prose_list(dict.fromkeys(WHY_UNJUDGED[each] for each in caveats), "or")
+        or "it was not measured"
+    )
+    if len(unjudged) == len(sweep.cells):
+        return [f"No setting can be judged against {wanted}, because {why}."]
+    sentences = [f"No setting that was tried {'surely ' if perhaps else ''}meets {wanted}."]
+    if surely:
+        choice = cells_phrase(surely, "or")
+        sentences = [
+            f"To meet {wanted}, choose {'from ' * (len(surely) > MAX_CELLS_NAMED)}{choice}."
+        ]
+        if len(sweep.cells) == 1:
+            sentences = [f"With {choice}, the game meets {wanted}."]
+    elif not perhaps:
+        sentences.append(nearest_sentence(sweep, missed))
+    if perhaps:
         sentences.append(
-            f"{lead} at {cell.in_prose}, where {subject} wins {wins} of games (a fair share "
-            f"is {fair})."
+            f"It would take more games to tell whether {cells_phrase(perhaps)} will do."
         )
-        named = who
-    return join_sentences(*sentences)
+    if unjudged:
+        sentences.append(f"That leaves out {cells_phrase(unjudged)}, where {why}.")
+    overruns = (overrun_sentences(cell, sweep.targets, in_prose(cell)) for cell in surely)
+    return [*sentences, *next(overruns, [])]
 
 
-def headline(cells: Sequence[SweepCell], axes: Sequence[Axis], response: Response) -> str:
-    """Say how far one metric ranges and between which cells. It serves as a title too."""
-    metric = response.metric
-    if not response.is_judged:
-        return metric.label
-    if response.verdict == SAME:
-        return f"{metric.label}: hardly any change with these players"
-    if response.verdict != HIGHER:
-        return f"{metric.label}: no change is shown to matter"
-    trend, start, end = trend_between_extremes(cells, axes, response)
-    first, second = distinct_figures(response.values[start], response.values[end], metric)
-    # Skill's unit is too long for the middle of a sentence, and some units only repeat the label.
-    if metric is not METRICS["skill"]:
-        first += f" {metric.unit_words.removeprefix(metric.label.lower()).lstrip()}"
-    at_start, at_end = cells[start].in_prose, cells[end].in_prose
-    return f"{metric.label}: {trend} {first.rstrip()} at {at_start} to {second} at {at_end}"
+def nearest_sentence(sweep: Sweep, missed: Sequence[Case]) -> Prose:
+    """Name the cell that came nearest to the targets, with the figures by which it missed."""
+
+    def distance(cell: Case) -> float:
+        values = (Estimate(each.statistic.estimate.value) for each in sweep.judgements[cell])
+        return math.hypot(*map(overhang, values, sweep.targets))
+
+    nearest = min(missed, key=distance)
+    misses = (each for each in sweep.judgements[nearest] if each.status == MISSED)
+    figures = prose_list(map(figure_phrase, misses))
+    return Prose(f"The nearest was {in_prose(nearest)}, with ", figures, ".")
 
 
-def distinct_figures(first: Statistic, second: Statistic, metric: Metric) -> tuple[str, str]:
-    """Write two values as the grids do, or with more digits if they would read the same."""
-    texts = figure_text(first, metric), figure_text(second, metric)
-    return texts if texts[0] != texts[1] else format_distinctly(first, second, metric.is_rate)
+def responses(sweep: Sweep) -> list[str]:
+    """Tell the largest changes, with stalls, a player's wins and length first, or why none is."""
+    found = largest_findings([each] for each in sweep.responses)
+    first = (UNFINISHED, *sweep.followed_wins, MINUTES, SKILL)
+    found.sort(key=lambda each: first.index(each.metric) if each.metric in first else len(first))
+    if found:
+        return [response_sentence(finding.changes[0]) for finding in found]
+    if len(sweep.cells) == 1:
+        return [lone_cell_sentence(sweep.cells[0])]
+    if len(set(map(outcomes, sweep.cells))) == 1 and unused_sentences(sweep):
+        return []
+    if any(cell.breakdown for cell in sweep.cells):
+        return ["The settings cannot be compared in full, because the game breaks down."]
+    if all(each.verdict == SAME for each in sweep.responses):
+        return ["With these players, nothing that was measured changes by enough to notice."]
+    return [
+        "Nothing is shown to change by enough to notice, though more games might show something."
+    ]
 
 
-def trend_between_extremes(
-    cells: Sequence[SweepCell], axes: Sequence[Axis], response: Response
-) -> tuple[str, int, int]:
-    """Choose the words that lead into a metric's two extremes, and the cell to quote first.
+def response_sentence(change: Change) -> Prose:
+    way = f"Going from {in_prose(change.before.case)} to {in_prose(change.case)}"
+    evidence = evidence_phrase(change, change.quoted.before.anchor)
+    return Prose(f"{way}, {direction_phrase(change)}: ", evidence, ".")
 
-    If the extremes are at the two ends of a single numeric setting, the metric is said to go up or
-    down as the setting rises. Otherwise it is simply quoted from its lowest to its highest.
+
+def lone_cell_sentence(cell: Case) -> str:
+    only = f"Only {in_prose(cell)} was played"
+    if cell.breakdown:
+        return f"{only}, and the game breaks down there."
+    return Prose(f"{only}: its games took ", cite(cell.figure(MINUTES)), " minutes on average.")
+
+
+def outcomes(cell: Case) -> bytes:
+    return b"".join(cell.table.tally[name].tobytes() for name in OUTCOMES)
+
+
+def unused_sentences(sweep: Sweep) -> list[str]:
+    """Say of each setting which of its values gave the very same games, if any did."""
+    sentences = []
+    for axis in sweep.axes:
+        key = axis["key"]
+        if key.endswith(".pace"):  # It changes no game, only the time that one takes.
+            continue
+        if len(values := values_alike(sweep, axis)) > 1:
+            what = f"Whether {key} is {prose_list(values, 'or')}"
+            sentences.append(f"{what} changed no game between these players; {ELSEWHERE}.")
+        elif key == "bonus_lay" and lays_alike(sweep):
+            sentences.append(
+                f"These players seldom if ever decline a lay, so they do not use bonus_lay=optional; {ELSEWHERE}."
+            )
+    return sentences
+
+
+def values_alike(sweep: Sweep, axis: Axis) -> list[str]:
+    """List the most values of one setting that give the same games, whatever the other is."""
+    others = [each for each in sweep.axes if each is not axis]
+    games: dict[str, set[tuple[tuple[str, ...], bytes]]] = {}
+    for cell in sweep.cells:
+        (value,) = setting_values(cell, [axis])
+        games.setdefault(value, set()).add((setting_values(cell, others), outcomes(cell)))
+    alike: dict[frozenset[tuple[tuple[str, ...], bytes]], list[str]] = {}
+    for value, own in games.items():
+        alike.setdefault(frozenset(own), []).append(value)
+    return max(alike.values(), key=len)
+
+
+def lays_alike(sweep: Sweep) -> bool:
+    """Say whether making lays optional is shown to leave as many lays for each match made.
+
+    Merely having the choice uses up a player's random numbers, so those who make mistakes play
+    different games even if they never decline.
     """
-    lowest, highest = response.extreme_cells
-    if len(axes) == 1 and as_numbers(axes[0]["values"]):
-        x = as_numbers([cell.settings[axes[0]["key"]] for cell in cells])
-        if x and {x[lowest], x[highest]} == {min(x), max(x)}:
-            if x[lowest] < x[highest]:
-                return "up from", lowest, highest
-            return "down from", highest, lowest
-    return "from", lowest, highest
+    others = [axis for axis in sweep.axes if axis["key"] != "bonus_lay"]
+    pairs: dict[tuple[str, ...], list[Statistic]] = {}
+    for cell in sweep.cells:
+        tally = cell.table.tally
+        lays, matches = (tally[f"player.{name}"].sum(axis=1) for name in ("lays", "matches"))
+        pairs.setdefault(setting_values(cell, others), []).append(ratio(lays, matches, tally.deals))
+    if any(len(pair) != 2 for pair in pairs.values()):
+        return False
+    claims = (change_claim(one, other, SAME_LAYS) for one, other in pairs.values())
+    return all(claim.verdict == SAME and claim.p_value < ALPHA for claim in claims)
 
 
-def trend_across(cells: Sequence[SweepCell], response: Response, axis: Axis, other: Axis) -> str:
-    """Compare the values that one setting has in a metric's extreme cells, across the other.
+def next_step(sweep: Sweep) -> str:
+    """Say what a designer might do with the answer."""
+    check = f"to see all that it changes, and for whom, give it to the command {program()} compare"
+    if not sweep.targets:
+        return f"Pick the setting that suits you; {check}."
+    if sweep.with_status(SURELY):
+        return f"Pick a setting that meets the target; {check}."
+    if sweep.with_status(PERHAPS):
+        return "For a surer answer, sweep again with more games, such as --games 100k."
+    return f"Sweep a wider range, or let the command {program()} design search more settings."
 
-    There is a sentence only if the gap is shown to matter at every value of the other setting. The
-    two values were picked from all pairs, so each p-value is multiplied by the number of pairs.
-    """
-    key, pairs = axis["key"], comb(len(axis["values"]), 2)
-    low, high = (written(cells[index].settings[key], key) for index in response.extreme_cells)
-    if low == high or len(other["values"]) < 2:
-        return ""
-    places = (setting_values(cell, [axis, other]) for cell in cells)
-    values = dict(zip(places, response.values, strict=True))
-    for fixed in value_texts(other):
-        lower, higher = (values.get((end, fixed), UNKNOWN) for end in (low, high))
-        claim = change_claim(lower, higher, response.metric.band)
-        if claim.verdict != HIGHER or claim.p_value * pairs > ALPHA:
-            return ""
-    more = "skill counts for more" if response.metric is METRICS["skill"] else "it is higher"
-    at_high, at_low = setting_text(key, high), setting_text(key, low)
-    return f"For every value of {other['key']} tried, {more} at {at_high} than at {at_low}."
+
+def refusal_warnings(refused: Sequence[Refusal]) -> list[str]:
+    """Say which cells were left out because they cannot be played, with the first one's reason."""
+    if not refused:
+        return []
+    names = [settings_text(each["settings"]) for each in refused]
+    opening = "One combination cannot be played, and is left out."
+    if names[1:]:
+        named = "; ".join(names[:MAX_CELLS_NAMED]) + ("; …" if names[MAX_CELLS_NAMED:] else "")
+        opening = f"{len(names)} combinations cannot be played, and are left out ({named})."
+    return [f"{opening} With {names[0]}: {refused[0]['reason']}"]

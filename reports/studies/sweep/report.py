@@ -1,208 +1,130 @@
 """Reports how the game responds to one or two settings, and which settings meet the targets."""
 
 from collections.abc import Sequence
-from typing import NotRequired, TypedDict
+from dataclasses import replace
 
 import pandas as pd
 
-from reports.analysis import Analysis
-from reports.frames import Row, to_frame
-from reports.metrics import MetricValues
-from reports.page import Finding, Page, Section
-from reports.studies.axes import Axis, SettingValue, as_column
-from reports.studies.captions import NOTHING_PLAYED, pace_findings, subtitle, varied_pace_note
+from reports.analysis import Row, to_frame, with_caveats
+from reports.measurement.figures import Case, Figure
+from reports.measurement.targets import PERHAPS, SURELY, Judgement, overall_status
+from reports.page import Block, Page, Section
+from reports.studies import Analysis, SavedStudy
+from reports.studies.axes import setting_columns, setting_notes
+from reports.studies.captions import NOTHING_PLAYED, simulation_note, subtitle, varied_pace_note
+from reports.studies.cautions import lone_learner_warnings
 from reports.studies.closing import BASELINE_RULES, finish_analysis
-from reports.studies.learning import lone_learner_warnings
-from reports.studies.sweep.cells import SweepCell, read_cells
-from reports.studies.sweep.charts import response_charts
-from reports.studies.sweep.findings import response_findings
-from reports.studies.sweep.grids import metric_grids, overview_grid, skill_table_notes, win_grids
-from reports.studies.sweep.players import swept_settings, tables_phrase
-from reports.studies.sweep.responses import featured_responses, measure_responses
-from reports.studies.sweep.saved import CellSkillTable, Refusal, SweepArguments, notes_of
-from reports.studies.sweep.targets import MAX_CELLS_NAMED, cells_with_status, target_findings
-from reports.studies.tables import PlayerRow, player_rows, total_games
-from reports.targets.phrases import TARGETS_NOTE
-from reports.targets.status import PERHAPS, SURELY, TargetRow, TargetStatus
-from reports.targets.wanted import Target
+from reports.studies.naming import COPY_NUMBER, players_phrase, skill_notes
+from reports.studies.sweep.blocks import charts_of, metric_grids, overview_grid, win_grids
+from reports.studies.sweep.cells import Sweep
+from reports.studies.sweep.findings import findings, next_step, refusal_warnings
+from reports.studies.sweep.saved import CellSkillTable, notes_of
+from reports.studies.tables import case_row, judgements_row, player_rows, total_games
 from reports.wording import prose_list
-from simulator.config.values import settings_text
-from simulator.results.saved_study import SavedStudy
+from reports.words.targets import TARGETS_NOTE
+from simulator.results.saved_study import Entrant
 
+CHARTS_IN_LEAD = 2
 METHOD = (
-    "A metric is said to respond only when its range over the settings is shown to exceed the "
-    "smallest change that matters, allowing for the extremes having been picked from all the cells."
+    "A measure is said to change only when its range over the settings is shown to exceed the "
+    "smallest change that matters, allowing for the extremes having been picked from them all."
 )
-UNADAPTED = (
-    "Nothing is concluded about skill. With so many settings, the strong player was tuned, which "
-    "knows only the official rules. Add --skilled learner to train one for each."
+STAND_IN = (
+    "Nothing is concluded about skill: with so many settings the expert was tuned, which knows only "
+    "the official rules. Add --skilled learner to train one for each."
 )
-
-
-class CellRow(TypedDict):
-    """Everything that was measured for one combination of settings."""
-
-    settings: dict[str, SettingValue]
-    games: int
-    players: list[PlayerRow]
-    metrics: MetricValues
-    meets: NotRequired[TargetStatus]  # These two are there only if there are targets.
-    targets: NotRequired[list[TargetRow]]
-
-
-class WantSummary(TypedDict):
-    """The targets, and the settings of the cells that meet them."""
-
-    targets: list[Target]
-    surely: list[dict[str, SettingValue]]
-    perhaps: list[dict[str, SettingValue]]
-
-
-class SweepSummary(TypedDict):
-    """The keys that `sweep` adds to the JSON."""
-
-    games: int
-    axes: list[Axis]
-    cells: list[CellRow]
-    refused: list[Refusal]
-    want: NotRequired[WantSummary]  # Only if there are targets.
 
 
 def analyse(study: SavedStudy) -> Analysis:
     """Report on `sweep`."""
-    notes = notes_of(study)
-    axes, targets = notes.get("axes", []), notes.get("want", [])
-    cells = read_cells(study, targets)
-    summary = summarise(study, cells, axes, targets)
-    method = [METHOD, TARGETS_NOTE] if targets else [METHOD]
-    return finish_analysis(
-        study,
-        build_page(study, cells, axes, targets),
-        summary,
-        build_frames(summary),
-        method=[*method, pace_sentence(study, cells, axes), *skill_table_notes(study)],
-        rules_title=BASELINE_RULES,
-    )
+    sweep = Sweep.of(study)
+    cells = [
+        cell_row(own[0].case, own, sweep.judgements[own[0].case])
+        for own in sweep.figures.by("case")
+    ]
+    summary: dict[str, object] = {
+        "games": total_games(study.tables),
+        "axes": sweep.axes,
+        "cells": cells,
+        "refused": notes_of(study).get("refused", []),
+    }
+    if sweep.targets:
+        meeting = {
+            each: [cell.settings for cell in sweep.with_status(each)] for each in (SURELY, PERHAPS)
+        }
+        summary["want"] = {"targets": sweep.targets, **meeting}
+    method = [METHOD, TARGETS_NOTE] if sweep.targets else [METHOD]
+    method += [varied_pace_note(study, steady_players(sweep), sweep.axes)]
+    method += skill_notes(table for _, table in study.tables_of(CellSkillTable))
+    page, frames = build_page(sweep), build_frames(sweep)
+    return finish_analysis(study, page, summary, frames, method=method, rules_title=BASELINE_RULES)
 
 
-def summarise(
-    study: SavedStudy, cells: Sequence[SweepCell], axes: list[Axis], targets: list[Target]
-) -> SweepSummary:
-    """Gather the JSON."""
-    rows = [cell_row(cell, targets) for cell in cells]
-    summary = SweepSummary(
-        games=total_games(study.tables), axes=axes, cells=rows, refused=refused_in(study)
-    )
-    if targets:
-        summary["want"] = WantSummary(
-            targets=targets,
-            surely=[cell.settings for cell in cells_with_status(cells, SURELY)],
-            perhaps=[cell.settings for cell in cells_with_status(cells, PERHAPS)],
-        )
-    return summary
-
-
-def cell_row(cell: SweepCell, targets: Sequence[Target]) -> CellRow:
+def cell_row(cell: Case, figures: Sequence[Figure], judgements: Sequence[Judgement]) -> Row:
     """Describe one cell for the JSON."""
-    row = CellRow(
-        settings=cell.settings,
-        games=cell.table.tally.games,
-        players=player_rows(cell.table),
-        metrics=cell.metrics,
-    )
-    if targets:
-        row["meets"] = cell.status
-        row["targets"] = [each.row for each in cell.judgements]
-    return row
+    row = {"settings": cell.settings, **case_row(cell, figures)}
+    return row | judgements_row(judgements) if judgements else row
 
 
-def build_frames(summary: SweepSummary) -> dict[str, pd.DataFrame]:
+def build_frames(sweep: Sweep) -> dict[str, pd.DataFrame]:
     """Make the frames, by name. Each starts with a column for each swept setting."""
-    keys = [axis["key"] for axis in summary["axes"]]
-    by_metric = [
-        {**cell_columns(cell), "metric": name, "estimate": statistic}
-        for cell in summary["cells"]
-        for name, statistic in cell["metrics"].items()
-    ]
-    by_player = [
-        {**cell_columns(cell), **player} for cell in summary["cells"] for player in cell["players"]
-    ]
-    metric_columns = [*keys, "meets", "metric"] if "want" in summary else [*keys, "metric"]
+    keys = [axis["key"] for axis in sweep.axes]
+    own = {
+        cell: {**setting_columns(cell.settings), "meets": overall_status(judgements)}
+        for cell, judgements in sweep.judgements.items()
+    }
+    by_metric = [each.columns() | own[each.case] for each in sweep.figures]
+    by_player = [own[cell] | player for cell in sweep.cells for player in player_rows(cell.table)]
+    columns = [*keys, "meets", "metric"] if sweep.targets else [*keys, "metric"]
     return {
-        "cells": to_frame(by_metric, metric_columns, "estimate"),
+        "cells": with_caveats(to_frame(by_metric, columns, "estimate"), by_metric),
         "win_rates": to_frame(by_player, [*keys, "name", "wins"], "win_rate"),
     }
 
 
-def cell_columns(cell: CellRow) -> Row:
-    """Flatten a cell's settings and status for a frame."""
-    settings = {key: as_column(value) for key, value in cell["settings"].items()}
-    return {**settings, "meets": cell.get("meets")}
+def steady_players(sweep: Sweep) -> list[Entrant]:
+    """List the players whose pace is not swept."""
+    seated = (each for cell in sweep.cells for each in enumerate(cell.table.players))
+    return [player for place, player in seated if (place, "pace") not in sweep.swept_traits]
 
 
-def has_unadapted_player(study: SavedStudy) -> bool:
-    """Say whether `tuned` measures skill only because there were too many cells for learners."""
-    strong = {
-        table.players[0].spec.partition(":")[0] for _, table in study.tables_of(CellSkillTable)
-    }
-    return SweepArguments.from_json(study.arguments).skilled is None and "tuned" in strong
-
-
-def pace_sentence(study: SavedStudy, cells: Sequence[SweepCell], axes: Sequence[Axis]) -> str:
-    swept = swept_settings(axes)
-    seated = (each for cell in cells for each in enumerate(cell.table.players))
-    steady = [player for place, player in seated if (place, "pace") not in swept]
-    return varied_pace_note(study, steady, axes)
-
-
-def build_page(
-    study: SavedStudy,
-    cells: Sequence[SweepCell],
-    axes: Sequence[Axis],
-    targets: Sequence[Target],
-) -> Page:
-    """Lay out the findings, the overview, the charts and then every metric."""
-    swept = prose_list(axis["key"] for axis in axes) or "its settings"
-    title = f"DOS: how the game responds to {swept}"
-    if not cells:
-        return Page(title, subtitle(study), [Finding(NOTHING_PLAYED)], sections=[])
-    unadapted = has_unadapted_player(study)
-    responses = measure_responses(cells, axes, judges_skill=not unadapted)
-    featured = featured_responses(cells, responses, targets)
-    findings = [*target_findings(cells, targets), *response_findings(cells, axes, responses)]
-    findings += pace_findings(findings, pace_sentence(study, cells, axes))
-    if unadapted:
-        findings.append(Finding(UNADAPTED))
+def build_page(sweep: Sweep) -> Page:
+    """Lay out the first charts and the findings, and then the other charts and every figure."""
+    study, keys = sweep.study, [axis["key"] for axis in sweep.axes]
+    title = f"DOS: what changes with {prose_list(keys) or 'its settings'}?"
+    if not sweep.cells:
+        return Page(title, subtitle(study), [NOTHING_PLAYED], sections=[])
+    charts = list(filter(None, (charts_of(sweep, metric) for metric in sweep.featured)))
+    lead: list[Block] = [own.pop(0) for own in charts[:CHARTS_IN_LEAD]]
     sections = [
-        Section("The settings", [overview_grid(study, cells, axes, featured, targets)]),
-        Section("How the game responds", response_charts(cells, axes, featured, targets)),
-        Section("Who wins", win_grids(cells, axes)),
-        Section("Every metric", metric_grids(cells)),
+        Section("Each setting", [overview_grid(sweep)]),
+        Section("More charts", [chart for own in charts for chart in own]),
+        Section("Who wins", win_grids(sweep)),
+        Section("Everything that was measured", metric_grids(sweep)),
     ]
-    played_by = tables_phrase(cells, axes)
-    warnings = [*lone_learner_warnings(study.tables), *refusal_warnings(refused_in(study))]
-    about, players = subtitle(study, played_by), cells[0].table.names
-    return Page(title, about, [*findings], sections, players, warnings=warnings)
-
-
-def refused_in(study: SavedStudy) -> list[Refusal]:
-    return notes_of(study).get("refused", [])
-
-
-def refusal_warnings(refused: Sequence[Refusal]) -> list[str]:
-    """Say which cells were left out because they cannot be played, with the first one's reason."""
-    if not refused:
-        return []
-    first, *others = (settings_text(each["settings"]) for each in refused)
-    if not others:
-        return [
-            f"One combination cannot be played, and is left out. "
-            f"With {first}: {refused[0]['reason']}"
-        ]
-    named = "; ".join([first, *others][:MAX_CELLS_NAMED]) + (
-        "; …" if refused[MAX_CELLS_NAMED:] else ""
+    refused = notes_of(study).get("refused", [])
+    return Page(
+        title=title,
+        subtitle=subtitle(study, played_by(sweep)),
+        findings=findings(sweep),
+        sections=sections,
+        players=sweep.cells[0].table.names,
+        warnings=[*lone_learner_warnings(study.tables), *refusal_warnings(refused)],
+        lead=lead,
+        next_step=next_step(sweep),
+        notes=[
+            *setting_notes(keys),
+            simulation_note(study, steady_players(sweep)),
+            *([STAND_IN] if sweep.has_stand_in else []),
+        ],
     )
-    return [
-        f"{len(refused)} combinations cannot be played, and are left out ({named}). "
-        f"With {first}: {refused[0]['reason']}"
-    ]
+
+
+def played_by(sweep: Sweep) -> str:
+    """Say who played, in a way that holds in every cell: "Played by 4 casual players"."""
+    table, sizes = sweep.cells[0].table, sorted({cell.lineup.size for cell in sweep.cells})
+    if not sizes[1:] and not sweep.swept_traits:
+        return f"Played by {players_phrase(table)}"
+    players = [replace(each, name=COPY_NUMBER.sub("", each.name)) for each in table.players]
+    names = (sweep.player_name(replace(table, players=players), at) for at in range(len(players)))
+    return f"Played by {prose_list(dict.fromkeys(names))}, {prose_list(sizes, 'or')} at a time"

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
-from reports.studies.axes import Axis, SettingValue
-from reports.targets.wanted import Target
+from reports.measurement.figures import SettingValue
+from reports.measurement.targets import Target
+from reports.studies.axes import Axis
 from simulator.config.values import settings_text
 from simulator.results.arguments import Arguments
 from simulator.results.saved_study import SavedStudy

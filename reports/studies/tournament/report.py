@@ -2,8 +2,7 @@
 
 from typing import TypedDict
 
-from reports.analysis import Analysis
-from reports.frames import to_frame
+from reports.analysis import Analysis, to_frame
 from reports.page import Finding, Page, Section
 from reports.stats.matchups import cycles
 from reports.studies.captions import NOTHING_PLAYED, subtitle

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from reports.page import Block, Cell, Code, Curves, Estimate, Grid, Intervals, Series
-from reports.stats.statistic import Statistic
+from reports.page import Block, Cell, Code, Curves, Grid, Intervals, Series
+from reports.stats.statistic import Estimate, Statistic
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.naming import entrant_cell
 from reports.studies.tune.findings import STRENGTH_GRID, TIPS_GRID, headline

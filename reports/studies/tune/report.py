@@ -5,8 +5,7 @@ from typing import TypedDict
 
 import pandas as pd
 
-from reports.analysis import Analysis
-from reports.frames import to_frame
+from reports.analysis import Analysis, to_frame
 from reports.page import Page, Section
 from reports.studies.captions import subtitle
 from reports.studies.closing import finish_analysis

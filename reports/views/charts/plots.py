@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.markers import CARETLEFT, CARETRIGHT
 
 from reports.page import Curves, Intervals, Series
 from reports.views.charts import layout
@@ -20,15 +19,9 @@ PLOT_HEIGHT = 2.3
 PLOT_WIDTH = NARROW - 0.8  # what a numeric y axis leaves, at least
 LABEL_WIDTH = 1.9
 SERIES_SPACING = 0.11  # between the dots of one row
-WRITTEN_SPACING = 0.14  # the same, where values are written beside them
-ARROW_ROOM = 0.58  # for such values, beyond an end of the scale
-SMALL = 8.5  # points
 TALL = 4.5  # A taller dot plot has its scale at the top as well.
 DOT_SIZE = 6  # points
 HIDDEN_INTERVALS = "The 95% intervals are narrower than the dots."
-
-Limits = tuple[float, float]
-NO_LIMITS = (-math.inf, math.inf)
 
 
 def dot_plot(chart: Intervals, palette: Palette) -> Figure:
@@ -36,28 +29,20 @@ def dot_plot(chart: Intervals, palette: Palette) -> Figure:
     if not has_values(chart):
         return layout.empty_figure(chart.title)
     labels = [wrap(label, LABEL_WIDTH, max_lines=4) for label in chart.labels]
-    spacing = WRITTEN_SPACING if any(sides_off_scale(chart)) else SERIES_SPACING
-    dots_height = max(spacing * len(chart.series), 0.9 / max(len(labels), 3))
+    dots_height = max(SERIES_SPACING * len(chart.series), 0.9 / max(len(labels), 3))
     edges = np.cumsum([0, *(max(text_height(label), dots_height) + 0.12 for label in labels)])
     panel = layout.new_panel(chart.title, edges[-1])
     axes = panel.subplots()
     label_rows(axes, chart, labels, edges)
     for number, series in enumerate(chart.series):
-        ys = midpoints(edges) + spacing * (number - (len(chart.series) - 1) / 2)
-        styles = row_styles(chart, series, palette)
-        draw_dots(axes, series, ys, styles, chart.limits or NO_LIMITS)
-        draw_arrows(axes, chart, series, ys, styles)
+        ys = midpoints(edges) + SERIES_SPACING * (number - (len(chart.series) - 1) / 2)
+        draw_dots(axes, series, ys, row_styles(chart, series, palette))
     entries = [(s.name, Line2D([], [], lw=2, **dot(palette[s.name]))) for s in chart.series]
     layout.add_legend(panel, [*unless_alone(entries), *draw_guides(axes, chart)])
-    if chart.limits:
-        axes.set_xlim(chart.limits)
     width = NARROW - max(map(text_width, labels)) - 0.3
     axes.set_xlabel(wrap(chart.axis, width))
     axes.tick_params("x", labeltop=bool(edges[-1] > TALL), gridOn=True)
-    scale_width = width - ARROW_ROOM * sum(sides_off_scale(chart))
-    layout.set_number_ticks(axes.xaxis, scale_width, chart.percent)
-    if chart.limits:
-        make_room_for_values(axes, chart, chart.limits, scale_width)
+    layout.set_number_ticks(axes.xaxis, width, chart.percent)
     if dots_hide_intervals(chart, np.ptp(axes.get_xlim()) / width):
         layout.add_note(panel, HIDDEN_INTERVALS)
     return layout.finish(panel)
@@ -87,62 +72,14 @@ def row_styles(chart: Intervals, series: Series, palette: Palette) -> list[Serie
     return [palette.players.get(label, own) for label in chart.labels]
 
 
-def draw_dots(
-    axes: Axes, series: Series, ys: np.ndarray, styles: list[SeriesStyle], limits: Limits
-) -> None:
-    """Draw the dots and the parts of their intervals that lie within the limits."""
+def draw_dots(axes: Axes, series: Series, ys: np.ndarray, styles: list[SeriesStyle]) -> None:
+    """Draw each known value as a dot on its interval."""
     values, lows, highs = values_and_bounds(series)
-    within = (limits[0] <= values) & (values <= limits[1])
-    lows, highs = np.clip([lows, highs], *limits)
     for style in dict.fromkeys(styles):
         rows = np.array([each == style for each in styles]) & ~np.isnan(values)
         axes.hlines(ys[rows], lows[rows], highs[rows], style.colour, linewidth=2)
-        dots = values[rows & within], ys[rows & within]
+        dots = values[rows], ys[rows]
         axes.plot(*dots, linestyle="none", zorder=3, clip_on=False, in_layout=False, **dot(style))
-
-
-def draw_arrows(
-    axes: Axes, chart: Intervals, series: Series, ys: np.ndarray, styles: list[SeriesStyle]
-) -> None:
-    """Point off the scale wherever a dot or an interval leaves it, and say how far it goes."""
-    left, right = chart.limits or NO_LIMITS
-    for (value, low, high), y, style in zip(values_and_bounds(series).T, ys, styles, strict=True):
-        for edge, end, side in ((left, np.fmin(low, value), -1), (right, np.fmax(high, value), 1)):
-            if side * (end - edge) > 0:
-                shown = value if side * (value - edge) > 0 else end
-                text = ("" if shown == value else "to ") + off_scale_text(shown, chart)
-                draw_arrow(axes, (edge, y), side, text, style.colour)
-
-
-def draw_arrow(axes: Axes, tip: tuple[float, float], side: int, text: str, colour: str) -> None:
-    """Draw an arrowhead at the left (-1) or right (1) edge, with its text just outside the plot."""
-    marker, alignment = (CARETRIGHT, "left") if side > 0 else (CARETLEFT, "right")
-    axes.plot(*tip, marker=marker, color=colour, markersize=8, zorder=3, clip_on=False)
-    label = axes.annotate(text, tip, (3 * side, 0), textcoords="offset points", size=SMALL)
-    label.set(ha=alignment, va="center", annotation_clip=False)
-
-
-def off_scale_text(value: float, chart: Intervals) -> str:
-    """Write a value to about three figures, with its sign if the axis has both signs."""
-    number = 100 * value if chart.percent else value
-    sign = "+" if chart.limits and chart.limits[0] < 0 else ""
-    decimals = 0 if abs(number) >= 10 else 1 if abs(number) >= 1 else 2
-    text = f"{number:{sign},.{decimals}f}{'%' if chart.percent else ''}"
-    return text.replace("-", "\N{MINUS SIGN}")
-
-
-def make_room_for_values(axes: Axes, chart: Intervals, limits: Limits, width: float) -> None:
-    """Leave room beyond the ends of the scale for the values of any arrows."""
-    room = [goes * ARROW_ROOM / width * np.ptp(limits) for goes in sides_off_scale(chart)]
-    axes.set_xlim(limits[0] - room[0], limits[1] + room[1])
-    axes.spines["bottom"].set_bounds(*limits)
-
-
-def sides_off_scale(chart: Intervals) -> tuple[bool, bool]:
-    """Tell whether anything lies beyond the left limit, and beyond the right."""
-    left, right = chart.limits or NO_LIMITS
-    figures = np.hstack([values_and_bounds(series) for series in chart.series])
-    return bool((figures < left).any()), bool((figures > right).any())
 
 
 def dots_hide_intervals(chart: Intervals, units_per_inch: float) -> bool:

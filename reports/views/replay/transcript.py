@@ -9,7 +9,7 @@ from reports.views.console import Screen
 from reports.views.replay import story
 from reports.views.replay.board import Board, CardName
 from reports.views.replay.story import Phrase, card_list
-from reports.words.legend import legend
+from reports.words.additions import legend
 from simulator.results.saved_study import Event
 from simulator.rules.options import PRESETS, Rules
 

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from dossim import InputError
 from dossim.cli.main import dossim as command
 from dossim.studies.targets import read_targets
-from reports.targets.phrases import targets_phrase
+from reports.words.targets import targets_phrase
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 

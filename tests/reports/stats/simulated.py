@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtr
 
+from reports.measurement.metrics import JUDGED_METRICS
 from reports.stats.looks import LOOKS, MAIN_WEIGHT, look_reached, next_look
 from reports.stats.statistic import ALPHA, t_critical_value
 from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED, Claim, verdicts
-from reports.studies.compare.changes import JUDGED_METRICS
 from simulator.engine.recording.counters import BUCKETS
 
 KINDS = 9

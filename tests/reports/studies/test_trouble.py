@@ -5,7 +5,7 @@ import re
 import pytest
 
 import dossim
-from reports.studies.trouble import trouble_warnings
+from reports.studies.cautions import trouble_warnings
 from simulator.rules.options import Rules
 from tests.reports.synthetic import table_of, tally_of
 

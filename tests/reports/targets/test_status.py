@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from reports.metrics import METRICS
+from reports.measurement.metrics import METRICS
+from reports.measurement.targets import SURELY, Judgement, Target, judged_together, overall_status
 from reports.stats.statistic import Statistic
-from reports.targets.status import SURELY, Judgement, judged_together, overall_status
-from reports.targets.wanted import Target
 from simulator.engine.recording.counters import BUCKETS
 
 AT_MOST_15 = Target(metric="minutes", low=None, high=15.0)

@@ -7,7 +7,6 @@ from reports.page import (
     Code,
     Curves,
     Distribution,
-    Estimate,
     Grid,
     Heatmap,
     Intervals,
@@ -18,6 +17,7 @@ from reports.page import (
     Section,
     Series,
 )
+from reports.stats.statistic import Estimate
 from simulator.results.saved_study import Replay
 
 AWKWARD = ["<b>$a_$ Nguyễn</b>", "_mine", "[red]", "=1+1"]

@@ -10,10 +10,10 @@ from dataclasses import replace
 import pytest
 
 import dossim
-from reports.metrics import METRICS
+from reports.measurement.metrics import METRICS
 from reports.page import Cell, Finding, Grid, ReplayBlock
 from reports.views import html
-from reports.views.brief import render_brief
+from reports.views.html import render_brief
 from tests.reports.views import samples
 
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed.")

@@ -14,7 +14,8 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib.colors import to_rgb
 from PIL import Image
 
-from reports.page import Estimate, Outline, Series
+from reports.page import Outline, Series
+from reports.stats.statistic import Estimate
 from reports.views import charts
 from reports.views.charts import fonts
 from reports.views.charts.layout import NOTHING_TO_DRAW

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from reports.measurement.players import HANDICAPS, handicaps_of
 from reports.page import Finding
 from reports.studies.handicap.group.evenness import (
     Search,
@@ -16,7 +17,7 @@ from reports.studies.handicap.players import (
     handicaps_at,
     shares,
 )
-from reports.studies.naming import HANDICAPS, full_name, handicaps_of
+from reports.studies.naming import full_name
 from reports.wording import format_exact_share, format_win_rate, prose_list
 from simulator.invocation import argument, shell_text
 from simulator.results.saved_study import PlayedTable

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from reports.measurement.players import HANDICAPS, handicaps_of
 from reports.page import Block, Cell, Curves, Grid, Intervals, Series
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.cautions import people_caution
 from reports.studies.handicap.pair.evenness import Search, Trial, is_even, weak_share
 from reports.studies.handicap.players import EVEN_WITHIN, RESULT_GRID, SEARCH_NOTE, describe
-from reports.studies.naming import HANDICAPS, full_name, handicaps_of
+from reports.studies.naming import full_name
 from reports.wording import (
     capitalise,
     count_cell,

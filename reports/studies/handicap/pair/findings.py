@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from reports.measurement.players import HANDICAPS, handicaps_of
 from reports.page import Finding
 from reports.stats.statistic import ALPHA
 from reports.stats.verdicts import HIGHER, SAME, UNDECIDED
 from reports.studies.handicap.pair.evenness import Search, evenness_verdict, is_even, weak_share
 from reports.studies.handicap.players import RESULT_GRID, describe, games_counted
 from reports.studies.handicap.saved import FoundHandicap
-from reports.studies.naming import HANDICAPS, full_name, handicaps_of
+from reports.studies.naming import full_name
 from reports.wording import format_win_rate
 from simulator.results.saved_study import PlayedTable
 from simulator.rules.options import Rules

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from reports.analysis import Analysis
-from reports.frames import to_frame
+from reports.analysis import Analysis, to_frame
 from reports.page import Finding, Page, Section
 from reports.stats.estimates import win_rate
 from reports.stats.statistic import UNKNOWN, Statistic

@@ -9,8 +9,8 @@ from dossim.studies.design.search import screening_levels, search
 from dossim.studies.design.space import Dimension, Space
 from dossim.studies.design.standings import Standings
 from dossim.studies.targets import read_targets
+from reports.measurement.targets import ends_of
 from reports.stats.statistic import Estimate
-from reports.targets.wanted import ends_of
 
 GAMES = 20_000
 

@@ -13,9 +13,9 @@ import dossim
 from dossim.running.plans.planning import StudyContext
 from dossim.studies.design.space import Space
 from dossim.studies.variations import Variations
-from reports.metrics import METRICS
+from reports.measurement.metrics import METRICS
+from reports.measurement.players import PLAYER_FIGURES, metric_named
 from reports.page import Grid, Intervals
-from reports.targets.wanted import PLAYER_FIGURES, metric_named
 from simulator.invocation import program
 from simulator.results.tallies import Tally
 from simulator.rules.files import load_rules

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from reports.brief import MAX_ROWS
 
 import dossim
-from reports.brief import MAX_ROWS
-from reports.views.brief import render_brief
+from reports.views.html import render_brief
 from tests.commands import invoke
 from tests.reports.studies.compare.test_compare_report import comparison, grid_of
 from tests.reports.synthetic import checked_analysis

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from reports.page import Estimate, Grid, Intervals, ReplayBlock, Series
+from reports.page import Grid, Intervals, ReplayBlock, Series
+from reports.stats.statistic import Estimate
 from reports.stats.verdicts import verdicts
 from reports.studies.compare import measuring
 from reports.studies.compare.charts import axis_limits

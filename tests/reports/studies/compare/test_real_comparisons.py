@@ -8,9 +8,9 @@ import pytest
 import dossim
 from dossim.running.plans.planning import StudyContext
 from dossim.studies.seating import skill_table
-from reports.metrics import METRICS
+from reports.measurement.metrics import METRICS
+from reports.measurement.skill import strong_player
 from reports.page import Finding, Grid, Intervals
-from reports.studies.skill import strong_player
 from strategies.players import Roster
 
 NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")

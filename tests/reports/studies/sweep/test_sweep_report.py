@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 import dossim
-from reports.metrics import METRICS
-from reports.page import Chart, Estimate, Finding, Grid
-from reports.targets.phrases import rounding_note
+from reports.measurement.metrics import METRICS
+from reports.page import Chart, Finding, Grid
+from reports.stats.statistic import Estimate
+from reports.words.targets import rounding_note
 from tests.reports.synthetic import (
     checked_analysis,
     study_of,

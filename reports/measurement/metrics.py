@@ -1,11 +1,12 @@
 """The design metrics. Each is declared once, here, and grids, verdicts and sweeps follow."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reports.playing_time import mean_minutes, minutes_quantile
+from reports.measurement.playing_time import mean_minutes, minutes_quantile, overrun
+from reports.measurement.starting import pooled_starter_wins
 from reports.stats.estimates import (
     Numbers,
     rate,
@@ -32,6 +33,7 @@ class MetricInputs:
     table: PlayedTable
     strong_win_rate: Statistic  # The strong player's, at this table or at its skill table.
     pace: Pace
+    pools_later_rounds: bool = False
 
     @property
     def tally(self) -> Tally:
@@ -110,7 +112,7 @@ def wilds_can_score(table: PlayedTable) -> bool:
     return has_value and has_others and hands_are_scored(table)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Metric:
     """One thing that is measured about a table: how to measure it, judge it and word it."""
 
@@ -150,9 +152,15 @@ def share(counter: str, out_of: str) -> Measure:
     return lambda inputs: rate(inputs.counter(counter), inputs.counter(out_of), inputs.deals)
 
 
-def edge(wins: str, out_of: str) -> Measure:
+def edge(wins: Measure) -> Measure:
     """Make a measure of how far a share of wins is above a fair share."""
-    return lambda inputs: share(wins, out_of)(inputs).scaled(1, -inputs.fair_share)
+    return lambda inputs: wins(inputs).scaled(1, -inputs.fair_share)
+
+
+def starter_wins(inputs: MetricInputs) -> Statistic:
+    if inputs.pools_later_rounds:
+        return pooled_starter_wins(inputs.table)
+    return share("starter_game_wins", "games")(inputs)
 
 
 def quantile(share_below: float) -> Measure:
@@ -232,28 +240,28 @@ METRICS = {metric.name: metric for metric in (
            "turns", quantile(0.9), Band(1, 0.1),
            "the longest games drag on more", "the longest games end sooner"),
 
-    Metric("starter_wins_round", "Fairness", "Rounds won by their starter",
+    Metric("starter_wins_round", "Fairness", "Rounds won by their first player",
            "Rounds won by the player who started them.",
            "% of rounds", share("starter_round_wins", "rounds"), Band(0.02),
-           "more rounds are won by their starter", "fewer rounds are won by their starter",
+           "whoever starts a round wins it more often", "whoever starts a round wins it less often",
            applies=starters_are_alike),
-    Metric("starter_wins_game", "Fairness", "Starter wins the game",
+    Metric("starter_wins_game", "Fairness", "Games won by the first player",
            "Games won by the player who started the first round.",
-           "% of games", share("starter_game_wins", "games"), Band(0.02),
-           "whoever starts the game wins it more often",
-           "whoever starts the game wins it less often"),
-    Metric("starter_edge_round", "Fairness", "Starters' rounds above a fair share",
-           "The starter's share of rounds, minus a fair share.",
-           "% of rounds", edge("starter_round_wins", "rounds"), Band(0.02),
+           "% of games", starter_wins, Band(0.02),
+           "the first player wins more often", "the first player wins less often",
+           leads_group=True),
+    Metric("starter_edge_round", "Fairness", "First player's edge in a round",
+           "The first player's share of rounds, minus a fair share.",
+           "% of rounds", edge(share("starter_round_wins", "rounds")), Band(0.02),
            restates="starter_wins_round",
            applies=starters_are_alike),
-    Metric("starter_edge_game", "Fairness", "Starter's edge in a game",
-           "The starter's share of games, minus a fair share.",
-           "% of games", edge("starter_game_wins", "games"), Band(0.02),
+    Metric("starter_edge_game", "Fairness", "First player's edge in a game",
+           "The first player's share of games, minus a fair share.",
+           "% of games", edge(starter_wins), Band(0.02),
            restates="starter_wins_game"),
     Metric("starting_advantage", "Fairness", "Advantage of starting a round",
            "A player's chance of winning a round that they start, minus their chance in the rest.",
-           "% added to the chance of winning it", starting_advantage, Band(0.02),
+           "% extra chance", starting_advantage, Band(0.02),
            "starting a round is worth more", "starting a round is worth less",
            applies=starts_are_comparable),
 
@@ -273,78 +281,115 @@ METRICS = {metric.name: metric for metric in (
            "comebacks are more common", "comebacks are rarer",
            applies=half_is_reached_in_play),
     Metric("winning_margin", "Tension", "Winning margin",
-           "The winner's lead over the runner-up, in finished games only.",
+           "The winner's lead over the runner-up, in finished games.",
            "points", winning_margin, Band(5, 0.1),
            "the winning margin is wider", "the winning margin is narrower",
            applies=hands_are_scored),
-    Metric("shutouts", "Tension", "Shut-outs",
+    Metric("shutouts", "Tension", "Games where someone wins no round",
            "Games in which some player wins no round.",
            "% of games", share("shutouts", "games"), Band(0.05),
            "more games leave someone without winning a round",
            "fewer games leave someone without winning a round",
            applies=everyone_can_win_a_round),
 
-    Metric("turns_with_choice", "Agency", "Turns with a choice",
-           "Turns that begin with more than one distinct match on offer.",
+    Metric("turns_with_choice", "Choices", "Turns with a choice",
+           "Turns that begin with a choice of matches.",
            "% of turns", share("turns_with_choice", "turns"), Band(0.03),
            "players have a choice of matches more often",
            "players have a choice of matches less often"),
-    Metric("turns_without_match", "Agency", "Turns with no match",
+    Metric("turns_without_match", "Choices", "Turns with no match",
            "Turns that begin with no match on offer.",
            "% of turns", share("turns_without_match", "turns"), Band(0.03),
            "players are stuck with no match more often",
            "players are stuck with no match less often"),
-    Metric("dead_row_turns", "Agency", "Turns on a dead row",
+    Metric("dead_row_turns", "Choices", "Turns when nobody can match",
            "Turns that begin with a row which nobody at the table can match.",
            "% of turns", share("dead_row_turns", "turns"), Band(0.03),
            "more turns begin with a row that nobody can match",
            "fewer turns begin with a row that nobody can match"),
-    Metric("short_rounds", "Agency", "Rounds over too soon",
+    Metric("short_rounds", "Choices", "Rounds over too soon",
            "Rounds won before some player has had two turns.",
            "% of rounds", share("short_rounds", "rounds"), Band(0.03),
            "more rounds end before everyone has had two turns",
            "fewer rounds end before everyone has had two turns"),
 
-    Metric("turns_with_hit", "Interaction", "Turns that hit an opponent",
+    Metric("turns_with_hit", "Interaction", "Turns that set an opponent back",
            "Turns that make an opponent draw, miss a turn, give up their hand or score worse.",
            "% of turns", share("turns_with_hit", "turns"), Band(0.02),
-           "players hit each other more often", "players hit each other less often"),
+           "players set each other back more often", "players set each other back less often"),
 
     Metric("sums_per_turn", "Arithmetic", "Sums per turn",
-           "Matches of two or three cards, each of which is a sum to work out, per turn.",
+           "Matches of two or three cards, each a sum to work out.",
            "sums a turn", sums_per_turn, Band(0.05, 0.1),
            "players work out more sums", "players work out fewer sums"),
 
     Metric("points_per_round", "Scoring", "Points per round",
-           "The points left in the losers' hands, which officially the winner scores.",
+           "The points left in the losers' hands.",
            "points a round", mean("points", "rounds"), Band(2, 0.15),
            "rounds score more", "rounds score less",
            applies=hands_are_scored),
     Metric("wild_points", "Scoring", "Points from wilds",
-           "The share of those points that comes from Wild # and Wild DOS.",
+           "The share of a round's points that comes from Wild # and Wild DOS.",
            "% of points", share("wild_points", "points"), Band(0.05),
            "wilds make up more of the score", "wilds make up less of the score",
            applies=wilds_can_score),
 
-    Metric("largest_hand", "Table health", "Largest hand",
+    Metric("largest_hand", "Signs of trouble", "Largest hand",
            "The most cards that anyone holds in a game, averaged over games.",
            "cards", mean("largest_hand", "games"), Band(1, 0.1),
            "the largest hand of a game grows", "the largest hand of a game shrinks"),
-    Metric("largest_row", "Table health", "Longest row",
+    Metric("largest_row", "Signs of trouble", "Longest row",
            "The most cards in the centre row in a game, averaged over games.",
            "cards", mean("largest_row", "games"), Band(1, 0.1),
            "the longest centre row of a game grows", "the longest centre row of a game shrinks"),
-    Metric("reshuffles", "Table health", "Reshuffles",
+    Metric("reshuffles", "Signs of trouble", "Reshuffles",
            "How often the pile runs out and the discards are shuffled.",
            "reshuffles a game", mean("reshuffles", "games"), Band(0.5, 0.1),
            "the pile runs out more often", "the pile runs out less often"),
-    Metric("unfinished", "Table health", "Unfinished games",
-           "Games given up at the turn limit or the round limit.",
+    Metric("unfinished", "Signs of trouble", "Unfinished games",
+           "Games that got stuck, and were given up with no winner.",
            "% of games", share("unfinished", "games"), Band(0.01),
-           "more games stall with no winner", "fewer games stall with no winner",
+           "more games get stuck with no winner", "fewer games get stuck with no winner",
            leads_group=True),
 )}
 # fmt: on
+
+MINUTES, SKILL, UNFINISHED = METRICS["minutes"], METRICS["skill"], METRICS["unfinished"]
+STARTER_WINS = METRICS["starter_wins_game"]
+HEADLINES = (MINUTES, SKILL, STARTER_WINS)  # A comparison always reports these.
+JUDGED_METRICS = [metric for metric in METRICS.values() if not metric.restates]
+# Where a fair share differs, the first player's edges stand in for the first player's wins.
+RESTATED = {metric.restates for metric in METRICS.values()}
+METRICS_AT_ANY_SIZE = [metric for metric in METRICS.values() if metric.name not in RESTATED]
+STRONG_WINS = replace(
+    SKILL,
+    name="strong_wins",
+    label="Games won by the strong player",
+    definition="The wins that the reward for skill is worked out from.",
+    unit="% of games",
+    measure=lambda inputs: inputs.strong_win_rate,
+)
+
+
+def distinct(metrics: Iterable[Metric]) -> list[Metric]:
+    """Keep the first metric of each name."""
+    first: dict[str, Metric] = {}
+    for metric in metrics:
+        first.setdefault(metric.name, metric)
+    return list(first.values())
+
+
+def overrun_metric(limit: float) -> Metric:
+    """Declare the share of games that take longer than a time, which an average hides."""
+    return Metric(
+        name="overrun",
+        group=MINUTES.group,
+        label=f"Games over {limit:g} minutes",
+        definition="Games vary, so some run over although the average does not.",
+        unit="% of games",
+        measure=lambda inputs: overrun(inputs.table, limit),
+        band=Band(0.05),
+    )
 
 
 def applicable(metrics: MetricValues, table: PlayedTable) -> MetricValues:

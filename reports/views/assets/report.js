@@ -56,7 +56,29 @@ function pinRowNames(table) {
   box.addEventListener("scroll", () => box.classList.toggle("scrolled", box.scrollLeft > 0));
 }
 
-for (const table of document.querySelectorAll("table")) {
+// Browsers differ in whether they open a folded section that a link leads into.
+function showTarget() {
+  const target = document.getElementById(location.hash.slice(1));
+  const section = target?.closest("details");
+  if (!section) return;
+  section.open = true;
+  target.scrollIntoView({ block: target.matches("td, th") ? "center" : "start" });
+}
+
+function unfoldForPrinting() {
+  const folded = [...document.querySelectorAll("details:not([open])")];
+  const setOpen = (open) => folded.forEach((section) => section.toggleAttribute("open", open));
+  setOpen(true);
+  addEventListener("afterprint", () => setOpen(false), { once: true });
+}
+
+showTarget();
+addEventListener("hashchange", showTarget);
+addEventListener("beforeprint", unfoldForPrinting);
+// Following the same link twice changes no address, and its section may have been shut since.
+addEventListener("click", (event) => event.target.hash === location.hash && showTarget());
+
+for (const table of document.querySelectorAll(".grid table")) {
   makeSortable(table);
   pinRowNames(table);
 }

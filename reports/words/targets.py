@@ -2,43 +2,37 @@
 
 from collections.abc import Sequence
 
-from reports.metrics import Metric
-from reports.page import Cell
-from reports.stats.statistic import Estimate
-from reports.targets.status import (
-    BROKEN,
-    NOT_APPLICABLE,
-    UNLEARNT,
+from reports.measurement.figures import Case
+from reports.measurement.metrics import Metric
+from reports.measurement.players import in_sentence, metric_named
+from reports.measurement.targets import (
+    MISSED,
     UNMEASURED,
     Judgement,
-    overall_status,
-    reason_unjudged,
-)
-from reports.targets.wanted import (
     Target,
     ends_of,
     given_ends,
-    in_sentence,
-    metric_named,
     metric_of,
+    overall_status,
+    overrun_metrics,
     time_limit,
 )
-from reports.wording import GRID_DIGITS, decimal_places, estimate_cell, format_number
+from reports.page import Cell, Prose, cited
+from reports.stats.statistic import Estimate
+from reports.wording import (
+    GRID_DIGITS,
+    decimal_places,
+    format_frequency,
+    format_number,
+    format_value,
+    prose_list,
+)
 
 ReferenceLine = tuple[float, str]
 ShadedBand = tuple[float, float, str]
 
 MAX_DECIMALS = 8
-WHY_LEFT_OUT = {
-    NOT_APPLICABLE: "the metric does not apply to the rules and players",
-    BROKEN: "the game breaks down, so that the figure would be no guide to playing it",
-    UNLEARNT: "a learner failed to learn the rules",
-}
-WHY_UNJUDGED = {
-    NOT_APPLICABLE: "what is wanted does not apply",
-    BROKEN: "the game breaks down",
-    UNLEARNT: "learning failed",
-}
+DIGITS = 3  # Of a figure that is set against a target.
 TARGETS_NOTE = (
     "A target is surely met when the figure is shown to lie within it, and perhaps met when the "
     "figure is too near a bound to tell. With several figures near a bound, one could pass by "
@@ -49,10 +43,6 @@ TARGETS_NOTE = (
 def wanted_phrase(targets: Sequence[Target]) -> str:
     """Name all the targets for a sentence: "the target (playing time 15 to 20 minutes)"."""
     return f"the {'targets' if len(targets) > 1 else 'target'} ({targets_phrase(targets)})"
-
-
-def overrun_label(targets: Sequence[Target]) -> str:
-    return f"Games over {time_limit(targets):g} minutes"
 
 
 def targets_phrase(targets: Sequence[Target]) -> str:
@@ -84,13 +74,35 @@ def range_phrase(target: Target) -> str:
     return with_unit(span, metric)
 
 
-def figure_phrase(judgement: Judgement) -> str:
-    """Give a figure as a grid does, after its name: "playing time 15.2 minutes"."""
-    metric, name = judgement.metric, metric_phrase(judgement.target)
-    if judgement.status == UNMEASURED:
-        return f"{name} not judged"
-    figure = estimate_cell(judgement.value.estimate, metric.is_rate).text
-    return f"{name} {with_unit(figure, metric)}"
+def judged_value(judgement: Judgement) -> str:
+    """Write a value, with more digits if rounding would move it onto or across a target's end."""
+    value, is_rate = judgement.statistic, judgement.metric.is_rate
+    usual = decimal_places(value.estimate, is_rate, DIGITS)
+    if judgement.status == MISSED:
+        ends, scale = given_ends(judgement.target), 100 if is_rate else 1
+        if (needed := decimals_to_place(value.value, ends, usual, scale)) > usual:
+            return format_number(value.value, needed, is_rate)
+    return format_value(value.estimate, is_rate, DIGITS)
+
+
+def figure_phrase(judgement: Judgement) -> Prose:
+    """Give a figure after its name: "playing time 15.2 minutes"."""
+    figure = with_unit(judged_value(judgement), judgement.metric)
+    return Prose(f"{metric_phrase(judgement.target)} ", cited(figure, judgement.anchor))
+
+
+def overrun_sentences(case: Case, targets: Sequence[Target], where: str) -> list[str]:
+    """Say how many games take longer than is wanted, which an average that is on target hides."""
+    overruns = (case.figure(metric) for metric in overrun_metrics(targets))
+    return [
+        Prose(
+            f"Games vary in length: with {where}, play runs over {time_limit(targets):g} minutes in ",
+            cited(format_frequency(overrun.statistic.estimate, "game"), overrun.anchor),
+            ".",
+        )
+        for overrun in overruns
+        if overrun.sound.value > 0
+    ]
 
 
 def with_unit(figure: str, metric: Metric) -> str:
@@ -109,18 +121,15 @@ def target_guides(target: Target) -> tuple[ReferenceLine | None, ShadedBand | No
     return None, (least, most, "wanted")
 
 
-def mark_note(mark: str) -> str:
-    """Explain a mark that stands in a grid for a value that is left out."""
-    return f"“{mark}” means that {WHY_LEFT_OUT[mark]}."
-
-
 def status_cell(judgements: Sequence[Judgement]) -> Cell:
-    """Say in a grid whether a table meets the targets, and why if its figures seem to disagree."""
-    if reason := reason_unjudged(judgements):
-        return Cell(reason)
+    """Say in a grid whether a case meets the targets, and why if its figures seem to disagree."""
     status, notes = overall_status(judgements), []
+    if status == UNMEASURED:
+        return Cell(
+            status, note=prose_list(dict.fromkeys(j.caveat for j in judgements if j.caveat))
+        )
     for each in judgements:
-        if each.status == status and (note := rounding_note(each.value.estimate, each.target)):
+        if each.status == status and (note := rounding_note(each.statistic.estimate, each.target)):
             notes.append(f"{metric_phrase(each.target)}: {note}" if len(judgements) > 1 else note)
     return Cell(status, note="; ".join(notes))
 

@@ -7,12 +7,12 @@ weak ones. With teams, it is the first partner of the strong team.
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
+from reports.measurement.players import handicaps_of
 from reports.stats.estimates import rate, read_counter, win_rate
-from reports.stats.statistic import UNKNOWN, Statistic
+from reports.stats.statistic import Statistic
 from reports.stats.verdicts import HIGHER, lone_verdict
-from reports.studies.naming import full_name, handicaps_of, without_copies
-from reports.wording import prose_list
 from simulator.results.saved_study import Entrant, PlayedTable
 
 # A head start moves a player's share of the rounds by less than this.
@@ -22,6 +22,10 @@ MIN_ROUND_LEAD = 0.01
 def all_alike(table: PlayedTable) -> bool:
     """Say whether a table's players differ in name only."""
     return len({player.identity for player in table.players}) == 1
+
+
+def is_skill_table(table: PlayedTable) -> bool:
+    return table.tags.get("role") == "skill"
 
 
 def best_player(table: PlayedTable) -> int:
@@ -80,21 +84,28 @@ def leads_in_rounds(table: PlayedTable, player: int) -> bool:
     return lone_verdict(own - fewest, MIN_ROUND_LEAD) == HIGHER
 
 
-def best_player_win_rate(table: PlayedTable, chosen_at: PlayedTable) -> Statistic:
-    """Measure, at `table`, the win rate of the player who is the strong one at `chosen_at`.
+class StrongPlayer(NamedTuple):
+    """The player whose wins measure the reward for skill, and the table where they do."""
 
-    Luck may have helped that player to be chosen, so the bounds are widened. Where there is no
-    strong player, the win rate is unknown.
+    table: PlayedTable
+    place: int  # Among the table's players.
+    win_rate: Statistic
+
+
+def strong_at(table: PlayedTable, chosen_at: PlayedTable | None = None) -> StrongPlayer | None:
+    """Follow, at `table`, whoever is the strong player there or at another, if anyone is.
+
+    Luck may have helped that player to be chosen, so the bounds are widened.
     """
-    strong = strong_player(chosen_at)
-    if strong is None:
-        return UNKNOWN
-    return replace(win_rate(table.tally, strong), best_of=table.teams)
+    place = strong_player(chosen_at or table)
+    if place is None:
+        return None
+    return StrongPlayer(table, place, replace(win_rate(table.tally, place), best_of=table.teams))
 
 
-def skill_table_win_rate(skill_table: PlayedTable) -> Statistic:
-    """Measure the win rate of the strong player at a skill table."""
-    return win_rate(skill_table.tally, 0)
+def strong_beside(skill_table: PlayedTable | None) -> StrongPlayer | None:
+    """Follow the strong player at a skill table, if there is one."""
+    return skill_table and StrongPlayer(skill_table, 0, win_rate(skill_table.tally, 0))
 
 
 def distinct_players(players: Iterable[Entrant]) -> list[Entrant]:
@@ -103,32 +114,3 @@ def distinct_players(players: Iterable[Entrant]) -> list[Entrant]:
     for player in players:
         first.setdefault(player.identity, player)
     return list(first.values())
-
-
-def strong_player_phrase(table: PlayedTable, strong: int) -> str:
-    """Name a player and their opposition: "tuned, among casual players"."""
-    others = list(table.by_team.players)
-    name = full_name(others.pop(strong // table.rules.team_size))
-    names = prose_list(map(full_name, without_copies(others)))
-    if len(others) > 1 and names == others[0].name and table.rules.team_size == 1:
-        return f"{name}, among {names} players"
-    return f"{name}, against {names}"
-
-
-def skill_lineup(skill_table: PlayedTable) -> str:
-    """Say who sits at a skill table: "one tuned among casual players"."""
-    strong, weak = (
-        full_name(skill_table.players[index]) for index in (0, skill_table.rules.team_size)
-    )
-    team = "team of " if skill_table.rules.team_size > 1 else ""
-    return f"one {team}{strong} among {weak} players"
-
-
-def skill_notes(lineups: Iterable[str]) -> list[str]:
-    """Explain the skill tables in one sentence, given who sits at each, or in none if none do."""
-    distinct = "; ".join(dict.fromkeys(lineups))
-    if not distinct:
-        return []
-    return [
-        f"Where all players are alike, reward for skill is measured at a further table: {distinct}."
-    ]

@@ -1,0 +1,112 @@
+"""A comparison's brief: its first screen, with all that someone needs who has no other page."""
+
+from collections.abc import Sequence
+
+from reports.measurement.metrics import HEADLINES, MINUTES
+from reports.measurement.targets import MISSED, PERHAPS, SURELY, UNMEASURED
+from reports.page import Cell, Grid, Page, Prose, Section
+from reports.studies.captions import rules_phrase
+from reports.studies.compare.comparison import Comparison, Variant
+from reports.studies.compare.findings import (
+    headline,
+    scope_phrase,
+    sentence,
+    target_sentences,
+    variant_phrase,
+)
+from reports.studies.tables import total_games
+from reports.wording import counted, join_sentences, joined, prose_list
+from reports.words.additions import card_sentence, effect_sentence
+from reports.words.changes import changes_phrase
+from reports.words.targets import metric_phrase
+from simulator.rules.options import PRESETS
+
+INCOMPLETE = "This study is incomplete, and what follows rests on the part that was played."
+TERMS = (
+    "DOS is played in rounds. A player wins a round by getting rid of their cards, which they do by "
+    "matching cards in the centre row. A fair share is what each would win if all were equal."
+)
+TARGET_VERDICTS = {
+    SURELY: "Meets {}",
+    MISSED: "Misses {}",
+    PERHAPS: "Is too near the edge of {} to tell",
+    UNMEASURED: "Cannot be judged against {}",
+}
+MOST_TOLD = 2
+
+
+def brief_of(comparison: Comparison, page: Page, warnings: Sequence[str]) -> Page | None:
+    """Make the brief from the report's page. `warnings` name no folder, as it is to be sent."""
+    study, variants = comparison.study, comparison.variants
+    if not comparison.played:
+        return None
+    title = f"DOS: {counted(len(variants), 'candidate')} for a change of rules"
+    if len(variants) == 1:
+        is_typed = "=" in variants[0].name or variants[0].name in PRESETS
+        title = f"DOS with {variant_phrase(variants[0])}" if is_typed else variants[0].name
+    closing = (
+        "The full report has every figure with its range. A playtest with people should follow."
+    )
+    grids = [candidates_grid(comparison), additions_grid(comparison)]
+    return Page(
+        title=title,
+        subtitle=f"Compared with {rules_phrase(study)}, over {counted(total_games(study.tables), 'simulated game')}",
+        findings=target_sentences(comparison) if variants[1:] else page.findings,
+        sections=[Section("Terms and assumptions", [join_sentences(TERMS, *page.notes, closing)])],
+        warnings=[*([] if study.complete else [INCOMPLETE]), *warnings],
+        lead=[*(grid for grid in grids if grid.rows), *page.lead],
+        is_folded=False,
+    )
+
+
+def candidates_grid(comparison: Comparison) -> Grid:
+    """Say what each variant changes and, if there are several, what comes of that."""
+    rows = []
+    for variant in comparison.variants:
+        changes = changes_phrase(variant.baseline.rules, variant.side.rules, brief=True)
+        rules = f"Played with {changes}." if changes else "The very same rules."
+        rows.append([Cell(variant.name), Cell(rules), Cell(verdict_on(comparison, variant))])
+    width = 3 if len(rows) > 1 else 2
+    return Grid("", ["Rules", "What differs", "Verdict"][:width], [row[:width] for row in rows])
+
+
+def verdict_on(comparison: Comparison, variant: Variant) -> str:
+    """Say where a candidate breaks down, whether it meets any targets, and what it changes most."""
+    if not variant.pairs:
+        return "Not played yet."
+    lengths = variant.finding_on(MINUTES).changes
+    clauses = []
+    if broken := [each for each in lengths if each.case.breakdown]:
+        clauses.append(joined(["Breaks down", scope_phrase(broken, lengths)], " "))
+    if comparison.targets and comparison.example:
+        status = comparison.status_of(variant.side)
+        own = comparison.judgements.where(
+            variant=variant.name, lineup=comparison.example, meets=status
+        )
+        names = prose_list(dict.fromkeys(metric_phrase(each.target) for each in own))
+        wanted = "every target" if status == SURELY else f"the target for {names}"
+        clauses.append(Prose(TARGET_VERDICTS[status].format(wanted)))
+    found = sorted(variant.findings, key=lambda each: each.metric not in HEADLINES)
+    clauses += [Prose(headline(each, each.moves[0])) for each in found[:MOST_TOLD]]
+    steady = "It changes no game" if variant.changed_no_game else "No change is shown to matter"
+    return join_sentences(*map(sentence, clauses or [steady]))
+
+
+def additions_grid(comparison: Comparison) -> Grid:
+    """Say what each new card is and what each effect does, and under which rules if not all."""
+    under: dict[tuple[str, str], list[str]] = {}
+    for side in comparison.sides:
+        rules = side.rules
+        cards = [(f"{card.name} cards", card_sentence(card)) for card in rules.cards]
+        effects = [(f"“{each.name}”", effect_sentence(each, rules.cards)) for each in rules.effects]
+        for entry in (*cards, *effects):
+            under.setdefault(entry, []).append(side.name)
+    names = [name for name, _ in under]
+    rows = [
+        [
+            Cell(name),
+            Cell(f"{text} (Under {prose_list(sides)}.)" if names.count(name) > 1 else text),
+        ]
+        for (name, text), sides in under.items()
+    ]
+    return Grid("", ["Card or effect", "What it does"], rows)

@@ -1,1 +1,0 @@
-"""The targets given with --want: what they may name, whether they are met, and their words."""
