@@ -18,9 +18,8 @@ from dossim.shadowing import check_not_shadowed
 check_not_shadowed()
 
 from dossim.cli.hints import hint_table
-from dossim.running.results.result import Result
-from dossim.studies.registry import *  # noqa: F403
-from dossim.studies.registry import STUDIES
+from dossim.execution.result import Result, load
+from dossim.functions import advise, compare, design, handicap, run, sweep, tournament, tune
 from simulator.errors import DossimError, InputError
 from simulator.names import hint_tables
 from simulator.rules.options import Rules
@@ -32,23 +31,21 @@ hint_tables.append(hint_table)
 __version__ = VERSION
 __all__ = ["DossimError", "Game", "InputError", "Result", "Rules", "strategy"]
 __all__ += ["batch", "legal_matches", "load", "replay", "resume", "rule_sheet"]
-__all__ += STUDIES
+__all__ += ["advise", "compare", "design", "handicap", "run", "sweep", "tournament", "tune"]
 
 if TYPE_CHECKING:
-    from dossim.batches.playing import batch
+    from dossim.batches import batch
     from dossim.game import Game
     from dossim.queries import legal_matches, replay
     from dossim.resuming import resume
-    from dossim.running.results.loading import load
     from dossim.sheets import rule_sheet
 else:
     # These import numba or pandas, which `dossim --help` should not wait for.
     _MODULES = {
         "Game": "dossim.game",
-        "batch": "dossim.batches.playing",
+        "batch": "dossim.batches",
         "legal_matches": "dossim.queries",
         "replay": "dossim.queries",
-        "load": "dossim.running.results.loading",
         "resume": "dossim.resuming",
         "rule_sheet": "dossim.sheets",
     }

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from dossim.argument_types import Count, Players, Settings
+from dossim.execution.planning import StudyContext
+from dossim.options import Count, Players, Settings
 from dossim.queries import trained
-from dossim.running.plans.planning import StudyContext
 from simulator.cards import NO_CARD, card_name
 from simulator.config.values import IntRange, read_value
 from simulator.engine import state

@@ -6,9 +6,9 @@ from contextlib import closing
 from typing import NamedTuple
 
 from dossim import limits
-from dossim.argument_types import Cards, Count, FilePath, Players, Settings
-from dossim.running.plans.planning import StudyContext
-from dossim.running.results.loading import load
+from dossim.execution.planning import StudyContext
+from dossim.execution.result import load
+from dossim.options import Cards, Count, FilePath, Players, Settings
 from simulator.cards import card_name, parse_cards
 from simulator.config.values import IntRange, read_value
 from simulator.engine.moves import PASS, centre_of

@@ -6,16 +6,15 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from threading import Event
 
-from dossim.argument_types import Count, DaskClient, FilePath
-from dossim.running.execution import execute, finish_files, resumable_once_moved
-from dossim.running.options import RunOptions
-from dossim.running.plans.kinds import kind_named
-from dossim.running.plans.planning import PlannedStudy, plan_study
-from dossim.running.results.drawing import draw, is_drawn
-from dossim.running.results.identity import changed_sources, is_outdated
-from dossim.running.results.loading import load
-from dossim.running.results.result import Result
-from reports.studies import arguments_of
+from dossim.execution.drawing import draw, is_drawn
+from dossim.execution.identity import changed_sources, is_outdated, options_of
+from dossim.execution.outputs import RunOptions
+from dossim.execution.planning import PlannedStudy
+from dossim.execution.playing import execute, finish_files, resumable_once_moved
+from dossim.execution.result import Result, load
+from dossim.kinds import kind_named
+from dossim.options import Count, DaskClient, FilePath
+from dossim.studies import plan_study
 from simulator.errors import InputError
 from simulator.results.folders import FILE_KEYS, Folder, OutsideFile, partial_of
 from simulator.results.game_rows import GamesFile
@@ -99,7 +98,7 @@ def plan_again(saved: SavedStudy, roster: Roster) -> PlannedStudy:
             "Upgrade dossim to go on with it."
         )
     kind, context = kind_named(saved.kind), {"rules": saved.rules, "seed": saved.seed}
-    planned = plan_study(kind, roster, arguments_of(saved).to_json() | context)
+    planned = plan_study(kind, roster, options_of(saved) | context)
     if changed := changed_sources(saved, planned.study):
         raise InputError(
             f"{changed[0]} has changed since the study began, so old and new games would not "

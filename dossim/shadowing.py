@@ -8,13 +8,13 @@ from importlib.util import find_spec, module_from_spec
 from dossim.interruptions import started_as_command
 
 INNER_PACKAGES = ("simulator", "strategies", "reports")
-HOME = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+SOURCE_ROOT = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 
 
 def check_not_shadowed() -> None:
     """Make the command use our own packages, whatever the path. Tell a script what to rename."""
     for name in INNER_PACKAGES:
-        found, ours = find_spec(name), PathFinder.find_spec(name, [HOME])
+        found, ours = find_spec(name), PathFinder.find_spec(name, [SOURCE_ROOT])
         if not (found and found.origin and ours and ours.origin and ours.loader):
             continue
         if os.path.samefile(found.origin, ours.origin):

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from dossim.argument_types import FilePath, Players, Settings
+from dossim.options import FilePath, Players, Settings
 from reports.sheet.handicaps import Start
 from reports.sheet.page import render
 from reports.studies.cautions import idle_head_start_warning

@@ -40,6 +40,6 @@ def brief_training():
 def one_process():
     """The tests keep every core busy already, so further processes would only add work."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("dossim.running.results.drawing.usable_cores", lambda: 1)
-        patch.setattr("dossim.running.execution.compiling_alongside", lambda *_: nullcontext())
+        patch.setattr("dossim.execution.drawing.usable_cores", lambda: 1)
+        patch.setattr("dossim.execution.playing.compiling_alongside", lambda *_: nullcontext())
         yield

@@ -14,8 +14,8 @@ from click.testing import CliRunner
 
 import dossim
 from dossim.cli.main import dossim as commands
-from dossim.running.options import RunOptions
-from dossim.running.plans.stopping import StoppingRule
+from dossim.execution.outputs import RunOptions
+from dossim.execution.stopping import StoppingRule
 from dossim.studies.design import planner as design
 from strategies.tuning.search import Tuning
 
@@ -35,8 +35,8 @@ def small(tmp_path, monkeypatch):
     read, search, pool = StoppingRule.read, Tuning.search, RunOptions.pool
     explore = design.search
 
-    def few_games(games, precision, default_games, judges_rules=False):
-        read(games, precision, default_games)  # What the page says must still be valid.
+    def few_games(given, default_games, judges_rules=False):
+        read(given, default_games)  # What the page says must still be valid.
         return StoppingRule(4, None, judges_rules=judges_rules)
 
     def short_search(tuning, *rest):

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 import dossim
-from dossim.running.plans.kinds import kind_named
-from dossim.running.plans.planning import plan_study
-from dossim.running.results.identity import is_same_study
+from dossim.execution.identity import is_same_study
+from dossim.kinds import kind_named
+from dossim.studies import plan_study
 from reports.page import ReplayBlock
 from reports.views import html
 from reports.views.replay import viewer

@@ -1,6 +1,5 @@
 """The annotations check something: mypy finds mistakes in the engine and in a user's program."""
 
-import inspect
 import re
 import subprocess
 import sys
@@ -8,11 +7,9 @@ from typing import get_type_hints
 
 import pytest
 
-import dossim
-from dossim.argument_types import SharedOptions
-from dossim.running.options import RUN_OPTIONS
-from dossim.running.plans.kinds import STUDIES
-from dossim.running.plans.planning import CONTEXT_OPTIONS
+from dossim.execution.outputs import RUN_OPTIONS
+from dossim.execution.planning import CONTEXT_OPTIONS
+from dossim.options import SharedOptions
 from tests.source_copies import HOME, PACKAGES
 
 PROGRAM = """\
@@ -30,6 +27,7 @@ def kernel(game: GameState) -> int:
 dossim.run(["greedy", "random"], gmaes=10)  # wrong
 dossim.run(["greedy", "random"], sede=1)  # wrong
 dossim.run(["greedy", "random"], report="no")  # wrong
+dossim.sweep("decks=1,2", card_pace=[1])  # wrong
 dossim.rnu()  # wrong
 dossim.load("out").findings + 1  # wrong
 result = dossim.run(["greedy", (kernel, {"slip": 0.1})], games="10k", seed=1, rules="first-out")
@@ -55,11 +53,3 @@ def test_every_package_says_that_it_is_typed():
 
 def test_the_shared_options_that_are_typed_are_those_that_are_read():
     assert set(get_type_hints(SharedOptions)) == {*CONTEXT_OPTIONS, *RUN_OPTIONS}
-
-
-@pytest.mark.parametrize("kind", STUDIES.values(), ids=STUDIES)
-def test_a_study_s_function_planner_and_command_have_the_same_options(kind):
-    assert get_type_hints(getattr(dossim, kind.name))["return"] is dossim.Result
-    assert list(inspect.signature(kind.planner).parameters) == ["context", *kind.own_options]
-    shared = {*get_type_hints(SharedOptions), "as_json", "no_report"}
-    assert kind.flags.keys() - shared == kind.own_options.keys()

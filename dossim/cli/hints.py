@@ -7,6 +7,7 @@ from functools import cache
 import click
 
 from dossim.cli.parsing import LINKING_WORDS
+from dossim.kinds import STUDIES
 from simulator.names import Hint
 from simulator.rules.effects import EFFECT_MEANINGS
 from simulator.rules.new_cards import CARD_MEANINGS
@@ -205,9 +206,8 @@ def target_hints() -> list[Hint]:
 
 def option_hints() -> list[Hint]:
     """Name the commands that take each flag, and the studies that take each key or argument."""
-    from dossim.batches.files import keys_of
+    from dossim.batch_files import keys_of
     from dossim.cli.main import dossim
-    from dossim.studies.registry import STUDIES
     from reports.wording import prose_list
 
     commands: defaultdict[tuple[str, str], list[str]] = defaultdict(list)

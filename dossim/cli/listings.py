@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, TypedDict
 
 import click
 
-from dossim.cli.output import print_json
-from dossim.studies import flags
+from dossim.cli.commands import print_json
+from dossim.options import JSON, OVERWRITE_FILE, SET, flag, switch
 from reports.views.text import one_line
 from simulator.cards import MAX_NEW_CARDS
 from simulator.config.values import ValueType, plain_key, plain_word, settings_text, written
@@ -28,20 +28,15 @@ if TYPE_CHECKING:
 
 OWNERS: tuple["Owner", ...] = ("move", "view")
 NAME = click.Argument(["name"], required=False)
-WORDS = click.Option(["--words"], is_flag=True, help="List what a strategy can know about a move.")
-SHEET = click.Option(
-    ["--sheet"], metavar="FILE.html", help="Write a rule sheet to print and play from."
-)
-PLAY = click.Option(
-    ["--play"],
+WORDS = switch("--words", "List what a strategy can know about a move.")
+SHEET = flag("--sheet", "FILE.html", "Write a rule sheet to print and play from.")
+PLAY = flag(
+    "--play",
+    "PLAYER",
+    "Seat these, and put their head starts and hand sizes on the sheet.",
     multiple=True,
-    metavar="PLAYER",
-    help="Seat these, and put their head starts and hand sizes on the sheet.",
 )
-OVERWRITE = click.Option(["--overwrite"], is_flag=True, help="Replace that file if it exists.")
-TRIAL_RULES = click.Option(
-    ["--rules"], metavar="NAME|FILE", help="Check a strategy file under these rules."
-)
+TRIAL_RULES = flag("--rules", "NAME|FILE", "Check a strategy file under these rules.")
 CARD_FILTERS = 'a list of numbers, colours such as "red", cards such as "R7", or names of new cards'
 LONG_GAME = {"target_score": 10_000, "round_limit": 20, "turn_limit": 1_000}
 STRATEGY_COLUMNS = ("Strategies", "Name", "How it plays, and its parameters")
@@ -70,7 +65,7 @@ def show_lists(title: str, hint: str, lists: dict[tuple[str, str, str], list[lis
 @click.command(
     short_help="List the rules, or print a rule set as a file or a rule sheet.",
     epilog=f"To start a house rule of your own: {program()} rules official > house.toml",
-    params=[NAME, flags.SET, SHEET, PLAY, OVERWRITE, flags.JSON],
+    params=[NAME, SET, SHEET, PLAY, OVERWRITE_FILE, JSON],
 )
 def rules(
     name: str | None,
@@ -151,7 +146,7 @@ def list_rules(as_json: bool) -> None:
 @click.command(
     short_help="List the strategies, or print one as a file to edit.",
     epilog=f"To start a strategy of your own: {program()} strategies greedy > mine.py",
-    params=[NAME, WORDS, TRIAL_RULES, flags.JSON],
+    params=[NAME, WORDS, TRIAL_RULES, JSON],
 )
 def strategies(name: str | None, words: bool, rules: str | None, as_json: bool) -> None:
     """List the built-in strategies. With a NAME, print that one; with a file, check it."""

@@ -13,12 +13,11 @@ from typing import NoReturn
 
 import click
 
-from dossim.cli import listings, replay, saved
-from dossim.cli.output import run_study
+from dossim.cli import listings
+from dossim.cli.commands import batch, replay, report, resume, run_study
 from dossim.cli.parsing import check_words, noticing_repeats
 from dossim.interruptions import INTERRUPTED, exit_now, print_message, signalled, stop_on_signals
-from dossim.running.plans.kinds import StudyKind
-from dossim.studies.registry import STUDIES
+from dossim.kinds import STUDIES, StudyKind
 from simulator.errors import DossimError, InputError, unknown
 from simulator.invocation import program
 from simulator.names import writing_in
@@ -82,8 +81,7 @@ def study_command(kind: StudyKind) -> click.Command:
     cls=Commands,
     commands=[
         *map(study_command, STUDIES.values()),
-        *(replay.replay, saved.batch, saved.resume, saved.report),
-        *(listings.rules, listings.strategies),
+        *(replay, batch, resume, report, listings.rules, listings.strategies),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=f"To begin, try: {program()} compare no-colour-bonus",

@@ -10,7 +10,7 @@ from itertools import takewhile
 
 import click
 
-from dossim.studies.flags import ListOption
+from dossim.options import ListOption
 from simulator.errors import quoted, remedy_for
 
 LINKING_WORDS = ("vs", "v", "versus", "against", "and", "with")

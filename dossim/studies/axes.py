@@ -1,15 +1,18 @@
-"""Reading the axes of a sweep or a design: which settings it varies, and the values of each."""
+"""The axes of a sweep or a design: the settings that it varies, their values, and their tables."""
 
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
-from typing import cast
+from math import prod
+from typing import Self, cast
 
+from dossim.execution.planning import Arguments, StudyContext
 from dossim.limits import MAX_VALUES
-from dossim.running.plans.planning import StudyContext
-from reports.studies.axes import SettingValue
+from dossim.studies.seating import repeated_to, usual_size
+from reports.studies.axes import Axis, Choice, SettingValue
 from simulator.config.settings import split_commas, with_dotted_keys
 from simulator.config.values import (
     IntList,
@@ -23,8 +26,9 @@ from simulator.config.values import (
 from simulator.errors import InputError, Location, located, quoted, reading, remedy_for, unknown
 from simulator.rules.additions import field_setting, is_addition
 from simulator.rules.changes import meaning_of
-from simulator.rules.options import MEANINGS, OPTIONS, TABLE_SIZE
-from strategies.specs import split_spec
+from simulator.rules.options import MEANINGS, OPTIONS, TABLE_SIZE, Rules, is_rule
+from simulator.running.tables import TableSetup
+from strategies.specs import split_spec, with_settings
 from strategies.traits import CHANCE, TRAITS
 
 PLAYER_KEY = re.compile(r"([0-9]{1,2})\.(.+)")
@@ -204,3 +208,55 @@ def range_remedy(found: re.Match[str], low: Decimal | None, high: Decimal | None
             f"It is reversed. Put the lower end first: {quoted(f'{found[2]}..{found[1]}{step}')}."
         )
     return "Write LOW..HIGH, or with a step, 0..0.5:0.1."
+
+
+@dataclass(frozen=True)
+class Variations:
+    """A baseline table, and the values to try for some of its settings."""
+
+    context: StudyContext
+    specs: list[str]  # From --play. They repeat to fill the table.
+    size: int
+    axes: dict[str, list[SettingValue]]
+
+    @classmethod
+    def read(cls, context: StudyContext, given: Arguments) -> Self:
+        """Read the options `settings`, `play` and `table_size`."""
+        specs = context.roster.specs_of(given.play) or ["casual"]
+        default_size = len(specs) if len(specs) > 1 else 4
+        size = given.table_size or usual_size(default_size, [context.rules])
+        seated = repeated_to(specs, max(size, len(specs)))
+        axes = read_axes(context, assignments(given.settings), seated)
+        if "team_size" in axes and "players" not in axes:
+            teams = [Rules(team_size=each) for each in axes["team_size"]]
+            size = given.table_size or usual_size(default_size, teams)
+        return cls(context, specs, size, axes)
+
+    @property
+    def combinations(self) -> int:
+        return prod(map(len, self.axes.values()))
+
+    @property
+    def table_sizes(self) -> list[int]:
+        return cast(list[int], self.axes.get("players", [self.size]))
+
+    @property
+    def saved_axes(self) -> list[Axis]:
+        return [Axis(key=key, values=values) for key, values in self.axes.items()]
+
+    def table(self, settings: Choice) -> TableSetup:
+        """Apply some settings to the table's size, its players and its rules."""
+        size = read_value("players", TABLE_SIZE, settings.get("players", self.size))
+        seated = repeated_to(self.specs, size)
+        if size < len(self.specs):
+            raise InputError(
+                f"--play names {len(self.specs)} players, too many for a table of {size}."
+            )
+        for key, value in settings.items():
+            if found := PLAYER_KEY.fullmatch(key):
+                place = int(found[1]) - 1
+                if place >= size:
+                    raise InputError(f"A table of {size} has no player {found[1]}.")
+                seated[place] = with_settings(seated[place], {found[2]: value})
+        changes = {key: value for key, value in settings.items() if is_rule(key)}
+        return self.context.table(seated, self.context.rules.replace(name=None, **changes))

@@ -4,11 +4,10 @@ from collections import Counter
 from itertools import combinations, cycle, islice
 from math import comb
 
-from dossim.running.plans.planning import StudyContext
+from dossim.execution.planning import StudyContext
 from reports.studies.naming import HANDICAPS
-from simulator.config.values import read_value
 from simulator.errors import InputError
-from simulator.rules.options import TABLE_SIZE, Rules
+from simulator.rules.options import Rules
 from simulator.running.tables import MISTAKES, Player, TableSetup, check_teams, sizes_fitting
 from strategies.specs import one_among, with_settings, with_unique_names
 
@@ -34,11 +33,8 @@ def usual_sizes(wanted: list[int], rule_sets: list[Rules]) -> list[int]:
     return [size for size in wanted if size in fitting] or [nearest]
 
 
-def read_size(given: object, usual: int, rule_sets: list[Rules]) -> int:
-    """Read a table size. If none was given, it is the usual one, or the nearest that teams fit."""
-    if given is None:
-        return usual_sizes([usual], rule_sets)[0]
-    return read_value("players", TABLE_SIZE, given, "table_size")
+def usual_size(wanted: int, rule_sets: list[Rules]) -> int:
+    return usual_sizes([wanted], rule_sets)[0]
 
 
 def balanced_tables(entrants: int, size: int) -> list[list[int]]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import combinations
 
-from dossim.studies.axes import PLAYER_KEY, RANGE, assignments
+from dossim.studies.axes import PLAYER_KEY, RANGE, Variations, assignments
 from dossim.studies.seating import repeated_to
 from reports.metrics import METRICS, Metric
 from reports.targets.wanted import (
@@ -57,6 +57,13 @@ def read_targets(
     check_worth_asking(typed, max(table_sizes), teams)
     labels = [split_spec(spec)[1].get("label") for spec in seated]
     return [labelled(target, labels) for _, target in typed]
+
+
+def targets_for(varied: Variations, want: object, table_sizes: list[int]) -> list[Target]:
+    """Read the --want of a sweep or a design. A label that is varied cannot name a player."""
+    specs = [] if any(key.endswith(".label") for key in varied.axes) else varied.specs
+    teams = varied.context.rules.team_size > 1 or "team_size" in varied.axes
+    return read_targets(want, table_sizes, specs, teams)
 
 
 def written_out(text: str, target: Target, table_sizes: Collection[int]) -> list[Target]:

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 import dossim
-from dossim.studies.advise.planner import sample, usual_training_job
-from dossim.studies.advise.position import Position, read_matches
+from dossim.studies.advise import sample, usual_training_job
+from dossim.studies.positions import Position, read_matches
 from figures.common import SEED, first_wins, run, table
 from simulator.cards import parse_cards
 from simulator.engine.moves import PASS

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Unpack
 
 import dossim
-from dossim.argument_types import SharedOptions
+from dossim.options import SharedOptions
 from simulator.results.tags import Json
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"

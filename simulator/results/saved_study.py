@@ -196,7 +196,7 @@ class SavedStudy:
     """A study, finished or not, as result.json and checkpoint.json hold it."""
 
     kind: str  # the command: "run", "compare"...
-    arguments: Json  # its Arguments, with the seed and the rules
+    arguments: Json  # its own options, with the seed and the rules
     fingerprints: dict[str, str] = field(default_factory=dict)  # of the strategies, by source
     # Of the strategies, and of advice, that have been improved since version 1.
     versions: dict[str, int] = field(default_factory=dict)
@@ -246,7 +246,7 @@ class SavedStudy:
     def header_digest(self) -> str:
         """A digest of the study exactly as it is saved, which names its unfinished file of games.
 
-        It does not say whether two studies are the same: dossim/running/results/identity.py does.
+        It does not say whether two studies are the same: dossim/execution/identity.py does.
         """
         header = [self.kind, self.arguments, self.fingerprints, self.engine]
         return digest(json.dumps(header, sort_keys=True))

@@ -10,12 +10,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import dossim
-from dossim.batches.entries import entry_for
-from dossim.batches.files import keys_of, read_batch
-from dossim.running.options import RunOptions
-from dossim.running.plans.kinds import kind_named
-from dossim.running.plans.planning import plan_study
-from dossim.running.plans.stopping import StoppingRule
+from dossim.batch_files import keys_of, read_batch
+from dossim.batches import entry_for
+from dossim.execution.outputs import RunOptions
+from dossim.kinds import kind_named
+from dossim.studies import plan_study
 from dossim.studies.targets import read_target
 from simulator.results.folders import Folder
 from strategies.players import Roster
@@ -158,16 +157,20 @@ def test_a_target_is_read_or_refused(metric, bounds):
         assert ends and ends == sorted(ends)
 
 
+def games_read(typed):
+    return kind_named("run").read({"games": typed})["games"]
+
+
 @seeded
 @given(made_of("M", "k", "e", "_", "."))
 def test_a_number_of_games_is_read_or_refused(typed):
-    if stopping := unless_refused(StoppingRule.read, typed, None, 1):
-        assert type(stopping.games) is int and 1 <= stopping.games <= 10**10
+    if games := unless_refused(games_read, typed):
+        assert type(games) is int and 1 <= games <= 10**10
 
 
 @pytest.mark.parametrize("typed", ["250000", "2.5e5", "250k", "0.25M", "250_000", "250,000"])
 def test_the_ways_to_write_a_number_of_games(typed):
-    assert StoppingRule.read(typed, None, 1).games == 250_000
+    assert games_read(typed) == 250_000
 
 
 ODD_VALUES = [

@@ -2,11 +2,10 @@
 
 import json
 import re
-from dataclasses import fields
-from importlib import import_module
 
 import numpy as np
 
+from dossim.kinds import STUDIES
 from reports.page import Chart, Grid
 from reports.studies import analyse
 from simulator.engine.recording.counters import BUCKETS
@@ -56,8 +55,7 @@ def table_of(tally, names, rules=None, **tags):
 
 
 def study_of(kind, tables, notes=None, complete=True, **arguments):
-    declared = getattr(import_module(f"reports.studies.{kind}.saved"), f"{kind.title()}Arguments")
-    usual = {each.name: PLACEHOLDERS.get(each.name) for each in fields(declared)}
+    usual = {name: PLACEHOLDERS.get(name) for name in STUDIES[kind].own_options}
     arguments = {"seed": 1, "rules": Rules().to_dict()} | usual | arguments
     return SavedStudy(kind, arguments, tables=tables, notes=notes or {}, complete=complete)
 

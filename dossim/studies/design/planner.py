@@ -2,19 +2,18 @@
 
 from random import Random
 
-from dossim import limits
-from dossim.running.plans.planning import Plan, StudyContext, read_pace
-from dossim.running.plans.stopping import StoppingRule
-from dossim.studies.axes import PLAYER_KEY, as_typed, assignments, axis_text
-from dossim.studies.design.command import DEFAULT_GAMES
-from dossim.studies.design.gauge import CandidateTables, PlayingGauge
+from dossim.execution.planning import Arguments, StudyContext, StudyPlan
+from dossim.execution.stopping import StoppingRule
+from dossim.limits import DEFAULT_GAMES
+from dossim.studies.axes import PLAYER_KEY, Variations, as_typed, assignments, axis_text
+from dossim.studies.design.evaluator import CandidateTables, PlayingEvaluator
+from dossim.studies.design.population import BEST_FEW, Population
 from dossim.studies.design.search import screening_levels, search
 from dossim.studies.design.space import Space
-from dossim.studies.design.standings import BEST_FEW, Standings
-from dossim.studies.variations import Variations
-from reports.studies.design.saved import RULE_FILE, DesignArguments, DesignNotes, notes_of
+from dossim.studies.targets import targets_for
+from reports.studies.design.saved import RULE_FILE, DesignNotes, notes_of
 from reports.targets.wanted import Target, wants_skill
-from simulator.config.values import read_value, settings_text
+from simulator.config.values import settings_text
 from simulator.digests import derived_seed
 from simulator.errors import InputError, located
 from simulator.running.runner import Runner
@@ -22,42 +21,23 @@ from simulator.running.runner import Runner
 GAMES_FOR_ONE_POINT = 9_604  # These put a win rate near a half within ±1 percentage point.
 
 
-def plan(
-    context: StudyContext,
-    *,
-    settings: object,
-    want: object,
-    play: object,
-    table_size: object,
-    skilled: object,
-    candidates: object,
-    games: object,
-    precision: object,
-    pace: object,
-    round_pace: object,
-    card_pace: object,
-) -> Plan:
+def plan(context: StudyContext, given: Arguments) -> StudyPlan:
     """Check the options of `design`, and say what to play."""
-    varied = Variations.read(context, settings, play, table_size)
-    stopping = StoppingRule.read(games, precision, DEFAULT_GAMES, judges_rules=True)
-    wanted = assignments(want)
-    if not (targets := varied.targets(wanted, [varied.size, *varied.table_sizes])):
+    varied = Variations.read(context, given)
+    stopping = StoppingRule.read(given, DEFAULT_GAMES, judges_rules=True)
+    wanted = assignments(given.want)
+    if not (targets := targets_for(varied, wanted, [varied.size, *varied.table_sizes])):
         raise InputError(
             "A design needs a target. Add one such as --want minutes=14..16 "
             '(want="minutes=14..16" in Python or a batch file).'
         )
-    arguments = DesignArguments(
+    arguments = given.replace(
         settings=[axis_text(key, values) for key, values in varied.axes.items()],
         want=wanted,
         play=varied.specs,
         table_size=varied.size,
-        skilled=skilled_player(context, skilled, targets),
-        candidates=read_value("candidates", limits.CANDIDATES, candidates),
-        games=stopping.games,
-        precision=stopping.precision,
-        pace=read_pace("pace", pace),
-        round_pace=read_pace("round_pace", round_pace),
-        card_pace=read_pace("card_pace", card_pace),
+        skilled=skilled_player(context, given.skilled, targets),
+        **stopping.arguments,
     )
     # Skill has to mean one thing for all candidates, and players who differ have no skill table.
     players_vary = any(map(PLAYER_KEY.fullmatch, varied.axes))
@@ -67,10 +47,10 @@ def plan(
     check_playable(varied, space, arguments.candidates)
 
     def play_search(runner: Runner) -> None:
-        gauge = PlayingGauge(tables, stopping, runner)
-        standings = Standings(space, targets, gauge, screening_levels(games_for(stopping)))
+        evaluator = PlayingEvaluator(tables, stopping, runner)
+        population = Population(space, targets, evaluator, screening_levels(games_for(stopping)))
         random = Random(derived_seed(context.seed, "breeding"))
-        notes_of(runner.study)["outcome"] = search(standings, arguments.candidates, random)
+        notes_of(runner.study)["outcome"] = search(population, arguments.candidates, random)
 
     notes = DesignNotes(
         axes=varied.saved_axes,
@@ -83,7 +63,7 @@ def plan(
     setups = [table for _, table in [*tables.to_confirm({}), *tables.to_screen({})]]
     rule_files = [RULE_FILE.format(place) for place in range(1, BEST_FEW + 1)]
     typed = {"settings": [*map(as_typed, arguments.settings)]}
-    return Plan(arguments, play_search, setups, notes, own_files=rule_files, typed_as=typed)
+    return StudyPlan(arguments, play_search, setups, notes, own_files=rule_files, typed_as=typed)
 
 
 def skilled_player(context: StudyContext, given: object, targets: list[Target]) -> str | None:

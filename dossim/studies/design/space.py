@@ -8,8 +8,7 @@ from itertools import combinations, islice, product
 from math import prod
 from typing import NamedTuple, Self
 
-from dossim.studies.axes import PLAYER_KEY, as_setting
-from dossim.studies.variations import Variations
+from dossim.studies.axes import PLAYER_KEY, Variations, as_setting
 from reports.studies.axes import Choice, SettingValue, as_number, as_numbers
 from simulator.config.values import plain_key
 from simulator.errors import InputError
@@ -39,7 +38,7 @@ class Dimension:
     follows: str = ""  # Another setting that gives this one its value, unless it has its own.
 
     @cached_property
-    def home(self) -> int:
+    def baseline_index(self) -> int:
         """The index of the baseline's value."""
         return self.values.index(self.baseline) if self.baseline in self.values else UNLISTED
 
@@ -73,7 +72,7 @@ class Space:
 
     @cached_property
     def baseline(self) -> Point:
-        return tuple(each.home for each in self.dimensions)
+        return tuple(each.baseline_index for each in self.dimensions)
 
     @cached_property
     def nearest(self) -> Point:
@@ -107,13 +106,13 @@ class Space:
         """Yield the candidates that change this many of the settings that could stay the same."""
         indices = [range(len(each.values)) for each in self.dimensions]
         fixed = [
-            everything if home == UNLISTED else [home]
-            for everything, home in zip(indices, self.baseline, strict=True)
+            everything if usual == UNLISTED else [usual]
+            for everything, usual in zip(indices, self.baseline, strict=True)
         ]
         others = {
-            place: [index for index in indices[place] if index != home]
-            for place, home in enumerate(self.baseline)
-            if home != UNLISTED and len(indices[place]) > 1
+            place: [index for index in indices[place] if index != usual]
+            for place, usual in enumerate(self.baseline)
+            if usual != UNLISTED and len(indices[place]) > 1
         }
         for moved in combinations(others, count):
             yield from product(
@@ -132,8 +131,8 @@ class Space:
 
 
 def nearest_index(dimension: Dimension) -> int:
-    if dimension.home != UNLISTED:
-        return dimension.home
+    if dimension.baseline_index != UNLISTED:
+        return dimension.baseline_index
     sizes = [dimension.size_of(value, dimension.baseline) for value in dimension.values]
     return sizes.index(min(sizes))
 

@@ -12,8 +12,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from dossim.running.plans.planning import StudyContext
-from dossim.running.plans.stopping import StoppingRule
+from dossim.execution.planning import StudyContext
+from dossim.execution.stopping import StoppingRule
 from dossim.studies.handicap.handicaps import (
     CLOSE_ENOUGH,
     Handicap,

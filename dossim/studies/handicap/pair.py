@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from dossim.running.plans.stopping import StoppingRule
+from dossim.execution.stopping import StoppingRule
 from dossim.studies.handicap.handicaps import (
     CLOSE_ENOUGH,
     Handicap,

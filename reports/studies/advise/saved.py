@@ -1,27 +1,11 @@
-"""What `advise` saves for its report: its arguments and its notes. It plays no tables."""
+"""What `advise` saves for its report: its notes. It plays no tables."""
 
-from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
-from simulator.results.arguments import Arguments
 from simulator.results.learnt import Evaluation
 from simulator.results.saved_study import SavedStudy
 
 MOST_TURNS = 20  # That are played out.
-
-
-@dataclass(frozen=True, kw_only=True)
-class AdviseArguments(Arguments):
-    hand: str
-    row: str
-    discards: str | None
-    drawn: str | None
-    opponents: list[int]
-    matched: str | None
-    lays: int
-    scores: list[int]
-    round: int
-    rollouts: int
 
 
 class Totals(TypedDict):

@@ -20,7 +20,6 @@ from reports.studies.compare.saved import (
     BASELINE_REPLAY,
     TYPICAL,
     VARIANT_REPLAY,
-    CompareArguments,
     LevelSkillTable,
     SideTags,
     looks_of,
@@ -112,7 +111,7 @@ def method_notes(study: SavedStudy, variants: Sequence[Variant]) -> list[str]:
     """Explain the verdicts and the pace, and whichever levels and skill tables were played."""
     notes = [METHOD, *([STOPPING_NOTE] if looks_of(study) else []), pace_note(study)]
     if any(kind.level == TYPICAL for variant in variants for kind in variant.table_kinds):
-        notes.append(LEVELS_NOTE.format(CompareArguments.from_json(study.arguments).skilled))
+        notes.append(LEVELS_NOTE.format(study.arguments["skilled"]))
     return notes + skill_notes(
         f"{skill_lineup(table)} for {tags.table} tables"
         for tags, table in study.tables_of(LevelSkillTable)

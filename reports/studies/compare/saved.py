@@ -1,11 +1,10 @@
-"""What `compare` saves for its report: its arguments, the tags of its tables, and its notes."""
+"""What `compare` saves for its report: the tags of its tables, and its notes."""
 
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
 from reports.stats.looks import Look
 from reports.targets.wanted import Target
-from simulator.results.arguments import Arguments
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Generation, Json, Tags
 from simulator.rules.options import Rules
@@ -13,21 +12,6 @@ from simulator.rules.options import Rules
 # The levels of play at a comparison's tables. CUSTOM is that of the players given with --play.
 NOVICE, TYPICAL, SKILLED, CUSTOM, RETUNED = "novice", "typical", "skilled", "custom", "retuned"
 BASELINE_REPLAY, VARIANT_REPLAY = "before", "after"  # The roles of a variant's two replays.
-
-
-@dataclass(frozen=True, kw_only=True)
-class CompareArguments(Arguments):
-    variants: list[Json]  # Each has its `name` and every rule option.
-    play: list[str]
-    table_sizes: list[int]
-    want: list[str]
-    skilled: str
-    retune: bool
-    games: int | None  # With neither this nor a precision, tables stop at `looks`.
-    precision: float | None
-    pace: float
-    round_pace: float
-    card_pace: float
 
 
 @dataclass(frozen=True)

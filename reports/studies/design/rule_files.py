@@ -4,7 +4,6 @@ import textwrap
 from pathlib import PurePath
 
 from reports.studies.design.candidates import Candidate, Design
-from reports.studies.design.saved import DesignArguments
 from reports.targets.phrases import targets_phrase
 from reports.targets.status import SURELY
 from simulator.invocation import command_line
@@ -34,9 +33,9 @@ def rule_file(study: SavedStudy, design: Design, candidate: Candidate) -> str:
     )
     path = PurePath(study.output.get("directory", ""), candidate.name)
     seats = [word for spec in candidate.specs for word in ("--play", spec)]
-    arguments = DesignArguments.from_json(study.arguments)
-    wants = [word for target in arguments.want for word in ("--want", target)]
-    skilled = ["--skilled", arguments.skilled] if arguments.skilled else []
+    arguments = study.arguments
+    wants = [word for target in arguments["want"] for word in ("--want", target)]
+    skilled = ["--skilled", arguments["skilled"]] if arguments["skilled"] else []
     options: list[str | PurePath] = [
         "--rules",
         path,

@@ -1,4 +1,4 @@
-"""What `design` saves for its report: its arguments, the tags of its tables, and its notes.
+"""What `design` saves for its report: the tags of its tables, and its notes.
 
 A candidate is known by its changes: the settings in which it differs from the baseline.
 """
@@ -8,26 +8,10 @@ from typing import NotRequired, TypedDict, cast
 
 from reports.studies.axes import Axis, Choice
 from reports.targets.wanted import Target
-from simulator.results.arguments import Arguments
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Tags
 
 RULE_FILE = "{}.toml"  # Of one of the best candidates, by its place among them.
-
-
-@dataclass(frozen=True, kw_only=True)
-class DesignArguments(Arguments):
-    settings: list[str]  # Each is KEY=VALUES.
-    want: list[str]
-    play: list[str]
-    table_size: int
-    skilled: str | None  # None if skill is not measured.
-    candidates: int
-    games: int | None
-    precision: float | None
-    pace: float
-    round_pace: float
-    card_pace: float
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,10 @@
 from reports.analysis import Analysis
 from reports.studies.handicap.group import report as group
 from reports.studies.handicap.pair import report as pair
-from reports.studies.handicap.saved import HandicapArguments
 from simulator.results.saved_study import SavedStudy
 
 
 def analyse(study: SavedStudy) -> Analysis:
     """Report on `handicap`."""
-    is_group = bool(HandicapArguments.from_json(study.arguments).players)
+    is_group = bool(study.arguments["players"])
     return group.analyse(study) if is_group else pair.analyse(study)

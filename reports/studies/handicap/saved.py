@@ -1,4 +1,4 @@
-"""What `handicap` saves for its report: its arguments, the tags of its tables, and its notes.
+"""What `handicap` saves for its report: the tags of its tables, and its notes.
 
 Of two players, the weak one is the first at every table. Three or more make a *group*, and sit in
 the order given.
@@ -7,19 +7,8 @@ the order given.
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
-from simulator.results.arguments import Arguments
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Tags
-
-
-@dataclass(frozen=True, kw_only=True)
-class HandicapArguments(Arguments):
-    weak: str
-    strong: str
-    players: list[str]  # Any after those two.
-    by: str
-    games: int | None
-    precision: float | None
 
 
 @dataclass(frozen=True)

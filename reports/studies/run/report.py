@@ -24,7 +24,7 @@ from reports.studies.run.games import (
     replay_blocks,
 )
 from reports.studies.run.players import habit_rows, play_blocks, win_rate_blocks
-from reports.studies.run.saved import OnlyTable, RunArguments
+from reports.studies.run.saved import OnlyTable
 from reports.studies.run.scores import QuartileRow, quartile_rows, scoring_blocks
 from reports.studies.run.seats import SeatRow, seat_blocks, seat_rows
 from reports.studies.skill import best_player_win_rate
@@ -46,8 +46,8 @@ class RunResults:
 
     @classmethod
     def from_study(cls, study: SavedStudy) -> Self:
-        arguments = RunArguments.from_json(study.arguments)
-        table = study.table_with(OnlyTable()) or empty_table(study, arguments.players)
+        arguments = study.arguments
+        table = study.table_with(OnlyTable()) or empty_table(study, arguments["players"])
         return cls(
             table=table,
             metrics=measure_all(table, best_player_win_rate(table, chosen_at=table), study.pace),

@@ -19,7 +19,7 @@ from reports.studies.sweep.findings import response_findings
 from reports.studies.sweep.grids import metric_grids, overview_grid, skill_table_notes, win_grids
 from reports.studies.sweep.players import swept_settings, tables_phrase
 from reports.studies.sweep.responses import featured_responses, measure_responses
-from reports.studies.sweep.saved import CellSkillTable, Refusal, SweepArguments, notes_of
+from reports.studies.sweep.saved import CellSkillTable, Refusal, notes_of
 from reports.studies.sweep.targets import MAX_CELLS_NAMED, cells_with_status, target_findings
 from reports.studies.tables import PlayerRow, player_rows, total_games
 from reports.targets.phrases import TARGETS_NOTE
@@ -145,7 +145,7 @@ def has_unadapted_player(study: SavedStudy) -> bool:
     strong = {
         table.players[0].spec.partition(":")[0] for _, table in study.tables_of(CellSkillTable)
     }
-    return SweepArguments.from_json(study.arguments).skilled is None and "tuned" in strong
+    return study.arguments["skilled"] is None and "tuned" in strong
 
 
 def pace_sentence(study: SavedStudy, cells: Sequence[SweepCell], axes: Sequence[Axis]) -> str:

@@ -1,4 +1,4 @@
-"""What `sweep` saves for its report: its arguments, the tags of its tables, and its notes."""
+"""What `sweep` saves for its report: the tags of its tables, and its notes."""
 
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
@@ -6,24 +6,9 @@ from typing import NotRequired, TypedDict, cast
 from reports.studies.axes import Axis, SettingValue
 from reports.targets.wanted import Target
 from simulator.config.values import settings_text
-from simulator.results.arguments import Arguments
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Tags
 from simulator.rules.options import Rules
-
-
-@dataclass(frozen=True, kw_only=True)
-class SweepArguments(Arguments):
-    settings: list[str]  # Each is KEY=VALUE,VALUE...
-    play: list[str]
-    table_size: int
-    want: list[str]
-    skilled: str | None  # None if `tuned` only stands in, as there are too many cells.
-    games: int | None
-    precision: float | None
-    pace: float
-    round_pace: float
-    card_pace: float
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,10 @@
-"""What `tournament` saves for its report: its arguments, the tags of its tables, and its notes."""
+"""What `tournament` saves for its report: the tags of its tables, and its notes."""
 
 from dataclasses import dataclass
 from typing import TypedDict, cast
 
-from simulator.results.arguments import Arguments
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Tags
-
-
-@dataclass(frozen=True, kw_only=True)
-class TournamentArguments(Arguments):
-    players: list[str]
-    table_size: int
-    games: int | None
-    precision: float | None
 
 
 @dataclass(frozen=True)

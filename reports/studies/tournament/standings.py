@@ -18,7 +18,7 @@ from reports.stats.ratings import ratings
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import OrderedPairs, best_first, contenders, shown_ahead, tiers
 from reports.studies.naming import full_name
-from reports.studies.tournament.saved import MatchupTable, TournamentArguments, notes_of
+from reports.studies.tournament.saved import MatchupTable, notes_of
 from simulator.results.saved_study import Entrant, SavedStudy
 
 
@@ -74,7 +74,7 @@ class Standings:
         return cls(
             names=names,
             players=players,
-            table_size=TournamentArguments.from_json(study.arguments).table_size,
+            table_size=study.arguments["table_size"],
             team_size=study.rules.team_size,
             ratings=rated,
             order=best_first(rated),

@@ -26,7 +26,6 @@ from reports.studies.tune.saved import (
     BeforeTable,
     StartTable,
     TipTable,
-    TuneArguments,
     notes_of,
 )
 from reports.wording import counted
@@ -57,16 +56,16 @@ class TuneSummary(TypedDict):
 
 def analyse(study: SavedStudy) -> Analysis:
     """Report on `tune`."""
-    arguments, tuned = TuneArguments.from_json(study.arguments), notes_of(study).get("tuned")
+    arguments, tuned = study.arguments, notes_of(study).get("tuned")
     summary = TuneSummary(
         name=tuned["name"] if tuned else None,
-        table_size=arguments.table_size,
+        table_size=arguments["table_size"],
         weights=tuned["weights"] if tuned else {},
         strength=strength_rows(study),
         tips=tip_rows(study),
     )
-    page, frames = build_page(study, arguments, summary), build_frames(study, summary)
-    if tuned and len(notes_of(study)["history"]) < arguments.generations:
+    page, frames = build_page(study, summary), build_frames(study, summary)
+    if tuned and len(notes_of(study)["history"]) < arguments["generations"]:
         page = replace(page, warnings=[*page.warnings, CUT_SHORT])
     shown = tables_in(study, BeforeTable, AfterTable)
     return finish_analysis(study, page, summary, frames, method=[METHOD], tables=shown)
@@ -91,14 +90,15 @@ def build_frames(study: SavedStudy, summary: TuneSummary) -> dict[str, pd.DataFr
     }
 
 
-def build_page(study: SavedStudy, arguments: TuneArguments, summary: TuneSummary) -> Page:
+def build_page(study: SavedStudy, summary: TuneSummary) -> Page:
     """Lay out the findings, the strength, the tips, the strategy and the search."""
     notes, strength = notes_of(study), Strength.from_study(study, summary["strength"])
     tips, tips_tried = summary["tips"], bool(tables_with_games(study, TipTable))
     strategy = strategy_blocks(notes.get("tuned"), study.output.get("saved"))
     in_teams = ", partnered by copies of itself" if study.rules.team_size > 1 else ""
+    player = study.arguments["player"]
     return Page(
-        title=f"DOS: tuning {arguments.player} for tables of {arguments.table_size}{in_teams}",
+        title=f"DOS: tuning {player} for tables of {summary['table_size']}{in_teams}",
         subtitle=subtitle(study, games=games_phrase(study)),
         findings=[*findings(strength, tips, tips_tried)],
         sections=[

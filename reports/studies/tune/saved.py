@@ -1,4 +1,4 @@
-"""What `tune` saves for its report: its arguments, the tags of its tables, and its notes.
+"""What `tune` saves for its report: the tags of its tables, and its notes.
 
 At every table the player being measured is the first.
 """
@@ -6,21 +6,8 @@ At every table the player being measured is the first.
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
-from simulator.results.arguments import Arguments
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Generation, Tags
-
-
-@dataclass(frozen=True, kw_only=True)
-class TuneArguments(Arguments):
-    player: str
-    against: list[str]
-    save: str | None
-    table_size: int
-    generations: int
-    trial_games: int
-    games: int | None
-    precision: float | None
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import dossim
-from dossim.batches.entries import slug
-from dossim.batches.files import read_batch
+from dossim.batch_files import read_batch
+from dossim.batches import slug
 from tests import commands
 from tests.commands import essence, files_in, interrupt, invoke
 

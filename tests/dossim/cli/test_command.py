@@ -144,7 +144,7 @@ runpy.run_module("dossim", run_name="__main__")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="A process there cannot send itself Ctrl-C.")
-@pytest.mark.parametrize("module", ["dossim.shadowing", "dossim.running.execution"])
+@pytest.mark.parametrize("module", ["dossim.shadowing", "dossim.execution.playing"])
 def test_ctrl_c_in_the_first_moments_gives_no_traceback_and_leaves_nothing(module):
     process = python(PRESS_DURING_IMPORT.format(module=module))
     assert (process.returncode, process.stderr) == (130, "Interrupted.\n")

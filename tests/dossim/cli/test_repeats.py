@@ -9,7 +9,7 @@ import pytest
 
 from dossim.cli.main import dossim as commands
 from dossim.cli.parsing import noticing_repeats
-from dossim.studies.flags import ListOption
+from dossim.options import ListOption
 from tests.commands import invoke
 
 REQUIRED = {

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from dossim import InputError
 from dossim.cli.main import dossim as commands
-from dossim.running.plans.planning import StudyContext
+from dossim.execution.planning import StudyContext
 from dossim.studies.axes import read_axes
 from strategies.players import Roster
 from tests.commands import invoke

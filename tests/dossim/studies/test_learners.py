@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 import dossim
-from dossim.running.plans.learners import games_by_learner
+from dossim.execution.stopping import games_by_learner
 from reports.stats.looks import LEARNER_LOOKS
 from tests.commands import essence, interrupt
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import dossim
-from dossim.running.plans.kinds import STUDIES
-from dossim.running.plans.planning import plan_study
-from dossim.running.results.identity import is_same_study
+from dossim.execution.identity import is_same_study
+from dossim.kinds import STUDIES
+from dossim.studies import plan_study
 from simulator.cards import card_name, parse_cards
 from simulator.config.values import Choice
 from simulator.rules.files import load_rules

@@ -3,7 +3,7 @@
 import pytest
 
 import dossim
-from dossim.studies.compare import planner
+from dossim.studies import compare as planner
 from reports.stats.looks import LOOKS
 from reports.studies.compare.measuring import read_variants
 from reports.studies.tables import total_games

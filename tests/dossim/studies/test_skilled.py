@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import dossim
-from dossim.running.plans.kinds import kind_named
-from dossim.running.plans.planning import plan_study
+from dossim.kinds import kind_named
+from dossim.studies import plan_study
 from simulator.results.folders import Folder
 from strategies.players import Roster
 from tests.commands import essence

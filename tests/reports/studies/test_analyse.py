@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from reports.studies import arguments_of
 from simulator.errors import InputError
 from simulator.results.saved_study import SavedStudy
 from tests.reports.synthetic import (
@@ -33,16 +32,3 @@ def test_heavy_libraries_stay_out():
         "import reports.studies.run.report; assert not {'scipy', 'matplotlib'} & {*sys.modules}"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
-
-
-@pytest.mark.parametrize(
-    "kind", ["run", "tournament", "compare", "sweep", "design", "handicap", "tune", "advise"]
-)
-def test_each_kind_has_its_own_class_of_arguments(kind):
-    assert type(arguments_of(study_of(kind, []))).__name__ == f"{kind.title()}Arguments"
-
-
-@pytest.mark.parametrize("kind", ["closing", "run.saved", "..views", "__pycache__"])
-def test_only_a_subpackage_is_a_kind(kind):
-    with pytest.raises(InputError, match="kind of study"):
-        arguments_of(SavedStudy(kind, {}))

@@ -24,8 +24,8 @@ def test_another_process_draws_its_share_alike_and_the_order_is_kept(monkeypatch
 @pytest.mark.parametrize(("workers", "cores"), [(None, 4), (1, 1), ("3", 3), (9, 4)])
 def test_drawing_keeps_to_the_workers_asked_for(workers, cores, in_empty_folder, monkeypatch):
     used = []
-    for module in ("options", "results.drawing"):
-        monkeypatch.setattr(f"dossim.running.{module}.usable_cores", lambda: 4)
+    for module in ("outputs", "drawing"):
+        monkeypatch.setattr(f"dossim.execution.{module}.usable_cores", lambda: 4)
     monkeypatch.setattr(html, "render", lambda _, n=None: used.append(n) or {"report.html": b""})
     Path("night.toml").write_text('[[study]]\nkind = "run"\nname = "one"\ngames = 2')
     dossim.run(games=2, out="played", workers=workers)

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import dossim
-from dossim.running.watching import stalls
+from dossim.execution import stalls
 from simulator.engine.state import HISTORY_LENGTH
 
 pytestmark = pytest.mark.slow

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import dossim
-from dossim.running.watching.slow_play import Forecast
+from dossim.execution.progress import Forecast
 from simulator.running.progress import Progress
 from strategies.players import read_players
 from strategies.python.faults import OBSTACLES

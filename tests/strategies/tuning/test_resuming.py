@@ -11,7 +11,7 @@ import pytest
 from cmaes import CMA
 
 import dossim
-from dossim.studies.compare import planner as compare
+from dossim.studies import compare
 from strategies.tuning.optimiser import Optimiser
 from strategies.tuning.search import Tuning
 from tests.commands import SHORT, STUDIES, essence, finished, interrupt, saved, start

@@ -16,7 +16,6 @@ from reports.studies.handicap.pair.findings import findings
 from reports.studies.handicap.players import PlayerRow, player_rows, retry_findings
 from reports.studies.handicap.saved import (
     ConfirmingTable,
-    HandicapArguments,
     HandicapTags,
     TrialTable,
     UnaidedTable,
@@ -76,7 +75,7 @@ def summarise(study: SavedStudy, search: Search) -> HandicapSummary:
     closest, unaided = search.closest, search.unaided
     final, spec = search.confirming, closest["player"] if closest else None
     if search.needs_no_handicap:
-        final, spec = unaided, HandicapArguments.from_json(study.arguments).weak
+        final, spec = unaided, study.arguments["weak"]
     even = bool(final and is_even(final))
     return HandicapSummary(
         games=total_games(study.tables),

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import product
 from random import Random
 
+from dossim.studies.design.population import Population
 from dossim.studies.design.search import screening_levels, search
 from dossim.studies.design.space import Dimension, Space
-from dossim.studies.design.standings import Standings
 from dossim.studies.targets import read_targets
 from reports.stats.statistic import Estimate
 from reports.targets.wanted import ends_of
@@ -17,7 +17,7 @@ GAMES = 20_000
 
 @dataclass
 class Model:
-    """A gauge that adds noise to a formula. Rates have that of a coin, and the rest 50% a game."""
+    """Evaluates a formula with noise. Rates have that of a coin, and the rest 50% a game."""
 
     space: Space
     formula: object  # From all the settings, to each figure by its name, or None if unplayable.
@@ -57,8 +57,8 @@ class Model:
         return [self.measure(each, GAMES, None) for each in candidates]
 
     def search(self, most=2_000):
-        standings = Standings(self.space, self.targets, self, screening_levels(GAMES))
-        return search(standings, most, Random(self.seed))
+        population = Population(self.space, self.targets, self, screening_levels(GAMES))
+        return search(population, most, Random(self.seed))
 
     def meets(self, changes, margin=0.0):
         """Whether a candidate is truly on target, by a share of its values."""

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 import dossim
-from dossim.running.plans.planning import StudyContext
+from dossim.execution.planning import Arguments, StudyContext
+from dossim.studies.axes import Variations
 from dossim.studies.design.space import Space
-from dossim.studies.variations import Variations
 from reports.metrics import METRICS
 from reports.page import Grid, Intervals
 from reports.targets.wanted import PLAYER_FIGURES, metric_named
@@ -244,7 +244,8 @@ def test_every_metric_and_every_figure_of_a_player_can_be_wanted():
 )
 def test_a_value_that_the_table_has_anyway_is_no_change(settings, values, changes):
     context = StudyContext.read(Roster(), PARTY, None, 1)
-    space = Space.of(Variations.read(context, settings, "child", 3), pace=10)
+    given = Arguments(settings=settings, play="child", table_size=3)
+    space = Space.of(Variations.read(context, given), pace=10)
     point = tuple(each.values.index(v) for each, v in zip(space.dimensions, values, strict=True))
     assert space.changes(point) == changes
     assert len(space.simplest(99)) == math.prod(len(each.values) for each in space.dimensions)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import dossim
-from dossim.running.plans.planning import StudyContext
+from dossim.execution.planning import StudyContext
 from dossim.studies.seating import skill_table
 from reports.metrics import METRICS
 from reports.page import Finding, Grid, Intervals

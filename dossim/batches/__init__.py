@@ -1,1 +1,0 @@
-"""Batches: reading a file of studies, and playing them in turn."""

@@ -1,1 +1,0 @@
-"""What all studies share: planning one, playing it into its folder, and its result."""

@@ -1,1 +1,0 @@
-"""Watching a study as it plays: progress, slow strategies and stalls."""

@@ -1,1 +1,0 @@
-"""The study `advise`: what to play in one position."""

@@ -1,1 +1,0 @@
-"""The study `compare`: what a house rule changes."""

@@ -1,1 +1,0 @@
-"""The study `run`: who wins at one table."""

@@ -1,1 +1,0 @@
-"""The study `sweep`: how the game responds to a setting."""

@@ -1,1 +1,0 @@
-"""The study `tournament`: which strategy is best."""

@@ -1,1 +1,0 @@
-"""The study `tune`: the best simple strategy under some rules."""
