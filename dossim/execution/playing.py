@@ -70,10 +70,10 @@ def finish_files(study: SavedStudy, files: Mapping[Path, OutsideFile]) -> None:
     """Give a finished study's games and strategy their own names, if they do not have them yet."""
     for key in FILE_KEYS:
         path = Path(str(study.output.get(key, "")))
-        if path not in files or not os.path.isfile(partial := partial_of(path, study)):
+        if path not in files or not os.path.isfile(unnamed := partial_of(path, study)):
             continue
         if key == "saved":
-            files[path].replace_with(partial)
+            files[path].replace_with(unnamed)
         elif (games := GamesFile(path, study)).holds(study):
             games.finish(files[path])
         study.output[key] = str(files[path].path)

@@ -5,7 +5,8 @@ from functools import partial
 
 import pytest
 
-from dossim.execution import playing as compiling
+from dossim.execution import playing
+from dossim.execution.playing import compiling_alongside, left_to_helper, precompile
 from simulator.compiler.jit import compile_entry
 from simulator.engine.moves import centre_of
 from simulator.processes import start_process
@@ -23,7 +24,7 @@ def tables_of(*tables):
 
 def test_the_helper_starts_with_what_the_study_gets_to_last():
     tables = tables_of(["child", "learner"], ["random", "child"], ["tuned", "random"])
-    assert compiling.left_to_helper(tables) == ["learner", "tuned", "random"]
+    assert left_to_helper(tables) == ["learner", "tuned", "random"]
 
 
 @pytest.mark.parametrize(("workers", "is_cached", "starts"), [(2, 0, 1), (2, 1, 0), (1, 0, 0)])
@@ -32,11 +33,11 @@ def test_it_starts_once_and_only_with_work_to_do_and_a_core_to_spare(
 ):
     monkeypatch.setenv("DOSSIM_CACHE", str(tmp_path))
     started = []
-    monkeypatch.setattr(compiling, "in_another_process", lambda c: nullcontext(started.append(c)))
+    monkeypatch.setattr(playing, "in_another_process", lambda c: nullcontext(started.append(c)))
     for key in ["one", "two"] * is_cached:
         compile_entry(centre_of, "", key)
     tables = tables_of(["learner", "greedy"])
-    with closing(Threads(workers)) as pool, compiling.compiling_alongside(tables, pool):
+    with closing(Threads(workers)) as pool, compiling_alongside(tables, pool):
         for key in ("one", "two"):
             compile_entry(centre_of, "", key)
     assert len(started) == starts
@@ -46,6 +47,6 @@ def test_it_starts_once_and_only_with_work_to_do_and_a_core_to_spare(
 def test_the_study_loads_what_the_helper_compiled(tmp_path, monkeypatch):
     monkeypatch.setenv("DOSSIM_CACHE", str(tmp_path))
     monkeypatch.setattr(strategy, "compiled_policies", {})
-    with start_process(partial(compiling.precompile, ["random"])) as helper:
+    with start_process(partial(precompile, ["random"])) as helper:
         assert helper.wait() == 0
     assert heuristic("random").policy([]).dispatcher.stats.cache_hits

@@ -5,11 +5,13 @@ import json
 import os
 import random
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import dossim
+from simulator.results.folders import Folder
 from tests import commands
 from tests.commands import essence, files_in, interrupt, invoke, saved
 
@@ -105,6 +107,17 @@ def test_a_newer_result_asks_for_an_upgrade():
     for opening in (dossim.load, dossim.resume):
         with pytest.raises(dossim.InputError, match=r"format 99.*Upgrade dossim"):
             opening("out")
+
+
+@pytest.mark.parametrize(
+    ("kind", "added", "message"),
+    [("run", {"wisdom": 1}, r"'wisdom'.* Upgrade"), ("closing", {}, "Unknown kind of study")],
+)
+def test_a_result_of_an_unknown_kind_or_option_is_not_opened(kind, added, message):
+    study = dossim.run(**RUN)._study
+    Folder("out").save_result(replace(study, kind=kind, arguments=study.arguments | added), {})
+    with pytest.raises(dossim.InputError, match=message):
+        dossim.load("out")
 
 
 def with_one_value_changed(value, chance):

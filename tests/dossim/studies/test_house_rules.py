@@ -12,7 +12,7 @@ def changes_of(result, metric):
 
 
 def test_a_comparison_plays_each_level_and_size_and_answers_briefly():
-    result = dossim.compare("no-colour-bonus", games=600, seed=1)
+    result = dossim.compare("no-colour-bonus", skilled="tuned", games=600, seed=1)
     lengths = changes_of(result, "turns_per_round")
     assert {(each["table"], each["players"]) for each in lengths} == {
         (level, size) for level in ("novice", "typical", "skilled") for size in (2, 3, 4)
@@ -43,7 +43,7 @@ def test_a_preset_is_a_whole_rule_set_and_a_setting_changes_the_baseline(
     variant, hand_size, colour_bonus
 ):
     baseline = dossim.Rules(hand_size=5)
-    options = {"play": "greedy", "table_sizes": 2, "games": 1}
+    options = {"play": "greedy", "skilled": "tuned", "table_sizes": 2, "games": 1}
     result = dossim.compare([variant], rules=baseline, set="row_size=3", **options)
     played = result._study.table_with(LevelTable(1, "custom", 2))
     assert played.rules == dossim.Rules(hand_size=hand_size, colour_bonus=colour_bonus, row_size=3)
@@ -58,7 +58,7 @@ def test_a_rule_that_cannot_matter_yields_no_finding():
 @pytest.mark.slow
 def test_retuning_adds_a_table_for_each_side(brief_tuning):
     options = {"play": "greedy", "table_sizes": 2, "rules": "first-out", "games": 4, "seed": 1}
-    result = dossim.compare("colour_bonus=off", retune=True, **options)
+    result = dossim.compare("colour_bonus=off", retune=True, skilled="tuned", **options)
     assert set(result.changes["table"]) == {"custom", "retuned"}
     before, after = (result._study.table_with(LevelTable(side, "retuned", 2)) for side in (0, 1))
     assert before.players[0].identity != after.players[0].identity
@@ -80,12 +80,13 @@ def test_retuning_adds_a_table_for_each_side(brief_tuning):
     ],
 )
 def test_a_sweep_has_a_cell_for_each_setting(settings, cells):
-    result = dossim.sweep(settings, games=8, seed=1).to_dict()
+    result = dossim.sweep(settings, skilled="tuned", games=8, seed=1).to_dict()
     assert [cell["settings"] for cell in result["cells"]] == cells
 
 
 def test_sweeping_a_player_s_setting_changes_that_player_alone():
-    result = dossim.sweep("1.slip=0,1", play=["greedy", "greedy"], games=3000, seed=1).to_dict()
+    options = {"play": ["greedy", "greedy"], "skilled": "tuned", "games": 3000, "seed": 1}
+    result = dossim.sweep("1.slip=0,1", **options).to_dict()
     steady, erratic = (cell["players"][0]["win_rate"]["value"] for cell in result["cells"])
     assert steady == pytest.approx(0.5, abs=0.03)
     assert erratic == pytest.approx(0.09, abs=0.02)  # As random against greedy.

@@ -17,6 +17,7 @@ from tests.source_copies import HOME
 pytestmark = pytest.mark.slow
 
 QUICK = ["--seed", 1, "--workers", 1, "--json", "--no-report"]
+UNTRAINED = "--play greedy --skilled tuned"  # Learners for each rule set would take long.
 EXAMPLES = sorted((HOME / "examples" / "rules").glob("*.toml"))
 
 
@@ -42,10 +43,10 @@ def evidence(folder):
     "line",
     [
         "run greedy casual greedy random --games 8",
-        "compare cards.Skip.copies=3 effects.2=off --play greedy --players 4 --games 4",
-        "compare party.toml official --play greedy --players 4 --games 4",
-        "sweep effects.1.amount=1..3 cards.skip.points=0,9 --play greedy --games 4",
-        "sweep effects.1.cards=4..5,[red,#] --play greedy --games 4",
+        f"compare cards.Skip.copies=3 effects.2=off {UNTRAINED} --players 4 --games 4",
+        f"compare party.toml official {UNTRAINED} --players 4 --games 4",
+        f"sweep effects.1.amount=1..3 cards.skip.points=0,9 {UNTRAINED} --games 4",
+        f"sweep effects.1.cards=4..5,[red,#] {UNTRAINED} --games 4",
         "tournament greedy casual random --games 4",
         "handicap random greedy --games 16",
         "tune --save mine.toml --generations 1 --games 4",
@@ -66,11 +67,9 @@ def test_a_study_is_reproduced_by_its_command_without_the_rule_file(line):
 
 def test_a_variant_and_a_sweep_change_just_the_field_named():
     rules = load_rules("house.toml")
-    dossim.sweep(
-        "effects.1.amount=1..3", play="greedy", rules=rules, games=1, out="a", report=False
-    )
+    played(f"sweep effects.1.amount=1..3 --rules house.toml {UNTRAINED} --games 1 --out a")
     assert {each.effects[0].amount for each in rules_played("a")} == {1, 2, 3}
-    played("compare cards.Skip.copies=3 --rules house.toml --play greedy --games 1 --out b")
+    played(f"compare cards.Skip.copies=3 --rules house.toml {UNTRAINED} --games 1 --out b")
     assert set(rules_played("b")) == {rules, rules.replace(**{"cards.Skip.copies": 3})}
 
 
@@ -121,7 +120,7 @@ def test_a_batch_file_sets_the_fields_of_cards_and_effects(line):
 
 def test_a_batch_file_sweeps_and_compares_them():
     Path("b.toml").write_text(
-        "rules = party.toml\ngames = 1\nplay = greedy\nplayers = 2\n"
+        "rules = party.toml\ngames = 1\nplay = greedy\nskilled = tuned\nplayers = 2\n"
         "[[study]]\nkind = sweep\nsettings = { effects.3.amount = [1, 3] }\n"
         "[[study]]\nkind = compare\nvariants = [{ effects.4 = off }]\n"
     )
