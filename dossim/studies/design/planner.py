@@ -49,7 +49,7 @@ def plan(context: StudyContext, given: Arguments) -> StudyPlan:
     def play_search(runner: Runner) -> None:
         evaluator = PlayingEvaluator(tables, stopping, runner)
         population = Population(space, targets, evaluator, screening_levels(games_for(stopping)))
-        random = Random(derived_seed(context.seed, "breeding"))
+        random = Random(derived_seed(context.seed, "breeding"))  # Another word would move results.
         notes_of(runner.study)["outcome"] = search(population, arguments.candidates, random)
 
     notes = DesignNotes(

@@ -67,7 +67,7 @@ def outcome():
 @pytest.mark.parametrize("kind", STUDIES)
 def test_a_killed_study_resumes_to_the_same_files(kind, monkeypatch):
     monkeypatch.setattr(compare, "RETUNE_GENERATIONS", 1)
-    monkeypatch.setattr(compare, "RETUNE_GAMES", 2)
+    monkeypatch.setattr(compare.Tuning, "population", 6)
     options = STUDIES[kind] | EXTRAS.get(kind, {}) | SHORT | {"out": "out", "report": False}
     moments = what_a_kill_would_leave(lambda: getattr(dossim, kind)(**options), monkeypatch)
     unbroken = outcome()

@@ -50,7 +50,7 @@ def test_parquet_holds_the_same_rows_as_csv():
 
 def test_a_comparison_names_its_variants_and_leaves_out_the_search(monkeypatch):
     monkeypatch.setattr(compare, "RETUNE_GENERATIONS", 1)
-    monkeypatch.setattr(compare, "RETUNE_GAMES", 2)
+    monkeypatch.setattr(compare.Tuning, "population", 6)
     dossim.compare(**STUDIES["compare"], **SHORT, retune=True, save_games="games.csv")
     rows = pd.read_csv("games.csv")
     assert set(rows.variant) == {"baseline", "no-colour-bonus"}

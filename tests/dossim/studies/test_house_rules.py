@@ -56,7 +56,8 @@ def test_a_rule_that_cannot_matter_yields_no_finding():
 
 
 @pytest.mark.slow
-def test_retuning_adds_a_table_for_each_side(brief_tuning):
+def test_retuning_adds_a_table_for_each_side(brief_tuning, monkeypatch):
+    monkeypatch.setattr("strategies.tuning.search.Tuning.population", 6)
     options = {"play": "greedy", "table_sizes": 2, "rules": "first-out", "games": 4, "seed": 1}
     result = dossim.compare("colour_bonus=off", retune=True, skilled="tuned", **options)
     assert set(result.changes["table"]) == {"custom", "retuned"}

@@ -69,7 +69,7 @@ def test_finalists_play_other_deals_than_screening_did():
     assert screened.value != confirmed["targets"][0]["estimate"]["value"]
 
 
-def test_a_search_that_breeds_is_the_same_on_any_workers_and_when_resumed():
+def test_an_evolutionary_search_is_the_same_on_any_workers_and_when_resumed():
     options = {"settings": [*SETTINGS, "row_size=1..3", "bonus_draw=0..3"], "want": BRISK}
     options |= QUICK | {"candidates": 30}
     whole = dossim.design(**options, workers=1).to_dict()
