@@ -60,4 +60,4 @@ def to_frame(rows: Sequence[Row], columns: Sequence[str], *statistics: str) -> p
 
 def with_caveats(frame: pd.DataFrame, rows: Sequence[Row]) -> pd.DataFrame:
     """End a frame with its rows' caveats."""
-    return frame.assign(caveat=[row["caveat"] or "" for row in rows])
+    return frame.assign(caveat=[str(row["caveat"] or "") for row in rows])

@@ -105,7 +105,7 @@ def strong_at(table: PlayedTable, chosen_at: PlayedTable | None = None) -> Stron
 
 def strong_beside(skill_table: PlayedTable | None) -> StrongPlayer | None:
     """Follow the strong player at a skill table, if there is one."""
-    return skill_table and StrongPlayer(skill_table, 0, win_rate(skill_table.tally, 0))
+    return StrongPlayer(skill_table, 0, win_rate(skill_table.tally, 0)) if skill_table else None
 
 
 def distinct_players(players: Iterable[Entrant]) -> list[Entrant]:

@@ -32,7 +32,7 @@ def csv_of_cells(grid: Grid) -> bytes:
     """Write a grid that has no frame, with its numbers unrounded and any ranges beside them."""
     import pandas as pd  # The command line loads this module, and must start fast.
 
-    columns = []
+    columns: list[pd.Series] = []
     for index, heading in enumerate(grid.columns):
         cells = grid.column(index)
         values = [cell.text if cell.sort is None else cell.sort for cell in cells]

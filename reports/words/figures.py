@@ -67,9 +67,9 @@ def figure_cell(figure: Figure, strong: bool = False) -> Cell:
 def score_cell(figure: Figure, judgements: Sequence[Judgement] = (), is_cited: bool = True) -> Cell:
     """Give a figure in a scorecard, marked against any targets and then against any baseline."""
     own = figure.after if isinstance(figure, Change) else figure
-    outcomes = [overall_status(judgements)] if judgements else []
+    outcomes: list[str] = [overall_status(judgements)] if judgements else []
     if isinstance(figure, Change) and (figure.caveat or figure.difference.known):
-        outcomes = [*outcomes, figure.outcome]
+        outcomes.append(figure.outcome)
     elif figure.caveat:
         outcomes = [figure.caveat]
     marks = tuple(MARKS[each] for each in outcomes if each != UNMEASURED)

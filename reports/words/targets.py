@@ -96,7 +96,7 @@ def overrun_sentences(case: Case, targets: Sequence[Target], where: str) -> list
     overruns = (case.figure(metric) for metric in overrun_metrics(targets))
     return [
         Prose(
-            f"Games vary in length: with {where}, play runs over {time_limit(targets):g} minutes in ",
+            f"Games vary: with {where}, play runs over {time_limit(targets):g} minutes in ",
             cited(format_frequency(overrun.statistic.estimate, "game"), overrun.anchor),
             ".",
         )

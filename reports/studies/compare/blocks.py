@@ -69,7 +69,7 @@ TOPICS = {
     MINUTES: Cell("Length", note="Minutes in an average game."),
     STARTER_WINS: Cell("Fairness", note="Games won by the player who goes first."),
 }
-# The largest other changes that the first screen has room for, beside one variant and beside more.
+# The other changes that the first screen has room for, beside one variant and beside more.
 OTHERS_ALONE, OTHERS_TOGETHER = 3, 1
 
 
@@ -86,7 +86,8 @@ class Histogram(NamedTuple):
 # fmt: off
 HISTOGRAMS = (
     Histogram("lengths.game_turns", LENGTH_EDGES, "median_turns", "turns in a game", "games"),
-    Histogram("histogram.round_turns", VALUE_EDGES, "turns_per_round", "turns in a round", "rounds"),
+    Histogram("histogram.round_turns", VALUE_EDGES, "turns_per_round",
+              "turns in a round", "rounds"),
     Histogram("histogram.round_points", VALUE_EDGES, "points_per_round",
               "points left in the losers' hands", "rounds"),
 )
@@ -94,7 +95,7 @@ HISTOGRAMS = (
 
 
 def main_metrics(comparison: Comparison) -> list[Metric]:
-    """Choose the first screen's rows: stalls, targets, who wins, the headlines and a few more."""
+    """Choose the first screen's rows: stalls, targets, wins, the headlines and a few more."""
     variants, first = comparison.played, comparison.cases[0].table
     stalls = any(stalled_share(case.table.tally) for case in comparison.cases)
     wanted = [*map(metric_of, comparison.targets), *overrun_metrics(comparison.targets)]
@@ -175,10 +176,7 @@ def skill_heading(comparison: Comparison) -> Cell:
     strong = next(case.strong for case in comparison.cases if case.strong)
     name = strong_name(strong.table, strong.place)
     if is_skill_table(strong.table):
-        return Cell(
-            "Skill",
-            note=f"Games won by {name} in place of {'a team' if strong.table.rules.team_size > 1 else 'one'} of them.",
-        )
+        return Cell("Skill", note=f"Games won by {name} playing against them.")
     return Cell("Skill", note=f"Games won by the strongest player, {name}.")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from reports.measurement.metrics import HEADLINES, MINUTES
 from reports.measurement.targets import MISSED, PERHAPS, SURELY, UNMEASURED
-from reports.page import Cell, Grid, Page, Prose, Section
+from reports.page import Cell, Grid, Page, Section
 from reports.studies.captions import rules_phrase
 from reports.studies.compare.comparison import Comparison, Variant
 from reports.studies.compare.findings import (
@@ -23,8 +23,8 @@ from simulator.rules.options import PRESETS
 
 INCOMPLETE = "This study is incomplete, and what follows rests on the part that was played."
 TERMS = (
-    "DOS is played in rounds. A player wins a round by getting rid of their cards, which they do by "
-    "matching cards in the centre row. A fair share is what each would win if all were equal."
+    "DOS is played in rounds. A player wins a round by getting rid of their cards, which they do "
+    "by matching cards in the centre row. A fair share is what each would win if all were equal."
 )
 TARGET_VERDICTS = {
     SURELY: "Meets {}",
@@ -47,10 +47,11 @@ def brief_of(comparison: Comparison, page: Page, warnings: Sequence[str]) -> Pag
     closing = (
         "The full report has every figure with its range. A playtest with people should follow."
     )
+    games = counted(total_games(study.tables), "simulated game")
     grids = [candidates_grid(comparison), additions_grid(comparison)]
     return Page(
         title=title,
-        subtitle=f"Compared with {rules_phrase(study)}, over {counted(total_games(study.tables), 'simulated game')}",
+        subtitle=f"{games} · compared with {rules_phrase(study)}",
         findings=target_sentences(comparison) if variants[1:] else page.findings,
         sections=[Section("Terms and assumptions", [join_sentences(TERMS, *page.notes, closing)])],
         warnings=[*([] if study.complete else [INCOMPLETE]), *warnings],
@@ -75,7 +76,7 @@ def verdict_on(comparison: Comparison, variant: Variant) -> str:
     if not variant.pairs:
         return "Not played yet."
     lengths = variant.finding_on(MINUTES).changes
-    clauses = []
+    clauses: list[str] = []
     if broken := [each for each in lengths if each.case.breakdown]:
         clauses.append(joined(["Breaks down", scope_phrase(broken, lengths)], " "))
     if comparison.targets and comparison.example:
@@ -85,9 +86,9 @@ def verdict_on(comparison: Comparison, variant: Variant) -> str:
         )
         names = prose_list(dict.fromkeys(metric_phrase(each.target) for each in own))
         wanted = "every target" if status == SURELY else f"the target for {names}"
-        clauses.append(Prose(TARGET_VERDICTS[status].format(wanted)))
+        clauses.append(TARGET_VERDICTS[status].format(wanted))
     found = sorted(variant.findings, key=lambda each: each.metric not in HEADLINES)
-    clauses += [Prose(headline(each, each.moves[0])) for each in found[:MOST_TOLD]]
+    clauses += [headline(each, each.moves[0]) for each in found[:MOST_TOLD]]
     steady = "It changes no game" if variant.changed_no_game else "No change is shown to matter"
     return join_sentences(*map(sentence, clauses or [steady]))
 

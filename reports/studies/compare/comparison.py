@@ -40,11 +40,10 @@ from reports.measurement.targets import (
 from reports.measurement.trouble import failures_at
 from reports.stats.looks import look_reached
 from reports.stats.statistic import ENOUGH_DEALS
-from reports.studies import SavedStudy
 from reports.studies.compare.habits import free_habits
 from reports.studies.compare.saved import LevelSkillTable, LevelTable, looks_of, notes_of
 from reports.studies.tables import table_with_games, tables_with_games
-from simulator.results.saved_study import PlayedTable
+from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.results.tags import Json
 from simulator.rules.options import Rules, differences
 
@@ -231,7 +230,7 @@ def strong_for(study: SavedStudy, tags: LevelTable, table: PlayedTable) -> Stron
     if beside := table_with_games(study, LevelSkillTable(tags.side, tags.table, tags.players)):
         return strong_beside(beside)
     baseline = table_with_games(study, replace(tags, side=BASELINE))
-    return baseline and strong_at(table, chosen_at=baseline)
+    return strong_at(table, chosen_at=baseline) if baseline else None
 
 
 def plays_well(case: Case) -> bool:

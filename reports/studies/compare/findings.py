@@ -1,6 +1,6 @@
 """Answers "what does this house rule change?" in a few short sentences.
 
-Each variant lists what it has to say, the most important first, as clauses that start in lower case.
+Each variant lists what it has to say, the most important first, as clauses in lower case.
 The variants then take turns until the room is used up. The scorecard has the rest.
 """
 
@@ -191,7 +191,7 @@ def steady_forms(finding: Finding) -> tuple[str, str] | None:
 
 
 def gain_clauses(variant: Variant) -> list[str]:
-    """Say whom the variant helps and whom it hurts most, if the players given with --play differ."""
+    """Say whom the variant helps and whom it hurts most, if those given with --play differ."""
     differing = Measurement.of(each for each in variant.wins if not all_alike(each.table.by_team))
     players = sorted(map(Finding, differing.by("metric")), key=lambda each: -each.importance)
     helped, hurt = (

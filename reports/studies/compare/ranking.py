@@ -17,14 +17,13 @@ from reports.stats.verdicts import (
     shown_ahead,
     verdicts,
 )
-from reports.studies import SavedStudy
 from reports.studies.captions import INTERVALS_NOTE, RATINGS_NOTE
 from reports.studies.compare.comparison import BASELINE, Comparison, Side, Variant
 from reports.studies.compare.saved import RankingTable, notes_of
 from reports.studies.naming import entrant_cell, full_name
 from reports.wording import counted, estimate_cell, prose_list
 from simulator.config.values import plain_word
-from simulator.results.saved_study import Entrant
+from simulator.results.saved_study import Entrant, SavedStudy
 from simulator.results.stalls import stalled_share
 
 RATING_BAND = 35  # The smallest shift that matters, in Elo points: 55 wins to 45 between equals.

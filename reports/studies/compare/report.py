@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from reports.analysis import Row, to_frame, with_caveats
+from reports.analysis import Analysis, Row, to_frame, with_caveats
 from reports.measurement.changes import Change
 from reports.measurement.figures import SKILLED, TYPICAL, Measurement
 from reports.measurement.metrics import JUDGED_METRICS, SKILL, STRONG_WINS
 from reports.measurement.players import player_of
 from reports.page import Block, Code, Page, Prose, ReplayBlock, Section
-from reports.studies import Analysis, SavedStudy
 from reports.studies.captions import pace_note, simulation_note, subtitle
 from reports.studies.cautions import lone_learner_warnings
 from reports.studies.closing import BASELINE_RULES, finish_analysis
@@ -39,7 +38,7 @@ from reports.studies.compare.saved import (
 from reports.studies.naming import skill_notes
 from reports.studies.tables import total_games
 from reports.wording import prose_list
-from simulator.results.saved_study import Replay
+from simulator.results.saved_study import Replay, SavedStudy
 
 MAX_VARIANTS_IN_TITLE = 3
 METHOD = (
@@ -56,7 +55,7 @@ LEVELS_NOTE = (
     "Children play as child, casual players as casual, experts as {} and plain players as greedy. "
     "JSON and CSV call the first three novice, typical and skilled."
 )
-PLAIN_PLAYERS = "In the experts' columns, skill is one expert against plain players, who take the biggest match."
+PLAIN_PLAYERS = "In the Experts columns, the rivals for Skill are plain players who do not plan."
 KEYS, STATISTICS = ("variant", "table", "players"), ("before", "after", "difference")
 
 
@@ -158,7 +157,7 @@ def build_frames(rows: Mapping[str, Sequence[Row]]) -> dict[str, pd.DataFrame]:
         column: pd.Series([row[end] for row in rows["targets"]], dtype=float)
         for column, end in (("at_least", "low"), ("at_most", "high"))
     }
-    strong_verdicts = [row["verdict"] for row in rows["strong_player"]]
+    strong_verdicts = [str(row["verdict"]) for row in rows["strong_player"]]
     targets = to_frame(rows["targets"], [*KEYS, "metric", "meets"], "estimate").assign(**ends)
     return {
         "changes": frame("changes", ["metric", "verdict"], *STATISTICS),

@@ -140,7 +140,7 @@ def case_of(study: SavedStudy, main: CandidateTags, beside: CandidateTags) -> Ca
 def measured(study: SavedStudy, main: CandidateTags, beside: CandidateTags) -> Candidate | None:
     """Judge one candidate on its own, as screening does, if it has played."""
     case = case_of(study, main, beside)
-    return case and Candidate(case, judge_alone(case, notes_of(study)["want"]))
+    return Candidate(case, judge_alone(case, notes_of(study)["want"])) if case else None
 
 
 def finalists(study: SavedStudy, chosen: Sequence[Choice]) -> list[Candidate]:

@@ -160,7 +160,7 @@ def next_step(design: Design) -> str:
     first = design.best[0]
     if first.status != SURELY:
         return "For a surer answer, search again with more games, such as --games 100k."
-    step = f"Try these rules with people. They are saved as {first.name}, which says how to print them."
+    step = f"Try these rules with people. Their file, {first.name}, says how to print them."
     if not first.table_changes:
         return step
     return f"{step} It holds nothing of the players, so give those as {shell_text(first.specs)}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from reports.measurement.figures import Case
 from reports.measurement.metrics import METRICS, SKILL, STRONG_WINS, Metric
@@ -134,7 +135,7 @@ def charts_of(sweep: Sweep, metric: Metric) -> list[Chart]:
         return []
     across, *down = axes = sorted(sweep.axes, key=lambda axis: -len(axis["values"]))
     found = {setting_values(each.case, axes): each.sound.estimate for each in figures}
-    lines = [(value,) for axis in down for value in value_texts(axis)] or [()]
+    lines = list(product(*map(value_texts, down)))
     values = [[found.get((x, *line), Estimate()) for x in value_texts(across)] for line in lines]
     slug, title = re.sub("[._]", "-", metric.name), metric.label
     caption = join_sentences(metric.definition, gaps_note(figures))

@@ -25,13 +25,12 @@ from reports.measurement.targets import (
     metric_of,
     overall_status,
 )
-from reports.studies import SavedStudy
 from reports.studies.axes import Axis
 from reports.studies.naming import full_name
 from reports.studies.sweep.saved import CellSkillTable, CellTable, notes_of
 from reports.studies.tables import tables_with_games
 from simulator.config.values import settings_text, written
-from simulator.results.saved_study import PlayedTable
+from simulator.results.saved_study import PlayedTable, SavedStudy
 
 MAX_FEATURED = 10
 
@@ -48,7 +47,7 @@ class Sweep:
     @classmethod
     def of(cls, study: SavedStudy) -> Self:
         notes, played = notes_of(study), tables_with_games(study, CellTable)
-        # Skill has to mean one thing along a curve: skill tables count only if every cell needs one.
+        # Skill has to mean one thing along a curve: skill tables count only if all cells need one.
         beside = {}
         if all(all_alike(table) for _, table in played):
             beside = {tags.cell: table for tags, table in study.tables_of(CellSkillTable)}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from reports.measurement.changes import Change, largest_findings
 from reports.measurement.figures import Case
 from reports.measurement.metrics import MINUTES, SKILL, UNFINISHED
-from reports.measurement.targets import MISSED, PERHAPS, SURELY, UNMEASURED, overhang
+from reports.measurement.targets import MISSED, PERHAPS, SURELY, WORST_FIRST, overhang
 from reports.page import MAX_FINDINGS, Prose
 from reports.stats.estimates import ratio
 from reports.stats.statistic import ALPHA, Estimate, Statistic
@@ -49,9 +49,7 @@ def target_sentences(sweep: Sweep) -> list[str]:
     if not sweep.targets:
         return []
     wanted = wanted_phrase(sweep.targets)
-    surely, perhaps, missed, unjudged = map(
-        sweep.with_status, (SURELY, PERHAPS, MISSED, UNMEASURED)
-    )
+    missed, unjudged, perhaps, surely = map(sweep.with_status, WORST_FIRST)
     caveats = (each.caveat for cell in unjudged for each in sweep.judgements[cell] if each.caveat)
     why = (
         prose_list(dict.fromkeys(WHY_UNJUDGED[each] for each in caveats), "or")
@@ -141,7 +139,8 @@ def unused_sentences(sweep: Sweep) -> list[str]:
             sentences.append(f"{what} changed no game between these players; {ELSEWHERE}.")
         elif key == "bonus_lay" and lays_alike(sweep):
             sentences.append(
-                f"These players seldom if ever decline a lay, so they do not use bonus_lay=optional; {ELSEWHERE}."
+                f"These players seldom if ever decline a lay, so they do not use "
+                f"bonus_lay=optional; {ELSEWHERE}."
             )
     return sentences
 

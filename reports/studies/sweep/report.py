@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from reports.analysis import Row, to_frame, with_caveats
+from reports.analysis import Analysis, Row, to_frame, with_caveats
 from reports.measurement.figures import Case, Figure
 from reports.measurement.targets import PERHAPS, SURELY, Judgement, overall_status
 from reports.page import Block, Page, Section
-from reports.studies import Analysis, SavedStudy
 from reports.studies.axes import setting_columns, setting_notes
 from reports.studies.captions import NOTHING_PLAYED, simulation_note, subtitle, varied_pace_note
 from reports.studies.cautions import lone_learner_warnings
@@ -22,7 +21,7 @@ from reports.studies.sweep.saved import CellSkillTable, notes_of
 from reports.studies.tables import case_row, judgements_row, player_rows, total_games
 from reports.wording import prose_list
 from reports.words.targets import TARGETS_NOTE
-from simulator.results.saved_study import Entrant
+from simulator.results.saved_study import Entrant, SavedStudy
 
 CHARTS_IN_LEAD = 2
 METHOD = (
@@ -30,8 +29,8 @@ METHOD = (
     "smallest change that matters, allowing for the extremes having been picked from them all."
 )
 STAND_IN = (
-    "Nothing is concluded about skill: with so many settings the expert was tuned, which knows only "
-    "the official rules. Add --skilled learner to train one for each."
+    "Nothing is concluded about skill: with so many settings the expert was tuned, which knows "
+    "only the official rules. Add --skilled learner to train one for each."
 )
 
 

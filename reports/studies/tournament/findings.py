@@ -10,7 +10,7 @@ RANKING_GRID, MATCHUPS_GRID, MIX_GRID = "ranking", "head-to-head", "equilibrium-
 PARTNERED = "Each strategy played in a team with copies of itself."
 
 
-def findings(standings: Standings) -> list[Finding]:
+def findings(standings: Standings) -> list[str]:
     """Give the findings of a tournament in which at least two entrants have ratings."""
     identical = [
         Finding(

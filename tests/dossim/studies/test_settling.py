@@ -1,11 +1,11 @@
 """Without --games, a comparison's tables stop when their main verdicts are settled."""
 
 import pytest
+from reports.studies.compare.measuring import read_variants
 
 import dossim
-from dossim.studies.compare import planner
+from dossim.studies import compare as planner
 from reports.stats.looks import LOOKS
-from reports.studies.compare.measuring import read_variants
 from reports.studies.tables import total_games
 from simulator.running.runner import Runner
 from tests.commands import essence

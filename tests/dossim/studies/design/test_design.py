@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 import dossim
-from dossim.running.plans.planning import StudyContext
+from dossim.execution.planning import Arguments, StudyContext
+from dossim.studies.axes import Variations
 from dossim.studies.design.space import Space
-from dossim.studies.variations import Variations
 from reports.measurement.metrics import METRICS
 from reports.measurement.players import PLAYER_FIGURES, metric_named
 from reports.page import Grid, Intervals
@@ -69,7 +69,7 @@ def test_finalists_play_other_deals_than_screening_did():
     assert screened.value != confirmed["targets"][0]["estimate"]["value"]
 
 
-def test_a_search_that_breeds_is_the_same_on_any_workers_and_when_resumed():
+def test_an_evolutionary_search_is_the_same_on_any_workers_and_when_resumed():
     options = {"settings": [*SETTINGS, "row_size=1..3", "bonus_draw=0..3"], "want": BRISK}
     options |= QUICK | {"candidates": 30}
     whole = dossim.design(**options, workers=1).to_dict()
@@ -244,7 +244,8 @@ def test_every_metric_and_every_figure_of_a_player_can_be_wanted():
 )
 def test_a_value_that_the_table_has_anyway_is_no_change(settings, values, changes):
     context = StudyContext.read(Roster(), PARTY, None, 1)
-    space = Space.of(Variations.read(context, settings, "child", 3), pace=10)
+    given = Arguments(settings=settings, play="child", table_size=3)
+    space = Space.of(Variations.read(context, given), pace=10)
     point = tuple(each.values.index(v) for each, v in zip(space.dimensions, values, strict=True))
     assert space.changes(point) == changes
     assert len(space.simplest(99)) == math.prod(len(each.values) for each in space.dimensions)
