@@ -1,7 +1,7 @@
 """Bringing a stored result to today's layout. Nothing else knows what earlier releases saved.
 
-Format 1 is that of the first release. Keys have been added since without a new number, so whatever
-is missing is filled in under any format.
+Keys were added to formats 1 and 2 without a new number, so whatever is missing is filled in under
+any format.
 """
 
 import re
@@ -36,6 +36,9 @@ PEOPLE = {"child": (0.5, 0.2, 0.15), "casual": (0.15, 0.05, 0.05)}
 # What follows the first colon that comes before a KEY=. A path or a label may have colons too.
 TYPED_SETTINGS = re.compile(r":(\s*[^\W\d][\w -]*=.*)", re.DOTALL)
 
+# Format 2's words for why a design's candidate has no figure.
+CAVEATS = {"n/a": "does not apply", "broken": "game breaks down", "unlearnt": "learning failed"}
+
 RANDOM_DEALS = "The chances assume that the unseen cards are dealt at random, and that everyone"
 ADVICE_BY_TUNED = (
     f"{RANDOM_DEALS} then plays as tuned does. Points are what you score if you win the round, or "
@@ -58,6 +61,9 @@ def migrate(document: Json) -> None:
     evidence.setdefault("stalls", None)
     if kind == "advise" and "moves" in evidence["notes"]:
         evidence["notes"].setdefault("assumptions", ADVICE_BY_LEARNER)
+    if kind == "design":
+        for trial in evidence["notes"]["trials"]:
+            trial["left_out"] = [CAVEATS.get(word, word) for word in trial["left_out"]]
     document["output"].setdefault("dossim", "0.1.0")
     if "batch_study" in document["output"]:
         document["output"].setdefault("batch_options", "")

@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from dossim.kinds import STUDIES
-from reports.page import Chart, Grid
+from reports.page import MAX_FINDINGS, Chart, Grid, ReplayBlock, Scorecard
 from reports.studies import analyse
 from simulator.engine.recording.counters import BUCKETS
 from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
@@ -87,7 +87,19 @@ def checked_analysis(study):
     assert all(re.fullmatch("[a-z0-9-]+", slug) for slug in slugs)
     grids = [block for block in page.blocks if isinstance(block, Grid)]
     assert all(len(row) == len(grid.columns) for grid in grids for row in grid.rows)
-    named = [grid.slug for grid in grids if grid.slug]
-    assert len(named) == len(set(named))
-    assert all(set(getattr(each, "grids", ())) <= set(named) for each in page.findings)
+    assert len(page.findings) <= MAX_FINDINGS
+    assert page.anchors_cited <= anchors_of(page).keys()
+    with_csv = [block.csv for block in page.blocks if isinstance(block, Grid | Scorecard)]
+    assert set(with_csv) <= {"", *analysis.frames}
     return analysis
+
+
+def anchors_of(page):
+    """The row that each anchor leads to. That of a game has no cells."""
+    rows = [row for block in page.blocks if isinstance(block, Grid) for row in block.rows]
+    games = {block.anchor: [] for block in page.blocks if isinstance(block, ReplayBlock)}
+    return games | {cell.anchor: row for row in reversed(rows) for cell in row if cell.anchor}
+
+
+def grid_titled(page, start):
+    return next(b for b in page.blocks if isinstance(b, Grid) and b.title.startswith(start))

@@ -1,15 +1,15 @@
 """Over many real studies: findings can be traced, and no spelling changes a number."""
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 import pytest
 
 import dossim
 from reports.measurement.metrics import METRICS
-from reports.page import Finding, Grid
+from reports.page import Grid, Prose, Scorecard, cited, pieces_of
 from simulator.rules.options import differences
+from tests.reports.synthetic import anchors_of, checked_analysis
 from tests.test_samples import numbers_in
 
 pytestmark = pytest.mark.slow
@@ -86,7 +86,7 @@ INPUTS = re.compile(
             r"[\w.]+=[\w.\-]+",
             rf"(?:head start|hand) of {NUMBER}",
             rf"\b(?:tables? of|[Ss]eat|[Pp]layer) {SIZES}",
-            rf"\b{SIZES}(?: of the \d+)?(?: \S+)? (?:players|tables|variants|moves|checks)\b",
+            rf"\b{SIZES}(?: of the \d+)?(?: \S+)? (?:players?|children|experts|variants|moves|checks)\b",
             rf"\b(?:in|only|all|the) {NUMBER} games\b",
             rf"fair share (?:is|of) {NUMBER}%(?: instead of {NUMBER}%)?",
             rf"{NUMBER} seconds",
@@ -136,11 +136,12 @@ def cell_shows(cell, figure):
     return abs(exact - figure.value) <= figure.slack + 1e-9 or figure.value in bounds
 
 
-def measured_figures(finding, grids, study):
-    """List a finding's figures, without those in names and those that are inputs."""
-    labels = {cell.text for grid in grids for cell in cells_of(grid) if cell.sort is None}
+def measured_figures(text, page, study):
+    """List the figures in some words, without those in names and those that are inputs."""
+    grids = [block for block in page.blocks if isinstance(block, Grid)]
+    labels = {cell.text for grid in grids for row in grid.rows for cell in row if cell.sort is None}
     names = {name for table in study.tables for name in table.names}
-    text = INPUTS.sub("", finding)
+    text = INPUTS.sub("", text)
     for words in sorted(labels | names, key=len, reverse=True):
         if re.search("[A-Za-z]", words):
             text = text.replace(INPUTS.sub("", words), "")
@@ -154,32 +155,28 @@ def measured_figures(finding, grids, study):
     return [each for each in figures_in(text) if each.percent or each.value not in rule_values]
 
 
-def cells_of(grid):
-    return [cell for row in grid.rows for cell in row]
-
-
-def trace(finding, page, study):
-    """Assert that each of a finding's figures is in a grid that it cites, and count them."""
-    assert isinstance(finding, Finding), finding
-    by_slug = {each.slug: each for each in page.blocks if isinstance(each, Grid) and each.slug}
-    assert set(finding.grids) <= by_slug.keys(), finding
-    grids = [by_slug[slug] for slug in finding.grids]
-    figures = measured_figures(finding, grids, study)
-    for figure in figures:
-        cells = (cell for grid in grids for cell in cells_of(grid))
-        assert any(cell_shows(cell, figure) for cell in cells), (figure, finding)
-    return len(figures)
+def trace(sentence, page, study):
+    """Assert that each of a sentence's figures links to a row that shows it, and count them."""
+    rows, count = anchors_of(page), 0
+    unlinked = "".join("@" if anchor else words for words, anchor in pieces_of(sentence))
+    assert not measured_figures(unlinked, page, study), sentence
+    for words, anchor in pieces_of(sentence):
+        assert not anchor or anchor in rows, sentence
+        for figure in measured_figures(words, page, study) if anchor else ():
+            assert any(cell_shows(cell, figure) for cell in rows[anchor]), (figure, sentence)
+            count += 1
+    return count
 
 
 def spoken_of(finding):
-    """Name the metrics that a finding declares, or that its words give away."""
-    names = set(finding.metrics)
+    """Name the metrics that a finding's words give away."""
+    names = set()
     for name, metric in METRICS.items():
         phrases = filter(None, (metric.label, metric.rise_phrase, metric.fall_phrase))
         patterns = [*map(re.escape, phrases), *filter(None, [WORDS_FOR.get(name)])]
         if re.search("|".join(patterns), finding, re.IGNORECASE):
             names.add(name)
-    return names & METRICS.keys()
+    return names
 
 
 def play(kind, rules, arguments):
@@ -192,13 +189,16 @@ def play(kind, rules, arguments):
 @pytest.fixture(scope="module", params=STUDIES)
 def played(request):
     result = play(*STUDIES[request.param])
-    return result._analysis.page, result._study
+    return checked_analysis(result._study).page, result._study
 
 
-def test_every_figure_is_in_a_grid_that_its_finding_cites(played):
+def test_every_figure_links_to_a_row_that_shows_it(played):
     page, study = played
-    cited_warnings = [each for each in page.warnings if isinstance(each, Finding)]
-    assert sum(trace(each, page, study) for each in [*cited_warnings, *page.findings]) > 0
+    linked = [each for each in [*page.warnings, *page.blocks] if isinstance(each, Prose)]
+    cards = [each for each in page.lead if isinstance(each, Scorecard)]
+    scores = [cell.text for card in cards for row in card.rows for cell in row]
+    linked += [text for text in scores if isinstance(text, Prose)]
+    assert sum(trace(each, page, study) for each in [*linked, *page.findings]) > 0
 
 
 def test_no_finding_speaks_of_a_metric_that_does_not_apply(played):
@@ -213,21 +213,12 @@ def test_the_checks_catch_a_false_finding():
     result = play(*STUDIES["four in one round"])
     page, study = result._analysis.page, result._study
     true = page.findings[0]
-    assert trace(true, page, study) >= 2
-    one_off = re.sub(r"taking (\d+)", lambda found: f"taking {int(found[1]) + 30}", true, count=1)
-    for false in (
-        str(true),
-        Finding(true),
-        Finding(true, ["nowhere"]),
-        Finding(one_off, true.grids),
-    ):
+    assert trace(true, page, study) >= 1
+    words, anchor = next(piece for piece in true.pieces if piece[1])
+    for false in (str(true), cited(words, "nowhere"), cited(f"1{words}", anchor)):
         with pytest.raises(AssertionError):
             trace(false, page, study)
-    grid = page.main_tables[0]
-    grid.rows[:] = [[replace(cell, note="") for cell in row] for row in grid.rows]
-    with pytest.raises(AssertionError):
-        trace(true, page, study)
-    assert spoken_of(Finding("Comebacks are rarer.", metrics=["skill"])) == {"comebacks", "skill"}
+    assert spoken_of("Comebacks are rarer.") == {"comebacks"}
 
 
 SPELLINGS = {
