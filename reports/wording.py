@@ -4,6 +4,7 @@ A function whose name ends in `_cell` makes a cell of a grid. The others make te
 """
 
 import math
+import re
 from collections.abc import Iterable
 
 from reports.measurement.metrics import Metric
@@ -86,9 +87,15 @@ def format_exact_share(share: float) -> str:
     return f"{round(share * 100, 1):g}%"
 
 
+def unit_after(figure: str, unit: str) -> str:
+    """Make a unit agree with the figure before it: 1 "minute", but 1.0 "minutes"."""
+    return re.sub(r"s\b", "", unit, count=1) if figure.rpartition(" ")[2] == "1" else unit
+
+
 def format_with_unit(estimate: Estimate, metric: Metric) -> str:
     """Write a metric's value with its unit: "41 minutes", "21% of games"."""
-    return f"{format_value(estimate, metric.is_rate)} {metric.unit_words}"
+    figure = format_value(estimate, metric.is_rate)
+    return f"{figure} {unit_after(figure, metric.unit_words)}"
 
 
 def format_distinctly(first: Statistic, second: Statistic, percent: bool) -> tuple[str, str]:

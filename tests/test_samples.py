@@ -59,8 +59,8 @@ def test_a_saved_result_opens_with_the_same_figures(sample, tmp_path):
 @pytest.mark.parametrize(("number", "player"), [(1, "as tuned does"), (2, "(learner)")])
 def test_stored_advice_says_what_it_assumed(number, player, tmp_path):
     unpacked(FOLDER / f"format-{number}" / "advise.json.xz", tmp_path)
-    (grid,) = dossim.load(tmp_path)._analysis.page.main_tables
-    assert "dealt at random" in grid.caption and player in grid.caption
+    printed = " ".join(repr(dossim.load(tmp_path)).split())
+    assert "dealt at random" in printed and player in printed
 
 
 def test_a_replay_saved_without_each_round_s_scores_shows_them(tmp_path):

@@ -384,7 +384,7 @@ def overrun_metric(limit: float) -> Metric:
     return Metric(
         name="overrun",
         group=MINUTES.group,
-        label=f"Games over {limit:g} minutes",
+        label=f"Games over {limit:g} {'minute' if limit == 1 else 'minutes'}",
         definition="Games vary, so some run over although the average does not.",
         unit="% of games",
         measure=lambda inputs: overrun(inputs.table, limit),

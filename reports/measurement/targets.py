@@ -84,7 +84,7 @@ class Judgement(Figure):
     """A figure set against a target. One that has a caveat meets and misses nothing."""
 
     target: Target
-    in_doubt: int = 1  # The judgements that share its chance of an error: see `judge`.
+    in_doubt: int = 1  # The judgements that share its chance of an error: see `judged_together`.
 
     @cached_property
     def bounds(self) -> Estimate:
@@ -114,18 +114,23 @@ def judge_alone(case: Case, targets: Iterable[Target]) -> list[Judgement]:
 
 
 def judge(cases: Iterable[Case], targets: Sequence[Target]) -> Measurement[Judgement]:
-    """Judge some cases, from which one may be picked, with Holm's correction.
-
-    Of many cases that only just miss a target, one would otherwise pass by luck. The intervals are
-    widened for all the judgements, and then for only those that this leaves in doubt, and so on.
-    """
+    """Judge some cases, from which one may be picked."""
     alone = [each for case in cases for each in judge_alone(case, targets)]
+    return Measurement.of(judged_together(alone))
+
+
+def judged_together(alone: Sequence[Judgement]) -> list[Judgement]:
+    """Apply Holm's correction, since of many that only just miss a target one would pass by luck.
+
+    The intervals are widened for all the judgements, and then for only those that this leaves in
+    doubt, and so on.
+    """
     in_doubt = len(alone)
     while True:
         judged = [replace(each, in_doubt=max(in_doubt, 1)) for each in alone]
         left = sum(each.status == PERHAPS for each in judged)
         if left == in_doubt:
-            return Measurement.of(judged)
+            return judged
         in_doubt = left
 
 

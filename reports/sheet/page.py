@@ -20,7 +20,7 @@ from reports.sheet.play import (
     setting_up,
     taking_a_turn,
 )
-from reports.views.html import read_asset, security_policy, templates
+from reports.views.html import read_assets, security_policy, templates
 from reports.views.replay import story
 from reports.views.replay.board import Board, CardName
 from reports.views.replay.story import Phrase, card_list
@@ -229,7 +229,7 @@ def render(
     rules: Rules, sizes: list[int], starts: Sequence[Start], rounds: Iterable[list[Event]]
 ) -> bytes:
     """Render the sheet for tables of these sizes, with one of the `rounds` as its example."""
-    style = read_asset("sheet.css") + read_asset("cards.css")
+    style = read_assets("sheet.css") + read_assets("cards.css")
     document = templates().get_template("sheet.html").render(
         edition=edition(rules),
         players=players_phrase(sizes),

@@ -34,5 +34,12 @@ def setting_columns(settings: Choice) -> dict[str, object]:
 
 
 def setting_notes(keys: Iterable[str]) -> list[str]:
-    """Say what each setting is, if it is a rule option."""
-    return [f"{key}: {OPTIONS[key].meaning}." for key in keys if key in OPTIONS]
+    """Say what each rule option is, and that any setting of a pace takes the usual one's place."""
+    notes = []
+    for key in keys:
+        place, _, trait = key.partition(".")
+        if key in OPTIONS:
+            notes.append(f"{key}: {OPTIONS[key].meaning}.")
+        elif trait == "pace":
+            notes.append(f"Where {key} is given, player {place} takes that many seconds a turn.")
+    return notes

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from reports.studies.axes import Axis
 from reports.studies.tables import total_games
 from reports.wording import counted, prose_list
 from reports.words.changes import RuleChange, rule_changes
@@ -84,25 +83,14 @@ def seconds_text(*times: float) -> str:
     return "1 second" if figures == "1" else f"{figures} seconds"
 
 
-def simulation_note(study: SavedStudy, players: Sequence[Entrant] | None = None) -> str:
-    """Say, for a first screen, what its figures take for granted."""
-    people = (
-        "The players are computer programs; any mistakes that they make are our guess at people's."
-    )
-    return f"{people} Times assume {pace_phrase(study, players)}."
-
-
 def pace_note(study: SavedStudy, players: Sequence[Entrant] | None = None) -> str:
     flags = "--pace, --round-pace and --card-pace"
     return f"Playing time assumes {pace_phrase(study, players)}; {flags} change that."
 
 
-def varied_pace_note(study: SavedStudy, players: Sequence[Entrant], axes: Sequence[Axis]) -> str:
-    """State the pace of some players, and that any setting of a pace takes its place."""
-    parts = (axis["key"].partition(".") for axis in axes)
-    exceptions = (
-        f"Where {place}.pace is given, player {place} takes that many seconds a turn instead."
-        for place, _, key in parts
-        if key == "pace"
+def simulation_note(study: SavedStudy, players: Sequence[Entrant] | None = None) -> str:
+    """Say, for a first screen, what its figures take for granted."""
+    return (
+        "The players are computer programs; any mistakes that they make are our guess at people's. "
+        f"Times assume {pace_phrase(study, players)}."
     )
-    return " ".join([pace_note(study, players), *exceptions])

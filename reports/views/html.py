@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import math
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -35,6 +36,8 @@ from simulator.version import VERSION
 if TYPE_CHECKING:  # matplotlib takes a while to load.
     from reports.views.charts import Picture
 
+PAPER_WIDTH, PAPER_HEIGHT = 525, 735  # In points, inside the margins of both A4 and Letter.
+TYPE_SIZES = [quarters / 4 for quarters in range(40, 23, -1)]  # From 10 points down to 6.
 PLAIN_SLUG = re.compile(r"[a-z0-9-]+")
 # What the templates call each type of block.
 BLOCK_TYPES = {
@@ -53,35 +56,51 @@ def render(page: Page, cores: int = 1) -> dict[str, bytes]:
     palette = Palette(page)
     pictures = draw_charts(charts_of(page), palette, cores)
     has_games = any(isinstance(block, ReplayBlock) for block in page.blocks)
-    styles = ["report.css", "cards.css", *(["replay.css"] if has_games else [])]
-    scripts = ["report.js", *(["replay.js"] if has_games else [])]
+    style = read_assets("report.css", "cards.css", *["replay.css"] * has_games)
+    script = read_assets("report.js", *["replay.js"] * has_games)
     charts = {f"charts/{slug}.png": picture.png for slug, picture in pictures.items()}
-    return {"report.html": document(page, pictures, styles, scripts, stands_alone=False), **charts}
+    return {"report.html": document(page, pictures, style, script), **charts}
 
 
 def render_brief(page: Page) -> bytes:
     """Render a page that is sent on its own, and so has no script and no links."""
-    return document(page, {}, ["report.css", "brief.css"], [], stands_alone=True)
+    size = next(
+        (size for size in TYPE_SIZES if height_of(page, size) < PAPER_HEIGHT), TYPE_SIZES[-1]
+    )
+    style = read_assets("report.css", "brief.css")
+    return document(page, {}, f"{style}@media print {{ html {{ font-size: {size}pt; }} }}", "")
 
 
-def document(
-    page: Page,
-    pictures: Mapping[str, "Picture"],
-    styles: list[str],
-    scripts: list[str],
-    stands_alone: bool,
-) -> bytes:
-    style, script = ("".join(map(read_asset, names)) for names in (styles, scripts))
+def height_of(brief: Page, type_size: float) -> float:
+    """Estimate a brief's printed height in points, generously, as no script can measure it."""
+
+    def lines(text: str, share_of_width: float = 1) -> int:
+        return math.ceil(len(text) * type_size / 2 / (share_of_width * PAPER_WIDTH))
+
+    total = 10.0  # The title, the headings and the gaps.
+    total += sum(map(lines, [*brief.warnings, *brief.findings]))
+    for block in brief.blocks:
+        if isinstance(block, Scorecard):
+            total += 1.1 * len(block.rows)
+        elif isinstance(block, Grid):
+            share = 0.9 / (len(block.columns) - 1)
+            total += sum(max(lines(cell.text, share) for cell in row) + 0.3 for row in block.rows)
+        elif isinstance(block, str):
+            total += lines(block)
+    return 1.35 * type_size * total
+
+
+def document(page: Page, pictures: Mapping[str, "Picture"], style: str, script: str) -> bytes:
     return templates().get_template("report.html").render(
         page=page,
         palette=Palette(page),
         pictures=pictures,
         anchors_cited=page.anchors_cited,
-        stands_alone=stands_alone,
+        stands_alone=not script,
         style=Markup(style),
         script=Markup(script),
         policy=security_policy(style, script),
-        icon=read_asset("icon.svg").encode(),
+        icon=read_assets("icon.svg").encode(),
         version=VERSION,
     ).encode()  # fmt: skip
 
@@ -126,8 +145,9 @@ def in_base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
 
 
-def read_asset(name: str) -> str:
-    return (files("reports.views") / "assets" / name).read_text(encoding="utf-8")
+def read_assets(*names: str) -> str:
+    folder = files("reports.views") / "assets"
+    return "".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
 def block_type(block: Block) -> str:

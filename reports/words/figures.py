@@ -26,6 +26,7 @@ from reports.wording import (
     join_sentences,
     metric_heading,
     prose_list,
+    unit_after,
 )
 from reports.words.targets import judged_value, range_phrase
 
@@ -94,9 +95,10 @@ def gaps_note(figures: Iterable[Figure]) -> str:
     return f"Nothing is drawn where {prose_list(reasons, 'or')}." if reasons else ""
 
 
-def cite(figure: Figure) -> Prose:
-    """Write a figure for a sentence, without its unit."""
-    return cited(format_value(figure.statistic.estimate, figure.metric.is_rate), figure.anchor)
+def cite(figure: Figure, unit: str = "") -> Prose:
+    """Write a figure for a sentence, with any unit."""
+    text = format_value(figure.statistic.estimate, figure.metric.is_rate)
+    return Prose(cited(text, figure.anchor), unit and f" {unit_after(text, unit)}")
 
 
 def both_values(change: Change) -> tuple[str, str]:
@@ -110,7 +112,7 @@ def both_values(change: Change) -> tuple[str, str]:
 def instead_of(change: Change, baseline_anchor: str = "") -> Prose:
     """Give a change in figures: "34 minutes instead of 24". Both are in one row unless told."""
     old, new = both_values(change)
-    unit = change.metric.unit_words
+    unit = unit_after(new, change.metric.unit_words)
     before = cited(old, baseline_anchor or change.anchor)
     return Prose(cited(new, change.anchor), f" {unit} instead of ", before)
 

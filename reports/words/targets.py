@@ -26,6 +26,7 @@ from reports.wording import (
     format_number,
     format_value,
     prose_list,
+    unit_after,
 )
 
 ReferenceLine = tuple[float, str]
@@ -93,10 +94,11 @@ def figure_phrase(judgement: Judgement) -> Prose:
 
 def overrun_sentences(case: Case, targets: Sequence[Target], where: str) -> list[str]:
     """Say how many games take longer than is wanted, which an average that is on target hides."""
+    limit = f"{time_limit(targets) or 0:g}"
     overruns = (case.figure(metric) for metric in overrun_metrics(targets))
     return [
         Prose(
-            f"Games vary: with {where}, play runs over {time_limit(targets):g} minutes in ",
+            f"Games vary: with {where}, play runs over {limit} {unit_after(limit, 'minutes')} in ",
             cited(format_frequency(overrun.statistic.estimate, "game"), overrun.anchor),
             ".",
         )
@@ -108,7 +110,7 @@ def overrun_sentences(case: Case, targets: Sequence[Target], where: str) -> list
 def with_unit(figure: str, metric: Metric) -> str:
     """Add the unit to a figure that follows its metric's label, without repeating the label."""
     unit = metric.unit.removeprefix(metric.label.lower().replace(" per ", " a "))
-    return figure if metric.is_rate else f"{figure} {unit.strip()}".strip()
+    return figure if metric.is_rate else f"{figure} {unit_after(figure, unit.strip())}".strip()
 
 
 def target_guides(target: Target) -> tuple[ReferenceLine | None, ShadedBand | None]:

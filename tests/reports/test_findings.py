@@ -86,10 +86,10 @@ INPUTS = re.compile(
             r"[\w.]+=[\w.\-]+",
             rf"(?:head start|hand) of {NUMBER}",
             rf"\b(?:tables? of|[Ss]eat|[Pp]layer) {SIZES}",
-            rf"\b{SIZES}(?: of the \d+)?(?: \S+)? (?:players?|children|experts|variants|moves|checks)\b",
+            rf"\b{SIZES}(?: of the \d+)?(?: \S+)? (?:players?|children|experts|moves|checks)\b",
             rf"\b(?:in|only|all|the) {NUMBER} games\b",
             rf"fair share (?:is|of) {NUMBER}%(?: instead of {NUMBER}%)?",
-            rf"{NUMBER} seconds",
+            rf"{NUMBER} seconds|runs over {NUMBER} minutes|the targets? \(.*?\)|\d\.toml",
             r"every 100 games|within 2 percentage points",
         ]
     )

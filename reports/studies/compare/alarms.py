@@ -123,9 +123,9 @@ def alarm_warning(alarm: Alarm) -> Prose:
     fault = "is over in a round or two"
     if not alarm.has_collapsed:
         fault = f"{'drags' if minutes.verdict == HIGHER else 'shrinks'} far more than the others'"
-    length = Prose(cite(minutes), " minutes")
+    length = cite(minutes, "minutes")
     if alarm.has_collapsed:
-        length = Prose(length, " and ", cite(rounds), " rounds")
+        length = Prose(length, " and ", cite(rounds, "rounds"))
     was = cited(both_values(minutes)[0], minutes.anchor)
     against = Prose(was, " minutes before the change")
     if others := alarm.others:

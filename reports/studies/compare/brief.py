@@ -89,8 +89,11 @@ def verdict_on(comparison: Comparison, variant: Variant) -> str:
         clauses.append(TARGET_VERDICTS[status].format(wanted))
     found = sorted(variant.findings, key=lambda each: each.metric not in HEADLINES)
     clauses += [headline(each, each.moves[0]) for each in found[:MOST_TOLD]]
-    steady = "It changes no game" if variant.changed_no_game else "No change is shown to matter"
-    return join_sentences(*map(sentence, clauses or [steady]))
+    if not (found or broken):
+        clauses.append(
+            "It changes no game" if variant.changed_no_game else "No change is shown to matter"
+        )
+    return join_sentences(*map(sentence, clauses))
 
 
 def additions_grid(comparison: Comparison) -> Grid:

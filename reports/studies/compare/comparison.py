@@ -45,7 +45,7 @@ from reports.studies.compare.saved import LevelSkillTable, LevelTable, looks_of,
 from reports.studies.tables import table_with_games, tables_with_games
 from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.results.tags import Json
-from simulator.rules.options import Rules, differences
+from simulator.rules.options import Rules
 
 BASELINE = 0
 LEVELS = (NOVICE, TYPICAL, SKILLED, CUSTOM, RETUNED)  # In the order of a scorecard.
@@ -139,7 +139,8 @@ class Variant:
     @cached_property
     def changed_options(self) -> list[str]:
         """The options in which it differs from the baseline, `cards` and `effects` among them."""
-        return list(differences(self.baseline.rules, self.side.rules))
+        old, new = self.baseline.rules.to_dict(), self.side.rules.to_dict()
+        return [key for key in new if new[key] != old[key]]
 
     @cached_property
     def findings(self) -> list[Finding]:

@@ -19,7 +19,9 @@ MAX_CHARTS, MOST_SIDE_EFFECTS = 6, 3
 
 
 def label_of(candidate: Candidate) -> str:
-    return "No change" if candidate.name == BASELINE else candidate.name
+    return (
+        "No change" if candidate.name == BASELINE else candidate.name.replace("Miss", "Near miss")
+    )
 
 
 def scorecard(design: Design) -> list[Block]:

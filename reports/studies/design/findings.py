@@ -144,9 +144,9 @@ def why_never_judged(design: Design, index: int) -> str:
 
 def miss_sentence(design: Design, miss: Candidate) -> Prose:
     """Name the candidate that misses the fewest targets, and those most narrowly."""
-    opening = f"The nearest ({miss.name}) has {miss.phrase(design.rules)}"
+    opening = f"The nearest is the game with {miss.phrase(design.rules)}"
     missed = prose_list(figure_phrase(each) for each in miss.judgements if each.status == MISSED)
-    return Prose(opening, missed and Prose(", and misses with ", missed), ".")
+    return Prose(opening, missed and Prose(", which misses with ", missed), ".")
 
 
 def next_step(design: Design) -> str:

@@ -16,7 +16,7 @@ from reports.measurement.targets import (
 )
 from reports.page import Code, Page, Section
 from reports.studies.axes import setting_columns, setting_notes
-from reports.studies.captions import simulation_note, subtitle, varied_pace_note
+from reports.studies.captions import pace_note, simulation_note, subtitle
 from reports.studies.cautions import lone_learner_warnings
 from reports.studies.closing import BASELINE_RULES, finish_analysis
 from reports.studies.design.blocks import (
@@ -56,7 +56,7 @@ def analyse(study: SavedStudy) -> Analysis:
     design, notes = Design.from_study(study), notes_of(study)
     files, summary = rule_files(study, design), summarise(study, design)
     method = [METHOD, STAND_IN_NOTE] if notes["approximated"] else [METHOD]
-    pace = varied_pace_note(study, baseline_players(design), notes["axes"])
+    pace = pace_note(study, baseline_players(design))
     analysis = finish_analysis(
         study,
         build_page(study, design, files),
@@ -161,7 +161,6 @@ def build_page(study: SavedStudy, design: Design, files: dict[str, str]) -> Page
     played_by = f"Played by {players_phrase(design.baseline.table)}" if design.baseline else ""
     games = counted(screening_games(design) + fresh_games(study), "simulated game")
     notes = notes_of(study)
-    changed = dict.fromkeys(key for each in design.shown for key in each.changes)
     return Page(
         title=title_of(design),
         subtitle=subtitle(study, played_by, games=games, rules_prefix="starting from "),
@@ -180,7 +179,7 @@ def build_page(study: SavedStudy, design: Design, files: dict[str, str]) -> Page
         next_step=next_step(design),
         notes=[
             *([coverage_sentence(design)] if design.outcome else []),
-            *setting_notes(changed),
             simulation_note(study, baseline_players(design)),
+            *setting_notes(axis["key"] for axis in notes["axes"]),
         ],
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from reports.measurement.changes import Change, judged, widest_change
+from reports.measurement.changes import Change, judged, largest_findings, widest_change
 from reports.measurement.figures import Case, Figure, Measurement, measure
 from reports.measurement.metrics import (
     METRICS,
@@ -126,9 +126,7 @@ class Sweep:
     @cached_property
     def featured(self) -> list[Metric]:
         """What to chart: the targets, then wins, playing time and skill, then the strongest."""
-        moved = sorted(
-            (each for each in self.responses if each.matters), key=lambda e: -e.importance
-        )
+        moved = largest_findings([each] for each in self.responses)
         skill = [each.metric for each in self.responses if each.metric is SKILL]
         wanted = [*map(metric_of, self.targets)]
         metrics = distinct(

@@ -120,7 +120,7 @@ def lone_cell_sentence(cell: Case) -> str:
     only = f"Only {in_prose(cell)} was played"
     if cell.breakdown:
         return f"{only}, and the game breaks down there."
-    return Prose(f"{only}: its games took ", cite(cell.figure(MINUTES)), " minutes on average.")
+    return Prose(f"{only}: its games took ", cite(cell.figure(MINUTES), "minutes"), " on average.")
 
 
 def outcomes(cell: Case) -> bytes:

@@ -10,7 +10,12 @@ from reports.measurement.figures import Case, Figure
 from reports.measurement.targets import PERHAPS, SURELY, Judgement, overall_status
 from reports.page import Block, Page, Section
 from reports.studies.axes import setting_columns, setting_notes
-from reports.studies.captions import NOTHING_PLAYED, simulation_note, subtitle, varied_pace_note
+from reports.studies.captions import (
+    NOTHING_PLAYED,
+    pace_note,
+    simulation_note,
+    subtitle,
+)
 from reports.studies.cautions import lone_learner_warnings
 from reports.studies.closing import BASELINE_RULES, finish_analysis
 from reports.studies.naming import COPY_NUMBER, players_phrase, skill_notes
@@ -53,7 +58,7 @@ def analyse(study: SavedStudy) -> Analysis:
         }
         summary["want"] = {"targets": sweep.targets, **meeting}
     method = [METHOD, TARGETS_NOTE] if sweep.targets else [METHOD]
-    method += [varied_pace_note(study, steady_players(sweep), sweep.axes)]
+    method += [pace_note(study, steady_players(sweep))]
     method += skill_notes(table for _, table in study.tables_of(CellSkillTable))
     page, frames = build_page(sweep), build_frames(sweep)
     return finish_analysis(study, page, summary, frames, method=method, rules_title=BASELINE_RULES)
@@ -112,8 +117,8 @@ def build_page(sweep: Sweep) -> Page:
         lead=lead,
         next_step=next_step(sweep),
         notes=[
-            *setting_notes(keys),
             simulation_note(study, steady_players(sweep)),
+            *setting_notes(keys),
             *([STAND_IN] if sweep.has_stand_in else []),
         ],
     )

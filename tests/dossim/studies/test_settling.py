@@ -1,11 +1,11 @@
 """Without --games, a comparison's tables stop when their main verdicts are settled."""
 
 import pytest
-from reports.studies.compare.measuring import read_variants
 
 import dossim
 from dossim.studies import compare as planner
 from reports.stats.looks import LOOKS
+from reports.studies.compare.comparison import Comparison
 from reports.studies.tables import total_games
 from simulator.running.runner import Runner
 from tests.commands import essence
@@ -47,7 +47,7 @@ def test_a_main_verdict_is_left_undecided_only_after_many_games(settled):
 
 
 def test_a_verdict_pays_for_the_looks(settled):
-    claims = [change.claim for change in read_variants(settled._study)[0].changes]
+    claims = [change.claim for change in Comparison.of(settled._study).variants[0].changes]
     assert {claim.share for claim in claims} <= {look.share for look in LOOKS}
     assert {claim.weight for claim in claims} == {1, 20}
 

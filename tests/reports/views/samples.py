@@ -5,17 +5,21 @@ import math
 from reports.page import (
     Cell,
     Code,
+    ColumnGroup,
     Curves,
     Distribution,
     Grid,
     Heatmap,
     Intervals,
     Link,
+    Mark,
     Page,
     Quartiles,
     ReplayBlock,
+    Scorecard,
     Section,
     Series,
+    Topic,
 )
 from reports.stats.statistic import Estimate
 from simulator.results.saved_study import Replay
@@ -83,6 +87,14 @@ def rates_table(names, columns=2):
     ]
     headings = ["Player", "Wins", *(f"Win rate from seat {j + 1}" for j in range(columns))]
     return Grid("Who wins", headings, rows, "Ranges are 95% intervals.", in_terminal=True)
+
+
+def scorecard(names, sizes=(2, 3, 4)):
+    levels = ("Children", "Casual players", "Experts")
+    groups = [ColumnGroup(Cell(level), [Cell(str(size)) for size in sizes]) for level in levels]
+    figure = Cell("34%", 0.34, marks=(Mark("▲", "higher", "higher"),))
+    rows = [[Cell(name), *[figure] * (3 * len(sizes))] for name in names]
+    return Scorecard(groups, [Topic(Cell("Skill", note=names[0]), rows)], "changes", "players")
 
 
 def titled(slug):
@@ -208,5 +220,6 @@ def full_page(names):
             Section("Rules and method", method),
         ],
         players=names,
+        lead=[scorecard(names)],
         warnings=["This is incomplete: it was stopped after 40% of its games."],
     )

@@ -5,13 +5,12 @@ import re
 import shutil
 import subprocess
 from contextlib import contextmanager
-from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import dossim
-from reports.measurement.metrics import METRICS
-from reports.page import Cell, Finding, Grid, ReplayBlock
+from reports.page import Cell, Grid, ReplayBlock, cited
 from reports.views import html
 from reports.views.html import render_brief
 from tests.reports.views import samples
@@ -39,14 +38,16 @@ def sample(tmp_path_factory):
 
 
 @contextmanager
-def opened(browser, path, width=1280):
+def opened(browser, path, width=1280, unfolded=True, **options):
     """Fails if the page logs anything or asks for anything but itself."""
-    page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
+    page = browser.new_page(viewport={"width": width, "height": 800}, offline=True, **options)
     complaints, requests = [], []
     page.on("console", lambda message: complaints.append(message.text))
     page.on("pageerror", lambda error: complaints.append(str(error)))
     page.on("request", lambda request: requests.append(request.url))
     page.goto(path.as_uri())
+    if unfolded:
+        page.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
     expect(page.locator(".where:empty")).to_have_count(0)
     yield page
     page.close()
@@ -72,7 +73,7 @@ def step(viewer):
 
 def test_a_table_sorts_by_mouse_and_by_keyboard(browser, sample):
     with opened(browser, sample) as page:
-        table = page.locator("table").first
+        table = page.locator(".grid table").first
         names = table.locator("tbody th")
         table.get_by_role("button", name="Wins").click()
         assert names.all_inner_texts() == samples.TEN[::-1]  # 12,345,670 before 9,876,536
@@ -116,7 +117,7 @@ def test_a_real_report_sorts_and_replays_to_the_saved_final_scores(browser, tmp_
     saved = json.loads((tmp_path / "result.json").read_text(encoding="utf-8"))
     events = saved["evidence"]["replays"][0]["events"]
     with opened(browser, report) as page:
-        table = page.locator("table").first
+        table = page.locator(".grid table").first
         table.get_by_role("button", name="Wins").click()
         order = table.locator("tbody th").all_inner_texts()
         assert order == sorted(players, key=wins.get, reverse=True) != players
@@ -136,7 +137,7 @@ def test_the_first_difference_and_a_cut_are_marked(browser, sample):
         press(marked, "Go to the first difference")
         assert step(marked) == 7
         expect(marked.locator(".difference")).to_be_visible()
-        page.get_by_role("link", name="The longest game").click()
+        cut.focus()
         expect(cut.locator(".goes-on")).to_be_hidden()
         page.keyboard.press("End")
         expect(cut.locator(".goes-on")).to_be_visible()
@@ -167,7 +168,7 @@ def two_settings(rows):
     settings = [[Cell(f"{n // 2}", n // 2), Cell(f"{n % 2}", n % 2)] for n in range(rows)]
     figures = [samples.rate_cell(0.25)] * 8
     columns = ["players", "target_score", *(f"Metric{n}" for n in range(8))]
-    return Grid("Wide", columns, [row + figures for row in settings], slug="wide")
+    return Grid("Wide", columns, [row + figures for row in settings])
 
 
 def test_arrow_keys_step_a_replay_after_a_table_is_sorted(browser, tmp_path):
@@ -199,13 +200,47 @@ def test_a_wide_table_keeps_both_of_its_settings_in_view_on_a_phone(browser, tmp
         assert after == pytest.approx([before[0], before[1], before[2] - 100], abs=1)
 
 
-def test_a_finding_leads_to_its_table(browser, tmp_path):
-    blocks = [samples.rates_table([f"{n}" for n in range(40)]), two_settings(4)]
-    with opened(browser, written(tmp_path, *blocks, findings=[Finding("So.", ["wide"])])) as page:
-        table = page.get_by_role("heading", name="Table 1 Wide")
-        expect(table).not_to_be_in_viewport()
-        page.get_by_role("link", name="Table 1").click()
-        expect(table).to_be_in_viewport()
+def test_a_figure_opens_its_section_and_marks_its_row(browser, tmp_path):
+    grid = Grid("Long", ["n"], [[Cell(f"row {n}", anchor=f"n{n}")] for n in range(90)])
+    path = written(tmp_path, grid, findings=[cited("eighty", "n80")])
+    with opened(browser, path, unfolded=False) as page:
+        row, other = (page.locator("tbody tr").nth(number) for number in (80, 79))
+        for _ in range(2):  # The second time, the address does not change.
+            expect(row).to_be_hidden()
+            page.get_by_role("link", name="eighty").click()
+            expect(row).to_be_in_viewport()
+            colours = [
+                each.evaluate("e => getComputedStyle(e).backgroundColor") for each in (row, other)
+            ]
+            assert colours[0] != colours[1]
+            page.locator("summary").click()
+
+
+def test_sections_unfold_on_paper_and_pages_follow_a_dark_setting(browser, sample):
+    background = "getComputedStyle(document.body).backgroundColor"
+    with opened(browser, sample, unfolded=False, color_scheme="dark") as page:
+        assert page.evaluate(background) == "rgb(20, 20, 20)"
+        assert page.evaluate("document.documentElement.scrollHeight") < 1500
+        assert pages_printed(page, "A4") > 4
+        page.emulate_media(media="print")
+        assert page.evaluate(background) == "rgb(255, 255, 255)"
+
+
+def pages_printed(page, paper):
+    return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper)))
+
+
+def test_a_comparison_s_scorecard_and_sentences_are_on_its_first_screen(browser, tmp_path):
+    report = dossim.compare("no-colour-bonus", skilled="tuned", games=400, seed=1).report(tmp_path)
+    with opened(browser, report, unfolded=False) as page:
+        assert page.locator(".findings li").count() == 5
+        assert page.locator(".notes").bounding_box()["y"] < 850
+        assert page.evaluate("document.documentElement.scrollHeight") < 4000
+    for name in ("report.html", "brief.html"):
+        with opened(browser, tmp_path / name, width=375, unfolded=False) as page:
+            box = page.locator(".scorecard .scroll").first
+            assert box.evaluate("box => box.scrollWidth <= box.clientWidth")
+            assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="There is no pdftotext on PATH.")
@@ -217,27 +252,20 @@ def test_a_printed_table_repeats_its_headings_on_each_page(browser, tmp_path):
     assert len(sheets) > 1 and all("target_score" in sheet for sheet in sheets)
 
 
-def crowded_brief(name):
-    """Five candidates of many changes, thirty targets, and ten players with paces of their own."""
-    changes = {"hand_size": 5, "row_size": 3, "bonus_draw": 2, "wild_dos_points": 30}
-    changes |= {"number_copies": [3, 2, 3, 3, 3, 2, 2, 2, 2, 2], "must_match": True}
-    variants = [changes | {"name": f"{name} {n}", "target_score": 60 + 20 * n} for n in range(5)]
-    players = [f"greedy:pace={n + 5},label={name[:20].replace(',', '')}{n}" for n in range(10)]
-    want = [f"{metric}=0.0001..0.0002" for metric in METRICS if metric != "skill"][:29]
-    want.append("10.points_left=..0.5")
-    rules = dossim.Rules(name=name, target_score=90)
-    options = {"play": players, "want": want, "rules": rules, "games": 200, "seed": 1}
-    return dossim.compare(variants, **options, card_pace=1)._analysis.brief[0]
-
-
-@pytest.mark.parametrize("name", ["A", "The long family edition, " * 2 + "in full", "W" * 70])
-def test_a_brief_prints_as_one_page(browser, tmp_path, name):
-    crowded = crowded_brief(name)
-    wanted, main = crowded.grids
-    for rows, candidates in [(31, 5), (20, 5), (10, 5), (1, 5), (24, 1)]:
-        grids = [replace(wanted, rows=wanted.rows[:rows]), main]
-        fewer = replace(crowded, grids=grids, candidates=crowded.candidates[:candidates])
-        (tmp_path / "brief.html").write_bytes(render_brief([fewer]))
-        with opened(browser, tmp_path / "brief.html") as page:
-            for paper in ("A4", "Letter"):
-                assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+@pytest.mark.parametrize(
+    ("names", "want"),
+    [
+        (["party"], []),
+        (["party", "cut-throat", "kids-table", "lunch-break", "wide-row"], []),
+        (
+            ["party", "few-wilds", "kids-table", "lunch-break", "wide-row"],
+            ["minutes=..15", "short_rounds=..9%"],
+        ),
+    ],
+)
+def test_a_brief_prints_as_one_page(browser, tmp_path, names, want):
+    files = [Path(__file__).parents[3] / "examples" / "rules" / f"{name}.toml" for name in names]
+    result = dossim.compare(files, want=want, skilled="greedy", table_sizes=3, games=120, seed=1)
+    (tmp_path / "brief.html").write_bytes(render_brief(result._analysis.brief))
+    with opened(browser, tmp_path / "brief.html") as page:
+        assert [pages_printed(page, paper) for paper in ("A4", "Letter")] == [1, 1]

@@ -278,17 +278,6 @@ def test_drawing_does_not_load_pyplot():
     assert result.stdout.strip() == "2 False", result.stderr
 
 
-def test_what_lies_beyond_the_limits_is_an_arrow_with_its_value():
-    points = [Estimate(0.1, 0.05, 0.15), Estimate(9, 8, 10), Estimate(-0.4, -0.8, -0.1)]
-    chart = replace(samples.dots(list("abc")), series=[Series("", points)], limits=(-0.5, 0.5))
-    figure = drawn(chart)
-    assert {"+900%", "to −80%"} <= set(texts(figure))
-    assert figure.axes[0].get_xlim()[1] < 2
-    assert [0.1, -0.4] in [list(line.get_xdata()) for line in figure.axes[0].lines]
-    boxes = [text.get_window_extent() for text in visible_texts(figure)]
-    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
-
-
 @pytest.mark.parametrize(("count", "plots"), [(1, 1), (2, 1), (3, 3)])
 def test_more_than_two_distributions_each_have_a_plot_on_common_scales(count, plots):
     names = list("abc")[:count]

@@ -1,11 +1,12 @@
 """Pages as HTML source."""
 
+from base64 import b64decode
 from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
 
-from reports.page import Finding, Grid, Link, ReplayBlock
+from reports.page import Cell, Grid, Link, Prose, ReplayBlock, cited
 from reports.views import html
 from reports.views.replay import viewer
 from tests.reports.views import samples
@@ -44,13 +45,11 @@ def test_twenty_five_such_charts_would_fit_in_three_megabytes(files):
     assert len(files["report.html"]) / (len(files) - 1) * 25 < 3_000_000
 
 
-def test_the_contents_lead_to_every_section_and_game(files):
+def test_every_section_is_folded_and_every_id_is_unique(files):
     document = Document(files)
-    targets = {link["href"][1:] for link in document.all("a") if link["href"].startswith("#")}
     ids = [attributes["id"] for _, attributes in document.elements if "id" in attributes]
     assert len(ids) == len(set(ids))
-    assert targets == {each for each in ids if not each.startswith("chart-")}
-    assert len(targets) == 1 + 4 + 2
+    assert document.all("details") == [{"id": f"section-{number}"} for number in (1, 2, 3, 4)]
 
 
 @pytest.mark.parametrize("name", [*samples.AWKWARD, '"></script><u x="', "{{ 1 + 1 }}", "&amp;"])
@@ -59,6 +58,7 @@ def test_names_stay_text(name):
         blocks = [
             name,
             samples.rates_table([name]),
+            samples.scorecard([name]),
             ReplayBlock(name, samples.replay([name, "Bo"])),
         ]
         return samples.page_of(*blocks, Link(name, name), players=[name], findings=[name])
@@ -101,7 +101,7 @@ def test_empty_tables_and_games_say_so():
 def test_a_fragment_is_light_and_leaves_the_notebook_alone():
     document = Document(html.fragment(samples.full_page(samples.AWKWARD)))
     assert not {"style", "script", "link", "img"} & {tag for tag, _ in document.elements}
-    assert len(document.all("table")) == 2
+    assert len(document.all("table")) == 3
     assert document.text.index("incomplete") < document.text.index("wins 31.2%")
 
 
@@ -117,29 +117,23 @@ def test_each_step_of_a_replay_shows_the_table_after_its_event():
     assert [step["scores"] for step in steps if step["event"] == "end_round"] == [[12, 5], [12, 45]]
 
 
-def grids(*slugs):
-    return [replace(samples.rates_table(["a"]), slug=slug) for slug in slugs]
+def test_each_figure_links_to_the_first_cell_that_has_its_anchor():
+    grid = Grid("G", ["a"], [[Cell("1", 1, anchor=anchor)] for anchor in ("x", "y", "x", "z")])
+    page = samples.page_of(grid, findings=[Prose("So\x1b ", cited("1", "x"), "."), "Plain."])
+    document = Document(html.render(replace(page, warnings=[cited("Mind.", "z")])))
+    assert [link["href"] for link in document.all("a")][:2] == ["#z", "#x"]
+    assert [each.get("id") for each in document.all("th")[1:]] == ["x", None, None, "z"]
+    assert "So\ufffd 1." in document.text
 
 
-def test_findings_and_warnings_link_to_the_tables_that_they_cite():
-    findings = [Finding("So\x1b.", ["third", "first"]), "Plain."]
-    page = samples.page_of(*grids("first", "second", "", "third"), findings=findings)
-    document = Document(html.render(replace(page, warnings=[Finding("Mind.", ["third"])])))
-    targets = [link["href"] for link in document.all("a")]
-    assert targets == ["#table-third", "#table-first", "#table-third"]
-    assert [each.get("id") for each in document.all("figure")] == [
-        "table-first",
-        None,
-        None,
-        "table-third",
+def test_a_grid_links_to_its_frame_or_else_to_its_own_cells():
+    grid = Grid("G", ["Name", "Share"], [[Cell("=1+1"), Cell("25%", 0.2512, "20% to 30%")]])
+    own, framed = Document(html.render(samples.page_of(grid, replace(grid, csv="wins")))).all("a")
+    assert framed["href"] == "tables/wins.csv"
+    assert b64decode(own["href"].removeprefix("data:text/csv;base64,")).splitlines() == [
+        b"Name,Share,Share (note)",
+        b"'=1+1,0.2512,20% to 30%",
     ]
-    assert "So\ufffd. Table 1 Table 2" in " ".join(document.text.split())
-
-
-@pytest.mark.parametrize("slugs", [["b"], ["a", "a"], ["a", "Not plain"]])
-def test_a_missing_or_repeated_grid_slug_is_a_programming_error(slugs):
-    with pytest.raises(ValueError, match="slug"):
-        html.render(samples.page_of(*grids(*slugs), findings=[Finding("So.", ["a"])]))
 
 
 def test_a_replay_gives_its_game_number_and_counts_seats_from_one():

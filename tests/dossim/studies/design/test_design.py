@@ -3,7 +3,6 @@
 import gc
 import json
 import math
-import re
 import shlex
 from pathlib import Path
 
@@ -15,14 +14,13 @@ from dossim.studies.axes import Variations
 from dossim.studies.design.space import Space
 from reports.measurement.metrics import METRICS
 from reports.measurement.players import PLAYER_FIGURES, metric_named
-from reports.page import Grid, Intervals
 from simulator.invocation import program
 from simulator.results.tallies import Tally
 from simulator.rules.files import load_rules
 from strategies.players import Roster
 from tests.commands import SHORT, essence, interrupt, invoke, saved
 from tests.reports.synthetic import checked_analysis
-from tests.reports.test_findings import cell_shows, cells_of, figures_in
+from tests.reports.test_findings import trace
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
@@ -37,7 +35,9 @@ def design(settings, want, **options):
 
 
 def text_of(result):
-    return " ".join(result.findings)
+    page = result._analysis.page
+    paragraphs = [block for block in page.blocks if isinstance(block, str)]
+    return " ".join([*result.findings, page.next_step, *page.notes, *paragraphs])
 
 
 def test_it_agrees_with_a_sweep_and_its_first_file_meets_the_targets_on_another_seed():
@@ -51,15 +51,15 @@ def test_it_agrees_with_a_sweep_and_its_first_file_meets_the_targets_on_another_
 
 
 @pytest.mark.parametrize("want", [BRISK, ["minutes=..10", "lead_changes=2.."]])
-def test_every_figure_of_a_finding_is_in_a_grid_that_it_cites(want):
+def test_every_figure_of_a_finding_links_to_a_row_that_shows_it(want):
     result = design(["hand_size=9", "target_score=80,200"], want)
     page = checked_analysis(result._study).page
-    cells = {grid.slug: cells_of(grid) for grid in page.blocks if isinstance(grid, Grid)}
-    stated = r"the targets \(.*?\)|(?:of|over|Miss) \d+|\d\.toml"
-    cited = [finding for finding in page.findings if "targets" in finding.grids]
-    figures = [each for text in cited for each in figures_in(re.sub(stated, "", text))]
-    assert len(figures) >= 3
-    assert all(any(cell_shows(cell, each) for cell in cells["targets"]) for each in figures)
+    assert sum(trace(each, page, result._study) for each in page.findings) >= 1
+
+
+def test_it_says_why_its_first_file_leads():
+    text = text_of(design(["target_score=40..200:80", "rounds=0,2"], "minutes=..9"))
+    assert "1.toml leads because it changes no more settings" in text
 
 
 def test_finalists_play_other_deals_than_screening_did():
@@ -76,9 +76,7 @@ def test_an_evolutionary_search_is_the_same_on_any_workers_and_when_resumed():
     interrupt(dossim.design, **options, out="out", workers=3, after=35)
     assert "has not finished" in text_of(dossim.load("out")) and not Path("out/1.toml").exists()
     assert essence(dossim.resume("out", workers=2, report=False).to_dict()) == essence(whole)
-    assert whole["tried"] == 30 and "tried 30 of the 180 combinations" in " ".join(
-        whole["findings"]
-    )
+    assert whole["tried"] == 30 and "tried 30 of the 180" in text_of(dossim.load("out"))
 
 
 def test_screening_frees_each_tally_without_waiting_for_the_garbage_collector():
@@ -171,19 +169,17 @@ def test_the_title_claims_no_more_than_was_shown():
     assert unsure._analysis.page.title == "DOS: rules that may or may not meet the target"
 
 
-def test_large_unasked_changes_are_named_and_a_distant_baseline_is_off_the_chart():
+def test_large_unasked_changes_are_named_and_marked():
     result = design(["hand_size=5", "rounds=3"], "minutes=5..7")
     page = checked_analysis(result._study).page
-    (unasked,) = (each for each in page.findings if "other things change" in each)
-    assert "shut-outs from" in unasked and "rounds over too soon from" in unasked
-    assert "minutes" not in unasked and "rounds per game" not in unasked
-    grids = {each.slug: each for each in page.blocks if isinstance(each, Grid)}
-    shown = [cell.text for row in grids["metrics"].rows for cell in row]
-    assert all(each in shown for each in re.findall(r"from (\d\S*)", unasked))
-    assert [cell.strong for cell in grids["targets"].rows[0][2:]] == [False, True]
-    (chart,) = (each for each in page.blocks if isinstance(each, Intervals))
-    assert chart.limits[0] < 5 and 7 < chart.limits[1] < 9
-    assert "other things" not in text_of(design("target_score=201", "minutes=..99"))
+    unasked = " ".join(each for each in page.findings if each.startswith("As a side effect"))
+    assert "without winning a round" in unasked and "before everyone has had two turns" in unasked
+    assert "minutes" not in unasked and "fewer rounds" not in unasked
+    signs = [
+        ["".join(mark.sign for mark in cell.marks) for cell in row[1:]] for row in page.lead[0].rows
+    ]
+    assert signs[:3] == [["✓", "✗"], ["", ""], ["▲", ""]]
+    assert "side effect" not in text_of(design("target_score=201", "minutes=..99"))
 
 
 def test_a_miss_of_fewer_targets_comes_first():
@@ -193,7 +189,6 @@ def test_a_miss_of_fewer_targets_comes_first():
     rows = (each["targets"] for each in result.to_dict()["nearest"])
     missed = [sum(each["meets"] == "no" for each in row) for row in rows]
     assert missed == sorted(missed) and missed[0] == 1
-    assert "ranked by how few targets they miss" in text_of(result)
 
 
 def test_a_rule_file_holds_the_whole_rule_set_and_an_edited_one_is_kept():
@@ -201,7 +196,7 @@ def test_a_rule_file_holds_the_whole_rule_set_and_an_edited_one_is_kept():
     result = design(["cards.Skip.copies=1,3", "effects.4=off"], "minutes=..99", **options)
     rules = load_rules("out/1.toml")
     assert rules == result.rules.replace(**{"cards.Skip.copies": 1, "effects.4": False})
-    assert "“Seven swap” taken out and 1 Skip card in each colour." in text_of(result)
+    assert "“Seven swap” taken out and 1 Skip card in each colour (1.toml)." in text_of(result)
     Path("out/1.toml").write_text("hand_size = 3")
     with pytest.raises(dossim.InputError, match=r"1\.toml has been changed"):
         design(["cards.Skip.copies=1,3", "effects.4=off"], "minutes=..99", **options)

@@ -6,16 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from reports.brief import MAX_ROWS
 
 import dossim
 from reports.views.html import render_brief
+from reports.words.additions import card_sentence, effect_sentence
+from simulator.rules.files import load_rules
 from tests.commands import invoke
-from tests.reports.studies.compare.test_compare_report import comparison, grid_of
-from tests.reports.synthetic import checked_analysis
+from tests.reports.studies.compare.test_compare_report import comparison, scores
+from tests.reports.synthetic import checked_analysis, grid_titled
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
+EXAMPLES = Path(__file__).parents[4] / "examples" / "rules"
 # Games of about 34, 19 and 24 minutes, beside the baseline's 24.
 LENGTHS = (lambda *_: 160, lambda *_: 70, lambda *_: 100)
 
@@ -31,25 +33,20 @@ def analysis_with(*targets, lengths=LENGTHS, **options):
 
 
 def verdicts(analysis):
-    return [each.verdict for page in analysis.brief for each in page.candidates]
+    return [row[2].text for row in analysis.brief.lead[0].rows]
 
 
 def test_each_candidate_is_judged_against_the_targets():
     analysis = analysis_with(target("minutes", 15, 20), target("starter_wins_game", high=0.6))
-    (page,) = analysis.brief
-    assert page.answer == "B meets the targets. The baseline does not. A and C miss at least one."
-    missed = "Misses 1 of 2 targets:"
-    assert verdicts(analysis) == [missed, "Meets both targets.", missed]
-    assert re.match(
-        r"playing time \(34\.\d minutes\)\. Games take longer", page.candidates[0].reasons
-    )
-    assert page.candidates[1].reasons.endswith("It passes at 3 of 3 other tables.")
-    assert page.grids[0].columns[2:] == ["Baseline", "A", "B", "C"]
-    assert [cell.note for cell in page.grids[0].rows[0][2:]] == ["✗", "✗", "✓", "✗"]
-    assert page.chart.band[:2] == (15, 20)
-    assert analysis.page.findings[0].startswith(
-        'At a typical table of 2, "v2" meets the targets (playing time 15 to 20 minutes; '
-    )
+    answer = "For 2 casual players, “v2” meets the targets."
+    assert analysis.brief.findings[0] == analysis.page.findings[0] == answer
+    assert verdicts(analysis) == [
+        "Misses the target for playing time. Games take longer in every case.",
+        "Meets every target. Games are shorter in every case.",
+        "Misses the target for playing time. It changes no game.",
+    ]
+    marks = [row[1].lstrip("0123456789.") for row in scores(analysis.brief, "Playing time")]
+    assert marks == ["✗", "✗▲", "✓▼", "✗○"]
 
 
 def test_the_json_has_every_target_at_every_table():
@@ -60,38 +57,34 @@ def test_the_json_has_every_target_at_every_table():
     assert len(rows) == 8 and met == {("v1", "typical", 4), ("v1", "skilled", 4)}
     assert rows[0].keys() >= {"metric", "low", "high", "estimate"}
     assert analysis.frames["targets"]["at_most"].tolist() == [20] * 8
-    assert [cell.text for cell in grid_of(analysis, "targets-by-table").column(2)] == [
-        "no",
-        "surely",
-    ] * 2
-    assert analysis.brief[0].candidates[0].reasons.endswith("It passes at 2 of 3 other tables.")
-    assert analysis.brief[0].chart.reference == (20, "wanted: at most")
+    statuses = grid_titled(analysis.page, "For 4 casual").column(3)
+    assert [cell.text for cell in statuses if cell.text] == ["no", "surely"]
 
 
 def test_a_target_whose_end_lies_in_the_interval_is_too_close_to_tell():
     minutes = analysis_with(target("minutes", high=99)).summary["targets"][0]["estimate"]["value"]
-    analysis = analysis_with(target("minutes", high=minutes), lengths=LENGTHS[2:])
-    assert verdicts(analysis) == ["Too close to tell:"]
-    assert analysis.brief[0].answer.startswith("No candidate is shown to meet the target.")
+    analysis = analysis_with(target("minutes", high=minutes), lengths=LENGTHS[1:])
+    assert verdicts(analysis)[1].startswith("Is too near the edge of the target for playing time")
+    assert analysis.brief.findings[0].endswith("“v2” may, but it is too close to call.")
 
 
-def test_a_verdict_counts_the_targets_in_doubt_beside_those_missed():
-    minutes = analysis_with(target("minutes", high=99)).summary["targets"][0]["estimate"]["value"]
-    wanted = target("minutes", high=minutes), target("starter_wins_game", high=0.01)
-    assert verdicts(analysis_with(*wanted, lengths=LENGTHS[2:])) == [
-        "In doubt on 1 of 2 targets, and misses 1:"
-    ]
+def test_a_brief_bears_the_edition_s_name_says_what_each_card_does_and_carries_the_warnings():
+    options = {"play": ["casual", "tuned"], "table_sizes": [2, 3], "games": 20, "seed": 1}
+    result = dossim.compare(EXAMPLES / "party.toml", **options, out="out")
+    brief = html.unescape(Path("out/brief.html").read_text(encoding="utf-8"))
+    rules = load_rules(EXAMPLES / "party.toml")
+    assert f"<h1>{rules.name}</h1>" in brief and "A fair share is" in brief
+    assert all(effect_sentence(effect, rules.cards) in brief for effect in rules.effects)
+    assert all(card_sentence(card) in brief for card in rules.cards)
+    (warning,) = result.to_dict()["warnings"]
+    assert warning in brief and "<a " not in brief and "<script" not in brief
 
 
-def test_fairness_is_said_to_be_to_the_first_player():
-    for each in analysis_with().brief[0].candidates[:2]:
-        assert "fairness to the first player" in each.reasons
-
-
-def test_a_page_with_few_candidates_has_room_for_all_their_changes():
-    changes = "hand_size=5,rounds=3,call_penalty=0,colour_bonus=off,clear_row_after=3,bonus_draw=2"
-    dossim.compare(f"{changes},row_size=3", play=["greedy"] * 2, games=20, seed=1, out="out")
-    assert "more change" not in Path("out/brief.html").read_text(encoding="utf-8")
+def test_with_teams_it_says_what_is_fair():
+    result = dossim.compare("team_size=2", play="casual", skilled="tuned", games=400, seed=1)
+    *_, after, alone, in_teams = scores(result._analysis.brief, "Fairness")
+    assert after[1].endswith("*") and alone == ["fair share", "25%"]
+    assert in_teams == ["fair in teams of 2", "50%"]
 
 
 def test_a_head_start_that_does_not_count_is_no_handicap():
@@ -103,44 +96,15 @@ def test_a_head_start_that_does_not_count_is_no_handicap():
 
 def test_a_game_that_stalls_meets_nothing():
     analysis = analysis_with(target("minutes", high=99), stalls=True)
-    assert verdicts(analysis) == ["Breaks down."] * 3
-    assert analysis.brief[0].answer.endswith("No judgement can be made of A, B and C.")
-    wanted, main = analysis.brief[0].grids
-    assert wanted.rows[0][3].text == "broken" and "“broken” means" in wanted.caption
-    assert [cell.text for cell in main.rows[0]][::3] == ["Unfinished games", "100%"]
-
-
-def test_without_targets_it_shows_the_main_metrics():
-    analysis = analysis_with()
-    (grid,) = analysis.brief[0].grids
-    assert grid.rows[0][0].text == "Playing time"
-    assert [cell.note for cell in grid.rows[0][2:]] == ["", "▲", "▼", "="]
-    assert verdicts(analysis) == ["Changes the game.", "Changes the game.", "Changes nothing."]
-    assert analysis.summary["targets"] == [] and not analysis.brief[0].answer
-
-
-def test_a_reversal_at_other_tables_is_told():
-    analysis = analysis_with(lengths=[lambda _, players: 160 if players == 2 else 70])
-    assert "longer (the reverse at some tables)" in analysis.brief[0].candidates[0].reasons
-
-
-def test_a_sixth_candidate_starts_a_second_page():
-    pages = analysis_with(lengths=LENGTHS * 2, table_kinds=[("typical", 2)], deals=200).brief
-    assert [page.grids[0].columns[2:] for page in pages] == [
-        ["Baseline", *"ABCDE"],
-        ["Baseline", "F"],
-    ]
-
-
-def test_every_target_has_a_row_however_many_there_are():
-    (page,) = analysis_with(*(target("minutes", high=n) for n in range(30)), deals=200).brief
-    assert len(page.grids[0].rows) >= 30 and sum(len(g.rows) for g in page.grids) <= MAX_ROWS
+    assert all(each.startswith("Breaks down in every case. Cannot") for each in verdicts(analysis))
+    assert "none of the variants surely meets the target" in analysis.brief.findings[0]
+    assert scores(analysis.brief, "Playing time")[1][1:] == ["!"] * 4
+    assert {row["meets"] for row in analysis.summary["targets"][4:]} == {"unknown"}
 
 
 def test_names_stay_text():
-    (page,) = analysis_with(deals=200).brief
-    hostile = replace(page.candidates[0], name="<script>&")
-    document = render_brief([replace(page, candidates=[hostile])]).decode()
+    brief = analysis_with(deals=200).brief
+    document = render_brief(replace(brief, title="<script>&")).decode()
     assert "<script" not in document and html.escape("<script>&") in document
 
 
@@ -151,7 +115,7 @@ def test_the_command_writes_a_brief_that_says_how_many_games_overrun():
     assert f"Brief: {Path('out', 'brief.html')}" in printed
     assert "Games over 10 minutes" in Path("out/brief.html").read_text(encoding="utf-8")
     result = dossim.load("out")
-    assert re.search(r"play runs over 10 minutes in \d+%", result.findings[0])
+    assert re.search(r"play runs over 10 minutes in \d+%", result.findings[1])
     assert "--want minutes=..10" in result.to_dict()["output"]["command"]
 
 

@@ -3,14 +3,18 @@
 import numpy as np
 import pytest
 
-from reports.page import Grid, Intervals, ReplayBlock, Series
-from reports.stats.statistic import Estimate
+from reports.page import Distribution, Intervals, ReplayBlock, Scorecard
 from reports.stats.verdicts import verdicts
-from reports.studies.compare import measuring
-from reports.studies.compare.charts import axis_limits
 from simulator.results.saved_study import Replay
 from simulator.rules.options import Rules
-from tests.reports.synthetic import checked_analysis, round_robin, study_of, table_of, tally_of
+from tests.reports.synthetic import (
+    checked_analysis,
+    grid_titled,
+    round_robin,
+    study_of,
+    table_of,
+    tally_of,
+)
 
 TABLE_KINDS = [(level, players) for level in ("typical", "skilled") for players in (2, 4)]
 
@@ -40,10 +44,6 @@ def comparison(*lengths, deals=3000, table_kinds=TABLE_KINDS, **options):
     return study_of("compare", tables, {"sides": side_notes})
 
 
-def grid_of(analysis, slug):
-    return next(b for b in analysis.page.blocks if isinstance(b, Grid) and b.slug == slug)
-
-
 def row_of(grid, label):
     return next(row for row in grid.rows if row[0].text == label)
 
@@ -52,16 +52,23 @@ def verdicts_on(analysis, metric):
     return analysis.frames["changes"].query("metric == @metric")["verdict"].tolist()
 
 
+def scores(page, topic):
+    """Each row of one topic of the first screen's scorecard, as it is read."""
+    card = next(block for block in page.lead if isinstance(block, Scorecard))
+    rows = next(each.rows for each in card.topics if each.heading.text.startswith(topic))
+    return [[cell.text + "".join(mark.sign for mark in cell.marks) for cell in row] for row in rows]
+
+
 def test_length_skill_and_fairness_come_first_in_plain_words():
     analysis = checked_analysis(comparison(lambda *_: 160))
-    length, skill, fairness = analysis.page.findings
-    assert length == (
-        "With hands of 8 cards, games take longer at all 4 tables, by 41%: 34 minutes instead of "
-        "24 at a typical table of 2. At a typical table everyone plays like a casual adult."
-    )
-    assert "verdicts-1-typical-2" in length.grids and length.metrics == ("minutes",)
-    assert skill == "The reward for skill has not been measured."
-    assert fairness.startswith("Fairness to the first player hardly changes at any table")
+    assert analysis.page.findings == [
+        "With hands of 8 cards, games take longer in every case: 34 minutes instead of 24 for 2 "
+        "casual players.",
+        "The reward for skill cannot be judged, because no player is shown to be the strongest.",
+        "The first player's chance of winning hardly changes.",
+    ]
+    assert scores(analysis.page, "Length") == [["before", *["24"] * 4], ["after", *["34▲"] * 4]]
+    assert scores(analysis.page, "Fairness")[2] == ["fair share", "50%", "25%", "50%", "25%"]
     assert verdicts_on(analysis, "median_turns") == ["higher"] * 4
     assert analysis.summary["variants"][0]["differs"] == {"hand_size": {"before": 7, "after": 8}}
 
@@ -72,33 +79,39 @@ def test_the_starters_edge_gets_one_verdict():
 
 
 def test_a_reversal_is_told():
-    (finding, *_) = checked_analysis(
-        comparison(lambda _, players: 160 if players == 2 else 70)
-    ).page.findings
-    assert "take longer at tables of 2" in finding and "reverses at tables of 4" in finding
+    study = comparison(lambda _, players: 160 if players == 2 else 70)
+    finding, reversal, *_ = checked_analysis(study).page.findings
+    assert "take longer with 2 players" in finding
+    assert reversal.startswith("But games are shorter with 4 players")
 
 
-def test_an_effect_at_some_tables_is_confined_to_them():
-    findings = checked_analysis(
-        comparison(lambda level, _: 160 if level == "skilled" else 100)
-    ).page.findings
-    assert "stay as they were at typical tables, because the rule changed no game" in findings[0]
-    assert findings[1].startswith("Games take longer at skilled tables, by 41%")
+def test_an_effect_on_some_players_is_confined_to_them():
+    study = comparison(lambda level, _: 160 if level == "skilled" else 100)
+    unused, moved, *_ = checked_analysis(study).page.findings
+    assert "nothing changes for casual players, because the rule never came into play" in unused
+    assert moved.startswith("Games take longer for experts")
 
 
 def test_a_real_change_too_small_to_feel_is_no_finding():
     analysis = checked_analysis(comparison(lambda *_: 103))
     assert analysis.frames["changes"].query("metric == 'minutes'")["difference_low"].min() > 0
     assert verdicts_on(analysis, "minutes") == ["same"] * 4
-    assert "length of a game hardly changes at any table" in analysis.page.findings[0]
-    verdict = row_of(grid_of(analysis, "verdicts-1-typical-2"), "Playing time (minutes)")[-1]
+    assert "the length of a game and the first player's" in analysis.page.findings[0]
+    verdict = row_of(grid_titled(analysis.page, "For 2 casual"), "Playing time (minutes)")[-1]
     assert (verdict.text, verdict.note) == ("same", "a real change, but too small to matter")
+
+
+def test_a_real_change_that_is_undecided_says_that_the_doubt_is_whether_it_matters():
+    page = checked_analysis(comparison(lambda *_: 114.5, deals=400)).page
+    verdict = row_of(grid_titled(page, "For 2 casual"), "Playing time (minutes)")[-1]
+    assert verdict.text == "undecided" and "a real change, but it may be too small" in verdict.note
+    assert "whether the length of a game" in page.findings[0] and "enough" in page.findings[0]
 
 
 def test_equal_tallies_changed_no_game():
     analysis = checked_analysis(comparison(lambda *_: 100))
-    (finding,) = analysis.page.findings
-    assert "the rule changed no game" in finding
+    assert "nothing changes, because the rule never came into play" in analysis.page.findings[0]
+    assert analysis.summary["variants"][0]["changed_no_game"]
     assert set(analysis.frames["changes"].dropna()["verdict"]) == {"same"}
 
 
@@ -111,28 +124,24 @@ def test_one_deal_decides_nothing(length):
 
 def test_stalling_is_the_finding_and_not_its_side_effects():
     findings = checked_analysis(comparison(lambda *_: 500, stalls=True)).page.findings
-    assert (
-        "more games stall with no winner at all 4 tables: 100% of games instead of 0%"
-        in findings[0]
-    )
-    assert not any("starts" in finding or "longer" in finding for finding in findings)
+    assert "get stuck with no winner in every case: 100% of games instead of 0%" in findings[0]
+    assert not any("wins" in finding or "longer" in finding for finding in findings)
 
 
 def test_stalls_at_any_table_head_the_findings_and_the_summary():
     study = comparison(lambda *_: 160)
     study.tables[5] = main_table(1, "typical", 4, 3000, 500, stalls=True)
     analysis = checked_analysis(study)
-    assert "more games stall with no winner at typical tables of 4" in analysis.page.findings[0]
-    first_row = [cell.text for cell in grid_of(analysis, "summary-1").rows[0]]
-    assert first_row[:3] == ["Unfinished games, at a typical table of 4", "0%", "100%"]
+    assert "get stuck with no winner for 4 casual players" in analysis.page.findings[0]
+    assert analysis.page.lead[0].topics[0].heading.text == "Unfinished games"
+    assert scores(analysis.page, "Length")[1] == ["after", "34▲", "!", "34▲", "34▲"]
+    assert "for 4 a players under “v1”" in analysis.page.warnings[0]
 
 
 def test_stalls_under_both_sets_of_rules_make_no_finding_on_length():
     study = comparison(lambda *_: 500, table_kinds=TABLE_KINDS[:1], stalls=True)
     study.tables[0] = main_table(0, "typical", 2, 3000, 100, stalls=True)
-    assert (
-        "a game cannot be judged, because games stall" in checked_analysis(study).page.findings[0]
-    )
+    assert "cannot be judged, because games get stuck" in checked_analysis(study).page.findings[0]
 
 
 @pytest.mark.parametrize("variants", [2, 6, 9])
@@ -140,22 +149,23 @@ def test_variants_share_the_findings_and_the_largest_effect_comes_first(variants
     lengths = [lambda *_, k=k: 150 + 20 * k for k in range(variants)]
     analysis = checked_analysis(comparison(*lengths, deals=200, table_kinds=TABLE_KINDS[:1]))
     findings = analysis.page.findings
-    assert len(findings) <= 8
-    assert findings[0].startswith(f"With hands of {7 + variants} cards, games take longer")
-    if variants == 2:
-        assert [sum(word in each for each in findings) for word in ("skill", "fairness")] == [2, 2]
-    else:
-        glance = grid_of(analysis, findings[-1].grids[0])
-        assert [row[1].text for row in glance.rows] == ["higher"] * variants
+    assert findings[0].startswith(f"With “v{variants}”, games take longer")
+    names = [f"v{side}" for side in range(variants + 1)]
+    assert [row[0] for row in scores(analysis.page, "Length")] == names
+    assert all(row[1].endswith("▲") for row in scores(analysis.page, "Length")[1:])
+    for chart in analysis.page.blocks:
+        if isinstance(chart, Intervals | Distribution):
+            drawn = chart.shares if hasattr(chart, "shares") else [s.name for s in chart.series]
+            assert list(drawn) == names
 
 
 @pytest.mark.parametrize(
     ("retuned", "words"),
     [
-        (340, "is much the same at a table of 2: +39.9 minutes, against +39.9 among skilled"),
-        (160, "is smaller at a table of 2: +9.98 minutes, against +39.9"),
+        (340, "playing time is much the same: 64 minutes instead of 24 with 2 players"),
+        (160, "is smaller: 34 minutes instead of 24"),
         (600, "is larger"),
-        (102, "is too small to matter"),
+        (102, "is too small to notice"),
         (50, "reverses"),
     ],
 )
@@ -166,22 +176,6 @@ def test_retuning_gives_the_size_of_the_effect(retuned, words):
     )
     (finding,) = [each for each in checked_analysis(study).page.findings if "afresh" in each]
     assert words in finding
-    assert set(finding.grids) == {"verdicts-1-skilled-2", "verdicts-1-retuned-2"}
-
-
-def test_changes_are_drawn_in_per_cent_and_in_percentage_points():
-    blocks = checked_analysis(comparison(lambda *_: 160)).page.blocks
-    charts = {block.slug: block for block in blocks if isinstance(block, Intervals)}
-    amounts, rates = charts["changes-1-with-2"], charts["rate-changes-1-with-2"]
-    turns = amounts.series[0].points[amounts.labels.index("Turns per round")]
-    assert turns.value == pytest.approx(0.6, abs=0.001) and turns.low <= 0.6 <= turns.high
-    assert (amounts.axis, rates.axis) == ("change in per cent", "change in percentage points")
-
-
-@pytest.mark.parametrize(("largest", "limits"), [(0.6, None), (90, (-0.32, 0.52))])
-def test_an_outlier_is_left_beyond_the_axis(largest, limits):
-    series = Series("a", [Estimate(value) for value in (-0.2, 0.3, 0.4, largest, 0.1)])
-    assert axis_limits([series], 0.5) == pytest.approx(limits)
 
 
 def test_how_the_ranking_moves():
@@ -191,7 +185,9 @@ def test_how_the_ranking_moves():
     study.tables += round_robin(lambda i, j: 0.7, 3, 500, role="ranking", side=0)
     study.tables += round_robin(lambda *pair: after[pair], 3, 500, role="ranking", side=1)
     study.tables[-1] = table_of(tally_of([[0, 1]] * 500), "bc", **study.tables[-1].tags)
-    twins, climbers = [each for each in checked_analysis(study).page.findings if "two-pl" in each]
+    twins, climbers = [
+        each for each in checked_analysis(study).page.blocks if isinstance(each, str)
+    ][:2]
     assert "b and c now play identically" in twins and "overtakes a" in climbers
 
 
@@ -219,7 +215,7 @@ def test_an_interrupted_comparison_reports_what_it_has(kept):
 def test_a_metric_that_was_not_measured_costs_the_other_verdicts_nothing(monkeypatch):
     judged = []
     monkeypatch.setattr(
-        measuring, "verdicts", lambda claims: judged.extend(claims) or verdicts(claims)
+        "reports.measurement.changes.verdicts", lambda own: judged.extend(own) or verdicts(own)
     )
     changes = checked_analysis(comparison(lambda *_: 160)).frames["changes"]
     assert len(judged) == changes["difference"].count() < len(changes)

@@ -1,7 +1,5 @@
 """What comparisons that were really played say, and whom they take for the strong player."""
 
-import re
-
 import pandas as pd
 import pytest
 
@@ -10,20 +8,12 @@ from dossim.execution.planning import StudyContext
 from dossim.studies.seating import skill_table
 from reports.measurement.metrics import METRICS
 from reports.measurement.skill import strong_player
-from reports.page import Finding, Grid, Intervals
+from reports.page import Scorecard
 from strategies.players import Roster
-
-NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
-# Counts of tables and players, and numbered names, which no grid need hold.
-COUNTS = re.compile(r"tables? of \d+(?:(?:,| or) \d+)*|(?:\d+ of the )?\d+ tables|\(\d\)|\d+ other")
 
 
 def compare(variants, play=(), **options):
     return dossim.compare(variants, play=play, **{"games": 600, "seed": 1, "workers": 1} | options)
-
-
-def grids_of(result):
-    return {each.slug: each for each in result._analysis.page.blocks if isinstance(each, Grid)}
 
 
 @pytest.mark.parametrize(
@@ -82,8 +72,8 @@ def test_each_player_s_win_rate_is_given_and_the_strong_player_is_named():
     assert result.win_rates["verdict"].tolist() == ["lower", "higher"]
     assert result.strong_player["name"].tolist() == ["casual"]
     text = " ".join(result.findings)
-    assert "The change helps casual" in text and "The change hurts child" in text
-    assert "against the handicap: casual, against child (with a head start of 90 points)," in text
+    assert "the change helps casual" in text and "The change hurts child" in text
+    assert "handicap: against child (with a head start of 90 points), casual wins" in text
 
 
 def test_skill_is_said_to_be_unknown_where_a_smaller_hand_wins():
@@ -99,9 +89,10 @@ def test_a_single_round_leaves_out_what_is_true_by_definition():
     assert {"shutouts", "comebacks", "rounds_per_game", "points_per_round"} <= left_out
     assert caveats["largest_row"] == "follows game length"
     assert result.changes.set_index("metric")["after"]["shutouts"] == 1
-    assert not left_out & {name for finding in page.findings for name in finding.metrics}
-    shown = {row[0].text for row in grids_of(result)["summary-1"].rows}
-    shown |= {label for each in page.blocks if isinstance(each, Intervals) for label in each.labels}
+    cards = [block for block in page.blocks if isinstance(block, Scorecard)]
+    shown = {
+        t.heading.text for card in cards for t in card.topics if t.rows[1][1].marks[0].sign != "–"
+    }
     assert not shown & {METRICS[name].label for name in left_out}
     assert "points-per-round" not in {getattr(block, "slug", "") for block in page.blocks}
 
@@ -114,41 +105,6 @@ def test_a_rule_that_the_players_never_use_is_not_said_to_have_no_effect(variant
     unused, used = (
         compare(variant, each, table_sizes=2, games=200) for each in ("casual", "tuned")
     )
-    assert f"the rule is never used: casual players never {habit}" in unused.findings[0]
+    assert f"only because these players never {habit}" in unused.findings[0]
     assert not any("hardly changes" in each and "length" in each for each in unused.findings)
     assert "rule not used" not in set(used.changes["caveat"])
-
-
-def is_shown(figure, grids):
-    """Say whether a grid has a number with an interval that rounds to a finding's figure."""
-    tolerance = 0.5 * 10 ** -len(figure.partition(".")[2]) + 1e-9
-    return any(
-        abs(abs(cell.sort) * (100 if "%" in cell.text else 1) - float(figure.replace(",", "")))
-        <= tolerance
-        for grid in grids
-        for row in grid.rows
-        for cell in row
-        if cell.sort is not None and (cell.note or not cell.sort)
-    )
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("variants", "play", "sizes"),
-    [
-        (["no-colour-bonus"], [], [2, 3]),
-        (["hand_size=5", "first-out"], ["child", "casual"], [2, 3]),
-        (["turn_limit=20", "row_size=3", "simplified"], ["casual"], [2, 4]),
-        (["target_score=100"], ["child:head_start=60", "casual", "tuned"], [3]),
-    ],
-)
-def test_every_figure_in_a_finding_stands_in_a_grid_that_it_cites(variants, play, sizes):
-    result = compare(variants, play, table_sizes=sizes, games=1000)
-    grids, checked = grids_of(result), 0
-    for finding in result._analysis.page.findings:
-        assert isinstance(finding, Finding) and "=" not in finding
-        text = re.sub(r"^With [^,]*,|\(with [^)]*\)", "", COUNTS.sub("", finding))
-        for figure in NUMBER.findall(text):
-            assert is_shown(figure.rstrip(","), [grids[slug] for slug in finding.grids]), finding
-            checked += 1
-    assert checked >= 6

@@ -8,11 +8,12 @@ import pytest
 
 import dossim
 from reports.measurement.metrics import METRICS
-from reports.page import Chart, Finding, Grid
+from reports.page import Chart
 from reports.stats.statistic import Estimate
 from reports.words.targets import rounding_note
 from tests.reports.synthetic import (
     checked_analysis,
+    grid_titled,
     study_of,
     table_of,
     tally_of,
@@ -44,39 +45,33 @@ def test_sweep_targets_are_met_surely_or_perhaps():
         "no",
     ]
     assert analysis.summary["want"]["surely"] == [{"hand_size": 2}]
-    assert analysis.page.findings[0].endswith(
-        "choose hand_size=2. It would take more games to tell whether hand_size=3 will do."
-    )
+    assert analysis.page.findings[:2] == [
+        "To meet the target (playing time 15 to 22.5 minutes), choose hand_size=2.",
+        "It would take more games to tell whether hand_size=3 will do.",
+    ]
 
 
 def test_sweep_names_the_nearest_when_no_setting_will_do():
-    assert (
-        "The nearest was hand_size=1, with 12.5 minutes"
-        in sweep([1, 2], [(None, 5)]).page.findings[0]
-    )
+    nearest = sweep([1, 2], [(None, 5)]).page.findings[1]
+    assert nearest == "The nearest was hand_size=1, with playing time 12.5 minutes."
 
 
 def test_sweep_tells_the_range_and_draws_two_keys_as_a_grid():
-    assert (
-        "from 12.5 minutes at hand_size=1 to 27.5 at hand_size=4" in sweep([1, 4]).page.findings[0]
+    assert sweep([4, 1]).page.findings[0] == (
+        "Going from hand_size=4 to hand_size=1, games are shorter: 12 minutes instead of 28."
     )
-    page = sweep([1, 2, 4], words=("sum", "off")).page
-    assert page.findings[0].endswith(
-        "For every value of double_match tried, it is higher at hand_size=4 than at hand_size=1."
-    )
-    (grid,) = [block for block in page.blocks if getattr(block, "slug", "") == "minutes-grid"]
+    grid = sweep([1, 2, 4], words=("sum", "off")).page.lead[0]
     assert (grid.rows, grid.values[1]) == (["sum", "off"], pytest.approx([12.5, 17.5, 27.5]))
 
 
-def block(page, slug, kind=Grid):
+def block(page, slug, kind):
     (found,) = [each for each in page.blocks if isinstance(each, kind) and each.slug == slug]
     return found
 
 
-def test_nothing_is_said_of_a_setting_whose_effect_depends_on_the_other():
+def test_a_figure_from_two_settings_names_both():
     finding = sweep([1, 4], words=("sum", "either")).page.findings[0]
-    assert len(re.findall(r"at \(hand_size=\d, double_match=\w+\)", finding)) == 2
-    assert "every value" not in finding
+    assert len(re.findall(r"\(hand_size=\d, double_match=\w+\)", finding)) == 2
 
 
 def test_heatmaps_frame_the_cells_that_meet_the_target():
@@ -104,7 +99,7 @@ def test_a_bound_that_is_rounded_onto_the_target_is_given_in_full(metric, estima
 @cache
 def played(settings, play=(), want=()):
     options = {"play": list(play), "want": list(want)}
-    return dossim.sweep(settings.split(), **options, games=600, seed=1, workers=1)
+    return dossim.sweep(settings.split(), **options, skilled="tuned", games=600, seed=1, workers=1)
 
 
 def page_of(*given, **options):
@@ -112,47 +107,22 @@ def page_of(*given, **options):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("settings", "options"),
-    [
-        ("players=2..4 target_score=100,200", {}),
-        ("single_round=true,false", {"want": ("comebacks=..50%",)}),
-        ("1.head_start=0,100", {"play": ("child:cards=5", "casual")}),
-        ("hand_size=3,9", {"play": ("tuned", "child"), "want": ("minutes=..1",)}),
-        ("turn_limit=10,1000", {"want": ("minutes=..10",)}),
-        ("hand_size=5", {}),
-    ],
-)
-def test_every_figure_of_a_finding_is_in_a_grid_that_it_cites(settings, options):
-    page = page_of(settings, **options)
-    *findings, pace = page.findings
-    assert pace.startswith("Playing time assumes 10 seconds a turn")
-    for finding in findings:
-        assert isinstance(finding, Finding) and finding.grids
-        cells = [cell for slug in finding.grids for row in block(page, slug).rows for cell in row]
-        measured = {cell.text for cell in cells if cell.note}
-        stated = r"[\w.]+=[\w.]+|\((?:with|playing time|comebacks) .*?\)|player \d|share is [\d.]+%"
-        figures = re.findall(r"−?\d[\d,]*(?:\.\d+)?%?", re.sub(stated, "", finding))
-        assert set(figures) <= measured, finding
-
-
-@pytest.mark.slow
-def test_a_figure_from_two_settings_names_both_and_skill_names_its_player():
-    findings = page_of("players=2..4 target_score=100,200").findings
-    assert not any(re.search(r"[\d%] (\w+ )*at \w+=", each.split(". For")[0]) for each in findings)
-    (skill,) = [finding for finding in findings if finding.metrics == ("skill",)]
-    assert "(players=2, target_score=200), where learner, against casual, wins 9" in skill
+def test_skill_is_told_in_wins_only_where_a_fair_share_stays_the_same():
+    (in_wins,) = (each for each in page_of("target_score=20,200").findings if "skill" in each)
+    assert "against 3 casual players, an expert wins" in in_wins
+    (rescaled,) = (each for each in page_of("players=2,4").findings if "skill" in each)
+    assert "of the way to always winning" in rescaled
 
 
 @pytest.mark.slow
 def test_a_metric_is_left_out_where_it_does_not_apply_but_stays_in_the_json():
     result = played("single_round=true,false", want=("comebacks=..50%",))
-    page, one_round = result._analysis.page, result._study.tables[0]
-    advice, *responses = page.findings
-    assert "choose single_round=false. That leaves out single_round=true" in advice
-    assert all(METRICS[name].applies(one_round) for each in responses for name in each.metrics)
-    row = block(page, "overview").rows[0]
-    assert (row[1].text, row[-1].text) == ("n/a", "n/a")
+    page = result._analysis.page
+    assert page.findings[0].endswith("choose single_round=false.")
+    assert page.findings[1].startswith("That leaves out single_round=true")
+    row = grid_titled(page, "The main figures").rows[0]
+    assert (row[1].text, row[-1].note) == ("does not apply", "does not apply")
+    assert result.to_dict()["cells"][0]["caveats"]["comebacks"] == "does not apply"
     assert block(page, "comebacks", Chart).series[0].points[0] == Estimate()
     assert result.to_dict()["cells"][0]["metrics"]["comebacks"]["value"] == 0
     assert result.to_dict()["want"]["surely"] == [{"single_round": False}]
@@ -160,23 +130,27 @@ def test_a_metric_is_left_out_where_it_does_not_apply_but_stays_in_the_json():
 
 @pytest.mark.slow
 def test_a_setting_whose_games_stall_is_not_recommended_for_being_short():
-    advice, first, *others, _pace = page_of("turn_limit=10,1000", want=("minutes=..10",)).findings
-    assert advice.startswith("No setting tried") and "the game breaks down" in advice
-    assert first.metrics == ("unfinished",) and not others
+    advice, _, left_out, stalls = page_of("turn_limit=10,1000", want=("minutes=..10",)).findings
+    assert advice.startswith("No setting that was tried") and "turn_limit=10," in left_out
+    assert "fewer games get stuck" in stalls
 
 
 @pytest.mark.slow
 def test_only_the_health_of_a_table_is_quoted_where_hands_pile_up():
-    page = dossim.sweep("bonus_draw=0,1,10", games=100, seed=1, workers=1)._analysis.page
-    quoted = [each.metrics for each in page.findings if "bonus_draw=10" in each]
-    assert [METRICS[name].group for (name,) in quoted] == ["Table health"]
-    assert block(page, "overview").rows[2][1].text == "broken"
+    page = dossim.sweep("bonus_draw=0,10", skilled="tuned", games=100, seed=1)._analysis.page
+    (finding,) = page.findings
+    signs = (each for each in METRICS.values() if each.group == "Signs of trouble")
+    assert any(each.rise_phrase in finding for each in signs)
+    assert grid_titled(page, "The main figures").rows[1][1].text in (
+        "game breaks down",
+        "distorted by stalls",
+    )
 
 
 @pytest.mark.slow
 def test_handicaps_are_in_names_and_are_not_taken_for_skill():
     page = page_of("1.head_start=0,100", play=("child:cards=5", "casual"))
-    assert "child (with a hand of 5 cards): up from" in page.findings[0]
+    assert "the change helps child (with a hand of 5 cards)" in page.findings[0]
     assert page.subtitle.startswith("Played by child (with a hand of 5 cards) and casual")
     assert not any("skill" in finding.lower() for finding in page.findings)
 
@@ -185,9 +159,9 @@ def test_handicaps_are_in_names_and_are_not_taken_for_skill():
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ("must_match=true,false", "changed no game between these players (casual)"),
+        ("must_match=true,false", "changed no game between these players"),
         ("must_match=true,false hand_size=5,7", "Whether must_match is true or false changed no"),
-        ("bonus_lay=optional,required", "These players (casual) seldom if ever decline a lay"),
+        ("bonus_lay=optional,required", "These players seldom if ever decline a lay"),
     ],
 )
 def test_a_rule_that_the_players_never_use_is_called_that(settings, words):
@@ -208,11 +182,13 @@ def test_each_players_wins_and_habits_can_be_wanted():
     result = played("1.head_start=0,75,190", play=("child", "casual"), want=want)
     document, page = result.to_dict(), result._analysis.page
     assert document["want"]["surely"] == [{"1.head_start": 75}]
-    for cell, row in zip(document["cells"], block(page, "wins").rows, strict=True):
+    for cell, row in zip(
+        document["cells"], grid_titled(page, "Share of games won").rows, strict=True
+    ):
         rates = [player["win_rate"] for player in cell["players"]]
         assert [each["estimate"] for each in cell["targets"][:2]] == rates
         assert [each.sort for each in row[1:]] == [rate["value"] for rate in rates]
-    assert block(page, "wins").in_terminal
+    assert grid_titled(page, "Share of games won").in_terminal
     alone = dossim.run(["child", "casual"], games=600, seed=1, workers=1).habits
     doubles = alone.query("name == 'casual' and habit == 'doubles_per_turn'")["value"].item()
     assert document["cells"][0]["targets"][2]["estimate"]["value"] == doubles

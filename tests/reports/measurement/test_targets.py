@@ -3,7 +3,7 @@
 import numpy as np
 
 from reports.measurement.metrics import METRICS
-from reports.measurement.targets import SURELY, Judgement, Target, judged_together, overall_status
+from reports.measurement.targets import SURELY, Judgement, Target, judged_together
 from reports.stats.statistic import Statistic
 from simulator.engine.recording.counters import BUCKETS
 
@@ -13,11 +13,11 @@ AT_MOST_15 = Target(metric="minutes", low=None, high=15.0)
 def table(minutes):
     """One whose playing time was measured with a standard error of 1."""
     value = Statistic(minutes, np.full(BUCKETS, BUCKETS**-0.5), BUCKETS, deals=20_000)
-    return [Judgement(AT_MOST_15, METRICS["minutes"], value, left_out="")]
+    return Judgement(None, METRICS["minutes"], value, None, AT_MOST_15)
 
 
 def statuses(tables):
-    return [overall_status(each) for each in tables]
+    return [each.status for each in tables]
 
 
 def test_twelve_finalists_on_the_edge_rarely_give_a_false_surely():
