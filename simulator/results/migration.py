@@ -72,6 +72,8 @@ def migrate(document: Json) -> None:
         table["settings"] = [own or settings_from_spec(player) for player, own in saved]
     for replay in evidence["replays"]:
         add_house_rule_keys(replay)
+    if kind == "handicap":
+        tag_every_handicap(evidence)
 
 
 def from_format_1(document: Json) -> None:
@@ -127,6 +129,28 @@ def add_house_rule_keys(replay: Json) -> None:
         if event["event"] == "deal":
             deal = event
         event |= house_rule_keys(event, deal, rules)
+
+
+def tag_every_handicap(evidence: Json) -> None:
+    """Tag each table of `handicap` with every side's handicap, and drop the notes that repeat it.
+
+    The unaided table had none in its tags, and a table of two had only the weak player's.
+    """
+    for note in ("handicap", "handicaps"):
+        evidence["notes"].pop(note, None)
+    for table in evidence["tables"]:
+        old, rules = table["tags"], Rules(**table["rules"])
+        if "head_starts" in old:
+            continue
+        weak, *others = (each["traits"] for each in table["settings"][:: rules.team_size])
+        sides = [weak | old, *others]
+        table["tags"] = {
+            "role": old["role"],
+            "cards": [int(each.get("cards") or rules.hand_size) for each in sides],
+            "head_starts": [int(each.get("head_start", 0)) for each in sides],
+        }
+        if evidence["stalls"] and evidence["stalls"]["tags"] == old:
+            evidence["stalls"]["tags"] = table["tags"]
 
 
 def settings_from_spec(player: Json) -> Json:

@@ -3,7 +3,7 @@
 Each option is declared once, here; checking, help and the engine's copy follow.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import combinations
 from typing import TypeVar
@@ -283,6 +283,13 @@ def read_options(typed: Mapping[str, object]) -> dict[str, object]:
             raise InputError(f"{key} is given twice. Keep one.", Location(field=key))
         options[key] = read_value(key, OPTIONS[key].value_type, value) if key in OPTIONS else value
     return options
+
+
+def starting_scores(head_starts: Sequence[int], rules: Rules) -> list[int]:
+    """Give each player a first score: the team's largest head start, or that far below the rest."""
+    size = rules.team_size
+    shared = [max(head_starts[at - at % size :][:size]) for at in range(len(head_starts))]
+    return [max(shared) - own for own in shared] if rules.scoring == "own-hand" else shared
 
 
 def differences(before: Rules, after: Rules) -> dict[str, OptionValue]:

@@ -11,7 +11,7 @@ from simulator.errors import DossimError, InputError
 from simulator.results.learnt import Learnt
 from simulator.results.saved_study import Entrant, Settings
 from simulator.rules.deck import deck_of
-from simulator.rules.options import MAX_PLAYERS, Rules
+from simulator.rules.options import MAX_PLAYERS, Rules, starting_scores
 from simulator.running.training import LearningStrategy, TrainingJob
 
 ParameterValues = Mapping[str, float]
@@ -168,10 +168,7 @@ class TableSetup:
 
     @property
     def starting_scores(self) -> list[int]:
-        """Each player's first score: the team's largest head start, or that far below the rest."""
-        starts, size = [player.traits.head_start for player in self.players], self.rules.team_size
-        shared = [max(starts[at - at % size :][:size]) for at in range(len(starts))]
-        return [max(shared) - own for own in shared] if self.rules.scoring == "own-hand" else shared
+        return starting_scores([player.traits.head_start for player in self.players], self.rules)
 
     @cached_property
     def rotations(self) -> int:

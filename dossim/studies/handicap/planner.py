@@ -5,9 +5,7 @@ from functools import partial
 from dossim.execution.planning import Arguments, StudyContext, StudyPlan
 from dossim.execution.stopping import StoppingRule
 from dossim.limits import HANDICAP_GAMES
-from dossim.studies.handicap.group import GroupSearch
-from dossim.studies.handicap.pair import PairSearch
-from reports.studies.handicap.group.evenness import is_even, is_shown_uneven
+from dossim.studies.handicap.search import Search
 from reports.studies.handicap.saved import notes_of
 from simulator.digests import derived_seed
 from simulator.errors import InputError
@@ -33,18 +31,10 @@ def plan(context: StudyContext, given: Arguments) -> StudyPlan:
             "Points do not count in a single round, so a head start cannot help. Use --by cards."
         )
 
-    return StudyPlan(
-        arguments, partial(search_until_clear, context, table, stopping, arguments), [table]
-    )
+    return StudyPlan(arguments, partial(search_until_clear, table, stopping, arguments.by), [table])
 
 
-def search_until_clear(
-    context: StudyContext,
-    table: TableSetup,
-    stopping: StoppingRule,
-    arguments: Arguments,
-    runner: Runner,
-) -> None:
+def search_until_clear(table: TableSetup, stopping: StoppingRule, by: str, runner: Runner) -> None:
     """Search, and if luck may be all that leaves the game uneven, search again with more games.
 
     Only the last search is kept. The earlier ones are noted, so a resumed study skips them.
@@ -53,19 +43,13 @@ def search_until_clear(
     while True:
         retries = notes.get("retries", [])
         rule = StoppingRule(retries[-1], None) if retries else stopping
-        search = (
-            GroupSearch(context, table, rule, runner, arguments.by)
-            if arguments.players
-            else PairSearch(table, rule, runner, arguments.by)
-        )
-        searched, fresh = search.run(derived_seed(table.seed, "confirm", *retries))
-        games = rule.games or searched.games
-        is_clear = is_even(fresh) or is_shown_uneven(searched) or not fresh["player.wins"].any()
+        fresh_seed = derived_seed(table.seed, "confirm", *retries)
+        searched, fresh = Search(table, rule, runner, by).run(fresh_seed)
+        games = rule.games or searched.sides.tally.games
+        is_clear = fresh.is_even or searched.is_shown_uneven or not fresh.gaps[0].known
         if is_clear or games >= HANDICAP_GAMES or len(retries) == MOST_RETRIES:
             return
         del runner.study.tables[1:]  # All but the unaided one.
-        notes.pop("handicap", None)
-        notes.pop("handicaps", None)
         notes["retries"] = [*retries, min(GROWTH * games, HANDICAP_GAMES)]
 
 

@@ -1,12 +1,331 @@
-"""Reports what head starts or hand sizes make a game even."""
+"""Reports what head starts and hand sizes give each player a fair share of the games."""
 
-from reports.analysis import Analysis
-from reports.studies.handicap.group import report as group
-from reports.studies.handicap.pair import report as pair
+from collections.abc import Iterator, Sequence
+from typing import TypedDict
+
+import pandas as pd
+
+from reports.analysis import Analysis, Row, to_frame, with_caveats
+from reports.measurement.players import HANDICAPS
+from reports.page import (
+    Block,
+    Cell,
+    Code,
+    ColumnGroup,
+    Curves,
+    Grid,
+    Intervals,
+    Mark,
+    Page,
+    Scorecard,
+    Section,
+    Series,
+    Topic,
+    cited,
+)
+from reports.stats.estimates import win_rate
+from reports.stats.statistic import UNKNOWN, Statistic
+from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED
+from reports.studies.captions import INTERVALS_NOTE, NOTHING_PLAYED, subtitle
+from reports.studies.closing import finish_analysis
+from reports.studies.handicap.evenness import EVEN_WITHIN, Outcome, Trial
+from reports.studies.handicap.findings import (
+    cited_share,
+    findings,
+    next_step,
+    setup_anchor,
+    sheet_command,
+    unaided_label,
+)
+from reports.studies.handicap.saved import notes_of
+from reports.studies.naming import conditions_of
+from reports.studies.tables import total_games
+from reports.wording import count_cell, format_exact_share, join_sentences, player_cell, prose_list
+from reports.words.figures import MARKS, figure_cell, gaps_note
 from simulator.results.saved_study import SavedStudy
+
+METHOD = (
+    "A handicap is a head start in points, a smaller hand, or both. The search tries head starts "
+    "first, and other hand sizes only if none will do. Its closest handicaps are then played on "
+    "fresh deals, since the best of many tries looks better than it is. A game is even when each "
+    "player's share of the games that finish is within 2 percentage points of a fair share."
+)
+SEARCH_NOTE = "The closest of many tries may be flattered by luck: trust the result above."
+STAND_INS = (
+    "The players are computer programs that stand in for people, and any mistakes that they make "
+    "are our guess. If someone at your table still wins too often, give the others more help."
+)
+CHANGED = Mark("★", "not as in the usual rules", "higher")
+SHARE_MARKS = {
+    SAME: Mark("✓", "fair, to within 2 games in 100", "good"),
+    HIGHER: Mark("▲", "more than a fair share", "bad"),
+    LOWER: Mark("▼", "less than a fair share", "bad"),
+    UNDECIDED: Mark("?", "too few simulated games to be sure whether it is fair"),
+}
+AXIS = "share of finished games won"
+MOST_NAMED = 4  # In the title.
+
+
+class PlayerRow(TypedDict):
+    """One side's handicap and wins."""
+
+    name: str
+    player: str | None  # The spec with the closest handicap, if the game is then even.
+    closest: str | None  # The same spec, whether it is even or not.
+    cards: int | None
+    head_start: int | None
+    starting_score: int | None
+    win_rate: Statistic
+    share_of_finished: Statistic
+    unaided_win_rate: Statistic
+    unaided_share_of_finished: Statistic
+    caveat: str | None
+
+
+class TrialRow(TypedDict):
+    """One side's wins at one table, from any stage of the study."""
+
+    stage: str
+    trial: int  # Counts the tables in the order played, from 0 for the unaided one.
+    name: str
+    cards: int | None  # None at the unaided table of two players, as is `head_start`.
+    head_start: int | None
+    games: int
+    win_rate: Statistic
+    share_of_finished: Statistic
+    caveat: str | None
 
 
 def analyse(study: SavedStudy) -> Analysis:
     """Report on `handicap`."""
-    is_group = bool(study.arguments["players"])
-    return group.analyse(study) if is_group else pair.analyse(study)
+    outcome = Outcome.of(study)
+    sides = range(outcome.unaided.sides.teams if outcome.trials else 0)
+    players = [player_row(outcome.unaided, outcome.answer, side) for side in sides]
+    trials = [trial_row(outcome, *each) for each in reported_shares(outcome)]
+    summary = {
+        "games": total_games(study.tables),
+        "even": bool(outcome.answer and outcome.answer.is_even),
+        **(weak_player_keys(outcome, players) if outcome.is_pair else {}),
+        "players": players,
+        "trials": trials,
+    }
+    frames = {"players": players_frame(players), "trials": trials_frame(trials)}
+    tables = [each.case.table for each in outcome.shown]
+    page = build_page(outcome)
+    return finish_analysis(study, page, summary, frames, method=[METHOD], tables=tables)
+
+
+def player_row(unaided: Trial, answer: Trial | None, side: int) -> PlayerRow:
+    table = unaided.case.table
+    spec = answer.case.table.players[side * table.rules.team_size].spec if answer else None
+    return PlayerRow(
+        name=unaided.sides.names[side],
+        player=spec if answer and answer.is_even else None,
+        closest=spec,
+        cards=answer.tags.cards[side] if answer else None,
+        head_start=answer.tags.head_starts[side] if answer else None,
+        starting_score=answer.starting_scores[side] if answer else None,
+        win_rate=win_rate(answer.sides.tally, side) if answer else UNKNOWN,
+        share_of_finished=answer.shares[side].statistic if answer else UNKNOWN,
+        unaided_win_rate=win_rate(unaided.sides.tally, side),
+        unaided_share_of_finished=unaided.shares[side].statistic,
+        caveat=answer.caveat if answer else None,
+    )
+
+
+def weak_player_keys(outcome: Outcome, players: Sequence[Row]) -> Row:
+    """Repeat the first of two players' keys for the top of the JSON, with a handicap if found."""
+    rates = ("win_rate", "share_of_finished", "unaided_win_rate")
+    blank = dict.fromkeys(["player", "closest", *HANDICAPS]) | dict.fromkeys(rates, UNKNOWN)
+    known = {key: weak[key] for weak in players[:1] for key in blank}
+    return blank | known | ({} if outcome.confirming else dict.fromkeys(HANDICAPS))
+
+
+def reported_shares(outcome: Outcome) -> Iterator[tuple[int, Trial, int]]:
+    """Yield each table's number, the table and each of its sides. Of two, the first says all."""
+    for number, trial in enumerate(outcome.trials):
+        for side in range(1 if outcome.is_pair else trial.sides.teams):
+            yield number, trial, side
+
+
+def trial_row(outcome: Outcome, number: int, trial: Trial, side: int) -> TrialRow:
+    is_blank = outcome.is_pair and trial is outcome.unaided
+    return TrialRow(
+        stage=trial.tags.role,
+        trial=number,
+        name=trial.sides.names[side],
+        cards=None if is_blank else trial.tags.cards[side],
+        head_start=None if is_blank else trial.tags.head_starts[side],
+        games=trial.sides.tally.games,
+        win_rate=win_rate(trial.sides.tally, side),
+        share_of_finished=trial.shares[side].statistic,
+        caveat=trial.caveat,
+    )
+
+
+def players_frame(rows: Sequence[PlayerRow]) -> pd.DataFrame:
+    rates = ("win_rate", "unaided_win_rate", "share_of_finished", "unaided_share_of_finished")
+    frame = to_frame(rows, ["name", "cards", "head_start", "starting_score"], *rates)
+    return with_caveats(frame, rows)
+
+
+def trials_frame(rows: Sequence[TrialRow]) -> pd.DataFrame:
+    columns = ["stage", "trial", "name", "cards", "head_start", "games"]
+    frame = to_frame(rows, columns, "win_rate", "share_of_finished")
+    names = {"win_rate": "value", "win_rate_low": "low", "win_rate_high": "high"}
+    return with_caveats(frame.rename(columns=names), rows)
+
+
+def build_page(outcome: Outcome) -> Page:
+    """Lay out the scorecard and the findings, and then the result and the search."""
+    study = outcome.study
+    if not outcome.trials:
+        return Page("DOS: what makes an even game?", subtitle(study), [NOTHING_PLAYED], [])
+    names = outcome.unaided.sides.names
+    who = f"these {len(names)}" if names[MOST_NAMED:] else prose_list(names)
+    retries = [
+        "The games that were asked for left the answer in doubt, so the search was made again "
+        f"with {games:,} for each try."
+        for games in notes_of(study).get("retries", [])[-1:]
+    ]
+    return Page(
+        title=f"DOS: what makes an even game for {who}?",
+        subtitle=subtitle(study),
+        findings=findings(outcome),
+        sections=[
+            Section("The result", result_blocks(outcome)),
+            Section("The search", search_blocks(outcome)),
+        ],
+        players=outcome.unaided.case.table.names,
+        lead=[scorecard(outcome)],
+        next_step=next_step(outcome),
+        notes=[STAND_INS, *retries],
+    )
+
+
+def labelled(outcome: Outcome) -> dict[str, Trial]:
+    """Name the tables before and after any help."""
+    labels = (unaided_label(outcome.unaided), "with this help")
+    return dict(zip(labels, outcome.shown, strict=False))
+
+
+def scorecard(outcome: Outcome) -> Scorecard:
+    """Give each side a column: how to set the game up, and then who wins it."""
+    sides, found = outcome.unaided.sides, outcome.confirming
+    conditions = (conditions_of(each, without=HANDICAPS) for each in sides.players)
+    columns = [Cell(name, note=note) for name, note in zip(sides.names, conditions, strict=True)]
+    fair = Cell(format_exact_share(sides.fair_share))
+    rows = [[Cell(label), *share_cells(trial)] for label, trial in labelled(outcome).items()]
+    wins = Topic(
+        Cell("Games won", note="Of the simulated games that had a winner."),
+        [*rows, [Cell("fair share"), *[fair] * sides.teams]],
+    )
+    setup = setup_topics(found) if found and not found.caveat else []
+    return Scorecard([ColumnGroup(Cell(""), columns)], [*setup, wins], "players")
+
+
+def share_cells(trial: Trial) -> list[Cell]:
+    if trial.caveat:
+        return [Cell("", marks=(MARKS[trial.caveat],))] * trial.sides.teams
+    return [
+        Cell(cited_share(share), share.statistic.value, marks=(SHARE_MARKS[verdict],))
+        for share, verdict in zip(trial.shares, trial.verdicts, strict=True)
+    ]
+
+
+def setup_topics(found: Trial) -> list[Topic]:
+    """Give each side's starting score, if one is kept, and the size of its hands."""
+
+    def row(what: str, amounts: Sequence[int], usual: int) -> list[Cell]:
+        cells = (
+            Cell(cited(f"{n:,}", setup_anchor(what, side)), n, marks=(CHANGED,) * (n != usual))
+            for side, n in enumerate(amounts)
+        )
+        return [Cell(""), *cells]
+
+    rules = found.sides.rules
+    score = Cell("Starting score", note="Write it on the score sheet before the first round.")
+    cards = Cell("Cards", note="Deal this many to each player, every round.")
+    hands = Topic(cards, [row("cards", found.tags.cards, rules.hand_size)])
+    if rules.single_round:
+        return [hands]
+    return [Topic(score, [row("score", found.starting_scores, 0)]), hands]
+
+
+def result_blocks(outcome: Outcome) -> list[Block]:
+    """Show each side's share as given, and with the closest handicaps on fresh deals."""
+    trials, last = labelled(outcome), outcome.shown[-1]
+    columns = {"Player": [*map(player_cell, last.sides.names)]}
+    for heading, what, amounts in (
+        ("Starting score", "score", last.starting_scores),
+        ("Cards", "cards", last.tags.cards),
+    ):
+        columns[heading] = [count_cell(n, setup_anchor(what, at)) for at, n in enumerate(amounts)]
+    columns |= {f"Won {label}": [*map(figure_cell, each.shares)] for label, each in trials.items()}
+    rows = [list(row) for row in zip(*columns.values(), strict=True)]
+    grid = Grid("Finished games won", list(columns), rows, INTERVALS_NOTE, True, csv="players")
+    if last.caveat:
+        return [grid]
+    fair = last.sides.fair_share
+    chart = Intervals(
+        slug="handicap",
+        title="Each player's share of the games",
+        alt=f"Each player's share of the finished games, {' and '.join(trials)}.",
+        caption=gaps_note(outcome.unaided.shares),
+        percent=True,
+        labels=last.sides.names,
+        series=[
+            Series(label, [share.sound.estimate for share in each.shares])
+            for label, each in trials.items()
+        ],
+        axis=AXIS,
+        reference=(fair, "fair share"),
+        band=(fair - EVEN_WITHIN, fair + EVEN_WITHIN, "even"),
+    )
+    about = "To print a rule sheet. Other studies take the players as they are written here"
+    return [grid, chart, *([Code(about, sheet_command(last))] if outcome.confirming else [])]
+
+
+def search_blocks(outcome: Outcome) -> list[Block]:
+    """List every try in the order played. Those of two players make curves too."""
+    rows = [
+        [
+            Cell(f"Try {number}"),
+            player_cell(trial.sides.names[side]),
+            *map(count_cell, (*trial.tags.handicaps[side], trial.sides.tally.games)),
+            figure_cell(trial.shares[side]),
+        ]
+        for number, trial, side in reported_shares(outcome)
+        if trial not in outcome.shown
+    ]
+    columns = ["", "Player", "Cards", "Head start", "Games", "Finished games won"]
+    caption = join_sentences(SEARCH_NOTE, INTERVALS_NOTE)
+    grid = Grid("Every handicap tried", columns, rows, caption, csv="trials")
+    return [*(curves(outcome) if outcome.is_pair else ()), grid] if rows else []
+
+
+def curves(outcome: Outcome) -> Iterator[Curves]:
+    """Draw the weak player's share against their head start, and against their hand size."""
+    searched = (each for each in outcome.trials if each is not outcome.confirming)
+    shares = {each.tags.handicaps[0]: each.shares[0].sound for each in searched if not each.caveat}
+    cards, points = outcome.shown[-1].tags.cards[0], outcome.unaided.tags.head_starts[0]
+    by_points = {each.head_start: share for each, share in shares.items() if each.cards == cards}
+    by_cards = {each.cards: share for each, share in shares.items() if each.head_start == points}
+    for slug, axis, own in (
+        ("head-start", f"head start in points, with a hand of {cards}", by_points),
+        ("cards", "cards dealt, with no points added", by_cards),
+    ):
+        if len(own) > 1:
+            title = f"In the search: wins of {outcome.unaided.sides.names[0]} by {axis}"
+            yield Curves(
+                slug=slug,
+                title=title,
+                alt=f"{title}.",
+                percent=True,
+                x=[*map(float, sorted(own))],
+                series=[Series("share won", [own[x].estimate for x in sorted(own)])],
+                x_axis=axis,
+                y_axis=AXIS,
+                reference=(0.5, "half"),
+                band=(0.5 - EVEN_WITHIN, 0.5 + EVEN_WITHIN, "even"),
+            )

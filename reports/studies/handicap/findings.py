@@ -1,0 +1,154 @@
+"""Says whether any handicaps make the game even, and how to apply them at a real table."""
+
+from collections.abc import Iterator, Sequence
+
+from reports.measurement.figures import Figure
+from reports.measurement.players import handicaps_of
+from reports.page import Prose, cited
+from reports.studies.handicap.evenness import Outcome, Trial
+from reports.studies.naming import full_name
+from reports.wording import capitalise, counted, format_value, join_sentences, prose_list
+from reports.words.figures import WHY_UNJUDGED
+from simulator.invocation import command_line
+from simulator.rules.changes import changes_text
+from simulator.rules.options import Rules
+
+UNFINISHED = "The search has not finished, so there is nothing to recommend yet."
+UNSURE = "It would take more simulated games to be sure that the game is even."
+SCORING = {
+    "winner-takes": "These count like points won in play.",
+    "own-hand": "Points count against you, so whoever starts with fewer has a head start.",
+    "rounds-won": "Each counts as a round already won.",
+}
+
+
+def findings(outcome: Outcome) -> list[str]:
+    """Give the answer, how the players did without it, and how to apply it."""
+    unaided, answer = outcome.unaided, outcome.answer
+    before = []
+    if not unaided.caveat:
+        before = [Prose(capitalise(unaided_label(unaided)), ", ", wins_phrase(unaided), ".")]
+    if not answer:
+        return [UNFINISHED, *before]
+    if answer.caveat:
+        return [f"No help can be recommended, because {WHY_UNJUDGED[answer.caveat]}.", *before]
+    if answer is unaided:
+        return [no_help_sentence(outcome), *before]
+    doubt = [UNSURE] if answer.is_even and not answer.is_shown_even else []
+    return [answer_sentence(answer), *before, *setting_up(answer), *doubt]
+
+
+def unaided_label(unaided: Trial) -> str:
+    is_helped = any(map(handicaps_of, unaided.sides.players))
+    return "with only the help that you gave" if is_helped else "without help"
+
+
+def cited_share(share: Figure) -> Prose:
+    return cited(format_value(share.statistic.estimate, percent=True, digits=3), share.anchor)
+
+
+def wins_phrase(trial: Trial) -> Prose:
+    """Give the smallest share and the largest: "child wins 10% of games and planner wins 63%"."""
+    order = sorted(range(trial.sides.teams), key=lambda side: trial.gaps[side].value)
+    ends = (order[0], order[-1])
+    least, most = (cited_share(trial.shares[side]) for side in ends)
+    # The help that was found is for the other sentences to give.
+    name = full_name if trial.tags.role == "unaided" else lambda player: player.name
+    last, first = (name(trial.sides.players[side]) for side in ends)
+    games = "finished games" if trial.sides.tally["game.unfinished"].any() else "games"
+    if order[2:]:
+        lowest = Prose(least, f" of {games} ({last})")
+        return Prose("wins range from ", lowest, " to ", most, f" ({first})")
+    return Prose(f"{last} wins ", least, f" of {games} and {first} wins ", most)
+
+
+def answer_sentence(answer: Trial) -> Prose:
+    opening = "None of the help that was tried makes the game even. With the closest, "
+    if answer.is_even:
+        opening = "The help shown here makes the game about even: "
+    elif not answer.is_shown_uneven:
+        opening = "Too few games were simulated to tell what makes it even. With the closest help, "
+    return Prose(opening, wins_phrase(answer), ".")
+
+
+def is_wrong_way_round(outcome: Outcome) -> bool:
+    """Say whether the first of two players, who was not searched for, is shown to be ahead."""
+    unaided = outcome.unaided
+    return outcome.is_pair and unaided.is_shown_unequal and not unaided.is_shown_even
+
+
+def no_help_sentence(outcome: Outcome) -> str:
+    """Explain why nothing was searched for."""
+    if outcome.unaided.is_shown_even:
+        return "The game is already even, so there is no help to add."
+    if is_wrong_way_round(outcome):
+        weak = outcome.unaided.sides.names[0]
+        return f"{weak} was named as the weaker player but is ahead, so no help was looked for."
+    return f"Nobody is clearly far enough behind to need help. {UNSURE}"
+
+
+def setup_anchor(what: str, side: int) -> str:
+    return f"{what}-{side + 1}"
+
+
+def setting_up(answer: Trial) -> Iterator[str]:
+    """Say what to write on the score sheet, and what to deal."""
+    rules, is_teams = answer.sides.rules, answer.case.table.rules.team_size > 1
+    if rules.single_round:
+        yield "No score is kept: the first to get rid of their cards wins."
+    elif any(answer.starting_scores):
+        scores = amounts_phrase(answer, "score", answer.starting_scores, 0, "for")
+        sentence = Prose("Before the first round, write on the score sheet ", scores, ".")
+        yield join_sentences(sentence, SCORING[rules.scoring], "Partners share a score." * is_teams)
+    else:
+        yield "Start every score at zero, as usual."
+    if set(answer.tags.cards) == {rules.hand_size}:
+        usual = cited(counted(rules.hand_size, "card"), setup_anchor("cards", 0))
+        yield Prose("Deal everyone the usual ", usual, "." if rules.single_round else " a round.")
+    else:
+        to = "to each player in" if is_teams else "to"
+        hands = amounts_phrase(answer, "cards", answer.tags.cards, rules.hand_size, to)
+        yield Prose("Deal " if rules.single_round else "In every round, deal ", hands, ".")
+
+
+def amounts_phrase(answer: Trial, what: str, amounts: Sequence[int], usual: int, to: str) -> Prose:
+    """List who gets what, with the usual amount last: "5 cards to Jo and 7 cards to Mum"."""
+    noun = "card" if what == "cards" else "point"
+    rest = [side for side, amount in enumerate(amounts) if amount == usual]
+    names = {side: name for side, name in enumerate(answer.sides.names) if side not in rest}
+    if rest:
+        others = "everyone else" if answer.case.table.rules.team_size == 1 else "every other team"
+        names[rest[0]] = others if rest[1:] else answer.sides.names[rest[0]]
+    return prose_list(
+        Prose(cited(counted(amounts[side], noun), setup_anchor(what, side)), f" {to} {name}")
+        for side, name in names.items()
+    )
+
+
+def sheet_command(answer: Trial) -> str:
+    """Write the command that makes a rule sheet with a table's rules and handicaps."""
+    table = answer.case.table
+    changes = ["--set", changes_text(Rules(), table.rules)] if table.rules != Rules() else []
+    seats = [word for player in table.players for word in ("--play", player.spec)]
+    return command_line(["rules", "--sheet", "sheet.html", *seats, *changes])
+
+
+def next_step(outcome: Outcome) -> str:
+    """Say what a parent might do with the answer."""
+    if not (answer := outcome.answer):
+        return ""
+    if answer.caveat:
+        return "Put right what the warning above describes, and ask again."
+    more_games = f"for a surer answer, ask again with --games {4 * answer.sides.tally.games}"
+    if answer is outcome.unaided:
+        if is_wrong_way_round(outcome):
+            return f"Ask again, naming {outcome.study.arguments['strong']} first."
+        return "Play as you are." if answer.is_shown_even else f"Play as you are; or {more_games}."
+    step = "Try it at your table."
+    if answer.is_shown_uneven:
+        is_limited = outcome.study.arguments["by"] != "either"
+        other = "without --by, to allow both points and cards" if is_limited else "with other rules"
+        step = f"Try this closest help at your table, or ask again {other}."
+    elif not answer.is_shown_even:
+        step = f"Try it at your table; or {more_games}."
+    return f"{step} For a rule sheet to print, with this help on it, type: {sheet_command(answer)}"

@@ -1,1 +1,0 @@
-"""The report of `handicap` for two players, of whom the weak one is helped."""
