@@ -151,6 +151,12 @@ class Outcome:
         return self.confirming or (self.unaided if self.study.complete and self.trials else None)
 
     @property
+    def helped(self) -> Trial | None:
+        """The confirming table, unless the search ended on the handicaps that it began with."""
+        found = self.confirming
+        return found if found and found.tags.handicaps != self.unaided.tags.handicaps else None
+
+    @property
     def shown(self) -> list[Trial]:
         """The tables before and after any help."""
         return [each for each in self.trials if not isinstance(each.tags, TrialTable)]

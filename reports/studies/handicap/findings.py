@@ -6,6 +6,7 @@ from reports.measurement.figures import Figure
 from reports.measurement.players import handicaps_of
 from reports.page import Prose, cited
 from reports.studies.handicap.evenness import Outcome, Trial
+from reports.studies.handicap.saved import UnaidedTable
 from reports.studies.naming import full_name
 from reports.wording import capitalise, counted, format_value, join_sentences, prose_list
 from reports.words.figures import WHY_UNJUDGED
@@ -34,8 +35,10 @@ def findings(outcome: Outcome) -> list[str]:
         return [f"No help can be recommended, because {WHY_UNJUDGED[answer.caveat]}.", *before]
     if answer is unaided:
         return [no_help_sentence(outcome), *before]
+    if not outcome.helped:
+        return ["No help that was tried brings the game any closer to even.", *before]
     doubt = [UNSURE] if answer.is_even and not answer.is_shown_even else []
-    return [answer_sentence(answer), *before, *setting_up(answer), *doubt]
+    return [answer_sentence(answer, unaided), *before, *setting_up(answer), *doubt]
 
 
 def unaided_label(unaided: Trial) -> str:
@@ -48,31 +51,39 @@ def cited_share(share: Figure) -> Prose:
 
 
 def wins_phrase(trial: Trial) -> Prose:
-    """Give the smallest share and the largest: "child wins 10% of games and planner wins 63%"."""
-    order = sorted(range(trial.sides.teams), key=lambda side: trial.gaps[side].value)
-    ends = (order[0], order[-1])
-    least, most = (cited_share(trial.shares[side]) for side in ends)
-    # The help that was found is for the other sentences to give.
-    name = full_name if trial.tags.role == "unaided" else lambda player: player.name
-    last, first = (name(trial.sides.players[side]) for side in ends)
+    """Give two sides' shares: of more than two, the smallest and the largest."""
+    ends, is_group = [0, 1], trial.sides.teams > 2
+    if is_group:
+        order = sorted(range(trial.sides.teams), key=lambda side: trial.gaps[side].value)
+        ends = [order[0], order[-1]]
+    # The help that was found is for other sentences to give.
+    names = trial.sides.names
+    if isinstance(trial.tags, UnaidedTable):
+        names = [*map(full_name, trial.sides.players)]
+    first, second = (
+        Prose(f"{names[side]} wins ", cited_share(trial.shares[side])) for side in ends
+    )
     games = "finished games" if trial.sides.tally["game.unfinished"].any() else "games"
-    if order[2:]:
-        lowest = Prose(least, f" of {games} ({last})")
-        return Prose("wins range from ", lowest, " to ", most, f" ({first})")
-    return Prose(f"{last} wins ", least, f" of {games} and {first} wins ", most)
+    if is_group:
+        return Prose(first, f" of {games} (the fewest) and ", second, " (the most)")
+    return Prose(first, f" of {games} and ", second)
 
 
-def answer_sentence(answer: Trial) -> Prose:
-    opening = "None of the help that was tried makes the game even. With the closest, "
-    if answer.is_even:
-        opening = "The help shown here makes the game about even: "
-    elif not answer.is_shown_uneven:
-        opening = "Too few games were simulated to tell what makes it even. With the closest help, "
+def answer_sentence(answer: Trial, unaided: Trial) -> Prose:
+    kinds = {
+        "a head start": answer.tags.head_starts != unaided.tags.head_starts,
+        "fewer cards": answer.tags.cards != unaided.tags.cards,
+    }
+    help_given = prose_list(kind for kind, is_given in kinds.items() if is_given)
+    opening = f"Giving {help_given} as shown here makes the game about even: "
+    if not answer.is_even:
+        opening = "makes" if answer.is_shown_uneven else "is shown to make"
+        opening = f"No help that was tried {opening} the game even. With the closest, shown here, "
     return Prose(opening, wins_phrase(answer), ".")
 
 
 def is_wrong_way_round(outcome: Outcome) -> bool:
-    """Say whether the first of two players, who was not searched for, is shown to be ahead."""
+    """Say whether the first of two players, who was to be helped, is shown to be ahead."""
     unaided = outcome.unaided
     return outcome.is_pair and unaided.is_shown_unequal and not unaided.is_shown_even
 
@@ -138,17 +149,18 @@ def next_step(outcome: Outcome) -> str:
     if not (answer := outcome.answer):
         return ""
     if answer.caveat:
-        return "Put right what the warning above describes, and ask again."
-    more_games = f"for a surer answer, ask again with --games {4 * answer.sides.tally.games}"
-    if answer is outcome.unaided:
-        if is_wrong_way_round(outcome):
-            return f"Ask again, naming {outcome.study.arguments['strong']} first."
-        return "Play as you are." if answer.is_shown_even else f"Play as you are; or {more_games}."
-    step = "Try it at your table."
+        return "Put right what the warning above describes, and run it again."
+    again = f"for a surer answer, run it again with --games {4 * answer.sides.tally.games}"
     if answer.is_shown_uneven:
         is_limited = outcome.study.arguments["by"] != "either"
         other = "without --by, to allow both points and cards" if is_limited else "with other rules"
-        step = f"Try this closest help at your table, or ask again {other}."
-    elif not answer.is_shown_even:
-        step = f"Try it at your table; or {more_games}."
-    return f"{step} For a rule sheet to print, with this help on it, type: {sheet_command(answer)}"
+        again = f"run it again {other}"
+    if answer is outcome.unaided and is_wrong_way_round(outcome):
+        return f"Run it again, naming {outcome.study.arguments['strong']} first."
+    step = "Try this at your table" if outcome.helped else "Play as you are"
+    step += "." if answer.is_shown_even else f"; or {again}."
+    if not outcome.helped:
+        return step
+    return (
+        f"{step} To print the rules with this help on them, copy and run: {sheet_command(answer)}"
+    )

@@ -52,8 +52,9 @@ METHOD = (
 )
 SEARCH_NOTE = "The closest of many tries may be flattered by luck: trust the result above."
 STAND_INS = (
-    "The players are computer programs that stand in for people, and any mistakes that they make "
-    "are our guess. If someone at your table still wins too often, give the others more help."
+    "Each name is that of a computer player, which stands in for a person; any mistakes that it "
+    "makes are our guess at people's. If someone at your table still wins too often, give the "
+    "others more help."
 )
 CHANGED = Mark("★", "not as in the usual rules", "higher")
 SHARE_MARKS = {
@@ -184,8 +185,7 @@ def build_page(outcome: Outcome) -> Page:
     names = outcome.unaided.sides.names
     who = f"these {len(names)}" if names[MOST_NAMED:] else prose_list(names)
     retries = [
-        "The games that were asked for left the answer in doubt, so the search was made again "
-        f"with {games:,} for each try."
+        f"The first search left some doubt, so it was made again with {games:,} games for each try."
         for games in notes_of(study).get("retries", [])[-1:]
     ]
     return Page(
@@ -205,13 +205,13 @@ def build_page(outcome: Outcome) -> Page:
 
 def labelled(outcome: Outcome) -> dict[str, Trial]:
     """Name the tables before and after any help."""
-    labels = (unaided_label(outcome.unaided), "with this help")
+    labels = (unaided_label(outcome.unaided), "with this help" if outcome.helped else "again")
     return dict(zip(labels, outcome.shown, strict=False))
 
 
 def scorecard(outcome: Outcome) -> Scorecard:
     """Give each side a column: how to set the game up, and then who wins it."""
-    sides, found = outcome.unaided.sides, outcome.confirming
+    sides, found = outcome.unaided.sides, outcome.helped
     conditions = (conditions_of(each, without=HANDICAPS) for each in sides.players)
     columns = [Cell(name, note=note) for name, note in zip(sides.names, conditions, strict=True)]
     fair = Cell(format_exact_share(sides.fair_share))
@@ -245,7 +245,9 @@ def setup_topics(found: Trial) -> list[Topic]:
 
     rules = found.sides.rules
     score = Cell("Starting score", note="Write it on the score sheet before the first round.")
-    cards = Cell("Cards", note="Deal this many to each player, every round.")
+    cards = Cell(
+        "Cards", note="Deal each player this many, every round. Fewer are easier to get rid of."
+    )
     hands = Topic(cards, [row("cards", found.tags.cards, rules.hand_size)])
     if rules.single_round:
         return [hands]
@@ -283,7 +285,7 @@ def result_blocks(outcome: Outcome) -> list[Block]:
         band=(fair - EVEN_WITHIN, fair + EVEN_WITHIN, "even"),
     )
     about = "To print a rule sheet. Other studies take the players as they are written here"
-    return [grid, chart, *([Code(about, sheet_command(last))] if outcome.confirming else [])]
+    return [grid, chart, *([Code(about, sheet_command(last))] if outcome.helped else [])]
 
 
 def search_blocks(outcome: Outcome) -> list[Block]:

@@ -1,6 +1,8 @@
 """`handicap` for three or more players, from its options to its answer."""
 
 import json
+import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -67,7 +69,7 @@ def test_a_search_that_luck_leaves_uneven_is_made_again_with_more_games(players,
     assert result.to_dict()["even"]
     assert worst_gap(result) < 0.02
     assert {each["games"] for each in result.to_dict()["trials"]} == {4 * games}
-    assert any(f"made again with {4 * games:,} at each table" in each for each in result.findings)
+    assert any(f"again with {4 * games:,} games" in each for each in result._analysis.page.notes)
 
 
 @pytest.mark.parametrize("after", [3, 30])
@@ -88,7 +90,7 @@ def test_a_rare_even_mix_of_cards_and_whole_rounds_is_found(players, rounds):
 def test_no_handicaps_are_offered_where_none_are_even():
     result = search("hand_size=1,target_score=300", ["child", "tuned", "tuned"], 900, by="cards")
     assert [each["player"] for each in result.to_dict()["players"]] == [None] * 3
-    assert result.findings[0].startswith("No handicaps that were tried make the game even")
+    assert result.findings[0].startswith("No help")
     assert "retries" not in result._study.notes
 
 
@@ -110,6 +112,19 @@ def test_the_command_a_batch_and_python_agree():
     called = search("target_score=50", games=300).to_dict()
     assert typed["players"] == batch.to_dict()["players"] == called["players"]
     assert essence(dossim.resume("saved").to_dict()) == essence(typed)
+
+
+@pytest.mark.usefixtures("in_empty_folder")
+def test_the_next_step_prints_a_sheet_with_the_scores_that_the_report_gives():
+    result = search("team_size=2,scoring=own-hand,target_score=50", games=300)
+    words = shlex.split(result._analysis.page.next_step.partition("dossim ")[2])
+    invoke(*words)
+    on_sheet = re.findall(
+        r"Starts the game with (\d+) point", Path("sheet.html").read_text("utf-8")
+    )
+    scores = [each["starting_score"] for each in result.to_dict()["players"]]
+    assert [*map(int, on_sheet)] == [score for score in scores for _ in range(2)]
+    assert scores[0] == 0 < scores[2]
 
 
 def test_more_teams_than_a_table_seats_are_refused():

@@ -113,7 +113,7 @@ def test_no_handicap_is_offered_where_none_is_even():
         "child", "tuned", by="cards", set="hand_size=1,target_score=2000", games=400, seed=1
     )
     assert result.to_dict()["player"] is None
-    assert result.findings[0].startswith("No handicap")
+    assert result.findings[0].startswith("No help")
 
 
 def test_equals_need_no_handicap():

@@ -141,4 +141,4 @@ def test_a_head_start_evens_a_game_of_teams_that_score_their_own_hands():
     spec = found.to_dict()["player"]
     again = dossim.run([spec, spec, "greedy", "greedy"], set=rules, games=4000, seed=9, workers=1)
     assert again.win_rates["value"][0] == pytest.approx(0.5, abs=0.04)
-    assert "the head start goes on the other side's score" in text_of(found)
+    assert f"{found.to_dict()['head_start']} points for team greedy" in text_of(found)
