@@ -182,8 +182,8 @@ def build_page(outcome: Outcome) -> Page:
     study = outcome.study
     if not outcome.trials:
         return Page("DOS: what makes an even game?", subtitle(study), [NOTHING_PLAYED], [])
-    names = outcome.unaided.sides.names
-    who = f"these {len(names)}" if names[MOST_NAMED:] else prose_list(names)
+    names, seated = outcome.unaided.sides.names, outcome.unaided.case.table.names
+    who = f"these {len(seated)} players" if names[MOST_NAMED:] else prose_list(names)
     retries = [
         f"The first search left some doubt, so it was made again with {games:,} games for each try."
         for games in notes_of(study).get("retries", [])[-1:]
@@ -196,7 +196,7 @@ def build_page(outcome: Outcome) -> Page:
             Section("The result", result_blocks(outcome)),
             Section("The search", search_blocks(outcome)),
         ],
-        players=outcome.unaided.case.table.names,
+        players=seated,
         lead=[scorecard(outcome)],
         next_step=next_step(outcome),
         notes=[STAND_INS, *retries],
