@@ -286,6 +286,7 @@ class Page:
     warnings: list[str] = field(default_factory=list)  # The gravest first.
     lead: list[Block] = field(default_factory=list)  # A picture of the answer.
     next_step: str = ""
+    next_command: str = ""  # To be copied, for that step.
     notes: list[str] = field(default_factory=list)  # Explain the first screen's words.
     is_folded: bool = True  # Whether each section stays shut until it is wanted.
     name: str = ""  # What a batch calls the study.

@@ -43,7 +43,7 @@ def rules_phrase(study: SavedStudy) -> str:
         return f"rules: {name}"
     if len(changed) > MAX_RULES_SPELT_OUT:
         return f"official rules with {len(changed)} changes"
-    return f"official rules with {prose_list(map(change_in_brief, changed))}"
+    return f"official rules with {prose_list(change.phrase for change in changed)}"
 
 
 def changes_in_brief(before: Rules, after: Rules) -> str:

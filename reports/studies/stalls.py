@@ -116,7 +116,7 @@ class Stalls:
     def example(self) -> str:
         """Describe the first position."""
         position = self.positions[0]
-        game, names = cited(f"Game {position['game']}", "stalled-row"), self.table.names
+        game, names = "One game", self.table.names
         if position["limit"] == "round_limit":
             standing = prose_list(
                 Prose(f"{name} on ", cited(f"{score:,}", f"stalled-{seat}"))

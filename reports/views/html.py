@@ -81,7 +81,7 @@ def height_of(brief: Page, type_size: float) -> float:
     total += sum(map(lines, [*brief.warnings, *brief.findings]))
     for block in brief.blocks:
         if isinstance(block, Scorecard):
-            total += 1.1 * len(block.rows)
+            total += sum(max(1.15 * len(own.rows), 3) for own in block.topics)
         elif isinstance(block, Grid):
             share = 0.9 / (len(block.columns) - 1)
             total += sum(max(lines(cell.text, share) for cell in row) + 0.3 for row in block.rows)

@@ -36,6 +36,8 @@ def show(page: Page, file: IO[str] | None = None) -> None:
     show_blocks(screen, page.lead)
     show_lines(screen, page.findings, "• ")
     show_lines(screen, [page.next_step] if page.next_step else [], "Next: ")
+    if page.next_command:  # On one line, so that it can be copied.
+        screen.print(screen.literal(f"      {page.next_command}"), soft_wrap=True)
     show_lines(screen, page.notes, "", "dim")
     for section in page.sections:
         show_blocks(screen, section.blocks)
@@ -64,6 +66,9 @@ def show_scorecard(screen: Screen, card: Scorecard) -> None:
     groups = [group.heading.text for group in card.groups for _ in group.columns]
     rows = [[marked_figure(screen, cell) for cell in row[1:]] for row in card.rows]
     width = 1 + max(each.cell_len for row in [headings, *rows] for each in row)
+    width = max(
+        width, *(cell_len(each.heading.text) // len(each.columns) + 1 for each in card.groups)
+    )
     margin = min(max(cell_len(row[0].text) for row in card.rows), screen.width // 3) + 2
     per_part = max(1, (screen.width - margin) // width)
     if per_part >= (group_size := len(card.groups[0].columns)):

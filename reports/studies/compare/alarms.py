@@ -27,7 +27,7 @@ ROUNDS = METRICS["rounds_per_game"]
 FEW_ROUNDS = 2  # A game that is played to a target has collapsed if it averages no more,
 FEWER_BY = 1.5  # and its target would have led one to expect this many times as many.
 FAR_MORE = 1.75  # The factor by which one level's length must move further than every other's.
-MOST_TOLD = 3
+MOST_TOLD = 2
 
 
 @dataclass(frozen=True)
@@ -149,10 +149,8 @@ def leaning_sentence(alarm: Alarm) -> str:
     than = f"than {LEVEL_NAMES[alarm.others.case.level]}" if alarm.others else "than before"
     effects = [each for each in moved if each.metric.group == "Effects" and each.verdict == HIGHER]
     if effects:
-        names = prose_list(
-            cited(each.metric.rise_phrase, each.anchor) for each in effects[:MOST_TOLD]
-        )
-        return Prose("They set off ", names, f" more often {than}.")
+        names = (cited(each.metric.rise_phrase, each.anchor) for each in effects[:MOST_TOLD])
+        return Prose(f"More often {than}, they set off ", prose_list(names), ".")
     habits = [each for each in moved if each.metric.group != "Effects"]
     if not habits:
         return ""

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from reports.measurement.metrics import HEADLINES, MINUTES
+from reports.measurement.metrics import HEADLINES
 from reports.measurement.targets import MISSED, PERHAPS, SURELY, UNMEASURED
 from reports.page import Cell, Grid, Page, Section
 from reports.studies.captions import rules_phrase
 from reports.studies.compare.comparison import Comparison, Variant
 from reports.studies.compare.findings import (
+    breakdown_clauses,
     headline,
-    scope_phrase,
     sentence,
     target_sentences,
     variant_phrase,
 )
 from reports.studies.tables import total_games
-from reports.wording import counted, join_sentences, joined, prose_list
+from reports.wording import counted, join_sentences, prose_list
 from reports.words.additions import card_sentence, effect_sentence
 from reports.words.changes import changes_phrase
 from reports.words.targets import metric_phrase
@@ -75,10 +75,8 @@ def verdict_on(comparison: Comparison, variant: Variant) -> str:
     """Say where a candidate breaks down, whether it meets any targets, and what it changes most."""
     if not variant.pairs:
         return "Not played yet."
-    lengths = variant.finding_on(MINUTES).changes
-    clauses: list[str] = []
-    if broken := [each for each in lengths if each.case.breakdown]:
-        clauses.append(joined(["Breaks down", scope_phrase(broken, lengths)], " "))
+    broken = breakdown_clauses(variant)
+    clauses = list(broken)
     if comparison.targets and comparison.example:
         status = comparison.status_of(variant.side)
         own = comparison.judgements.where(

@@ -80,9 +80,9 @@ def sentence(clause: str) -> Prose:
 
 
 def reading_order(variant: Variant) -> tuple[bool, float]:
-    """Sort variants that change stalls first, and then by their largest change."""
-    stalls = any(finding.metric is UNFINISHED for finding in variant.findings)
-    return not stalls, -max((finding.importance for finding in variant.findings), default=0)
+    """Sort variants under which the game breaks down first, and then by their largest change."""
+    is_broken = bool(breakdown_clauses(variant))
+    return not is_broken, -max((finding.importance for finding in variant.findings), default=0)
 
 
 def variant_phrase(variant: Variant) -> str:
@@ -107,6 +107,7 @@ def clauses_on(variant: Variant) -> list[str]:
     others = [each for each in variant.findings if each.metric not in (*HEADLINES, UNFINISHED)]
     return [
         *(move_clause(finding) for finding in stalls),
+        *([] if stalls else breakdown_clauses(variant)),
         *unused_clauses(variant),
         *gain_clauses(variant),
         *(clause for finding in moved for clause in move_clauses(finding)),
@@ -114,6 +115,13 @@ def clauses_on(variant: Variant) -> list[str]:
         *steady_clauses([finding for finding in headlines if not finding.moves]),
         *(clause for finding in others for clause in move_clauses(finding)),
     ]
+
+
+def breakdown_clauses(variant: Variant) -> list[str]:
+    """Say for whom the game breaks down, if it does for anyone."""
+    lengths = variant.finding_on(MINUTES).changes
+    broken = [each for each in lengths if each.case.breakdown]
+    return [joined(["the game breaks down", scope_phrase(broken, lengths)], " ")] if broken else []
 
 
 def move_clauses(finding: Finding) -> list[str]:
@@ -144,9 +152,9 @@ def lineup_phrase(case: Case) -> str:
 
 
 def scope_phrase(some: Sequence[Change], every: Sequence[Change]) -> str:
-    """Name some line-ups by what they have in common. There is nothing to say of a lone one."""
+    """Name some line-ups by what they have in common, or say nothing if they are all there are."""
     if len(some) == len(every):
-        return "in every case" if len(every) > 1 else ""
+        return ""
     if len(some) == 1:
         return lineup_phrase(some[0].case)
     levels = dict.fromkeys(each.case.level for each in some)
@@ -174,7 +182,7 @@ def steady_forms(finding: Finding) -> tuple[str, str] | None:
     """Word what holds of a metric that does not move, for one subject and for several."""
     same, unsure = finding.with_outcome(SAME), finding.with_outcome(UNDECIDED)
     if same:
-        scope = "" if len(same) == len(finding.changes) else scope_phrase(same, finding.changes)
+        scope = scope_phrase(same, finding.changes)
         rest = f"{scope and ' '}{scope}{'; for the rest it is too close to call' if unsure else ''}"
         return f"{{}} hardly changes{rest}", f"{{}} hardly change{rest}"
     if unsure:
@@ -216,8 +224,6 @@ def unused_clauses(variant: Variant) -> list[str]:
     if not unused:
         return [f"the rule matters only to players who {habits}"] if habits else []
     lead = joined(["nothing changes", scope_phrase(unused, lengths.changes)], " ")
-    if len(unused) == len(lengths.changes):
-        lead = Prose("nothing changes")
     if habits:
         return [f"{lead}, but only because these players never {habits}; people may"]
     return [f"{lead}, because the rule never came into play"]
@@ -318,7 +324,7 @@ def next_step(comparison: Comparison, has_alarms: bool) -> str:
         return ""
     sides = [variant.side for variant in comparison.played]
     if has_alarms:
-        return "See the replay, weaken what those players lean on, and compare again."
+        return "Weaken or remove what those players lean on, and compare again."
     if all(any(case.breakdown for case in side.cases.values()) for side in sides):
         return "Change the rules so that the game does not break down, and compare again."
     if comparison.targets and not any(comparison.status_of(side) == SURELY for side in sides):

@@ -7,7 +7,7 @@ from reports.measurement.metrics import Metric, MetricInputs
 from reports.stats.estimates import Numbers, rate, ratio, read_counter
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import Band
-from reports.words.additions import effect_sentence
+from reports.words.additions import effect_clause, effect_sentence
 from simulator.rules.effects import Effect
 from simulator.rules.options import Rules
 
@@ -80,7 +80,7 @@ def effect_metrics(rules: Rules) -> list[Metric]:
             unit="times in 100 turns",
             measure=partial(measure, effect),
             band=Band(0.5, 0.1),
-            rise_phrase=f"“{effect.name}”",
+            rise_phrase=f"“{effect.name}” ({effect_clause(effect, rules.cards)})",
         )
         for number, effect in enumerate(rules.effects, 1)
         if effect.do != "count"

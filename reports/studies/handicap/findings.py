@@ -157,10 +157,6 @@ def next_step(outcome: Outcome) -> str:
         again = f"run it again {other}"
     if answer is outcome.unaided and is_wrong_way_round(outcome):
         return f"Run it again, naming {outcome.study.arguments['strong']} first."
-    step = "Try this at your table" if outcome.helped else "Play as you are"
+    step = "Try this when you play" if outcome.helped else "Play as you are"
     step += "." if answer.is_shown_even else f"; or {again}."
-    if not outcome.helped:
-        return step
-    return (
-        f"{step} To print the rules with this help on them, copy and run: {sheet_command(answer)}"
-    )
+    return f"{step} To print the rules with this help on them, run:" if outcome.helped else step

@@ -53,7 +53,7 @@ METHOD = (
 SEARCH_NOTE = "The closest of many tries may be flattered by luck: trust the result above."
 STAND_INS = (
     "Each name is that of a computer player, which stands in for a person; any mistakes that it "
-    "makes are our guess at people's. If someone at your table still wins too often, give the "
+    "makes are our guess at people's. If someone still wins too often, give the "
     "others more help."
 )
 CHANGED = Mark("★", "not as in the usual rules", "higher")
@@ -184,6 +184,7 @@ def build_page(outcome: Outcome) -> Page:
         return Page("DOS: what makes an even game?", subtitle(study), [NOTHING_PLAYED], [])
     names, seated = outcome.unaided.sides.names, outcome.unaided.case.table.names
     who = f"these {len(seated)} players" if names[MOST_NAMED:] else prose_list(names)
+    helped = outcome.helped
     retries = [
         f"The first search left some doubt, so it was made again with {games:,} games for each try."
         for games in notes_of(study).get("retries", [])[-1:]
@@ -199,6 +200,7 @@ def build_page(outcome: Outcome) -> Page:
         players=seated,
         lead=[scorecard(outcome)],
         next_step=next_step(outcome),
+        next_command=sheet_command(helped) if helped and not helped.caveat else "",
         notes=[STAND_INS, *retries],
     )
 

@@ -41,8 +41,8 @@ def test_each_candidate_is_judged_against_the_targets():
     answer = "For 2 casual players, “v2” meets the targets."
     assert analysis.brief.findings[0] == analysis.page.findings[0] == answer
     assert verdicts(analysis) == [
-        "Misses the target for playing time. Games take longer in every case.",
-        "Meets every target. Games are shorter in every case.",
+        "Misses the target for playing time. Games take longer.",
+        "Meets every target. Games are shorter.",
         "Misses the target for playing time. It changes no game.",
     ]
     marks = [row[1].lstrip("0123456789.") for row in scores(analysis.brief, "Playing time")]
@@ -96,7 +96,7 @@ def test_a_head_start_that_does_not_count_is_no_handicap():
 
 def test_a_game_that_stalls_meets_nothing():
     analysis = analysis_with(target("minutes", high=99), stalls=True)
-    assert all(each.startswith("Breaks down in every case. Cannot") for each in verdicts(analysis))
+    assert all(each.startswith("The game breaks down. Cannot") for each in verdicts(analysis))
     assert "none of the variants surely meets the target" in analysis.brief.findings[0]
     assert scores(analysis.brief, "Playing time")[1][1:] == ["!"] * 4
     assert {row["meets"] for row in analysis.summary["targets"][4:]} == {"unknown"}

@@ -62,8 +62,7 @@ def scores(page, topic):
 def test_length_skill_and_fairness_come_first_in_plain_words():
     analysis = checked_analysis(comparison(lambda *_: 160))
     assert analysis.page.findings == [
-        "With hands of 8 cards, games take longer in every case: 34 minutes instead of 24 for 2 "
-        "casual players.",
+        "With hands of 8 cards, games take longer: 34 minutes instead of 24 for 2 casual players.",
         "The reward for skill cannot be judged, because no player is shown to be the strongest.",
         "The first player's chance of winning hardly changes.",
     ]
@@ -124,7 +123,7 @@ def test_one_deal_decides_nothing(length):
 
 def test_stalling_is_the_finding_and_not_its_side_effects():
     findings = checked_analysis(comparison(lambda *_: 500, stalls=True)).page.findings
-    assert "get stuck with no winner in every case: 100% of games instead of 0%" in findings[0]
+    assert "get stuck with no winner: 100% of games instead of 0%" in findings[0]
     assert not any("wins" in finding or "longer" in finding for finding in findings)
 
 
