@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
-from reports.page import Block, Link, Page, Section
+from reports.page import MAX_FINDINGS, Block, Link, Page, Section
+from reports.wording import counted
 
 FINDINGS_SHOWN = 3
+NEXT_STEP = "Open a study's report, below, for its pictures and for what its words mean."
+MORE_BELOW = "Those are only the first few studies. All of them are summed up below."
 
 
 class Line(NamedTuple):
@@ -17,17 +20,20 @@ class Line(NamedTuple):
 
 
 def index_page(file_name: str, studies: list[Line]) -> Page:
-    """Build the index, whose findings are the first finding of each finished study."""
+    """Build the index, whose findings are the first finding of each of the first few studies."""
+    findings = [
+        f"{study.name}: {study.page.findings[0]}"
+        for study in studies
+        if study.page and study.page.findings
+    ]
     return Page(
-        title=f"Batch: {file_name}",
-        subtitle=f"{len(studies)} {'study' if len(studies) == 1 else 'studies'}",
-        findings=[
-            f"{study.name}: {study.page.findings[0]}"
-            for study in studies
-            if study.page and study.page.findings
-        ],
+        title=f"DOS: the studies in {file_name}",
+        subtitle=counted(len(studies), "study", "studies"),
+        findings=findings[:MAX_FINDINGS],
         sections=[Section(study.name, summary_blocks(study)) for study in studies],
         warnings=[*batch_warnings(studies), *study_warnings(studies)],
+        next_step=NEXT_STEP if findings else "",
+        notes=[MORE_BELOW] if findings[MAX_FINDINGS:] else [],
         is_folded=False,
     )
 
@@ -39,8 +45,8 @@ def batch_warnings(studies: list[Line]) -> list[str]:
     if not unfinished:
         return failures
     incomplete = (
-        f"This batch is incomplete, with {unfinished} of {len(studies)} not finished. "
-        "Running it again goes on from where it stopped."
+        f"This batch is incomplete, with {counted(unfinished, 'study', 'studies')} to finish. "
+        "Run it again to go on from where it stopped."
     )
     return [incomplete, *failures]
 
@@ -55,10 +61,11 @@ def study_warnings(studies: list[Line]) -> list[str]:
 
 
 def summary_blocks(study: Line) -> list[Block]:
-    """Sum up one study by its subtitle, warnings and first findings, and link to its report."""
+    """Sum up a study by its first screen, with its first findings only, and link to its report."""
     page = study.page
     if page is None:
         return ["This study failed." if study.failure else "Not finished yet."]
     # Their figures cite the cells of the study's own page, so here they are plain text.
     sentences = [page.subtitle, *page.warnings, *page.findings[:FINDINGS_SHOWN]]
-    return [*map(str, sentences), Link("Open the report", study.report)]
+    next_step = [f"Next: {page.next_step}"] if page.next_step else []
+    return [*map(str, sentences), *next_step, Link("Open the report", study.report)]

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 from reports.stats.statistic import Estimate
+from simulator.cards import NewCards
 from simulator.results.saved_study import Replay
 
 MAX_FINDINGS = 5
@@ -245,6 +246,14 @@ class ReplayBlock:
 
 
 @dataclass(frozen=True)
+class Position:
+    """Groups of cards, drawn face up."""
+
+    groups: dict[str, list[str]]  # By title, in the manual's notation: "Your hand": ["R7", "W2"]
+    new_cards: NewCards = ()
+
+
+@dataclass(frozen=True)
 class Code:
     """Text that is shown exactly as it is, to be copied: a command or a strategy file."""
 
@@ -260,7 +269,8 @@ class Link:
     path: str  # Relative to the page.
 
 
-Block = str | Grid | Scorecard | Chart | ReplayBlock | Code | Link  # A str is a paragraph.
+# A str is a paragraph.
+Block = str | Grid | Scorecard | Chart | ReplayBlock | Position | Code | Link
 
 
 @dataclass(frozen=True)

@@ -86,11 +86,6 @@ def format_exact_share(share: float) -> str:
     return f"{round(share * 100, 1):g}%"
 
 
-def format_with_unit(estimate: Estimate, metric: Metric) -> str:
-    """Write a metric's value with its unit: "41 minutes", "21% of games"."""
-    return f"{format_value(estimate, metric.is_rate)} {metric.unit_words}"
-
-
 def format_distinctly(first: Statistic, second: Statistic, percent: bool) -> tuple[str, str]:
     """Write two values that are shown to differ, adding digits if they would read the same.
 

@@ -14,7 +14,6 @@ from reports.stats.estimates import (
     read_counter,
     stratified_difference,
     table_size,
-    with_learners,
 )
 from reports.stats.quantiles import length_quantile
 from reports.stats.statistic import Statistic
@@ -54,7 +53,6 @@ class MetricInputs:
 
 
 Measure = Callable[[MetricInputs], Statistic]
-MetricValues = dict[str, Statistic]  # By the metric's name.
 
 
 def always(table: PlayedTable) -> bool:
@@ -390,20 +388,3 @@ def overrun_metric(limit: float) -> Metric:
         measure=lambda inputs: overrun(inputs.table, limit),
         band=Band(0.05),
     )
-
-
-def applicable(metrics: MetricValues, table: PlayedTable) -> MetricValues:
-    """Keep those of a table's metrics that are known, and that apply there."""
-    return {
-        name: value
-        for name, value in metrics.items()
-        if value.known and METRICS[name].applies(table)
-    }
-
-
-def measure_all(table: PlayedTable, strong_win_rate: Statistic, pace: Pace) -> MetricValues:
-    """Measure every metric at one table."""
-    inputs = MetricInputs(table, strong_win_rate, pace)
-    return {
-        name: with_learners(metric.measure(inputs), table.tally) for name, metric in METRICS.items()
-    }

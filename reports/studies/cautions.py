@@ -152,10 +152,6 @@ SEVERAL = (
     "of them, trained apart. Intervals and verdicts cover that luck as well as the deals'."
 )
 ONE = "The figures are those of that one player, and another training_seed makes another."
-ONLY_LEARNERS = (
-    "These figures are for these very learners. Others, trained with another training_seed, differ "
-    "by more than the intervals show. To judge the rules, use compare, which trains several."
-)
 ONE_TO_JUDGE = (
     "This study was played with only one learner for each rule set, so what it says of their "
     "tables may be the luck of training. Run it again, and several will be trained."

@@ -11,7 +11,7 @@ from reports.measurement.players import handicaps_of
 from reports.measurement.skill import is_skill_table
 from reports.page import Cell, Prose
 from reports.studies.captions import changes_in_brief
-from reports.wording import counted, join_sentences, prose_list
+from reports.wording import counted, prose_list
 from reports.words.additions import with_article
 from reports.words.figures import instead_of
 from simulator.config.values import settings_text
@@ -71,16 +71,6 @@ def entrant_cell(player: Entrant) -> Cell:
     """Make the cell that heads a player's row, with their conditions as its note."""
     conditions = conditions_of(player)
     return Cell(player.name, note=conditions and f"with {conditions}", player=player.name)
-
-
-def condition_findings(players: Iterable[Entrant], headline: str) -> list[str]:
-    """State the conditions of the players whom a headline does not name in full, if any."""
-    sentences = [
-        f"{player.name} plays with {conditions_of(player)}."
-        for player in players
-        if conditions_of(player) and full_name(player) not in headline
-    ]
-    return [join_sentences(*sentences)] if sentences else []
 
 
 def players_phrase(table: PlayedTable) -> str:

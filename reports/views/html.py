@@ -20,6 +20,7 @@ from reports.page import (
     Grid,
     Link,
     Page,
+    Position,
     ReplayBlock,
     Scorecard,
     for_terminal,
@@ -43,6 +44,7 @@ BLOCK_TYPES = {
     Scorecard: "scorecard",
     Chart: "chart",
     ReplayBlock: "game",
+    Position: "position",
     Code: "code",
     Link: "link",
 }

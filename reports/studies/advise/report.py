@@ -1,7 +1,7 @@
 """Ranks the turns open in one position, and the next moves, by how often each wins the game."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal, NotRequired, TypedDict
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from reports.analysis import Analysis, to_frame, to_json
 from reports.measurement.trouble import failure_of
-from reports.page import Cell, Finding, Grid, Page, Section
+from reports.page import Cell, Grid, Page, Position, Prose, Section, cited
 from reports.stats.estimates import independent_means, rate, ratio
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import shown_signs
@@ -19,13 +19,15 @@ from reports.studies.cautions import incomplete_warnings
 from reports.studies.closing import reproduction_blocks
 from reports.wording import counted, estimate_cell, format_win_rate, join_sentences, prose_list
 from reports.words.additions import action_clause
+from simulator.cards import card_name, parse_cards
+from simulator.digests import digest
 from simulator.results.saved_study import SavedStudy
 from simulator.rules.effects import Effect
 from simulator.rules.options import Rules
 
 Measure = Literal["wins_game", "wins_round", "points"]
 
-TURNS_GRID, DOINGS_GRID, MOVES_GRID = "turns", "what-turns-do", "moves"
+ROWS_IN_LEAD = 4
 HEADINGS: dict[Measure, str] = {
     "wins_game": "Wins the game",
     "wins_round": "Wins the round",
@@ -34,11 +36,14 @@ HEADINGS: dict[Measure, str] = {
 MOVES_NOTE = (
     "Each row is only the next move: its chances include any further matches that it leaves open."
 )
-CUT_NOTE = f"No more than {MOST_TURNS} turns are played out: those that learner thinks best."
-CARDS_NOTE = "W2 is Wild DOS, and # is Wild #."
+CUT_NOTE = f"No more than {MOST_TURNS} turns are played out: those that look best."
+CARDS_NOTE = (
+    "R7 is a red 7, and G, B and Y are green, blue and yellow. W2 is Wild DOS, and # is Wild #. To "
+    "lay a card is to add it to the centre row, and to go out is to get rid of your last card."
+)
 PLAY_NOTE = (
     "The chances assume that the hidden hands are like those of the same size in simulated games, "
-    "and that everyone then plays like someone who has learnt these rules (learner)."
+    "and that everyone then plays like a program that has practised these rules."
 )
 POINTS_NOTE = "Points are how far the round moves your lead over your best opponent, on average."
 
@@ -65,21 +70,27 @@ def analyse(study: SavedStudy) -> Analysis:
     moves = ranked(pooled or [move_row(move) for move in notes.get("next_moves", [])])
     leading, noun = (turns, "turn") if turns else (moves, "move")
     failure = "exam" in notes and failure_of(notes["exam"], 1 / notes["teams"])
-    doubt = f"The learner that played these moves out {failure}, so this advice may be poor."
+    doubt = f"The program that played these moves out {failure}, so this advice may be poor."
+    shown, situation = measures_shown(study), notes.get("situation", "").removesuffix(".")
+    cut = CUT_NOTE if len(turns) == MOST_TURNS else ""
+    main = chances_grid(leading, study, noun, caption(study, cut if turns else MOVES_NOTE))
+    best = replace(main, title=f"The best {noun}s", rows=main.rows[:ROWS_IN_LEAD])
+    main = replace(main, in_terminal=True)
     page = Page(
-        title=notes.get("situation") or "What to play",
-        subtitle=subtitle(study, rollouts_phrase(leading, noun)),
-        findings=[*findings(leading, measures_shown(study), noun)],
+        title="DOS: what should you play?",
+        subtitle=subtitle(study, situation, rollouts_phrase(leading, noun)),
+        findings=list(findings(leading, shown, noun)) if leading else ["No move has been tried."],
         sections=[
-            *(
-                [Section("The turns", [turns_grid(turns, study), doings_grid(turns)])]
-                if turns
-                else []
+            Section("The turns", [main, doings_grid(turns)] if turns else []),
+            Section(
+                "The moves", [chances_grid(moves, study, "move", MOVES_NOTE) if turns else main]
             ),
-            Section("The moves", [moves_grid(moves, study, is_main=not turns)]),
             *method(study),
         ],
         warnings=[*incomplete_warnings(study), *([doubt] if failure else [])],
+        lead=[position_of(study), *([best] if leading else [])],
+        next_step=next_step(leading, shown[0]) if leading else "",
+        notes=[CARDS_NOTE],
     )
     estimates = "wins_round", "points", "wins_game"
     frames = {
@@ -88,8 +99,19 @@ def analyse(study: SavedStudy) -> Analysis:
         ),
         "moves": to_frame(moves, ["text", "rollouts"], *estimates),
     }
-    summary = {"turns": turns, "moves": moves, "findings": [*map(str, page.findings)]}
+    plain = [{**turn, "does": str(turn["does"])} for turn in turns]
+    summary = {"turns": plain, "moves": moves, "findings": [*map(str, page.findings)]}
     return Analysis(to_json(summary), frames, page)
+
+
+def position_of(study: SavedStudy) -> Position:
+    """Set out the cards that the player chooses from."""
+    new_cards = study.rules.cards
+    groups = {
+        title: [card_name(card, new_cards) for card in parse_cards(study.arguments[key], new_cards)]
+        for key, title in {"hand": "Your hand", "row": "The centre row"}.items()
+    }
+    return Position(groups, new_cards)
 
 
 def method(study: SavedStudy) -> list[Section]:
@@ -159,8 +181,10 @@ def consequences(turn: SampledTurn, chance_out: Statistic, rules: Rules) -> str:
     """Say what a turn does, as a phrase that can follow "It"."""
     parts = [f"leaves you {' '.join(turn['hand'])}" if turn["hand"] else "empties your hand"]
     if turn["draws"]:
-        out = format_win_rate(chance_out.estimate)
-        return f"{parts[0]} and what you draw, and goes out in this turn {out} of the time"
+        out = cited(format_win_rate(chance_out.estimate), anchor_of(turn["text"], "chance_out"))
+        return Prose(
+            parts[0], " and what you draw, and goes out in this turn ", out, " of the time"
+        )
     if turn["hand"] and any(changes_own_hand(rules.effects[index]) for index in turn["effects"]):
         parts[0] += " until its effects happen"
     if turn["lays"]:
@@ -206,54 +230,56 @@ def rollouts_phrase(rows: Sequence[Row], noun: str) -> str:
     return f"each {noun} played out {counted(min(row['rollouts'] for row in rows), 'time')}"
 
 
-def cells_of(row: Row, study: SavedStudy) -> list[Cell]:
-    return [Cell(row["text"]), *(measure_cell(row, key) for key in measures_shown(study))]
+def anchor_of(text: str, key: str) -> str:
+    """Name the cell that holds one figure of the move or turn with this text."""
+    return f"{key}-{digest(text)[:8]}"
 
 
 def caption(study: SavedStudy, note: str) -> str:
     """Say what the figures assume and mean, with a note on the rows."""
     points = POINTS_NOTE if "points" in measures_shown(study) else ""
     assumptions = notes_of(study).get("assumptions") or join_sentences(PLAY_NOTE, points)
-    return join_sentences(assumptions, note, CARDS_NOTE, INTERVALS_NOTE)
+    return join_sentences(assumptions, note, INTERVALS_NOTE)
 
 
-def turns_grid(turns: Sequence[Row], study: SavedStudy) -> Grid:
-    """List the turns, each with its chances and any points that count."""
-    columns = ["Turn", *(HEADINGS[key] for key in measures_shown(study))]
-    rows = [cells_of(turn, study) for turn in turns]
-    notes = caption(study, CUT_NOTE if len(turns) == MOST_TURNS else "")
-    return Grid("Turns", columns, rows, notes, in_terminal=True, slug=TURNS_GRID)
+def chances_grid(rows: Sequence[Row], study: SavedStudy, noun: str, notes: str) -> Grid:
+    """List the turns or the moves, best first, each with its chances and any points that count."""
+    shown = measures_shown(study)
+    cells = [
+        [Cell(row["text"], strong=row is rows[0]), *(measure_cell(row, key) for key in shown)]
+        for row in rows
+    ]
+    columns = [noun.title(), *(HEADINGS[key] for key in shown)]
+    return Grid(f"{noun.title()}s", columns, cells, notes, csv=f"{noun}s")
 
 
 def doings_grid(turns: Sequence[Row]) -> Grid:
-    rows = [[Cell(turn["text"]), Cell(turn["does"])] for turn in turns]
-    return Grid("What each turn does", ["Turn", "What it does"], rows, slug=DOINGS_GRID)
+    rows = [[Cell(t["text"]), Cell(t["does"]), measure_cell(t, "chance_out")] for t in turns]
+    return Grid("What each turn does", ["Turn", "What it does", "Goes out"], rows, csv="turns")
 
 
-def moves_grid(moves: Sequence[Row], study: SavedStudy, is_main: bool) -> Grid:
-    """List the next moves, each with its chances and any points that count."""
-    columns = ["Move", *(HEADINGS[key] for key in measures_shown(study))]
-    rows = [cells_of(move, study) for move in moves]
-    notes = caption(study, MOVES_NOTE) if is_main else MOVES_NOTE
-    return Grid("Moves", columns, rows, notes, in_terminal=is_main, slug=MOVES_GRID)
+def measure_cell(row: Row, key: Literal[Measure, "chance_out"]) -> Cell:
+    is_points, anchor = key == "points", anchor_of(row["text"], key)
+    return estimate_cell(row[key].estimate, not is_points, signed=is_points, anchor=anchor)
 
 
-def measure_cell(row: Row, key: Measure) -> Cell:
-    return estimate_cell(row[key].estimate, percent=key != "points", signed=key == "points")
-
-
-def findings(rows: Sequence[Row], shown: Sequence[Measure], noun: str) -> list[Finding]:
+def findings(rows: Sequence[Row], shown: Sequence[Measure], noun: str) -> Iterator[str]:
     """Say what to play, what that does, and whether another is better by the next measure."""
-    if not rows:
-        return [Finding("No move has been tried.")]
-    best = rows[0]
-    sentences = [
-        best_sentence(rows, shown[0], noun),
-        f"The top turn {best['does']}." if "does" in best else "",
-        *(rival_sentence(rows, key) for key in shown[1:2]),
-    ]
-    grids = [TURNS_GRID, DOINGS_GRID] if "does" in best else [MOVES_GRID]
-    return [Finding(sentence, grids) for sentence in sentences if sentence]
+    yield best_sentence(rows, shown[0], noun)
+    if "does" in rows[0]:
+        yield Prose("The top turn ", rows[0]["does"], ".")
+    yield from filter(None, (rival_sentence(rows, key) for key in shown[1:2]))
+
+
+def next_step(rows: Sequence[Row], key: Measure) -> str:
+    """Give the top row as an instruction, and say how to be surer if others are close."""
+    if not not_shown_worse(rows[0], rivals_of(rows), key):
+        return f"{rows[0]['text']}."
+    return f"{rows[0]['text']}; or, to be surer, ask again with a larger --rollouts (more trials)."
+
+
+def rivals_of(rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if not comes_to_the_same(rows[0], row)]
 
 
 def comes_to_the_same(one: Row, other: Row) -> bool:
@@ -264,21 +290,21 @@ def comes_to_the_same(one: Row, other: Row) -> bool:
 
 def best_sentence(rows: Sequence[Row], key: Measure, noun: str) -> str:
     """Name the row that wins most often, or say that the top ones are too close to call."""
-    best = rows[0]
-    others = [row for row in rows if not comes_to_the_same(best, row)]
-    wins = f"{HEADINGS[key].lower()} {chance(best, key)} of the time"
+    best, others = rows[0], rivals_of(rows)
+    wins = Prose(f"“{best['text']}” {HEADINGS[key].lower()} ", cite(best, key), " of the time")
     if len(rows) == 1:
-        return f"There is only one {noun}: {best['text']}. It {wins}."
+        return Prose(f"There is only one {noun}: ", wins, ".")
     if not others:
-        return f"Best: “{best['text']}” {wins}, and the other {noun}s do no better."
+        return Prose("Best: ", wins, f", and no other {noun} does better.")
     close = not_shown_worse(best, others, key)
     if not close:
         that = " that may not go out" if best.get("chance_out", UNKNOWN).value == 1 else ""
-        next_best = f"{chance(others[0], key)} for the next best{that}"
-        return f"Best: “{best['text']}” {wins}, against {next_best}."
-    rival = f"“{close[0]['text']}” {chance(close[0], key)}"
+        return Prose(
+            "Best: ", wins, ", against ", cite(others[0], key), f" for the next best{that}."
+        )
+    rival = Prose(f" and “{close[0]['text']}” ", cite(close[0], key))
     more = f" In all, {len(close) + 1} {noun}s could be the best." if len(close) > 1 else ""
-    return f"Too close to call: “{best['text']}” {wins} and {rival}.{more}"
+    return Prose("Too close to call: ", wins, rival, f".{more}")
 
 
 def rival_sentence(rows: Sequence[Row], key: Measure) -> str:
@@ -286,15 +312,12 @@ def rival_sentence(rows: Sequence[Row], key: Measure) -> str:
     best, rival = rows[0], max(rows, key=lambda row: row[key].value)
     if rival is best or best in not_shown_worse(rival, rows, key):
         return ""
+    against = Prose(", against ", cite(best, key), f" for “{best['text']}”.")
     if key == "points":
-        return (
-            f"Points favour “{rival['text']}”: it averages {measure_cell(rival, key).text} for "
-            f"the round, against {measure_cell(best, key).text} for “{best['text']}”."
-        )
-    return (
-        f"If only this round mattered, “{rival['text']}” would be better: it wins the round "
-        f"{chance(rival, key)} of the time, against {chance(best, key)} for “{best['text']}”."
-    )
+        opening = f"Points favour “{rival['text']}”: it averages "
+        return Prose(opening, cite(rival, key), " for the round", against)
+    opening = f"If only this round mattered, “{rival['text']}” would be better: it wins the round "
+    return Prose(opening, cite(rival, key), " of the time", against)
 
 
 def not_shown_worse(leader: Row, rows: Sequence[Row], key: Measure) -> list[Row]:
@@ -304,5 +327,7 @@ def not_shown_worse(leader: Row, rows: Sequence[Row], key: Measure) -> list[Row]
     return [row for row, sign in zip(others, signs, strict=True) if sign <= 0]
 
 
-def chance(row: Row, key: Measure) -> str:
-    return format_win_rate(row[key].estimate)
+def cite(row: Row, key: Measure) -> Prose:
+    """Write one of a row's figures for a sentence."""
+    cell = measure_cell(row, key)
+    return cited(cell.text if key == "points" else format_win_rate(row[key].estimate), cell.anchor)
