@@ -85,12 +85,12 @@ INPUTS = re.compile(
         [
             r"[\w.]+=[\w.\-]+",
             rf"(?:head start|hand) of {NUMBER}",
-            rf"\b(?:tables? of|[Ss]eat|[Pp]layer) {SIZES}",
+            rf"\b(?:tables? of|[Ss]eat|[Pp]layer|Game) {SIZES}",
             rf"\b{SIZES}(?: of the \d+)?(?: \S+)? (?:players?|children|experts|variants|moves|checks)\b",
             rf"\b(?:in|only|all|the) {NUMBER} games\b",
             rf"fair share (?:is|of) {NUMBER}%(?: instead of {NUMBER}%)?",
             rf"{NUMBER} seconds",
-            r"every 100 games|within 2 percentage points",
+            r"every 100 games|within 2 percentage points|In all, \d+",
         ]
     )
 )

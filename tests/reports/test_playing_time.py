@@ -22,8 +22,8 @@ def test_a_pace_changes_the_time_and_no_game():
     changed = values(usual).compare(values(timed)).index
     assert set(changed) == {"minutes", "median_minutes", "long_game_minutes"}
     assert timed.findings[0] == usual.findings[0]
-    assert timed.findings[1].endswith(
-        "That assumes 30 seconds a turn for slow, 10 seconds for anyone else, 45 seconds to deal "
+    assert timed._analysis.page.notes[0].endswith(
+        "Times assume 30 seconds a turn for slow, 10 seconds for anyone else, 45 seconds to deal "
         "and score each round and 1 second more for each card played, laid or drawn."
     )
     assert "mistakes" not in str(timed)
@@ -31,11 +31,13 @@ def test_a_pace_changes_the_time_and_no_game():
     assert "pace" not in usual.to_dict()["output"]["command"]
 
 
-def test_the_findings_say_how_many_games_overrun():
+def test_the_page_says_how_many_games_overrun():
     result = dossim.run(["greedy", "random"], set={"target_score": 55}, **STUDY | {"games": 2000})
     assert 10 < values(result)["minutes"] < 15
     share = overrun(result._study.tables[0], 15).value
-    assert f"15 minutes is not enough for {share:.0%} of games" in result.findings[1]
+    assert f"In {share:.0%} of games, play went on for more than 15 minutes" in repr(
+        result._analysis.page
+    )
 
 
 def test_a_sweep_can_vary_a_pace():

@@ -325,7 +325,7 @@ class Games:
             return "The order of play hardly matters"
         if set(self.seat_verdicts) & {HIGHER, LOWER}:
             return "The order of play makes a real difference"
-        return "It would take more games to tell whether the order of play matters"
+        return "It is unclear whether the order of play matters much"
 
     def first_seat(self) -> str:
         fair = f", where a fair share is {format_exact_share(self.table.fair_share)}"

@@ -40,7 +40,10 @@ from simulator.results.tallies import VALUE_EDGES
 from simulator.rules.options import Rules
 
 QUARTILE_COLUMNS = ["habit", "name", "count", "lower_quartile", "median", "upper_quartile"]
-BARS_NOTE = "Taller bars are commoner. Half of the values are below the median."
+BARS_NOTE = (
+    "Taller bars are commoner. The thick line under them covers the middle half of the values, and "
+    "its dot is the middle one (the median)."
+)
 QUARTILES_NOTE = (
     "A quarter of the values are at or below the lower quartile, half at or below the median, and "
     "three quarters at or below the upper quartile."

@@ -146,7 +146,7 @@ def build_page(study: SavedStudy, strength: Strength | None, tips: Sequence[TipR
         return Page(title, about, [NOT_MEASURED], sections, warnings=warnings)
     habits = [tip_finding(tip, place) for place, tip in enumerate(tips[:TIPS_IN_FINDINGS])]
     if not tips and tables_with_games(study, TipTable):
-        habits = ["None of its habits clearly helps on its own."]
+        habits = ["No single habit of the tuned strategy clearly helps on its own."]
     return Page(
         title=title,
         subtitle=about,
@@ -155,7 +155,7 @@ def build_page(study: SavedStudy, strength: Strength | None, tips: Sequence[TipR
         players=[row["opponent"] for row in strength.rows],
         warnings=warnings,
         lead=[strength_chart(strength)],
-        next_step=next_step(strength, study.output.get("saved")),
+        next_step=next_step(strength, arguments["save"] if "saved" in study.output else None),
         notes=[TUNING_NOTE, players_note([strength.player, *strength.opponents.values()])],
     )
 
@@ -213,15 +213,15 @@ def wins_phrase(strength: Strength, stage: Stage) -> Prose:
 def tip_finding(tip: TipRow, place: int) -> str:
     """Give one tip, with what the tuned player loses by dropping it."""
     worth = cited(format_value(tip["worth"].scaled(100).estimate), f"tip-{place}")
-    habit = f"Its habit “{tip['tip'].rstrip('.')}” wins it about "
-    return Prose(habit, worth, " more in every 100 games against copies of itself.")
+    habit = f"A habit worth copying: “{tip['tip'].rstrip('.')}”. Dropping it costs about "
+    return Prose(habit, worth, " of every 100 games against copies that keep it.")
 
 
 def next_step(strength: Strength, saved_path: str | None) -> str:
     """Say how to use the tuned strategy if it is any better, and how to gain more."""
     if 1 not in strength.whole_gains:
         return f"Keep the original, or {SEARCH_LONGER}."
-    file = PurePath(saved_path).name if saved_path else "tuned.toml"
+    file = saved_path or "tuned.toml"
     where = f"The tuned strategy is saved as {file}."
     if not saved_path:
         where = f"Copy the text under “The tuned strategy” into a file, such as {file}."

@@ -18,7 +18,7 @@ from reports.views.charts.wrapping import wrap
 from reports.views.palette import NEUTRAL, Palette, SeriesStyle
 
 MOST_OVERLAID = 2  # More histograms than this hide one another.
-MULTIPLES_HEIGHT = 2.9  # shared among the small multiples,
+MULTIPLES_HEIGHT = 2.3  # shared among the small multiples,
 LEAST_HEIGHT = 0.56  # but each has at least this
 STRIP_HEIGHT = 0.15  # under the bars, for one series' quartiles
 SPIKE = 2.5  # A first bar this many times the height of the rest is cut short.

@@ -14,7 +14,9 @@ def play(players, **rules):
 
 
 def text_of(result):
-    return " ".join([*result.to_dict()["warnings"], *result.findings])
+    page = result._analysis.page
+    paragraphs = [each for each in page.blocks if isinstance(each, str)]
+    return " ".join([*result.findings, *paragraphs])
 
 
 def titles_of(result):
@@ -131,7 +133,7 @@ def test_a_change_of_teams_is_not_taken_for_a_change_in_fairness():
 def test_a_tournament_of_teams_is_head_to_head():
     result = dossim.tournament(["greedy", "random"], set="team_size=2,target_score=60", **QUICK)
     assert result.matchups["value"].sum() == pytest.approx(1)
-    assert "of games against random" in result.findings[0]
+    assert "of games against random" in result.findings[1]
     assert result.to_dict()["equilibrium"] == [{"name": "greedy", "share": 1.0}]
 
 

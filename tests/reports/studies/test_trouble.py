@@ -53,7 +53,7 @@ def test_a_game_that_piles_up_does_not_read_as_healthy():
         "The pile keeps running out: the discards are reshuffled 58 times in an average round.",
     ]
     assert result.findings[2].startswith("The centre row grows very long")
-    assert result.findings[-1].startswith("The game breaks down")
+    assert result.findings[-1].endswith("the game breaks down.")
     assert result.to_dict()["warnings"] == result.findings[:3]
     assert not any(words in repr(result) for words in ("inutes", "choice"))
 

@@ -56,6 +56,13 @@ def test_a_study_saved_without_its_name_is_skipped_and_named_after_its_folder(st
     assert "<h1>who-wins-a-b</h1>" in page_in(study) and BACK in page_in(study)
 
 
+def test_the_index_sums_up_every_study_however_many():
+    page = Page("", "", ["Games are short."], [], next_step="Rest.")
+    index = index_page("night.toml", [Line(name, "", page) for name in "ABCDEFG"])
+    assert len(index.findings) == 5 and index.notes
+    assert ["Next: Rest." in section.blocks for section in index.sections] == [True] * 7
+
+
 def test_the_index_warns_of_a_study_s_trouble_before_its_finding():
     page = Page("", "", ["Games are short."], [], warnings=["Games stall."])
     assert index_page("night.toml", [Line("One", "", page)]).warnings == ["One: Games stall."]

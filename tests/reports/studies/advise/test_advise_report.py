@@ -2,10 +2,9 @@
 
 import pytest
 
-from tests.reports.synthetic import (
-    checked_analysis,
-    study_of,
-)
+from reports.page import for_terminal
+from reports.views import html
+from tests.reports.synthetic import checked_analysis, study_of
 
 
 def advice(*moves, **rules):
@@ -29,10 +28,18 @@ def test_advice_is_ranked_and_hedged():
     )
 
 
+def test_the_page_opens_with_the_cards_and_the_best_move():
+    page = advice(("draw", 300, 0), ("R7", 600, 5)).page
+    position, best = page.lead
+    assert position.groups == {"Your hand": ["R1"], "The centre row": ["R7"]}
+    assert best.rows[0][0].text == "R7" and page.next_step == "R7."
+    assert b'data-card="R1"' in html.render(page)["report.html"]
+
+
 def test_points_are_left_out_where_they_do_not_count():
     analysis = advice(("R7", 600, 0), ("W2", 590, 9), single_round=True)
     assert len(analysis.page.findings) == 1
-    assert analysis.page.main_tables[0].columns == ["Move", "Wins the round"]
+    assert for_terminal(analysis.page.blocks)[0].columns == ["Move", "Wins the round"]
     assert analysis.summary["moves"][1]["points"]["value"] == 9
 
 
@@ -61,7 +68,7 @@ def test_turns_are_compared_in_pairs_and_only_they_reach_the_terminal():
         "The top turn leaves you Y1 (choose what to lay once the row is refilled) and makes each "
         "opponent draw 2 cards."
     )
-    assert [grid.title for grid in analysis.page.main_tables] == ["Turns"]
+    assert [grid.title for grid in for_terminal(analysis.page.blocks)] == ["Turns"]
 
 
 def test_turns_that_come_to_the_same_are_not_rivals():
@@ -69,10 +76,10 @@ def test_turns_that_come_to_the_same_are_not_rivals():
     best, _ = advice_on(certain_draw, turn("out", 100, 100), turn("wait", 40)).page.findings
     assert best.startswith("Best: “out”") and "against 20" in best
     best, _ = advice_on(turn("a", 60), turn("b", 60)).page.findings
-    assert best.endswith("the other turns do no better.")
+    assert best.endswith("no other turn does better.")
 
 
 def test_advice_saved_without_turns_leads_with_its_moves():
     analysis = advice(("draw", 300, 0), ("R7", 600, 5))
-    (grid,) = analysis.page.main_tables
-    assert analysis.summary["turns"] == [] and grid.slug == "moves"
+    (grid,) = for_terminal(analysis.page.blocks)
+    assert analysis.summary["turns"] == [] and grid.csv == "moves"

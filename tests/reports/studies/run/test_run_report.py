@@ -7,27 +7,42 @@ import numpy as np
 import pytest
 
 import dossim
-from reports.page import Chart, Grid
+from reports.page import Chart, Distribution, Grid, for_terminal
 from simulator.invocation import command_line
 from simulator.results.tallies import Tally
-from tests.reports.synthetic import checked_analysis, study_of, table_of, tally_of, winners_with
+from tests.reports.synthetic import (
+    checked_analysis,
+    grid_titled,
+    study_of,
+    table_of,
+    tally_of,
+    winners_with,
+)
 
 
 def run_of(tally, names="ab", **options):
     return study_of("run", [table_of(tally, names, role="main")], players=list(names), **options)
 
 
-def first_finding(chances, deals):
+def findings_with(chances, deals):
     tally = tally_of(winners_with(chances, deals), len(chances))
-    return checked_analysis(run_of(tally, "abcd"[: len(chances)])).page.findings[0]
+    return checked_analysis(run_of(tally, "abcd"[: len(chances)])).page.findings
+
+
+def first_finding(chances, deals):
+    return findings_with(chances, deals)[0]
 
 
 def test_a_winner_is_named_only_when_shown():
     assert first_finding([0.2, 0.8], 5000).startswith("b beats a, winning 79.5%")
     assert first_finding([0.51, 0.49], 100).startswith("There is no clear winner")
     assert first_finding([0.2, 0.5, 0.2, 0.1], 3000).startswith("b wins most often")
-    close = first_finding([0.4, 0.4, 0.1, 0.1], 3000)
-    assert "are too close to call" in close and "wins least" not in close
+    assert "are too close to call" in first_finding([0.4, 0.4, 0.1, 0.1], 3000)
+
+
+def test_a_loser_is_named_only_when_shown():
+    assert findings_with([0.2, 0.5, 0.2, 0.1], 3000)[1].startswith("d wins least")
+    assert "wins least" not in " ".join(findings_with([0.4, 0.4, 0.1, 0.1], 3000))
 
 
 def test_alike_and_identical_players():
@@ -103,7 +118,7 @@ def test_models_of_people_are_called_assumptions():
     study = run_of(tally_of([[0, 1]] * 9), ["child", "tuned"])
     study.tables[0].players[0].settings["traits"]["slip"] = 0.5
     page = checked_analysis(study).page
-    assert "assumption" in page.main_tables[0].caption
+    assert "assumption" in for_terminal(page.blocks)[0].caption
 
 
 def on_the_seats(chances, deals):
@@ -114,29 +129,28 @@ def on_the_seats(chances, deals):
     )
     tally = tally_of(outcomes, seats)
     tally.counts["seat.wins"] = tally["player.wins"]
-    findings = checked_analysis(run_of(tally, "abcd"[:seats])).page.findings
-    (sentence,) = [finding for finding in findings if "Seat 1 starts" in finding]
-    return sentence
+    page = checked_analysis(run_of(tally, "abcd"[:seats])).page
+    (paragraph,) = [each for each in page.blocks if isinstance(each, str) and "going first" in each]
+    assert paragraph.startswith(page.findings[-1])
+    return paragraph
 
 
 def test_stalls_do_not_count_against_any_seat():
-    assert on_the_seats([0.46, 0.46], 20_000).startswith(
-        "Every seat is within 2 percentage points of a fair share of the finished games."
-    )
+    assert on_the_seats([0.46, 0.46], 20_000).startswith("The order of play hardly matters")
     assert "50%" not in on_the_seats([0.46, 0.46], 20_000)
 
 
 def test_every_seat_is_judged_and_not_only_the_first():
     sentence = on_the_seats([0.25, 0.31, 0.25, 0.19], 20_000)
-    assert sentence.startswith("The seat makes a real difference")
+    assert sentence.startswith("The order of play makes a real difference")
     assert sentence.endswith("Of the others, seat 2 wins 30.9% and seat 4 wins 19.0%.")
-    assert on_the_seats([0.25] * 4, 200).startswith("It is not settled")
+    assert on_the_seats([0.25] * 4, 200).startswith("It is unclear")
 
 
 def test_unfinished_games_are_at_a_glance_only_if_there_are_any():
     for stalls in (0, 5):
         page = checked_analysis(run_of(tally_of([[0, 1]] * 200 + [[-1, 0]] * stalls))).page
-        labels = [cell.text for cell in page.main_tables[1].column(0)]
+        labels = [cell.text for cell in grid_titled(page, "At a glance").column(0)]
         assert ("Unfinished games" in labels) == bool(stalls)
 
 
@@ -144,9 +158,45 @@ def played(*players, games=400, **rules):
     return dossim.run(players, rules=dossim.Rules(**rules), games=games, seed=1, workers=1)
 
 
-def block_of(result, kind, slug):
+def chart_of(result, slug):
     blocks = result._analysis.page.blocks
-    return next(block for block in blocks if isinstance(block, kind) and block.slug == slug)
+    return next(block for block in blocks if isinstance(block, Chart) and block.slug == slug)
+
+
+def grid_of(result, title):
+    return grid_titled(result._analysis.page, title)
+
+
+def test_the_page_opens_with_the_wins_and_the_points_and_says_who_plays():
+    wins, points = played("greedy", "casual:label=Mum", "casual")._analysis.page.lead
+    assert (wins.slug, points.slug) == ("win-rates", "final-score")
+    assert "“Mum” makes a few mistakes" in wins.caption and "“greedy” gets rid" in wins.caption
+
+
+def test_teams_are_judged_and_drawn_as_teams():
+    result = played("greedy", "greedy", "random", "child", team_size=2, target_score=60)
+    wins, points = result._analysis.page.lead
+    assert wins.labels == list(points.shares) == ["team greedy", "team random + child"]
+    assert points.title.startswith("team greedy has the highest final score")
+    own = result.quartiles.query("habit == 'final_score' and name == 'child'").iloc[0]
+    assert [*points.quartiles["team random + child"]] == own["lower_quartile":].tolist()
+    assert chart_of(result, "seats").labels == ["seat 1 and seat 3", "seat 2 and seat 4"]
+
+
+def test_what_never_happens_and_what_happens_once_read_properly():
+    rules = {"number_copies": [0] * 10, "wild_dos_copies": 0, "hand_size": 1, "single_round": True}
+    page = played("greedy", "greedy", wild_number_copies=10, **rules)._analysis.page
+    text = " ".join(each for each in [*page.findings, *page.blocks] if isinstance(each, str))
+    assert "one round of 1 turn." in text and "none of" not in text
+    assert "There was no game in which play went on for more than 1 minute." in text
+
+
+def test_a_figure_that_would_mislead_has_its_caveat_in_every_view():
+    analysis = checked_analysis(run_of(tally_of([[0, 1]] * 100 + [[-1, -1]] * 100)))
+    caveat = analysis.summary["caveats"]["minutes"]
+    assert caveat == analysis.frames["metrics"].set_index("metric")["caveat"]["minutes"]
+    assert caveat == grid_titled(analysis.page, "The other").rows[0][1].text
+    assert "minutes" not in " ".join(analysis.page.findings)
 
 
 def test_a_handicap_is_in_the_title_the_headline_and_the_caption():
@@ -154,23 +204,24 @@ def test_a_handicap_is_in_the_title_the_headline_and_the_caption():
     name = "child (with a head start of 136 points and a hand of 3 cards)"
     assert result._analysis.page.title == f"DOS: {name} v tuned"
     assert result.findings[0].startswith(f"{name} beats tuned, winning 9")
-    caption = block_of(result, Chart, "win-rates").caption
+    assert name in chart_of(result, "win-rates").caption
+    caption = grid_of(result, "Win rates").caption
     assert name in caption and "favour nobody" not in caption
     assert "Reward for skill" not in repr(result._analysis.page)
 
 
 def test_the_conditions_of_a_player_in_the_middle_are_stated_too():
     result = played("tuned", "greedy:slip=0.1", "random:cards=20", games=900)
-    assert result.findings[1] == "greedy plays with slip=0.1."
+    assert "greedy (with slip=0.1)" in chart_of(result, "win-rates").caption
 
 
 def test_the_caption_says_how_the_seats_were_really_shared_out():
-    assert "favour nobody" in block_of(played("greedy", "random"), Chart, "win-rates").caption
-    assert "every seat" not in block_of(played("greedy", "greedy"), Chart, "win-rates").caption
+    assert "favour nobody" in grid_of(played("greedy", "random"), "Win rates").caption
+    assert "every seat" not in grid_of(played("greedy", "greedy"), "Win rates").caption
 
 
 def test_reward_for_skill_names_its_player():
-    glance = block_of(played("random", "tuned"), Grid, "at-a-glance")
+    glance = grid_of(played("random", "tuned"), "At a glance")
     assert glance.rows[-1][0].note.startswith("How far tuned gets")
 
 
@@ -181,14 +232,15 @@ def test_one_round_leaves_out_all_that_needs_several(rules):
     figures = [block for block in page.blocks if isinstance(block, Grid | Chart)][:-1]  # Not rules.
     titles = [getattr(each, "title", "") for each in (*page.sections, *page.blocks)]
     text = repr([page.findings, figures, titles])
-    for words in ("Scoring", "Shut-outs", "behind", "lead change", "Rounds won'", "Points"):
+    for words in ("inal score", "no round", "behind", "lead change", "Rounds won'", "Points per"):
         assert words not in text
+    assert isinstance(page.lead[1], Distribution) and page.lead[1].slug == "round-points"
     assert result.to_dict()["metrics"]["shutouts"]["value"] == 1
 
 
 def test_a_play_that_the_rules_forbid_is_not_charted():
     result = played("greedy", "random", double_match="off", colour_bonus="off", target_score=30)
-    chart = block_of(result, Chart, "habits")
+    chart = chart_of(result, "habits")
     assert chart.labels == ["Singles", "Wild DOS", "Wild #", "Draws", "Lays"]
     assert "doubles" not in chart.title
 
@@ -203,7 +255,7 @@ def test_quartiles_are_those_of_the_scores():
             scores[name].append(score)
     result = dossim.run(**study)
     frame = result.quartiles.query("habit == 'final_score'").set_index("name")
-    rows = block_of(result, Grid, "points-by-player").rows[-2:]
+    rows = grid_of(result, "Points by player").rows[:2]
     for (name, own), row in zip(scores.items(), rows, strict=True):
         expected = np.quantile(own, [0.25, 0.5, 0.75], method="inverted_cdf").tolist()
         assert frame.loc[name, "count":].tolist() == [30, *expected]

@@ -22,6 +22,8 @@ def test_tournament_tiers_and_matchups():
     analysis = tournament(lambda i, j: 0.8 if i == 0 else 0.5, 3, 2000)
     assert analysis.frames["ranking"]["tier"].tolist() == [1, 2, 2]
     assert analysis.page.findings[0].startswith("a is the strongest")
+    assert analysis.page.findings[-1].endswith("(too close to order).")
+    assert analysis.page.lead[0].slug == "ratings" and analysis.page.next_step.startswith("Use a ")
     assert len(analysis.summary["matchups"]) == 6
     assert analysis.summary["equilibrium"] == [{"name": "a", "share": 1}]
 
@@ -35,7 +37,7 @@ def test_a_cycle_is_flagged_only_when_each_link_is_shown():
 
 def test_a_tournament_of_one_deal_names_no_winner():
     analysis = tournament(lambda i, j: 1, 3, 1)
-    assert analysis.page.findings[0].startswith("No strategy is shown to be the strongest")
+    assert analysis.page.findings[0].startswith("No strategy is clearly the strongest")
     assert analysis.frames["ranking"]["tier"].tolist() == [1, 1, 1]
 
 
@@ -62,11 +64,11 @@ def test_a_leader_who_loses_a_matchup_is_not_called_the_strongest():
     chances = {(0, 1): 0.42, (0, 2): 0.9, (0, 3): 0.9}
     findings = tournament(lambda *pair: chances.get(pair, 0.5), 4, 2000).page.findings
     assert findings[0].startswith("a has the highest rating, though it can be beaten.")
-    assert findings[-1].startswith("Though rated lower, b takes 5")
+    assert findings[2].startswith("Though rated lower, b wins 5")
 
 
 def test_entrants_are_named_with_their_conditions():
     players = ["greedy", "random:cards=2", "greedy:slip=0.9"]
     findings = dossim.tournament(players, set="target_score=30", games=400, seed=1).findings
     assert findings[0].startswith("random (with a hand of 2 cards) is the strongest")
-    assert "greedy (2) (with slip=0.9)" in findings[0]
+    assert "greedy (2) (with slip=0.9)" in findings[1]

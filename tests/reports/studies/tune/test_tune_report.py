@@ -34,7 +34,7 @@ def test_tuning_reports_fresh_deals_and_only_tips_that_are_worth_something():
     tips = [table(chance, role="tip", tip=tip) for tip, chance in chances.items()]
     analysis = tuning(*tips, changes={}, before=0.5, after=0.8)
     assert analysis.frames["tips"]["tip"].tolist() == ["Large!", "Small"]
-    assert analysis.page.findings[0].startswith("The search improved on its starting point.")
+    assert analysis.page.findings[0].startswith("The tuned strategy is stronger than the original")
     assert "99" not in str(analysis.page.findings)
     (row,) = analysis.summary["strength"]
     assert (row["start"], row["search_gain"]) == (row["before"], row["difference"])
@@ -42,24 +42,29 @@ def test_tuning_reports_fresh_deals_and_only_tips_that_are_worth_something():
 
 def test_the_search_gets_no_credit_for_its_starting_weights():
     analysis = tuning(changes={}, before=0.5, start=0.59, after=0.59)
-    result, origin, advice = analysis.page.findings
-    assert result.startswith("The search is not shown to have improved on its starting point.")
-    assert "starting weights, which already win 5" in origin and "Untuned, a wins" in origin
-    assert advice.startswith("To gain more")
+    _, untuned, origin = analysis.page.findings
+    assert untuned.startswith("Untuned, a wins") and "which already win 5" in origin
+    assert origin.endswith("its result is not clearly stronger than those.")
+    assert analysis.page.next_step.startswith("To gain more")
     row = analysis.frames["strength"].iloc[0]
     found = row[["start", "search_gain", "difference"]].tolist()
     assert found == pytest.approx([0.59, 0, 0.09], abs=0.02)
 
 
+def test_the_next_step_is_to_use_the_file_only_if_it_is_better():
+    assert "run tuned.toml" in tuning(changes={}, before=0.5, after=0.6).page.next_step
+    assert tuning(changes={}, before=0.5, after=0.5).page.next_step.startswith("Keep the original")
+
+
 def test_a_start_that_was_never_measured_is_not_guessed():
     analysis = tuning(before=0.5, after=0.6)
     assert analysis.summary["strength"][0]["start"]["value"] is None
-    assert analysis.page.findings[0].startswith("The tuned strategy improved on the original.")
-    assert "were not measured" in analysis.page.findings[1]
+    assert analysis.page.findings[0].startswith("The tuned strategy is stronger than the original")
+    assert "was not measured" in analysis.page.findings[2]
 
 
 def test_the_tuned_player_keeps_their_traits_but_not_their_weights():
     changes = {"head_start": 50, "shed": 3}
     result, origin = tuning(changes=changes, before=0.5, after=0.6).page.findings
-    assert "the tuned strategy (with a head start of 50 points) wins" in result
+    assert "it (with a head start of 50 points) wins" in result
     assert "a (with a head start of 50 points and shed=3) wins" in origin
