@@ -14,7 +14,7 @@ import dossim
 from dossim.execution.identity import is_same_study
 from dossim.kinds import kind_named
 from dossim.studies import plan_study
-from reports.page import ReplayBlock
+from reports.page import ReplayBlock, for_terminal
 from reports.views import html
 from reports.views.replay import viewer
 from simulator.version import FORMAT
@@ -59,7 +59,7 @@ def test_a_saved_result_opens_with_the_same_figures(sample, tmp_path):
 @pytest.mark.parametrize(("number", "player"), [(1, "as tuned does"), (2, "(learner)")])
 def test_stored_advice_says_what_it_assumed(number, player, tmp_path):
     unpacked(FOLDER / f"format-{number}" / "advise.json.xz", tmp_path)
-    (grid,) = dossim.load(tmp_path)._analysis.page.main_tables
+    (grid,) = for_terminal(dossim.load(tmp_path)._analysis.page.blocks)
     assert "dealt at random" in grid.caption and player in grid.caption
 
 

@@ -86,7 +86,8 @@ INPUTS = re.compile(
             r"[\w.]+=[\w.\-]+",
             rf"(?:head start|hand) of {NUMBER}",
             rf"\b(?:tables? of|[Ss]eat|[Pp]layer|Game) {SIZES}",
-            rf"\b{SIZES}(?: of the \d+)?(?: \S+)? (?:players?|children|experts|variants|moves|checks)\b",
+            rf"\b{SIZES}(?: of the \d+)?(?: \S+)? "
+            r"(?:players?|children|experts|variants|moves|checks)\b",
             rf"\b(?:in|only|all|the) {NUMBER} games\b",
             rf"fair share (?:is|of) {NUMBER}%(?: instead of {NUMBER}%)?",
             rf"{NUMBER} seconds",

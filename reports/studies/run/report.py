@@ -124,4 +124,6 @@ def next_step(games: Games, is_uneven: bool) -> str:
     if games.table.tally.deals < ENOUGH_DEALS:
         return "For a surer answer, run this again with more games, such as --games 10k."
     compare = f"To see what a house rule would change, use the command {program()} compare"
-    return f"{compare}; to make the game even, use handicap." if is_uneven else f"{compare}."
+    return (
+        f"{compare}; to make the game even, the command handicap." if is_uneven else f"{compare}."
+    )

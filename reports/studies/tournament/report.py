@@ -130,7 +130,7 @@ def findings(standings: Standings) -> Iterator[str]:
 
 
 def tier_phrase(names: Sequence[str]) -> str:
-    return f"{prose_list(names)} (too close to order)" if names[1:] else names[0]
+    return f"{prose_list(names)} (in no sure order)" if names[1:] else names[0]
 
 
 def next_step(standings: Standings) -> str:

@@ -155,7 +155,7 @@ def build_page(study: SavedStudy, strength: Strength | None, tips: Sequence[TipR
         players=[row["opponent"] for row in strength.rows],
         warnings=warnings,
         lead=[strength_chart(strength)],
-        next_step=next_step(strength, arguments["save"] if "saved" in study.output else None),
+        next_step=next_step(strength, arguments["save"] if study.output.get("saved") else None),
         notes=[TUNING_NOTE, players_note([strength.player, *strength.opponents.values()])],
     )
 
