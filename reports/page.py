@@ -9,25 +9,10 @@ from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 from reports.stats.statistic import Estimate
+from simulator.cards import NewCards
 from simulator.results.saved_study import Replay
 
 MAX_FINDINGS = 5
-
-
-class Finding(str):
-    """A sentence at the top of a report, which knows where its figures can be checked.
-
-    `grids` are the slugs of the grids that hold its figures, and `metrics` the names of the metrics
-    that it speaks of.
-    """
-
-    grids: tuple[str, ...]
-    metrics: tuple[str, ...]
-
-    def __new__(cls, text: str, grids: Iterable[str] = (), metrics: Iterable[str] = ()) -> Self:
-        finding = super().__new__(cls, text)
-        finding.grids, finding.metrics = tuple(dict.fromkeys(grids)), tuple(metrics)
-        return finding
 
 
 class Prose(str):
@@ -87,7 +72,6 @@ class Grid:
     rows: list[list[Cell]]
     caption: str = ""
     in_terminal: bool = False  # The terminal shows only the main grids.
-    slug: str = ""  # For a Finding to cite: lower-case letters, digits and hyphens, and unique.
     ends_in_verdict: bool = False  # A narrow screen repeats the last column by each row's name.
     csv: str = ""  # The frame that has its figures. With none, its CSV is made from its cells.
 
@@ -245,6 +229,14 @@ class ReplayBlock:
 
 
 @dataclass(frozen=True)
+class Position:
+    """Groups of cards, drawn face up."""
+
+    groups: dict[str, list[str]]  # By title, in the manual's notation: "Your hand": ["R7", "W2"]
+    new_cards: NewCards = ()
+
+
+@dataclass(frozen=True)
 class Code:
     """Text that is shown exactly as it is, to be copied: a command or a strategy file."""
 
@@ -260,7 +252,8 @@ class Link:
     path: str  # Relative to the page.
 
 
-Block = str | Grid | Scorecard | Chart | ReplayBlock | Code | Link  # A str is a paragraph.
+# A str is a paragraph.
+Block = str | Grid | Scorecard | Chart | ReplayBlock | Position | Code | Link
 
 
 @dataclass(frozen=True)

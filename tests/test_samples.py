@@ -14,7 +14,7 @@ import dossim
 from dossim.execution.identity import is_same_study
 from dossim.kinds import kind_named
 from dossim.studies import plan_study
-from reports.page import ReplayBlock
+from reports.page import ReplayBlock, for_terminal
 from reports.views import html
 from reports.views.replay import viewer
 from simulator.version import FORMAT
@@ -59,8 +59,8 @@ def test_a_saved_result_opens_with_the_same_figures(sample, tmp_path):
 @pytest.mark.parametrize(("number", "player"), [(1, "as tuned does"), (2, "(learner)")])
 def test_stored_advice_says_what_it_assumed(number, player, tmp_path):
     unpacked(FOLDER / f"format-{number}" / "advise.json.xz", tmp_path)
-    printed = " ".join(repr(dossim.load(tmp_path)).split())
-    assert "dealt at random" in printed and player in printed
+    (grid,) = for_terminal(dossim.load(tmp_path)._analysis.page.blocks)
+    assert "dealt at random" in grid.caption and player in grid.caption
 
 
 def test_a_replay_saved_without_each_round_s_scores_shows_them(tmp_path):

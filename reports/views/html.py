@@ -21,6 +21,7 @@ from reports.page import (
     Grid,
     Link,
     Page,
+    Position,
     ReplayBlock,
     Scorecard,
     for_terminal,
@@ -46,6 +47,7 @@ BLOCK_TYPES = {
     Scorecard: "scorecard",
     Chart: "chart",
     ReplayBlock: "game",
+    Position: "position",
     Code: "code",
     Link: "link",
 }

@@ -39,7 +39,7 @@ from reports.wording import capitalise, joined, prose_list
 from reports.words.changes import rule_changes
 from reports.words.figures import WHY_UNJUDGED, direction_phrase, instead_of
 from reports.words.options import HABITS
-from reports.words.targets import overrun_sentences
+from reports.words.targets import overrun_sentences, wanted_phrase
 from simulator.invocation import program
 
 LEVEL_NAMES = {
@@ -295,7 +295,7 @@ def target_sentences(comparison: Comparison) -> list[str]:
         [side for side in sides if comparison.status_of(side) == status]
         for status in (SURELY, PERHAPS)
     )
-    wanted = "the targets" if comparison.targets[1:] else "the target"
+    wanted = "the targets" if comparison.targets[1:] else wanted_phrase(comparison.targets)
     names = prose_list(f"“{side.name}”" for side in surely)
     answer = f"{names} {'meet' if surely[1:] else 'meets'} {wanted}"
     if not surely:

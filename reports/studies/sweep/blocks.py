@@ -139,7 +139,9 @@ def charts_of(sweep: Sweep, metric: Metric) -> list[Chart]:
     values = [[found.get((x, *line), Estimate()) for x in value_texts(across)] for line in lines]
     slug, title = re.sub("[._]", "-", metric.name), metric.label
     caption = join_sentences(metric.definition, gaps_note(figures))
-    fair_share = sweep.cells[0].table.fair_share if is_wins(metric) else None
+    fair_share = (
+        sweep.cells[0].table.fair_share if is_wins(metric) or metric is STRONG_WINS else None
+    )
     charts: list[Chart] = [
         Heatmap(
             slug=f"{slug}-grid",

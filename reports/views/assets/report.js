@@ -62,7 +62,7 @@ function showTarget() {
   const section = target?.closest("details");
   if (!section) return;
   section.open = true;
-  target.scrollIntoView({ block: target.matches("td, th") ? "center" : "start" });
+  target.scrollIntoView();
 }
 
 function unfoldForPrinting() {

@@ -21,7 +21,7 @@ LABEL_WIDTH = 1.9
 SERIES_SPACING = 0.11  # between the dots of one row
 TALL = 4.5  # A taller dot plot has its scale at the top as well.
 DOT_SIZE = 6  # points
-HIDDEN_INTERVALS = "The 95% intervals are narrower than the dots."
+HIDDEN_INTERVALS = "The ranges of doubt are narrower than the dots."
 
 
 def dot_plot(chart: Intervals, palette: Palette) -> Figure:
