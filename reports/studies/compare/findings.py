@@ -40,7 +40,6 @@ from reports.words.changes import rule_changes
 from reports.words.figures import WHY_UNJUDGED, direction_phrase, instead_of
 from reports.words.options import HABITS
 from reports.words.targets import overrun_sentences, wanted_phrase
-from simulator.invocation import program
 
 LEVEL_NAMES = {
     NOVICE: "children",
@@ -328,7 +327,7 @@ def next_step(comparison: Comparison, has_alarms: bool) -> str:
     if all(any(case.breakdown for case in side.cases.values()) for side in sides):
         return "Change the rules so that the game does not break down, and compare again."
     if comparison.targets and not any(comparison.status_of(side) == SURELY for side in sides):
-        return f"Try other rules, or let the command {program()} design search for some."
+        return "Try other rules, or let the design command search for some."
     if not any(variant.findings for variant in comparison.played) and any(
         each.outcome == UNDECIDED and each.difference.known and each.is_main
         for variant in comparison.played

@@ -26,7 +26,6 @@ from reports.studies.run.players import (
 from reports.studies.run.saved import OnlyTable
 from reports.studies.tables import player_rows
 from reports.wording import metric_axis
-from simulator.invocation import program
 from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
 from simulator.results.tallies import Tally
 
@@ -123,7 +122,7 @@ def next_step(games: Games, is_uneven: bool) -> str:
         return "Change the rules to cure the trouble in the warning above, and run this again."
     if games.table.tally.deals < ENOUGH_DEALS:
         return "For a surer answer, run this again with more games, such as --games 10k."
-    compare = f"To see what a house rule would change, use the command {program()} compare"
+    compare = "To see what a house rule would change, use the compare command"
     return (
-        f"{compare}; to make the game even, the command handicap." if is_uneven else f"{compare}."
+        f"{compare}; to make the game even, the handicap command." if is_uneven else f"{compare}."
     )

@@ -19,7 +19,6 @@ from reports.wording import prose_list
 from reports.words.figures import WHY_UNJUDGED, cite, direction_phrase
 from reports.words.targets import figure_phrase, overrun_sentences, wanted_phrase
 from simulator.config.values import settings_text
-from simulator.invocation import program
 
 MAX_CELLS_NAMED = 6
 # Cells play the same deals. If these counts agree in every bucket, they played the same games.
@@ -178,14 +177,14 @@ def lays_alike(sweep: Sweep) -> bool:
 
 def next_step(sweep: Sweep) -> str:
     """Say what a designer might do with the answer."""
-    check = f"to see all that it changes, and for whom, give it to the command {program()} compare"
+    check = "to see all that it changes, and for whom, give it to the compare command"
     if not sweep.targets:
         return f"Pick the setting that suits you; {check}."
     if sweep.with_status(SURELY):
         return f"Pick a setting that meets the target; {check}."
     if sweep.with_status(PERHAPS):
-        return "For a surer answer, sweep again with more games, such as --games 100k."
-    return f"Sweep a wider range, or let the command {program()} design search more settings."
+        return "For a surer answer, run this again with more games, such as --games 100k."
+    return "Try a wider range, or let the design command search more settings."
 
 
 def refusal_warnings(refused: Sequence[Refusal]) -> list[str]:

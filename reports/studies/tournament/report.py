@@ -34,7 +34,6 @@ from reports.wording import (
     player_cell,
     prose_list,
 )
-from simulator.invocation import program
 from simulator.results.saved_study import SavedStudy
 
 METHOD = (
@@ -140,7 +139,7 @@ def next_step(standings: Standings) -> str:
         return "To tell the best apart, play the tournament again with a larger --games."
     return (
         f"Use {standings.names[leaders[0]]} as your strong player. To see how its games go "
-        f"against any of the others, use the command {program()} run."
+        "against any of the others, use the run command."
     )
 
 

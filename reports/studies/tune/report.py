@@ -52,7 +52,6 @@ from reports.wording import (
     join_sentences,
     prose_list,
 )
-from simulator.invocation import command_line
 from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.results.tags import Generation, Tags
 
@@ -229,7 +228,7 @@ def next_step(strength: Strength, saved_path: str | None) -> str:
     return join_sentences(
         f"To gain more, {SEARCH_LONGER}." if found_nothing else "",
         where,
-        f"Name that file as a player in any study, as in: {command_line(['run', file, 'greedy'])}",
+        "To use it, give that file's name as a player in any command.",
     )
 
 
