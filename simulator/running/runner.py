@@ -317,7 +317,8 @@ class Runner:
         table = self.study.tables[place]
         if self.games_file:
             self.games_file.append(chunk.rows)
-        tally = table.tally + chunk.tally
+        # An empty tally is packed, and unpacking it takes longer than playing a few games.
+        tally = table.tally + chunk.tally if table.tally.deals else chunk.tally
         if tally.games >= table.planned_games and len(self.study.tables) > MOST_UNPACKED:
             tally = tally.packed()
         self.study.tables[place] = replace(table, tally=tally)
