@@ -91,7 +91,9 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         install("[test]")
         os.chdir(HOME)
-        become_python("-m", "pytest", "-n", "auto", "--maxprocesses", "4", *arguments[1:])
+        # Each worker takes a run of neighbouring tests, which share fixtures and compiled code.
+        workers = ("-n", "auto", "--maxprocesses", "4", "--dist", "worksteal")
+        become_python("-m", "pytest", *workers, *arguments[1:])
     else:
         install("")
         os.environ["DOSSIM_COMMAND"] = as_typed()

@@ -1,7 +1,23 @@
+import os
 from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
+
+
+def pytest_configure():
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads would spin on other workers' cores.
+    from dossim.cli.main import collect_less
+
+    collect_less()
+
+
+def pytest_collection_modifyitems(items):
+    """Begin with the longest test, which compiles code of its own.
+
+    Meanwhile another worker fills the cache for the rest, so the two compile nothing twice.
+    """
+    items.sort(key=lambda item: item.path.name != "test_bounds.py")
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -25,6 +41,7 @@ def brief_tuning(monkeypatch):
 
     search = Tuning.search
     monkeypatch.setattr(Tuning, "search", lambda t, *rest: search(replace(t, generations=2), *rest))
+    monkeypatch.setattr(Tuning, "population", 6)
 
 
 @pytest.fixture(autouse=True, scope="session")
