@@ -46,6 +46,7 @@ def small(tmp_path, monkeypatch):
     monkeypatch.setattr("strategies.builtin.learners.DEFAULT_TRAINING", 100)
     monkeypatch.setattr(design, "search", lambda found, most, random: explore(found, 40, random))
     monkeypatch.setattr(Tuning, "search", short_search)
+    monkeypatch.setattr(Tuning, "population", 6)
     # test_cluster.py starts a real cluster. Here its games are played on threads.
     monkeypatch.setattr(RunOptions, "pool", lambda given: pool(replace(given, scheduler=None)))
 

@@ -4,11 +4,12 @@ from collections import Counter
 
 from simulator.running.replays import events_of
 from simulator.running.tables import TableSetup
-from strategies.players import read_players
+from strategies.players import Roster
 from tests.oracle.game import Game
 from tests.oracle.players import Player, greedy
 
 SCORES = {"greedy": greedy, "random": None}
+ROSTER = Roster()  # It reads each strategy's file only once.
 
 
 def games_of(mix, games, seed):
@@ -16,7 +17,7 @@ def games_of(mix, games, seed):
         f"{strategy}:" + ",".join(f"{k}={v}" for k, v in {"label": f"P{at}", **traits}.items())
         for at, (strategy, traits) in enumerate(mix.seats)
     ]
-    table = TableSetup(mix.rules, read_players(specs), seed)
+    table = TableSetup(mix.rules, ROSTER.players(specs), seed)
     return [list(events_of(table, number)) for number in range(games)]
 
 

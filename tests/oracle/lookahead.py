@@ -37,7 +37,7 @@ def planned_match(game):
     """If the hand fits several centre cards, the highest match of any set that sheds most."""
     moves, further = [move for move in game.offered if move.on], game.matches_left() - 1
     fitted = {move.on for move in matches(game.hand, game.row, game.rules)}
-    if sum(card in fitted for card in game.row) < 2:
+    if not moves or sum(card in fitted for card in game.row) < 2:
         return None
     return max(moves, key=lambda move: (shed(move) + shed_after(game, move, further), height(move)))
 

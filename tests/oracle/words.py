@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from tests.oracle.cards import points, without
 from tests.oracle.effects import fired_by, targets_of
-from tests.oracle.lookahead import eases_row, narrows_hand, planned_match, shed, shed_after
+from tests.oracle.lookahead import eases_row, narrows_hand, shed, shed_after
 from tests.oracle.mixes import CARD_NAMES
 from tests.oracle.moves import PASS, matches
 
@@ -17,7 +17,8 @@ def families(**places):
     return {f"{family}_{rank}": ranks[family].count(rank) for family in places for rank in RANKS}
 
 
-def move_words(game, move):
+def move_words(game, move, planned):
+    """`planned` is the decision's `planned_match`."""
     is_match, is_lay = move.on is not None, move.on is None and move != PASS
     centre, spent = [move.on] if is_match else [], families(spent=move.cards)
     kept = without(game.hand, move.cards)
@@ -39,7 +40,7 @@ def move_words(game, move):
         sets_up=is_lay and max(map(shed, matches(kept, move.cards, game.rules)), default=0),
         narrows_hand=narrows_hand(game, move),
         urgent_points=points(move.cards) * (fewest <= 2),
-        planned=is_match and move == planned_match(game),
+        planned=is_match and move == planned,
         eases_row=eases_row(game, move),
         cards=described(move.cards),
         **effect_words(game, move),
@@ -82,7 +83,7 @@ def effects_worth(game, move):
     if kept <= 0:
         return lays + max(worth, 0)
     worth += 80 * turns_gained(game, fired) - 100 * drawing.count(game.seat)
-    for effect in game.effects:
+    for effect in filter(fired.count, game.effects):
         earlier = sum(each["do"] == effect["do"] for each in game.waiting)
         worth += 100 * hand_after(game, effect, earlier, kept)
         worth -= 100 * hand_after(game, effect, earlier + fired.count(effect), kept)

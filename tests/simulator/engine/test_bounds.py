@@ -1,16 +1,18 @@
-"""numba checks no index unless told to, so one pass plays the extreme rules with checks on."""
+"""numba checks no index unless told to, so one pass plays the extreme rules with checks on.
+
+That pass compiles everything afresh, so it also shows that NUMBA_DISABLE_JIT stops none of it.
+"""
 
 import os
 import subprocess
 import sys
 
-import numba
-import numpy as np
 import pytest
 
 import dossim
-from dossim.running.watching import stalls
-from simulator.engine.state import HISTORY_LENGTH
+from dossim.running.watching.stalls import CureSearch
+from simulator.compiler.jit import compile_entry
+from simulator.engine.state import HISTORY_LENGTH, Cards
 
 pytestmark = pytest.mark.slow
 
@@ -86,6 +88,7 @@ EVERY_EFFECT = [
         for who in ("fewest-cards", "most-cards", "leader")
     ),
 ]
+COUNT = {"when": "played", "do": "count"}
 ALL_WILD = [card | {"wild": True, "copies": 48, "number": 20} for card in NEW_CARDS]
 ONLY_DRAWING = {"single_match": "off", "double_match": "off", "draw_until_match": True}
 EFFECTS = {"effects": EVERY_EFFECT, "clear_row_after": 1}
@@ -105,8 +108,10 @@ EXTREMES = [
     # The largest deck of all, and then all of it drawn in search of a match.
     (2, LARGEST | EVERY_MATCH | {"cards": ALL_WILD, "unmatched_draw": 5}),
     (2, LARGEST | ONLY_DRAWING | {"cards": ALL_WILD}),
-    # Each card played puts 16 effects in the queue.
-    (10, LARGEST | EVERY_MATCH | {"effects": [{"when": "played", "do": "count"}] * 16}),
+    # Bonuses fill the hands with every card, which makes the longest lists of moves.
+    (10, LARGEST | EVERY_MATCH),
+    # Each card played puts 16 effects in the queue. With one colour, that is quick to weigh.
+    (10, LARGEST | EVERY_MATCH | {"effects": [COUNT] * 16, "colours": 1, "turn_limit": 20}),
     (10, SMALLEST | EFFECTS | {"wild_dos_copies": 11, "team_size": 2, "played_card": "stays"}),
     (10, SMALLEST | ELIMINATION | {"wild_dos_copies": 11, "effects": EVERY_EFFECT[6:]}),
 ]
@@ -122,7 +127,7 @@ def quick_enough(rules, strategy):
 
 
 def play_the_extremes():
-    stalls.MOST_SECONDS = 1  # Most of these games stall, and their cures are not the point.
+    CureSearch.run = lambda *_: None  # Most of these games stall, and cures are not the point.
     for size, options in EXTREMES:
         rules = dossim.Rules(**options)
         games = size if rules.triple_match else 2 * size
@@ -134,12 +139,12 @@ def play_the_extremes():
 
 
 def read_past_the_end():
-    @numba.njit
-    def item(values, index):
-        return values[index]
+    def copies(cards: Cards, card: int) -> int:
+        return cards.count[card]
 
+    cards = Cards.zeroed()
     try:
-        item(np.zeros(4)[:2], 3)
+        compile_entry(copies, "", cached=False)(cards, len(cards.count))
     except IndexError:
         print("checked")
 
@@ -147,7 +152,7 @@ def read_past_the_end():
 def test_no_index_is_out_of_bounds_under_the_extreme_rules():
     done = subprocess.run(
         [sys.executable, "-P", __file__],
-        env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
+        env=os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_DISABLE_JIT": "1"},
         capture_output=True,
         text=True,
     )

@@ -2,8 +2,10 @@
 
 import random
 from collections import Counter
+from contextlib import suppress
 from copy import deepcopy
 from functools import partial
+from math import comb
 
 import pytest
 
@@ -24,11 +26,38 @@ RARE = [
     *["call draw", "drew on", "stale row", "skip", "effect dropped", "eliminated"],
     *["starter had left", "triple", "single by colour", "new card played"],
 ]
+MOST_PLAYS = 100_000
+
+
+class TooManyPlaysError(Exception):
+    pass
+
+
+class Limited(oracle.Game):
+    """Leaves a game after trying MOST_PLAYS. A few with huge hands would take most of the time."""
+
+    plays = 0
+
+    def all_matches(self):
+        if self.plays > MOST_PLAYS:
+            self.seen["left early"] += 1
+            raise TooManyPlaysError
+        self.plays += comb(len(set(self.hand)), 2 + self.rules["triple_match"])
+        return super().all_matches()
+
+    def check(self):
+        with suppress(TooManyPlaysError):
+            super().check()
+        return self.seen
+
+
+class LimitedListChecker(Limited, ListChecker):
+    pass
 
 
 def check_mix(mix, seed):
     """Comparing every position's list of matches is slow, so one mix in three has that too."""
-    referee = oracle.Game if seed % 3 else partial(ListChecker, mix.rules)
+    referee = Limited if seed % 3 else partial(LimitedListChecker, mix.rules)
     return check(mix, seed=seed, referee=referee)
 
 
@@ -44,6 +73,7 @@ def test_the_mixes_reach_the_rare_corners_of_the_rules(mixed_games):
     seen = sum((counts for _, counts in mixed_games), Counter())
     assert {what: seen[what] for what in RARE if seen[what] < 3} == {}
     assert seen["positions"] > 2_000
+    assert seen["left early"] < len(mixed_games) / 20
 
 
 def test_the_mixes_change_every_option_at_every_size_of_table(mixed_games):

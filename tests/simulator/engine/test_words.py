@@ -11,6 +11,7 @@ import pytest
 from strategies.features.families import FAMILIES
 from strategies.features.vocabulary import WORDS
 from tests.oracle.checking import SCORES, check
+from tests.oracle.lookahead import planned_match
 from tests.oracle.mixes import CARD_NAMES, OPTIONS, mixed_table
 from tests.oracle.words import move_words, view_words
 
@@ -38,15 +39,22 @@ class TooManyCardsError(Exception):
 
 
 def check_strategy(path, score, mixes, seed):
-    """Count what happened in some mixed games, and the moves for which each word was not zero."""
-    chance, seen = random.Random(seed), Counter()
+    """Count what happened in some mixed games, and how often each word was not zero."""
+    chance, seen, waiting = random.Random(seed), Counter(), {}
 
-    def noting_words(game, move):
+    def scores_of(game):
         if len(game.hand) * len(game.row) > 24:
             raise TooManyCardsError
-        view, move = view_words(game), move_words(game, move)
-        seen.update(name for name, value in (vars(view) | vars(move)).items() if value)
-        return score(view, move)
+        view, planned = view_words(game), planned_match(game)
+        words = {move: move_words(game, move, planned) for move in game.offered}
+        for each in (view, *words.values()):
+            seen.update(name for name, value in vars(each).items() if value)
+        return {move: score(view, words[move]) for move in words}
+
+    def noting_words(game, move):
+        if not waiting:  # Each move is scored once, so this is the first of a decision.
+            waiting.update(scores_of(game))
+        return waiting.pop(move)
 
     for number in range(mixes):
         mix = mixed_table(chance, [path, path, "greedy"], SMALL, BASE, TRAITS)

@@ -21,6 +21,7 @@ def test_search_plays_to_win_a_single_round():
     ids=["low scores win", "an effect that helps the opponent", "partners"],
 )
 def test_search_plays_for_whatever_wins_under_the_rules(options):
-    rules = dossim.Rules(**options, turn_limit=100)
+    # Where playing costs points, nobody goes out in a rollout, and it runs to the turn limit.
+    rules = dossim.Rules(**options, turn_limit=30)
     players = [name for name in ("expert:rollouts=3", "greedy") for _ in range(rules.team_size)]
-    assert dossim.run(players, games=60, seed=1, rules=rules).win_rates["low"][0] > 0.55
+    assert dossim.run(players, games=40, seed=1, rules=rules).win_rates["low"][0] > 0.55

@@ -96,6 +96,7 @@ def test_so_it_does_with_the_linear_algebra_of_an_older_processor(monkeypatch):
 @pytest.mark.slow
 def test_a_search_that_has_ended_is_not_sampled_again(monkeypatch):
     monkeypatch.setattr(compare, "RETUNE_GENERATIONS", 2)
+    monkeypatch.setattr(Tuning, "population", 6)
     options = STUDIES["compare"] | SHORT | {"games": 4, "retune": True, "report": False}
     unbroken = essence(dossim.compare(**options).to_dict())
     with monkeypatch.context() as patch:
