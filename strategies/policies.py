@@ -16,12 +16,13 @@ from simulator.compiler.jit import Arguments, Entry, Returned, compile_entry, ke
 from simulator.digests import digest, source_digest
 from simulator.engine.moves import PASS, fold_lays, fold_matches
 from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
-from strategies.features.candidate import Candidate
+from strategies.features.candidate import CandidateMove
 from strategies.memory import as_memory
 
-Score = Callable[[Candidate], float]
+Score = Callable[[CandidateMove], float]
 Policy = Entry[[PlayerState, PublicState, RuleValues, Lookups, LegalMoves], Move]
-Decision = tuple[Score, PlayerState, PublicState, RuleValues, Lookups, LegalMoves]
+# A scoring function, and all that its policy was given.
+Scoring = tuple[Score, PlayerState, PublicState, RuleValues, Lookups, LegalMoves]
 
 LOWEST_RATING = -(2**63)
 
@@ -37,10 +38,10 @@ class Best(NamedTuple):
 
 
 @kernel
-def consider(decision: Decision, best: Best, move: Move, is_plain: bool) -> Best:
+def consider(scoring: Scoring, best: Best, move: Move, is_plain: bool) -> Best:
     """Score one more move. Moves come lowest first, so a tie goes to the highest."""
-    score_of, me, public, rules, lookups, legal = decision
-    score = score_of(Candidate(me, public, rules, lookups, legal, move, is_plain))
+    score_of, me, public, rules, lookups, legal = scoring
+    score = score_of(CandidateMove(me, public, rules, lookups, legal, move, is_plain))
     rating = ordinal(score)
     return Best(
         select(rating >= best.rating, move, best.move),
@@ -50,27 +51,27 @@ def consider(decision: Decision, best: Best, move: Move, is_plain: bool) -> Best
 
 
 @kernel
-def consider_unlisted(decision: Decision, best: Best, move: Move) -> Best:
+def consider_unlisted(scoring: Scoring, best: Best, move: Move) -> Best:
     """Score a move that was not listed, and so must be under plain rules."""
     is_plain = bool(np.bool_(True))  # A literal would have every word compiled a second time.
-    return consider(decision, best, move, is_plain)
+    return consider(scoring, best, move, is_plain)
 
 
 @kernel
-def best_move(decision: Decision) -> Move:
+def best_move(scoring: Scoring) -> Move:
     """Score every legal move, and return the one with the highest score."""
-    _, me, _, _, lookups, legal = decision
+    _, me, _, _, lookups, legal = scoring
     as_memory(me.memory).plan.is_known = False
     best = Best(PASS, LOWEST_RATING, False)
     if legal.may_pass:
-        best = consider_unlisted(decision, best, PASS)  # Its words are the same under any rules.
+        best = consider_unlisted(scoring, best, PASS)  # Its words are the same under any rules.
     if legal.listed:
         for index in range(legal.count):
-            best = consider(decision, best, widen(legal.moves[index]), lookups.is_plain)
+            best = consider(scoring, best, widen(legal.moves[index]), lookups.is_plain)
     elif legal.centres:
-        best = fold_matches(consider_unlisted, decision, best, legal, me.hand, lookups)
+        best = fold_matches(consider_unlisted, scoring, best, legal, me.hand, lookups)
     else:
-        best = fold_lays(consider_unlisted, decision, best, me.hand)
+        best = fold_lays(consider_unlisted, scoring, best, me.hand)
     if best.any_nan:
         raise ValueError("a move's score is NaN")
     return best.move

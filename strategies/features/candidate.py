@@ -5,7 +5,7 @@ from typing import NamedTuple
 from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
 
 
-class Candidate(NamedTuple):
+class CandidateMove(NamedTuple):
     """One legal move at one decision, with the player's own cards and all that lies open."""
 
     me: PlayerState

@@ -22,7 +22,7 @@ from simulator.engine.moves import centre_of, first_of, second_of, third_of
 from simulator.engine.state import Cards, Lookups
 from simulator.rules.new_cards import is_card_name
 from simulator.rules.options import OPTIONS, Rules
-from strategies.features.candidate import Candidate
+from strategies.features.candidate import CandidateMove
 
 Owner = Literal["move", "view"]
 Family = Callable[..., float]  # Of a candidate and a rank.
@@ -31,24 +31,24 @@ NO_RANK = 0
 
 
 @kernel
-def spent(at: Candidate, rank: Rank) -> int:
+def spent(at: CandidateMove, rank: Rank) -> int:
     """Count the cards of one rank that a move plays or lays."""
     count = (rank_of(first_of(at.move)) == rank) + (rank_of(second_of(at.move)) == rank)
     return count + (rank_of(third_of(at.move)) == rank)
 
 
 @kernel
-def played(at: Candidate, rank: Rank) -> int:
+def played(at: CandidateMove, rank: Rank) -> int:
     return spent(at, rank) * (centre_of(at.move) != NO_CARD)
 
 
 @kernel
-def laid(at: Candidate, rank: Rank) -> int:
+def laid(at: CandidateMove, rank: Rank) -> int:
     return spent(at, rank) * (centre_of(at.move) == NO_CARD)
 
 
 @kernel
-def matched(at: Candidate, rank: Rank) -> int:
+def matched(at: CandidateMove, rank: Rank) -> int:
     return int(rank_of(centre_of(at.move)) == rank)
 
 
@@ -61,17 +61,17 @@ def count_of_rank(cards: Cards, rank: Rank) -> int:
 
 
 @kernel
-def held(at: Candidate, rank: Rank) -> int:
+def held(at: CandidateMove, rank: Rank) -> int:
     return count_of_rank(at.me.hand, rank)
 
 
 @kernel
-def row(at: Candidate, rank: Rank) -> int:
+def row(at: CandidateMove, rank: Rank) -> int:
     return count_of_rank(at.public.row, rank)
 
 
 @kernel
-def discarded(at: Candidate, rank: Rank) -> int:
+def discarded(at: CandidateMove, rank: Rank) -> int:
     count = 0
     for place in range(at.public.discarded):
         count += rank_of(widen(at.public.discards[place])) == rank

@@ -14,7 +14,7 @@ from simulator.engine.cardsets import (
 from simulator.engine.listing import fold_matches_on
 from simulator.engine.moves import cards_shed, first_of, second_of, take_cards
 from simulator.engine.state import ALL_COLOURS, Cards, CardSet, Lookups, Move, PlayerState
-from strategies.features.candidate import Candidate
+from strategies.features.candidate import CandidateMove
 from strategies.memory import as_memory
 
 
@@ -76,7 +76,7 @@ def best_shed_by_card(move: Move, me: PlayerState, centres: CardSet, lookups: Lo
 
 
 @kernel
-def best_next_shed(at: Candidate, centres: CardSet) -> int:
+def best_next_shed(at: CandidateMove, centres: CardSet) -> int:
     """Return the most that a match on one of `centres` could shed after the move."""
     if not at.is_plain and at.lookups.lists_matches:
         return best_shed_by_card(at.move, at.me, centres, at.lookups)
@@ -119,7 +119,7 @@ def reach_lost_by_card(move: Move, me: PlayerState, lookups: Lookups) -> float:
 
 
 @kernel
-def reach_lost(at: Candidate) -> float:
+def reach_lost(at: CandidateMove) -> float:
     """Return the share of the deck that the hand could match before the move, but not after."""
     if not at.is_plain and at.lookups.lists_matches:
         return reach_lost_by_card(at.move, at.me, at.lookups)

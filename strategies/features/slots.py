@@ -3,7 +3,7 @@
 from simulator.cards import RANKS
 from simulator.compiler.jit import kernel, kernel_from
 from simulator.engine.state import Lookups
-from strategies.features.candidate import Candidate
+from strategies.features.candidate import CandidateMove
 from strategies.features.families import FAMILIES, laid, matched, new_card_word, played, rank_named
 from strategies.features.vocabulary import WORDS
 
@@ -41,7 +41,7 @@ family_word_at = kernel_from(
 
 
 @kernel
-def word_at(at: Candidate, slot: int) -> float:
+def word_at(at: CandidateMove, slot: int) -> float:
     """Work out the word that has this slot."""
     return plain_word_at(at, slot) if slot >= FIRST_PLAIN_SLOT else family_word_at(at, slot)
 

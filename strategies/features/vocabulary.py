@@ -29,13 +29,13 @@ from simulator.engine.state import MAX_DECK
 from simulator.engine.turn import STAYS
 from simulator.rules.options import MAX_PLAYERS
 from strategies.features import foresight
-from strategies.features.candidate import Candidate
+from strategies.features.candidate import CandidateMove
 from strategies.features.families import FAMILIES, RANK_NAMES, Owner, spent
 from strategies.features.lookahead import best_next_shed, reach_lost
 from strategies.features.turn_plan import first_of_best_set
 from strategies.memory import as_memory
 
-WordFunction = TypeVar("WordFunction", bound=Callable[[Candidate], float])
+WordFunction = TypeVar("WordFunction", bound=Callable[[CandidateMove], float])
 
 
 @dataclass(frozen=True)
@@ -67,55 +67,55 @@ of_move, of_view = word_of("move"), word_of("view")
 
 
 @of_move
-def is_match(at: Candidate) -> bool:
+def is_match(at: CandidateMove) -> bool:
     """the move is a match"""
     return centre_of(at.move) != NO_CARD
 
 
 @of_move
-def is_double(at: Candidate) -> bool:
+def is_double(at: CandidateMove) -> bool:
     """it is a match made with two cards"""
     return (second_of(at.move) != NO_CARD) & (not is_triple(at))
 
 
 @of_move
-def is_triple(at: Candidate) -> bool:
+def is_triple(at: CandidateMove) -> bool:
     """it is a match made with three cards"""
     return third_of(at.move) != NO_CARD
 
 
 @of_move
-def is_lay(at: Candidate) -> bool:
+def is_lay(at: CandidateMove) -> bool:
     """it lays a card in the row"""
     return (centre_of(at.move) == NO_CARD) & (not is_pass(at))
 
 
 @of_move
-def is_pass(at: Candidate) -> bool:
+def is_pass(at: CandidateMove) -> bool:
     """it draws, stops matching or declines a lay; every other word about it is then zero"""
     return first_of(at.move) == NO_CARD
 
 
 @of_move
-def colour_bonus(at: Candidate) -> bool:
+def colour_bonus(at: CandidateMove) -> bool:
     """the match earns a colour bonus"""
     return earns_bonus(at.move, at.lookups)
 
 
 @of_move
-def double_bonus(at: Candidate) -> bool:
+def double_bonus(at: CandidateMove) -> bool:
     """it is a double or triple that earns a colour bonus, which makes the opponents draw"""
     return (second_of(at.move) != NO_CARD) & colour_bonus(at)
 
 
 @of_move
-def shed(at: Candidate) -> int:
+def shed(at: CandidateMove) -> int:
     """cards played or laid, plus one for a bonus"""
     return cards_shed(at.move, at.lookups)
 
 
 @of_move
-def points(at: Candidate) -> int:
+def points(at: CandidateMove) -> int:
     """the points of the cards played or laid"""
     worth = at.lookups.points
     two = worth[first_of(at.move)] + worth[second_of(at.move)]
@@ -123,38 +123,38 @@ def points(at: Candidate) -> int:
 
 
 @of_move
-def wild_dos(at: Candidate) -> int:
+def wild_dos(at: CandidateMove) -> int:
     """how many Wild DOS it plays or lays"""
     return spent(at, WILD_DOS_RANK)
 
 
 @of_move
-def wild_numbers(at: Candidate) -> int:
+def wild_numbers(at: CandidateMove) -> int:
     """how many Wild # it plays or lays"""
     return spent(at, WILD_NUMBER_RANK)
 
 
 @of_move
-def centre_points(at: Candidate) -> int:
+def centre_points(at: CandidateMove) -> int:
     """the points of the centre card matched"""
     return widen(at.lookups.points[centre_of(at.move)])
 
 
 @kernel
-def cards_kept(at: Candidate) -> int:
+def cards_kept(at: CandidateMove) -> int:
     """Count the cards that a move and the lays then owed leave in the hand, or how many too few."""
     kept = at.me.hand.size - (shed(at) + at.public.lays - is_lay(at))
     return kept if at.is_plain else kept - foresight.lays_earned(at.move, at.public, at.lookups)
 
 
 @of_move
-def goes_out(at: Candidate) -> bool:
+def goes_out(at: CandidateMove) -> bool:
     """with the lays then owed, it empties the hand"""
     return (not is_pass(at)) & (cards_kept(at) <= 0)
 
 
 @of_move
-def follow_up(at: Candidate) -> int:
+def follow_up(at: CandidateMove) -> int:
     """the largest `shed` of one further match this turn"""
     others = at.legal.centres & (at.public.row.twice | ~(1 << centre_of(at.move)))
     if not is_match(at) or others == 0 or at.public.matches_left < 2:
@@ -163,7 +163,7 @@ def follow_up(at: Candidate) -> int:
 
 
 @of_move
-def sets_up(at: Candidate) -> int:
+def sets_up(at: CandidateMove) -> int:
     """for a lay, the largest `shed` of a match that the cards you keep could make on that card"""
     if not is_lay(at):
         return 0
@@ -171,20 +171,20 @@ def sets_up(at: Candidate) -> int:
 
 
 @of_move
-def narrows_hand(at: Candidate) -> float:
+def narrows_hand(at: CandidateMove) -> float:
     """how far it lowers the share of the deck that your hand could match, leaving out pairs"""
     return reach_lost(at)
 
 
 @of_move
-def urgent_points(at: Candidate) -> int:
+def urgent_points(at: CandidateMove) -> int:
     """its `points` if an opponent holds two cards or fewer, and otherwise 0"""
     close_to_out = ~places_above(at.public.hand_sizes, 2)
     return points(at) * (close_to_out & at.public.opponents[at.public.decider] != 0)
 
 
 @of_move
-def planned(at: Candidate) -> bool:
+def planned(at: CandidateMove) -> bool:
     """several centre cards can be matched, and it begins the set of matches that sheds most"""
     legal, public, plan = at.legal, at.public, as_memory(at.me.memory).plan
     several = all_but_lowest(legal.centres) | legal.centres & public.row.twice
@@ -197,7 +197,7 @@ def planned(at: Candidate) -> bool:
 
 
 @of_move
-def eases_row(at: Candidate) -> float:
+def eases_row(at: CandidateMove) -> float:
     """how much easier it makes the row to match, from −1 to 1: negative if it makes it harder"""
     ease = at.lookups.ease
     refill = select(at.public.row.size <= at.rules.row_size, at.lookups.mean_ease, 0.0)
@@ -207,13 +207,13 @@ def eases_row(at: Candidate) -> float:
 
 
 @of_move
-def effects_fired(at: Candidate) -> int:
+def effects_fired(at: CandidateMove) -> int:
     """how many times it fires the effects of a house rule"""
     return 0 if at.is_plain else foresight.count_firings(at.move, at.public, at.lookups)
 
 
 @of_move
-def cards_given(at: Candidate) -> int:
+def cards_given(at: CandidateMove) -> int:
     """cards that the opponents will draw for it, all together, through its bonus or its effects"""
     public = at.public
     for_bonus = double_bonus(at) * at.rules.bonus_draw * (public.in_play - at.rules.team_size)
@@ -221,7 +221,7 @@ def cards_given(at: Candidate) -> int:
 
 
 @of_move
-def cards_gained(at: Candidate) -> int:
+def cards_gained(at: CandidateMove) -> int:
     """cards that your own hand gains through its effects: negative for a swap to a smaller hand"""
     if at.is_plain or goes_out(at):
         return 0
@@ -229,7 +229,7 @@ def cards_gained(at: Candidate) -> int:
 
 
 @of_move
-def turns_gained(at: Candidate) -> int:
+def turns_gained(at: CandidateMove) -> int:
     """turns that its effects give you or make opponents miss, less any that you will miss"""
     if at.is_plain or goes_out(at):
         return 0
@@ -237,7 +237,7 @@ def turns_gained(at: Candidate) -> int:
 
 
 @of_move
-def effects_worth(at: Candidate) -> int:
+def effects_worth(at: CandidateMove) -> int:
     """what its effects are plainly worth to you, in hundredths of a card shed"""
     if at.is_plain or not foresight.may_fire(at.move, at.public, at.lookups):
         return 0
@@ -245,25 +245,25 @@ def effects_worth(at: Candidate) -> int:
 
 
 @of_view
-def cards_held(at: Candidate) -> int:
+def cards_held(at: CandidateMove) -> int:
     """cards in your hand"""
     return at.me.hand.size
 
 
 @of_view
-def points_held(at: Candidate) -> int:
+def points_held(at: CandidateMove) -> int:
     """the points in your hand"""
     return at.me.hand.points
 
 
 @of_view
-def cards_in_row(at: Candidate) -> int:
+def cards_in_row(at: CandidateMove) -> int:
     """cards in the centre row"""
     return at.public.row.size
 
 
 @of_view
-def cards_in_pile(at: Candidate) -> int:
+def cards_in_pile(at: CandidateMove) -> int:
     """cards left to draw before the discards are shuffled"""
     public = at.public
     left = at.lookups.deck_size - widen(public.discarded) - public.row.size - at.me.hand.size
@@ -274,13 +274,13 @@ def cards_in_pile(at: Candidate) -> int:
 
 
 @of_view
-def lays_owed(at: Candidate) -> int:
+def lays_owed(at: CandidateMove) -> int:
     """cards that you have still to lay this turn, for bonuses and effects or after a draw"""
     return at.public.lays
 
 
 @of_view
-def fewest_cards(at: Candidate) -> int:
+def fewest_cards(at: CandidateMove) -> int:
     """cards in the smallest opposing hand"""
     public, fewest = at.public, MAX_DECK
     for seat in range(MAX_PLAYERS):  # A fixed length lets the compiler do this once a decision.
@@ -290,49 +290,49 @@ def fewest_cards(at: Candidate) -> int:
 
 
 @of_view
-def next_cards(at: Candidate) -> int:
+def next_cards(at: CandidateMove) -> int:
     """cards in the next player's hand"""
     return at.public.hand_sizes[seat_following(at.public.decider, at.public)]
 
 
 @of_view
-def score(at: Candidate) -> int:
+def score(at: CandidateMove) -> int:
     """your score"""
     return at.public.scores[at.public.decider]
 
 
 @of_view
-def best_other_score(at: Candidate) -> int:
+def best_other_score(at: CandidateMove) -> int:
     """the best opposing score: the highest, or the lowest where low scores win"""
     return scoring.best_other_score(at.public, at.public.decider)
 
 
 @of_view
-def turn(at: Candidate) -> int:
+def turn(at: CandidateMove) -> int:
     """the number of this turn in the round, from 1, counting every player's"""
     return at.public.turns
 
 
 @of_view
-def players(at: Candidate) -> int:
+def players(at: CandidateMove) -> int:
     """players at the table, leaving out any who have been eliminated"""
     return at.public.in_play
 
 
 @of_view
-def has_drawn(at: Candidate) -> bool:
+def has_drawn(at: CandidateMove) -> bool:
     """you have drawn this turn"""
     return at.public.drew
 
 
 @of_view
-def has_matched(at: Candidate) -> bool:
+def has_matched(at: CandidateMove) -> bool:
     """you have made a match this turn"""
     return at.public.matched
 
 
 @of_view
-def random(at: Candidate) -> float:
+def random(at: CandidateMove) -> float:
     """a random number from 0 to 1, new for each move; it follows the seed"""
     return uniform(subkey(at.public.player_rng, random_key(at.move)))
 

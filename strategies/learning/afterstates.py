@@ -50,8 +50,8 @@ class TurnEnd(NamedTuple):
     kept: int  # Cards in the hand. With none, the player has gone out.
     lays: int
     row: int
-    reach: int  # These two are as REACH and ROW_SUITS count them.
-    row_suits: int
+    reach: int  # These two are as REACH and ROW_MATCHES count them.
+    row_matches: int
 
 
 @kernel
@@ -105,8 +105,8 @@ def turn_end(at: Decision, last: int) -> TurnEnd:
     penalty = rules.unmatched_draw * plan.unmatched * (lays != DRAWING)
     reach, kept = reach_of(plan, lookups), select(kept > 0, kept + penalty, 0)
     mine, safe = count_bits(reach & plan.row), count_bits(passed_over(public) & plan.row)
-    row_suits = min(mine, FEW - 1) * FEW + min(safe, FEW - 1)
-    return TurnEnd(kept, lays, row, count_bits(reach) >> 2, row_suits)
+    row_matches = min(mine, FEW - 1) * FEW + min(safe, FEW - 1)
+    return TurnEnd(kept, lays, row, count_bits(reach) >> 2, row_matches)
 
 
 @kernel
@@ -118,7 +118,7 @@ def fold_turn_end(
     result = visit(context, result, counting(network.KEPT, end.kept), 1)
     result = visit(context, result, network.LAYS + 1 + min(end.lays, MOST_LAYS) * plays_on, 1)
     result = visit(context, result, counting(network.REACH, end.reach * plays_on), 1)
-    result = visit(context, result, network.ROW_SUITS + end.row_suits * plays_on, 1)
+    result = visit(context, result, network.ROW_MATCHES + end.row_matches * plays_on, 1)
     return visit(context, result, counting(network.ROW, end.row * plays_on), 1)
 
 

@@ -17,8 +17,8 @@ from simulator.compiler.records import Array, Int16, Record, Shape
 from simulator.compiler.vectors import Vector, at_least, dot, load
 from simulator.rules.effects import MAX_EFFECTS
 
-PLAIN_UNITS, TINTED_UNITS = 32, 8
-UNITS = PLAIN_UNITS + COLOUR_COUNT * TINTED_UNITS
+PLAIN_UNITS, COLOURED_UNITS = 32, 8
+UNITS = PLAIN_UNITS + COLOUR_COUNT * COLOURED_UNITS
 
 # Whole weights are real ones times these. A value comes out times their product.
 INPUT_SCALE, OUTPUT_SCALE = 512, 1024
@@ -37,7 +37,7 @@ COUNTS = 16  # A count has an input for each value, and the last is for any larg
     REACH,  # The kinds of centre card that the hand could match, in fours.
     # Of the row's cards, those that the hand could match, times FEW, plus those of a rank that the
     # next player has passed over.
-    ROW_SUITS,
+    ROW_MATCHES,
     PASSED_OVER,  # Ranks, by the next player.
     NEXT,  # This and the next five are the other players' hand sizes, after any bonus draws.
     FEWEST,
@@ -69,15 +69,15 @@ class PlainUnits(Record):
     units: Annotated[Array[Int16], Shape(PLAIN_UNITS)]
 
 
-class TintedUnits(Record):
-    units: Annotated[Array[Int16], Shape(TINTED_UNITS)]
+class ColouredUnits(Record):
+    units: Annotated[Array[Int16], Shape(COLOURED_UNITS)]
 
 
 class LayerParts(Record):
     """A layer, seen as its groups of units."""
 
     plain: PlainUnits
-    tinted: Annotated[Array[TintedUnits], Shape(COLOUR_COUNT)]
+    coloured: Annotated[Array[ColouredUnits], Shape(COLOUR_COUNT)]
 
 
 network_at, parts_of = view_at(Network), view_as(LayerParts)

@@ -103,7 +103,7 @@ class Practice(Record):
     squared_rewards: float  # Added up over the warm-up, to scale rewards by.
 
 
-class Notebook(Record):
+class Trajectory(Record):
     """What happened in the round being played."""
 
     practice: Address
@@ -116,31 +116,38 @@ class Notebook(Record):
     later_prospects: FloatsBySeat
 
 
-notebook_at, practice_at = view_at(Notebook), view_at(Practice)
+trajectory_at, practice_at = view_at(Trajectory), view_at(Practice)
 
 
 @kernel
-def note_term(notebook: Notebook, count: int, number: int, times: int) -> int:
-    notebook.terms[count].number, notebook.terms[count].times = number, times
+def note_term(trajectory: Trajectory, count: int, number: int, times: int) -> int:
+    trajectory.terms[count].number, trajectory.terms[count].times = number, times
     return count + (number != IN_HAND + NO_CARD)
 
 
 @cold_kernel
-def note_step(notebook: Notebook, at: Decision, plan: int, was_played: bool) -> None:
+def note_step(trajectory: Trajectory, at: Decision, plan: int, was_played: bool) -> None:
     """Write down a plan's afterstate, if there is room."""
-    if notebook.step_count == MAX_STEPS or notebook.term_count > MAX_TERMS - MOST_TERMS_IN_A_STEP:
+    if (
+        trajectory.step_count == MAX_STEPS
+        or trajectory.term_count > MAX_TERMS - MOST_TERMS_IN_A_STEP
+    ):
         return
-    step, end, count = notebook.steps[notebook.step_count], turn_end(at, plan), notebook.term_count
+    step, end, count = (
+        trajectory.steps[trajectory.step_count],
+        turn_end(at, plan),
+        trajectory.term_count,
+    )
     step.seat, step.start, step.was_played = at.public.decider, count, was_played
     step.prospects = prospects(at.public, at.rules, widen(at.public.decider), NOBODY)
     if end.kept:
-        count = fold_cards_now(note_term, notebook, count, at)
-        count = fold_cards_moved(note_term, notebook, count, at, plan)
+        count = fold_cards_now(note_term, trajectory, count, at)
+        count = fold_cards_moved(note_term, trajectory, count, at, plan)
     bonuses = min(as_learner(at.me.memory).plans[plan].double_bonuses, DRAWS_FORESEEN - 1)
-    count = fold_table(note_term, notebook, count, at, bonuses)
-    count = fold_effects(note_term, notebook, count, at, plan)
-    step.end = notebook.term_count = fold_turn_end(note_term, notebook, count, end)
-    notebook.step_count += 1
+    count = fold_table(note_term, trajectory, count, at, bonuses)
+    count = fold_effects(note_term, trajectory, count, at, plan)
+    step.end = trajectory.term_count = fold_turn_end(note_term, trajectory, count, end)
+    trajectory.step_count += 1
 
 
 def practice_policy(
@@ -152,35 +159,37 @@ def practice_policy(
     move = call_address(memory.policy, (me, public, rules, lookups, legal))
     if not memory.plan_count:  # It only kept to its intention.
         return move
-    notebook = notebook_at(memory.practice)
-    practice = practice_at(notebook.practice)
+    trajectory = trajectory_at(memory.practice)
+    practice = practice_at(trajectory.practice)
     plan_work = 1 + lookups.effect_count // EFFECTS_TO_A_PLAN
     practice.work += memory.plan_count * plan_work + listed // MOVES_TO_A_PLAN
     explores = uniform(next_player_bits(public)) < practice.exploring
-    note_step(notebook, at, memory.best, not explores)
+    note_step(trajectory, at, memory.best, not explores)
     if not explores:
         return move
     first = ROOT if legal.may_pass else ROOT + 1
     chosen = first + randbelow(next_player_bits(public), memory.plan_count - first)
-    note_step(notebook, at, chosen, explores)
+    note_step(trajectory, at, chosen, explores)
     return intend(at, chosen)
 
 
 @kernel
-def note_forced_draw(game: GameState, notebook: Notebook) -> None:
+def note_forced_draw(game: GameState, trajectory: Trajectory) -> None:
     """Write down a draw for want of a match, which is no decision but is worth learning from."""
     me = deciding_player(game)
     at = Decision(me, game.public, game.rules, game.lookups, game.legal)
     begin_plans(at)
     finish_root(at)
-    note_step(notebook, at, ROOT, True)
+    note_step(trajectory, at, ROOT, True)
 
 
 @kernel
-def play_round(game: GameState, practice: Practice, notebook: Notebook, most_turns: int) -> Seat:
+def play_round(
+    game: GameState, practice: Practice, trajectory: Trajectory, most_turns: int
+) -> Seat:
     """Play a round from level scores, and return who goes out, or NOBODY."""
     public, deal = game.public, deal_key(practice.seed, practice.rounds_done)
-    notebook.step_count = notebook.term_count = 0
+    trajectory.step_count = trajectory.term_count = 0
     left = randbelow(deal, public.players - 1) if game.rules.elimination else 0
     deal_level_round(game, deal, public.players - left)
     move = widen(PASS)
@@ -189,12 +198,12 @@ def play_round(game: GameState, practice: Practice, notebook: Notebook, most_tur
         if is_round_over(public):
             return round_winner_of(public)
         if public.phase == MUST_DRAW:
-            note_forced_draw(game, notebook)
+            note_forced_draw(game, trajectory)
     return NOBODY
 
 
 @kernel
-def settle(game: GameState, notebook: Notebook, round_winner: Seat) -> float:
+def settle(game: GameState, trajectory: Trajectory, round_winner: Seat) -> float:
     """Note each seat's prospects after a round. Return the mean square of how far they moved.
 
     A stalled game is lost by everyone.
@@ -207,21 +216,21 @@ def settle(game: GameState, notebook: Notebook, round_winner: Seat) -> float:
         winner = settle_round(game, round_winner)
     for seat in range(playing):
         after = 0.0 if round_winner == NOBODY else prospects(public, game.rules, seat, winner)
-        notebook.targets[seat], notebook.later_prospects[seat] = 0.0, after
+        trajectory.targets[seat], trajectory.later_prospects[seat] = 0.0, after
         moved = after - game.rules.team_size / playing
         total += moved * moved
     return total / playing
 
 
 @kernel
-def learn_from_round(practice: Practice, notebook: Notebook, decay: float) -> None:
+def learn_from_round(practice: Practice, trajectory: Trajectory, decay: float) -> None:
     """Go back through a round, moving each afterstate's value towards what came of it."""
-    weights, terms = practice.weights, notebook.terms
+    weights, terms = practice.weights, trajectory.terms
     rate = practice.rate * (1 - practice.progress)
-    for index in range(notebook.step_count - 1, -1, -1):
-        step = notebook.steps[index]
-        reward = (notebook.later_prospects[step.seat] - step.prospects) / practice.network.worth
-        target = reward + notebook.targets[step.seat]
+    for index in range(trajectory.step_count - 1, -1, -1):
+        step = trajectory.steps[index]
+        reward = (trajectory.later_prospects[step.seat] - step.prospects) / practice.network.worth
+        target = reward + trajectory.targets[step.seat]
         value = estimate(weights, terms, step.start, step.end)
         if step.was_played:
             correct(weights, terms, step.start, step.end, target - value, rate)
@@ -230,19 +239,19 @@ def learn_from_round(practice: Practice, notebook: Notebook, decay: float) -> No
         # In long rounds values could feed on each other without end, but prospects have bounds.
         least = -step.prospects / practice.network.worth
         believed = min(max(value, least), least + 1 / practice.network.worth)
-        notebook.targets[step.seat] = trust * target + (1 - trust) * believed
-        notebook.later_prospects[step.seat] = step.prospects
+        trajectory.targets[step.seat] = trust * target + (1 - trust) * believed
+        trajectory.later_prospects[step.seat] = step.prospects
 
 
 @kernel
-def practise_round(game: GameState, practice: Practice, notebook: Notebook) -> None:
+def practise_round(game: GameState, practice: Practice, trajectory: Trajectory) -> None:
     """Play one round, and learn from it."""
     network = practice.network
     warming_up = practice.progress * practice.rounds < practice.warm_up
     usual_turns = practice.warm_up_turns // max(practice.warm_up_rounds, 1)
     network.patience = 0 if warming_up else PATIENCE * usual_turns + LEAST_PATIENCE
     most_turns = min(game.rules.turn_limit, max(WARM_UP_TURNS, 2 * network.patience))
-    squared_reward = settle(game, notebook, play_round(game, practice, notebook, most_turns))
+    squared_reward = settle(game, trajectory, play_round(game, practice, trajectory, most_turns))
     if warming_up:
         practice.warm_up_rounds += 1
         practice.warm_up_turns += game.public.turns
@@ -250,7 +259,7 @@ def practise_round(game: GameState, practice: Practice, notebook: Notebook) -> N
         usual_reward = math.sqrt(practice.squared_rewards / practice.warm_up_rounds)
         network.worth = max(usual_reward, LEAST_REWARD) / practice.reward_size
     decay = max(practice.decay, 1 - FADINGS * game.public.players / max(usual_turns, 1))
-    learn_from_round(practice, notebook, 1.0 if warming_up else decay)
+    learn_from_round(practice, trajectory, 1.0 if warming_up else decay)
     practice.rounds_done += 1
     practice.turns_done += game.public.turns
     practice.work += TURN_WORK * game.public.turns
@@ -258,7 +267,7 @@ def practise_round(game: GameState, practice: Practice, notebook: Notebook) -> N
     practice.progress = min(max(by_rounds, by_work), 1.0)
 
 
-def practise(game: GameState, practice: Practice, notebook: Notebook, work: int) -> None:
+def practise(game: GameState, practice: Practice, trajectory: Trajectory, work: int) -> None:
     """Go on with the training until it ends, or about this much more work has been done."""
     enough = practice.work + work
     while True:
@@ -266,7 +275,7 @@ def practise(game: GameState, practice: Practice, notebook: Notebook, work: int)
             round_weights(practice.network, practice.weights)
         if practice.progress == 1 or practice.work >= enough:
             return
-        practise_round(game, practice, notebook)
+        practise_round(game, practice, trajectory)
 
 
 @made_once
@@ -275,5 +284,5 @@ def compiled_practice_policy() -> Policy:
 
 
 @made_once
-def compiled_practice() -> Callable[[GameState, Practice, Notebook, int], None]:
+def compiled_practice() -> Callable[[GameState, Practice, Trajectory, int], None]:
     return compile_here(practise, "learner's training")

@@ -17,8 +17,8 @@ from strategies.learning.evaluation import EvaluationPlayers, EvaluationSoFar, E
 from strategies.learning.network import IN_HAND, IN_ROW, INPUTS
 from strategies.learning.plans import LearnerMemory
 from strategies.learning.practice import (
-    Notebook,
     Practice,
+    Trajectory,
     compiled_practice,
     compiled_practice_policy,
 )
@@ -113,13 +113,13 @@ class SelfPlay:
 
     def practise(self, practice: Practice) -> Step:
         """Practise for one step. Where steps begin and end changes nothing."""
-        game, notebook = empty_game(self.rules), Notebook.zeroed()
-        notebook.practice = practice.address
+        game, trajectory = empty_game(self.rules), Trajectory.zeroed()
+        trajectory.practice = practice.address
         seat_learners(game, self.size, practice.network)
         for player in game.players[: self.size]:
             player.policy = compiled_practice_policy().address
-            LearnerMemory.within(player.memory).practice = notebook.address
-        compiled_practice()(game, practice, notebook, STEP_WORK)
+            LearnerMemory.within(player.memory).practice = trajectory.address
+        compiled_practice()(game, practice, trajectory, STEP_WORK)
         if practice.progress < 1:
             return Step(int(practice.progress * self.rounds), practice.raw.tobytes())
         rounds, turns = practice.rounds_done, practice.turns_done

@@ -11,11 +11,11 @@ from simulator.compiler.jit import kernel
 from simulator.compiler.records import Array, Float32, Int16, Record, Shape
 from simulator.compiler.vectors import Vector, at_least, at_most, dot, load, store, where_positive
 from strategies.learning.network import (
+    COLOURED_UNITS,
     INPUT_SCALE,
     INPUTS,
     OUTPUT_SCALE,
     PLAIN_UNITS,
-    TINTED_UNITS,
     Layer,
     Network,
     parts_of,
@@ -25,26 +25,26 @@ COLOURLESS = COLOUR_COUNT  # In place of a colour.
 LARGEST_WEIGHT = 4.0  # So that sums of whole weights fit in 16 bits.
 LARGEST_ERROR = 4.0
 USUAL_CROWD = 19  # Inputs. More make a larger sum, and so would make a larger step.
-PLAIN_OUTPUT_RATE, TINTED_OUTPUT_RATE = 0.1, 0.025  # As shares of the inputs' rate of learning.
+PLAIN_OUTPUT_RATE, COLOURED_OUTPUT_RATE = 0.1, 0.025  # As shares of the inputs' rate of learning.
 
 
 class Plain(Record):
     units: Annotated[Array[Float32], Shape(PLAIN_UNITS)]
 
 
-class Tinted(Record):
-    units: Annotated[Array[Float32], Shape(TINTED_UNITS)]
+class Coloured(Record):
+    units: Annotated[Array[Float32], Shape(COLOURED_UNITS)]
 
 
-ByColour = Annotated[Array[Tinted], Shape(COLOUR_COUNT + 1)]
+ByColour = Annotated[Array[Coloured], Shape(COLOUR_COUNT + 1)]
 
 
 class Row(Record):
     """The weights of one input, and of its twins in the other colours."""
 
     plain: Plain
-    own: Tinted
-    other: Tinted
+    own: Coloured
+    other: Coloured
 
 
 class Weights(Record):
@@ -54,7 +54,7 @@ class Weights(Record):
     output: Row  # It has no colour of its own.
     # The hidden layer of the position that was last valued, and the steps for its inputs.
     plain: Plain
-    tinted: ByColour
+    coloured: ByColour
     own_steps: ByColour
     other_steps: ByColour
     # By input.
@@ -74,18 +74,18 @@ def estimate(weights: Weights, terms: Array[Term], start: int, end: int) -> floa
     """Value the position that some terms describe, and keep its hidden layer for `correct`."""
     plain, every = load(weights.output.plain) * 0, load(weights.output.other) * 0
     for colour in range(COLOUR_COUNT + 1):
-        store(weights.tinted[colour], every)
+        store(weights.coloured[colour], every)
     for index in range(start, end):
         number, times = terms[index].number, terms[index].times
-        row, own = weights.rows[weights.row_of[number]], weights.tinted[weights.colour_of[number]]
+        row, own = weights.rows[weights.row_of[number]], weights.coloured[weights.colour_of[number]]
         plain += load(row.plain) * times
         every += load(row.other) * times
         store(own, load(own) + (load(row.own) - load(row.other)) * times)
     store(weights.plain, plain)
     active = every * 0
     for colour in range(COLOUR_COUNT):
-        store(weights.tinted[colour], load(weights.tinted[colour]) + every)
-        active += at_least(load(weights.tinted[colour]), 0)
+        store(weights.coloured[colour], load(weights.coloured[colour]) + every)
+        active += at_least(load(weights.coloured[colour]), 0)
     output = weights.output
     return dot(at_least(plain, 0), load(output.plain)) + dot(active, load(output.other))
 
@@ -97,11 +97,11 @@ def nudge(record: Record, step: Vector) -> None:
 
 @kernel
 def work_out_steps(weights: Weights, step: float) -> None:
-    """Work out how an input of each colour should move its weights for the tinted units."""
+    """Work out how an input of each colour should move its weights for the coloured units."""
     whole = load(weights.output.other) * step
     total = whole * 0
     for colour in range(COLOUR_COUNT):
-        store(weights.own_steps[colour], where_positive(load(weights.tinted[colour]), whole))
+        store(weights.own_steps[colour], where_positive(load(weights.coloured[colour]), whole))
         total += load(weights.own_steps[colour])
     for colour in range(COLOUR_COUNT):
         others = total - load(weights.own_steps[colour])
@@ -124,7 +124,10 @@ def correct(
     work_out_steps(weights, step)
     nudge(output.plain, at_least(hidden, 0) * (PLAIN_OUTPUT_RATE * step))
     for colour in range(COLOUR_COUNT):
-        nudge(output.other, at_least(load(weights.tinted[colour]), 0) * (TINTED_OUTPUT_RATE * step))
+        nudge(
+            output.other,
+            at_least(load(weights.coloured[colour]), 0) * (COLOURED_OUTPUT_RATE * step),
+        )
     for index in range(start, end):
         number, times = terms[index].number, terms[index].times
         row, colour = weights.rows[weights.row_of[number]], weights.colour_of[number]
@@ -143,9 +146,9 @@ def round_row(layer: Layer, row: Row, own_colour: int, scale: int) -> None:
     parts = parts_of(layer)
     store(parts.plain, scaled(row.plain, scale))
     for colour in range(COLOUR_COUNT):
-        store(parts.tinted[colour], scaled(row.other, scale))
+        store(parts.coloured[colour], scaled(row.other, scale))
     if own_colour != COLOURLESS:
-        store(parts.tinted[own_colour], scaled(row.own, scale))
+        store(parts.coloured[own_colour], scaled(row.own, scale))
 
 
 @kernel

@@ -29,7 +29,7 @@ from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, Publi
 from simulator.errors import InputError, quoted
 from simulator.rules.options import OPTIONS, Rules
 from simulator.running.tables import ParameterValues
-from strategies.features.candidate import Candidate
+from strategies.features.candidate import CandidateMove
 from strategies.features.families import FAMILIES, new_card_word
 from strategies.features.slots import SLOT_COUNT, SLOTS, slot_of, word_at
 from strategies.features.vocabulary import WORDS, Word
@@ -99,7 +99,7 @@ class RulesStandIn:
 
 
 @dataclass
-class Decision:
+class Position:
     """What a player can see at one decision, copied out of the engine."""
 
     catalogue: Catalogue
@@ -135,14 +135,14 @@ class StandIn:
 
     _owner: ClassVar[str]
 
-    def __init__(self, decision: Decision, move: Move, values: Sequence[float]) -> None:
-        self._decision, self._move, self._values = decision, move, values
+    def __init__(self, position: Position, move: Move, values: Sequence[float]) -> None:
+        self._position, self._move, self._values = position, move, values
 
     def __getattr__(self, name: str) -> int:
         """Read a word about a new card. Every other is a property."""
         if not self._is_about_new_card(name):
             raise AttributeError(faults.misspelt_word(self._owner, name))
-        slot = self._decision.catalogue.slot(name)
+        slot = self._position.catalogue.slot(name)
         return 0 if slot is None else int(self._values[slot])
 
     @classmethod
@@ -153,7 +153,7 @@ class StandIn:
 
     def __repr__(self) -> str:
         names = [name for name, word in WORDS.items() if word.owner == self._owner]
-        names += filter(self._is_about_new_card, self._decision.catalogue.new_words)
+        names += filter(self._is_about_new_card, self._position.catalogue.new_words)
         shown = (f"{name}={value:.3g}" for name in names if (value := getattr(self, name)))
         return f"{self._owner}({', '.join(shown)})"
 
@@ -171,16 +171,16 @@ Getter = Callable[[StandIn], object]
 # Each reading gives a list of its own, which the strategy may change, as it does when compiled.
 CARD_GETTERS: dict[str, dict[str, Getter]] = {
     "view": {
-        "hand": lambda view: view._decision.hand.copy(),
-        "row": lambda view: view._decision.row.copy(),
-        "discards": lambda view: view._decision.discards.copy(),
-        "hand_sizes": lambda view: view._decision.hand_sizes.tolist(),
-        "history": lambda view: view._decision.history.copy(),
-        "rules": lambda view: view._decision.rules,
+        "hand": lambda view: view._position.hand.copy(),
+        "row": lambda view: view._position.row.copy(),
+        "discards": lambda view: view._position.discards.copy(),
+        "hand_sizes": lambda view: view._position.hand_sizes.tolist(),
+        "history": lambda view: view._position.history.copy(),
+        "rules": lambda view: view._position.rules,
     },
     "move": {
-        "cards": lambda move: move._decision.catalogue.played(move._move).copy(),
-        "centre": lambda move: move._decision.catalogue.cards[centre_of(move._move)],
+        "cards": lambda move: move._position.catalogue.played(move._move).copy(),
+        "centre": lambda move: move._position.catalogue.cards[centre_of(move._move)],
     },
 }
 
@@ -253,16 +253,16 @@ def choose_in_python(
     scorer, listed = installed[key], moves.tolist()
     # Leaving compiled code has made the record a bare numpy one, which needs its view again.
     options = RulesStandIn(RuleValues(cast(np.void, rules)))
-    decision = Decision(scorer.catalogue, options, *seen)
+    position = Position(scorer.catalogue, options, *seen)
     choices = [
-        (ViewStandIn(decision, move, words), MoveStandIn(decision, move, words))
+        (ViewStandIn(position, move, words), MoveStandIn(position, move, words))
         for move, words in zip(listed, (row.data for row in values), strict=True)
     ]
     return int(max(zip(scorer.scores(choices), listed, strict=True))[1])
 
 
 @kernel
-def event_columns(at: Candidate) -> Numbers:
+def event_columns(at: CandidateMove) -> Numbers:
     past = views.history_at(at.me.history)
     places = views.places_kept(past)
     columns = np.empty((4, len(places)), np.int64)
@@ -283,11 +283,11 @@ def python_policy(
     for index in range(legal.count):
         moves[legal.may_pass + index] = legal.moves[index]
     for index, move in enumerate(moves):
-        at = Candidate(me, public, rules, lookups, legal, move, lookups.is_plain)
+        at = CandidateMove(me, public, rules, lookups, legal, move, lookups.is_plain)
         for slot in range(SLOT_COUNT):
             values[index, slot] = word_at(at, slot)
     # Python is given copies, since a strategy may keep a view for longer than the game lasts.
-    at = Candidate(me, public, rules, lookups, legal, PASS, lookups.is_plain)
+    at = CandidateMove(me, public, rules, lookups, legal, PASS, lookups.is_plain)
     hand, row = copied(me.hand.count), copied(public.row.count)
     discards, sizes = copied(public.discards[: public.discarded]), copied(views.hand_sizes(at))
     key, events = as_memory(me.memory).function_key, event_columns(at)

@@ -1,4 +1,4 @@
-"""`view` and `move` as compiled strategies see them: a Candidate, whose attributes are words.
+"""`view` and `move` as compiled strategies see them: a CandidateMove, whose attributes are words.
 
 Besides the vocabulary they have cards, hand sizes, history and rules, which no word can give.
 """
@@ -41,7 +41,7 @@ from simulator.engine.state import (
     Seat,
 )
 from simulator.rules.options import OPTIONS
-from strategies.features.candidate import Candidate
+from strategies.features.candidate import CandidateMove
 from strategies.features.families import new_card_word, rank_with_key
 from strategies.features.vocabulary import WORDS, Word
 
@@ -160,29 +160,29 @@ def views_of(cards: Cards, lookups: Lookups) -> list[CardView]:
 
 
 @kernel
-def hand(at: Candidate) -> list[CardView]:
+def hand(at: CandidateMove) -> list[CardView]:
     return views_of(at.me.hand, at.lookups)
 
 
 @kernel
-def row(at: Candidate) -> list[CardView]:
+def row(at: CandidateMove) -> list[CardView]:
     return views_of(at.public.row, at.lookups)
 
 
 @kernel
-def discards(at: Candidate) -> list[CardView]:
+def discards(at: CandidateMove) -> list[CardView]:
     public = at.public
     return [view_of(as_int(public.discards[i]), at.lookups) for i in range(public.discarded)]
 
 
 @kernel
-def cards(at: Candidate) -> list[CardView]:
+def cards(at: CandidateMove) -> list[CardView]:
     played = (first_of(at.move), second_of(at.move), third_of(at.move))
     return [view_of(card, at.lookups) for card in played if card != NO_CARD]
 
 
 @kernel
-def centre(at: Candidate) -> CardView:
+def centre(at: CandidateMove) -> CardView:
     return view_of(centre_of(at.move), at.lookups)
 
 
@@ -196,7 +196,7 @@ def seats_in_order(public: PublicState) -> list[Seat]:
 
 
 @kernel
-def hand_sizes(at: Candidate) -> list[int]:
+def hand_sizes(at: CandidateMove) -> list[int]:
     sizes = [as_int(at.public.hand_sizes[seat]) for seat in seats_in_order(at.public)]
     sizes[0] = at.me.hand.size
     return sizes
@@ -212,7 +212,7 @@ def place_in_order(seat: Seat, public: PublicState) -> int:
 
 
 @kernel
-def event_fields(at: Candidate, past: History, place: int) -> tuple[int, int, int, Move]:
+def event_fields(at: CandidateMove, past: History, place: int) -> tuple[int, int, int, Move]:
     """Return an event's kind, player and turn, and its cards in the form of a move."""
     kind, value = as_int(past.kinds[place]), as_int(past.values[place])
     return (
@@ -224,7 +224,7 @@ def event_fields(at: Candidate, past: History, place: int) -> tuple[int, int, in
 
 
 @kernel
-def event_at(at: Candidate, past: History, place: int) -> EventView:
+def event_at(at: CandidateMove, past: History, place: int) -> EventView:
     kind, player, turn, move = event_fields(at, past, place)
     return EventView(
         KIND_NAMES[kind],
@@ -246,13 +246,13 @@ def places_kept(past: History) -> list[int]:
 
 
 @kernel
-def history(at: Candidate) -> list[EventView]:
+def history(at: CandidateMove) -> list[EventView]:
     past = history_at(at.me.history)
     return [event_at(at, past, place) for place in places_kept(past)]
 
 
 # What only Python strategies can read. uncompiled.py has the same for plain Python.
-CARD_WORDS: dict[str, dict[str, Callable[[Candidate], object]]] = {
+CARD_WORDS: dict[str, dict[str, Callable[[CandidateMove], object]]] = {
     "view": {
         "hand": hand,
         "row": row,
@@ -264,18 +264,18 @@ CARD_WORDS: dict[str, dict[str, Callable[[Candidate], object]]] = {
 }
 
 
-Getter = Callable[[Proxy[Candidate]], object]
+Getter = Callable[[Proxy[CandidateMove]], object]
 
 PRINTED = "<{}: add --uncompiled to see its words>"
 
 
 class RulesOnly(NamedTuple):
-    """What `view.rules` holds. Its getter copies that, and a whole Candidate is too large to."""
+    """What `view.rules` holds. Its getter copies that, and a CandidateMove is too large to."""
 
     rules: RuleValues
 
 
-VIEW, MOVE = (ProxyType(name, Candidate, PRINTED.format(name)) for name in ("view", "move"))
+VIEW, MOVE = (ProxyType(name, CandidateMove, PRINTED.format(name)) for name in ("view", "move"))
 RULES = ProxyType("rules", RulesOnly, PRINTED.format("rules"))
 PROXIES = {"view": VIEW, "move": MOVE}
 as_view, as_move, as_rules = VIEW.wrap, MOVE.wrap, RULES.wrap
@@ -290,7 +290,7 @@ def word_getter(word: Word) -> Getter:
     return lambda proxy: convert(function(proxy._target))
 
 
-def getter_calling(function: Callable[[Candidate], object]) -> Getter:
+def getter_calling(function: Callable[[CandidateMove], object]) -> Getter:
     return lambda proxy: function(proxy._target)
 
 

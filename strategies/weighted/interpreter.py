@@ -11,7 +11,7 @@ from simulator.digests import digest
 from simulator.engine.moves import centre_of, first_of, second_of, third_of
 from simulator.engine.recording.counters import ClauseCounts
 from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
-from strategies.features.candidate import Candidate
+from strategies.features.candidate import CandidateMove
 from strategies.features.slots import LAID, MATCHED, PLAIN_WORDS, PLAYED, SLOTS, word_at
 from strategies.features.vocabulary import MOVE_WORDS, is_match
 from strategies.memory import as_memory
@@ -22,7 +22,7 @@ PLAIN_MOVE_WORDS = tuple(name for name in PLAIN_WORDS if name in MOVE_WORDS)
 
 
 @kernel
-def weigh_ranks(at: Candidate, weights: Array[float]) -> float:
+def weigh_ranks(at: CandidateMove, weights: Array[float]) -> float:
     """Add up the weights of the families played_N, laid_N and matched_N, by look-ups."""
     first = weights[(PLAYED if is_match(at) else LAID) + rank_of(first_of(at.move))]
     second = weights[PLAYED + rank_of(second_of(at.move))]
@@ -68,7 +68,7 @@ def apply_binary(operation: int, left: float, right: float) -> float:
 
 
 @kernel
-def run_clauses(at: Candidate) -> float:
+def run_clauses(at: CandidateMove) -> float:
     """Run the program of clauses for one move, and return what they add to its score."""
     memory = as_memory(at.me.memory)
     program, stack = memory.program, memory.stack
@@ -98,7 +98,7 @@ weigh_any_words = weighted_sum(PLAIN_MOVE_WORDS, skips_zeros=True)
 
 
 @kernel
-def score_with_clauses(at: Candidate) -> float:
+def score_with_clauses(at: CandidateMove) -> float:
     return weigh_any_words(at) + run_clauses(at)
 
 
