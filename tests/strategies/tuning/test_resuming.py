@@ -98,12 +98,14 @@ def test_a_search_that_has_ended_is_not_sampled_again(monkeypatch):
     monkeypatch.setattr(compare, "RETUNE_GENERATIONS", 2)
     monkeypatch.setattr(Tuning, "population", 6)
     options = STUDIES["compare"] | SHORT | {"games": 4, "retune": True, "report": False}
-    unbroken = essence(dossim.compare(**options).to_dict())
+    unbroken = dossim.compare(**options, out="unbroken")
     with monkeypatch.context() as patch:
         patch.setattr(compare.Comparison, "replay_pair", press_ctrl_c)
         interrupt(dossim.compare, **options, out="out", after=-1)
     move_to_another_processor(monkeypatch)
-    assert essence(dossim.resume("out", report=False).to_dict()) == unbroken
+    assert essence(dossim.resume("out", report=False).to_dict()) == essence(unbroken.to_dict())
+    found = [saved(folder)["evidence"]["notes"]["retuned"] for folder in ("out", "unbroken")]
+    assert found[0] == found[1]
 
 
 def press_ctrl_c(*_):
