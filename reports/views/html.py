@@ -2,27 +2,48 @@
 
 import base64
 import hashlib
+import math
 import re
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from reports.page import Block, Chart, Code, Finding, Grid, Link, Page, ReplayBlock
+from reports.page import (
+    Block,
+    Chart,
+    Code,
+    Grid,
+    Link,
+    Page,
+    ReplayBlock,
+    Scorecard,
+    for_terminal,
+    pieces_of,
+)
+from reports.views.csv_files import csv_of_cells
 from reports.views.palette import Palette
 from reports.views.pictures import draw_charts
 from reports.views.replay.viewer import packed_steps
 from reports.views.text import printable
 from simulator.version import VERSION
 
+if TYPE_CHECKING:  # matplotlib takes a while to load.
+    from reports.views.charts import Picture
+
+PAPER_WIDTH, PAPER_HEIGHT = 525, 735  # In points, inside the margins of both A4 and Letter.
+TYPE_SIZES = [quarters / 4 for quarters in range(40, 23, -1)]  # From 10 points down to 6.
 PLAIN_SLUG = re.compile(r"[a-z0-9-]+")
 # What the templates call each type of block.
 BLOCK_TYPES = {
     str: "text",
-    Grid: "table",
+    Grid: "grid",
+    Scorecard: "scorecard",
     Chart: "chart",
     ReplayBlock: "game",
     Code: "code",
@@ -35,53 +56,76 @@ def render(page: Page, cores: int = 1) -> dict[str, bytes]:
     palette = Palette(page)
     pictures = draw_charts(charts_of(page), palette, cores)
     has_games = any(isinstance(block, ReplayBlock) for block in page.blocks)
-    style = read_asset("report.css") + (read_asset("replay.css") if has_games else "")
-    script = read_asset("tables.js") + (read_asset("replay.js") if has_games else "")
-    document = templates().get_template("report.html").render(
+    style = read_assets("report.css", "cards.css", *["replay.css"] * has_games)
+    script = read_assets("report.js", *["replay.js"] * has_games)
+    charts = {f"charts/{slug}.png": picture.png for slug, picture in pictures.items()}
+    return {"report.html": document(page, pictures, style, script), **charts}
+
+
+def render_brief(page: Page) -> bytes:
+    """Render a page that is sent on its own, and so has no script and no links."""
+    size = next(
+        (size for size in TYPE_SIZES if height_of(page, size) < PAPER_HEIGHT), TYPE_SIZES[-1]
+    )
+    style = read_assets("report.css", "brief.css")
+    return document(page, {}, f"{style}@media print {{ html {{ font-size: {size}pt; }} }}", "")
+
+
+def height_of(brief: Page, type_size: float) -> float:
+    """Estimate a brief's printed height in points, generously, as no script can measure it."""
+
+    def lines(text: str, share_of_width: float = 1) -> int:
+        return math.ceil(len(text) * type_size / 2 / (share_of_width * PAPER_WIDTH))
+
+    total = 10.0  # The title, the headings and the gaps.
+    total += sum(map(lines, [*brief.warnings, *brief.findings]))
+    for block in brief.blocks:
+        if isinstance(block, Scorecard):
+            total += 1.1 * len(block.rows)
+        elif isinstance(block, Grid):
+            share = 0.9 / (len(block.columns) - 1)
+            total += sum(max(lines(cell.text, share) for cell in row) + 0.3 for row in block.rows)
+        elif isinstance(block, str):
+            total += lines(block)
+    return 1.35 * type_size * total
+
+
+def document(page: Page, pictures: Mapping[str, "Picture"], style: str, script: str) -> bytes:
+    return templates().get_template("report.html").render(
         page=page,
-        palette=palette,
+        palette=Palette(page),
         pictures=pictures,
-        table_numbers=table_numbers(page),
+        anchors_cited=page.anchors_cited,
+        stands_alone=not script,
         style=Markup(style),
         script=Markup(script),
         policy=security_policy(style, script),
-        icon=read_asset("icon.svg").encode(),
+        icon=read_assets("icon.svg").encode(),
         version=VERSION,
-    )  # fmt: skip
-    charts = {f"charts/{slug}.png": picture.png for slug, picture in pictures.items()}
-    return {"report.html": document.encode(), **charts}
+    ).encode()  # fmt: skip
 
 
 def fragment(page: Page) -> str:
-    """Render the warnings, findings and main tables for a notebook, which styles them itself."""
-    return templates().get_template("fragment.html").render(page=page)
-
-
-def table_numbers(page: Page) -> dict[str, int]:
-    """Number the grids that findings and warnings cite, by slug, in the order of the page."""
-    slugs = [block.slug for block in page.blocks if isinstance(block, Grid) and block.slug]
-    check_slugs("grid", slugs)
-    cited = {slug for sentence in [*page.warnings, *page.findings] for slug in cited_by(sentence)}
-    if missing := sorted(cited.difference(slugs)):
-        raise ValueError(f"A finding cites the grid slug {missing[0]!r}, which the page lacks.")
-    return {slug: number for number, slug in enumerate(filter(cited.__contains__, slugs), 1)}
-
-
-def cited_by(sentence: str) -> tuple[str, ...]:
-    return sentence.grids if isinstance(sentence, Finding) else ()
+    """Render the first screen and the main grids for a notebook, which styles them itself."""
+    template = templates().get_template("fragment.html")
+    return template.render(page=page, palette=Palette(page), stands_alone=True)
 
 
 def charts_of(page: Page) -> list[Chart]:
     """List the page's charts, whose slugs must be fit to name their files."""
     charts = [block for block in page.blocks if isinstance(block, Chart)]
-    check_slugs("chart", [chart.slug for chart in charts])
+    slugs = [chart.slug for chart in charts]
+    for slug in slugs:
+        if slugs.count(slug) > 1 or not PLAIN_SLUG.fullmatch(slug):
+            raise ValueError(f"The chart slug {slug!r} is repeated or not a plain name.")
     return charts
 
 
-def check_slugs(what: str, slugs: list[str]) -> None:
-    for slug in slugs:
-        if slugs.count(slug) > 1 or not PLAIN_SLUG.fullmatch(slug):
-            raise ValueError(f"The {what} slug {slug!r} is repeated or not a plain name.")
+def csv_address(block: Grid | Scorecard) -> str:
+    """Link to the frame that has a grid's figures, or else to its own cells as a CSV file."""
+    if isinstance(block, Scorecard) or block.csv:
+        return f"tables/{block.csv}.csv"
+    return "data:text/csv;base64," + in_base64(csv_of_cells(block))
 
 
 def security_policy(style: str, script: str) -> str:
@@ -101,8 +145,9 @@ def in_base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
 
 
-def read_asset(name: str) -> str:
-    return (files("reports.views") / "assets" / name).read_text(encoding="utf-8")
+def read_assets(*names: str) -> str:
+    folder = files("reports.views") / "assets"
+    return "".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
 def block_type(block: Block) -> str:
@@ -137,7 +182,7 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for function in (in_base64, packed_steps, relative_address, group_by_type, cited_by):
+    filters = (in_base64, packed_steps, relative_address, csv_address)
+    for function in (*filters, group_by_type, for_terminal, pieces_of):
         environment.filters[function.__name__] = function
-    environment.tests["game"] = lambda block: isinstance(block, ReplayBlock)
     return environment

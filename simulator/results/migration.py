@@ -1,7 +1,7 @@
 """Bringing a stored result to today's layout. Nothing else knows what earlier releases saved.
 
-Format 1 is that of the first release. Keys have been added since without a new number, so whatever
-is missing is filled in under any format.
+Keys were added to formats 1 and 2 without a new number, so whatever is missing is filled in under
+any format.
 """
 
 import re
@@ -36,6 +36,9 @@ PEOPLE = {"child": (0.5, 0.2, 0.15), "casual": (0.15, 0.05, 0.05)}
 # What follows the first colon that comes before a KEY=. A path or a label may have colons too.
 TYPED_SETTINGS = re.compile(r":(\s*[^\W\d][\w -]*=.*)", re.DOTALL)
 
+# Format 2's words for why a design's candidate has no figure.
+CAVEATS = {"n/a": "does not apply", "broken": "game breaks down", "unlearnt": "learning failed"}
+
 RANDOM_DEALS = "The chances assume that the unseen cards are dealt at random, and that everyone"
 ADVICE_BY_TUNED = (
     f"{RANDOM_DEALS} then plays as tuned does. Points are what you score if you win the round, or "
@@ -58,6 +61,9 @@ def migrate(document: Json) -> None:
     evidence.setdefault("stalls", None)
     if kind == "advise" and "moves" in evidence["notes"]:
         evidence["notes"].setdefault("assumptions", ADVICE_BY_LEARNER)
+    if kind == "design":
+        for trial in evidence["notes"]["trials"]:
+            trial["left_out"] = [CAVEATS.get(word, word) for word in trial["left_out"]]
     document["output"].setdefault("dossim", "0.1.0")
     if "batch_study" in document["output"]:
         document["output"].setdefault("batch_options", "")
@@ -66,6 +72,8 @@ def migrate(document: Json) -> None:
         table["settings"] = [own or settings_from_spec(player) for player, own in saved]
     for replay in evidence["replays"]:
         add_house_rule_keys(replay)
+    if kind == "handicap":
+        tag_every_handicap(evidence)
 
 
 def from_format_1(document: Json) -> None:
@@ -121,6 +129,28 @@ def add_house_rule_keys(replay: Json) -> None:
         if event["event"] == "deal":
             deal = event
         event |= house_rule_keys(event, deal, rules)
+
+
+def tag_every_handicap(evidence: Json) -> None:
+    """Tag each table of `handicap` with every side's handicap, and drop the notes that repeat it.
+
+    The unaided table had none in its tags, and a table of two had only the weak player's.
+    """
+    for note in ("handicap", "handicaps"):
+        evidence["notes"].pop(note, None)
+    for table in evidence["tables"]:
+        old, rules = table["tags"], Rules(**table["rules"])
+        if "head_starts" in old:
+            continue
+        weak, *others = (each["traits"] for each in table["settings"][:: rules.team_size])
+        sides = [weak | old, *others]
+        table["tags"] = {
+            "role": old["role"],
+            "cards": [int(each.get("cards") or rules.hand_size) for each in sides],
+            "head_starts": [int(each.get("head_start", 0)) for each in sides],
+        }
+        if evidence["stalls"] and evidence["stalls"]["tags"] == old:
+            evidence["stalls"]["tags"] = table["tags"]
 
 
 def settings_from_spec(player: Json) -> Json:

@@ -2,12 +2,11 @@
 
 import json
 import re
-from dataclasses import fields
-from importlib import import_module
 
 import numpy as np
 
-from reports.page import Chart, Grid
+from dossim.kinds import STUDIES
+from reports.page import MAX_FINDINGS, Chart, Grid, ReplayBlock, Scorecard
 from reports.studies import analyse
 from simulator.engine.recording.counters import BUCKETS
 from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
@@ -56,8 +55,7 @@ def table_of(tally, names, rules=None, **tags):
 
 
 def study_of(kind, tables, notes=None, complete=True, **arguments):
-    declared = getattr(import_module(f"reports.studies.{kind}.saved"), f"{kind.title()}Arguments")
-    usual = {each.name: PLACEHOLDERS.get(each.name) for each in fields(declared)}
+    usual = {name: PLACEHOLDERS.get(name) for name in STUDIES[kind].own_options}
     arguments = {"seed": 1, "rules": Rules().to_dict()} | usual | arguments
     return SavedStudy(kind, arguments, tables=tables, notes=notes or {}, complete=complete)
 
@@ -89,7 +87,19 @@ def checked_analysis(study):
     assert all(re.fullmatch("[a-z0-9-]+", slug) for slug in slugs)
     grids = [block for block in page.blocks if isinstance(block, Grid)]
     assert all(len(row) == len(grid.columns) for grid in grids for row in grid.rows)
-    named = [grid.slug for grid in grids if grid.slug]
-    assert len(named) == len(set(named))
-    assert all(set(getattr(each, "grids", ())) <= set(named) for each in page.findings)
+    assert len(page.findings) <= MAX_FINDINGS
+    assert page.anchors_cited <= anchors_of(page).keys()
+    with_csv = [block.csv for block in page.blocks if isinstance(block, Grid | Scorecard)]
+    assert set(with_csv) <= {"", *analysis.frames}
     return analysis
+
+
+def anchors_of(page):
+    """The row that each anchor leads to. That of a game has no cells."""
+    rows = [row for block in page.blocks if isinstance(block, Grid) for row in block.rows]
+    games = {block.anchor: [] for block in page.blocks if isinstance(block, ReplayBlock)}
+    return games | {cell.anchor: row for row in reversed(rows) for cell in row if cell.anchor}
+
+
+def grid_titled(page, start):
+    return next(b for b in page.blocks if isinstance(b, Grid) and b.title.startswith(start))

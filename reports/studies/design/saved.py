@@ -1,4 +1,4 @@
-"""What `design` saves for its report: its arguments, the tags of its tables, and its notes.
+"""What `design` saves for its report: the tags of its tables, and its notes.
 
 A candidate is known by its changes: the settings in which it differs from the baseline.
 """
@@ -6,28 +6,13 @@ A candidate is known by its changes: the settings in which it differs from the b
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
-from reports.studies.axes import Axis, Choice
-from reports.targets.wanted import Target
-from simulator.results.arguments import Arguments
+from reports.measurement.figures import Choice
+from reports.measurement.targets import Target
+from reports.studies.axes import Axis
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Tags
 
 RULE_FILE = "{}.toml"  # Of one of the best candidates, by its place among them.
-
-
-@dataclass(frozen=True, kw_only=True)
-class DesignArguments(Arguments):
-    settings: list[str]  # Each is KEY=VALUES.
-    want: list[str]
-    play: list[str]
-    table_size: int
-    skilled: str | None  # None if skill is not measured.
-    candidates: int
-    games: int | None
-    precision: float | None
-    pace: float
-    round_pace: float
-    card_pace: float
 
 
 @dataclass(frozen=True)
@@ -68,7 +53,7 @@ class Trial(TypedDict):
     games: int  # Those of the level,
     played: int  # and those played at all of its tables.
     figures: list[dict[str, float | None]]  # An Estimate for each target,
-    left_out: list[str]  # and why it has no value, if it would mislead.
+    left_out: list[str]  # and its Caveat, if it has no value as it would mislead.
     refusal: str  # Why the candidate cannot be played, if it cannot.
 
 

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 import dossim
-from dossim.running.watching.stalls import CureSearch
+from dossim.execution.stalls import CureSearch
 from simulator.compiler.jit import compile_entry
 from simulator.engine.state import HISTORY_LENGTH, Cards
 

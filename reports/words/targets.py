@@ -1,0 +1,161 @@
+"""Puts targets, and how a table does against them, into words."""
+
+from collections.abc import Sequence
+
+from reports.measurement.figures import Case
+from reports.measurement.metrics import Metric
+from reports.measurement.players import in_sentence, metric_named
+from reports.measurement.targets import (
+    MISSED,
+    UNMEASURED,
+    Judgement,
+    Target,
+    ends_of,
+    given_ends,
+    metric_of,
+    overall_status,
+    overrun_metrics,
+    time_limit,
+)
+from reports.page import Cell, Prose, cited
+from reports.stats.statistic import Estimate
+from reports.wording import (
+    GRID_DIGITS,
+    decimal_places,
+    format_frequency,
+    format_number,
+    format_value,
+    prose_list,
+    unit_after,
+)
+
+ReferenceLine = tuple[float, str]
+ShadedBand = tuple[float, float, str]
+
+MAX_DECIMALS = 8
+DIGITS = 3  # Of a figure that is set against a target.
+TARGETS_NOTE = (
+    "A target is surely met when the figure is shown to lie within it, and perhaps met when the "
+    "figure is too near a bound to tell. With several figures near a bound, one could pass by "
+    "luck, so each then needs more room than its 95% interval."
+)
+
+
+def wanted_phrase(targets: Sequence[Target]) -> str:
+    """Name all the targets for a sentence: "the target (playing time 15 to 20 minutes)"."""
+    return f"the {'targets' if len(targets) > 1 else 'target'} ({targets_phrase(targets)})"
+
+
+def targets_phrase(targets: Sequence[Target]) -> str:
+    return "; ".join(map(target_phrase, targets))
+
+
+def target_phrase(target: Target) -> str:
+    """Put a target in words: "playing time 15 to 20 minutes", "comebacks at least 30%"."""
+    return f"{metric_phrase(target)} {range_phrase(target)}"
+
+
+def metric_phrase(target: Target) -> str:
+    """Name what a target is about, for the middle of a sentence."""
+    label = metric_of(target).label
+    return label if "label" in target else in_sentence(label)
+
+
+def range_phrase(target: Target) -> str:
+    """Say what a target allows: "15 to 20 minutes", "at least 30%"."""
+    metric = metric_named(target["metric"])
+
+    def bound_text(bound: float | None) -> str:
+        if bound is None:
+            return ""
+        return f"{bound * 100:g}%" if metric.is_rate else f"{bound:g}"
+
+    low, high = bound_text(target["low"]), bound_text(target["high"])
+    span = f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
+    return with_unit(span, metric)
+
+
+def judged_value(judgement: Judgement) -> str:
+    """Write a value, with more digits if rounding would move it onto or across a target's end."""
+    value, is_rate = judgement.statistic, judgement.metric.is_rate
+    usual = decimal_places(value.estimate, is_rate, DIGITS)
+    if judgement.status == MISSED:
+        ends, scale = given_ends(judgement.target), 100 if is_rate else 1
+        if (needed := decimals_to_place(value.value, ends, usual, scale)) > usual:
+            return format_number(value.value, needed, is_rate)
+    return format_value(value.estimate, is_rate, DIGITS)
+
+
+def figure_phrase(judgement: Judgement) -> Prose:
+    """Give a figure after its name: "playing time 15.2 minutes"."""
+    figure = with_unit(judged_value(judgement), judgement.metric)
+    return Prose(f"{metric_phrase(judgement.target)} ", cited(figure, judgement.anchor))
+
+
+def overrun_sentences(case: Case, targets: Sequence[Target], where: str) -> list[str]:
+    """Say how many games take longer than is wanted, which an average that is on target hides."""
+    limit = f"{time_limit(targets) or 0:g}"
+    overruns = (case.figure(metric) for metric in overrun_metrics(targets))
+    return [
+        Prose(
+            f"Games vary: with {where}, play runs over {limit} {unit_after(limit, 'minutes')} in ",
+            cited(format_frequency(overrun.statistic.estimate, "game"), overrun.anchor),
+            ".",
+        )
+        for overrun in overruns
+        if overrun.sound.value > 0
+    ]
+
+
+def with_unit(figure: str, metric: Metric) -> str:
+    """Add the unit to a figure that follows its metric's label, without repeating the label."""
+    unit = metric.unit.removeprefix(metric.label.lower().replace(" per ", " a "))
+    return figure if metric.is_rate else f"{figure} {unit_after(figure, unit.strip())}".strip()
+
+
+def target_guides(target: Target) -> tuple[ReferenceLine | None, ShadedBand | None]:
+    """Mark a target on a chart: with a band, or with a line if one of its ends is open."""
+    least, most = ends_of(target)
+    if target["low"] is None:
+        return (most, "wanted: at most"), None
+    if target["high"] is None:
+        return (least, "wanted: at least"), None
+    return None, (least, most, "wanted")
+
+
+def status_cell(judgements: Sequence[Judgement]) -> Cell:
+    """Say in a grid whether a case meets the targets, and why if its figures seem to disagree."""
+    status, notes = overall_status(judgements), []
+    if status == UNMEASURED:
+        return Cell(
+            status, note=prose_list(dict.fromkeys(j.caveat for j in judgements if j.caveat))
+        )
+    for each in judgements:
+        if each.status == status and (note := rounding_note(each.statistic.estimate, each.target)):
+            notes.append(f"{metric_phrase(each.target)}: {note}" if len(judgements) > 1 else note)
+    return Cell(status, note="; ".join(notes))
+
+
+def rounding_note(estimate: Estimate, target: Target) -> str:
+    """Give more digits of a bound that rounding has moved onto or across an end of the target."""
+    if estimate.low is None or estimate.high is None:
+        return "" if estimate.value is None else "too few games for an interval"
+    is_rate = metric_named(target["metric"]).is_rate
+    shown = decimal_places(estimate, is_rate, GRID_DIGITS)
+    ends = given_ends(target)
+    for verb, bound in (("starts", estimate.low), ("ends", estimate.high)):
+        needed = decimals_to_place(bound, ends, shown, scale=100 if is_rate else 1)
+        if needed > shown:
+            return f"unrounded, its interval {verb} at {format_number(bound, needed, is_rate)}"
+    return ""
+
+
+def decimals_to_place(bound: float, ends: Sequence[float], fewest: int, scale: int) -> int:
+    """Count the decimal places at which a bound is seen to be on its true side of each end."""
+
+    def sides(number: float) -> list[int]:
+        gaps = (round(number - end * scale, MAX_DECIMALS) for end in ends)
+        return [(gap > 0) - (gap < 0) for gap in gaps]
+
+    places, exact = range(fewest, MAX_DECIMALS), bound * scale
+    return next((n for n in places if sides(round(exact, n)) == sides(exact)), MAX_DECIMALS)
