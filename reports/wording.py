@@ -92,12 +92,6 @@ def unit_after(figure: str, unit: str) -> str:
     return re.sub(r"s\b", "", unit, count=1) if figure.rpartition(" ")[2] == "1" else unit
 
 
-def format_with_unit(estimate: Estimate, metric: Metric) -> str:
-    """Write a metric's value with its unit: "41 minutes", "21% of games"."""
-    figure = format_value(estimate, metric.is_rate)
-    return f"{figure} {unit_after(figure, metric.unit_words)}"
-
-
 def format_distinctly(first: Statistic, second: Statistic, percent: bool) -> tuple[str, str]:
     """Write two values that are shown to differ, adding digits if they would read the same.
 

@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 
-from reports.measurement.metrics import HEADLINES, MINUTES
+from reports.measurement.metrics import HEADLINES
 from reports.measurement.targets import MISSED, PERHAPS, SURELY, UNMEASURED
 from reports.page import Cell, Grid, Page, Section
 from reports.studies.captions import rules_phrase
 from reports.studies.compare.comparison import Comparison, Variant
 from reports.studies.compare.findings import (
+    breakdown_clauses,
     headline,
-    scope_phrase,
     sentence,
     target_sentences,
     variant_phrase,
 )
 from reports.studies.tables import total_games
-from reports.wording import counted, join_sentences, joined, prose_list
+from reports.wording import counted, join_sentences, prose_list
 from reports.words.additions import card_sentence, effect_sentence
-from reports.words.changes import changes_phrase
+from reports.words.changes import rule_changes
 from reports.words.targets import metric_phrase
 from simulator.rules.options import PRESETS
 
@@ -62,23 +62,25 @@ def brief_of(comparison: Comparison, page: Page, warnings: Sequence[str]) -> Pag
 
 def candidates_grid(comparison: Comparison) -> Grid:
     """Say what each variant changes and, if there are several, what comes of that."""
-    rows = []
+    rows, is_alone = [], len(comparison.variants) == 1
     for variant in comparison.variants:
-        changes = changes_phrase(variant.baseline.rules, variant.side.rules, brief=True)
-        rules = f"Played with {changes}." if changes else "The very same rules."
-        rows.append([Cell(variant.name), Cell(rules), Cell(verdict_on(comparison, variant))])
-    width = 3 if len(rows) > 1 else 2
-    return Grid("", ["Rules", "What differs", "Verdict"][:width], [row[:width] for row in rows])
+        changes = rule_changes(variant.baseline.rules, variant.side.rules)
+        # A lone variant's cards and effects need no naming here, as they are explained next.
+        phrases = prose_list(each.phrase for each in changes if not (is_alone and each.detail))
+        rules = Cell(f"Played with {phrases}." if phrases else "The very same rules.")
+        if not is_alone:
+            rows.append([Cell(variant.name), rules, Cell(verdict_on(comparison, variant))])
+        elif phrases or not changes:
+            rows.append([Cell("What differs"), rules])
+    return Grid("", ["Rules", "What differs", "Verdict"][: 2 if is_alone else 3], rows)
 
 
 def verdict_on(comparison: Comparison, variant: Variant) -> str:
     """Say where a candidate breaks down, whether it meets any targets, and what it changes most."""
     if not variant.pairs:
         return "Not played yet."
-    lengths = variant.finding_on(MINUTES).changes
-    clauses: list[str] = []
-    if broken := [each for each in lengths if each.case.breakdown]:
-        clauses.append(joined(["Breaks down", scope_phrase(broken, lengths)], " "))
+    broken = breakdown_clauses(variant)
+    clauses = list(broken)
     if comparison.targets and comparison.example:
         status = comparison.status_of(variant.side)
         own = comparison.judgements.where(

@@ -12,6 +12,7 @@ from reports.measurement.metrics import (
     METRICS_AT_ANY_SIZE,
     MINUTES,
     SKILL,
+    STRONG_WINS,
     Metric,
     distinct,
 )
@@ -127,11 +128,13 @@ class Sweep:
     def featured(self) -> list[Metric]:
         """What to chart: the targets, then wins, playing time and skill, then the strongest."""
         moved = largest_findings([each] for each in self.responses)
-        skill = [each.metric for each in self.responses if each.metric is SKILL]
-        wanted = [*map(metric_of, self.targets)]
-        metrics = distinct(
-            [*wanted, *self.followed_wins, MINUTES, *skill, *(e.metric for e in moved)]
+        has_one_fair_share = len({cell.table.fair_share for cell in self.cells}) == 1
+        skill = [STRONG_WINS if has_one_fair_share else SKILL] * any(
+            each.metric is SKILL for each in self.responses
         )
+        others = (each.metric for each in moved if each.metric is not SKILL)
+        wanted = [*map(metric_of, self.targets)]
+        metrics = distinct([*wanted, *self.followed_wins, MINUTES, *skill, *others])
         return metrics[: max(MAX_FEATURED, len(wanted))]
 
 
