@@ -100,7 +100,7 @@ def test_a_search_that_has_ended_is_not_sampled_again(monkeypatch):
     options = STUDIES["compare"] | SHORT | {"games": 4, "retune": True, "report": False}
     unbroken = dossim.compare(**options, out="unbroken")
     with monkeypatch.context() as patch:
-        patch.setattr(compare.Comparison, "replay_pair", press_ctrl_c)
+        patch.setattr(compare.ComparisonTables, "replay_pair", press_ctrl_c)
         interrupt(dossim.compare, **options, out="out", after=-1)
     move_to_another_processor(monkeypatch)
     assert essence(dossim.resume("out", report=False).to_dict()) == essence(unbroken.to_dict())
