@@ -6,8 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from reports.page import Distribution, Quartiles
-from reports.stats.estimates import Numbers
-from reports.stats.quantiles import whole_quantile
+from reports.stats.estimates import Numbers, whole_quantile
 from reports.wording import join_sentences, magnitude, prose_list
 
 MAX_BINS = 40

@@ -229,7 +229,7 @@ class ReplayBlock:
 
 
 @dataclass(frozen=True)
-class Position:
+class PositionBlock:
     """Groups of cards, drawn face up."""
 
     groups: dict[str, list[str]]  # By title, in the manual's notation: "Your hand": ["R7", "W2"]
@@ -253,7 +253,7 @@ class Link:
 
 
 # A str is a paragraph.
-Block = str | Grid | Scorecard | Chart | ReplayBlock | Position | Code | Link
+Block = str | Grid | Scorecard | Chart | ReplayBlock | PositionBlock | Code | Link
 
 
 @dataclass(frozen=True)

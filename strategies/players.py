@@ -16,9 +16,9 @@ from simulator.running.tables import Player
 from strategies.builtin.catalogue import NAMES, VERSIONS
 from strategies.card_mentions import CardMention, check_mentions
 from strategies.features.vocabulary import WORDS
+from strategies.settings import LABEL, TRAITS, with_traits
 from strategies.sources import Source, built_in_source, function_source, read_python, read_toml
 from strategies.specs import split_spec, with_settings, with_unique_names
-from strategies.traits import LABEL, TRAITS, with_traits
 from strategies.weighted.strategy import WeightedStrategy
 
 FUNCTION_SPEC = re.compile(r"<.+>")

@@ -13,11 +13,10 @@ from simulator.invocation import command_line
 from simulator.running.tables import Traits
 from strategies.builtin.catalogue import built_in, usual_traits
 from strategies.builtin.fixed import HEURISTICS, heuristic
-from strategies.parameters import Configurable
 from strategies.python.loading import is_trusted, strategy_in, trust
 from strategies.python.strategy import PythonStrategy
-from strategies.traits import read_traits
-from strategies.weighted.reading import about_in, name_in, read_weighted, table_in
+from strategies.settings import Configurable, read_traits
+from strategies.weighted.strategy import about_in, name_in, read_weighted, table_in
 
 
 @dataclass(frozen=True)

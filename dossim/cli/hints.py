@@ -143,7 +143,7 @@ def player_hints() -> list[Hint]:
     from strategies.builtin.catalogue import NAMES, built_in
     from strategies.features.vocabulary import MOVE_WORDS, WORDS
     from strategies.python.views import CARD_WORDS
-    from strategies.traits import TRAITS
+    from strategies.settings import TRAITS
 
     seat = "name it as a player of run, or seat it in compare, sweep or design with OPTION."
     of_move = "{name} belongs to move: write move.{name} in Python, or give it under [weights]."

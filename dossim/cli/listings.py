@@ -171,7 +171,7 @@ def strategies(name: str | None, words: bool, rules: str | None, as_json: bool) 
 def list_strategies(as_json: bool) -> None:
     from strategies.builtin.catalogue import NAMES
     from strategies.players import read_players
-    from strategies.traits import TRAITS
+    from strategies.settings import TRAITS
 
     found = [listing_of(player) for player in read_players(NAMES)]
     if as_json:

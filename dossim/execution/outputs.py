@@ -81,7 +81,7 @@ RUN_OPTIONS = tuple(each.name for each in fields(RunOptions))
 
 
 @dataclass(frozen=True)
-class Claim:
+class OutputPlaces:
     """The places that a study has been found free to write."""
 
     folder: Folder | None
@@ -99,7 +99,9 @@ class Claim:
             self.folder.give_up_edits()
 
 
-def check_outputs(planned: PlannedStudy, options: RunOptions, folder: Folder | None) -> Claim:
+def check_outputs(
+    planned: PlannedStudy, options: RunOptions, folder: Folder | None
+) -> OutputPlaces:
     """Refuse a study whose files would clash with the user's, or with one another."""
     earlier = replaced = None
     paths = files_of(planned, options)
@@ -120,7 +122,7 @@ def check_outputs(planned: PlannedStudy, options: RunOptions, folder: Folder | N
             f"An unfinished study is saving its games as {games.path.name}, and they are "
             f"in {others[0]}. Choose another name, or add --overwrite."
         )
-    return Claim(folder, files, earlier, options.overwrite)
+    return OutputPlaces(folder, files, earlier, options.overwrite)
 
 
 def check_folder_is_no_file(planned: PlannedStudy, options: RunOptions, folder: Folder) -> None:

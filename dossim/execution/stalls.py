@@ -22,8 +22,8 @@ from simulator.results.tags import Json, shared_tags
 from simulator.results.tallies import Tally
 from simulator.rules.options import OPTIONS, Rules, differences
 from simulator.running.chunks import play_chunk
+from simulator.running.replays import stalled_position
 from simulator.running.runner import Runner
-from simulator.running.stalled_games import stalled_position
 from simulator.running.tables import TableSetup
 from strategies.players import Roster
 

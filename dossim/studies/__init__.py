@@ -41,7 +41,7 @@ def planner_of(kind: StudyKind) -> Callable[[StudyContext, Arguments], StudyPlan
         case "design":
             from dossim.studies.design.planner import plan
         case "handicap":
-            from dossim.studies.handicap.planner import plan
+            from dossim.studies.handicap import plan
         case "tournament":
             from dossim.studies.tournament import plan
         case "tune":

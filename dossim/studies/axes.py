@@ -29,8 +29,8 @@ from simulator.rules.additions import field_setting, is_addition
 from simulator.rules.changes import meaning_of
 from simulator.rules.options import MEANINGS, OPTIONS, TABLE_SIZE, Rules, is_rule
 from simulator.running.tables import TableSetup
+from strategies.settings import CHANCE, TRAITS
 from strategies.specs import split_spec, with_settings
-from strategies.traits import CHANCE, TRAITS
 
 PLAYER_KEY = re.compile(r"([0-9]{1,2})\.(.+)")
 RANGE = re.compile(r"(.*?)\.\.(.*?)(?::(.*))?")

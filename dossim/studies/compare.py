@@ -23,7 +23,7 @@ from reports.measurement.changes import example_lineup
 from reports.measurement.figures import CUSTOM, NOVICE, RETUNED, SKILLED, TYPICAL, Lineup
 from reports.measurement.skill import distinct_players
 from reports.measurement.targets import Target, wants_skill
-from reports.stats.looks import LEARNER_LOOKS, LOOKS, next_look
+from reports.stats.verdicts import LEARNER_LOOKS, LOOKS, next_look
 from reports.studies.compare.alarms import alarms_in
 from reports.studies.compare.comparison import BASELINE, Comparison, open_tables
 from reports.studies.compare.saved import (
@@ -50,7 +50,7 @@ from simulator.running.runner import Job, Runner
 from simulator.running.tables import Player, TableSetup
 from strategies.builtin.fixed import HEURISTICS
 from strategies.specs import with_unique_names
-from strategies.tuning.saving import saved_text
+from strategies.tuning.parameters import saved_text
 from strategies.tuning.search import Tuning
 
 RETUNE_GENERATIONS, RETUNE_GAMES = 30, 200

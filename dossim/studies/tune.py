@@ -27,8 +27,7 @@ from simulator.running.runner import Runner
 from simulator.running.tables import Player
 from strategies.python.strategy import PythonStrategy
 from strategies.specs import split_spec
-from strategies.tuning.parameters import starting_player
-from strategies.tuning.saving import saved_text
+from strategies.tuning.parameters import saved_text, starting_player
 from strategies.tuning.search import Tuning
 from strategies.tuning.tips import habits_of
 from strategies.weighted.strategy import WeightedStrategy

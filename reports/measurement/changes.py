@@ -16,14 +16,16 @@ from reports.measurement.metrics import (
     Metric,
 )
 from reports.measurement.players import is_wins
-from reports.stats.looks import MAIN_WEIGHT, ONLY_LOOK, Look
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import (
     HIGHER,
     LOWER,
+    MAIN_WEIGHT,
+    ONLY_LOOK,
     SAME,
     UNDECIDED,
     Claim,
+    Look,
     Verdict,
     change_claim,
     verdicts,

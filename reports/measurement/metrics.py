@@ -9,13 +9,13 @@ from reports.measurement.playing_time import mean_minutes, minutes_quantile, ove
 from reports.measurement.starting import pooled_starter_wins
 from reports.stats.estimates import (
     Numbers,
+    length_quantile,
     rate,
     ratio,
     read_counter,
     stratified_difference,
     table_size,
 )
-from reports.stats.quantiles import length_quantile
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import Band
 from simulator.results.pace import Pace

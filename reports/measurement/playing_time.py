@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from reports.stats.estimates import Numbers, rate, ratio, read_counter
-from reports.stats.quantiles import binned_quantile
+from reports.stats.estimates import Numbers, binned_quantile, rate, ratio, read_counter
 from reports.stats.statistic import UNKNOWN, Statistic
 from simulator.engine.recording.counters import TICKS_PER_MINUTE
 from simulator.results.pace import Pace

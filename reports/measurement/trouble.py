@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from reports.measurement.players import handicaps_of
 from reports.stats.estimates import rate, ratio, read_counter
 from reports.stats.statistic import Statistic
-from simulator.results.learnt import Evaluation
-from simulator.results.saved_study import PlayedTable
+from simulator.results.saved_study import Evaluation, PlayedTable
 
 # Below this share of finished games, lengths and wins describe the limits and not the game.
 MIN_FINISHED_SHARE = 0.9

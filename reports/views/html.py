@@ -21,7 +21,7 @@ from reports.page import (
     Grid,
     Link,
     Page,
-    Position,
+    PositionBlock,
     ReplayBlock,
     Scorecard,
     for_terminal,
@@ -47,7 +47,7 @@ BLOCK_TYPES = {
     Scorecard: "scorecard",
     Chart: "chart",
     ReplayBlock: "game",
-    Position: "position",
+    PositionBlock: "position",
     Code: "code",
     Link: "link",
 }

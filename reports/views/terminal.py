@@ -1,9 +1,10 @@
-"""A page in the terminal: its findings and main tables.
+"""A page in the terminal: its first screen and its main grids.
 
 rich fits the columns to the screen. It would cut numbers to do so, so it is only given as many
 columns at a time as have room for theirs.
 """
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,13 +13,60 @@ from typing import IO
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import JustifyMethod
+from rich.console import Console, JustifyMethod
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from reports.page import Block, Cell, Grid, Page, Scorecard, for_terminal
-from reports.views.console import Screen
+from reports.views.text import one_line
+
+MIN_WIDTH = 60  # room for a name and any one number
+MAX_PROSE_WIDTH = 100
+ASCII_SIGNS = str.maketrans(
+    {"±": "+/-", "−": "-", "×": "x", "→": "->", "←": "<-", "≥": ">=", "≤": "<=", "≈": "~"}
+    | {"–": "-", "—": "-", "•": "*", "·": "-", "‘": "'", "’": "'", "“": '"', "”": '"'}
+    | {"▲": "^", "▼": "v", "✓": "+", "✗": "x", "○": "o", "†": "#"}
+)
+
+
+class Screen(Console):
+    """A rich console that reads no markup or emoji codes, since any text may be a user's."""
+
+    def __init__(self, file: IO[str] | None = None) -> None:
+        super().__init__(file=file, markup=False, emoji=False, highlight=False, force_jupyter=False)
+        self.width = max(self.width, MIN_WIDTH)
+
+    def on_broken_pipe(self) -> None:
+        """Raise the error for the caller to handle. rich would redirect stdout and exit."""
+        raise BrokenPipeError
+
+    def literal(self, text: str, style: str = "") -> Text:
+        """Turn a string into one line of styled text that this terminal can encode.
+
+        Characters are replaced here, before the layout, since a substitute may be wider.
+        """
+        text = one_line(text)
+        if not self.encoding.startswith("utf"):
+            text = "".join(map(self.encodable, text.translate(ASCII_SIGNS)))
+        return Text.assemble((text, style))
+
+    def encodable(self, character: str) -> str:
+        """Return the character if it can be encoded, else its unaccented letter, else "?"."""
+        for candidate in (character, unicodedata.normalize("NFKD", character)):
+            if encoded := candidate.encode(self.encoding, errors="ignore"):
+                return encoded.decode(self.encoding)
+        return "?"
+
+    def paragraph(self, text: Text, lead: str = "") -> None:
+        """Print wrapped text, with `lead` before its first line and an indent before the others."""
+        margin = self.literal(lead)
+        indent = margin.cell_len
+        for line in text.wrap(self, min(self.width, MAX_PROSE_WIDTH) - indent, overflow="fold"):
+            line.rstrip()
+            self.print(margin + line, soft_wrap=True)
+            margin = Text(" " * indent)
+
 
 GAP = 3  # between columns
 MIN_TEXT_WIDTH = 18  # Text wraps, but is not squeezed narrower than this.

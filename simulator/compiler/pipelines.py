@@ -1,17 +1,68 @@
-"""The steps by which entries and kernels are compiled: numba's own, less those not needed."""
+"""The steps by which entries and kernels are compiled: numba's own, less those not needed.
 
+One kernel calls another as numba would have it, with less to write down and to run.
+"""
+
+from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from typing import ClassVar
 
+from llvmlite.ir import Function, IRBuilder, Value
+from numba import types
 from numba.core import ir, typed_passes, untyped_passes
 from numba.core.analysis import compute_cfg_from_blocks
+from numba.core.callconv import CPUCallConv, Status
+from numba.core.codegen import CodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder, StateDict
 from numba.core.compiler_machinery import CompilerPass, PassManager, register_pass
+from numba.core.cpu import CPUContext
 from numba.core.funcdesc import FunctionDescriptor
 
-from simulator.compiler.calls import KernelContext
 from simulator.compiler.fields import FieldLower
 from simulator.compiler.linking import EntryLibrary, KernelLibrary
+
+
+class KernelCalls(CPUCallConv):
+    """A kernel catches no exception, so what it calls can report one straight to its caller."""
+
+    def call_function(
+        self,
+        builder: IRBuilder,
+        callee: Function,
+        result_type: types.Type,
+        argument_types: Sequence[types.Type],
+        arguments: Sequence[Value],
+    ) -> tuple[Status, Value]:
+        with builder.goto_entry_block():  # `alloca_once` would clear it at every call.
+            result = builder.alloca(self.get_return_type(result_type).pointee)
+        exception = self._get_excinfo_argument(builder.function)
+        passed = self._get_arg_packer(argument_types).as_arguments(builder, arguments)
+        code = builder.call(callee, [result, exception, *passed])
+        status = self._get_return_status(builder, code, exception.type.pointee(None))
+        return status, self.context.get_returned_value(builder, result_type, builder.load(result))
+
+    def return_status_propagate(self, builder: IRBuilder, status: Status) -> None:
+        builder.ret(status.code)
+
+
+class KernelContext(CPUContext):
+    """What numba writes a kernel's code with."""
+
+    @classmethod
+    def copied_from(cls, usual: CPUContext) -> "KernelContext":
+        context: KernelContext = copy(usual)
+        context.__class__ = cls
+        return context
+
+    @property
+    def call_conv(self) -> KernelCalls:
+        return KernelCalls(self)
+
+    def get_executable(self, library: CodeLibrary, *_: object) -> object:
+        """Return no machine code, but a built-in function for numba to file the kernel under."""
+        return library.__sizeof__
+
 
 # Kernels have no `with` or `literal_unroll`, and LLVM finds their dead branches.
 UNUSED_BY_KERNELS = {

@@ -8,13 +8,28 @@ from typing import NotRequired, Self, TypedDict, TypeVar, cast
 
 from simulator.digests import digest
 from simulator.results.events import SETUP_KEYS
-from simulator.results.learnt import Evaluation, Learnt
 from simulator.results.pace import Pace
 from simulator.results.stalls import StallDiagnosis
 from simulator.results.tags import Json, Tags, shared_tags
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
 from simulator.version import ENGINE, FORMAT, VERSION
+
+
+class Evaluation(TypedDict):
+    """How much a learner practised, and how it did afterwards."""
+
+    rounds: int  # Of self-play.
+    games: int  # As one player, or one team, among `greedy` players,
+    wins: int
+    own_games: int  # and with itself in every seat.
+    own_stalls: int
+
+
+class Learnt(TypedDict):
+    weights: str
+    exam: Evaluation
+
 
 Role = TypeVar("Role", bound=Tags)
 Event = Json  # As `dossim replay --json` prints it: see docs/file-formats.md.

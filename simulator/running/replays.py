@@ -1,19 +1,24 @@
-"""Playing one game again with the log on, and reading the log as events.
+"""Playing one game again: to read its log as events, or to see how it stood when it stalled.
 
 Whose turn it is and what everyone has scored are in the log, and are never worked out here.
 """
 
-from collections.abc import Iterator
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations_with_replacement, islice
 
-from simulator.cards import NO_CARD, Card, NewCards, card_name
+from simulator.cards import NO_CARD, Card, NewCards, card_name, rank_of
 from simulator.engine.moves import centre_of, first_of, second_of, third_of
+from simulator.engine.observing import cards_of
 from simulator.engine.recording import events
-from simulator.engine.state import LOG_WINDOW, Move, Seat
+from simulator.engine.state import LOG_WINDOW, WENT_OUT, Move, Seat
 from simulator.results.events import house_rule_keys
 from simulator.results.saved_study import Event, Replay
+from simulator.results.stalls import StalledPosition
 from simulator.results.tags import Json
+from simulator.rules.deck import deck_of
 from simulator.rules.effects import Effect
+from simulator.rules.matching import matches_under, matching_of
 from simulator.rules.options import Rules, differences
 from simulator.running.chunks import new_game, play
 from simulator.running.tables import TableSetup
@@ -155,3 +160,38 @@ def kept_replay(
     cut = kept[-1]["event"] != "end_game"
     changes = differences(Rules(), table.rules)
     return Replay(role, number, kept, head_starts(table, kept[0]), cut, tags or {}, changes)
+
+
+def stalled_position(table: TableSetup, number: int) -> StalledPosition:
+    """Play a game that is known to stall, and describe its last position."""
+    game, rules, size = new_game(table), table.rules, len(table.players)
+    play(table, game, number, 1)
+    public, seating = game.public, [int(index) for index in game.seating[:size]]
+    row = cards_of(public.row)
+    hands = [cards_of(each.hand) for each in game.players[:size]]
+    to_draw = Counter(deck_of(rules)) - Counter(chain(row, *hands))
+
+    def names(cards: Sequence[Card]) -> list[str]:
+        return [card_name(card, rules.cards) for card in cards]
+
+    return StalledPosition(
+        game=number,
+        limit="round_limit" if public.phase == WENT_OUT else "turn_limit",
+        row=names(row),
+        hands=[*map(names, hands)],
+        scores=[int(public.scores[seating.index(player)]) for player in range(size)],
+        to_draw=names(sorted(to_draw.elements())),
+        is_dead=not any(holds_match(hand, row, rules) for hand in hands),
+    )
+
+
+def holds_match(hand: Sequence[Card], row: Sequence[Card], rules: Rules) -> bool:
+    """Say whether a hand can match any centre card. Asking the engine would mean compiling."""
+    matches, ranks = matches_under(matching_of(rules)), Counter(map(rank_of, hand))
+    return any(matches.singles[centre, card] for centre in row for card in hand) or any(
+        by_ranks[rank_of(centre), *played]
+        for size, by_ranks in ((2, matches.doubles), (3, matches.triples))
+        for played in combinations_with_replacement(ranks, size)
+        if Counter(played) <= ranks
+        for centre in set(row)
+    )

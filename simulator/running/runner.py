@@ -18,8 +18,7 @@ from typing import NamedTuple
 
 from simulator.errors import DossimError
 from simulator.results.game_rows import GamesFile, RowFormat
-from simulator.results.learnt import Learnt
-from simulator.results.saved_study import PlayedTable, Role, SavedStudy
+from simulator.results.saved_study import Learnt, PlayedTable, Role, SavedStudy
 from simulator.results.stalls import (
     DEALS_BEFORE_GIVING_UP,
     HOPELESS_SHARE,

@@ -8,8 +8,7 @@ from typing import Protocol, cast
 from simulator.digests import digest
 from simulator.engine.state import PlayerState
 from simulator.errors import DossimError, InputError
-from simulator.results.learnt import Learnt
-from simulator.results.saved_study import Entrant, Settings
+from simulator.results.saved_study import Entrant, Learnt, Settings
 from simulator.rules.deck import deck_of
 from simulator.rules.options import MAX_PLAYERS, Rules, starting_scores
 from simulator.running.training import LearningStrategy, TrainingJob
@@ -59,7 +58,7 @@ class Strategy(Protocol):
 
 @dataclass(frozen=True)
 class Traits:
-    """What any player may have, whatever their strategy. strategies/traits.py explains each."""
+    """What any player may have, whatever their strategy. strategies/settings.py explains each."""
 
     slip: float = 0
     overlook: float = 0

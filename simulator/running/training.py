@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, Self, cast
 
 from simulator.compiler import cache
-from simulator.results.learnt import Learnt
+from simulator.results.saved_study import Learnt
 from simulator.rules.options import Rules
 from simulator.running.pools import Pool
 

@@ -11,8 +11,8 @@ from strategies.builtin import heuristics
 from strategies.builtin.fixed import HEURISTICS, TUNED_FILE, heuristic, tuned
 from strategies.builtin.learners import Expert, Learner
 from strategies.learning import self_play
-from strategies.parameters import Configurable
 from strategies.python.source import references
+from strategies.settings import Configurable
 
 # Assumptions, not measurements of people: `greedy` with these traits.
 PEOPLE = {

@@ -8,8 +8,7 @@ from simulator.config.toml_files import read_text
 from strategies.builtin import heuristics
 from strategies.python.marker import is_strategy
 from strategies.python.strategy import PythonStrategy
-from strategies.weighted.reading import read_weighted
-from strategies.weighted.strategy import WeightedStrategy
+from strategies.weighted.strategy import WeightedStrategy, read_weighted
 
 HEURISTICS = {
     name.replace("_", "-"): value for name, value in vars(heuristics).items() if is_strategy(value)

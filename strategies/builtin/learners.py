@@ -7,7 +7,7 @@ from simulator.config.values import IntRange
 from simulator.engine.games import compiled_step
 from simulator.engine.state import PlayerState
 from simulator.errors import DossimError
-from simulator.results.learnt import Learnt
+from simulator.results.saved_study import Learnt
 from simulator.rules.options import Rules
 from simulator.running.tables import ParameterValues, Player
 from simulator.running.training import LearningStrategy
@@ -16,8 +16,8 @@ from strategies.learning.choosing import compiled_learner
 from strategies.learning.network import Network, unpacked
 from strategies.learning.rounds import install_learner
 from strategies.learning.self_play import SelfPlay, rules_that_matter
-from strategies.parameters import Parameter
 from strategies.search.expert import compiled_expert
+from strategies.settings import Parameter
 
 DEFAULT_TRAINING, DEFAULT_TRAINING_SEED = 150_000, 1
 TRAINING_SEED = IntRange(0, 10**9)

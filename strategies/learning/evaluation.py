@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from simulator.cards import all_cards
 from simulator.digests import derived_seed
-from simulator.results.learnt import Evaluation, Learnt
+from simulator.results.saved_study import Evaluation, Learnt
 from simulator.rules.options import Rules
 from simulator.running.chunks import empty_game, play_chunk
 from simulator.running.tables import Player, TableSetup

@@ -124,7 +124,7 @@ class Closure:
 
 
 @dataclass
-class Change:
+class Mutation:
     """A line that changes something which outlives the move."""
 
     file: str
@@ -139,7 +139,7 @@ class Walk:
         self.calling: list[Definition] = []
         self.calls = 0
         self.mentions: list[CardMention] = []
-        self.changes: list[Change] = []
+        self.changes: list[Mutation] = []
         self.globals_read: set[ast.Name] = set()
 
     def call(self, callee: object, given: list[Values], named: dict[str, Values]) -> Values:
@@ -259,7 +259,7 @@ class Frame(ast.NodeVisitor):
         if any(map(outlives_a_move, owners)):
             root = next((node for node in ast.walk(target) if isinstance(node, ast.Name)), None)
             is_only_written = root in self.walk.globals_read and not is_read
-            self.walk.changes.append(Change(self.file, target, root if is_only_written else None))
+            self.walk.changes.append(Mutation(self.file, target, root if is_only_written else None))
 
     def is_memo(self, target: ast.expr) -> bool:
         """Say whether a helper that sees no `view` only keeps answers that it first looked for."""
@@ -435,7 +435,7 @@ class Frame(ast.NodeVisitor):
         uses = [n for n in ast.walk(self.definition) if isinstance(n, ast.Name) and n.id in outer]
         read = {use.id for use in uses if isinstance(use.ctx, ast.Load)}
         for use in (each for each in uses if isinstance(each.ctx, ast.Store)):
-            self.walk.changes.append(Change(self.file, use, None if use.id in read else use))
+            self.walk.changes.append(Mutation(self.file, use, None if use.id in read else use))
 
     visit_Nonlocal = visit_Global
 

@@ -20,7 +20,6 @@ from simulator.running.tables import ParameterValues
 from strategies.card_mentions import CardMention
 from strategies.features.vocabulary import EFFECT_WORDS
 from strategies.memory import as_memory, memory_of
-from strategies.parameters import Parameter
 from strategies.policies import Policy, Score, compile_policy
 from strategies.python import faults
 from strategies.python.checks import review
@@ -35,6 +34,7 @@ from strategies.python.dialect import (
 from strategies.python.fingerprints import fingerprint_of
 from strategies.python.source import Snapshot, codes_in, plain_function, stable_form, steps_in
 from strategies.python.views import PROXIES, add_new_card_word, as_move, as_view
+from strategies.settings import Parameter
 
 MAX_PARAMETERS = 100
 

@@ -1,17 +1,19 @@
-"""The numbers that tuning adjusts: which they are, where they start, and how large a step is."""
+"""The numbers that tuning adjusts: which, from where and by what steps, and saving the result."""
 
 import statistics
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from simulator.cards import first_card_of
-from simulator.config.values import Flag, IntRange
+from simulator.config.values import Flag, IntRange, written
 from simulator.rules.deck import points_of, ranks_in_deck
+from simulator.rules.files import as_toml
 from simulator.rules.options import Rules
 from simulator.running.tables import Player
 from strategies.features.families import rank_names
 from strategies.features.vocabulary import WORDS
-from strategies.parameters import Parameter, parameters_of
 from strategies.python.strategy import PythonStrategy
+from strategies.settings import Parameter, parameters_of
 from strategies.weighted.strategy import WeightedStrategy
 
 FIRST_WEIGHTS = {"shed": 10.0, "follow_up": 8.0, "goes_out": 10.0, "is_pass": -5.0}
@@ -98,3 +100,20 @@ def least_scales(player: Player) -> dict[str, float]:
     sizes = [abs(value) for value in used.values() if value] or [1.0]
     unit = abs(used.get("shed", 0)) or statistics.median(sizes)
     return {name: unit / SPREADS.get(name, 1) for name in used}
+
+
+def saved_text(tuned: Player, based_on: str = "") -> str:
+    """Write a tuned player's file. A strategy written in Python is named in it, not copied."""
+    if isinstance(tuned.strategy, WeightedStrategy):
+        strategy = tuned.strategy.with_values(tuned.parameters)
+        text = replace(strategy, name=tuned.name).as_file()
+    else:
+        header = {"name": tuned.name, "about": tuned.strategy.about, "based_on": based_on}
+        text = "".join(f"{key} = {as_toml(value)}\n" for key, value in header.items())
+        text += under_heading("parameters", tuned.parameters)
+    return text + under_heading("traits", tuned.traits.non_defaults())
+
+
+def under_heading(heading: str, values: Mapping[str, float]) -> str:
+    lines = "".join(f"{key} = {written(value)}\n" for key, value in values.items())
+    return f"\n[{heading}]\n{lines}" if lines else ""

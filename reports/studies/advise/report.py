@@ -9,7 +9,7 @@ import numpy as np
 
 from reports.analysis import Analysis, to_frame, to_json
 from reports.measurement.trouble import failure_of
-from reports.page import Cell, Grid, Page, Position, Prose, Section, cited
+from reports.page import Cell, Grid, Page, PositionBlock, Prose, Section, cited
 from reports.stats.estimates import independent_means, rate, ratio
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import shown_signs
@@ -104,14 +104,14 @@ def analyse(study: SavedStudy) -> Analysis:
     return Analysis(to_json(summary), frames, page)
 
 
-def position_of(study: SavedStudy) -> Position:
+def position_of(study: SavedStudy) -> PositionBlock:
     """Set out the cards that the player chooses from."""
     new_cards = study.rules.cards
     groups = {
         title: [card_name(card, new_cards) for card in parse_cards(study.arguments[key], new_cards)]
         for key, title in {"hand": "Your hand", "row": "The centre row"}.items()
     }
-    return Position(groups, new_cards)
+    return PositionBlock(groups, new_cards)
 
 
 def method(study: SavedStudy) -> list[Section]:

@@ -2,8 +2,7 @@
 
 from typing import NotRequired, TypedDict, cast
 
-from simulator.results.learnt import Evaluation
-from simulator.results.saved_study import SavedStudy
+from simulator.results.saved_study import Evaluation, SavedStudy
 
 MOST_TURNS = 20  # That are played out.
 

@@ -38,8 +38,8 @@ from reports.measurement.targets import (
     overall_status,
 )
 from reports.measurement.trouble import failures_at
-from reports.stats.looks import look_reached
 from reports.stats.statistic import ENOUGH_DEALS
+from reports.stats.verdicts import look_reached
 from reports.studies.compare.habits import free_habits
 from reports.studies.compare.saved import LevelSkillTable, LevelTable, looks_of, notes_of
 from reports.studies.tables import table_with_games, tables_with_games

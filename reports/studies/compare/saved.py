@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
 from reports.measurement.targets import Target
-from reports.stats.looks import Look
+from reports.stats.verdicts import Look
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Generation, Json, Tags
 from simulator.rules.options import Rules

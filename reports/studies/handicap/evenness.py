@@ -49,7 +49,7 @@ def share_of_finished(side: int) -> Metric:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Attempt:
     """One table, at any stage of the study, and each side's share of its finished games."""
 
     tags: HandicapTags
@@ -121,42 +121,42 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SearchResult:
     """How far a study's search has got."""
 
     study: SavedStudy
-    trials: list[Trial]  # Those that have games, in the order played.
+    trials: list[Attempt]  # Those that have games, in the order played.
 
     @classmethod
     def of(cls, study: SavedStudy) -> Self:
         roles = (UnaidedTable, TrialTable, ConfirmingTable)
         tables = (each for role in roles for each in tables_with_games(study, role))
-        return cls(study, [Trial.of(study, tags, table) for tags, table in tables])
+        return cls(study, [Attempt.of(study, tags, table) for tags, table in tables])
 
     @property
     def is_pair(self) -> bool:
         return not self.study.arguments["players"]
 
     @property
-    def unaided(self) -> Trial:
+    def unaided(self) -> Attempt:
         return self.trials[0]
 
     @property
-    def confirming(self) -> Trial | None:
+    def confirming(self) -> Attempt | None:
         return next((each for each in self.trials if isinstance(each.tags, ConfirmingTable)), None)
 
     @property
-    def answer(self) -> Trial | None:
+    def answer(self) -> Attempt | None:
         """The table that has the answer, once there is one: the unaided if nobody needs help."""
         return self.confirming or (self.unaided if self.study.complete and self.trials else None)
 
     @property
-    def helped(self) -> Trial | None:
+    def helped(self) -> Attempt | None:
         """The confirming table, unless the search ended on the handicaps that it began with."""
         found = self.confirming
         return found if found and found.tags.handicaps != self.unaided.tags.handicaps else None
 
     @property
-    def shown(self) -> list[Trial]:
+    def shown(self) -> list[Attempt]:
         """The tables before and after any help."""
         return [each for each in self.trials if not isinstance(each.tags, TrialTable)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from reports.measurement.figures import Figure
 from reports.measurement.players import handicaps_of
 from reports.page import Prose, cited
-from reports.studies.handicap.evenness import Outcome, Trial
+from reports.studies.handicap.evenness import Attempt, SearchResult
 from reports.studies.handicap.saved import UnaidedTable
 from reports.studies.naming import full_name
 from reports.wording import capitalise, counted, format_value, join_sentences, prose_list
@@ -23,7 +23,7 @@ SCORING = {
 }
 
 
-def findings(outcome: Outcome) -> list[str]:
+def findings(outcome: SearchResult) -> list[str]:
     """Give the answer, how the players did without it, and how to apply it."""
     unaided, answer = outcome.unaided, outcome.answer
     before = []
@@ -41,7 +41,7 @@ def findings(outcome: Outcome) -> list[str]:
     return [answer_sentence(answer, unaided), *before, *setting_up(answer), *doubt]
 
 
-def unaided_label(unaided: Trial) -> str:
+def unaided_label(unaided: Attempt) -> str:
     is_helped = any(map(handicaps_of, unaided.sides.players))
     return "with only the help that you gave" if is_helped else "without help"
 
@@ -50,7 +50,7 @@ def cited_share(share: Figure) -> Prose:
     return cited(format_value(share.statistic.estimate, percent=True, digits=3), share.anchor)
 
 
-def wins_phrase(trial: Trial) -> Prose:
+def wins_phrase(trial: Attempt) -> Prose:
     """Give two sides' shares: of more than two, the smallest and the largest."""
     ends, is_group = [0, 1], trial.sides.teams > 2
     if is_group:
@@ -69,7 +69,7 @@ def wins_phrase(trial: Trial) -> Prose:
     return Prose(first, f" of {games} and ", second)
 
 
-def answer_sentence(answer: Trial, unaided: Trial) -> Prose:
+def answer_sentence(answer: Attempt, unaided: Attempt) -> Prose:
     kinds = {
         "a head start": answer.tags.head_starts != unaided.tags.head_starts,
         "fewer cards": answer.tags.cards != unaided.tags.cards,
@@ -82,13 +82,13 @@ def answer_sentence(answer: Trial, unaided: Trial) -> Prose:
     return Prose(opening, wins_phrase(answer), ".")
 
 
-def is_wrong_way_round(outcome: Outcome) -> bool:
+def is_wrong_way_round(outcome: SearchResult) -> bool:
     """Say whether the first of two players, who was to be helped, is shown to be ahead."""
     unaided = outcome.unaided
     return outcome.is_pair and unaided.is_shown_unequal and not unaided.is_shown_even
 
 
-def no_help_sentence(outcome: Outcome) -> str:
+def no_help_sentence(outcome: SearchResult) -> str:
     """Explain why nothing was searched for."""
     if outcome.unaided.is_shown_even:
         return "The game is already even, so there is no help to add."
@@ -102,7 +102,7 @@ def setup_anchor(what: str, side: int) -> str:
     return f"{what}-{side + 1}"
 
 
-def setting_up(answer: Trial) -> Iterator[str]:
+def setting_up(answer: Attempt) -> Iterator[str]:
     """Say what to write on the score sheet, and what to deal."""
     rules, is_teams = answer.sides.rules, answer.case.table.rules.team_size > 1
     if rules.single_round:
@@ -122,7 +122,9 @@ def setting_up(answer: Trial) -> Iterator[str]:
         yield Prose("Deal " if rules.single_round else "In every round, deal ", hands, ".")
 
 
-def amounts_phrase(answer: Trial, what: str, amounts: Sequence[int], usual: int, to: str) -> Prose:
+def amounts_phrase(
+    answer: Attempt, what: str, amounts: Sequence[int], usual: int, to: str
+) -> Prose:
     """List who gets what, with the usual amount last: "5 cards to Jo and 7 cards to Mum"."""
     noun = "card" if what == "cards" else "point"
     rest = [side for side, amount in enumerate(amounts) if amount == usual]
@@ -136,7 +138,7 @@ def amounts_phrase(answer: Trial, what: str, amounts: Sequence[int], usual: int,
     )
 
 
-def sheet_command(answer: Trial) -> str:
+def sheet_command(answer: Attempt) -> str:
     """Write the command that makes a rule sheet with a table's rules and handicaps."""
     table = answer.case.table
     changes = ["--set", changes_text(Rules(), table.rules)] if table.rules != Rules() else []
@@ -144,7 +146,7 @@ def sheet_command(answer: Trial) -> str:
     return command_line(["rules", "--sheet", "sheet.html", *seats, *changes])
 
 
-def next_step(outcome: Outcome) -> str:
+def next_step(outcome: SearchResult) -> str:
     """Say what a parent might do with the answer."""
     if not (answer := outcome.answer):
         return ""

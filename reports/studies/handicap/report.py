@@ -28,7 +28,7 @@ from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED
 from reports.studies.captions import INTERVALS_NOTE, NOTHING_PLAYED, subtitle
 from reports.studies.closing import finish_analysis
-from reports.studies.handicap.evenness import EVEN_WITHIN, Outcome, Trial
+from reports.studies.handicap.evenness import EVEN_WITHIN, Attempt, SearchResult
 from reports.studies.handicap.findings import (
     cited_share,
     findings,
@@ -67,7 +67,7 @@ AXIS = "share of finished games won"
 MOST_NAMED = 4  # In the title.
 
 
-class PlayerRow(TypedDict):
+class HandicapRow(TypedDict):
     """One side's handicap and wins."""
 
     name: str
@@ -99,7 +99,7 @@ class TrialRow(TypedDict):
 
 def analyse(study: SavedStudy) -> Analysis:
     """Report on `handicap`."""
-    outcome = Outcome.of(study)
+    outcome = SearchResult.of(study)
     sides = range(outcome.unaided.sides.teams if outcome.trials else 0)
     players = [player_row(outcome.unaided, outcome.answer, side) for side in sides]
     trials = [trial_row(outcome, *each) for each in reported_shares(outcome)]
@@ -116,10 +116,10 @@ def analyse(study: SavedStudy) -> Analysis:
     return finish_analysis(study, page, summary, frames, method=[METHOD], tables=tables)
 
 
-def player_row(unaided: Trial, answer: Trial | None, side: int) -> PlayerRow:
+def player_row(unaided: Attempt, answer: Attempt | None, side: int) -> HandicapRow:
     table = unaided.case.table
     spec = answer.case.table.players[side * table.rules.team_size].spec if answer else None
-    return PlayerRow(
+    return HandicapRow(
         name=unaided.sides.names[side],
         player=spec if answer and answer.is_even else None,
         closest=spec,
@@ -134,7 +134,7 @@ def player_row(unaided: Trial, answer: Trial | None, side: int) -> PlayerRow:
     )
 
 
-def weak_player_keys(outcome: Outcome, players: Sequence[Row]) -> Row:
+def weak_player_keys(outcome: SearchResult, players: Sequence[Row]) -> Row:
     """Repeat the first of two players' keys for the top of the JSON, with a handicap if found."""
     rates = ("win_rate", "share_of_finished", "unaided_win_rate")
     blank = dict.fromkeys(["player", "closest", *HANDICAPS]) | dict.fromkeys(rates, UNKNOWN)
@@ -142,14 +142,14 @@ def weak_player_keys(outcome: Outcome, players: Sequence[Row]) -> Row:
     return blank | known | ({} if outcome.confirming else dict.fromkeys(HANDICAPS))
 
 
-def reported_shares(outcome: Outcome) -> Iterator[tuple[int, Trial, int]]:
+def reported_shares(outcome: SearchResult) -> Iterator[tuple[int, Attempt, int]]:
     """Yield each table's number, the table and each of its sides. Of two, the first says all."""
     for number, trial in enumerate(outcome.trials):
         for side in range(1 if outcome.is_pair else trial.sides.teams):
             yield number, trial, side
 
 
-def trial_row(outcome: Outcome, number: int, trial: Trial, side: int) -> TrialRow:
+def trial_row(outcome: SearchResult, number: int, trial: Attempt, side: int) -> TrialRow:
     is_blank = outcome.is_pair and trial is outcome.unaided
     return TrialRow(
         stage=trial.tags.role,
@@ -164,7 +164,7 @@ def trial_row(outcome: Outcome, number: int, trial: Trial, side: int) -> TrialRo
     )
 
 
-def players_frame(rows: Sequence[PlayerRow]) -> pd.DataFrame:
+def players_frame(rows: Sequence[HandicapRow]) -> pd.DataFrame:
     rates = ("win_rate", "unaided_win_rate", "share_of_finished", "unaided_share_of_finished")
     frame = to_frame(rows, ["name", "cards", "head_start", "starting_score"], *rates)
     return with_caveats(frame, rows)
@@ -177,7 +177,7 @@ def trials_frame(rows: Sequence[TrialRow]) -> pd.DataFrame:
     return with_caveats(frame.rename(columns=names), rows)
 
 
-def build_page(outcome: Outcome) -> Page:
+def build_page(outcome: SearchResult) -> Page:
     """Lay out the scorecard and the findings, and then the result and the search."""
     study = outcome.study
     if not outcome.trials:
@@ -205,13 +205,13 @@ def build_page(outcome: Outcome) -> Page:
     )
 
 
-def labelled(outcome: Outcome) -> dict[str, Trial]:
+def labelled(outcome: SearchResult) -> dict[str, Attempt]:
     """Name the tables before and after any help."""
     labels = (unaided_label(outcome.unaided), "with this help" if outcome.helped else "again")
     return dict(zip(labels, outcome.shown, strict=False))
 
 
-def scorecard(outcome: Outcome) -> Scorecard:
+def scorecard(outcome: SearchResult) -> Scorecard:
     """Give each side a column: how to set the game up, and then who wins it."""
     sides, found = outcome.unaided.sides, outcome.helped
     conditions = (conditions_of(each, without=HANDICAPS) for each in sides.players)
@@ -226,7 +226,7 @@ def scorecard(outcome: Outcome) -> Scorecard:
     return Scorecard([ColumnGroup(Cell(""), columns)], [*setup, wins], "players")
 
 
-def share_cells(trial: Trial) -> list[Cell]:
+def share_cells(trial: Attempt) -> list[Cell]:
     if trial.caveat:
         return [Cell("", marks=(MARKS[trial.caveat],))] * trial.sides.teams
     return [
@@ -235,7 +235,7 @@ def share_cells(trial: Trial) -> list[Cell]:
     ]
 
 
-def setup_topics(found: Trial) -> list[Topic]:
+def setup_topics(found: Attempt) -> list[Topic]:
     """Give each side's starting score, if one is kept, and the size of its hands."""
 
     def row(what: str, amounts: Sequence[int], usual: int) -> list[Cell]:
@@ -256,7 +256,7 @@ def setup_topics(found: Trial) -> list[Topic]:
     return [Topic(score, [row("score", found.starting_scores, 0)]), hands]
 
 
-def result_blocks(outcome: Outcome) -> list[Block]:
+def result_blocks(outcome: SearchResult) -> list[Block]:
     """Show each side's share as given, and with the closest handicaps on fresh deals."""
     trials, last = labelled(outcome), outcome.shown[-1]
     columns = {"Player": [*map(player_cell, last.sides.names)]}
@@ -290,7 +290,7 @@ def result_blocks(outcome: Outcome) -> list[Block]:
     return [grid, chart, *([Code(about, sheet_command(last))] if outcome.helped else [])]
 
 
-def search_blocks(outcome: Outcome) -> list[Block]:
+def search_blocks(outcome: SearchResult) -> list[Block]:
     """List every try in the order played. Those of two players make curves too."""
     rows = [
         [
@@ -308,7 +308,7 @@ def search_blocks(outcome: Outcome) -> list[Block]:
     return [*(curves(outcome) if outcome.is_pair else ()), grid] if rows else []
 
 
-def curves(outcome: Outcome) -> Iterator[Curves]:
+def curves(outcome: SearchResult) -> Iterator[Curves]:
     """Draw the weak player's share against their head start, and against their hand size."""
     searched = (each for each in outcome.trials if each is not outcome.confirming)
     shares = {each.tags.handicaps[0]: each.shares[0].sound for each in searched if not each.caveat}

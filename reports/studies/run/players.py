@@ -13,14 +13,18 @@ from reports.measurement.metrics import has_several_rounds
 from reports.measurement.players import PLAY_LABELS, handicaps_of, measure_habit, measure_habits
 from reports.measurement.skill import all_alike
 from reports.page import Block, Cell, Distribution, Grid, Intervals, Prose, Series, cited
-from reports.stats.estimates import Numbers, read_counter, win_rate, win_rates
+from reports.stats.estimates import Numbers, read_counter, whole_quantile, win_rate, win_rates
 from reports.stats.matchups import play_identically
-from reports.stats.quantiles import whole_quantile
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import best_first, contenders, shown_ahead
-from reports.studies.captions import INTERVALS_NOTE, TEAMS_NOTE
+from reports.studies.captions import (
+    FAIR_SHARE_NOTE,
+    INTERVALS_NOTE,
+    RANGES_NOTE,
+    TEAMS_NOTE,
+    players_note,
+)
 from reports.studies.cautions import people_caution
-from reports.studies.introductions import FAIR_SHARE_NOTE, RANGES_NOTE, players_note
 from reports.studies.naming import entrant_cell, full_name
 from reports.studies.tables import player_rows
 from reports.wording import (

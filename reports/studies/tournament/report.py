@@ -17,9 +17,15 @@ from reports.page import (
     cited,
 )
 from reports.stats.matchups import cycles
-from reports.studies.captions import INTERVALS_NOTE, NOTHING_PLAYED, RATINGS_NOTE, subtitle
+from reports.studies.captions import (
+    INTERVALS_NOTE,
+    NOTHING_PLAYED,
+    RANGES_NOTE,
+    RATINGS_NOTE,
+    players_note,
+    subtitle,
+)
 from reports.studies.closing import finish_analysis
-from reports.studies.introductions import RANGES_NOTE, players_note
 from reports.studies.naming import entrant_cell
 from reports.studies.tables import total_games
 from reports.studies.tournament.standings import MixRow, Standings

@@ -21,9 +21,14 @@ from reports.page import (
     cited,
 )
 from reports.stats.statistic import Estimate
-from reports.studies.captions import INTERVALS_NOTE, subtitle
+from reports.studies.captions import (
+    FAIR_SHARE_NOTE,
+    INTERVALS_NOTE,
+    RANGES_NOTE,
+    players_note,
+    subtitle,
+)
 from reports.studies.closing import finish_analysis
-from reports.studies.introductions import FAIR_SHARE_NOTE, RANGES_NOTE, players_note
 from reports.studies.naming import conditions_of, entrant_cell, full_name, with_conditions
 from reports.studies.tables import tables_with_games, total_games
 from reports.studies.tune.gains import (

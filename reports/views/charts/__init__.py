@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from reports.page import Chart, Curves, Distribution, Heatmap, Intervals
-from reports.views.charts import fonts, heatmap, histograms, layout, plots
+from reports.views.charts import heatmap, histograms, layout, lettering, plots
 from reports.views.palette import Palette
 from simulator.garbage import no_collections
 
@@ -31,8 +31,8 @@ class Picture:
 
 def draw(chart: Chart, palette: Palette) -> Picture:
     """Draw a chart in our own style, and put the user's matplotlib settings back afterwards."""
-    with matplotlib.style.context(["default", STYLE_SHEET]), fonts.quietly():
-        matplotlib.rcParams["font.family"] = fonts.families_for(repr(chart))
+    with matplotlib.style.context(["default", STYLE_SHEET]), lettering.quietly():
+        matplotlib.rcParams["font.family"] = lettering.families_for(repr(chart))
         with freeing_cycles():
             return rasterise(figure_for(chart, palette))
 

@@ -12,7 +12,7 @@ from matplotlib.patheffects import withStroke
 from reports.page import Heatmap, Outline
 from reports.views.charts import layout
 from reports.views.charts.layout import INK, MUTED, NARROW, WIDE, LegendEntry
-from reports.views.charts.wrapping import text_height, text_width, wrap
+from reports.views.charts.lettering import text_height, text_width, wrap
 from reports.views.text import one_line
 
 SMALL = 9  # points

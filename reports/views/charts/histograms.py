@@ -13,8 +13,8 @@ from matplotlib.ticker import MaxNLocator
 from reports.page import Distribution, Quartiles
 from reports.views.charts import layout
 from reports.views.charts.layout import GRID, INK, MUTED, NARROW, LegendEntry, as_array
+from reports.views.charts.lettering import wrap
 from reports.views.charts.plots import PLOT_HEIGHT, PLOT_WIDTH, set_x_numbers
-from reports.views.charts.wrapping import wrap
 from reports.views.palette import NEUTRAL, Palette, SeriesStyle
 
 MOST_OVERLAID = 2  # More histograms than this hide one another.

@@ -16,7 +16,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import FixedLocator, MaxNLocator
 from matplotlib.transforms import Transform, blended_transform_factory
 
-from reports.views.charts.wrapping import text_width, wrap
+from reports.views.charts.lettering import text_width, wrap
 
 INK, MUTED, GRID = "#1d242c", "#56606b", "#e3e6ea"  # as in charts.mplstyle
 NARROW, WIDE = 4.8, 7.6  # A narrow figure's text is still legible on a phone.

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from reports.page import Curves, Intervals, Series
 from reports.views.charts import layout
 from reports.views.charts.layout import GRID, INK, MUTED, NARROW, LegendEntry, as_array
-from reports.views.charts.wrapping import text_height, text_width, wrap
+from reports.views.charts.lettering import text_height, text_width, wrap
 from reports.views.palette import Palette, SeriesStyle
 
 PLOT_HEIGHT = 2.3

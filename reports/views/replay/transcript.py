@@ -5,10 +5,10 @@ from typing import IO
 
 from rich.text import Text
 
-from reports.views.console import Screen
 from reports.views.replay import story
 from reports.views.replay.board import Board, CardName
 from reports.views.replay.story import Phrase, card_list
+from reports.views.terminal import Screen
 from reports.words.additions import legend
 from simulator.results.saved_study import Event
 from simulator.rules.options import PRESETS, Rules

@@ -11,7 +11,7 @@ from simulator.rules.options import OPTIONS, PRESETS
 from strategies.builtin.catalogue import LEARNERS, NAMES
 from strategies.builtin.fixed import HEURISTICS
 from strategies.features.vocabulary import glossary
-from strategies.traits import TRAITS
+from strategies.settings import TRAITS
 from tests.commands import HOUSE_RULES
 from tests.strategies.playing import EXAMPLES, ROOT, command, play_of, plug_in, saved
 

@@ -18,7 +18,7 @@ from simulator.engine.moves import PASS
 from simulator.invocation import program
 from simulator.running.chunks import play_chunk
 from simulator.running.positions import set_position
-from simulator.running.stalled_games import holds_match
+from simulator.running.replays import holds_match
 from simulator.running.tables import TableSetup
 from strategies.players import Roster
 from tests.commands import essence, interrupt, invoke

@@ -10,7 +10,7 @@ from scipy import stats
 
 import dossim
 from dossim.execution.stopping import games_by_learner
-from reports.stats.looks import LEARNER_LOOKS
+from reports.stats.verdicts import LEARNER_LOOKS
 from tests.commands import essence, interrupt
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")

@@ -4,7 +4,7 @@ import pytest
 
 import dossim
 from dossim.studies import compare as planner
-from reports.stats.looks import LOOKS
+from reports.stats.verdicts import LOOKS
 from reports.studies.compare.comparison import Comparison
 from reports.studies.tables import total_games
 from simulator.running.runner import Runner

@@ -11,9 +11,19 @@ import numpy as np
 from scipy.special import stdtr
 
 from reports.measurement.metrics import JUDGED_METRICS
-from reports.stats.looks import LOOKS, MAIN_WEIGHT, look_reached, next_look
 from reports.stats.statistic import ALPHA, t_critical_value
-from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED, Claim, verdicts
+from reports.stats.verdicts import (
+    HIGHER,
+    LOOKS,
+    LOWER,
+    MAIN_WEIGHT,
+    SAME,
+    UNDECIDED,
+    Claim,
+    look_reached,
+    next_look,
+    verdicts,
+)
 from simulator.engine.recording.counters import BUCKETS
 
 KINDS = 9

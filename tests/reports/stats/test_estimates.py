@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from reports.stats.estimates import rate, ratio, win_rate, win_rates
-from reports.stats.quantiles import length_quantile
+from reports.stats.estimates import length_quantile, rate, ratio, win_rate, win_rates
 from reports.stats.statistic import Estimate, t_critical_value, t_p_value
 from simulator.results.tallies import Tally
 from tests.reports.synthetic import by_bucket, tally_of, winners_with

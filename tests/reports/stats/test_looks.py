@@ -2,7 +2,7 @@
 
 import pytest
 
-from reports.stats.looks import LEARNER_LOOKS, LOOKS, ONLY_LOOK, look_reached, next_look
+from reports.stats.verdicts import LEARNER_LOOKS, LOOKS, ONLY_LOOK, look_reached, next_look
 from tests.reports.stats.simulated import IS_MAIN, comparisons
 
 

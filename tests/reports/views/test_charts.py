@@ -17,10 +17,10 @@ from PIL import Image
 from reports.page import Outline, Series
 from reports.stats.statistic import Estimate
 from reports.views import charts
-from reports.views.charts import fonts
+from reports.views.charts import lettering
 from reports.views.charts.layout import NOTHING_TO_DRAW
+from reports.views.charts.lettering import text_width, wrap
 from reports.views.charts.plots import HIDDEN_INTERVALS, PLOT_HEIGHT
-from reports.views.charts.wrapping import text_width, wrap
 from reports.views.palette import Palette
 from tests.reports.views import samples
 from tests.reports.views.figures import record_figures, visible_texts
@@ -147,7 +147,7 @@ def test_any_installed_font_is_used_however_new_it_is(tmp_path, monkeypatch, cap
     bundled = [f for f in fonts.fontManager.ttflist if matplotlib.get_data_path() in f.fname]
     monkeypatch.setattr(fonts.fontManager, "ttflist", bundled)
     monkeypatch.setattr(fonts, "findSystemFonts", lambda: [*paths, str(tmp_path / "damaged.ttf")])
-    monkeypatch.setattr(fonts, "installed_fonts", fonts.installed_fonts.__wrapped__)
+    monkeypatch.setattr(fonts, "installed_fonts", lettering.installed_fonts.__wrapped__)
     figure = drawn(replace(samples.dots(["कक", "Zoë", "한"]), title="小"))
     families = {tuple(text.get_fontfamily()) for text in visible_texts(figure)}
     assert families == {("DejaVu Sans", "Font 0", "Font 2")}

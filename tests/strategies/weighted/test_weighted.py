@@ -13,7 +13,7 @@ import dossim
 from simulator.config.toml_files import read_text
 from strategies.features.vocabulary import WORDS
 from strategies.weighted.expressions import parse_expression
-from strategies.weighted.reading import read_weighted
+from strategies.weighted.strategy import read_weighted
 from tests import oracle
 from tests.strategies.playing import EXAMPLES, play_of, refusal, saved
 

@@ -1,14 +1,16 @@
-"""The settings that any player takes, whatever their strategy."""
+"""A player's two kinds of setting: traits, which any player takes, and a strategy's parameters."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Protocol, cast
 
 from simulator.config.toml_files import TomlTable
 from simulator.config.values import FloatRange, IntRange, Name, ValueType, read_value
 from simulator.errors import located
 from simulator.results.pace import SECONDS
 from simulator.results.tags import Json
-from simulator.running.tables import Traits
+from simulator.running.tables import Player, Strategy, Traits
+from strategies.card_mentions import CardMention
 
 
 @dataclass(frozen=True)
@@ -50,3 +52,31 @@ def read_traits(entries: TomlTable) -> Traits:
         with located(entries.where(key)):
             traits = with_traits(traits, {key: value})
     return traits
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One number of a strategy. A switch is a bool, which is a number too."""
+
+    default: float
+    value_type: ValueType[float] = field(default_factory=FloatRange)
+    is_tunable: bool = True
+
+    def argument(self, value: float) -> float:
+        """Return a value as the strategy is given it: whole, if it and the default both are."""
+        return int(value) if type(self.default) is int and value == int(value) else value
+
+
+class Configurable(Strategy, Protocol):
+    """A strategy that says what its parameters are. Every one in this package does."""
+
+    @property
+    def parameters(self) -> dict[str, Parameter]: ...
+
+    @property
+    def mentions(self) -> tuple[CardMention, ...]:
+        """The places where it names a new card."""
+
+
+def parameters_of(player: Player) -> dict[str, Parameter]:
+    return cast(Configurable, player.strategy).parameters

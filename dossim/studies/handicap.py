@@ -1,4 +1,4 @@
-"""The search for the handicaps that make a game even, and its two ways of choosing the next try.
+"""Planning `handicap`: a search over head starts and hand sizes, confirmed on fresh deals.
 
 Two sides take a bisection, which helps the weak one. More take a fit, which may help any of them.
 Either only ever adds to the help that a player was given.
@@ -6,14 +6,17 @@ Either only ever adds to the help that a player was given.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dossim.execution.planning import Arguments, StudyContext, StudyPlan
 from dossim.execution.stopping import StoppingRule
+from dossim.limits import HANDICAP_GAMES
 from reports.stats.statistic import Floats
-from reports.studies.handicap.evenness import EVEN_WITHIN, Trial
+from reports.studies.handicap.evenness import EVEN_WITHIN, Attempt
 from reports.studies.handicap.saved import (
     ConfirmingTable,
     Handicap,
@@ -21,11 +24,64 @@ from reports.studies.handicap.saved import (
     HandicapTags,
     TrialTable,
     UnaidedTable,
+    notes_of,
 )
+from simulator.digests import derived_seed
+from simulator.errors import InputError
+from simulator.rules.options import MAX_PLAYERS
 from simulator.running.runner import Runner
 from simulator.running.tables import Player, TableSetup
+from strategies.settings import MAX_HEAD_START
 from strategies.specs import with_settings
-from strategies.traits import MAX_HEAD_START
+
+MOST_RETRIES, GROWTH = 2, 4  # Four times the games halve the luck of the deals.
+
+
+def plan(context: StudyContext, given: Arguments) -> StudyPlan:
+    """Check the options of `handicap`, and say what to play."""
+    specs = [*map(context.roster.spec_of, (given.weak, given.strong))]
+    specs += context.roster.specs_of(given.players)
+    check_teams_fit(len(specs), context.rules.team_size)
+    table = context.table(spec for spec in specs for _ in range(context.rules.team_size))
+    stopping = StoppingRule.read(given, HANDICAP_GAMES)
+    arguments = given.replace(
+        weak=specs[0], strong=specs[1], players=specs[2:], **stopping.arguments
+    )
+    if arguments.by == "head-start" and context.rules.single_round:
+        raise InputError(
+            "Points do not count in a single round, so a head start cannot help. Use --by cards."
+        )
+
+    return StudyPlan(arguments, partial(search_until_clear, table, stopping, arguments.by), [table])
+
+
+def search_until_clear(table: TableSetup, stopping: StoppingRule, by: str, runner: Runner) -> None:
+    """Search, and if luck may be all that leaves the game uneven, search again with more games.
+
+    Only the last search is kept. The earlier ones are noted, so a resumed study skips them.
+    """
+    notes = notes_of(runner.study)
+    while True:
+        retries = notes.get("retries", [])
+        rule = StoppingRule(retries[-1], None) if retries else stopping
+        fresh_seed = derived_seed(table.seed, "confirm", *retries)
+        searched, fresh = Search(table, rule, runner, by).run(fresh_seed)
+        games = rule.games or searched.sides.tally.games
+        is_clear = fresh.is_even or searched.is_shown_uneven or not fresh.gaps[0].known
+        if is_clear or games >= HANDICAP_GAMES or len(retries) == MOST_RETRIES:
+            return
+        del runner.study.tables[1:]  # All but the unaided one.
+        notes["retries"] = [*retries, min(GROWTH * games, HANDICAP_GAMES)]
+
+
+def check_teams_fit(teams: int, team_size: int) -> None:
+    if team_size > 1 and teams * team_size > MAX_PLAYERS:
+        raise InputError(
+            f"In handicap each player stands for a whole team, and {teams} teams of {team_size} "
+            f"need more than the {MAX_PLAYERS} seats of a table. Name one player for each team, "
+            f"and at most {MAX_PLAYERS // team_size}."
+        )
+
 
 CLOSE_ENOUGH = EVEN_WITHIN / 2  # This leaves room for the luck of the deals.
 
@@ -38,7 +94,7 @@ class Search:
     stopping: StoppingRule
     runner: Runner
     by: str
-    trials: dict[Handicaps, Trial] = field(default_factory=dict)
+    trials: dict[Handicaps, Attempt] = field(default_factory=dict)
 
     @property
     def sides(self) -> list[Player]:
@@ -62,7 +118,7 @@ class Search:
             return self.as_given[side].head_start
         return MAX_HEAD_START if rules.rounds else rules.target_score - 1
 
-    def run(self, fresh_seed: int) -> tuple[Trial, Trial]:
+    def run(self, fresh_seed: int) -> tuple[Attempt, Attempt]:
         """Search, and return the answer's games on the search's deals and on any fresh ones."""
         with self.runner.stage("Searching", None):
             unaided = self.trial(self.as_given)
@@ -71,7 +127,7 @@ class Search:
             return unaided, unaided
         return self.trial(found), self.play(ConfirmingTable, found, fresh_seed, "Confirming")
 
-    def trial(self, handicaps: Handicaps) -> Trial:
+    def trial(self, handicaps: Handicaps) -> Attempt:
         """Return how the games go with some handicaps, playing them if need be."""
         if handicaps not in self.trials:
             role = UnaidedTable if handicaps == self.as_given else TrialTable
@@ -80,7 +136,7 @@ class Search:
 
     def play(
         self, role: type[HandicapTags], handicaps: Handicaps, seed: int, label: str = "Playing"
-    ) -> Trial:
+    ) -> Attempt:
         tags = role([each.cards for each in handicaps], [each.head_start for each in handicaps])
         rules, study = self.unaided.rules, self.runner.study
         players = [
@@ -89,7 +145,7 @@ class Search:
         ]
         self.stopping.play(self.runner, [(tags, TableSetup(rules, players, seed))], label)
         table = next(table for own, table in study.tables_of(role) if own == tags)
-        return Trial.of(study, tags, table)
+        return Attempt.of(study, tags, table)
 
     def helped(self, player: Player, handicap: Handicap) -> Player:
         """Give a player whatever part of a handicap they do not have already."""

@@ -1,1 +1,0 @@
-"""The study `handicap`: what makes a game even."""
