@@ -60,7 +60,7 @@ class Cell:
     anchor: str = (
         ""  # For a sentence to cite. It has no spaces. Of several cells, the first counts.
     )
-    marks: tuple[Mark, ...] = ()  # Only in a scorecard.
+    mark: Mark | None = None  # Only in a scorecard.
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ class Scorecard:
     @property
     def key(self) -> list[Mark]:
         """The marks that it uses."""
-        used = {mark for row in self.rows for cell in row for mark in cell.marks}
+        used = {cell.mark for row in self.rows for cell in row if cell.mark}
         return sorted(used, key=lambda mark: (mark.tone == "plain", mark.tone, mark.meaning))
 
 

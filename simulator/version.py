@@ -6,4 +6,4 @@ VERSION = "0.2.0"
 ENGINE = 2
 
 # The layout of result.json. Every earlier one has a sample in tests/samples and must still open.
-FORMAT = 2
+FORMAT = 3

@@ -209,7 +209,7 @@ def winning_margin(inputs: MetricInputs) -> Statistic:
 # fmt: off
 METRICS = {metric.name: metric for metric in (
     Metric("minutes", "Length", "Playing time",
-           "The average length of a game at the stated pace.",
+           "The average length of a game.",
            "minutes", minutes, Band(0.5, 0.1),
            "games take longer", "games are shorter", leads_group=True),
     Metric("median_minutes", "Length", "Time of a median game",
@@ -264,7 +264,7 @@ METRICS = {metric.name: metric for metric in (
            applies=starts_are_comparable),
 
     Metric("skill", "Skill", "Reward for skill",
-           "How far the strong player gets from a fair share (0%) towards always winning (100%).",
+           "0% if the strongest player wins only a fair share of the games, and 100% if all.",
            "% of the way to always winning", skill, Band(0.05),
            "skill counts for more", "skill counts for less"),
 
@@ -312,12 +312,12 @@ METRICS = {metric.name: metric for metric in (
            "fewer rounds end before everyone has had two turns"),
 
     Metric("turns_with_hit", "Interaction", "Turns that set an opponent back",
-           "Turns that make an opponent draw, miss a turn, give up their hand or score worse.",
+           "Turns that make an opponent draw, miss a turn, or lose their hand or points.",
            "% of turns", share("turns_with_hit", "turns"), Band(0.02),
            "players set each other back more often", "players set each other back less often"),
 
     Metric("sums_per_turn", "Arithmetic", "Sums per turn",
-           "Matches of two or three cards, each a sum to work out.",
+           "How often a player adds cards together to make a match.",
            "sums a turn", sums_per_turn, Band(0.05, 0.1),
            "players work out more sums", "players work out fewer sums"),
 
@@ -363,7 +363,7 @@ STRONG_WINS = replace(
     SKILL,
     name="strong_wins",
     label="Games won by the strongest player",
-    definition="The more that they win, the more skill counts. Among equals, one expert is seated.",
+    definition="The more that they win, the more skill counts.",
     unit="% of games",
     measure=lambda inputs: inputs.strong_win_rate,
 )
@@ -383,7 +383,7 @@ def overrun_metric(limit: float) -> Metric:
         name="overrun",
         group=MINUTES.group,
         label=f"Games over {limit:g} {'minute' if limit == 1 else 'minutes'}",
-        definition="Games vary, so some run over although the average does not.",
+        definition="The share of games that take longer than that.",
         unit="% of games",
         measure=lambda inputs: overrun(inputs.table, limit),
         band=Band(0.05),

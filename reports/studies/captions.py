@@ -6,13 +6,13 @@ from reports.measurement.players import HANDICAPS
 from reports.studies.naming import full_name, without_copies
 from reports.studies.tables import total_games
 from reports.wording import counted, prose_list
-from reports.words.changes import RuleChange, rule_changes
+from reports.words.changes import rule_changes
 from simulator.config.values import written
 from simulator.results.saved_study import Entrant, SavedStudy
-from simulator.rules.options import OPTIONS, Rules
+from simulator.rules.options import Rules
 
 NOTHING_PLAYED = "No games have been played yet, so there is nothing to report."
-INTERVALS_NOTE = "Each range is where the true figure lies, with 95% confidence."
+INTERVALS_NOTE = "Each range is where the true figure lies, 19 times out of 20."
 RATINGS_NOTE = (
     "Ratings are on the Elo scale and average 0: a lead of 100 is worth about 64 wins to 36, and "
     "a lead of 400 is worth 10 to 1."
@@ -31,7 +31,8 @@ def subtitle(study: SavedStudy, *parts: str, games: str = "", rules_prefix: str 
     """
     if study.tables and not games:
         games = counted(total_games(study.tables), "simulated game")
-    rules, again = rules_prefix + rules_phrase(study), f"repeat with --seed {study.seed}"
+    rules = rules_prefix + rules_phrase(study)
+    again = f"to get the same games again, add --seed {study.seed}"
     return " · ".join(part for part in [*parts, games, rules, again] if part)
 
 
@@ -46,15 +47,6 @@ def rules_phrase(study: SavedStudy) -> str:
     if len(changed) > MAX_RULES_SPELT_OUT:
         return f"official rules with {len(changed)} changes"
     return f"official rules with {prose_list(change.phrase for change in changed)}"
-
-
-def changes_in_brief(before: Rules, after: Rules) -> str:
-    return ", ".join(map(change_in_brief, rule_changes(before, after)))
-
-
-def change_in_brief(change: RuleChange) -> str:
-    """Write a changed option as a user would type it, and name a card or an effect."""
-    return f"{change.key}={change.after}" if change.key in OPTIONS else change.phrase
 
 
 def setting_text(key: str, value: object) -> str:
@@ -105,7 +97,7 @@ IN_BRIEF = {
     "greedy": "gets rid of as many cards as it can with each match",
     "colour-first": "goes for colour bonuses before anything else",
     "planner": "plans its whole turn, to get rid of the most cards",
-    "tuned": "follows the priorities that won most in trials of the official two-player game",
+    "tuned": "plays in the way that won most in trials of the official two-player game",
     "learner": "is a strong player, which has practised these rules against itself",
     "expert": "has practised these rules, and also thinks ahead",
     "child": "makes many mistakes, as we guess that a child would",

@@ -10,9 +10,9 @@ from reports.measurement.metrics import STRONG_WINS
 from reports.measurement.players import handicaps_of
 from reports.measurement.skill import is_skill_table
 from reports.page import Cell, Prose
-from reports.studies.captions import changes_in_brief
 from reports.wording import counted, prose_list
 from reports.words.additions import with_article
+from reports.words.changes import changes_in_brief
 from reports.words.figures import instead_of
 from simulator.config.values import settings_text
 from simulator.results.saved_study import Entrant, PlayedTable
@@ -108,7 +108,9 @@ def rivals_phrase(table: PlayedTable, place: int) -> str:
     if not is_skill_table(table):
         return counted_players(rivals)
     if table.tags.get("table") == SKILLED:
-        return counted(len(rivals), "plain player")
+        return counted(len(rivals), "player") + (
+            " who never plan" if rivals[1:] else " who never plans"
+        )
     name = counted_players(rivals)
     return name if rivals[1:] else with_article(name if name == "child" else f"{name} player")
 
@@ -122,7 +124,12 @@ def evidence_phrase(change: Change, baseline_anchor: str = "") -> Prose:
         strong_name(strong.table, strong.place),
         rivals_phrase(strong.table, strong.place),
     )
-    return Prose(f"against {rivals}, {name} wins ", figures)
+    return Prose(
+        f"{name} who faces {rivals} wins "
+        if is_skill_table(strong.table)
+        else f"against {rivals}, {name} wins ",
+        figures,
+    )
 
 
 def table_phrase(table: PlayedTable, tables: Sequence[PlayedTable], baseline: Rules) -> str:

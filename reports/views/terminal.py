@@ -150,8 +150,8 @@ def show_scorecard(screen: Screen, card: Scorecard) -> None:
 
 
 def marked_figure(screen: Screen, cell: Cell) -> Text:
-    signs = "".join(mark.sign for mark in cell.marks) or " "
-    return screen.literal(cell.text + signs, TONES[cell.marks[0].tone] if cell.marks else "")
+    sign, tone = (cell.mark.sign, TONES[cell.mark.tone]) if cell.mark else (" ", "")
+    return screen.literal(cell.text + sign, tone)
 
 
 def show_grid(screen: Screen, grid: Grid) -> None:

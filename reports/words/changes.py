@@ -74,3 +74,12 @@ def changes_phrase(before: Rules, after: Rules, brief: bool = False) -> str:
         f"{change.phrase} ({change.detail})" if explained and change.detail else change.phrase
         for change in changes
     )
+
+
+def changes_in_brief(before: Rules, after: Rules) -> str:
+    return ", ".join(map(change_in_brief, rule_changes(before, after)))
+
+
+def change_in_brief(change: RuleChange) -> str:
+    """Write a changed option as a user would type it, and name a card or an effect."""
+    return f"{change.key}={change.after}" if change.key in OPTIONS else change.phrase

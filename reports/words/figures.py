@@ -11,7 +11,6 @@ from reports.measurement.targets import (
     MISSED,
     PERHAPS,
     SURELY,
-    UNMEASURED,
     Judgement,
     overall_status,
 )
@@ -35,7 +34,7 @@ WHY_UNJUDGED = {
     Caveat.STALLS: "games get stuck, which distorts the figures",
     Caveat.BROKEN: "the game breaks down",
     Caveat.UNLEARNT: "the experts failed to learn the rules",
-    Caveat.TEAMS: "the teams change, and so does a fair share",
+    Caveat.TEAMS: "the teams differ, so the two cannot be compared",
     Caveat.UNUSED: "these players never use the rule",
     Caveat.LENGTH: "it may only follow the number of rounds",
 }
@@ -45,7 +44,7 @@ MARKS: dict[str, Mark] = {
     HIGHER: Mark("▲", "higher, by enough to notice", "higher"),
     LOWER: Mark("▼", "lower, by enough to notice", "lower"),
     SAME: Mark("=", "about the same"),
-    UNDECIDED: Mark("?", "unsure whether any change is big enough to notice"),
+    UNDECIDED: Mark("?", "may or may not have changed enough to notice"),
     SURELY: Mark("✓", "meets the target", "good"),
     MISSED: Mark("✗", "misses the target", "bad"),
     PERHAPS: Mark("≈", "too near the edge of the target to tell"),
@@ -66,20 +65,20 @@ def figure_cell(figure: Figure, strong: bool = False) -> Cell:
 
 
 def score_cell(figure: Figure, judgements: Sequence[Judgement] = (), is_cited: bool = True) -> Cell:
-    """Give a figure in a scorecard, marked against any targets and then against any baseline."""
+    """Give a figure in a scorecard, marked against its targets or else against any baseline."""
     own = figure.after if isinstance(figure, Change) else figure
-    outcomes: list[str] = [overall_status(judgements)] if judgements else []
-    if isinstance(figure, Change) and (figure.caveat or figure.difference.known):
-        outcomes.append(figure.outcome)
-    elif figure.caveat:
-        outcomes = [figure.caveat]
-    marks = tuple(MARKS[each] for each in outcomes if each != UNMEASURED)
+    outcome: str = figure.caveat or ""
+    if judgements and not own.caveat:
+        outcome = overall_status(judgements)
+    elif isinstance(figure, Change) and (figure.caveat or figure.difference.known):
+        outcome = figure.outcome
+    mark = MARKS.get(outcome)
     if own.caveat:
-        return Cell("", marks=marks)
+        return Cell("", mark=mark)
     text = format_value(own.statistic.estimate, own.metric.is_rate)
     if judgements:
         text = max(map(judged_value, judgements), key=len)
-    return Cell(cited(text, figure.anchor) if is_cited else text, own.statistic.value, marks=marks)
+    return Cell(cited(text, figure.anchor) if is_cited else text, own.statistic.value, mark=mark)
 
 
 def topic_cell(metric: Metric, judgements: Sequence[Judgement] = ()) -> Cell:

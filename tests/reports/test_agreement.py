@@ -108,6 +108,7 @@ def test_the_report_the_brief_and_the_terminal_mark_what_the_json_says(compared,
     names = [each["name"] for each in document["variants"]]
     checked = 0
     for heading, rows in [*first.items(), *everything.items()]:
+        is_lead = first.get(heading) is rows
         for name, row in zip(names, rows[1:], strict=False):
             changes, targets = (
                 [
@@ -118,8 +119,9 @@ def test_the_report_the_brief_and_the_terminal_mark_what_the_json_says(compared,
                 for key in ("changes", "targets")
             )
             for place, change in enumerate(changes):
-                said = [each["meets"] for each in targets[place : place + 1]] + [outcome(change)]
-                assert row[place] == "".join(MARKS[word].sign for word in said if word in MARKS)
+                target = targets[place] if targets and is_lead else None
+                said = target["meets"] if target and not target["caveat"] else outcome(change)
+                assert row[place] == (MARKS[said].sign if said in MARKS else "")
                 checked += 1
     assert checked >= 10 * len(names)
     for warning in document["warnings"]:

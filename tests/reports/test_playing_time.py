@@ -44,8 +44,8 @@ def test_a_sweep_can_vary_a_pace():
     result = dossim.sweep("1.pace=5,20", play=["greedy", "random"], **STUDY)
     quick, slow = (cell["metrics"]["median_minutes"]["value"] for cell in result.to_dict()["cells"])
     assert slow > 1.4 * quick
-    assert result.findings[0].startswith("Playing time: up from")
-    assert "player 1 takes that many seconds a turn" in result.findings[-1]
+    assert result.findings[0].startswith("Going from 1.pace=5 to 1.pace=20, games take longer")
+    assert "player 1 takes that many seconds a turn" in result._analysis.page.notes[-1]
 
 
 def test_a_time_past_the_last_bin_is_unknown():

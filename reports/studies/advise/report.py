@@ -38,8 +38,7 @@ MOVES_NOTE = (
 )
 CUT_NOTE = f"No more than {MOST_TURNS} turns are played out: those that look best."
 CARDS_NOTE = (
-    "R7 is a red 7, and G, B and Y are green, blue and yellow. W2 is Wild DOS, and # is Wild #. To "
-    "lay a card is to add it to the centre row, and to go out is to get rid of your last card."
+    "R7 is a red 7, and G, B and Y are green, blue and yellow. W2 is Wild DOS, and # is Wild #."
 )
 PLAY_NOTE = (
     "The chances assume that the hidden hands are like those of the same size in simulated games, "
@@ -72,9 +71,11 @@ def analyse(study: SavedStudy) -> Analysis:
     failure = "exam" in notes and failure_of(notes["exam"], 1 / notes["teams"])
     doubt = f"The program that played these moves out {failure}, so this advice may be poor."
     shown, situation = measures_shown(study), notes.get("situation", "").removesuffix(".")
-    cut = CUT_NOTE if len(turns) == MOST_TURNS else ""
-    main = chances_grid(leading, study, noun, caption(study, cut if turns else MOVES_NOTE))
-    best = replace(main, title=f"The best {noun}s", rows=main.rows[:ROWS_IN_LEAD])
+    note, cut = "" if turns else MOVES_NOTE, CUT_NOTE if len(turns) == MOST_TURNS else ""
+    main = chances_grid(leading, shown, noun, caption(study, shown, note or cut))
+    chances = [each for each in shown if each != "points"]
+    best = chances_grid(leading[:ROWS_IN_LEAD], chances, noun, caption(study, chances, note))
+    best = replace(best, title=f"The best {noun}s")
     main = replace(main, in_terminal=True)
     page = Page(
         title="DOS: what should you play?",
@@ -83,7 +84,7 @@ def analyse(study: SavedStudy) -> Analysis:
         sections=[
             Section("The turns", [main, doings_grid(turns)] if turns else []),
             Section(
-                "The moves", [chances_grid(moves, study, "move", MOVES_NOTE) if turns else main]
+                "The moves", [chances_grid(moves, shown, "move", MOVES_NOTE) if turns else main]
             ),
             *method(study),
         ],
@@ -227,7 +228,7 @@ def rollouts_phrase(rows: Sequence[Row], noun: str) -> str:
     """Say how often every row has been played out, or nothing if none has been tried."""
     if not rows:
         return ""
-    return f"each {noun} played out {counted(min(row['rollouts'] for row in rows), 'time')}"
+    return f"each {noun} tried in {counted(min(row['rollouts'] for row in rows), 'simulated deal')}"
 
 
 def anchor_of(text: str, key: str) -> str:
@@ -235,16 +236,15 @@ def anchor_of(text: str, key: str) -> str:
     return f"{key}-{digest(text)[:8]}"
 
 
-def caption(study: SavedStudy, note: str) -> str:
+def caption(study: SavedStudy, shown: Sequence[Measure], note: str) -> str:
     """Say what the figures assume and mean, with a note on the rows."""
-    points = POINTS_NOTE if "points" in measures_shown(study) else ""
+    points = POINTS_NOTE if "points" in shown else ""
     assumptions = notes_of(study).get("assumptions") or join_sentences(PLAY_NOTE, points)
     return join_sentences(assumptions, note, INTERVALS_NOTE)
 
 
-def chances_grid(rows: Sequence[Row], study: SavedStudy, noun: str, notes: str) -> Grid:
+def chances_grid(rows: Sequence[Row], shown: Sequence[Measure], noun: str, notes: str) -> Grid:
     """List the turns or the moves, best first, each with its chances and any points that count."""
-    shown = measures_shown(study)
     cells = [
         [Cell(row["text"], strong=row is rows[0]), *(measure_cell(row, key) for key in shown)]
         for row in rows
@@ -267,7 +267,7 @@ def findings(rows: Sequence[Row], shown: Sequence[Measure], noun: str) -> Iterat
     """Say what to play, what that does, and whether another is better by the next measure."""
     yield best_sentence(rows, shown[0], noun)
     if "does" in rows[0]:
-        yield Prose("The top turn ", rows[0]["does"], ".")
+        yield Prose("The one listed first ", rows[0]["does"], ".")
     yield from filter(None, (rival_sentence(rows, key) for key in shown[1:2]))
 
 
@@ -275,7 +275,7 @@ def next_step(rows: Sequence[Row], key: Measure) -> str:
     """Give the top row as an instruction, and say how to be surer if others are close."""
     if not not_shown_worse(rows[0], rivals_of(rows), key):
         return f"{rows[0]['text']}."
-    return f"{rows[0]['text']}; or, to be surer, ask again with a larger --rollouts (more trials)."
+    return f"{rows[0]['text']}; or, to be surer, ask again with more deals (a larger --rollouts)."
 
 
 def rivals_of(rows: Sequence[Row]) -> list[Row]:
@@ -303,7 +303,7 @@ def best_sentence(rows: Sequence[Row], key: Measure, noun: str) -> str:
             "Best: ", wins, ", against ", cite(others[0], key), f" for the next best{that}."
         )
     rival = Prose(f" and “{close[0]['text']}” ", cite(close[0], key))
-    more = f" In all, {len(close) + 1} {noun}s could be the best." if len(close) > 1 else ""
+    more = f" In all, {len(close) + 1} ways to play could be the best." if len(close) > 1 else ""
     return Prose("Too close to call: ", wins, rival, f".{more}")
 
 

@@ -20,7 +20,7 @@ from reports.studies.compare.habits import effect_metrics, free_habits
 from reports.studies.compare.saved import ALARM_REPLAY, LevelTable
 from reports.studies.naming import players_phrase
 from reports.wording import join_sentences, prose_list
-from reports.words.figures import both_values, cite, direction_phrase
+from reports.words.figures import cite, direction_phrase, instead_of
 from simulator.results.saved_study import Replay
 
 ROUNDS = METRICS["rounds_per_game"]
@@ -59,6 +59,19 @@ class Alarm:
         case = replace(self.case, key=f"alarm-{self.case.key}")
         metrics = [*effect_metrics(rules), *free_habits(reference.table.rules, rules)]
         return judged(change(reference, case, metric) for metric in metrics)
+
+    @property
+    def largest_differences(self) -> list[Change]:
+        return sorted(
+            (each for each in self.differences if each.matters), key=lambda e: -e.importance
+        )
+
+    @property
+    def favourite_effects(self) -> dict[str, Change]:
+        """The few effects that they set off most unusually often, by their quoted names."""
+        more = (each for each in self.largest_differences if each.verdict == HIGHER)
+        effects = [each for each in more if each.metric.group == "Effects"]
+        return {each.metric.label: each for each in effects[:MOST_TOLD]}
 
 
 def alarms_in(comparison: Comparison) -> list[Alarm]:
@@ -120,22 +133,19 @@ def alarm_warning(alarm: Alarm) -> Prose:
     """Say whose game breaks and how long it takes, what they lean on, and where to see it."""
     minutes, rounds, who = alarm.minutes, alarm.rounds, players_phrase(alarm.case.table)
     opening = "Good play breaks the game" if alarm.case.level == SKILLED else "The game breaks"
-    fault = "is over in a round or two"
-    if not alarm.has_collapsed:
-        fault = f"{'drags' if minutes.verdict == HIGHER else 'shrinks'} far more than the others'"
-    length = cite(minutes, "minutes")
+    fault = f"{'drags' if minutes.verdict == HIGHER else 'shrinks'} far more than the others'"
+    length: str = Prose("It takes them ", instead_of(minutes))
     if alarm.has_collapsed:
-        length = Prose(length, " and ", cite(rounds, "rounds"))
-    was = cited(both_values(minutes)[0], minutes.anchor)
-    against = Prose(was, " minutes before the change")
+        fault = "is over in a round or two"
+        length = Prose(length, ", and lasts ", cite(rounds, "rounds"))
     if others := alarm.others:
-        against = Prose(against, ", and ", cite(others), f" now for {players_phrase(others.table)}")
+        length = Prose(length, f"; {players_phrase(others.table)} take ", cite(others, "minutes"))
     replay = replay_of(alarm) and Prose(
         "The report has ", cited("a replay", alarm_anchor(alarm)), "."
     )
     return join_sentences(
         f"{opening} under “{alarm.variant.name}”: for {who} it {fault}.",
-        Prose("It takes them ", length, ", against ", against, "."),
+        Prose(length, "."),
         leaning_sentence(alarm),
         replay or "",
     )
@@ -143,18 +153,24 @@ def alarm_warning(alarm: Alarm) -> Prose:
 
 def leaning_sentence(alarm: Alarm) -> str:
     """Name the effects that they set off most unusually often, or else the habit that differs."""
-    moved = sorted(
-        (each for each in alarm.differences if each.matters), key=lambda e: -e.importance
-    )
     than = f"than {LEVEL_NAMES[alarm.others.case.level]}" if alarm.others else "than before"
-    effects = [each for each in moved if each.metric.group == "Effects" and each.verdict == HIGHER]
-    if effects:
-        names = (cited(each.metric.rise_phrase, each.anchor) for each in effects[:MOST_TOLD])
-        return Prose(f"More often {than}, they set off ", prose_list(names), ".")
-    habits = [each for each in moved if each.metric.group != "Effects"]
+    if effects := alarm.favourite_effects:
+        uses = (
+            Prose(cited(name, each.anchor), f" ({each.metric.rise_phrase})")
+            for name, each in effects.items()
+        )
+        return Prose("They use ", prose_list(uses), f" more often {than}.")
+    habits = [each for each in alarm.largest_differences if each.metric.group != "Effects"]
     if not habits:
         return ""
     return Prose("They ", cited(direction_phrase(habits[0]), habits[0].anchor), f" {than}.")
+
+
+def alarm_advice(alarm: Alarm) -> str:
+    """Say what a designer might do about it."""
+    if names := list(alarm.favourite_effects):
+        return f"Weaken or remove {prose_list(names, 'or')}, and compare again."
+    return "Take back some of the change, and compare again."
 
 
 def alarm_anchor(alarm: Alarm) -> str:

@@ -107,16 +107,17 @@ def main_metrics(comparison: Comparison) -> list[Metric]:
     return [*distinct(chosen), *others[: OTHERS_TOGETHER if variants[1:] else OTHERS_ALONE]]
 
 
-def scorecard(
-    comparison: Comparison, metrics: Sequence[Metric], in_terminal: bool = True
-) -> Scorecard:
-    """Set every side's figures out for every line-up, each marked with its verdict."""
+def scorecard(comparison: Comparison, metrics: Sequence[Metric], is_lead: bool = True) -> Scorecard:
+    """Set every side's figures out for every line-up, each marked with its verdict.
+
+    The one that leads the page marks a figure that has a target against that target instead.
+    """
     groups = [
         ColumnGroup(level_cell(comparison, level), [Cell(str(each.size)) for each in lineups])
         for level, lineups in groupby(comparison.lineups, lambda each: each.level)
     ]
-    topics = (topic(comparison, metric) for metric in metrics)
-    return Scorecard(groups, [each for each in topics if each], "changes", "players", in_terminal)
+    topics = (topic(comparison, metric, is_lead) for metric in metrics)
+    return Scorecard(groups, [each for each in topics if each], "changes", "players", is_lead)
 
 
 def level_cell(comparison: Comparison, level: str) -> Cell:
@@ -145,15 +146,13 @@ def in_wins(figures: Measurement[Figure]) -> Measurement[Figure]:
     )
 
 
-def topic(comparison: Comparison, metric: Metric) -> Topic | None:
+def topic(comparison: Comparison, metric: Metric, has_targets: bool) -> Topic | None:
     """Make one metric's rows, unless it has nothing to show."""
-    figures, judgements = (
-        figures_of(comparison, metric),
-        comparison.judgements.where(metric=metric.name),
-    )
+    figures = figures_of(comparison, metric)
+    judgements = list(comparison.judgements.where(metric=metric.name)) if has_targets else []
     if not any(each.is_shown for each in figures):
         return None
-    heading = topic_cell(metric, list(judgements)) if judgements else TOPICS.get(metric)
+    heading = topic_cell(metric, judgements) if judgements else TOPICS.get(metric)
     fair_shares = fair_rows(comparison)
     if metric is SKILL and len(fair_shares) == 1 and not judgements:
         figures, heading = in_wins(figures), skill_heading(comparison)
@@ -161,7 +160,7 @@ def topic(comparison: Comparison, metric: Metric) -> Topic | None:
     def cell(figure: Figure | None) -> Cell:
         if not figure:
             return Cell("")
-        own = list(judgements.where(case=figure.case))
+        own = [each for each in judgements if each.case is figure.case]
         return score_cell(figure, own, is_cited=isinstance(figure, Change))
 
     names = [side.name for side in comparison.sides]
@@ -176,7 +175,10 @@ def skill_heading(comparison: Comparison) -> Cell:
     strong = next(case.strong for case in comparison.cases if case.strong)
     name = strong_name(strong.table, strong.place)
     if is_skill_table(strong.table):
-        return Cell("Skill", note=f"Games won by {name} playing against them.")
+        note = f"Games won by {name} if everyone else is of this kind."
+        if any(lineup.level == SKILLED for lineup in comparison.lineups):
+            note += " Under Experts, the others are players who never plan."
+        return Cell("Skill", note=note)
     return Cell("Skill", note=f"Games won by the strongest player, {name}.")
 
 

@@ -34,6 +34,7 @@ from reports.stats.statistic import ENOUGH_DEALS
 from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED, shown_signs
 from reports.studies.captions import NOTHING_PLAYED
 from reports.studies.compare.comparison import Comparison, Variant
+from reports.studies.compare.ranking import twin_clauses
 from reports.studies.naming import evidence_phrase
 from reports.wording import capitalise, joined, prose_list
 from reports.words.changes import rule_changes
@@ -109,6 +110,7 @@ def clauses_on(variant: Variant) -> list[str]:
         *([] if stalls else breakdown_clauses(variant)),
         *unused_clauses(variant),
         *gain_clauses(variant),
+        *(twin_clauses(variant) if variant.study.arguments["play"] else []),
         *(clause for finding in moved for clause in move_clauses(finding)),
         *retuning_clauses(variant)[:1],
         *steady_clauses([finding for finding in headlines if not finding.moves]),
@@ -120,7 +122,9 @@ def breakdown_clauses(variant: Variant) -> list[str]:
     """Say for whom the game breaks down, if it does for anyone."""
     lengths = variant.finding_on(MINUTES).changes
     broken = [each for each in lengths if each.case.breakdown]
-    return [joined(["the game breaks down", scope_phrase(broken, lengths)], " ")] if broken else []
+    too = ", as it does without the change" if all(e.before.case.breakdown for e in broken) else ""
+    clause = joined(["the game breaks down", scope_phrase(broken, lengths)], " ")
+    return [f"{clause}{too}"] if broken else []
 
 
 def move_clauses(finding: Finding) -> list[str]:
@@ -317,13 +321,11 @@ def target_sentences(comparison: Comparison) -> list[str]:
     return [answer, *next(overruns, [])]
 
 
-def next_step(comparison: Comparison, has_alarms: bool) -> str:
+def next_step(comparison: Comparison) -> str:
     """Say what a designer might do with the answer."""
     if not comparison.played:
         return ""
     sides = [variant.side for variant in comparison.played]
-    if has_alarms:
-        return "Weaken or remove what those players lean on, and compare again."
     if all(any(case.breakdown for case in side.cases.values()) for side in sides):
         return "Change the rules so that the game does not break down, and compare again."
     if comparison.targets and not any(comparison.status_of(side) == SURELY for side in sides):

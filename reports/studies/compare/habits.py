@@ -75,12 +75,12 @@ def effect_metrics(rules: Rules) -> list[Metric]:
         Metric(
             name=f"effect_{number}",
             group="Effects",
-            label=f"“{effect.name}”, in 100 turns",
-            definition=effect_sentence(effect, rules.cards),
+            label=f"“{effect.name}”",
+            definition=f"Times in 100 turns. {effect_sentence(effect, rules.cards)}",
             unit="times in 100 turns",
             measure=partial(measure, effect),
             band=Band(0.5, 0.1),
-            rise_phrase=f"“{effect.name}” ({effect_clause(effect, rules.cards)})",
+            rise_phrase=effect_clause(effect, rules.cards),
         )
         for number, effect in enumerate(rules.effects, 1)
         if effect.do != "count"

@@ -39,15 +39,19 @@ class Ranking:
 
     @classmethod
     def of(cls, study: SavedStudy, side: Side) -> Self:
-        tables = [
-            EntrantTable(tags.entrants, table.by_team.tally)
-            for tags, table in study.tables_of(RankingTable)
-            if tags.side == side.number
-        ]
+        tables = tables_under(study, side)
         rated = ratings(tables, len(notes_of(study).get("entrants", [])))
         # Ratings average zero, so two sides can be compared only if each has rated the whole field.
         is_whole = all(rating.known for rating in rated)
         return cls(rated if is_whole else [UNKNOWN] * len(rated), identical_groups(tables))
+
+
+def tables_under(study: SavedStudy, side: Side) -> list[EntrantTable]:
+    return [
+        EntrantTable(tags.entrants, table.by_team.tally)
+        for tags, table in study.tables_of(RankingTable)
+        if tags.side == side.number
+    ]
 
 
 def read_entrants(study: SavedStudy) -> list[Entrant]:
@@ -74,7 +78,10 @@ def ranking_blocks(comparison: Comparison, rankings: Sequence[Ranking]) -> list[
         f"With “{variant.name}”, {clause}."
         for variant in comparison.played
         if ratings_are_sound(variant, rankings[variant.side.number])
-        for clause in ranking_clauses(rankings[BASELINE], rankings[variant.side.number], entrants)
+        for clause in [
+            *twin_clauses(variant),
+            ranking_clause(rankings[BASELINE], rankings[variant.side.number], entrants),
+        ]
     ]
     chart = Intervals(
         slug="ratings",
@@ -109,16 +116,23 @@ def ratings_are_sound(variant: Variant, ranking: Ranking) -> bool:
     return bool(best_first(ranking.ratings)) and has_changed and not has_failed
 
 
-def ranking_clauses(before: Ranking, after: Ranking, entrants: Sequence[Entrant]) -> list[str]:
-    """Say who now plays identically and who overtakes whom, or that nobody does."""
-    names = [full_name(entrant) for entrant in entrants]
-    twins = [
+def twin_clauses(variant: Variant) -> list[str]:
+    """Say which strategies play identically under a variant, and did not before."""
+    study, names = variant.study, [*map(full_name, read_entrants(variant.study))]
+    before, after = (
+        identical_groups(tables_under(study, side)) for side in (variant.baseline, variant.side)
+    )
+    return [
         f"{prose_list(names[k] for k in group)} now play identically"
-        for group in after.identical
-        if not any(set(group) <= set(old) for old in before.identical)
+        for group in after
+        if not any(set(group) <= set(old) for old in before)
     ]
-    moves = [*twins, overtaking_clause(before, after, entrants)]
-    return [move for move in moves if move] or [steady_clause(before, after, names)]
+
+
+def ranking_clause(before: Ranking, after: Ranking, entrants: Sequence[Entrant]) -> str:
+    """Say who overtakes whom, or that nobody does."""
+    names = [full_name(entrant) for entrant in entrants]
+    return overtaking_clause(before, after, entrants) or steady_clause(before, after, names)
 
 
 def overtaking_clause(before: Ranking, after: Ranking, entrants: Sequence[Entrant]) -> str:

@@ -7,14 +7,20 @@ import pandas as pd
 
 from reports.analysis import Analysis, Row, to_frame, with_caveats
 from reports.measurement.changes import Change
-from reports.measurement.figures import SKILLED, TYPICAL, Measurement
+from reports.measurement.figures import TYPICAL, Measurement
 from reports.measurement.metrics import JUDGED_METRICS, SKILL, STRONG_WINS
 from reports.measurement.players import player_of
 from reports.page import Block, Code, Page, Prose, ReplayBlock, Section
 from reports.studies.captions import pace_note, simulation_note, subtitle
 from reports.studies.cautions import lone_learner_warnings
 from reports.studies.closing import BASELINE_RULES, finish_analysis
-from reports.studies.compare.alarms import Alarm, alarm_blocks, alarm_warning, alarms_in
+from reports.studies.compare.alarms import (
+    Alarm,
+    alarm_advice,
+    alarm_blocks,
+    alarm_warning,
+    alarms_in,
+)
 from reports.studies.compare.blocks import (
     changed_options_grid,
     charts,
@@ -52,10 +58,10 @@ STOPPING_NOTE = (
     "ranges, and fewer verdicts left undecided, give a number such as --games 100k."
 )
 LEVELS_NOTE = (
-    "Children play as child, casual players as casual, experts as {} and plain players as greedy. "
+    "Children play as child, casual players as casual, experts as {} and those who never plan as "
+    "greedy. "
     "JSON and CSV call the first three novice, typical and skilled."
 )
-PLAIN_PLAYERS = "In the Experts columns, the rivals for Skill are plain players who do not plan."
 KEYS, STATISTICS = ("variant", "table", "players"), ("before", "after", "difference")
 
 
@@ -179,7 +185,7 @@ def build_page(
     title, about = page_title(variants), subtitle(study, rules_prefix="compared with ")
     if not played:
         return Page(title, about, findings(comparison), [])
-    everything = scorecard(comparison, JUDGED_METRICS, in_terminal=False)
+    everything = scorecard(comparison, JUDGED_METRICS, is_lead=False)
     sections = [
         Section("Why the game breaks", [block for each in alarms for block in alarm_blocks(each)]),
         Section("The rules that differ", [changed_options_grid(variants)]),
@@ -194,7 +200,6 @@ def build_page(
         Section("Strategies tuned afresh", retuning_blocks(comparison)),
         *(Section(f"Every figure for “{each.name}”", verdict_grids(each)) for each in played),
     ]
-    has_experts = any(lineup.level == SKILLED for lineup in comparison.lineups)
     return Page(
         title=title,
         subtitle=about,
@@ -203,8 +208,8 @@ def build_page(
         players=notes_of(study).get("entrants", []),
         warnings=lone_learner_warnings(study.tables),
         lead=[scorecard(comparison, main_metrics(comparison))],
-        next_step=next_step(comparison, bool(alarms)),
-        notes=[simulation_note(study), *([PLAIN_PLAYERS] if has_experts else [])],
+        next_step=alarm_advice(alarms[0]) if alarms else next_step(comparison),
+        notes=[simulation_note(study)],
     )
 
 

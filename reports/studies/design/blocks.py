@@ -41,7 +41,10 @@ def scorecard(design: Design) -> list[Block]:
         return Topic(topic_cell(metric, judged[0]), [[Cell(""), *map(score_cell, figures, judged)]])
 
     others = (each.metric for each in design.largest_side_effects[:MOST_SIDE_EFFECTS])
-    columns = [Cell(label_of(each), note=each.case.variant) for each in design.shown]
+    columns = [
+        Cell(label_of(each), note=each.phrase(design.rules) if each.changes else "")
+        for each in design.shown
+    ]
     topics = [*map(topic, distinct([*wanted_metrics(design), *others]))]
     return [Scorecard([ColumnGroup(Cell(""), columns)], topics, "candidates")]
 

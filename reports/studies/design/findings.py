@@ -49,8 +49,8 @@ def success(design: Design, outcome: Outcome) -> list[str]:
     if undecided := outcome["undecided"]:
         smaller = settings_text(undecided[0]) or "none at all"
         sentences.append(
-            f"A smaller change ({smaller}) came too near the edge of a target to call; more games "
-            "(--games) would tell."
+            f"A smaller change ({smaller}) might also do; simulating more games (--games) "
+            "would tell."
         )
     effects = [
         Prose(
@@ -69,7 +69,7 @@ def success(design: Design, outcome: Outcome) -> list[str]:
 def recommendation(design: Design, first: Candidate) -> str:
     """Say what to change."""
     wanted = "the targets" if design.targets[1:] else "the target"
-    changes = f"{first.phrase(design.rules)} ({first.name})"
+    changes = f"{first.phrase(design.rules)} (the rule file {first.name})"
     if first.status != SURELY:
         return f"No candidate surely meets {wanted}; the likeliest has {changes}."
     if first.changes:
@@ -83,11 +83,11 @@ def lead_sentences(design: Design) -> list[str]:
     if not others or first.status != SURELY or not first.changes:
         return []
     names = prose_list(each.name for each in others)
-    why = f"changes fewer settings than {'it does' if len(others) == 1 else 'they do'}"
+    why = "it changes the fewest settings"
     if len(first.changes) == len(others[0].changes):
-        why = "changes no more settings, and moves them no further for their range"
+        why = "no other stays closer to the starting rules"
     verb = "work" if others[1:] else "works"
-    return [f"{names} {verb} too, but {first.name} leads because it {why}."]
+    return [f"{names} {verb} too; {first.name} is put first because {why}."]
 
 
 def failure(design: Design, outcome: Outcome) -> list[str]:
@@ -160,10 +160,10 @@ def next_step(design: Design) -> str:
     first = design.best[0]
     if first.status != SURELY:
         return "For a surer answer, search again with more games, such as --games 100k."
-    step = f"Try these rules with people. Their file, {first.name}, says how to print them."
-    if not first.table_changes:
-        return step
-    return f"{step} It holds nothing of the players, so give those as {shell_text(first.specs)}"
+    step = "Try these rules with people."
+    if first.table_changes:
+        step += f" Their file leaves out the players, which are {shell_text(first.specs)}."
+    return f"{step} To print the rules, run:"
 
 
 def coverage_sentence(design: Design) -> str:

@@ -32,7 +32,7 @@ from reports.studies.design.findings import (
     next_step,
     stand_in_warnings,
 )
-from reports.studies.design.rule_files import rule_files
+from reports.studies.design.rule_files import rule_files, sheet_command
 from reports.studies.design.saved import DesignNotes, FinalistSkillTable, FinalistTable, notes_of
 from reports.studies.naming import players_phrase, skill_notes
 from reports.studies.tables import case_row, judgements_row, player_rows, total_games
@@ -160,7 +160,7 @@ def build_page(study: SavedStudy, design: Design, files: dict[str, str]) -> Page
     """Lay out the scorecard and the findings, then the finalists, their files and the search."""
     played_by = f"Played by {players_phrase(design.baseline.table)}" if design.baseline else ""
     games = counted(screening_games(design) + fresh_games(study), "simulated game")
-    notes = notes_of(study)
+    notes, has_answer = notes_of(study), design.best and design.best[0].status == SURELY
     return Page(
         title=title_of(design),
         subtitle=subtitle(study, played_by, games=games, rules_prefix="starting from "),
@@ -177,6 +177,7 @@ def build_page(study: SavedStudy, design: Design, files: dict[str, str]) -> Page
         ],
         lead=scorecard(design),
         next_step=next_step(design),
+        next_command=sheet_command(study, design.best[0]) if has_answer else "",
         notes=[
             *([coverage_sentence(design)] if design.outcome else []),
             simulation_note(study, baseline_players(design)),

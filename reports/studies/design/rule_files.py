@@ -31,8 +31,7 @@ def rule_file(study: SavedStudy, design: Design, candidate: Candidate) -> str:
         f"{targets_phrase(design.targets)}. To check them with the same players and paces, from "
         "the folder in which dossim was run:"
     )
-    path = PurePath(study.output.get("directory", ""), candidate.name)
-    seats = [word for spec in candidate.specs for word in ("--play", spec)]
+    path, seats = path_of(study, candidate), seat_words(candidate)
     arguments = study.arguments
     wants = [word for target in arguments["want"] for word in ("--want", target)]
     skilled = ["--skilled", arguments["skilled"]] if arguments["skilled"] else []
@@ -45,10 +44,24 @@ def rule_file(study: SavedStudy, design: Design, candidate: Candidate) -> str:
         *pace_words(study.pace),
     ]
     check = command_line(["sweep", f"players={len(candidate.specs)}", *options])
-    sheet = command_line(["rules", path, "--sheet", "sheet.html", *seats])
+    sheet = sheet_command(study, candidate)
     remarks = [*textwrap.wrap(about, 94), f"  {check}", "To print them:", f"  {sheet}"]
     rules = candidate.table.rules.replace(name=f"Design {candidate.name.removesuffix('.toml')}")
     return short_rule_file(rules, remarks)
+
+
+def path_of(study: SavedStudy, candidate: Candidate) -> PurePath:
+    return PurePath(study.output.get("directory", ""), candidate.name)
+
+
+def seat_words(candidate: Candidate) -> list[str]:
+    return [word for spec in candidate.specs for word in ("--play", spec)]
+
+
+def sheet_command(study: SavedStudy, candidate: Candidate) -> str:
+    """Write the command that makes a candidate's rule sheet."""
+    path, seats = path_of(study, candidate), seat_words(candidate)
+    return command_line(["rules", path, "--sheet", "sheet.html", *seats])
 
 
 def pace_words(pace: Pace) -> list[str]:

@@ -228,9 +228,9 @@ def scorecard(outcome: SearchResult) -> Scorecard:
 
 def share_cells(trial: Attempt) -> list[Cell]:
     if trial.caveat:
-        return [Cell("", marks=(MARKS[trial.caveat],))] * trial.sides.teams
+        return [Cell("", mark=MARKS[trial.caveat])] * trial.sides.teams
     return [
-        Cell(cited_share(share), share.statistic.value, marks=(SHARE_MARKS[verdict],))
+        Cell(cited_share(share), share.statistic.value, mark=SHARE_MARKS[verdict])
         for share, verdict in zip(trial.shares, trial.verdicts, strict=True)
     ]
 
@@ -240,7 +240,7 @@ def setup_topics(found: Attempt) -> list[Topic]:
 
     def row(what: str, amounts: Sequence[int], usual: int) -> list[Cell]:
         cells = (
-            Cell(cited(f"{n:,}", setup_anchor(what, side)), n, marks=(CHANGED,) * (n != usual))
+            Cell(cited(f"{n:,}", setup_anchor(what, side)), n, mark=CHANGED if n != usual else None)
             for side, n in enumerate(amounts)
         )
         return [Cell(""), *cells]

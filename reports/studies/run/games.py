@@ -178,7 +178,7 @@ class Games:
             amount(rounds, "round") if rounds else "one round",
             " of ",
             amount(self.figures["turns_per_round"], "turn"),
-            ".",
+            ", counting everyone's turns.",
         )
 
     def metric_blocks(self, pace_note: str) -> list[Block]:
@@ -325,7 +325,7 @@ class Games:
             return "The order of play hardly matters"
         if set(self.seat_verdicts) & {HIGHER, LOWER}:
             return "The order of play makes a real difference"
-        return "It is unclear whether the order of play matters much"
+        return "It is too close to call whether the order of play matters"
 
     def first_seat(self) -> str:
         fair = f", where a fair share is {format_exact_share(self.table.fair_share)}"

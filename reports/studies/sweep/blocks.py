@@ -8,7 +8,7 @@ from itertools import product
 from reports.measurement.figures import Case
 from reports.measurement.metrics import METRICS, SKILL, STRONG_WINS, Metric
 from reports.measurement.players import is_wins, wins_of
-from reports.measurement.skill import all_alike
+from reports.measurement.skill import all_alike, is_skill_table
 from reports.measurement.targets import PERHAPS, SURELY, Target, overrun_metrics
 from reports.page import Block, Cell, Chart, Curves, Grid, Heatmap, Outline, Series
 from reports.stats.statistic import Estimate
@@ -37,6 +37,7 @@ from simulator.config.values import written
 MAX_TERMINAL_ROWS = 60
 OVERVIEW_METRICS = 3  # As many as fit a terminal. Every target gets a column regardless.
 MAX_CURVES = 6  # In one chart. A second setting with more values than this gets only the heatmap.
+BAND_NOTE = "Any shading along a line is where the true figure likely lies."
 PICKED_NOTE = "They are widened to allow for the strong player having been picked for winning most."
 
 
@@ -139,6 +140,10 @@ def charts_of(sweep: Sweep, metric: Metric) -> list[Chart]:
     values = [[found.get((x, *line), Estimate()) for x in value_texts(across)] for line in lines]
     slug, title = re.sub("[._]", "-", metric.name), metric.label
     caption = join_sentences(metric.definition, gaps_note(figures))
+    if metric is STRONG_WINS and (strong := sweep.cells[0].strong) and is_skill_table(strong.table):
+        title = (
+            f"Games won by {strong_name(strong.table, strong.place)} who takes one of the places"
+        )
     fair_share = (
         sweep.cells[0].table.fair_share if is_wins(metric) or metric is STRONG_WINS else None
     )
@@ -169,7 +174,7 @@ def charts_of(sweep: Sweep, metric: Metric) -> list[Chart]:
         slug=slug,
         title=title,
         alt=f"{title} against {across['key']}, with 95% bands.",
-        caption=caption,
+        caption=join_sentences(caption, BAND_NOTE),
         percent=metric.is_rate,
         x=as_numbers(across["values"]) or value_texts(across),
         series=[*map(Series, names or [title], values)],

@@ -180,8 +180,9 @@ def next_step(sweep: Sweep) -> str:
     check = "to see all that it changes, and for whom, give it to the compare command"
     if not sweep.targets:
         return f"Pick the setting that suits you; {check}."
-    if sweep.with_status(SURELY):
-        return f"Pick a setting that meets the target; {check}."
+    if meeting := sweep.with_status(SURELY):
+        which = "one of those settings" if meeting[1:] else in_prose(meeting[0])
+        return f"Try {which} with people; {check}."
     if sweep.with_status(PERHAPS):
         return "For a surer answer, run this again with more games, such as --games 100k."
     return "Try a wider range, or let the design command search more settings."

@@ -51,7 +51,7 @@ NOBODY_RATED = "Too few games had a winner for any strategy to be rated."
 MAX_ENTRANTS_IN_TERMINAL = 4  # The grid of matchups has a column for each, and must fit.
 MAX_MATCHUPS_IN_LEAD = 5  # With more entrants, their heatmap does not fit beside the ranking.
 MAX_INTRODUCED = 10  # The best of the entrants. A later section describes them all.
-SCALE_NOTE = "A rating scores strength: a lead of 100 is worth about 64 wins to 36."
+SCALE_NOTE = "A player who is rated 100 above another wins about 64 games in 100 against them."
 PARTNERED = "Each strategy played in a team with copies of itself."
 TIERS_NOTE = "Everyone in a tier is shown to be ahead of everyone in the tiers below."
 BOLD_NOTE = "Bold marks a win that is beyond luck."
@@ -144,8 +144,8 @@ def next_step(standings: Standings) -> str:
     if leaders[1:] and sorted(leaders) not in [*standings.identical, *standings.duplicates]:
         return "To tell the best apart, play the tournament again with a larger --games."
     return (
-        f"Use {standings.names[leaders[0]]} as your strong player. To see how its games go "
-        "against any of the others, use the run command."
+        f"Name {standings.names[leaders[0]]} wherever you want a strong computer opponent. To "
+        "watch its games against any of the others, use the run command."
     )
 
 

@@ -67,7 +67,7 @@ TIPS_IN_FINDINGS, OPPONENTS_IN_FINDINGS = 2, 3
 STRENGTH_STATISTICS = ("before", "after", "difference", "start", "search_gain")
 STAGES: dict[Stage, str] = {
     "before": "before tuning",
-    "start": "where the search began",
+    "start": "first guess",
     "after": "after tuning",
 }
 METHOD = (
@@ -75,8 +75,8 @@ METHOD = (
     "search never saw, with Holm's correction over the opponents and over the tips."
 )
 TUNING_NOTE = (
-    "Tuning searches, by trial and error, for the priorities with which a player wins most. The "
-    "wins shown are from fresh deals, which the search never saw."
+    "Tuning searches, by trial and error, for the way of playing that wins most. The wins shown "
+    "are from new games, played after the search."
 )
 CUT_SHORT = (
     "Since games get stuck, the search was stopped after its first step, so the strategy is hardly "
@@ -195,9 +195,9 @@ def strength_findings(strength: Strength) -> Iterator[str]:
     )
     if strength.began_elsewhere:
         yield Prose(
-            "The search began from ready-made priorities, which already win ",
+            "The search began from a first guess at good play, which already wins ",
             wins_phrase(strength, "start"),
-            f"; its result is {outcome(strength.search_gains, 'those')}.",
+            f"; its result is {outcome(strength.search_gains, 'that')}.",
         )
     elif not strength.start_is_known:
         yield START_UNKNOWN
@@ -218,7 +218,7 @@ def tip_finding(tip: TipRow, place: int) -> str:
     """Give one tip, with what the tuned player loses by dropping it."""
     worth = cited(format_value(tip["worth"].scaled(100).estimate), f"tip-{place}")
     habit = f"A habit worth copying: “{tip['tip'].rstrip('.')}”. Dropping it costs about "
-    return Prose(habit, worth, " of every 100 games against copies that keep it.")
+    return Prose(habit, worth, " wins in 100 games against players who keep it.")
 
 
 def next_step(strength: Strength, saved_path: str | None) -> str:

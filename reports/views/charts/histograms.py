@@ -98,7 +98,7 @@ def label_cut_bar(
     """Write the first bar's share beside its top, if it goes past the top of the scale."""
     top = axes.get_ylim()[1]
     if share > top:
-        text = wrap(f"↑ {share:.0%} {name}", PLOT_WIDTH / 2, max_lines=1)
+        text = wrap(f"← this bar reaches {share:.0%} {name}", PLOT_WIDTH / 2, max_lines=1)
         label = axes.annotate(text, (edges[1], top), (4, -12 * line), textcoords="offset points")
         label.set(size=9, va="top", in_layout=False, bbox={"color": "white", "pad": 0.5})
 

@@ -37,7 +37,7 @@ def test_the_report_says_why_shows_a_position_and_names_a_cure(jammed):
     assert why == (
         "dossim examined 20 stalled games. In all of them, nobody held a match for the row, the "
         "row was nothing but 1s and the only cards left to draw were 1s. The players held 96 of "
-        "the deck's 108 cards. Game 0 ended with R1 B1 in the row, while child held 48 cards and "
+        "the deck's 108 cards. One game ended with R1 B1 in the row, while child held 48 cards and "
         "casual held 48 cards."
     )
     assert cure.startswith("Playing with a card laid after a draw that brings no match cures the")
@@ -264,7 +264,7 @@ def test_the_games_of_a_later_learner_are_examined_and_replayed():
 def test_a_cure_at_a_learners_table_is_what_its_command_plays():
     result = learners_sweep(10, games=400, seed=2)
     cure = next(each for each in result.to_dict()["stalls"]["trials"] if each["cures"])
-    (command,) = (each.partition(", run ")[2] for each in result.findings if "own rules" in each)
+    (command,) = (each.partition(", run ")[2] for each in result.findings if "very rules" in each)
     run = json.loads(printed(f"{command} --no-report"))
     assert (run["games"], run["unfinished"]) == (cure["games"], 0)
     assert run["turns"] / run["rounds"] == pytest.approx(cure["turns_per_round"])

@@ -117,7 +117,7 @@ def test_the_command_a_batch_and_python_agree():
 @pytest.mark.usefixtures("in_empty_folder")
 def test_the_next_step_prints_a_sheet_with_the_scores_that_the_report_gives():
     result = search("team_size=2,scoring=own-hand,target_score=50", games=300)
-    words = shlex.split(result._analysis.page.next_step.partition("dossim ")[2])
+    words = shlex.split(result._analysis.page.next_command.partition("dossim ")[2])
     invoke(*words)
     on_sheet = re.findall(
         r"Starts the game with (\d+) point", Path("sheet.html").read_text("utf-8")

@@ -65,7 +65,7 @@ def test_retuning_adds_a_table_for_each_side(brief_tuning, monkeypatch):
     assert before.players[0].identity != after.players[0].identity
     shared = [each for each in result._study.tables if each.tags["table"] == "retuned"]
     assert len({each.players[0].identity for each in shared}) == 8
-    assert "shared between 4 players trained apart" in repr(result._analysis.page)
+    assert ", between 4 players trained apart" in repr(result._analysis.page)
 
 
 @pytest.mark.parametrize(

@@ -59,8 +59,8 @@ def test_a_comparison_names_them_in_its_report_and_its_brief():
     names = {row["variant"] for row in result.to_dict()["changes"]}
     assert names == {"effects.Smash=off", "effects.1.amount=2"}
     text = all_text("out")
-    assert "baseline: Party with hand_size=5" in text
-    assert "The players are, in order, Elder and Younger." in text
+    assert "compared with rules: Party with hand_size=5" in text
+    assert "<small>Elder and Younger</small>" in text
     assert not re.search(r"Everyone plays as|effects\.\w+=false|official rules with", text)
 
 
@@ -207,5 +207,5 @@ def test_a_file_that_is_not_unicode_shows_once_how_it_was_read(
 def test_variants_that_change_one_card_are_told_apart():
     variants = ["cards.Smash.copies=1", "cards.Smash.copies=4"]
     result = dossim.compare(variants, play="greedy", skilled="tuned", table_sizes=2, **SMALL)
-    assert all(f"with {variant}" in result._analysis.page.title for variant in variants)
-    assert {text.partition(",")[0] for text in result.findings} >= {f"With {v}" for v in variants}
+    assert all(f"“{variant}”" in result._analysis.page.title for variant in variants)
+    assert {text.partition(",")[0] for text in result.findings} >= {f"With “{v}”" for v in variants}

@@ -49,9 +49,10 @@ def test_a_sweep_trains_learners_if_it_is_small_or_wants_skill(options, strong):
 
 def test_a_large_sweep_says_that_it_kept_tuned_and_draws_nothing_from_it():
     study = {"settings": "hand_size=1..13", "table_size": 2, "games": 400, **SHORT}
-    kept, chosen = (" ".join(dossim.sweep(**study, skilled=s).findings) for s in (None, "tuned"))
-    assert "Skill counts for most" in chosen and "Nothing is concluded" not in chosen
-    assert "Skill counts for most" not in kept and "Nothing is concluded about skill" in kept
+    pages = (dossim.sweep(**study, skilled=s)._analysis.page for s in (None, "tuned"))
+    kept, chosen = (" ".join([*page.findings, *page.notes]) for page in pages)
+    assert "skill counts for" in chosen and "Nothing is concluded" not in chosen
+    assert "skill counts for" not in kept and "Nothing is concluded about skill" in kept
 
 
 def test_subtraction_is_not_said_to_reward_skill_less_once_it_is_learnt():
@@ -91,16 +92,18 @@ def test_skill_is_the_skilled_player_among_whoever_is_alike(kind, player, skille
 def test_a_learner_that_failed_is_named_and_nothing_is_concluded_from_it():
     study = {"play": "casual", "table_sizes": 2, "games": 600, **SHORT}
     result = dossim.compare("hand_size=2", skilled="learner:training=100", **study)
-    assert "the learner is not shown to beat greedy" in result.to_dict()["warnings"][0]
+    assert "is not shown to beat greedy" in result.to_dict()["warnings"][0]
     assert result.changes.set_index("metric")["caveat"]["skill"] == "learning failed"
-    assert "The reward for skill cannot be judged, because learning failed." in result.findings
+    assert "skill cannot be judged, because the experts failed to learn" in " ".join(
+        result.findings
+    )
 
 
 def test_a_comparison_says_how_good_play_changes():
     study = {"play": "learner", "table_sizes": 2, "games": 600, **SHORT}
-    findings = dossim.compare("double_match=difference", **study).findings
-    (told,) = (each for each in findings if each.startswith("Good play"))
-    assert "a player who has learnt the rules" in told and "instead of" in told
+    page = dossim.compare("double_match=difference", **study)._analysis.page
+    told, *_ = next(each.blocks for each in page.sections if each.title == "How good play changes")
+    assert told.startswith("With “double_match=difference”, experts ") and "instead of" in told
 
 
 def stopped_by_the_first_release(result, folder):

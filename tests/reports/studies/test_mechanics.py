@@ -85,7 +85,7 @@ def test_a_warning_that_holds_under_one_variant_names_it():
     result = dossim.compare(
         variants, play=["greedy"], table_sizes=2, set="target_score=30", **QUICK
     )
-    assert "which ends the game. That is under rounds=3." in text_of(result)
+    assert "which ends the game. That is under “rounds=3”." in text_of(result)
 
 
 def test_teams_win_together_against_a_fair_share_of_the_teams():
@@ -126,7 +126,9 @@ def test_a_change_of_teams_is_not_taken_for_a_change_in_fairness():
     result = dossim.compare(["team_size=2"], play=["casual"], set="target_score=60", **QUICK)
     caveats = result.changes.set_index("metric")["caveat"]
     assert caveats["starter_wins_game"] == "fair share differs"
-    assert "(a fair share is 50% instead of 25%)" in text_of(result)
+    fairness = next(t for t in result._analysis.page.lead[0].topics if t.heading.text == "Fairness")
+    shares = [[cell.text for cell in row] for row in fairness.rows[2:]]
+    assert shares == [["fair share", "25%"], ["fair in teams of 2", "50%"]]
     assert "wins it more often" not in text_of(result)
 
 

@@ -26,7 +26,7 @@ def test_stalls_at_one_table_are_not_diluted_by_the_others():
     tables = [stalling(0, 2), stalling(0, 4), stalling(0, 2, short), stalling(400, 4, short)]
     stalls, caveat = trouble_warnings(tables, Rules())
     assert stalls.startswith(
-        "Games stall at the table of 4 a players, under turn_limit=20: 40% ended with no winner. "
+        "Games stall for 4 a players under turn_limit=20: 40% ended with no winner. "
         "They were given up at turn_limit=20."
     )
     assert caveat.startswith("Where the game breaks down")
@@ -36,8 +36,7 @@ def test_many_tables_share_one_warning():
     tables = [stalling(0, 2, Rules(decks=2)), *(stalling(k, 3) for k in range(1, 51))]
     (warning,) = trouble_warnings(tables, Rules())
     assert warning.startswith(
-        "Games stall at 50 of the 51 tables. It is worst at the table of 3 a players, under the "
-        "baseline rules: 5.0% ended"
+        "Games stall under the official rules, most of all for 3 a players: 5.0% ended"
     )
 
 
@@ -60,8 +59,9 @@ def test_a_game_that_piles_up_does_not_read_as_healthy():
 
 def test_a_sweep_names_the_table_that_piles_up():
     result = dossim.sweep(["players=2,4"], play=["casual"], rules=PILE_UP, games=100, **QUICK)
-    assert result.findings[0].startswith("Hands pile up at")
-    assert re.search(r"the table of (4|learner and 3) casual players", result.findings[0])
+    assert re.match(
+        r"Hands pile up.* for (4|an expert against 3) casual players", result.findings[0]
+    )
 
 
 @pytest.mark.parametrize("size", [2, 5, 8, 10])

@@ -92,7 +92,7 @@ def rates_table(names, columns=2):
 def scorecard(names, sizes=(2, 3, 4)):
     levels = ("Children", "Casual players", "Experts")
     groups = [ColumnGroup(Cell(level), [Cell(str(size)) for size in sizes]) for level in levels]
-    figure = Cell("34%", 0.34, marks=(Mark("▲", "higher", "higher"),))
+    figure = Cell("34%", 0.34, mark=Mark("▲", "higher", "higher"))
     rows = [[Cell(name), *[figure] * (3 * len(sizes))] for name in names]
     return Scorecard(groups, [Topic(Cell("Skill", note=names[0]), rows)], "changes", "players")
 

@@ -146,7 +146,9 @@ def test_any_installed_font_is_used_however_new_it_is(tmp_path, monkeypatch, cap
     paths = [write_font(tmp_path / f"{n}.ttf", f"Font {n}", c) for n, c in enumerate("कก小")]
     bundled = [f for f in lettering.fontManager.ttflist if matplotlib.get_data_path() in f.fname]
     monkeypatch.setattr(lettering.fontManager, "ttflist", bundled)
-    monkeypatch.setattr(lettering, "findSystemFonts", lambda: [*paths, str(tmp_path / "damaged.ttf")])
+    monkeypatch.setattr(
+        lettering, "findSystemFonts", lambda: [*paths, str(tmp_path / "damaged.ttf")]
+    )
     monkeypatch.setattr(lettering, "installed_fonts", lettering.installed_fonts.__wrapped__)
     figure = drawn(replace(samples.dots(["कक", "Zoë", "한"]), title="小"))
     families = {tuple(text.get_fontfamily()) for text in visible_texts(figure)}

@@ -175,9 +175,7 @@ def test_large_unasked_changes_are_named_and_marked():
     unasked = " ".join(each for each in page.findings if each.startswith("As a side effect"))
     assert "without winning a round" in unasked and "before everyone has had two turns" in unasked
     assert "minutes" not in unasked and "fewer rounds" not in unasked
-    signs = [
-        ["".join(mark.sign for mark in cell.marks) for cell in row[1:]] for row in page.lead[0].rows
-    ]
+    signs = [[cell.mark.sign if cell.mark else "" for cell in row[1:]] for row in page.lead[0].rows]
     assert signs[:3] == [["✓", "✗"], ["", ""], ["▲", ""]]
     assert "side effect" not in text_of(design("target_score=201", "minutes=..99"))
 

@@ -46,7 +46,7 @@ def test_each_candidate_is_judged_against_the_targets():
         "Misses the target for playing time. It changes no game.",
     ]
     marks = [row[1].lstrip("0123456789.") for row in scores(analysis.brief, "Playing time")]
-    assert marks == ["✗", "✗▲", "✓▼", "✗○"]
+    assert marks == ["✗", "✗", "✓", "✗"]
 
 
 def test_the_json_has_every_target_at_every_table():

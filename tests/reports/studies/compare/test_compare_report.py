@@ -56,7 +56,7 @@ def scores(page, topic):
     """Each row of one topic of the first screen's scorecard, as it is read."""
     card = next(block for block in page.lead if isinstance(block, Scorecard))
     rows = next(each.rows for each in card.topics if each.heading.text.startswith(topic))
-    return [[cell.text + "".join(mark.sign for mark in cell.marks) for cell in row] for row in rows]
+    return [[cell.text + (cell.mark.sign if cell.mark else "") for cell in row] for row in rows]
 
 
 def test_length_skill_and_fairness_come_first_in_plain_words():
@@ -140,7 +140,9 @@ def test_stalls_at_any_table_head_the_findings_and_the_summary():
 def test_stalls_under_both_sets_of_rules_make_no_finding_on_length():
     study = comparison(lambda *_: 500, table_kinds=TABLE_KINDS[:1], stalls=True)
     study.tables[0] = main_table(0, "typical", 2, 3000, 100, stalls=True)
-    assert "cannot be judged, because games get stuck" in checked_analysis(study).page.findings[0]
+    first, second, *_ = checked_analysis(study).page.findings
+    assert first.endswith("the game breaks down, as it does without the change.")
+    assert "cannot be judged, because games get stuck" in second
 
 
 @pytest.mark.parametrize("variants", [2, 6, 9])

@@ -90,9 +90,7 @@ def test_a_single_round_leaves_out_what_is_true_by_definition():
     assert caveats["largest_row"] == "follows game length"
     assert result.changes.set_index("metric")["after"]["shutouts"] == 1
     cards = [block for block in page.blocks if isinstance(block, Scorecard)]
-    shown = {
-        t.heading.text for card in cards for t in card.topics if t.rows[1][1].marks[0].sign != "–"
-    }
+    shown = {t.heading.text for card in cards for t in card.topics if t.rows[1][1].mark.sign != "–"}
     assert not shown & {METRICS[name].label for name in left_out}
     assert "points-per-round" not in {getattr(block, "slug", "") for block in page.blocks}
 

@@ -52,7 +52,9 @@ def test_the_search_gets_no_credit_for_its_starting_weights():
 
 
 def test_the_next_step_is_to_use_the_file_only_if_it_is_better():
-    assert "run tuned.toml" in tuning(changes={}, before=0.5, after=0.6).page.next_step
+    assert (
+        "such as tuned.toml. To use it" in tuning(changes={}, before=0.5, after=0.6).page.next_step
+    )
     assert tuning(changes={}, before=0.5, after=0.5).page.next_step.startswith("Keep the original")
 
 
