@@ -409,6 +409,6 @@ def test_a_metric_applies_unless_the_table_settles_it(players, rules, left_out):
 
 
 def test_the_manual_defines_every_metric():
-    manual = (Path(__file__).parents[2] / "docs" / "metrics.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "metrics.md").read_text(encoding="utf-8")
     for name, metric in METRICS.items():
         assert f"| `{name}` | {metric.label} | {metric.definition} |" in manual

@@ -8,7 +8,7 @@ import pytest
 import dossim
 from reports.measurement.playing_time import overrun
 
-SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"
+SAMPLES = Path(__file__).parents[2] / "samples" / "format-1"
 STUDY = {"games": 200, "seed": 5, "workers": 1}
 
 
