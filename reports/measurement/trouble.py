@@ -46,6 +46,12 @@ class Trouble:
         measured, limit = self.measure(table), self.limit(table)
         return measured.value > limit and (self.is_stalling or (measured.estimate.low or 0) > limit)
 
+    def breaks(self, table: PlayedTable) -> bool:
+        """Say whether it is so bad at a table that the other figures describe no playable game."""
+        return (
+            too_many_stalls(self.measure(table).value) if self.is_stalling else self.affects(table)
+        )
+
 
 def largest_hand_dealt(table: PlayedTable) -> float:
     return max(handicaps_of(each).get("cards", table.rules.hand_size) for each in table.players)
@@ -89,9 +95,7 @@ TROUBLES = (STALLING, *EXCESSES)
 
 
 def breaks_down(table: PlayedTable) -> bool:
-    """Say whether a table is in such trouble that its other figures describe no playable game."""
-    stalls = too_many_stalls(STALLING.measure(table).value)
-    return stalls or any(trouble.affects(table) for trouble in EXCESSES)
+    return any(trouble.breaks(table) for trouble in TROUBLES)
 
 
 def too_many_stalls(unfinished_share: float) -> bool:

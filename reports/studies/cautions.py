@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from reports.measurement.metrics import has_several_rounds
 from reports.measurement.players import HANDICAPS, handicaps_of
+from reports.measurement.skill import is_skill_table
 from reports.measurement.trouble import TROUBLES, Trouble, breaks_down, failures_at
 from reports.page import Block, Cell, Grid, Prose, cited
 from reports.studies.captions import INTERVALS_NOTE
@@ -85,7 +86,9 @@ def trouble_warnings(tables: Sequence[PlayedTable], baseline: Rules) -> list[str
     for trouble in TROUBLES:
         if not (affected := [table for table in tables if trouble.affects(table)]):
             continue
-        worst = max(affected, key=lambda table: trouble.measure(table).value)
+        by_size = sorted(affected, key=lambda table: -trouble.measure(table).value)
+        # A table that only measures skill is not one that the reader knows from the scorecard.
+        worst = next((table for table in by_size if not is_skill_table(table)), by_size[0])
         where = "" if len(tables) == 1 else f" for {table_phrase(worst, tables, baseline)}"
         if len(affected) > 1:
             under = dict.fromkeys(rules_name(each.rules, baseline) for each in affected)
@@ -97,7 +100,9 @@ def trouble_warnings(tables: Sequence[PlayedTable], baseline: Rules) -> list[str
             place = (
                 table_phrase(worst, tables, baseline) if len(under) > 1 else players_phrase(worst)
             )
-            where = f"{rules}, most of all for {place}"
+            where = (
+                f"{rules}, {'most of all' if worst is by_size[0] else 'for example'} for {place}"
+            )
         figure = format_value(trouble.measure(worst).estimate, percent=trouble.is_stalling)
         before, after = trouble.evidence.split("{}")
         anchor = trouble_anchor(trouble, worst, tables)

@@ -108,9 +108,8 @@ def rivals_phrase(table: PlayedTable, place: int) -> str:
     if not is_skill_table(table):
         return counted_players(rivals)
     if table.tags.get("table") == SKILLED:
-        return counted(len(rivals), "player") + (
-            " who never plan" if rivals[1:] else " who never plans"
-        )
+        plan = "plan" if rivals[1:] else "plans"
+        return f"{counted(len(rivals), 'careful player')} who never {plan} ahead"
     name = counted_players(rivals)
     return name if rivals[1:] else with_article(name if name == "child" else f"{name} player")
 
@@ -124,12 +123,7 @@ def evidence_phrase(change: Change, baseline_anchor: str = "") -> Prose:
         strong_name(strong.table, strong.place),
         rivals_phrase(strong.table, strong.place),
     )
-    return Prose(
-        f"{name} who faces {rivals} wins "
-        if is_skill_table(strong.table)
-        else f"against {rivals}, {name} wins ",
-        figures,
-    )
+    return Prose(f"against {rivals}, {name} wins ", figures)
 
 
 def table_phrase(table: PlayedTable, tables: Sequence[PlayedTable], baseline: Rules) -> str:

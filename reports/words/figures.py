@@ -34,7 +34,7 @@ WHY_UNJUDGED = {
     Caveat.STALLS: "games get stuck, which distorts the figures",
     Caveat.BROKEN: "the game breaks down",
     Caveat.UNLEARNT: "the experts failed to learn the rules",
-    Caveat.TEAMS: "the teams differ, so the two cannot be compared",
+    Caveat.TEAMS: "playing in teams changes what is fair",
     Caveat.UNUSED: "these players never use the rule",
     Caveat.LENGTH: "it may only follow the number of rounds",
 }

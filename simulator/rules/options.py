@@ -112,7 +112,7 @@ class Rules:
     target_score: int = option(200, IntRange(1, 10_000), "points that win the game")
     single_round: bool = option(False, Flag(), "the first player out wins the game")
     rounds: int = option(
-        0, IntRange(0, 1_000), "rounds in a game, whatever the scores; 0 plays to the target"
+        0, IntRange(0, 1_000), "rounds in a game, whatever the scores; set 0 to play for points"
     )
     scoring: str = choice(
         "winner-takes own-hand rounds-won", "what a round scores; with own-hand the lowest wins"

@@ -19,7 +19,7 @@ from reports.studies.compare.findings import LEVEL_NAMES
 from reports.studies.compare.habits import effect_metrics, free_habits
 from reports.studies.compare.saved import ALARM_REPLAY, LevelTable
 from reports.studies.naming import players_phrase
-from reports.wording import join_sentences, prose_list
+from reports.wording import capitalise, join_sentences, prose_list
 from reports.words.figures import cite, direction_phrase, instead_of
 from simulator.results.saved_study import Replay
 
@@ -154,16 +154,17 @@ def alarm_warning(alarm: Alarm) -> Prose:
 def leaning_sentence(alarm: Alarm) -> str:
     """Name the effects that they set off most unusually often, or else the habit that differs."""
     than = f"than {LEVEL_NAMES[alarm.others.case.level]}" if alarm.others else "than before"
+    who = capitalise(LEVEL_NAMES[alarm.case.level])
     if effects := alarm.favourite_effects:
         uses = (
             Prose(cited(name, each.anchor), f" ({each.metric.rise_phrase})")
             for name, each in effects.items()
         )
-        return Prose("They use ", prose_list(uses), f" more often {than}.")
+        return Prose(f"{who} use ", prose_list(uses), f" more often {than}.")
     habits = [each for each in alarm.largest_differences if each.metric.group != "Effects"]
     if not habits:
         return ""
-    return Prose("They ", cited(direction_phrase(habits[0]), habits[0].anchor), f" {than}.")
+    return Prose(f"{who} ", cited(direction_phrase(habits[0]), habits[0].anchor), f" {than}.")
 
 
 def alarm_advice(alarm: Alarm) -> str:

@@ -175,9 +175,9 @@ def skill_heading(comparison: Comparison) -> Cell:
     strong = next(case.strong for case in comparison.cases if case.strong)
     name = strong_name(strong.table, strong.place)
     if is_skill_table(strong.table):
-        note = f"Games won by {name} if everyone else is of this kind."
+        note = f"Games won by {name} against them."
         if any(lineup.level == SKILLED for lineup in comparison.lineups):
-            note += " Under Experts, the others are players who never plan."
+            note += " For the Experts columns, the rivals make no mistakes but never plan ahead."
         return Cell("Skill", note=note)
     return Cell("Skill", note=f"Games won by the strongest player, {name}.")
 

@@ -29,6 +29,7 @@ from reports.measurement.metrics import (
 from reports.measurement.players import in_sentence
 from reports.measurement.skill import all_alike, is_handicapped
 from reports.measurement.targets import MISSED, PERHAPS, SURELY
+from reports.measurement.trouble import TROUBLES
 from reports.page import MAX_FINDINGS, Prose
 from reports.stats.statistic import ENOUGH_DEALS
 from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED, shown_signs
@@ -122,9 +123,12 @@ def breakdown_clauses(variant: Variant) -> list[str]:
     """Say for whom the game breaks down, if it does for anyone."""
     lengths = variant.finding_on(MINUTES).changes
     broken = [each for each in lengths if each.case.breakdown]
+    if not broken:
+        return []
     too = ", as it does without the change" if all(e.before.case.breakdown for e in broken) else ""
     clause = joined(["the game breaks down", scope_phrase(broken, lengths)], " ")
-    return [f"{clause}{too}"] if broken else []
+    how = next(each.opening for each in TROUBLES if each.breaks(broken[0].table))
+    return [f"{clause}{too}: {in_sentence(how)}"]
 
 
 def move_clauses(finding: Finding) -> list[str]:

@@ -49,8 +49,8 @@ def success(design: Design, outcome: Outcome) -> list[str]:
     if undecided := outcome["undecided"]:
         smaller = settings_text(undecided[0]) or "none at all"
         sentences.append(
-            f"A smaller change ({smaller}) might also do; simulating more games (--games) "
-            "would tell."
+            f"A smaller change ({smaller}) might also do; to find out, search again with "
+            "--games 100k."
         )
     effects = [
         Prose(

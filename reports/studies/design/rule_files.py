@@ -3,6 +3,7 @@
 import textwrap
 from pathlib import PurePath
 
+from reports.measurement.players import handicaps_of
 from reports.measurement.targets import SURELY
 from reports.studies.design.candidates import Candidate, Design
 from reports.words.targets import targets_phrase
@@ -60,8 +61,9 @@ def seat_words(candidate: Candidate) -> list[str]:
 
 def sheet_command(study: SavedStudy, candidate: Candidate) -> str:
     """Write the command that makes a candidate's rule sheet."""
-    path, seats = path_of(study, candidate), seat_words(candidate)
-    return command_line(["rules", path, "--sheet", "sheet.html", *seats])
+    is_special = candidate.table_changes or any(map(handicaps_of, candidate.table.players))
+    seats = seat_words(candidate) if is_special else []
+    return command_line(["rules", path_of(study, candidate), "--sheet", "sheet.html", *seats])
 
 
 def pace_words(pace: Pace) -> list[str]:

@@ -59,9 +59,7 @@ def test_a_game_that_piles_up_does_not_read_as_healthy():
 
 def test_a_sweep_names_the_table_that_piles_up():
     result = dossim.sweep(["players=2,4"], play=["casual"], rules=PILE_UP, games=100, **QUICK)
-    assert re.match(
-        r"Hands pile up.* for (4|an expert against 3) casual players", result.findings[0]
-    )
+    assert re.match(r"Hands pile up.* for 4 casual players", result.findings[0])
 
 
 @pytest.mark.parametrize("size", [2, 5, 8, 10])

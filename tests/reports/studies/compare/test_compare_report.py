@@ -141,7 +141,7 @@ def test_stalls_under_both_sets_of_rules_make_no_finding_on_length():
     study = comparison(lambda *_: 500, table_kinds=TABLE_KINDS[:1], stalls=True)
     study.tables[0] = main_table(0, "typical", 2, 3000, 100, stalls=True)
     first, second, *_ = checked_analysis(study).page.findings
-    assert first.endswith("the game breaks down, as it does without the change.")
+    assert first.endswith("the game breaks down, as it does without the change: games stall.")
     assert "cannot be judged, because games get stuck" in second
 
 
