@@ -38,11 +38,11 @@ NO_CARD = 0  # Its rank is 0, which no real card has.
 WILD_NUMBER_RANK = 11
 WILD_DOS_RANK = 12
 FIRST_NEW_RANK = 13
-RANKS = 16  # The length of an array that is indexed by rank.
-MAX_NEW_CARDS = RANKS - FIRST_NEW_RANK  # These fill a set of cards, which has 64 bits.
+MAX_NEW_CARDS = 12
+RANKS = FIRST_NEW_RANK + MAX_NEW_CARDS  # The length of an array that is indexed by rank.
 WILD_DOS = card_of(WILD_DOS_RANK, 0)
 FIRST_CARD = card_of(1, 0)
-CARD_CODES = card_of(RANKS, 0)  # The length of an array that is indexed by card.
+CARD_CODES = 128  # The length of an array that is indexed by card. Vectors want a power of two.
 BOX_CARDS = range(FIRST_CARD, WILD_DOS + 1)  # The kinds that need no house rule to describe them.
 
 COLOUR_WORDS = {"red": "r", "green": "g", "blue": "b", "yellow": "y"}
@@ -51,6 +51,7 @@ TYPED_COLOUR = "|".join([*COLOUR_WORDS, *COLOUR_WORDS.values()])
 TYPED_RANK = r"[0-9]{1,3}|(?:wild[\s-]*)?#|wild(?:[\s-]*number)?"
 # Wild DOS with the colour that it is to stand for. It is one card, not a Wild # and then a DOS.
 COLOURED_DOS = rf"(?:{TYPED_COLOUR})[ -]*wild[ -]*(?:dos|2)|wild[ -]*(?:{TYPED_COLOUR})[ -]*dos"
+GAPS = re.compile(r"[\s_-]+")  # In the name of a new card, they count for nothing.
 CARD_ENDS = r"(?:[\s,;]+|$)"
 TYPED_CARD = re.compile(
     rf"(?:(?P<dos>{WILD_DOS_WORDS.pattern}|{COLOURED_DOS})"
@@ -69,6 +70,11 @@ class NewCard:
     number: int | None = None
     wild: bool = False
 
+    @property
+    def word(self) -> str:
+        """Its name as cards are written: DiscardAll for "Discard All"."""
+        return GAPS.sub("", self.name)
+
 
 NewCards = Sequence[NewCard]  # In the order of their ranks.
 
@@ -78,9 +84,14 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text.lower())
 
 
+def plain_name(name: str) -> str:
+    """Give a new card's name the one spelling of all the ways in which it may be typed."""
+    return GAPS.sub("", folded(name)).replace("color", "colour")
+
+
 def name_key(name: str) -> int:
     """Turn a new card's name, in any case or spelling, into a number for compiled code."""
-    return int(digest(folded(name).replace("color", "colour"))[:12], 16)
+    return int(digest(plain_name(name))[:12], 16)
 
 
 def first_card_of(rank: Rank) -> Card:
@@ -137,7 +148,7 @@ def card_name(card: Card, new_cards: NewCards) -> str:
     colour = printed_colour(card, new_cards)
     letter = "W" if colour is None else COLOURS[colour]
     if kind := new_card_of(card, new_cards):
-        return f"{letter}-{kind.name}"
+        return f"{letter}-{kind.word}"
     signs = {WILD_NUMBER_RANK: "#", WILD_DOS_RANK: "2"}
     return letter + signs.get(rank_of(card), str(rank_of(card)))
 
@@ -163,7 +174,8 @@ def typed_new_cards(new_cards: NewCards) -> dict[Card, re.Pattern[str]]:
         if kind := new_card_of(card, new_cards):
             word = "wild" if kind.wild else list(COLOUR_WORDS)[colour_of(card)]
             colour = f"(?:(?:{word}|{word[0]})[ -]*){'?' if kind.wild else ''}"
-            patterns[card] = re.compile(colour + re.escape(folded(kind.name)) + CARD_ENDS)
+            name = "[ -]*".join(map(re.escape, folded(kind.word)))
+            patterns[card] = re.compile(colour + name + CARD_ENDS)
     return patterns
 
 
@@ -171,9 +183,9 @@ def card_at(
     text: str, at: int, patterns: dict[Card, re.Pattern[str]], new_cards: NewCards
 ) -> tuple[Card, int]:
     """Read the card that starts at a place in some text. Return it, and where the next starts."""
-    for card, pattern in patterns.items():
-        if found := pattern.match(text, at):
-            return card, found.end()
+    ends = {card: it.end() for card, pattern in patterns.items() if (it := pattern.match(text, at))}
+    if ends:  # "Draw Two" is not a card named Draw, and then something else.
+        return max(ends.items(), key=lambda each: each[1])
     found = TYPED_CARD.match(text, at)
     if found and (card := card_from(found)):
         return card, found.end()

@@ -49,7 +49,7 @@ class StrategyMemory(Record):
     plan: TurnPlan
     # A Python strategy's parameters; or a TOML strategy's weights, and then its clauses' numbers.
     numbers: Annotated[Array[float], Shape(MAX_NUMBERS)]
-    # For a TOML strategy's clauses: see weighted/opcodes.py.
+    # For a TOML strategy's clauses: see `assemble` in weighted/strategy.py.
     program: Annotated[Array[UInt16], Shape(MAX_PROGRAM)]
     stack: Annotated[Array[float], Shape(MAX_DEPTH)]
     applied: int  # A bit for each clause that has applied at this decision.

@@ -30,7 +30,7 @@ from simulator.cards import (
     rank_of,
 )
 from simulator.rules.deck import copies_of, deck_of, points_of
-from simulator.rules.effects import CARD_TRIGGERS, Effect, cards_passing
+from simulator.rules.effects import Effect, cards_passing
 from simulator.rules.idle import has_match, why_never
 from simulator.rules.options import ALLOWED, OPERATIONS, Rules
 
@@ -335,9 +335,7 @@ USES = {"played": "Playing it", "matched": "Matching it in the row", "laid": "La
 FINE_POINTS: dict[str, Callable[[Effect], object]] = {
     "To play a card is to use it from your hand in a match; laying it in the row, or matching it "
     "there, is not playing it.": lambda effect: effect.when == "played",
-    "An effect happens once for each card that sets it off.": (
-        lambda effect: effect.when in CARD_TRIGGERS
-    ),
+    "An effect happens once for each card that sets it off.": (lambda effect: effect.trigger.use),
     "A Wild # or a Wild DOS does not set off the effect of the number that it stands for.": (
         lambda effect: any(isinstance(item, int) for item in effect.cards or ())
     ),

@@ -19,7 +19,7 @@ THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+")
 # Much of the world writes a thousand this way, so reading it as 1 could be a silent misreading.
 DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.000")
 BARE_WORD = re.compile(r"(?!(?:true|false|inf|nan)$)[A-Za-z][A-Za-z0-9-]*")
-ENTRY_KEY = re.compile(r"(?:cards|effects)\.[^.]+")  # It keeps or removes a card or an effect.
+ENTRY_KEY = re.compile(r"(?:cards|effects|answers)\.[^.]+")  # It keeps or removes an entry.
 RANGE = re.compile(r"[0-9.%]+ ?\.\. ?[0-9.%]+(?::[0-9.%]+)?|[0-9]+[-–][0-9]+")
 MAX_NAME = 80  # Characters.
 MULTIPLES = {"k": 1_000, "m": 1_000_000}

@@ -1,48 +1,64 @@
-"""A rule set's new cards and effects as settings: whole, or one field at a time.
+"""A rule set's new cards, effects and answers as settings: whole, or one field at a time.
 
-`cards` and `effects` each take a whole list. cards.Skip.copies and effects.1.amount change one
-field of one entry, and effects.1=off removes an entry. An effect goes by its name or its place.
+`cards`, `effects` and `answers` each take a whole list. cards.Skip.copies and effects.1.amount
+change one field of one entry, and effects.1=off removes an entry. An effect or an answer goes by
+its name or its place.
 """
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from simulator.cards import NewCard
 from simulator.config.toml_files import TomlTable
 from simulator.config.values import Flag, ValueType, plain_key, plain_word
 from simulator.errors import InputError, Location, located, quoted, unknown
-from simulator.rules.effects import ACTIONS, EFFECT_TYPES, Effect, keys_unused_by, read_effects
-from simulator.rules.entries import Fields, FieldValue, Named, entries_in, fields_of
+from simulator.rules.answers import ANSWER_TYPES, Answer, read_answers
+from simulator.rules.effects import EFFECT_TYPES, MEASURES, Effect, keys_unused_by, read_effects
+from simulator.rules.entries import Fields, FieldValue, Named, entries_in, fields_of, is_called
 from simulator.rules.new_cards import CARD_TYPES, read_cards
+from simulator.rules.terms import ACTIONS
 
-FIELD_TYPES = {"cards": CARD_TYPES, "effects": EFFECT_TYPES}
-EXAMPLE_KEYS = {"cards": "cards.Skip.copies=3", "effects": "effects.1.amount=2"}
-# The name that an effect has by default, or one that would break a line of settings.
-UNFIT_FOR_KEY = re.compile(r"""^effect [0-9]+$|[.,="'()\[\]{}]""")
+FIELD_TYPES = {"cards": CARD_TYPES, "effects": EFFECT_TYPES, "answers": ANSWER_TYPES}
+EXAMPLE_KEYS = {
+    "cards": "cards.Skip.copies=3",
+    "effects": "effects.1.amount=2",
+    "answers": "answers.1.add=2",
+}
+# A name that is given by default, or one that would break a line of settings.
+UNFIT_FOR_KEY = re.compile(r"""^(?:effect|answer) [0-9]+$|[.,="'()\[\]{}]""")
 
 
 def is_addition(key: str) -> bool:
     return key.partition(".")[0] in FIELD_TYPES
 
 
-def read_additions(given: Mapping[str, object]) -> tuple[tuple[NewCard, ...], tuple[Effect, ...]]:
-    """Read the cards and the effects among some settings, with any changes to their fields."""
+class Additions(NamedTuple):
+    """What a rule set has besides its options."""
+
+    cards: tuple[NewCard, ...]
+    effects: tuple[Effect, ...]
+    answers: tuple[Answer, ...]
+
+
+def read_additions(given: Mapping[str, object]) -> Additions:
+    """Read the cards, effects and answers among some settings, with any changes to their fields."""
     cards = read_cards(entries_in("cards", given.get("cards")))
-    effects = entries_in("effects", given.get("effects"))
-    changes = {key: value for key, value in given.items() if "." in key}
-    if not changes:
-        return cards, read_effects(effects, cards)
-    # The cards that the effects name are checked only once both lists have been changed.
-    effects = changed_entries("effects", read_effects(effects, None), changes)
-    cards = read_cards(changed_entries("cards", cards, changes))
-    return cards, read_effects(effects, cards)
+    effects, answers = (entries_in(key, given.get(key)) for key in ("effects", "answers"))
+    if changes := {key: value for key, value in given.items() if "." in key}:
+        # The names by which they refer to each other are checked only once all have been changed.
+        effects = changed_entries("effects", read_effects(effects, None), changes)
+        answers = changed_entries("answers", read_answers(answers, None, None), changes)
+        cards = read_cards(changed_entries("cards", cards, changes))
+    checked = read_effects(effects, cards)
+    return Additions(cards, checked, read_answers(answers, cards, checked))
 
 
 def changed_entries(
     heading: str, items: Sequence[Named], changes: Mapping[str, object]
 ) -> list[TomlTable]:
-    """Apply the changes that concern the cards, or the effects. Return entries to be read again."""
+    """Apply the changes that concern one heading. Return entries to be read again."""
     new_fields: list[dict[str, object]] = [{} for _ in items]
     removed = set()
     for key, value in changes.items():
@@ -68,21 +84,23 @@ def changed_entries(
 
 
 def with_fields(item: Named, new_fields: dict[str, object]) -> dict[str, object]:
-    """Change some fields. An effect given another action loses those that it no longer takes."""
+    """Change some fields, and drop those that the change makes meaningless."""
     kept: dict[str, object] = dict(fields_of(item))
-    if isinstance(item, Effect) and (do := plain_word(new_fields.get("do"))) in ACTIONS:
-        for key in keys_unused_by(item.when, do):
-            kept.pop(key, None)
-    return kept | new_fields
+    do, dropped = plain_word(new_fields.get("do")), []
+    if isinstance(item, Effect):
+        dropped += [*keys_unused_by(item.when, do)] if do in ACTIONS else []
+        dropped += MEASURES if new_fields.keys() & MEASURES else []
+    elif do == "cancel":
+        dropped = ["add"]
+    return {key: value for key, value in kept.items() if key not in dropped} | new_fields
 
 
 def places_named(heading: str, items: Sequence[Named], label: str) -> list[int]:
-    """List the entries that a label may mean: by their name, or effects by their place from 1."""
+    """List the entries that a label may mean: by name or, except for cards, by place from 1."""
     return [
         index
         for index, item in enumerate(items)
-        if plain_key(label) == plain_key(item.name)
-        or (heading, plain_key(label)) == ("effects", str(index + 1))
+        if is_called(item, label) or (heading != "cards" and plain_key(label) == str(index + 1))
     ]
 
 
@@ -104,12 +122,12 @@ def locate(key: str, items: Sequence[Named]) -> tuple[int, str]:
         meanings = (
             f"{quoted(items[index].name)} (write {clear})"
             if (clear := entry_key(heading, items, index))
-            else f"{quoted(items[index].name)} (rename the effects)"
+            else f"{quoted(items[index].name)} (rename the {heading})"
             for index in found
         )
         raise InputError(
-            f"Cannot set {quoted(key)}: {label} is the name of one effect and the place of "
-            f"another, so it may mean {' or '.join(meanings)}."
+            f"Cannot set {quoted(key)}: {label} is the name of one {heading.removesuffix('s')} and "
+            f"the place of another, so it may mean {' or '.join(meanings)}."
         )
     if not items:
         raise InputError(
@@ -150,7 +168,7 @@ def field_setting(key: str, items: Sequence[Named]) -> tuple[str, ValueType[obje
 def addition_differences(
     heading: str, before: Sequence[Named], after: Sequence[Named]
 ) -> dict[str, FieldValue | list[Fields]]:
-    """Return the settings that turn some cards or effects into others: by field if that can be."""
+    """Return the settings that turn some entries into others: by field if that can be."""
     by_name = {item.name: fields_of(item) for item in after}
     whole: dict[str, FieldValue | list[Fields]] = {heading: list(by_name.values())}
     if [item.name for item in before if item.name in by_name] != list(by_name):

@@ -50,11 +50,11 @@ def changes_as_typed(
     return made
 
 
-def meaning_of(key: str, rules: Rules) -> str | tuple[int, str]:
-    """Reduce a key to what it sets, so that it is the same by an effect's name as by its place."""
+def meaning_of(key: str, rules: Rules) -> str | tuple[str, int, str]:
+    """Reduce a key to what it sets, so that it is the same by an entry's name as by its place."""
     with suppress(InputError):
-        if key.startswith("effects."):
-            return locate(key, rules.effects)
+        if key.startswith(("effects.", "answers.")):
+            return key.partition(".")[0], *locate(key, rules.entries(key))
     return key
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 
 from simulator.cards import (
     COLOUR_WORDS,
@@ -18,15 +17,37 @@ from simulator.cards import (
     printed_number,
     rank_of,
 )
+from simulator.config.expressions import Step, parse_expression
 from simulator.config.settings import split_commas, unquote
 from simulator.config.toml_files import TomlTable
-from simulator.config.values import Choice, IntRange, Name, ValueType, as_list, composed, plain_key
+from simulator.config.values import (
+    Choice,
+    Flag,
+    IntRange,
+    Name,
+    ValueType,
+    as_list,
+    composed,
+    plain_key,
+)
 from simulator.errors import InputError, located, quoted
 from simulator.names import did_you_mean
-from simulator.rules.entries import check_keys, field_of, merged, required
+from simulator.rules.entries import check_keys, field_of, is_called, merged, required, usual_name
 from simulator.rules.new_cards import NUMBER
+from simulator.rules.terms import (
+    ACTIONS,
+    CONDITION_WORDS,
+    LIKENESSES,
+    MATCH_KINDS,
+    POINTS,
+    TARGETS,
+    TRIGGERS,
+    Action,
+    Trigger,
+)
 
-MAX_EFFECTS = 16
+MAX_EFFECTS = 32
+MAX_CONDITION_STEPS = 64
 CardFilter = tuple[int | str, ...]  # Numbers, colours, cards and kinds of card: any of them counts.
 WILD_NUMBER_WORDS = ("#", "wild_#", "wild#", "wild_number")
 
@@ -42,60 +63,60 @@ class Effect:
     match: str | None = None
     who: str | None = None
     amount: int | None = None
+    which: str | None = None
+    until: CardFilter | None = None
+    up_to: int | None = None
+    misses_turn: bool | None = None
+    if_: str | None = None
+    optional: bool | None = None
+
+    @property
+    def trigger(self) -> Trigger:
+        return TRIGGERS[self.when]
+
+    @property
+    def action(self) -> Action:
+        return ACTIONS[self.do]
+
+    @property
+    def condition(self) -> list[Step]:
+        """The steps of its `if`, or none."""
+        return parse_expression(self.if_, CONDITION_WORDS) if self.if_ else []
 
 
-@dataclass(frozen=True)
-class Action:
-    """One thing that an effect can `do`."""
-
-    meaning: str
-    who: str | None = None  # The default, if it takes a `who`.
-    most: int | None = None  # The largest `amount`, if it takes one.
-
-
-ACTIONS = {
-    "draw": Action("who draws amount cards", "next", 10),
-    "skip": Action("who misses a turn", "next"),
-    "reverse": Action("play goes the other way round the table"),
-    "play-again": Action("the player takes the next turn too"),
-    "swap-hands": Action("the player swaps hands with who", "next"),
-    "pass-hands": Action("every hand moves to the next player"),
-    "clear-row": Action("the row is discarded and refilled"),
-    "lay": Action("the player lays amount more cards", most=10),
-    "score": Action("amount is added to the score of who", "me", 1_000),
-    "count": Action("nothing, but reports say how often it happened"),
-}
-CARD_TRIGGERS = ("played", "matched", "laid")
-WHEN = Choice((*CARD_TRIGGERS, "row-cleared", "no-match"))
-# For each word of an effect's `match`: the numbers of cards played, and whether a bonus is needed.
-MATCH_FILTERS: dict[str | None, tuple[tuple[int, ...], bool]] = {
-    None: ((1, 2, 3), False),
-    "single": ((1,), False),
-    "double": ((2,), False),
-    "triple": ((3,), False),
-    "bonus": ((1, 2, 3), True),
-    "double-bonus": ((2, 3), True),
-}
-MATCH = Choice(tuple(word for word in MATCH_FILTERS if word))
-DO = Choice(tuple(ACTIONS))
-WHO = Choice(("me", "next", "previous", "others", "fewest-cards", "most-cards", "leader"))
+WHEN, DO, WHO, WHICH = (Choice(tuple(each)) for each in (TRIGGERS, ACTIONS, TARGETS, LIKENESSES))
+MATCH = Choice(tuple(word for word in MATCH_KINDS if word))
+UP_TO = IntRange(1, 30)
 EFFECT_TYPES: dict[str, ValueType[object]] = {
     "name": Name(),
     "when": WHEN,
     "match": MATCH,
+    "if": Name(),
     "do": DO,
     "who": WHO,
-    "amount": IntRange(1, 1_000),
+    "amount": POINTS,
+    "which": WHICH,
+    "up_to": UP_TO,
+    "misses_turn": Flag(),
+    "optional": Flag(),
 }
 EFFECT_MEANINGS = {
     "name": "what reports call the effect",
     "when": "what sets it off",
     "cards": "only these cards set it off",
     "match": "only this kind of match sets it off",
+    "if": "it is dropped unless this holds, as in players == 2",
     "do": "the action that it takes",
     "who": "the target, whom it happens to",
     "amount": "how many cards or points",
+    "which": "discard every card that shares this with the card that set it off",
+    "until": "draw until one of these cards comes",
+    "up_to": "draw until this many are held",
+    "misses_turn": "whoever draws also misses a turn",
+    "optional": "its player may decline it",
 }
+# The keys that say how much. An effect has one of them at most.
+MEASURES = ("amount", *(key for action in ACTIONS.values() for key in action.forms))
 
 
 def read_effects(
@@ -107,82 +128,145 @@ def read_effects(
     """
 
     def read(entry: TomlTable, before: list[Effect]) -> Effect:
-        return read_effect(entry, new_cards, usual_name(before))
+        return read_effect(entry, new_cards, usual_name("effect", before))
 
     return merged(earlier, entries, read, MAX_EFFECTS, "effects")
-
-
-def usual_name(before: Sequence[Effect]) -> str:
-    """Name an effect by its place in the list."""
-    taken = {plain_key(effect.name) for effect in before}
-    names = (f"effect {number}" for number in count(len(before) + 1))
-    return next(name for name in names if plain_key(name) not in taken)
 
 
 def read_effect(entry: TomlTable, new_cards: NewCards | None, default_name: str) -> Effect:
     check_keys(entry, "an effect", EFFECT_MEANINGS)
     when, do = required(entry, "when", WHEN, "effect"), required(entry, "do", DO, "effect")
-    refuse_unused_keys(entry, when, do)
-    action, cards = ACTIONS[do], None
-    if entry.get("cards") is not None:
-        with located(entry.where("cards")):
-            cards = read_filter(entry["cards"], new_cards)
-    who = field_of(entry, "who", WHO) or action.who
-    amount = (field_of(entry, "amount", IntRange(1, action.most)) or 1) if action.most else None
-    if do == "swap-hands" and who in ("me", "others"):
+    for key, reason in keys_unused_by(when, do).items():
+        if entry.get(key) is not None:
+            raise InputError(f"Remove `{key}` from this effect: {reason}.", entry.where(key))
+    if do == "lay" and not TRIGGERS[when].may_earn_lays:
+        earning = Choice(tuple(word for word, each in TRIGGERS.items() if each.may_earn_lays))
         raise InputError(
-            f"swap-hands needs one other player, not {who}. Choose next, "
-            "previous, fewest-cards, most-cards or leader; or move every hand with pass-hands.",
-            entry.where("who"),
-        )
-    if (when, do) == ("laid", "lay"):
-        raise InputError(
-            "A card that is laid cannot earn a lay, since that could feed "
-            "on itself. Make `when` played, matched, row-cleared or no-match.",
+            f"`{when}` cannot earn a lay, since a lay is earned by a turn's matching. "
+            f"Make `when` {earning.allowed}.",
             entry.where("do"),
         )
-    name = composed(field_of(entry, "name", Name()) or default_name)
-    return Effect(name, when, do, cards, field_of(entry, "match", MATCH), who, amount)
+    return Effect(
+        name=composed(field_of(entry, "name", Name()) or default_name),
+        when=when,
+        do=do,
+        cards=filter_in(entry, "cards", new_cards),
+        match=field_of(entry, "match", MATCH),
+        who=target_in(entry, do),
+        amount=amount_in(entry, ACTIONS[do]),
+        which=field_of(entry, "which", WHICH),
+        until=filter_in(entry, "until", new_cards),
+        up_to=field_of(entry, "up_to", UP_TO),
+        misses_turn=field_of(entry, "misses_turn", Flag()) or None,
+        if_=condition_in(entry),
+        optional=field_of(entry, "optional", Flag()) or None,
+    )
+
+
+def keys_of(action: Action) -> list[str]:
+    """List the keys that only some actions take, and that this one does."""
+    takes = {"who": action.who, "amount": action.amounts}
+    return [*(key for key in takes if takes[key]), *action.forms, *action.extras]
 
 
 def keys_unused_by(when: str, do: str) -> dict[str, str]:
     """Return the keys that mean nothing to an effect, each with the reason."""
     unused = {}
-    if when not in CARD_TRIGGERS:
-        unused["cards"] = f"{when} is about a whole turn, and not about a card"
-    if when not in ("played", "matched"):
+    for key in EFFECT_MEANINGS:
+        takers = [word for word, action in ACTIONS.items() if key in keys_of(action)]
+        if takers and do not in takers:
+            repeat = "; for more, repeat the effect" * (key == "amount")
+            unused[key] = f"{do} does not take it (these do: {', '.join(takers)}{repeat})"
+    if not TRIGGERS[when].use:
+        for key in ("cards", "which"):
+            unused.setdefault(key, f"{when} is about a whole turn, and not about a card")
+    if not TRIGGERS[when].is_match:
         unused["match"] = "it narrows only played and matched"
-    if not ACTIONS[do].who:
-        takers = ", ".join(word for word, action in ACTIONS.items() if action.who)
-        unused["who"] = f"{do} has no target (these do: {takers})"
-    if not ACTIONS[do].most:
-        takers = ", ".join(word for word, action in ACTIONS.items() if action.most)
-        unused["amount"] = f"{do} has no amount (these do: {takers}; for more, repeat the effect)"
     return unused
 
 
-def refuse_unused_keys(entry: TomlTable, when: str, do: str) -> None:
-    for key, reason in keys_unused_by(when, do).items():
-        if entry.get(key) is not None:
-            raise InputError(f"Remove `{key}` from this effect: {reason}.", entry.where(key))
+def target_in(entry: TomlTable, do: str) -> str | None:
+    """Read an effect's `who`, or give its action's usual one."""
+    action = ACTIONS[do]
+    who = field_of(entry, "who", WHO) or action.who
+    fitting = [
+        word
+        for word, target in TARGETS.items()
+        if not (action.is_between_hands and word == "me")
+        and not (action.takes_one_target and target.is_several)
+    ]
+    if who and who not in fitting:
+        needed = "one other player" if action.takes_one_target else "another player"
+        raise InputError(
+            f"{do} needs {needed}, not {who}. Choose {Choice(tuple(fitting)).allowed}"
+            + ("; or move every hand with pass-hands." if action.takes_one_target else "."),
+            entry.where("who"),
+        )
+    return who
+
+
+def amount_in(entry: TomlTable, action: Action) -> int | None:
+    """Read an effect's `amount`, unless another key says how much."""
+    given = [key for key in MEASURES if entry.get(key) is not None]
+    if len(given) > 1:
+        raise InputError(
+            f"`{given[0]}` and `{given[1]}` each say how many cards. Keep one.",
+            entry.where(given[1]),
+        )
+    if not action.amounts or given not in ([], ["amount"]):
+        return None
+    amount = field_of(entry, "amount", action.amounts)
+    if amount == 0:
+        raise InputError(
+            'An amount of 0 does nothing. Give another, or write do = "count".',
+            entry.where("amount"),
+        )
+    return amount or 1
+
+
+def condition_in(entry: TomlTable) -> str | None:
+    if entry.get("if") is None:
+        return None
+    text = " ".join(str(entry["if"]).split())
+    with located(entry.where("if")):
+        if len(parse_expression(text, CONDITION_WORDS)) > MAX_CONDITION_STEPS:
+            raise InputError(
+                f"`if` may have about {MAX_CONDITION_STEPS} words, numbers and signs. Shorten it."
+            )
+    return text
+
+
+def filter_in(entry: TomlTable, key: str, new_cards: NewCards | None) -> CardFilter | None:
+    if entry.get(key) is None:
+        return None
+    with located(entry.where(key)):
+        if not listed(entry[key]):
+            otherwise = " so that every card counts" * (key == "cards")
+            raise InputError(f"{key} is empty. List some cards, or remove it{otherwise}.")
+        return read_filter(entry[key], new_cards)
+
+
+def listed(given: object) -> list[object]:
+    """List the items of a field that takes several, which may be typed as one piece of text."""
+    if isinstance(given, str):
+        return [unquote(part) for part in split_commas(given.strip().strip("[]"))]
+    return as_list(given)
 
 
 def read_filter(given: object, new_cards: NewCards | None) -> CardFilter:
     """Read a list of cards, or one. If `new_cards` are known, check and spell each item."""
-    if isinstance(given, str):
-        given = [unquote(part) for part in split_commas(given.strip().strip("[]"))]
-    if not as_list(given):
-        raise InputError("cards is empty. List some, or remove it so that every card counts.")
     if new_cards is None:
-        return tuple(map(str, as_list(given)))
-    return tuple(dict.fromkeys(read_item(item, new_cards) for item in as_list(given)))
+        return tuple(map(str, listed(given)))
+    return tuple(dict.fromkeys(read_item(item, new_cards) for item in listed(given)))
 
 
 def read_item(item: object, new_cards: NewCards) -> int | str:
     if (number := NUMBER.convert(item)) is not None:
         return number
     names = [kind.name for kind in new_cards]
-    words = {plain_key(word): word for word in [*COLOUR_WORDS, *names]}
+    if kind := next((each for each in new_cards if is_called(each, str(item))), None):
+        return kind.name
+    words = {word: word for word in COLOUR_WORDS}
     words |= {letter: word for word, letter in COLOUR_WORDS.items()}
     words |= dict.fromkeys(WILD_NUMBER_WORDS, "#")
     if plain_key(str(item)) in words:

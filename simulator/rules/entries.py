@@ -1,9 +1,11 @@
-"""What reading a new card has in common with reading an effect: each is an entry in a list."""
+"""What reading new cards, effects and answers has in common: each is an entry in a list."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, is_dataclass
+from itertools import count
 from typing import Protocol, TypeVar
 
+from simulator.cards import NewCard, plain_name
 from simulator.config.toml_files import TomlTable, as_toml_table, read_text
 from simulator.config.values import ValueType, as_list, plain_key, read_value
 from simulator.errors import InputError, Location, located, quoted
@@ -11,7 +13,11 @@ from simulator.names import writing_in
 
 FieldValue = int | str | list[int | str]
 Fields = dict[str, FieldValue]  # An entry, as JSON holds it.
-EXAMPLES = {"cards": 'name = "Skip"', "effects": 'when = "played" and do = "skip"'}
+EXAMPLES = {
+    "cards": 'name = "Skip"',
+    "effects": 'when = "played" and do = "skip"',
+    "answers": 'to = ["Skip"], with = ["Nope"] and do = "cancel"',
+}
 
 
 class Named(Protocol):
@@ -24,14 +30,14 @@ Value = TypeVar("Value")
 
 
 def fields_of(entry: object) -> Fields:
-    """Return the fields of a new card or an effect, leaving out those that it does not use."""
+    """Return the fields that an entry uses, by their keys in a rule file: `if_` is `if`."""
     assert is_dataclass(entry) and not isinstance(entry, type)
-    used = {key: value for key, value in asdict(entry).items() if value is not None}
+    used = {key.rstrip("_"): value for key, value in asdict(entry).items() if value is not None}
     return {key: list(value) if isinstance(value, tuple) else value for key, value in used.items()}
 
 
 def entries_in(key: str, given: object) -> list[TomlTable]:
-    """List the entries given for `cards` or `effects`: in a file, from Python or as text."""
+    """List the entries given under a heading such as `cards`: in a file, from Python or as text."""
     if isinstance(given, str):
         given = typed_entries(key, given)
     entries = []
@@ -82,6 +88,18 @@ def required(entry: TomlTable, key: str, value_type: ValueType[Value], what: str
     return value
 
 
+def is_called(entry: Named, label: str) -> bool:
+    """Say whether a label is an entry's name, in any spelling."""
+    plain = plain_name if isinstance(entry, NewCard) else plain_key
+    return plain(entry.name) == plain(label)
+
+
+def usual_name(what: str, before: Sequence[Named]) -> str:
+    """Name an effect or an answer by its place in the list."""
+    names = (f"{what} {number}" for number in count(len(before) + 1))
+    return next(name for name in names if not any(is_called(each, name) for each in before))
+
+
 def merged(
     earlier: Sequence[Entry],
     entries: Iterable[TomlTable],
@@ -93,19 +111,20 @@ def merged(
 
     `read` is given an entry, and those that come before it.
     """
-    by_name, seen = {plain_key(each.name): each for each in earlier}, set()
+    items, seen = list(earlier), set()
     for entry in entries:
-        item = read(entry, list(by_name.values()))
-        if (name := plain_key(item.name)) in seen:
+        item = read(entry, items)
+        place = next((at for at, old in enumerate(items) if is_called(old, item.name)), len(items))
+        if place in seen:
             raise InputError(
                 f"Two {what} are named {quoted(item.name)}. Rename one.", entry.where("name")
             )
-        seen.add(name)
-        by_name[name] = item
-        if len(by_name) > most:
+        seen.add(place)
+        items[place : place + 1] = [item]
+        if len(items) > most:
             raise InputError(
                 f"Rules may have {most} {what} at most, counting those of any file that they "
                 "extend. Remove one.",
                 entry.where(),
             )
-    return tuple(by_name.values())
+    return tuple(items)

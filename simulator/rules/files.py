@@ -6,21 +6,22 @@ import textwrap
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from simulator.cards import MAX_NEW_CARDS, NewCards
+from simulator.cards import MAX_NEW_CARDS
 from simulator.config.text_files import files_in
 from simulator.config.toml_files import TomlTable, as_toml_table, read_file
-from simulator.config.values import Name, plain_word, read_value
+from simulator.config.values import Choice, Name, plain_word, read_value
 from simulator.errors import InputError, Location, located, quoted, unknown
 from simulator.names import phrase_hints, writing_in
+from simulator.rules.additions import Additions, read_additions
+from simulator.rules.answers import ANSWER_MEANINGS, MAX_ANSWERS, REPLY, read_answers
 from simulator.rules.effects import (
-    ACTIONS,
+    EFFECT_MEANINGS,
     MATCH,
     MAX_EFFECTS,
     WHEN,
+    WHICH,
     WHO,
-    Effect,
     read_effects,
-    read_filter,
 )
 from simulator.rules.entries import entries_in, fields_of
 from simulator.rules.new_cards import CARD_MEANINGS, read_cards
@@ -33,6 +34,7 @@ from simulator.rules.options import (
     differences,
     read_options,
 )
+from simulator.rules.terms import ACTIONS
 
 MAX_EXTENDS = 20
 FILE_KEYS = ("name", "extends", *MEANINGS)
@@ -43,7 +45,7 @@ EXAMPLE_EFFECTS: list[dict[str, object]] = [
     {"name": "Skip", "when": "played", "cards": ["Skip"], "do": "skip", "who": "next"},
     {"name": "Seven swap", "when": "played", "cards": [7], "do": "swap-hands", "who": "next"},
 ]
-
+EXAMPLE_ANSWER = {"name": "Block", "to": ["bonus"], "with": ["W2"], "do": "cancel"}
 
 RuleSource = str | os.PathLike[str] | Rules | Mapping[str, object] | None
 
@@ -116,16 +118,20 @@ def rules_from(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rules
     parent = parent_rules(entries, base, chain) if "extends" in entries else PRESETS["official"]
     cards = read_cards(entries_under("cards", entries, parent), parent.cards)
     effects = read_effects(entries_under("effects", entries, parent), cards, parent.effects)
-    check_inherited_effects(entries, cards, effects)
+    answers = read_answers(
+        entries_under("answers", entries, parent), cards, effects, parent.answers
+    )
+    additions = Additions(cards, effects, answers)
+    check_inherited(entries, additions)
     try:
-        return parent.replace(name=name, cards=cards, effects=effects, **options)
+        return parent.replace(name=name, **additions._asdict(), **options)
     except CombinationError as error:
         given = next((key for key in error.keys if key in entries), None)
         raise InputError(error.reason, entries.where(given)) from None
 
 
 def entries_under(key: str, file: TomlTable, parent: Rules) -> list[TomlTable]:
-    """List a file's [[cards]] or its [[effects]], which add to those of the rules it extends."""
+    """List a file's entries under one heading, which add to those of the rules it extends."""
     with located(file.where(key)):
         entries = entries_in(key, file.get(key))
         if key in file and not entries and getattr(parent, key):
@@ -136,18 +142,18 @@ def entries_under(key: str, file: TomlTable, parent: Rules) -> list[TomlTable]:
         return entries
 
 
-def check_inherited_effects(file: TomlTable, cards: NewCards, effects: Iterable[Effect]) -> None:
-    """Refuse a file that makes a card wild, if it keeps an effect that names it with a colour."""
-    for effect in effects:
-        try:
-            if effect.cards:
-                read_filter(effect.cards, cards)
-        except InputError as error:
-            raise InputError(
-                f"These cards no longer suit the effect "
-                f"{quoted(effect.name)}, so replace that too. {error}",
-                file.where("cards"),
-            ) from None
+def check_inherited(file: TomlTable, additions: Additions) -> None:
+    """Refuse a file that replaces a card or an effect, if an entry that it keeps needs the old."""
+    try:
+        read_additions(additions._asdict())
+    except InputError as error:
+        heading, place, *_ = str(error.field).split(".")
+        kept = additions._asdict()[heading][int(place) - 1]
+        raise InputError(
+            f"What this file changes no longer suits the {heading.removesuffix('s')} "
+            f"{quoted(kept.name)}, so replace that too. {error.reason}",
+            file.where("cards" if "cards" in file else "effects"),
+        ) from None
 
 
 def parent_rules(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rules:
@@ -184,7 +190,9 @@ def rules_as_file(rules: Rules) -> str:
             f"Write {option.value_type.allowed} (official: {as_toml(option.default)})."
         )
         lines += ["", *explanation, f"{key} = {as_toml(getattr(rules, key))}"]
-    return "\n".join([*lines, *card_lines(rules), *effect_lines(rules)]) + "\n"
+    return (
+        "\n".join([*lines, *card_lines(rules), *effect_lines(rules), *answer_lines(rules)]) + "\n"
+    )
 
 
 def short_rule_file(rules: Rules, remarks: Iterable[str]) -> str:
@@ -193,8 +201,8 @@ def short_rule_file(rules: Rules, remarks: Iterable[str]) -> str:
     changed = {key: value for key, value in differences(Rules(), rules).items() if key in OPTIONS}
     named = {"name": rules.name} if rules.name else {}
     lines += ["", *(f"{key} = {as_toml(value)}" for key, value in (named | changed).items())]
-    lines += [line for card in rules.cards for line in entry_lines("cards", fields_of(card))]
-    lines += [line for each in rules.effects for line in entry_lines("effects", fields_of(each))]
+    for heading in Additions._fields:
+        lines += entries_lines(heading, rules)
     return "\n".join(lines) + "\n"
 
 
@@ -203,33 +211,55 @@ def card_lines(rules: Rules) -> list[str]:
     lines = [
         "",
         *comment(
-            f"New cards: up to {MAX_NEW_CARDS} kinds. Cards and effects come last in the file, "
+            f"New cards: up to {MAX_NEW_CARDS} kinds. Cards, effects and answers come last, "
             "since a line under a [[heading]] belongs to it. To use an example, delete the # at "
             "the start of each of its lines."
         ),
         *(f"#   {key}: {meaning}" for key, meaning in CARD_MEANINGS.items()),
     ]
-    for card in rules.cards:
-        lines += entry_lines("cards", fields_of(card))
-    return lines if rules.cards else [*lines, *entry_lines("cards", SKIP_CARD, "# ")]
+    return lines + entries_lines("cards", rules, [SKIP_CARD])
 
 
 def effect_lines(rules: Rules) -> list[str]:
     """Explain effects, and write those that the rules have, or else examples."""
-    lines = [
+    choices = {"when": WHEN, "match": MATCH, "who": WHO, "which": WHICH}
+    return [
         "",
         f"# Effects: up to {MAX_EFFECTS}. Each needs a when and a do.",
-        f"#   when: {WHEN.allowed}",
-        '#   cards: only these numbers (7), colours ("red"), cards ("R7", "#", "W2") or new cards',
-        f"#   match: only in a match that is {MATCH.allowed}",
+        *(line for key in EFFECT_MEANINGS for line in key_lines(key, EFFECT_MEANINGS, choices)),
+        '#   Cards are numbers (7), colours ("red"), cards ("R7", "#", "W2") or new cards.',
         *(f"#   do = {as_toml(word)}: {action.meaning}" for word, action in ACTIONS.items()),
-        f"#   who: {WHO.allowed}",
+        *entries_lines("effects", rules, EXAMPLE_EFFECTS),
     ]
-    for effect in rules.effects:
-        lines += entry_lines("effects", fields_of(effect))
-    for example in [] if rules.effects else EXAMPLE_EFFECTS:
-        lines += entry_lines("effects", example, "# ")
-    return lines
+
+
+def answer_lines(rules: Rules) -> list[str]:
+    """Explain answers, and write those that the rules have, or else an example."""
+    return [
+        "",
+        f"# Answers: up to {MAX_ANSWERS}. A player discards a card to meet an effect.",
+        *(
+            line
+            for key in ANSWER_MEANINGS
+            for line in key_lines(key, ANSWER_MEANINGS, {"do": REPLY})
+        ),
+        *entries_lines("answers", rules, [EXAMPLE_ANSWER]),
+    ]
+
+
+def key_lines(key: str, meanings: Mapping[str, str], choices: Mapping[str, Choice]) -> list[str]:
+    text = f"{key}: {meanings[key]}" + (f" ({choices[key].allowed})" if key in choices else "")
+    return textwrap.wrap(text, 96, initial_indent="#   ", subsequent_indent="#     ")
+
+
+def entries_lines(
+    heading: str, rules: Rules, examples: Iterable[Mapping[str, object]] = ()
+) -> list[str]:
+    """Write the entries under a heading, or if there are none, some examples as comments."""
+    own = [*map(fields_of, rules.entries(heading))]
+    return [
+        line for each in own or examples for line in entry_lines(heading, each, "# " * (not own))
+    ]
 
 
 def entry_lines(heading: str, fields: Mapping[str, object], prefix: str = "") -> list[str]:

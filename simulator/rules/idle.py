@@ -6,9 +6,10 @@ import numpy as np
 
 from simulator.cards import WILD_DOS, Card, rank_of
 from simulator.rules.deck import deck_of
-from simulator.rules.effects import MATCH_FILTERS, Effect, cards_passing
+from simulator.rules.effects import Effect, cards_passing
 from simulator.rules.matching import matches_under, matching_of
 from simulator.rules.options import Rules
+from simulator.rules.terms import MATCH_KINDS
 
 OFFICIAL = Rules()
 WRITE_W2 = 'The 2s in the deck are Wild DOS cards: write "W2" in its cards.'
@@ -64,10 +65,12 @@ def why_never(effect: Effect, rules: Rules) -> str:
     deck = set(deck_of(rules))
     cards = deck.intersection(cards_passing(effect.cards, rules.cards))
     match = f"{effect.match} match" if effect.match else "match"
-    if effect.when == "no-match":
+    if effect.when in ("no-match", "turn-end"):
         return ""
     if not cards:
         return "the deck has none of its cards"
+    if effect.when in ("drawn", "turned-up", "last-card"):
+        return ""
     if effect.when == "laid":
         return "" if anyone_lays(rules) else "under these rules nobody ever lays a card"
     if not has_match(effect.match, deck, deck, rules):
@@ -86,7 +89,8 @@ def anyone_lays(rules: Rules) -> bool:
 
 def has_match(word: str | None, centres: set[Card], played: set[Card], rules: Rules) -> bool:
     """Say whether a match that an effect's `match` allows can put one of `played` on a centre."""
-    matches, (sizes, needs_bonus) = matches_under(matching_of(rules)), MATCH_FILTERS[word]
+    matches, kind = matches_under(matching_of(rules)), MATCH_KINDS[word]
+    sizes, needs_bonus = kind.sizes, kind.needs_bonus
     singles = matches.singles_by_number if needs_bonus else matches.singles
     on, first, other = (list({*map(rank_of, each)}) for each in (centres, played, deck_of(rules)))
     found = {

@@ -1,10 +1,11 @@
 """Reading the [[cards]] of a house rule."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from simulator.cards import COLOUR_WORDS, MAX_NEW_CARDS, TYPED_CARD, NewCard, NewCards
+from simulator.cards import COLOUR_WORDS, MAX_NEW_CARDS, TYPED_CARD, NewCard, NewCards, plain_name
 from simulator.config.toml_files import TomlTable
 from simulator.config.values import Flag, IntRange, ValueType, composed
 from simulator.errors import InputError, quoted
@@ -23,16 +24,17 @@ def has_only_letters(text: str) -> bool:
 
 @dataclass(frozen=True)
 class CardName:
-    """A name that can also end a strategy's word, as in played_Skip."""
+    """A name that, without its spaces, can also end a strategy's word, as in played_Skip."""
 
     allowed = (
-        f"up to {MAX_NAME_LENGTH} letters and digits, starting with a letter and with no spaces, "
-        "such as Skip or DrawTwo"
+        f"up to {MAX_NAME_LENGTH} letters, digits and spaces, starting with a letter, such as "
+        "Skip or Draw Two"
     )
 
     def convert(self, value: object) -> str | None:
-        name = composed(value.strip()) if isinstance(value, str) else ""
-        is_word = has_only_letters(name) and name.isidentifier()
+        name = composed(" ".join(value.split())) if isinstance(value, str) else ""
+        word = re.sub("(?<=.)[ -](?=.)", "", name)
+        is_word = has_only_letters(word) and word.isidentifier()
         return name if is_word and len(name) <= MAX_NAME_LENGTH else None
 
 
@@ -56,7 +58,7 @@ CARD_MEANINGS = {
 
 def is_card_name(name: str) -> bool:
     """Say whether a new card could have this name."""
-    is_taken = name.lower() in TAKEN_NAMES or TYPED_CARD.fullmatch(name.lower())
+    is_taken = plain_name(name) in TAKEN_NAMES or TYPED_CARD.fullmatch(plain_name(name))
     return NAME.convert(name) == name and not is_taken
 
 

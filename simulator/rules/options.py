@@ -22,7 +22,8 @@ from simulator.config.values import (
     read_value,
 )
 from simulator.errors import InputError, Location, located, unknown
-from simulator.rules.additions import addition_differences, is_addition, read_additions
+from simulator.rules.additions import Additions, addition_differences, is_addition, read_additions
+from simulator.rules.answers import Answer, narrowed
 from simulator.rules.effects import Effect
 from simulator.rules.entries import Fields, FieldValue, fields_of
 
@@ -169,6 +170,12 @@ class Rules:
     clear_row_after: int = option(
         0, IntRange(0, 20), "turns running with no match that get the row replaced; 0 is never"
     )
+    jump_in: bool = option(
+        False, Flag(), "a player who holds the very card that is in the row may take the next turn"
+    )
+    opening_row: str = choice(
+        "any numbers", "what a round's first row may hold; numbers replaces any other card"
+    )
     call_at: int = option(2, IntRange(1, 3), 'the hand size at which "DOS!" must be called')
     call_penalty: int = option(2, IntRange(0, 10), 'cards drawn when caught without calling "DOS!"')
     turn_limit: int = option(
@@ -179,12 +186,13 @@ class Rules:
     round_limit: int = option(1_000, IntRange(1, 100_000), "rounds in a game before it is given up")
     cards: tuple[NewCard, ...] = ()
     effects: tuple[Effect, ...] = ()
+    answers: tuple[Answer, ...] = ()
     name: str | None = field(default=None, compare=False)
 
     def __init__(self, /, *, name: str | None = None, **options: object) -> None:
         given = read_options(options)
         values = {key: given[key] for key in OPTIONS if key in given}
-        values["cards"], values["effects"] = read_additions(given)
+        values |= read_additions(given)._asdict()
         if name is not None:
             values["name"] = read_value("name", Name(), name)
         vars(self).update(values)
@@ -206,27 +214,33 @@ class Rules:
         changed = differences(Rules(), self)
         return f"Rules({', '.join(f'{key}={value!r}' for key, value in changed.items())})"
 
-    def entries(self, key: str) -> tuple[NewCard, ...] | tuple[Effect, ...]:
-        """Return the cards or the effects, whichever a key such as cards.Skip.copies is about."""
-        return self.cards if key.startswith("cards") else self.effects
+    def entries(self, key: str) -> Sequence[NewCard | Effect | Answer]:
+        """Return the cards, effects or answers: those that a key such as cards.Skip is about."""
+        return Additions(self.cards, self.effects, self.answers)._asdict()[key.partition(".")[0]]
 
     def to_dict(self) -> dict[str, OptionValue]:
         """Return every option and its value, as JSON holds them."""
         values = {key: getattr(self, key) for key in OPTIONS}
         return {key: list(v) if isinstance(v, tuple) else v for key, v in values.items()} | {
-            "cards": [*map(fields_of, self.cards)],
-            "effects": [*map(fields_of, self.effects)],
+            heading: [*map(fields_of, self.entries(heading))] for heading in Additions._fields
         }
 
     def replace(self, /, *, name: str | None = None, **options: object) -> "Rules":
-        """Return these rules with some options changed."""
-        return Rules(name=name, **(self.to_dict() | read_options(options)))
+        """Return these rules with some options changed. A removed effect is no longer answered."""
+        changes = read_options(options)
+        given = self.to_dict() | changes
+        is_renaming = any(key.endswith(".name") for key in changes)
+        if self.answers and "answers" not in changes and not is_renaming:
+            others = {key: value for key, value in given.items() if not key.startswith("answers")}
+            given["answers"] = narrowed(self.answers, read_additions(others).effects)
+        return Rules(name=name, **given)
 
 
 OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Rules) if f.metadata}
 MEANINGS = {key: each.meaning for key, each in OPTIONS.items()} | {
     "cards": "new kinds of card",
-    "effects": "what happens when certain cards are played, matched or laid",
+    "effects": "what happens when certain cards are played, matched, laid or drawn",
+    "answers": "the cards with which a player can cancel an effect, or send it elsewhere",
 }
 
 CLASHES: list[tuple[list[str], Callable[[Rules], object], str]] = [
@@ -264,14 +278,14 @@ CLASHES: list[tuple[list[str], Callable[[Rules], object], str]] = [
 
 
 def is_rule(key: str) -> bool:
-    """Say whether a key is an option, or is about the new cards or the effects."""
+    """Say whether a key is an option, or is about the new cards, effects or answers."""
     return key in OPTIONS or is_addition(key)
 
 
 def read_options(typed: Mapping[str, object]) -> dict[str, object]:
     """Check some options, in any spelling, and return them in their proper form.
 
-    Cards and effects are passed on as they are, since they can only be checked together.
+    Cards, effects and answers are passed on as they are, since they can only be checked together.
     """
     options = {}
     for spelling, value in typed.items():
@@ -295,13 +309,18 @@ def starting_scores(head_starts: Sequence[int], rules: Rules) -> list[int]:
 def differences(before: Rules, after: Rules) -> dict[str, OptionValue]:
     """Return the changes that turn one rule set into another, as `replace` and --set take them."""
     old, new = before.to_dict(), after.to_dict()
-    cards = addition_differences("cards", before.cards, after.cards)
-    effects = addition_differences("effects", before.effects, after.effects)
     options = {key: new[key] for key in OPTIONS if new[key] != old[key]}
-    if cards and effects and ("cards" in cards or "effects" in effects):
-        # A new list is read before any field is changed, and might not suit the other, old list.
-        return options | {"cards": new["cards"], "effects": new["effects"]}
-    return options | cards | effects
+    kept = Additions(before.cards, before.effects, narrowed(before.answers, after.effects))
+    by_heading = {
+        heading: changes
+        for heading, entries in kept._asdict().items()
+        if (changes := addition_differences(heading, entries, after.entries(heading)))
+    }
+    if len(by_heading) > 1 and any(heading in changes for heading, changes in by_heading.items()):
+        # A new list is read before any field is changed, and might not suit another, old list.
+        needed = [*by_heading, *(["answers"] if before.answers else [])]
+        return options | {heading: new[heading] for heading in needed}
+    return options | {key: value for each in by_heading.values() for key, value in each.items()}
 
 
 PRESETS = {

@@ -7,6 +7,7 @@ from simulator.compiler.intrinsics import widen
 from simulator.compiler.jit import kernel, kernel_from
 from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array
+from simulator.config import expressions as op
 from simulator.digests import digest
 from simulator.engine.moves import centre_of, first_of, second_of, third_of
 from simulator.engine.recording.counters import ClauseCounts
@@ -16,7 +17,6 @@ from strategies.features.slots import LAID, MATCHED, PLAIN_WORDS, PLAYED, SLOTS,
 from strategies.features.vocabulary import MOVE_WORDS, is_match
 from strategies.memory import as_memory
 from strategies.policies import Policy, Score, best_move, compile_here, compile_policy
-from strategies.weighted import opcodes as op
 
 PLAIN_MOVE_WORDS = tuple(name for name in PLAIN_WORDS if name in MOVE_WORDS)
 

@@ -5,10 +5,12 @@ Users know a clause as a "rule", under [[rules]]. In the code, rules are the gam
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
 
+from simulator.config import expressions as op
+from simulator.config.expressions import Step, parse_expression
 from simulator.config.toml_files import TomlTable
 from simulator.config.values import FloatRange, Name, read_value, written
 from simulator.digests import digest
@@ -25,9 +27,12 @@ from strategies.features.slots import SLOT_COUNT, slot_of
 from strategies.features.vocabulary import EFFECT_WORDS, MOVE_WORDS, WORDS
 from strategies.memory import MAX_CLAUSE_NUMBERS, MAX_PROGRAM, memory_of
 from strategies.settings import Parameter
-from strategies.weighted import opcodes as op
-from strategies.weighted.expressions import Step, parse_expression
 from strategies.weighted.interpreter import policy_for
+
+
+@lru_cache(maxsize=1_000)  # A strategy is installed afresh for each chunk of games.
+def steps_in(expression: str) -> list[Step]:
+    return parse_expression(expression, WORDS, new_card_word)
 
 
 @dataclass(frozen=True)
@@ -41,8 +46,8 @@ class Clause:
     def steps(self) -> tuple[list[Step], list[Step]]:
         """The condition and the amount, in postfix order."""
         add = self.add
-        amount: list[Step] = parse_expression(add) if isinstance(add, str) else [(op.NUMBER, add)]
-        return parse_expression(self.when), amount
+        amount: list[Step] = steps_in(add) if isinstance(add, str) else [(op.NUMBER, add)]
+        return steps_in(self.when), amount
 
     @property
     def words(self) -> list[str]:
@@ -145,7 +150,10 @@ class WeightedStrategy:
 
 
 def assemble(clauses: tuple[Clause, ...], rules: Rules) -> tuple[list[int], list[float]]:
-    """Lay clauses out as opcodes.py describes. Return the program and the numbers that it reads."""
+    """Lay clauses out as pairs of an operation and its argument, and list their numbers.
+
+    A word's argument is its slot, and a number's is its place after the weights.
+    """
     program: list[int] = []
     numbers: list[float] = []
     for index, clause in enumerate(clauses):
@@ -235,6 +243,6 @@ def read_clause(entries: TomlTable) -> Clause:
             if not isinstance(entries[key], str | int | float):
                 raise InputError(f"{key} must be text or a number, not {quoted(entries[key])}.")
             if key == "when" or FloatRange().convert(entries[key]) is None:
-                parse_expression(str(entries[key]))
+                steps_in(str(entries[key]))
     number = FloatRange().convert(entries["add"])
     return Clause(str(entries["when"]), str(entries["add"]) if number is None else number)

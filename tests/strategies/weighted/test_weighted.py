@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import dossim
 from simulator.config.toml_files import read_text
 from strategies.features.vocabulary import WORDS
-from strategies.weighted.expressions import parse_expression
+from strategies.weighted.strategy import steps_in
 from strategies.weighted.strategy import read_weighted
 from tests import oracle
 from tests.strategies.playing import EXAMPLES, play_of, refusal, saved
@@ -145,7 +145,7 @@ PIECES = [*OPERATORS, *list(WORDS)[:8], *"()[]'\\.,#=%1 \n\0é", "not", "1e999",
 @given(st.lists(st.sampled_from(PIECES), max_size=9).map(" ".join) | st.text(max_size=20))
 def test_any_condition_is_read_or_clearly_refused(text):
     try:
-        assert parse_expression(text)
+        assert steps_in(text)
     except dossim.InputError as error:
         assert str(error).endswith((".", "?"))
 

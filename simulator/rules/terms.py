@@ -1,0 +1,204 @@
+"""The terms of effects and answers: each trigger, target and action is declared once, here.
+
+Checks, help and sentences are made from these declarations. The engine numbers each list in order.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from simulator.config.values import IntRange
+
+CARDS, POINTS = IntRange(1, 10), IntRange(-1_000, 1_000)
+
+
+@dataclass(frozen=True)
+class Trigger:
+    """One word for an effect's `when`."""
+
+    phrase: str  # Follows "when".
+    use: str = ""  # What is done with the card that fires it, if one does: "Playing it".
+    is_match: bool = False  # If so, `match` can narrow it.
+    may_earn_lays: bool = False  # It fires in the player's own turn, before their lays.
+
+
+TRIGGERS = {
+    "played": Trigger("a player plays {card}{match}", "Playing it", True, True),
+    "matched": Trigger(
+        "a player matches {card} in the row{match}", "Matching it in the row", True, True
+    ),
+    "laid": Trigger("a player lays {card}", "Laying it"),
+    "row-cleared": Trigger("a player matches every card in the row", may_earn_lays=True),
+    "no-match": Trigger("a player makes no match in their turn", may_earn_lays=True),
+    "drawn": Trigger("a player draws {card}", "Drawing it"),
+    "turned-up": Trigger("a player starts a round with {card} in the row", "Turning it up"),
+    "last-card": Trigger("a player empties their hand with {card}", "Emptying your hand with it"),
+    "turn-end": Trigger("a player ends their turn"),
+}
+
+
+@dataclass(frozen=True)
+class MatchKind:
+    """One word for an effect's `match`."""
+
+    phrase: str
+    sizes: tuple[int, ...] = (1, 2, 3)  # The numbers of cards played.
+    needs_bonus: bool = False
+
+
+MATCH_KINDS = {
+    None: MatchKind(""),
+    "single": MatchKind(" in a single match", (1,)),
+    "double": MatchKind(" in a double match", (2,)),
+    "triple": MatchKind(" in a triple match", (3,)),
+    "bonus": MatchKind(" in a match that earns a colour bonus", needs_bonus=True),
+    "double-bonus": MatchKind(
+        " in a match of two or more cards that earns a colour bonus", (2, 3), needs_bonus=True
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Target:
+    """One word for an effect's `who`."""
+
+    phrase: str
+    is_several: bool = False
+    is_ranked: bool = False  # It is the opponent who leads in something, so there can be a tie.
+
+
+TARGETS = {
+    "me": Target("the player"),
+    "next": Target("the next player"),
+    "previous": Target("the previous player"),
+    "others": Target("each opponent", is_several=True),
+    "fewest-cards": Target("the opponent with the fewest cards", is_ranked=True),
+    "most-cards": Target("the opponent with the most cards", is_ranked=True),
+    "leader": Target("the opponent with the best score", is_ranked=True),
+    "chosen": Target("an opponent whom they choose"),
+    "next-two": Target("each of the next two players", is_several=True),
+}
+
+
+@dataclass(frozen=True)
+class Action:
+    """One word for an effect's `do`."""
+
+    meaning: str  # In the terms of a rule file.
+    phrase: str
+    who: str | None = None  # The default, if it takes a `who`.
+    amounts: IntRange | None = None
+    # The keys that it takes in place of `amount`, each with the phrase that then stands.
+    forms: Mapping[str, str] = field(default_factory=dict)
+    extras: Mapping[str, str] = field(default_factory=dict)  # Switches, and what each adds to it.
+    harm: int = 0  # To its target: 1 if it sets them back, −1 if it helps, 0 if that depends.
+    changes_hands: bool = False
+    is_between_hands: bool = False  # Cards pass between the effect's player and its target.
+    takes_one_target: bool = False
+    outlasts_going_out: bool = False
+
+
+ACTIONS = {
+    "draw": Action(
+        "who draws amount cards",
+        "{who} draws {cards}",
+        "next",
+        CARDS,
+        forms={
+            "until": "{who} draws until they get {until}",
+            "up_to": "{who} draws until they hold {up_to}",
+        },
+        extras={"misses_turn": " and misses a turn"},
+        harm=1,
+        changes_hands=True,
+        outlasts_going_out=True,
+    ),
+    "skip": Action("who misses a turn", "{who} misses a turn", "next", harm=1),
+    "reverse": Action("play goes the other way round the table", "play turns to go the other way"),
+    "play-again": Action("the player takes the next turn too", "the player takes another turn"),
+    "swap-hands": Action(
+        "the player swaps hands with who",
+        "the player swaps hands with {who}",
+        "next",
+        changes_hands=True,
+        is_between_hands=True,
+        takes_one_target=True,
+    ),
+    "pass-hands": Action(
+        "every hand moves to the next player",
+        "everyone passes their hand to the next player",
+        changes_hands=True,
+    ),
+    "clear-row": Action(
+        "the row is discarded and refilled", "the row is discarded and dealt again"
+    ),
+    "lay": Action("the player lays amount more cards", "the player lays {more}", amounts=CARDS),
+    "score": Action(
+        "amount is added to the score of who",
+        "{points} the score of {who}",
+        "me",
+        POINTS,
+        outlasts_going_out=True,
+    ),
+    "count": Action(
+        "nothing, but reports say how often it happened",
+        "it is only counted, and nothing happens",
+        outlasts_going_out=True,
+    ),
+    "discard": Action(
+        "who discards amount cards of their choice",
+        "{who} discards {cards} of their choice",
+        "me",
+        CARDS,
+        forms={"which": "{who} discards every card that they hold of that card's {which}"},
+        harm=-1,
+        changes_hands=True,
+    ),
+    "give": Action(
+        "the player gives who amount cards of their choice",
+        "the player picks {cards} from their hand and gives them to {who}",
+        "next",
+        CARDS,
+        harm=1,
+        changes_hands=True,
+        is_between_hands=True,
+    ),
+    "steal": Action(
+        "the player takes amount cards from who, at random",
+        "the player takes {cards} at random from {who}",
+        "next",
+        CARDS,
+        harm=-1,
+        changes_hands=True,
+        is_between_hands=True,
+    ),
+    "knock-out": Action("who is out of this round", "{who} is out of the round", "me", harm=1),
+}
+LIKENESSES = {"same-colour": "colour", "same-number": "number"}  # The words for `which`.
+
+# The words of an effect's `if`, each of which is about the effect's player.
+CONDITION_WORDS = {
+    "players": "the number of players in the round",
+    "cards_held": "the number of cards that they hold",
+    "cards_in_row": "the number of cards in the row",
+    "cards_in_pile": "the number of cards in the pile",
+    "fewest_cards": "the size of the smallest opposing hand",
+    "next_cards": "the size of the next player's hand",
+    "score": "their score",
+    "best_other_score": "the best opposing score",
+    "turn": "the number of the turn",
+}
+
+
+@dataclass(frozen=True)
+class Reply:
+    """One word for an answer's `do`."""
+
+    phrase: str  # What becomes of the effect.
+    redirects: bool = True
+
+
+REPLIES = {
+    "cancel": Reply("does not happen", redirects=False),
+    "reflect": Reply("goes back to whoever sent it"),
+    "pass-on": Reply("passes to the player after them"),
+}
