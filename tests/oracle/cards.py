@@ -24,13 +24,17 @@ class Card(str):
     def __new__(cls, colour, kind, place):
         card = super().__new__(cls, colour + kind.sign)
         card.colour, card.kind, card.place = colour, kind, place
+        card.is_wild = kind.wild or kind.sign == "#"
+        card.printed_colour = COLOURS.get(colour)
+        card.number = None if kind.sign == "#" or card == "W2" else min(kind.numbers, default=None)
         return card
 
 
 def new_kind(name, copies=2, points=None, number=None, wild=False):
     if points is None:
         points = 20 if number is None else number
-    return Kind(name, f"-{name}", frozenset({number} - {None}), copies, points, wild)
+    word = name.replace(" ", "")
+    return Kind(word, f"-{word}", frozenset({number} - {None}), copies, points, wild)
 
 
 def kinds_of(rules):
@@ -56,6 +60,15 @@ def deck(rules):
     colours = ["W", *COLOURS][: 1 + rules["colours"]]
     cards = [card for card in cards_of(rules).values() if card.colour in colours]
     return [card for card in cards for _ in range(card.kind.copies * rules["decks"])]
+
+
+def is_among(card, items):
+    """Whether a list such as an effect's `cards` stands for a card."""
+    names = card, card.printed_colour, card.kind.sign.removeprefix("-")
+    return any(
+        item == card.number if isinstance(item, int) else item.replace(" ", "") in names
+        for item in items
+    )
 
 
 def in_order(cards):

@@ -1,28 +1,45 @@
-"""When a house rule's effects fire, whom they pick and what they do."""
+"""When a house rule's effects fire, whom they pick, how they are answered and what they do."""
 
-from tests.oracle.cards import COLOURS
+from typing import NamedTuple
 
-USUAL_WHO = {"draw": "next", "skip": "next", "swap-hands": "next", "score": "me"}
+from tests.oracle.cards import Card, in_order, is_among
+from tests.oracle.choices import accepts, answer_given, card_parted_with, chosen_target
+
+USUAL_WHO = {
+    **dict.fromkeys(["draw", "skip", "swap-hands", "give", "steal"], "next"),
+    **dict.fromkeys(["score", "discard", "knock-out"], "me"),
+}
+WITH_AMOUNTS = ("draw", "lay", "score", "discard", "give", "steal")
+FORMS = {"until", "up_to", "which"}  # Each stands in place of an amount.
+BONUS = {"name": "bonus", "do": "draw", "who": "others"}
+
+
+class Firing(NamedTuple):
+    effect: dict
+    player: int
+    card: Card | None = None
 
 
 def effects_of(rules):
     """The effects, with the defaults filled in."""
     return [
-        {"name": f"effect {number}", "who": USUAL_WHO.get(effect["do"]), "amount": 1} | effect
+        {"name": f"effect {number}", "who": USUAL_WHO.get(effect["do"])}
+        | ({"amount": 1} if effect["do"] in WITH_AMOUNTS and not FORMS & set(effect) else {})
+        | effect
         for number, effect in enumerate(rules["effects"], 1)
     ]
 
 
-def is_named_by(card, item):
-    if isinstance(item, int):
-        return item in card.kind.numbers and card.kind.name not in ("wild_number", "wild_dos")
-    return item in (card, COLOURS.get(card.colour), card.kind.sign.removeprefix("-"))
+def answers_of(rules):
+    return [
+        {"name": f"answer {number}", "add": 0} | answer
+        for number, answer in enumerate(rules["answers"], 1)
+    ]
 
 
 def is_of_sort(move, sort):
     size = len(move.cards)
     return {
-        None: True,
         "single": size == 1,
         "double": size == 2,
         "triple": size == 3,
@@ -31,69 +48,178 @@ def is_of_sort(move, sort):
     }[sort]
 
 
-def fired_by(move, effects):
-    """The effects that a move fires, in order, each as many times as it fires."""
+def firings(effects, player, causes, move=None):
+    """What fires together, in order. `causes` has each trigger's cards, or [None] for no card."""
+    found = []
+    for effect in effects:
+        cards = causes.get(effect["when"], [])
+        if "cards" in effect:
+            cards = [card for card in cards if is_among(card, effect["cards"])]
+        if cards and ("match" not in effect or is_of_sort(move, effect["match"])):
+            once = 1 if effect["when"] == "last-card" else None
+            found += [Firing(effect, player, card) for card in cards[:once]]
+    return found
+
+
+def fired_by(table, move):
+    """What a match or a lay fires, but for `last-card`."""
     causes = {"played": move.cards, "matched": [move.on]} if move.on else {"laid": move.cards}
-    return [
-        effect
-        for effect in effects
-        for card in causes.get(effect["when"], [])
-        if "cards" not in effect or any(is_named_by(card, item) for item in effect["cards"])
-        if is_of_sort(move, effect.get("match"))
-    ]
+    return firings(table.effects, table.seat, causes, move)
 
 
-def targets_of(table, who):
-    opponents = table.opponents()
-    sizes = [len(table.hands[seat]) for seat in opponents]
-    scores = [table.scores[seat] for seat in opponents]
+def condition_words(table, me):
+    rivals = [seat for seat in table.playing if seat not in table.team(me)]
+    return {
+        "players": len(table.in_round),
+        "cards_held": len(table.hands[me]),
+        "next_cards": len(table.hands[table.next_seat(me)]),
+        "fewest_cards": min((len(table.hands[seat]) for seat in table.opponents(me)), default=0),
+        "cards_in_row": len(table.row),
+        "cards_in_pile": len(table.pile),
+        "score": table.scores[me],
+        "best_other_score": table.best_score(rivals),
+        "turn": table.turn,
+    }
+
+
+def holds(table, effect, me):
+    return "if" not in effect or bool(eval(effect["if"], condition_words(table, me)))
+
+
+def targets_of(table, me, who):
+    """For `chosen`, these are the players to choose among."""
+    others, opponents = table.others(me), table.opponents(me)
+    ranks = {
+        "fewest-cards": lambda seat: len(table.hands[seat]),
+        "most-cards": lambda seat: -len(table.hands[seat]),
+        "leader": lambda seat: -table.merit(table.scores[seat]),
+    }
+    if who in ranks:
+        return sorted(opponents, key=ranks[who])[:1]
     return {
         None: [],
-        "me": [table.seat],
-        "next": [table.next_seat(table.seat)],
-        "previous": table.seats_after(table.seat, -table.direction)[:1],
+        "me": [me],
+        "next": others[:1],
+        "next-two": others[:2],
+        "previous": others[-1:],
         "others": opponents,
-        "fewest-cards": [opponents[sizes.index(min(sizes))]],
-        "most-cards": [opponents[sizes.index(max(sizes))]],
-        "leader": [opponents[scores.index(table.best_score(opponents))]],
+        "chosen": opponents,
     }[who]
 
 
-def outlasts_going_out(effect):
-    return effect["do"] in ("score", "count") or (effect["do"] == "draw" and effect["who"] != "me")
+def is_dropped(table, effect, me):
+    too_late = table.winner is not None and effect["do"] not in ("score", "count", "draw")
+    reasons = {
+        "dropped by a knock-out": me not in table.in_round,
+        "dropped by going out": too_late,
+        "dropped by its if": not holds(table, effect, me),
+    }
+    table.seen.update(reason for reason in reasons if reasons[reason])
+    return any(reasons.values())
 
 
-def carry_out(table, effect):
-    targets = targets_of(table, effect["who"])
-    keys = ("name", "do", "amount") if effect["do"] in ("draw", "lay", "score") else ("name", "do")
-    table.expect("effect", seat=table.seat, targets=targets, **{key: effect[key] for key in keys})
-    table.seen.update(f"{key}={effect.get(key)}" for key in ("name", "when", "match", "do"))
-    table.seen[f"{effect['do']} {effect['who']}"] += 1
-    act(table, effect["do"], targets, effect["amount"])
+def carry_out(table, firing):
+    effect, me, _ = firing
+    if is_dropped(table, effect, me):
+        return
+    targets = targets_of(table, me, effect["who"])
+    if effect["do"] == "draw":
+        targets = [seat for seat in targets if seat != table.winner]
+    if effect["who"] and not targets:
+        return
+    if effect["who"] == "chosen":
+        targets = [chosen_target(table, firing, targets)]
+    if effect.get("optional") and effect["do"] != "lay" and not accepts(table, firing, targets):
+        return
+    fields = {key: effect[key] for key in ("name", "do", "amount") if key in effect}
+    table.expect("effect", seat=me, targets=targets, **fields)
+    table.seen.update(f"{key}={value}" for key, value in effect.items() if isinstance(value, str))
+    table.seen.update([f"{effect['do']} {effect['who']}", *(f"with {key}" for key in effect)])
+    if not effect["who"]:
+        act(table, effect, me)
+    if effect["do"] == "score":
+        targets = [next(s for s in targets if s in table.team(seat)) for seat in targets]
+    for target, amount, _ in falls(table, effect, me, list(dict.fromkeys(targets))):
+        act_on(table, firing, target, amount)
+        if effect["do"] == "knock-out" and table.winner is not None:
+            return
 
 
-def act(table, do, targets, amount):
-    hands, me = table.hands, table.seat
-    match do:
-        case "draw":
-            for seat in targets:
-                table.draw(seat, amount, "effect")
-        case "skip":
-            table.skips.update(targets)
+def falls(table, effect, me, targets):
+    """Yield whom an effect falls on in the end, its amount by then, and whether it was answered."""
+    for first in targets:
+        target, sender, amount, answered = first, me, effect.get("amount"), False
+        while target in table.in_round:
+            given = answer_given(table, effect, me, target, amount, is_last=first == targets[-1])
+            if not given:
+                yield target, amount, answered
+                break
+            card, answer = given
+            table.expect("answer", seat=target, name=answer["name"], card=card, do=answer["do"])
+            table.hands[target].remove(card)
+            table.discards.append(card)
+            table.seen.update([f"reply={answer['do']}", f"{effect['do']} answered"])
+            table.seen.update({"bonus answered": effect["name"] == "bonus", "chain": answered})
+            table.seen["amount raised"] += amount is not None and answer["add"] > 0
+            onward = {"cancel": None, "reflect": sender, "pass-on": table.next_seat(target)}
+            target, sender, answered = onward[answer["do"]], target, True
+            amount = None if amount is None else amount + answer["add"]
+
+
+def act(table, effect, me):
+    """Carry out an action that has no target."""
+    match effect["do"]:
         case "reverse":
             table.direction *= -1
         case "play-again":
-            table.again = True
-        case "swap-hands":
-            [other] = targets
-            hands[me], hands[other] = hands[other], hands[me]
+            table.again = me
         case "pass-hands":
-            passed = {table.next_seat(seat): hands[seat] for seat in table.playing}
-            table.hands = [passed.get(seat, []) for seat in table.seats]
+            passed = {table.next_seat(seat): table.hands[seat] for seat in table.in_round}
+            table.hands = [passed.get(seat, table.hands[seat]) for seat in table.seats]
         case "clear-row":
             table.discard_row()
             table.refill()
         case "lay":
-            table.lays += amount
+            table.lays += effect["amount"]
+            table.optional_lays += effect["amount"] * effect.get("optional", False)
+
+
+def act_on(table, firing, target, amount):
+    (effect, me, card), hands = firing, table.hands
+    match effect["do"]:
+        case "draw":
+            draw_for(table, effect, target, amount)
+            table.skips[target] += effect.get("misses_turn", False)
+        case "skip":
+            table.skips[target] += 1
+        case "swap-hands":
+            hands[me], hands[target] = hands[target], hands[me]
         case "score":
-            table.add_score(targets, amount)
+            table.add_score(target, amount)
+        case "discard" if "which" in effect:
+            trait = {"same-colour": "printed_colour", "same-number": "number"}[effect["which"]]
+            for each in in_order(hands[target]):
+                if getattr(each, trait) == getattr(card, trait) is not None:
+                    table.discard(hands[target], each, target)
+        case "discard":
+            for _ in hands[target][:amount]:
+                table.discard(hands[target], card_parted_with(table, target), target)
+        case "give":
+            for _ in hands[me][:amount]:
+                table.pass_card(me, target, card_parted_with(table, me))
+        case "steal":
+            for _ in hands[target][:amount]:
+                table.pass_card(target, me, table.card_shown(hands[target]))
+        case "knock-out":
+            table.knock_out(target, me)
+
+
+def draw_for(table, effect, seat, amount):
+    if "until" in effect:
+        [card] = table.draw(seat, 1, "effect")
+        while card and not is_among(card, effect["until"]):
+            [card] = table.draw(seat, 1, "effect")
+    elif "up_to" in effect:
+        table.draw(seat, effect["up_to"] - len(table.hands[seat]), "effect")
+    else:
+        table.draw(seat, amount, "effect")

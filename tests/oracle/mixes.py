@@ -5,7 +5,7 @@ from functools import cached_property
 
 import dossim
 from tests.oracle.cards import deck
-from tests.oracle.effects import USUAL_WHO
+from tests.oracle.effects import USUAL_WHO, effects_of
 
 OPTIONS = {
     "hand_size": [1, 2, 3, 3, 5, 12, 30],
@@ -42,6 +42,8 @@ OPTIONS = {
     "lay_after_draw": [False],
     "unmatched_draw": [1, 5],
     "clear_row_after": [1, 2, 3],
+    "jump_in": [True],
+    "opening_row": ["numbers"],
     "call_at": [1, 3],
     "call_penalty": [0, 1, 10],
     "turn_limit": [10, 25],
@@ -50,17 +52,31 @@ OPTIONS = {
 TRAITS = {"forget": [1], "overlook": [1], "cards": [1, 2, 9], "head_start": [1, 10, 40]}
 SHORT = {"turn_limit": 40, "round_limit": 5}
 CARD_NAMES = ["Skip", "Swap", "Zero"]
+MORE_NAMES = ["Draw Two", "Nope", "Bomb", "Discard All", "Épée", "Стоп", "Joker", "Tax", "Ace 1"]
 CARD_FIELDS = {
     "copies": [0, 1, 4, 10],
     "points": [0, 7, 1_000],
     "number": [0, 0, 1, 2, 7, 12, 20],
     "wild": [True],
 }
-WHEN = ["played", "matched", "laid", "row-cleared", "no-match"]
+OF_A_CARD = ["played", "matched", "laid", "drawn", "turned-up", "last-card"]
+WHEN = [*OF_A_CARD, "row-cleared", "no-match", "turn-end"]
+EARN_LAYS = ["played", "matched", "row-cleared", "no-match"]
 MATCH = ["single", "double", "triple", "bonus", "double-bonus"]
-WHO = ["me", "next", "previous", "others", "fewest-cards", "most-cards", "leader"]
-DO = [*USUAL_WHO, "reverse", "play-again", "pass-hands", "clear-row", "lay", "count"]
-AMOUNTS = {"draw": [1, 2, 3], "lay": [1, 2, 10], "score": [1, 10, 1_000]}
+ONE_OTHER = ["next", "previous", "fewest-cards", "most-cards", "leader", "chosen", "chosen"]
+OTHERS = [*ONE_OTHER, "others", "next-two"]
+BETWEEN_HANDS = {"swap-hands": ONE_OTHER, "give": OTHERS, "steal": OTHERS}
+DO = [*USUAL_WHO, "draw", "reverse", "play-again", "pass-hands", "clear-row", "lay", "count"]
+AMOUNTS = {
+    **dict.fromkeys(["draw", "discard", "give", "steal"], (1, 2, 3)),
+    "lay": [1, 2, 10],
+    "score": [1, 10, 1_000, -1, -10, -1_000],
+}
+CONDITIONS = [
+    *["players == 2", "players > 3", "cards_held >= 4", "cards_held < next_cards"],
+    *["fewest_cards <= 2", "cards_in_row != 2 or turn < 3", "not 30 < cards_in_pile <= 80"],
+    *["score >= best_other_score", "2 * turn - score > 4 and next_cards > 1"],
+]
 FILTER_ITEMS = [0, 1, 2, 3, 7, 12, "red", "green", "yellow", "R1", "G7", "B#", "#", "W2"]
 
 
@@ -86,29 +102,54 @@ def some_of(choices, share, chance):
 
 
 def mixed_cards(chance):
-    names = chance.sample(CARD_NAMES, chance.choice([0, 1, 2, 3]))
+    count = chance.choice([0, 1, 2, 3, 3, 6, 12])
+    names = chance.sample(CARD_NAMES + MORE_NAMES * (count > 3), count)
     return [{"name": name, **some_of(CARD_FIELDS, 0.5, chance)} for name in names]
 
 
-def mixed_effect(chance, cards):
-    when = chance.choice(WHEN)
-    do = chance.choice([do for do in [*DO, *USUAL_WHO] if (when, do) != ("laid", "lay")])
+def mixed_filter(chance, cards):
     new = [card["name"] for card in cards]
     coloured = [f"R-{card['name']}" for card in cards if not card.get("wild")]
-    fields = {}
-    if when in ("played", "matched", "laid"):
-        fields["cards"] = [chance.sample(FILTER_ITEMS + new * 2 + coloured, chance.randint(1, 4))]
+    return chance.sample(FILTER_ITEMS + new * 2 + coloured, chance.randint(1, 4))
+
+
+def mixed_effect(chance, cards):
+    do = chance.choice([*DO, *USUAL_WHO])
+    when = chance.choice(EARN_LAYS if do == "lay" else WHEN)
+    usual, rare = {}, {"if": CONDITIONS, "optional": [True]}
+    if when in OF_A_CARD:
+        usual["cards"] = [mixed_filter(chance, cards)]
     if when in ("played", "matched"):
-        fields["match"] = MATCH
+        usual["match"] = MATCH
     if do in USUAL_WHO:
-        fields["who"] = [who for who in WHO if do != "swap-hands" or who not in ("me", "others")]
+        usual["who"] = BETWEEN_HANDS.get(do, ["me", *OTHERS])
     if do in AMOUNTS:
-        fields["amount"] = AMOUNTS[do]
-    return {"when": when, "do": do, **some_of(fields, 0.65, chance)}
+        measures = [("amount", AMOUNTS[do])]
+        if do == "draw":
+            measures += [("until", [mixed_filter(chance, cards)]), ("up_to", [2, 5, 7])]
+            rare["misses_turn"] = [True]
+        if do == "discard" and when in OF_A_CARD:
+            measures += [("which", ["same-colour", "same-number"])]
+        usual |= [chance.choice(measures)]
+    return {"when": when, "do": do} | some_of(usual, 0.7, chance) | some_of(rare, 0.25, chance)
+
+
+def mixed_answer(chance, cards, effects):
+    do, bonus = chance.choice(["cancel", "reflect", "pass-on"]), {"name": "bonus", "amount": 1}
+    answerable = [bonus] + [
+        effect
+        for effect in effects_of({"effects": effects})
+        if effect["who"]
+        if do == "cancel" or (effect["who"] != "me" and effect["do"] not in BETWEEN_HANDS)
+    ]
+    answered = chance.sample(answerable, min(len(answerable), chance.choice([1, 2, 4, 8])))
+    answer = {"to": [each["name"] for each in answered], "with": mixed_filter(chance, cards)}
+    may_add = do != "cancel" and any("amount" in each for each in answered)
+    return answer | {"do": do} | some_of({"add": [1, 2, 10]}, 0.6 * may_add, chance)
 
 
 def mixed_options(chance, choices):
-    """Some options, cards and effects, less whatever cannot go with the rest."""
+    """Some options, cards, effects and answers, less whatever cannot go with the rest."""
     options = some_of(choices, chance.choice([0.15, 0.3, 0.6]), chance)
     if options.get("elimination"):
         options |= {"scoring": "own-hand", "rounds": 0, "team_size": 1}
@@ -117,8 +158,9 @@ def mixed_options(chance, choices):
     if options.get("after_draw") == "none":
         options.pop("draw_until_match", None)
     cards = mixed_cards(chance)
-    effects = [mixed_effect(chance, cards) for _ in range(chance.choice([0, 0, 1, 2, 3, 6, 16]))]
-    return options | {"cards": cards, "effects": effects}
+    effects = [mixed_effect(chance, cards) for _ in range(chance.choice([0, 1, 2, 3, 6, 12, 32]))]
+    answers = [mixed_answer(chance, cards, effects) for _ in range(chance.choice([0, 0, 1, 3, 8]))]
+    return options | {"cards": cards, "effects": effects, "answers": answers}
 
 
 def is_playable(mix):

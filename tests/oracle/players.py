@@ -14,6 +14,7 @@ class Player:
     overlook: int = 0
     cards: int | None = None
     head_start: int = 0
+    decides: tuple[str, ...] = ()  # The other kinds of decision that `score` takes.
 
 
 def greedy(game, move):

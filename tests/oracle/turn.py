@@ -1,21 +1,29 @@
 """One turn, in the steps that docs/rules.md gives."""
 
 from tests.oracle.cards import without
-from tests.oracle.effects import carry_out, effects_of, fired_by, outlasts_going_out
-from tests.oracle.moves import PASS, Move, height, matches
+from tests.oracle.effects import BONUS, carry_out, falls, fired_by, firings
+from tests.oracle.moves import PASS, Move, earns_bonus, height, matches
 from tests.oracle.table import Table
+
+MOST_EFFECTS = 1_000
+
+
+class TooManyEffectsError(Exception):
+    """The round has stalled."""
 
 
 class Turns(Table):
     """A table at which turns can be played."""
 
-    def __init__(self, rules, players, events):
-        super().__init__(rules, players, events)
-        self.effects = effects_of(rules)
+    def forget_turn(self):
+        self.made, self.staying, self.waiting, self.last_cards = [], [], [], []
+        self.lays = self.optional_lays = self.effects_taken = 0
+        self.drew, self.drawn, self.call_due, self.again = False, None, False, None
 
-    def play_turn(self):
-        self.made, self.staying, self.waiting, self.lays = [], [], [], 0
-        self.drew, self.drawn, self.call_due, self.again = False, None, False, False
+    def play_turn(self, jumped_with):
+        self.forget_turn()
+        if card := jumped_with:
+            self.make_match(Move(card, (card,), earns_bonus(card, [card], self.rules)))
         self.match_cards()
         if not self.made:
             self.draw_and_match()
@@ -23,12 +31,30 @@ class Turns(Table):
         self.settle_row()
         self.refill()
         self.lay_cards()
-        self.make_opponents_draw()
+        try:
+            self.finish_turn(unmatched)
+        except TooManyEffectsError:
+            self.expect("end_turn", seat=self.seat)
+            raise
+        self.expect("end_turn", seat=self.seat)
+
+    def finish_turn(self, unmatched):
+        """All that comes after step 5."""
+        for firing in self.last_cards:
+            self.take_up(firing)
+        self.seen["kept in by a last card"] += bool(self.last_cards and self.hand)
+        self.judge_going_out(self.seat)
+        if self.seat in self.in_round:
+            self.make_opponents_draw()
+            self.judge_going_out(self.seat)
         self.carry_out_waiting_effects()
-        if self.hand:
+        if self.winner is None and self.seat in self.in_round:
             self.draw(self.seat, unmatched * self.rules["unmatched_draw"], "unmatched")
             self.miss_call(self.seat, self.call_due)
-        self.expect("end_turn", seat=self.seat)
+            self.carry_out_waiting_effects()
+        if self.winner is None:
+            self.fire(firings(self.effects, self.seat, {"turn-end": [None]}))
+            self.carry_out_waiting_effects()
 
     def draw_and_match(self):
         self.drew = True
@@ -77,7 +103,7 @@ class Turns(Table):
         self.discards += [move.on, *without(move.cards, staying)]
         self.made.append(move)
         self.lays += move.bonus
-        self.fire(fired_by(move, self.effects))
+        self.fire_for(move)
         self.note_unusual(move)
 
     def note_unusual(self, move):
@@ -89,7 +115,8 @@ class Turns(Table):
     def settle_row(self):
         """Step 3."""
         happened = {"row-cleared": self.made and not self.row, "no-match": not self.made}
-        self.fire([effect for effect in self.effects if happened.get(effect["when"])])
+        causes = {when: [None] for when in happened if happened[when]}
+        self.fire(firings(self.effects, self.seat, causes))
         self.row += self.staying
         self.quiet_turns = 0 if self.made else self.quiet_turns + 1
         if 0 < self.rules["clear_row_after"] == self.quiet_turns:
@@ -100,14 +127,15 @@ class Turns(Table):
     def lay_cards(self):
         optional = self.made and self.rules["bonus_lay"] == "optional"
         while self.lays and self.hand:
-            move = self.choose([Move(cards=(card,)) for card in set(self.hand)], may_pass=optional)
+            lays = [Move(cards=(card,)) for card in set(self.hand)]
+            move = self.choose(lays, may_pass=optional or self.lays <= self.optional_lays)
             if move == PASS:
                 return
             self.expect("lay", seat=self.seat, card=move.cards[0])
             self.give_up(move.cards)
             self.row += move.cards
             self.lays -= 1
-            self.fire(fired_by(move, self.effects))
+            self.fire_for(move)
 
     def give_up(self, cards):
         self.hands[self.seat] = without(self.hand, cards)
@@ -121,31 +149,43 @@ class Turns(Table):
             event = self.events[self.at]
             shown = event.get("on"), tuple(event.get("cards", [event.get("card")]))
             return next((move for move in moves if move[:2] == shown), moves[0])
-        self.offered = [*moves, PASS] if may_pass else moves
+        self.deciding, self.offered = self.seat, [*moves, PASS] if may_pass else moves
         best = max(self.offered, key=lambda move: (score(self, move), height(move)))
         self.seen["declined match" if moves[0].on else "declined lay"] += best == PASS
         return best
 
-    def fire(self, effects):
-        for effect in effects:
-            if effect["do"] == "lay":
-                carry_out(self, effect)
+    def fire_for(self, move):
+        self.fire(fired_by(self, move))
+        if not self.hand:
+            self.last_cards = firings(self.effects, self.seat, {"last-card": move.cards})
+
+    def fire(self, fired):
+        for firing in fired:
+            if firing.effect["do"] == "lay":
+                carry_out(self, firing)
             else:
-                self.waiting.append(effect)
+                self.waiting.append(firing)
+
+    def take_up(self, firing):
+        self.effects_taken += 1
+        if self.effects_taken > MOST_EFFECTS:
+            raise TooManyEffectsError
+        carry_out(self, firing)
 
     def carry_out_waiting_effects(self):
-        for effect in self.waiting:
-            if self.hand or outlasts_going_out(effect):
-                carry_out(self, effect)
-            else:
-                self.seen["effect dropped"] += 1
+        while self.waiting:
+            firing = self.waiting.pop(0)
+            self.take_up(firing)
+            self.judge_going_out(firing.player)
 
     def make_opponents_draw(self):
         doubles = sum(move.bonus and len(move.cards) > 1 for move in self.made)
         if count := doubles * self.rules["bonus_draw"]:
-            for seat in self.opponents():
-                self.draw(seat, count, "bonus")
-                self.miss_call(seat, due=len(self.hands[seat]) == self.rules["call_at"])
+            bonus, opponents = BONUS | {"amount": count}, self.opponents(self.seat)
+            for seat, amount, answered in falls(self, bonus, self.seat, opponents):
+                self.draw(seat, amount, "bonus")
+                is_due = len(self.hands[seat]) == self.rules["call_at"] and not answered
+                self.miss_call(seat, is_due)
 
     def miss_call(self, seat, due):
         chance = self.players[seat].forget if due else 0

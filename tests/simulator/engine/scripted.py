@@ -25,6 +25,16 @@ def in_words(event):
             return f"{what} {card}"
         case {"event": "effect", "do": do, "targets": targets}:
             return f"[{' '.join(map(str, [do, *targets]))}]"
+        case {"event": "discard", "seat": None, "card": card}:
+            return f"discard {card}"
+        case {"event": "answer" | "discard" as what, "seat": seat, "card": card}:
+            return f"{seat} {what}s {card}"
+        case {"event": "pass_card", "seat": seat, "to": to, "card": card}:
+            return f"{card} from {seat} to {to}"
+        case {"event": "knock_out", "seat": seat}:
+            return f"{seat} is knocked out"
+        case {"event": "jump_in", "seat": seat}:
+            return f"{seat} jumps in"
         case {"event": "skip", "seat": seat}:
             return f"{seat} misses"
         case {"event": "end_round", "winner": winner, "points": points, "scores": scores}:
@@ -39,3 +49,13 @@ def check_begins(events, expected):
     """Compare the first events after the deal with some that are written out."""
     steps = expected.split(", ")
     assert [in_words(event) for event in events[1 : 1 + len(steps)]] == steps
+
+
+def check_deal(hands, row_and_pile, effects, expected, leader=None, **options):
+    players = [
+        f"greedy:cards={len(hand.split())},head_start={10 * (seat == leader)}"
+        for seat, hand in enumerate(hands)
+    ]
+    cards = " | ".join([*hands, row_and_pile])
+    options = {"turn_limit": 10, "round_limit": 1} | options
+    check_begins(events_of(cards, players, effects=effects, **options), expected)

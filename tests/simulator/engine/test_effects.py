@@ -3,7 +3,7 @@
 import pytest
 
 from simulator.rules.effects import DO, MATCH, WHEN, WHO
-from tests.simulator.engine.scripted import check_begins, events_of
+from tests.simulator.engine.scripted import check_begins, check_deal, events_of
 
 # Seat 0's hand, and what it does to the row R7 G9 before any effect is carried out.
 TURNS = {
@@ -37,6 +37,11 @@ TRIGGERS = [
     ({"when": "laid", "cards": [8]}, {}),
     ({"when": "row-cleared"}, {"both": 1}),
     ({"when": "no-match"}, {"none": 1}),
+    ({"when": "drawn"}, {"none": 1, "double bonus": 1, "triple bonus": 1}),
+    ({"when": "drawn", "cards": [5]}, {"none": 1}),
+    ({"when": "turned-up", "cards": [8]}, {}),
+    ({"when": "last-card"}, {}),
+    ({"when": "turn-end"}, dict.fromkeys(TURNS, 1)),
 ]
 
 # Seat 0 matches B7 on R7. The 6 that is then played on Y6 shows who plays next, or with whose hand.
@@ -80,18 +85,14 @@ ACTIONS = [
     ([{"do": "swap-hands"}], "[swap-hands 1], end, R6 on Y6, refill Y5, end, draw Y4, lay B10"),
     ([{"do": "pass-hands"}], "[pass-hands], end, R6 on Y6, refill Y5, end, draw Y4, lay G10"),
     ([{"do": "clear-row"}], "[clear-row], clear_row, refill Y5, refill Y4, end"),
+    ([{"do": "draw", "who": "chosen"}], "[draw 2], 2 takes Y5 (effect), end"),
+    ([{"do": "discard", "who": "chosen"}], "[discard 3], 3 discards B8, end"),
+    ([{"do": "discard", "who": "next-two"}], "[discard 1 2], 1 discards G10, 2 discards B10, end"),
+    ([{"do": "give"}], "[give 1], R10 from 0 to 1, end"),
+    ([{"do": "steal", "who": "most-cards", "optional": True}], "end"),
+    ([{"do": "knock-out", "who": "next"}], "[knock-out 1], 1 is knocked out, end, B6 on Y6"),
 ]
 EVERY_ACTION = [{"do": do} for do in DO.words]
-
-
-def check_deal(hands, row_and_pile, effects, expected, leader=None, **options):
-    players = [
-        f"greedy:cards={len(hand.split())},head_start={10 * (seat == leader)}"
-        for seat, hand in enumerate(hands)
-    ]
-    cards = " | ".join([*hands, row_and_pile])
-    options = {"turn_limit": 10, "round_limit": 1} | options
-    check_begins(events_of(cards, players, effects=effects, **options), expected)
 
 
 def on_sevens(effects):

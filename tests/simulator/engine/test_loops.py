@@ -9,7 +9,7 @@ from simulator.running.chunks import play_chunk
 from simulator.running.replays import events_of
 from simulator.running.tables import TableSetup
 from strategies.players import read_players
-from tests.oracle.checking import check
+from tests.oracle.checking import check, games_of
 from tests.oracle.mixes import Mix
 
 NO_MATCHES = {
@@ -64,6 +64,34 @@ def test_effects_that_feed_each_other(do):
         {"when": "laid", "do": do},
     ]
     assert check_stalls(3, ALL_MATCH | {"row_size": 3}, effects)[f"do={do}"] == 100
+
+
+@pytest.mark.parametrize("when", ["turned-up", "no-match", "turn-end"])
+def test_a_chain_of_effects_that_never_ends(when):
+    effects = [
+        {"when": when, "do": "draw", "who": "me"},
+        {"when": "drawn", "do": "draw", "who": "me"},
+        {"when": "drawn", "do": "discard"},
+    ]
+    seen = check(Mix([("greedy", {})] * 3, NO_MATCHES | {"effects": effects}))
+    assert seen["out of effects"] == seen["end_round"] == 1
+    assert (seen["effect"], seen["end_turn"]) == (1_000, when != "turned-up")
+
+
+@pytest.mark.parametrize(("count", "stalls"), [(25, False), (26, True)])
+def test_a_turn_may_have_a_thousand_effects_and_dropped_ones_count(count, stalls):
+    """The first turn draws 40 cards, and each fires every effect."""
+    effects = [{"when": "drawn", "do": "count", "if": "turn > 1"}] * count
+    options = NO_MATCHES | {"turn_draw": 10, "row_size": 10, "unmatched_draw": 3}
+    [events] = games_of(Mix([("greedy", {})] * 2, options | {"effects": effects}), 1, 1)
+    assert (sum(event["event"] == "end_turn" for event in events) == 1) == stalls
+
+
+def test_answers_that_send_an_effect_to_and_fro_end_with_the_cards():
+    effects = [{"name": "Draw", "when": "no-match", "do": "draw"}]
+    answers = [{"to": ["Draw"], "with": ["W2"], "do": "reflect", "add": 10}]
+    options = ALL_MATCH | NO_MATCHES | {"effects": effects, "answers": answers}
+    assert check(Mix([("greedy", {})] * 2, options | {"round_limit": 1}))["answer"] == 60
 
 
 def test_a_stalled_round_keeps_what_its_effects_scored_but_wins_no_game():

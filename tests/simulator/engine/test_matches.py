@@ -63,27 +63,36 @@ def test_every_play_in_two_colours_with_new_cards(options):
 
 
 def count_triples(new_numbers):
-    """Count the triples among all cards, for each row of numbers that the new kinds may have."""
-    cards = np.array([4] * 11 + [1] + [4] * MAX_NEW_CARDS)
+    """For each row of numbers that some new kinds may have, count the triples that involve all."""
+    new = range(12, 12 + len(new_numbers[0]))
+    cards = np.array([4] * 11 + [1] + [4] * len(new))
     box = ([*range(1, 11), 1, 2], [*range(1, 11), 10, 2])  # The least and most, by rank.
     least, most = (np.array([[*ends, *row] for row in new_numbers], np.int8) for ends in box)
-    threes = list(combinations_with_replacement(range(len(cards)), 3))
-    ways = [prod(comb(cards[r] + n - 1, n) for r, n in Counter(three).items()) for three in threes]
-    low, high = (each[:, threes].sum(axis=2, dtype=np.int8) for each in (least, most))
-    fits = (low[:, :, None] <= most[:, None]) & (least[:, None] <= high[:, :, None])
-    return np.einsum("nrc,c->nr", fits, cards.astype(np.int8)) @ ways
+    total = np.zeros(len(new_numbers), int)
+    for three in combinations_with_replacement(range(len(cards)), 3):
+        ways = prod(comb(cards[rank] + n - 1, n) for rank, n in Counter(three).items())
+        centres = [rank for rank in range(len(cards)) if {*new} <= {*three, rank}]
+        low, high = (each[:, three].sum(axis=1, keepdims=True) for each in (least, most))
+        total += ways * (((low <= most[:, centres]) & (least[:, centres] <= high)) @ cards[centres])
+    return total
 
 
 def test_the_list_of_moves_has_room_for_every_match_under_any_rules():
-    """A new kind that is wild or has no number gives fewer triples than one of these."""
-    choices = list(combinations_with_replacement(range(NUMBER.high + 1), MAX_NEW_CARDS))
-    triples = count_triples(choices)
-    worst = [{"name": f"New{at}", "number": n} for at, n in enumerate(choices[triples.argmax()])]
-    rules = dossim.Rules(cards=worst, triple_match=True, single_match="off", double_match="off")
+    """A triple involves at most four new kinds, so it is enough to try every four numbers.
+
+    A new kind that is wild or has no number gives fewer triples than one of these.
+    """
+    at_most = with_zeros = 0
+    for kinds in range(5):
+        triples = count_triples([*combinations_with_replacement(range(NUMBER.high + 1), kinds)])
+        at_most += comb(MAX_NEW_CARDS, kinds) * triples.max()
+        with_zeros += comb(MAX_NEW_CARDS, kinds) * triples[0]
+    zeros = [{"name": f"New{at}", "number": 0} for at in range(MAX_NEW_CARDS)]
+    rules = dossim.Rules(cards=zeros, triple_match=True, single_match="off", double_match="off")
     cards = all_cards(rules.cards)
-    assert triples.max() + len(cards) * (len(cards) + comb(len(cards) + 1, 2)) <= MAX_MOVES
+    assert at_most + len(cards) * (len(cards) + comb(len(cards) + 1, 2)) <= MAX_MOVES
     _, (_, *listed) = set_position(rules, cards * 3, cards)
-    assert len(listed) == triples.max()
+    assert len(listed) == with_zeros
 
 
 @pytest.mark.parametrize(
