@@ -25,8 +25,10 @@ def watcher(view, move):
     assert view.cards_in_pile >= 0
     counts = view.held_wild_dos + view.row_wild_dos + view.discarded_wild_dos
     gains = move.effects_fired + move.cards_given + move.cards_gained + move.turns_gained
-    names = len(view.hand[-1].name) + len(move.centre.name)
-    return move.shed + counts + gains + names + view.hand_sizes[-1]
+    names = len(move.centre.name) + (len(view.hand[-1].name) if view.cards_held else 0)
+    aims = move.is_target + move.target_cards + move.target_score
+    others = move.is_accept + move.is_answer + move.is_discard + move.is_jump_in
+    return move.shed + counts + gains + names + view.hand_sizes[-1] + aims + others
 
 
 STRATEGIES = ["greedy", "random", "planner", "tuned", "expert:rollouts=2,training=100", watcher]
@@ -57,7 +59,7 @@ BRIEF = {"turn_limit": 10, "round_limit": 1, "max_matches": 3}
 # With triples a large hand has tens of thousands of moves, each to be looked ahead from.
 FEWER_CARDS = {"hand_size": 4, "row_size": 2, "bonus_draw": 1, "unmatched_draw": 0}
 NO_MATCHES = {"double_match": "off", "max_matches": 1, "after_draw": "none", "turn_limit": 400}
-# The longest names, and the highest card of all, whose bit in a set of cards is the sign.
+# The highest of these is the card whose bit in one word of a set of cards is the sign.
 NEW_CARDS = [
     {"name": "A" * 30, "wild": True, "copies": 48, "points": 1_000},
     {"name": "B" * 30, "number": 0, "copies": 10},
@@ -93,6 +95,41 @@ ALL_WILD = [card | {"wild": True, "copies": 48, "number": 20} for card in NEW_CA
 ONLY_DRAWING = {"single_match": "off", "double_match": "off", "draw_until_match": True}
 EFFECTS = {"effects": EVERY_EFFECT, "clear_row_after": 1}
 ELIMINATION = {"scoring": "own-hand", "elimination": True, "target_score": 30}
+# The longest names, the highest card of all, the largest deck, and the most matches.
+TWELVE_KINDS = [{"name": "語" * 29 + letter, "copies": 10} for letter in "ABCDEFGHIJKL"]
+TWELVE_WILDS = [card | {"wild": True, "copies": 48, "number": 20} for card in TWELVE_KINDS]
+TWELVE_ZEROS = [card | {"number": 0} for card in TWELVE_KINDS]
+EVERY_CARD = ["red", "green", "blue", "yellow", "W2"]
+CHOSEN = {"who": "chosen", "optional": True}
+EVERY_CHOICE = [
+    {"name": "Draw", "when": "played", "do": "draw", "amount": 10, "misses_turn": True, **CHOSEN},
+    {"name": "Skip", "when": "turned-up", "do": "skip", "who": "next-two"},
+    {"name": "Fine", "when": "turn-end", "do": "score", "who": "others", "amount": -1_000},
+    {"name": "Out", "when": "drawn", "cards": ["R7"], "do": "knock-out", **CHOSEN},
+    {"when": "drawn", "if": "cards_held > 20 * fewest_cards + next_cards", "do": "knock-out"},
+    {"when": "last-card", "do": "draw", "who": "me", "up_to": 30, "if": "turn < 5"},
+    {"when": "no-match", "do": "draw", "who": "others", "until": ["R7"]},
+    {"when": "no-match", "do": "lay", "amount": 10, "optional": True},
+    {"when": "matched", "do": "discard", "which": "same-colour"},
+    {"when": "laid", "do": "discard", "which": "same-number", "who": "others"},
+    {"when": "turn-end", "do": "discard", "amount": 10, **CHOSEN},
+    {"when": "played", "do": "give", "amount": 10, "who": "others"},
+    {"when": "played", "do": "steal", "amount": 10, "who": "others"},
+    {"when": "turned-up", "do": "swap-hands", **CHOSEN},
+    {"when": "turned-up", "do": "play-again", "optional": True},
+    {"when": "turned-up", "do": "clear-row"},
+]
+ANSWERED = {"to": ["bonus", "Draw", "Skip", "Fine", "Out"], "with": EVERY_CARD}
+EIGHT_ANSWERS = [
+    *(ANSWERED | {"do": do, "add": add} for do in ("reflect", "pass-on") for add in (0, 1, 1_000)),
+    ANSWERED | {"do": "cancel", "with": [1]},
+    ANSWERED | {"do": "pass-on", "with": ["#"]},
+]
+CHOICES = {"effects": EVERY_CHOICE, "jump_in": True, "opening_row": "numbers", "turn_limit": 10}
+ALL_AT_ONCE = CHOICES | {"effects": EVERY_CHOICE + EVERY_EFFECT, "answers": EIGHT_ANSWERS}
+# Each card drawn fires 32 effects, and each of those draws up to 90 cards.
+FLOOD = [{"when": "drawn", "do": "draw", "who": "others", "amount": 10}] * 32
+ENDLESS = [{"when": "drawn", "do": do, "who": "me"} for do in ("draw", "discard")]
 EXTREMES = [
     (10, LARGEST),
     (10, LARGEST | {"unmatched_draw": 5, "bonus_lay": "optional"}),
@@ -105,7 +142,7 @@ EXTREMES = [
     (2, SMALLEST | {"wild_dos_copies": 0, "number_copies": [0] * 7 + [1] * 3}),
     (3, SMALLEST | {"wild_dos_copies": 1, "number_copies": [1] * 10, "row_size": 8}),
     (10, LARGEST | EVERY_MATCH | EFFECTS | {"team_size": 5, "scoring": "own-hand"}),
-    # The largest deck of all, and then all of it drawn in search of a match.
+    # A very large deck, and then all of it drawn in search of a match.
     (2, LARGEST | EVERY_MATCH | {"cards": ALL_WILD, "unmatched_draw": 5}),
     (2, LARGEST | ONLY_DRAWING | {"cards": ALL_WILD}),
     # Bonuses fill the hands with every card, which makes the longest lists of moves.
@@ -114,6 +151,14 @@ EXTREMES = [
     (10, LARGEST | EVERY_MATCH | {"effects": [COUNT] * 16, "colours": 1, "turn_limit": 20}),
     (10, SMALLEST | EFFECTS | {"wild_dos_copies": 11, "team_size": 2, "played_card": "stays"}),
     (10, SMALLEST | ELIMINATION | {"wild_dos_copies": 11, "effects": EVERY_EFFECT[6:]}),
+    (10, LARGEST | ALL_AT_ONCE | {"cards": TWELVE_KINDS, "team_size": 2}),
+    (10, LARGEST | CHOICES | {"cards": TWELVE_KINDS, "scoring": "own-hand"}),
+    (2, LARGEST | ONLY_DRAWING | {"cards": TWELVE_WILDS}),
+    (3, LARGEST | EVERY_MATCH | {"cards": TWELVE_ZEROS}),
+    (10, LARGEST | ONLY_DRAWING | {"cards": TWELVE_WILDS, "effects": FLOOD}),
+    (2, SMALLEST | NO_MATCHES | {"wild_dos_copies": 9, "effects": ENDLESS, "single_match": "off"}),
+    (10, SMALLEST | ELIMINATION | ALL_AT_ONCE | {"wild_dos_copies": 11}),
+    (4, ALL_AT_ONCE | {"round_limit": 5, "hand_size": 3}),
 ]
 
 

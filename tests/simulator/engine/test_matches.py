@@ -82,17 +82,17 @@ def test_the_list_of_moves_has_room_for_every_match_under_any_rules():
 
     A new kind that is wild or has no number gives fewer triples than one of these.
     """
-    at_most = with_zeros = 0
+    most = 0
     for kinds in range(5):
         triples = count_triples([*combinations_with_replacement(range(NUMBER.high + 1), kinds)])
-        at_most += comb(MAX_NEW_CARDS, kinds) * triples.max()
-        with_zeros += comb(MAX_NEW_CARDS, kinds) * triples[0]
+        assert triples.argmax() == 0  # Zeros give the most.
+        most += comb(MAX_NEW_CARDS, kinds) * triples[0]
     zeros = [{"name": f"New{at}", "number": 0} for at in range(MAX_NEW_CARDS)]
     rules = dossim.Rules(cards=zeros, triple_match=True, single_match="off", double_match="off")
     cards = all_cards(rules.cards)
-    assert at_most + len(cards) * (len(cards) + comb(len(cards) + 1, 2)) <= MAX_MOVES
+    assert most + len(cards) * (len(cards) + comb(len(cards) + 1, 2)) <= MAX_MOVES
     _, (_, *listed) = set_position(rules, cards * 3, cards)
-    assert len(listed) == with_zeros
+    assert len(listed) == most
 
 
 @pytest.mark.parametrize(

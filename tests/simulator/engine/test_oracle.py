@@ -10,7 +10,9 @@ from math import comb
 import pytest
 
 import dossim
-from simulator.rules import effects
+from simulator.cards import MAX_NEW_CARDS
+from simulator.rules import effects, terms
+from simulator.rules.answers import MAX_ANSWERS
 from simulator.rules.idle import why_never
 from simulator.rules.options import OPTIONS, PRESETS, differences
 from tests import oracle
@@ -23,9 +25,20 @@ GREEDY, RANDOM = ("greedy", {}), ("random", {})
 MATCHES_SCORE = {"when": "matched", "do": "score", "who": "others", "amount": 100}
 RARE = [
     *["reshuffle", "nothing to draw", "out of turns", "out of rounds", "unmatched draw"],
-    *["call draw", "drew on", "stale row", "skip", "effect dropped", "eliminated"],
+    *["call draw", "drew on", "stale row", "skip", "dropped by going out", "eliminated"],
     *["starter had left", "triple", "single by colour", "new card played"],
+    *["out of effects", "dropped by a knock-out", "dropped by its if", "first card replaced"],
+    *["kept in by a last card", "one side left", "won before a turn", "won out of turn"],
+    *["score below 0", "bonus answered", "chain", "amount raised", "declined lay"],
 ]
+DECISIONS = [
+    f"{kind} {outcome} by {who}"
+    for kind in ("target", "accept", "answer", "discard", "jump_in")
+    for outcome in ("taken", "declined")
+    for who in ("random", "common sense")
+    if outcome == "taken" or kind in ("accept", "answer") or (kind, who) == ("jump_in", "random")
+]
+LISTS = {"cards": MAX_NEW_CARDS, "effects": effects.MAX_EFFECTS, "answers": MAX_ANSWERS}
 MOST_PLAYS = 100_000
 
 
@@ -36,7 +49,9 @@ class TooManyPlaysError(Exception):
 class Limited(oracle.Game):
     """Leaves a game after trying MOST_PLAYS. A few with huge hands would take most of the time."""
 
-    plays = 0
+    def begin(self, guesses):
+        super().begin(guesses)
+        self.plays = 0
 
     def all_matches(self):
         if self.plays > MOST_PLAYS:
@@ -71,7 +86,7 @@ def mixed_games():
 
 def test_the_mixes_reach_the_rare_corners_of_the_rules(mixed_games):
     seen = sum((counts for _, counts in mixed_games), Counter())
-    assert {what: seen[what] for what in RARE if seen[what] < 3} == {}
+    assert {what: seen[what] for what in RARE + DECISIONS if seen[what] < 3} == {}
     assert seen["positions"] > 2_000
     assert seen["left early"] < len(mixed_games) / 20
 
@@ -82,16 +97,28 @@ def test_the_mixes_change_every_option_at_every_size_of_table(mixed_games):
     )
     assert {key: changed[key] for key in OPTIONS if changed[key] < 10} == {}
     assert {len(mix.seats) for mix, _ in mixed_games} == set(range(2, 11))
+    most = [max(len(mix.options[key]) for mix, _ in mixed_games) for key in LISTS]
+    assert most == [*LISTS.values()]
     assert list(mixes.OPTIONS) == list(OPTIONS)
 
 
-def test_the_mixes_carry_out_every_trigger_filter_action_and_target(mixed_games):
+def test_the_mixes_carry_out_every_trigger_filter_action_target_and_reply(mixed_games):
     seen = sum((counts for _, counts in mixed_games), Counter())
-    choices = {"when": effects.WHEN, "match": effects.MATCH, "do": effects.DO}
+    choices = {
+        "when": effects.WHEN,
+        "match": effects.MATCH,
+        "do": effects.DO,
+        "which": effects.WHICH,
+    }
     words = {f"{key}={word}" for key, choice in choices.items() for word in choice.words}
     aimed = [do for do, action in effects.ACTIONS.items() if action.who]
     words |= {f"{do} {who}" for do in aimed for who in effects.WHO.words}
-    assert {word for word in words if seen[word] < 3} == {"swap-hands me", "swap-hands others"}
+    words |= {f"{do} answered" for do in aimed} | {f"reply={do}" for do in terms.REPLIES}
+    words |= {f"with {key}" for key in effects.EFFECT_MEANINGS}
+    words |= {f"if={condition}" for condition in mixes.CONDITIONS}
+    refused = {"swap-hands others", "swap-hands next-two", "swap-hands me", "give me", "steal me"}
+    assert {word for word in words if seen[word] < 3} == refused
+    assert all(word in " ".join(mixes.CONDITIONS).split() for word in terms.CONDITION_WORDS)
 
 
 def test_no_effect_happens_that_a_warning_says_never_can(mixed_games):
