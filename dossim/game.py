@@ -6,14 +6,15 @@ from typing import Literal
 from dossim.execution.planning import StudyContext
 from dossim.options import Count, Players, Settings
 from dossim.queries import trained
-from simulator.cards import NO_CARD, card_name
+from simulator.cards import card_name
 from simulator.config.values import IntRange, read_value
 from simulator.engine import state
+from simulator.engine.choices import target_of
 from simulator.engine.games import begin_game, begin_round, compiled_step, end_round
 from simulator.engine.moves import PASS, centre_of
 from simulator.engine.observing import Observation, observe
+from simulator.engine.play import is_round_over
 from simulator.engine.seats import deciding_player
-from simulator.engine.turn import is_round_over
 from simulator.errors import DossimError, InputError, quoted
 from simulator.results.saved_study import Event
 from simulator.rules.files import RuleSource
@@ -22,25 +23,37 @@ from simulator.running.positions import compiled, has_bonus, legal_moves
 from simulator.running.replays import LogReader, cards_played
 from simulator.running.tables import Player, TableSetup
 from strategies.builtin.fixed import heuristic
+from strategies.features.candidate import parts_of
 from strategies.players import Roster
 from strategies.sources import Source
 
 HUMAN = "human"
 CHOOSING_TRAITS = ("slip", "overlook", "colour_blind")
+Kind = Literal[
+    "match", "lay", "draw", "pass", "target", "accept", "answer", "discard", "give", "jump-in"
+]
 
 
 @dataclass(frozen=True)
 class Move:
-    """A match, a lay, a draw, or a pass that ends the matching or the laying."""
+    """A match, a lay, a draw, one of the choices that house rules add, or a pass.
 
-    kind: Literal["match", "lay", "draw", "pass"]
+    A pass ends the matching or the laying, or declines.
+    """
+
+    kind: Kind
     cards: tuple[str, ...] = ()  # From the hand.
-    on: str | None = None  # The centre card of a match.
+    on: str | None = None  # The centre card of a match or a jump-in.
     bonus: bool = False
+    target: int | None = None  # The seat that is picked.
+    name: str | None = None  # Of an answer.
 
     def __str__(self) -> str:
         cards = " + ".join(self.cards)
-        return f"{cards} on {self.on}" if self.on else f"{self.kind} {cards}".strip()
+        if self.kind == "match":
+            return f"{cards} on {self.on}"
+        parts = (self.kind, self.name, cards, self.target)
+        return " ".join(str(part) for part in parts if part not in (None, ""))
 
 
 class Game:
@@ -97,7 +110,7 @@ class Game:
         if seat is None:
             seat = min(self._humans, default=0) if self.over else self._state.public.decider
         seat = read_value("seat", IntRange(0, len(self.seating) - 1), seat)
-        return observe(self._state, seat, self._table.rules.cards)
+        return observe(self._state, seat, self._table.rules)
 
     def moves(self) -> list[Move]:
         """List the legal moves of the human who must decide."""
@@ -119,12 +132,25 @@ class Game:
 
     def _described(self, code: state.Move) -> Move:
         rules, public = self._table.rules, self._state.public
-        cards = tuple(cards_played(code, rules.cards))
+        move, detail = parts_of(code, public)
+        cards, phase = tuple(cards_played(move, rules.cards)), public.phase
         if code == PASS:
-            return Move("pass" if public.matched or public.drew else "draw")
-        if centre_of(code) == NO_CARD:
-            return Move("lay", cards)
-        return Move("match", cards, card_name(centre_of(code), rules.cards), has_bonus(code, rules))
+            is_draw = phase <= state.MATCHING and not (public.matched or public.drew)
+            return Move("draw" if is_draw else "pass")
+        match phase:
+            case state.LAYING:
+                return Move("lay", cards)
+            case state.TARGETING:
+                return Move("target", target=target_of(detail, public))
+            case state.ACCEPTING:
+                return Move("accept")
+            case state.ANSWERING:
+                return Move("answer", cards, name=rules.answers[detail - 1].name)
+            case state.DISCARDING:
+                is_gift = rules.effects[public.pending.effect].do == "give"
+                return Move("give" if is_gift else "discard", cards)
+        on, bonus = card_name(centre_of(move), rules.cards), has_bonus(move, rules)
+        return Move("jump-in" if phase == state.JUMPING_IN else "match", cards, on, bonus)
 
     def _play_on(self, move: state.Move) -> None:
         """Make a move, and play on until a human must decide or the game is over."""

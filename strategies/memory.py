@@ -5,6 +5,7 @@ The engine sets aside the bytes, and knows nothing of this layout.
 
 from typing import Annotated
 
+from simulator.cards import CARD_CODES
 from simulator.compiler.intrinsics import view_as
 from simulator.compiler.records import Array, Record, Shape, UInt16
 from simulator.engine.state import Cards, CardSet, Move, PlayerState
@@ -12,7 +13,7 @@ from simulator.engine.state import Cards, CardSet, Move, PlayerState
 MAX_NUMBERS = 1024
 MAX_CLAUSE_NUMBERS = 512  # The rest are for weights.
 MAX_PROGRAM = 2048
-MAX_DEPTH = 64  # Of a clause's stack, and of the search for a turn's plan.
+MAX_DEPTH = 64  # Of the search for a turn's plan.
 
 MatchSet = CardSet  # A mask with a bit for each legal match: see features/turn_plan.py.
 
@@ -34,12 +35,12 @@ class TurnPlan(Record):
     is_known: bool  # Whether `first` has been worked out for this decision.
     first: Move
     hand: Cards
-    using: Annotated[Array[MatchSet], Shape(64)]  # by the card played
+    using: Annotated[Array[MatchSet], Shape(CARD_CODES)]  # by the card played
     # By a card and the copies left of it, from 1 to 3: the triples that need more.
-    needing_more: Annotated[Array[MatchSet], Shape(64, 4)]
+    needing_more: Annotated[Array[MatchSet], Shape(CARD_CODES, 4)]
     shedding: Annotated[Array[MatchSet], Shape(6)]  # by the least that they shed
     levels: Annotated[Array[PlanLevel], Shape(MAX_DEPTH + 2)]
-    on: Annotated[Array[MatchSet], Shape(64)]  # by the centre card
+    on: Annotated[Array[MatchSet], Shape(CARD_CODES)]  # by the centre card
     moves: Annotated[Array[Move], Shape(64)]  # by their bits in a MatchSet
 
 
@@ -51,7 +52,6 @@ class StrategyMemory(Record):
     numbers: Annotated[Array[float], Shape(MAX_NUMBERS)]
     # For a TOML strategy's clauses: see `assemble` in weighted/strategy.py.
     program: Annotated[Array[UInt16], Shape(MAX_PROGRAM)]
-    stack: Annotated[Array[float], Shape(MAX_DEPTH)]
     applied: int  # A bit for each clause that has applied at this decision.
     # For an uncompiled strategy: which Python function it is.
     function_key: int

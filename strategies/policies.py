@@ -16,7 +16,7 @@ from simulator.compiler.jit import Arguments, Entry, Returned, compile_entry, ke
 from simulator.digests import digest, source_digest
 from simulator.engine.moves import PASS, fold_lays, fold_matches
 from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
-from strategies.features.candidate import CandidateMove
+from strategies.features.candidate import CandidateMove, parts_of
 from strategies.memory import as_memory
 
 Score = Callable[[CandidateMove], float]
@@ -41,7 +41,8 @@ class Best(NamedTuple):
 def consider(scoring: Scoring, best: Best, move: Move, is_plain: bool) -> Best:
     """Score one more move. Moves come lowest first, so a tie goes to the highest."""
     score_of, me, public, rules, lookups, legal = scoring
-    score = score_of(CandidateMove(me, public, rules, lookups, legal, move, is_plain))
+    cards, detail = (move, 0) if is_plain else parts_of(move, public)
+    score = score_of(CandidateMove(me, public, rules, lookups, legal, cards, detail, is_plain))
     rating = ordinal(score)
     return Best(
         select(rating >= best.rating, move, best.move),
@@ -71,7 +72,7 @@ def best_move(scoring: Scoring) -> Move:
     elif legal.centres:
         best = fold_matches(consider_unlisted, scoring, best, legal, me.hand, lookups)
     else:
-        best = fold_lays(consider_unlisted, scoring, best, me.hand)
+        best = fold_lays(consider_unlisted, scoring, best, me.hand.held)
     if best.any_nan:
         raise ValueError("a move's score is NaN")
     return best.move

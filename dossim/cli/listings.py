@@ -17,10 +17,10 @@ from simulator.errors import InputError, quoted
 from simulator.invocation import program
 from simulator.rules.changes import changed, read_changes
 from simulator.rules.effects import EFFECT_MEANINGS, EFFECT_TYPES, MAX_EFFECTS
-from simulator.rules.terms import ACTIONS
 from simulator.rules.files import load_rules, rules_as_file
 from simulator.rules.new_cards import CARD_MEANINGS, CARD_TYPES
 from simulator.rules.options import OPTIONS, PRESET_MEANINGS, PRESETS, Rules, differences
+from simulator.rules.terms import ACTIONS
 
 if TYPE_CHECKING:
     from simulator.running.tables import Player

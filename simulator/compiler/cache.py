@@ -20,8 +20,14 @@ from numba.core.registry import cpu_target
 
 from simulator.digests import digest, source_digest
 
-# Kernels read constants from the last two, as well as from each other.
-ENGINE_SOURCES = ("compiler/*.py", "engine/**/*.py", "cards.py", "rules/*.py")
+# Kernels read constants from the last three, as well as from each other.
+ENGINE_SOURCES = (
+    "compiler/*.py",
+    "engine/**/*.py",
+    "cards.py",
+    "rules/*.py",
+    "config/expressions.py",
+)
 ENTRY_NAME = re.compile(r"\w+_[0-9a-f]{24}")
 KEPT_DAYS = 30
 

@@ -13,6 +13,7 @@ from llvmlite.ir import FunctionType, IntType, IRBuilder, PointerType, Value, Ve
 from numba import types
 from numba.core import cgutils
 from numba.core.base import BaseContext
+from numba.core.typeconv import Conversion
 from numba.core.typing import Context, Signature
 from numba.extending import intrinsic, lower_builtin, type_callable
 
@@ -24,6 +25,20 @@ SomeRecord = TypeVar("SomeRecord", bound=Record)
 Values = Sequence[Value]
 Emitter = Callable[[BaseContext, IRBuilder, Signature, Values], Value]
 Lowering = tuple[Signature, Emitter]
+
+
+class WideType(types.Type):
+    """What numba knows a number of 128 bits as: see wide.py."""
+
+    def can_convert_from(self, typer: Context, other: types.Type) -> Conversion | None:
+        return Conversion.safe if isinstance(other, types.Integer) else None
+
+
+WIDE = WideType("int128")
+
+
+def mask_type(bits: types.Type) -> types.Type:
+    return WIDE if bits == WIDE else types.int64
 
 
 def lower_widen(typer: Context, number: types.Integer) -> Lowering:
@@ -46,12 +61,24 @@ def lower_lowest_bit(typer: Context, bits: types.Integer) -> Lowering:
     """Return the position of the lowest set bit. There must be one."""
 
     def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
-        return builder.cttz(values[0], cgutils.true_bit)
+        return builder.trunc(builder.cttz(values[0], cgutils.true_bit), IntType(64))
 
-    return types.int64(types.int64), emit
+    return types.int64(mask_type(bits)), emit
 
 
 lowest_bit: Callable[[int], int] = intrinsic(lower_lowest_bit)
+
+
+def lower_all_but_lowest(typer: Context, bits: types.Integer) -> Lowering:
+    """Clear the lowest set bit, even if it is the sign bit, where numba's sums may not overflow."""
+
+    def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
+        return builder.and_(values[0], builder.sub(values[0], values[0].type(1)))
+
+    return mask_type(bits)(mask_type(bits)), emit
+
+
+all_but_lowest: Callable[[int], int] = intrinsic(lower_all_but_lowest)
 
 
 def lower_highest_bit(typer: Context, bits: types.Integer) -> Lowering:
@@ -70,28 +97,37 @@ def lower_count_bits(typer: Context, bits: types.Integer) -> Lowering:
     """Count the bits that are set."""
 
     def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
-        return builder.ctpop(values[0])
+        return builder.trunc(builder.ctpop(values[0]), IntType(64))
 
-    return types.int64(types.int64), emit
+    return types.int64(mask_type(bits)), emit
 
 
 count_bits: Callable[[int], int] = intrinsic(lower_count_bits)
 
 
-def lower_places_above(typer: Context, array: types.NestedArray, limit: types.Integer) -> Lowering:
-    """Return a mask of the places, in an array field, that hold more than a constant limit."""
+def lower_places_above(
+    typer: Context, array: types.NestedArray, limit: types.Integer, first: types.Integer
+) -> Lowering:
+    """Return a mask of the places in an array field that hold more than a limit.
+
+    It covers up to 64 places from the `first`. That and the limit must be constants.
+    """
+    count = min(array.nitems - first.literal_value, 64)
 
     def emit(context: BaseContext, builder: IRBuilder, _: Signature, values: Values) -> Value:
-        every = VectorType(context.get_data_type(array.dtype), array.nitems)
-        start = context.make_array(array)(context, builder, values[0]).data
+        every = VectorType(context.get_data_type(array.dtype), count)
+        data = context.make_array(array)(context, builder, values[0]).data
+        start = builder.gep(data, [IntType(64)(first.literal_value)])
         items = builder.load(builder.bitcast(start, every.as_pointer()), align=1)
-        above = builder.icmp_unsigned(">", items, every([limit.literal_value] * array.nitems))
-        return builder.zext(builder.bitcast(above, IntType(array.nitems)), IntType(64))
+        above = builder.icmp_unsigned(">", items, every([limit.literal_value] * count))
+        return builder.zext(builder.bitcast(above, IntType(count)), IntType(64))
 
-    return types.int64(array, limit), emit
+    return types.int64(array, limit, first), emit
 
 
-places_above: Callable[[Array[int], int], int] = intrinsic(prefer_literal=True)(lower_places_above)
+places_above: Callable[[Array[int], int, int], int] = intrinsic(prefer_literal=True)(
+    lower_places_above
+)
 
 
 def lower_assume(typer: Context, fact: types.Boolean) -> Lowering:

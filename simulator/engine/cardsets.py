@@ -1,4 +1,8 @@
-"""Sets of cards as bit masks: four bits to a rank, one for each colour, with red the lowest."""
+"""Sets of cards as bit masks: four bits to a rank, one for each colour, with red the lowest.
+
+A mask of 64 bits holds the box's cards and three new kinds, and is all that matching by rank needs.
+Whatever serves any rules takes wide masks, whose high cards are read from the counts.
+"""
 
 import numpy as np
 
@@ -12,11 +16,13 @@ from simulator.cards import (
     first_card_of,
     rank_of,
 )
+from simulator.compiler.intrinsics import places_above, select
 from simulator.compiler.jit import kernel
-from simulator.engine.state import Cards, CardSet, Lookups, RankSet
+from simulator.compiler.wide import WORD_BITS, from_words
+from simulator.engine.state import Cards, CardSet, Lookups, RankSet, WideSet
 
 # cards.py is read without numba, so its accessors become kernels here.
-for accessor in (card_of, rank_of, colour_of):
+for accessor in (card_of, first_card_of, rank_of, colour_of):
     kernel(accessor)
 
 RED_CARDS = sum(1 << first_card_of(rank) for rank in range(1, WILD_DOS_RANK + 1))
@@ -26,8 +32,8 @@ GATHER = np.uint64(1 + 2**11 + 2**22 + 2**33)
 @kernel
 def add(cards: Cards, card: Card, lookups: Lookups) -> None:
     """Put a card into a hand or the row."""
-    cards.twice |= cards.held & (1 << card)
-    cards.held |= 1 << card
+    cards.twice |= cards.held & lookups.bit[card]
+    cards.held |= lookups.bit[card]
     cards.count[card] += 1
     cards.size += 1
     cards.points += lookups.points[card]
@@ -36,12 +42,22 @@ def add(cards: Cards, card: Card, lookups: Lookups) -> None:
 @kernel
 def take(cards: Cards, card: Card, lookups: Lookups) -> None:
     """Take a card out of a hand or the row."""
-    left = cards.count[card] - 1
+    left, bit = cards.count[card] - 1, lookups.bit[card]
     cards.count[card] = left
-    cards.held &= cards.twice | ~(1 << card)
-    cards.twice &= ~((left < 2) << card)
+    cards.held &= cards.twice | ~bit
+    cards.twice &= ~select(left < 2, bit, 0)
     cards.size -= 1
     cards.points -= lookups.points[card]
+
+
+@kernel
+def distinct_cards(cards: Cards) -> WideSet:
+    return from_words(cards.held, places_above(cards.count, 0, WORD_BITS))
+
+
+@kernel
+def repeated_cards(cards: Cards) -> WideSet:
+    return from_words(cards.twice, places_above(cards.count, 1, WORD_BITS))
 
 
 @kernel
@@ -84,12 +100,6 @@ def lower_twins(held: CardSet, twice: CardSet) -> CardSet:
     """Return the cards that have another of their rank with them, no lower than they are."""
     higher = held >> 1 & 7 * RED_CARDS | held >> 2 & 3 * RED_CARDS | held >> 3 & RED_CARDS
     return twice | held & higher
-
-
-@kernel
-def all_but_lowest(cards: CardSet) -> CardSet:
-    bits = np.uint64(cards)  # The highest card is the sign bit, and signed sums must not overflow.
-    return int(np.int64(bits & bits - np.uint64(1)))
 
 
 @kernel

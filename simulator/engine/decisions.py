@@ -5,9 +5,10 @@ compiled once for all strategies, and search can seat imagined players as it sea
 """
 
 from simulator.cards import NO_CARD
-from simulator.compiler.intrinsics import call_address, lowest_bit, rarely, widen
+from simulator.compiler.intrinsics import all_but_lowest, call_address, lowest_bit, rarely, widen
 from simulator.compiler.jit import cold_kernel, kernel
-from simulator.engine.cardsets import all_but_lowest
+from simulator.engine.cardsets import distinct_cards
+from simulator.engine.choices import common_sense, is_choice, may_be_missed
 from simulator.engine.listing import list_matches
 from simulator.engine.moves import (
     PASS,
@@ -46,7 +47,7 @@ def find_matches(game: GameState, me: PlayerState) -> bool:
     public, legal, hand = game.public, game.legal, me.hand
     legal.may_pass = public.matched | (not game.rules.must_match)
     if rarely(game.lookups.lists_matches):
-        return public.matches_left != 0 and list_matches(legal, hand, public.row.held, game.lookups)
+        return public.matches_left != 0 and list_matches(legal, hand, public.row, game.lookups)
     legal.centres = public.row.held & hand.reach
     legal.listed = False
     if legal.centres == 0 or public.matches_left == 0:
@@ -60,7 +61,8 @@ def find_lays(game: GameState, me: PlayerState) -> bool:
     """Set the legal moves to laying any card held, and say whether a lay is due."""
     public, legal = game.public, game.legal
     legal.centres, legal.listed = 0, False
-    legal.may_pass = (game.rules.bonus_lay == OPTIONAL) & public.matched
+    is_optional = (game.rules.bonus_lay == OPTIONAL) & public.matched
+    legal.may_pass = is_optional | (public.lays <= public.optional_lays)
     return min(public.lays, me.hand.size) != 0
 
 
@@ -145,10 +147,41 @@ def may_be_forced(game: GameState) -> bool:
     return legal.centres != 0 and (game.public.must_use != NO_CARD or not legal.may_pass)
 
 
+@kernel
+def pick_choice(game: GameState, me: PlayerState) -> Move:
+    public, legal = game.public, game.legal
+    if may_be_missed(public) and uniform(next_player_bits(public)) < me.overlook:
+        return PASS
+    options = widen(legal.count) + legal.may_pass
+    if options == 1 or uniform(next_player_bits(public)) < me.slip:
+        place = randbelow(next_player_bits(public), options)
+        return widen(legal.moves[place]) if place < legal.count else PASS
+    if me.own_choices >> public.phase & 1:
+        return ask_policy(game, me)
+    return common_sense(public, game.lookups, legal)
+
+
+@cold_kernel
+def make_choice(game: GameState, me: PlayerState) -> Move:
+    """Get one of the choices that house rules add.
+
+    It has random numbers of its own, or the others' would show them that somebody was asked.
+    """
+    public, shared = game.public, game.public.player_rng
+    when = (public.turns << 10 | public.waiting_done) << 10 | public.pending.targets
+    who = (me.hand.size << 4 | widen(public.decider)) << 3 | widen(public.phase)
+    public.player_rng = subkey(subkey(shared, when), who)
+    choice = pick_choice(game, me)
+    public.player_rng = shared
+    return choice
+
+
 @cold_kernel
 def choose_with_care(game: GameState, me: PlayerState) -> Move:
     """Do as `choose_move` does, where traits or the rules may have a say."""
     public = game.public
+    if is_choice(public):
+        return make_choice(game, me)
     slips = me.slip > 0 and uniform(next_player_bits(public)) < me.slip
     may_overlook = (me.overlook > 0) & (game.legal.centres != 0)
     must_list = not (game.lookups.is_plain | game.legal.listed)
@@ -169,7 +202,9 @@ def choose_move(game: GameState) -> Move:
     if phase == MUST_DRAW:
         return PASS
     if phase == LAYING and not game.legal.may_pass and not all_but_lowest(me.hand.held):
-        return lay_of(lowest_bit(me.hand.held))
+        held = distinct_cards(me.hand)
+        if all_but_lowest(held) == 0:
+            return lay_of(lowest_bit(held))
     if me.has_lapses or not game.lookups.is_plain or may_be_forced(game):
         return choose_with_care(game, me)
     next_player_bits(game.public)  # So that the word `random` is new at each decision.

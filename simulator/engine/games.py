@@ -8,6 +8,7 @@ from simulator.compiler.records import Array
 from simulator.engine.decisions import choose_move
 from simulator.engine.moves import PASS
 from simulator.engine.pile import deal_cards
+from simulator.engine.play import advance, apply, is_deciding, round_winner_of
 from simulator.engine.recording import counting, events
 from simulator.engine.recording.counters import BUCKETS, GameRow
 from simulator.engine.recording.events import NO_SEAT, NO_VALUE, log, log_scores
@@ -21,8 +22,7 @@ from simulator.engine.seats import (
     player_at,
     seat_players,
 )
-from simulator.engine.state import NOBODY, STARTING, GameState, Key, Move, Seat
-from simulator.engine.turn import advance, apply, round_winner_of
+from simulator.engine.state import NOBODY, GameState, Key, Move, Seat
 
 
 @kernel
@@ -48,7 +48,7 @@ def deal_round(game: GameState, deal: Key, starter: Seat) -> None:
     game.shuffle_rng = shuffle_key(deal, public.rounds)
     public.player_rng = public.round_key = players_key(deal, public.rounds)
     public.turns = public.discarded = public.turns_unmatched = 0
-    public.to_play, public.phase = starter, STARTING
+    public.to_play, public.phase, public.has_outlasted = starter, lookups.first_phase, False
     begin_order_of_play(public)
     game.in_pile = lookups.deck_size
     for place in range(lookups.deck_size):
@@ -119,7 +119,7 @@ def step(game: GameState, move: Move) -> Move:
 
     Straight after the deal there is no move to make. At the end of the round the answer is PASS.
     """
-    if game.public.phase != STARTING:
+    if is_deciding(game.public):
         apply(game, move)
     return choose_move(game) if advance(game) else PASS
 

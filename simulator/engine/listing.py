@@ -4,37 +4,30 @@ It is slower than moves.py's way, so it is used only where `lookups.lists_matche
 """
 
 from simulator.cards import NO_CARD, Card, rank_of
-from simulator.compiler.intrinsics import lowest_bit
+from simulator.compiler.intrinsics import all_but_lowest, lowest_bit, rarely
 from simulator.compiler.jit import cold_kernel, kernel
-from simulator.engine.cardsets import all_but_lowest
+from simulator.compiler.wide import from_words, only, read_wide, words_of, write_wide
+from simulator.engine.cardsets import distinct_cards, repeated_cards
 from simulator.engine.moves import Context, Folded, Visit, append, move_of, triple_of
-from simulator.engine.state import Cards, CardSet, LegalMoves, Lookups, Move
+from simulator.engine.state import HIGH_CARDS, Cards, LegalMoves, Lookups, Move, WideSet
 
 NO_MORE = 1 << NO_CARD  # Among the cards that could come next, this one ends the match.
 
 
 @kernel
-def cards_from(card: Card, hand: Cards, copies_used: int) -> CardSet:
+def cards_from(card: Card, hand: Cards, copies_used: int) -> WideSet:
     """Return the cards that a hand could play after this one, which are none lower."""
-    used_up = (hand.count[card] <= copies_used) << card
-    return hand.held >> card << card & ~used_up | NO_MORE
+    is_used_up = hand.count[card] <= copies_used
+    return distinct_cards(hand) & from_words(-1, -1) << card + is_used_up | NO_MORE
 
 
 @kernel
-def cards_after(first: Card, centre: Card, hand: Cards, lookups: Lookups) -> CardSet:
-    """Return the cards that a hand could play on a centre card after a first one."""
-    used_up = 1 << first & ~hand.twice
-    return lookups.seconds[centre, first] & (hand.held | NO_MORE) & ~used_up
-
-
-@kernel
-def first_cards_on(centre: Card, hand: Cards, lookups: Lookups) -> CardSet:
-    """Return the cards that can be played first. Weeding out the rest here takes no branches."""
-    firsts, cards = 0, hand.held
-    while cards:
-        card, cards = lowest_bit(cards), all_but_lowest(cards)
-        firsts |= (cards_after(card, centre, hand, lookups) != 0) << card
-    return firsts
+def cards_after(
+    cards: WideSet, centre: Card, held: WideSet, once: WideSet, lookups: Lookups
+) -> WideSet:
+    """Return the cards that could be played after the lowest of some. `once` are held only once."""
+    used_up = cards & ~all_but_lowest(cards) & once
+    return read_wide(lookups.seconds[centre, lowest_bit(cards)]) & (held | NO_MORE) & ~used_up
 
 
 @kernel
@@ -47,20 +40,33 @@ def fold_matches_on(
     lookups: Lookups,
 ) -> Folded:
     """Do `result = visit(context, result, move)` for each match on a centre card, lowest first."""
-    firsts, result = first_cards_on(centre, hand, lookups), start
+    held, result = distinct_cards(hand), start
+    once, firsts = ~repeated_cards(hand), first_cards_on(centre, held, lookups)
     while firsts:
-        first, firsts = lowest_bit(firsts), all_but_lowest(firsts)
-        seconds = cards_after(first, centre, hand, lookups)
+        first, seconds = lowest_bit(firsts), cards_after(firsts, centre, held, once, lookups)
+        firsts = all_but_lowest(firsts)
         while seconds:
             second, seconds = lowest_bit(seconds), all_but_lowest(seconds)
-            thirds = NO_MORE
-            if lookups.has_triples:
-                thirds = lookups.thirds[rank_of(centre), rank_of(first), rank_of(second)]
-                thirds &= cards_from(second, hand, 1 + (second == first))
+            double = move_of(centre, first, second)
+            if not lookups.has_triples:
+                result = visit(context, result, double)
+                continue
+            thirds = read_wide(lookups.thirds[rank_of(centre), rank_of(first), rank_of(second)])
+            thirds &= cards_from(second, hand, 1 + (second == first))
             while thirds:
                 third, thirds = lowest_bit(thirds), all_but_lowest(thirds)
-                result = visit(context, result, triple_of(move_of(centre, first, second), third))
+                result = visit(context, result, triple_of(double, third))
     return result
+
+
+@kernel
+def first_cards_on(centre: Card, held: WideSet, lookups: Lookups) -> WideSet:
+    """Return the cards that might be played first. Weeding out the rest here takes no branches."""
+    firsts, cards = read_wide(lookups.firsts[centre, NO_CARD]), held
+    while cards:
+        firsts |= read_wide(lookups.firsts[centre, lowest_bit(cards)])
+        cards = all_but_lowest(cards)
+    return firsts & held
 
 
 @kernel
@@ -69,24 +75,44 @@ def found(lookups: Lookups, was_found: bool, move: Move) -> bool:
 
 
 @cold_kernel
-def has_match(hand: Cards, row: CardSet, lookups: Lookups) -> bool:
-    """Say whether a hand can match any of some centre cards, leaving the legal moves alone."""
-    while row:
-        centre, row = lowest_bit(row), all_but_lowest(row)
+def has_match(hand: Cards, row: Cards, lookups: Lookups) -> bool:
+    """Say whether a hand can match any centre card, leaving the legal moves alone."""
+    left = distinct_cards(row)
+    while left:
+        centre, left = lowest_bit(left), all_but_lowest(left)
         if fold_matches_on(found, lookups, False, centre, hand, lookups):
             return True
     return False
 
 
 @cold_kernel
-def list_matches(legal: LegalMoves, hand: Cards, row: CardSet, lookups: Lookups) -> bool:
-    """Set the legal moves to a hand's matches on some centre cards, and say if there are any."""
-    count = centres = 0
-    while row:
-        centre, row, before = lowest_bit(row), all_but_lowest(row), count
-        count = fold_matches_on(append, legal, count, centre, hand, lookups)
-        centres |= (count > before) << centre
-    legal.centres = hand.reach = centres
+def list_matches(legal: LegalMoves, hand: Cards, row: Cards, lookups: Lookups) -> bool:
+    """Set the legal moves to a hand's matches on the row, and say if there are any."""
+    count, centres, left = 0, from_words(0, 0), distinct_cards(row)
+    while left:
+        before, rest = count, all_but_lowest(left)
+        count = fold_matches_on(append, legal, count, lowest_bit(left), hand, lookups)
+        if count > before:
+            centres |= left & ~rest
+        left = rest
+    write_wide(legal.listed_centres, centres)
+    low, high = words_of(centres)
+    legal.centres = hand.reach = low | HIGH_CARDS * (high != 0)
     legal.listed = True
     legal.count = legal.found = count
     return count > 0
+
+
+@kernel
+def several_centres(legal: LegalMoves, row: Cards, lookups: Lookups) -> bool:
+    """Say whether more than one centre card can be matched."""
+    if rarely(lookups.lists_matches) and legal.centres:
+        centres = read_wide(legal.listed_centres)
+        return all_but_lowest(centres) | centres & repeated_cards(row) != 0
+    return all_but_lowest(legal.centres) | legal.centres & row.twice != 0
+
+
+@kernel
+def other_centres(legal: LegalMoves, row: Cards, centre: Card) -> WideSet:
+    """Return the centre cards that could be matched, and are left once one has been."""
+    return read_wide(legal.listed_centres) & (repeated_cards(row) | ~only(centre))

@@ -5,7 +5,7 @@ tables serve any rules, and listing.py reads them. The rank tables are quicker, 
 under which matches go by rank; moves.py reads them. Only strategies read the tables of chances.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import lru_cache
 
 import numpy as np
@@ -16,31 +16,40 @@ from simulator.cards import (
     CARD_CODES,
     FIRST_NEW_RANK,
     NO_CARD,
-    RANKS,
+    WILD_NUMBER_RANK,
     Card,
     all_cards,
     colours_of,
     first_card_of,
     name_key,
     numbers_of,
+    printed_colour,
+    printed_number,
+    rank_of,
 )
+from simulator.compiler.wide import WORD_BITS, WideField
 from simulator.engine.cardsets import ranks_of_reds
 from simulator.engine.state import (
     ALL_COLOURS,
+    BONUS_EFFECT,
     NO_BONUS_ALONE,
     NO_COLOUR,
     NO_NUMBER,
+    OPENING,
     RANK_SETS,
     SHARINGS,
-    CardSet,
+    STARTING,
+    EffectData,
     Lookups,
     RuleValues,
     choice_code,
 )
+from simulator.rules.answers import BONUS, REPLY
 from simulator.rules.deck import copies_of, deck_of, points_of
-from simulator.rules.effects import DO, MATCH_FILTERS, WHEN, WHO, cards_passing
-from simulator.rules.matching import RANK_BY_CARD, Flags, Matching, matches_under, matching_of
+from simulator.rules.effects import DO, WHEN, WHICH, WHO, Effect, cards_passing
+from simulator.rules.matching import Flags, Matching, matches_under, matching_of
 from simulator.rules.options import OPTIONS, Rules
+from simulator.rules.terms import CONDITION_WORDS, MATCH_KINDS, TARGETS
 
 
 def rule_values(rules: Rules) -> RuleValues:
@@ -52,37 +61,64 @@ def rule_values(rules: Rules) -> RuleValues:
     return values
 
 
-@lru_cache(maxsize=8)  # Each is 0.3 MB, and tables are played one after another.
+@lru_cache(maxsize=8)  # Each is 1.3 MB, and tables are played one after another.
 def lookups_for(rules: Rules) -> Lookups:
     """Work out a rule set's look-up tables. Callers copy the result, and must not change it."""
     lookups, matching = Lookups.zeroed(), matching_of(rules)
     fill_cards(lookups, rules)
     fill_bonuses(lookups, rules)
     fill_effects(lookups, rules)
-    tables = card_tables(matching) | (rank_tables(matching) if matching.goes_by_rank else {})
-    for name, table in tables.items():
+    fill_answers(lookups, rules)
+    for name, sets in card_tables(matching).items():
+        lookups.raw[name][tuple(map(slice, sets.shape))] = sets
+    for name, table in rank_tables(matching).items() if matching.goes_by_rank else ():
         lookups.raw[name] = table
-    lookups.lists_matches, lookups.has_triples = not matching.goes_by_rank, rules.triple_match
-    lookups.draws_more = rules.turn_draw > 1 or rules.draw_until_match
-    lookups.has_extras = bool(
-        rules.effects or rules.clear_row_after or rules.played_card == "stays"
-    )
-    lookups.is_plain = not (lookups.lists_matches or lookups.has_extras)
+    fill_flags(lookups, rules)
     fill_chances(lookups, matching)
     return lookups
 
 
+def fill_flags(lookups: Lookups, rules: Rules) -> None:
+    """Fill in what spares the usual rules some tests."""
+    whens = {effect.when for effect in rules.effects}
+    lookups.lists_matches = not matching_of(rules).goes_by_rank
+    lookups.has_triples = rules.triple_match
+    lookups.fires_on_draws = "drawn" in whens
+    lookups.fires_at_step_three = bool(whens & {"row-cleared", "no-match"})
+    lookups.draws_more = rules.turn_draw > 1 or rules.draw_until_match or lookups.fires_on_draws
+    is_bonus_answered = bool(lookups.effects[BONUS_EFFECT].answers)
+    lookups.always_resolves = (
+        bool(whens & {"drawn", "last-card", "turn-end"}) or is_bonus_answered or rules.jump_in
+    )
+    has_opening = "turned-up" in whens or rules.opening_row != "any"
+    lookups.first_phase = OPENING if has_opening else STARTING
+    changes_row = rules.clear_row_after or rules.played_card == "stays"
+    lookups.has_extras = bool(rules.effects or changes_row or lookups.always_resolves)
+    lookups.is_plain = not (lookups.lists_matches or lookups.has_extras)
+
+
 def fill_cards(lookups: Lookups, rules: Rules) -> None:
-    """Fill in the `deck`, each card's `points`, `copies`, `number` and `colours_of`, and names."""
+    """Fill in the `deck`, and all that is kept for each card or kind of card."""
     deck = deck_of(rules)
     lookups.deck_size = len(deck)
     lookups.deck[: len(deck)] = deck
+    lookups.card_codes, lookups.bit[:WORD_BITS] = all_cards(rules.cards)[-1] + 1, CARD_BITS
+    singles, jumping = matches_under(matching_of(rules)).singles, []
     for card in all_cards(rules.cards):
+        is_wild = printed_colour(card, rules.cards) is None or rank_of(card) == WILD_NUMBER_RANK
+        has_number = printed_number(card, rules.cards) is not None
+        lookups.is_number_card[card] = has_number and not is_wild
+        jumping += [card] if singles[card, card] and not is_wild else []
         lookups.points[card] = points_of(card, rules)
         lookups.copies[card] = copies_of(card, rules)
         lookups.colours_of[card] = sum(1 << colour for colour in colours_of(card, rules.cards))
         numbers = numbers_of(card, rules.cards)
         lookups.number[card] = numbers.pop() if len(numbers) == 1 else NO_NUMBER
+    lookups.raw["jumping"] = wide_sets(flags_of(jumping))
+    for place, printed in enumerate((printed_colour, printed_number)):
+        marks = np.full(CARD_CODES, np.nan)
+        marks[all_cards(rules.cards)] = [printed(c, rules.cards) for c in all_cards(rules.cards)]
+        lookups.raw["alike"][place] = wide_sets(marks[:, None] == marks)
     lookups.colours_of[NO_CARD], lookups.number[NO_CARD] = NO_COLOUR, NO_NUMBER
     for place, kind in enumerate(rules.cards):
         lookups.new_names[place].length = len(kind.name)
@@ -99,7 +135,9 @@ def fill_bonuses(lookups: Lookups, rules: Rules) -> None:
     lookups.single_bonus = rules.colour_bonus in ("both", "single")
     lookups.double_bonus = rules.colour_bonus in ("both", "double")
     colours, matches = np.asarray(lookups.colours_of), matches_under(matching_of(rules))
-    by_colour_only = matches.singles & ~matches.singles_by_number
+    by_colour_only = np.pad(
+        matches.singles & ~matches.singles_by_number, (0, CARD_CODES - len(matches.singles))
+    )
     lookups.shared[:] = colours[:, None] & colours | by_colour_only * NO_BONUS_ALONE
     shared, second = np.ogrid[:SHARINGS, :CARD_CODES]
     is_double = second != NO_CARD
@@ -111,67 +149,111 @@ def fill_bonuses(lookups: Lookups, rules: Rules) -> None:
 
 
 def fill_effects(lookups: Lookups, rules: Rules) -> None:
-    lookups.effect_count = len(rules.effects)
-    lookups.effects_change_play = any(effect.do != "count" for effect in rules.effects)
+    acting = [effect for effect in rules.effects if effect.do != "count"]
+    lookups.effect_count, lookups.effects_change_play = len(rules.effects), bool(acting)
     for data, effect in zip(lookups.effects, rules.effects, strict=False):
-        data.when, data.do = WHEN.words.index(effect.when), DO.words.index(effect.do)
-        data.who, data.amount = WHO.words.index(effect.who or "me"), effect.amount or 0
-        data.has_targets = effect.who is not None
-        data.cards = set_of(cards_passing(effect.cards, rules.cards))
-        sizes, data.needs_bonus = MATCH_FILTERS[effect.match]
-        data.match_sizes = sum(1 << size for size in sizes)
-        if effect.when in ("played", "laid"):
-            lookups.firing_played |= data.cards
-        elif effect.when == "matched":
-            lookups.firing_centres |= data.cards
-        else:
-            lookups.fires_at_step_three = True
+        fill_effect(data, effect, rules)
+        data.acting_place = acting.index(effect) if effect in acting else BONUS_EFFECT
+        lookups.triggers |= 1 << data.when
+        lookups.raw["triggers_of"] |= np.int16(1 << data.when) * data.raw["cards"]
+        if effect.when == "drawn" and effect.cards:
+            lookups.raw["is_shown"] |= data.raw["cards"]
+    bonus = lookups.effects[BONUS_EFFECT]
+    fill_effect(bonus, BONUS, rules)
+    bonus.amount, bonus.acting_place = rules.bonus_draw, BONUS_EFFECT
+
+
+def fill_effect(data: EffectData, effect: Effect, rules: Rules) -> None:
+    data.when, data.do = WHEN.words.index(effect.when), DO.words.index(effect.do)
+    data.who, data.has_targets = WHO.words.index(effect.who or "me"), effect.who is not None
+    data.picks_opponent = effect.who == "chosen" or TARGETS[effect.who or "me"].is_ranked
+    data.cards[:] = flags_of(cards_passing(effect.cards, rules.cards))
+    data.match_sizes = sum(1 << size for size in MATCH_KINDS[effect.match].sizes)
+    data.needs_bonus = MATCH_KINDS[effect.match].needs_bonus
+    data.amount, data.up_to = effect.amount or 0, effect.up_to or 0
+    data.which = 1 + WHICH.words.index(effect.which) if effect.which else 0
+    data.misses_turn, data.is_optional = bool(effect.misses_turn), bool(effect.optional)
+    data.outlasts_going_out, data.harm = effect.action.outlasts_going_out, effect.action.harm
+    if effect.do == "score":
+        data.harm = 1 if (data.amount > 0) == (rules.scoring == "own-hand") else -1
+    if effect.until:
+        wanted, deck = cards_passing(effect.until, rules.cards), deck_of(rules)
+        data.draws_until, data.until[:] = True, flags_of(wanted)
+        data.amount = len(deck) // (1 + sum(copies_of(card, rules) for card in wanted)) + 1
+    data.step_count = len(effect.condition)
+    for step, (operation, argument) in zip(data.steps, effect.condition, strict=False):
+        is_word = isinstance(argument, str)
+        step.operation = operation
+        step.argument = list(CONDITION_WORDS).index(str(argument)) if is_word else float(argument)
+
+
+def fill_answers(lookups: Lookups, rules: Rules) -> None:
+    places = {BONUS.name: BONUS_EFFECT} | {e.name: at for at, e in enumerate(rules.effects)}
+    answering = np.zeros((BONUS_EFFECT + 1, CARD_CODES), bool)
+    for index, (data, answer) in enumerate(zip(lookups.answers, rules.answers, strict=False)):
+        data.do, data.add = REPLY.words.index(answer.do), answer.add or 0
+        data.cards[:] = flags_of(cards_passing(answer.with_, rules.cards))
+        for name in answer.to:
+            lookups.effects[places[name]].answers |= 1 << index
+            answering[places[name]] |= data.raw["cards"] != 0
+    lookups.raw["effects"]["answering"] = wide_sets(answering)
 
 
 CardSets = NDArray[np.int64]
 Tables = dict[str, NDArray[np.generic]]
 
-CARD_BITS = np.left_shift(1, np.arange(CARD_CODES))  # The last is the sign bit.
-BOX_RANKS = slice(FIRST_NEW_RANK)
+CARD_BITS = np.left_shift(1, np.arange(WORD_BITS))  # The last is the sign bit.
 REDS = [first_card_of(rank) for rank in range(FIRST_NEW_RANK)]
 with np.errstate(over="ignore"):  # The multiplication that packs ranks is meant to wrap round.
     RANK_BITS = np.array([0, *(ranks_of_reds(1 << card) for card in REDS[1:])])
 INCLUDES = np.arange(RANK_SETS)[:, None] & RANK_BITS != 0  # [set of ranks, rank]
 
 
-def set_of(cards: Iterable[Card]) -> CardSet:
-    return int(CARD_BITS[list(cards)].sum())
+def flags_of(cards: Collection[Card]) -> Flags:
+    return np.isin(np.arange(CARD_CODES), list(cards))
 
 
-def cards_by_rank(cards: Iterable[Card]) -> CardSets:
-    listed = list(cards)
-    return np.array([set_of(c for c in listed if RANK_BY_CARD[c] == rank) for rank in range(RANKS)])
+def wide_sets(by_card: Flags) -> NDArray[np.void]:
+    """Turn the last axis of an array of flags, which goes by card, into a set."""
+    whole = np.zeros((*by_card.shape[:-1], CARD_CODES), bool)
+    whole[..., : by_card.shape[-1]] = by_card
+    words = np.packbits(whole, axis=-1, bitorder="little").view("<i8").astype(np.int64)
+    return words.view(WideField.dtype)[..., 0]
 
 
-@lru_cache(maxsize=64)
-def card_tables(matching: Matching) -> Tables:
+@lru_cache(maxsize=16)
+def card_tables(matching: Matching) -> dict[str, NDArray[np.void]]:
     """Work out which cards can follow which in a match, in which they are played lowest first.
 
     seconds[centre, first]                        cards that can follow; NO_CARD for a single
-    thirds[centre rank, first rank, second rank]  likewise; NO_CARD if the match can end there
+    firsts[centre, second]                        cards that it can follow; for NO_CARD, singles
+    thirds[centre rank, first rank, second rank]  like `seconds`; NO_CARD if the match can end there
     single_reach[card]                            centre cards that it matches alone
     double_reach[rank, rank]                      centre cards that two cards match
     triple_reach[rank, rank, rank]                and that three do
     """
-    matches, by_rank = matches_under(matching), cards_by_rank(all_cards(matching.cards))
-    ranks = np.arange(RANKS)
-    thirds = (matches.triples & (ranks[:, None] <= ranks)) @ by_rank | matches.doubles
-    seconds = ((thirds != 0) @ by_rank)[RANK_BY_CARD][:, RANK_BY_CARD] & -CARD_BITS
-    exists = CARD_BITS & by_rank.sum() != 0
-    seconds = (seconds | matches.singles) * exists * exists[:, None]
-    thirds[:, :, NO_CARD] = 1 << NO_CARD
-    return {
+    matches, rank = matches_under(matching), matching.rank_by_card
+    cards, ranks = np.arange(len(rank)), np.arange(matching.ranks)
+    exists = np.isin(cards, all_cards(matching.cards))
+    thirds = (matches.triples & (ranks[:, None] <= ranks))[..., rank] & exists
+    thirds[..., NO_CARD] = matches.doubles
+    seconds = (
+        np.asarray(thirds.any(axis=-1))[np.ix_(rank, rank, rank)]
+        & (cards[:, None] <= cards)
+        & exists
+    )
+    seconds[..., NO_CARD] = matches.singles
+    seconds &= (exists[:, None] & exists)[..., None]
+    thirds[:, :, NO_CARD] = cards == NO_CARD
+    by_card = {
         "seconds": seconds,
+        "firsts": seconds.swapaxes(1, 2),
         "thirds": thirds,
-        "single_reach": CARD_BITS @ matches.singles,
-        "double_reach": np.tensordot(by_rank, matches.doubles, 1),
-        "triple_reach": np.tensordot(by_rank, matches.triples, 1),
+        "single_reach": matches.singles.T,
+        "double_reach": np.moveaxis(matches.doubles[rank], 0, -1) & exists,
+        "triple_reach": np.moveaxis(matches.triples[rank], 0, -1) & exists,
     }
+    return {name: wide_sets(flags) for name, flags in by_card.items()}
 
 
 @lru_cache(maxsize=64)
@@ -187,7 +269,9 @@ def rank_tables(matching: Matching) -> Tables:
     twin_reach[ranks]                  centre cards that two cards of one of these ranks match
     """
     singles, doubles = box_matches(matching)
-    by_rank = cards_by_rank(BOX_CARDS)[BOX_RANKS]
+    by_rank = np.zeros(FIRST_NEW_RANK, np.int64)
+    np.add.at(by_rank, [*map(rank_of, BOX_CARDS)], CARD_BITS[BOX_CARDS])
+    partners = card_tables(matching)["seconds"]["low"][REDS]
     lower_cards = np.tril(doubles, -1) @ by_rank  # [centre, the higher card's rank]
     halves = INCLUDES[np.arange(64) << np.array([[0], [6]])]
     openers = union(lower_cards[:, None, None], halves) | (singles @ by_rank)[:, None, None]
@@ -195,7 +279,7 @@ def rank_tables(matching: Matching) -> Tables:
     single_reach = union(by_rank @ singles)
     double_reach = union(np.stack([union(row) for row in np.triu(centres, 1)], axis=1))
     return {
-        "partners": card_tables(matching)["seconds"][REDS],
+        "partners": np.pad(partners, [(0, 0), (0, CARD_CODES - partners.shape[1])]),
         "openers": openers,
         "twin_openers": np.diagonal(doubles, axis1=1, axis2=2) @ by_rank,
         "reach_by": np.rec.fromarrays([single_reach, double_reach]),
@@ -207,7 +291,7 @@ def rank_tables(matching: Matching) -> Tables:
 def box_matches(matching: Matching) -> tuple[Flags, Flags]:
     """Return the singles and the doubles among the box's ranks, where matches go by rank."""
     matches = matches_under(matching)
-    return matches.singles[REDS][:, REDS], matches.doubles[BOX_RANKS, BOX_RANKS, BOX_RANKS]
+    return matches.singles[REDS][:, REDS], matches.doubles
 
 
 def union(by_rank: CardSets, included: Flags = INCLUDES) -> CardSets:
@@ -233,12 +317,12 @@ def fill_chances(lookups: Lookups, matching: Matching) -> None:
         lookups.coverage[:] = (in_reach * shares).sum(axis=1)
     ease = (ease_by_rank if matching.goes_by_rank else ease_by_card)(shares, matching)
     lookups.ease[: len(ease)] = ease
-    lookups.mean_ease = (ease * shares).sum()
+    lookups.mean_ease = (np.asarray(lookups.ease)[: len(shares)] * shares).sum()
 
 
 def ease_by_rank(shares: Shares, matching: Matching) -> Shares:
     singles, doubles = box_matches(matching)
-    ranks = RANK_BY_CARD[: len(shares)]
+    ranks = matching.rank_by_card[: len(shares)]
     by_rank = np.bincount(ranks, shares)
     two = doubles | singles[:, :, None] | singles[:, None, :]
     three = two[:, :, :, None] | two[:, :, None, :] | two[:, None, :, :]
@@ -250,6 +334,8 @@ def ease_by_card(shares: Shares, matching: Matching) -> Shares:
     matches = matches_under(matching)
     pairs = matches.doubles
     several = matches.triples | pairs[:, :, :, None] | pairs[:, :, None, :] | pairs[:, None, :, :]
-    by_rank = (~matches.singles * shares).reshape(CARD_CODES, RANKS, -1).sum(axis=2)
-    none = np.einsum("cijk,ci,cj,ck->c", ~several[RANK_BY_CARD], by_rank, by_rank, by_rank)
+    cards = len(matches.singles)
+    by_rank = (~matches.singles * shares[:cards]).reshape(cards, matching.ranks, -1).sum(axis=2)
+    unmatched = ~several[matching.rank_by_card]
+    none = np.einsum("cijk,ci,cj,ck->c", unmatched, by_rank, by_rank, by_rank)
     return np.asarray(np.where(matches.singles.any(axis=1) | (none < 1), 1 - none, 0).round(12))

@@ -11,10 +11,19 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from simulator.cards import NO_CARD, Card, rank_of
-from simulator.compiler.intrinsics import assume, lowest_bit, rarely, widen
+from simulator.compiler.intrinsics import all_but_lowest, assume, lowest_bit, rarely, widen
 from simulator.compiler.jit import kernel
-from simulator.engine.cardsets import all_but_lowest, lower_twins, paired_ranks, ranks_in, take
-from simulator.engine.state import Cards, CardSet, ColourSet, LegalMoves, Lookups, Move, RankSet
+from simulator.engine.cardsets import distinct_cards, lower_twins, paired_ranks, ranks_in, take
+from simulator.engine.state import (
+    Cards,
+    CardSet,
+    ColourSet,
+    LegalMoves,
+    Lookups,
+    Move,
+    RankSet,
+    WideSet,
+)
 
 PASS = 0
 
@@ -188,15 +197,15 @@ def fold_matches(
 
 @kernel
 def fold_lays(
-    visit: Visit[Context, Folded], context: Context, start: Folded, hand: Cards
+    visit: Visit[Context, Folded], context: Context, start: Folded, cards: CardSet | WideSet
 ) -> Folded:
-    """Do as `fold_matches` does, for each distinct card that could be laid."""
-    cards, result = hand.held, start
+    """Do as `fold_matches` does, for the lay of each of some cards. There must be one."""
+    result = start
     while True:
         card, cards = lowest_bit(cards), all_but_lowest(cards)
         assume(card != NO_CARD)
         result = visit(context, result, lay_of(card))
-        if not cards:
+        if cards == 0:
             return result
 
 
@@ -213,6 +222,8 @@ def list_moves(legal: LegalMoves, hand: Cards, lookups: Lookups) -> None:
         return
     if legal.centres:
         legal.count = fold_matches(append, legal, 0, legal, hand, lookups)
+    elif rarely(lookups.lists_matches):
+        legal.count = fold_lays(append, legal, 0, distinct_cards(hand))
     else:
-        legal.count = fold_lays(append, legal, 0, hand)
+        legal.count = fold_lays(append, legal, 0, hand.held)
     legal.listed = True

@@ -2,9 +2,31 @@
 
 from dataclasses import dataclass
 
-from simulator.cards import CARD_CODES, FIRST_CARD, Card, NewCards, card_name
+from simulator.cards import CARD_CODES, FIRST_CARD, Card, card_name
 from simulator.engine.seats import player_at
-from simulator.engine.state import Cards, GameState, Seat
+from simulator.engine.state import (
+    ACCEPTING,
+    BONUS_EFFECT,
+    DISCARDING,
+    TARGETING,
+    Cards,
+    GameState,
+    PublicState,
+    Seat,
+)
+from simulator.rules.answers import BONUS
+from simulator.rules.options import Rules
+
+
+@dataclass(frozen=True)
+class PendingEffect:
+    """An effect that waits for a choice."""
+
+    name: str  # "bonus" for the draw of step 6.
+    do: str
+    seat: Seat  # Of its player, or for an answer, of whoever sent it.
+    targets: list[Seat]  # None yet, if one is to be picked.
+    amount: int | None  # As it now stands.
 
 
 @dataclass(frozen=True)
@@ -27,6 +49,8 @@ class Observation:
     has_drawn: bool
     has_matched: bool
     lays_owed: int
+    knocked_out: list[Seat]
+    effect: PendingEffect | None  # What this seat is choosing about, if anything.
 
 
 def cards_of(cards: Cards) -> list[Card]:
@@ -34,12 +58,26 @@ def cards_of(cards: Cards) -> list[Card]:
     return [card for card in range(FIRST_CARD, CARD_CODES) for _ in range(cards.count[card])]
 
 
-def observe(game: GameState, seat: Seat, new_cards: NewCards) -> Observation:
+def pending_for(seat: Seat, public: PublicState, rules: Rules) -> PendingEffect | None:
+    """Describe the pending effect, only to the seat that is asked, since that may be a secret."""
+    pending, phase = public.pending, public.phase
+    if seat != public.decider or not TARGETING <= phase <= DISCARDING:
+        return None
+    effect = BONUS if pending.effect == BONUS_EFFECT else rules.effects[pending.effect]
+    if phase in (TARGETING, ACCEPTING):
+        seats = range(public.players) if phase == ACCEPTING else ()
+        targets = [each for each in seats if pending.targets >> each & 1]
+        return PendingEffect(effect.name, effect.do, pending.seat, targets, effect.amount)
+    amount = effect.amount and pending.amount
+    return PendingEffect(effect.name, effect.do, pending.sender, [pending.target], amount)
+
+
+def observe(game: GameState, seat: Seat, rules: Rules) -> Observation:
     """Describe a seat's own hand, the number of cards in each other one, and what lies open."""
     public = game.public
 
     def names(cards: list[Card]) -> list[str]:
-        return [card_name(card, new_cards) for card in cards]
+        return [card_name(card, rules.cards) for card in cards]
 
     seats = range(public.players)
     return Observation(
@@ -59,4 +97,6 @@ def observe(game: GameState, seat: Seat, new_cards: NewCards) -> Observation:
         has_drawn=public.drew,
         has_matched=public.matched,
         lays_owed=min(public.lays, player_at(game, public.to_play).hand.size),
+        knocked_out=[each for each in seats if (public.playing & ~public.in_round) >> each & 1],
+        effect=pending_for(seat, public, rules),
     )

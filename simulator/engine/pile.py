@@ -3,17 +3,18 @@
 import numpy as np
 
 from simulator.cards import NO_CARD, Card
-from simulator.compiler.intrinsics import lowest_bit, widen
+from simulator.compiler.intrinsics import lowest_bit, rarely, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.compiler.records import Array
-from simulator.engine.cardsets import add, take
+from simulator.engine.cardsets import add, distinct_cards, take
+from simulator.engine.effects.firing import fire_for_draw
 from simulator.engine.moves import update_reach
 from simulator.engine.recording import events
 from simulator.engine.recording.counting import count_cards_drawn, count_hand_size, count_reshuffle
 from simulator.engine.recording.events import NO_SEAT, NO_VALUE, log
 from simulator.engine.rng import next_shuffle, randbelow
 from simulator.engine.seats import player_at
-from simulator.engine.state import Cards, GameState, Key, Seat
+from simulator.engine.state import Cards, GameState, Key, PublicState, Seat
 
 
 @kernel
@@ -38,7 +39,7 @@ def deal_cards(game: GameState, cards: Cards, number: int, event: int, seat: Sea
     for size in range(game.in_pile, game.in_pile - number, -1):
         rng = next_shuffle(rng)
         card = pick_from_pile(game.pile, size, rng)
-        held, twice = held | 1 << card, twice | held & 1 << card
+        held, twice = held | game.lookups.bit[card], twice | held & game.lookups.bit[card]
         points += game.lookups.points[card]
         cards.count[card] += 1
         log(game, event, seat, card)
@@ -74,17 +75,33 @@ def draw_into(game: GameState, cards: Cards, event: int, seat: Seat) -> Card:
 
 
 @kernel
-def force_draw(game: GameState, seat: Seat, number: int, event: int) -> None:
-    """Make a player draw some cards, as a penalty or for an opponent's bonus."""
-    player = player_at(game, seat)
-    hand = player.hand
-    for _ in range(number):
-        count_cards_drawn(player, draw_into(game, hand, event, seat) != NO_CARD)
+def note_hand(game: GameState, seat: Seat) -> None:
+    """Bring what is kept about a hand up to date, after a change outside its own matching."""
+    hand = player_at(game, seat).hand
     update_reach(hand, game.lookups)
     game.public.hand_sizes[seat] = hand.size
+    count_hand_size(game, hand.size)
+
+
+@kernel
+def force_draw(game: GameState, seat: Seat, number: int, event: int) -> Card:
+    """Make a player draw some cards, for a penalty, a bonus or an effect. Return the last."""
+    player, card = player_at(game, seat), widen(NO_CARD)
+    for _ in range(number):
+        card = draw_into(game, player.hand, event, seat)
+        count_cards_drawn(player, card != NO_CARD)
+        if rarely(game.lookups.fires_on_draws):
+            fire_for_draw(game.public, game.lookups, seat, card)
+    note_hand(game, seat)
     if number:
         game.public.passed_over[seat] = 0
-    count_hand_size(game, hand.size)
+    return card
+
+
+@kernel
+def put_on_discards(public: PublicState, card: Card) -> None:
+    public.discards[public.discarded] = card
+    public.discarded += 1
 
 
 @kernel
@@ -100,9 +117,8 @@ def refill_row(game: GameState) -> None:
 def clear_row(game: GameState) -> None:
     """Discard the whole row."""
     public = game.public
-    while public.row.held:
-        card = lowest_bit(public.row.held)
+    while public.row.size:
+        card = lowest_bit(distinct_cards(public.row))
         take(public.row, card, game.lookups)
-        public.discards[public.discarded] = card
-        public.discarded += 1
+        put_on_discards(public, card)
     log(game, events.ROW_CLEARED, NO_SEAT, NO_VALUE)

@@ -38,7 +38,8 @@ def score_round(game: GameState, winner: Seat) -> int:
         points += select(is_opponent(seat, winner, public), player_at(game, seat).hand.points, 0)
     if scoring == OWN_HAND:
         for seat in range(public.players):
-            add_to_score(public, seat, player_at(game, seat).hand.points)
+            if not (public.has_outlasted and is_ally(seat, winner, public)):
+                add_to_score(public, seat, player_at(game, seat).hand.points)
     else:
         add_to_score(public, winner, points if scoring == WINNER_TAKES else 1)
     return points
@@ -46,11 +47,11 @@ def score_round(game: GameState, winner: Seat) -> int:
 
 @kernel
 def best_other_score(public: PublicState, seat: Seat) -> int:
-    """Return the best score among a seat's opponents."""
-    best = WORST
+    """Return the best score among a seat's opponents in the game, knocked out or not."""
+    best, others = WORST, public.playing & ~public.sides[seat]
     for other in range(public.players):
         score = public.scores[other] * public.score_sign
-        best = max(best, select(is_opponent(other, seat, public), score, WORST))
+        best = max(best, select(others >> other & 1, score, WORST))
     return best * public.score_sign
 
 

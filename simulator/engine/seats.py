@@ -59,8 +59,22 @@ def is_playing(seat: Seat, public: PublicState) -> bool:
 
 
 @kernel
+def is_in_round(seat: Seat, public: PublicState) -> bool:
+    return public.in_round >> seat & 1 != 0
+
+
+@kernel
+def first_among(seats: SeatSet, after: Seat, public: PublicState) -> Seat:
+    """Return the first of some seats in the round to come after one, in the order of play."""
+    seat = seat_following(after, public)
+    while not seats >> seat & 1:
+        seat = seat_following(seat, public)
+    return seat
+
+
+@kernel
 def is_opponent(other: Seat, seat: Seat, public: PublicState) -> bool:
-    """Say whether another seat is still playing, and is not on this seat's side."""
+    """Say whether another seat is still in the round, and is not on this seat's side."""
     return public.opponents[seat] >> other & 1 != 0
 
 
@@ -72,11 +86,11 @@ def is_ally(other: Seat, seat: Seat, public: PublicState) -> bool:
 
 @kernel
 def order_play(public: PublicState, step: int) -> None:
-    """Make play go up the seats (a step of 1) or down (−1), passing over those who have left."""
+    """Make play go up the seats (a step of 1) or down (−1), passing over those who are out."""
     public.direction = step
     for seat in range(public.players):
         other = (seat + step) % public.players
-        while not is_playing(other, public):
+        while not is_in_round(other, public):
             other = (other + step) % public.players
         public.following[seat] = other
 
@@ -87,13 +101,20 @@ def reverse_play(public: PublicState) -> None:
 
 
 @kernel
-def keep_playing(public: PublicState, seats: SeatSet) -> None:
-    """Make these the seats that are in the game."""
-    public.playing, public.in_play = seats, 0
+def keep_in_round(public: PublicState, seats: SeatSet) -> None:
+    """Make these the seats that are in the round."""
+    public.in_round, public.in_play = seats, 0
     for seat in range(public.players):
         public.opponents[seat] = seats & ~public.sides[seat]
         public.in_play += seats >> seat & 1
-    order_play(public, 1)
+    order_play(public, public.direction)
+
+
+@cold_kernel
+def keep_playing(public: PublicState, seats: SeatSet) -> None:
+    """Make these the seats that are in the game, and all of them in the round."""
+    public.playing, public.direction = seats, 1
+    keep_in_round(public, seats)
 
 
 def arrange_table(public: PublicState, rules: RuleValues, players: int) -> None:
@@ -110,7 +131,9 @@ def arrange_table(public: PublicState, rules: RuleValues, players: int) -> None:
 def next_after_effects(game: GameState) -> Seat:
     """Pass the turn on while somebody is owed another turn, or owes one."""
     public = game.public
-    seat = widen(public.to_play) if public.plays_again else seat_following(public.to_play, public)
+    seat = public.next_player if public.plays_again else seat_following(public.to_play, public)
+    if not is_in_round(seat, public):
+        seat = seat_following(seat, public)
     public.turns_owed -= public.plays_again
     public.plays_again = False
     while public.skips[seat]:
@@ -129,10 +152,23 @@ def next_to_play(game: GameState) -> Seat:
 
 
 @kernel
+def seats_that_may_jump_in(public: PublicState) -> SeatSet:
+    """Return those in the round, but for the last to play, the next, and any who owe a skip."""
+    seats = 0
+    seat = following = seat_following(public.to_play, public)
+    for _ in range(public.in_play):
+        seats |= (public.skips[seat] == 0) << seat
+        # The turn goes round, and each pays a skip, until it meets one who has no more.
+        following = select(public.skips[seat] < public.skips[following], seat, following)
+        seat = seat_following(seat, public)
+    return seats & ~(1 << following | 1 << widen(public.to_play))
+
+
+@kernel
 def begin_order_of_play(public: PublicState) -> None:
     """Undo what the last round's effects did to the order of play."""
-    if public.direction < 0:
-        reverse_play(public)
+    if public.direction < 0 or public.in_round != public.playing:
+        keep_playing(public, public.playing)
     if public.turns_owed:
         public.turns_owed, public.plays_again = 0, False
         for seat in range(public.players):

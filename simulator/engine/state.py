@@ -7,16 +7,30 @@ from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
-from simulator.cards import CARD_CODES, FIRST_NEW_RANK, MAX_NEW_CARDS, RANKS, WILD_DOS_RANK, Card
+from simulator.cards import (
+    CARD_CODES,
+    FIRST_NEW_RANK,
+    MAX_NEW_CARDS,
+    NO_CARD,
+    RANKS,
+    WILD_DOS_RANK,
+    Card,
+)
 from simulator.compiler.records import Array, Int16, Int32, Record, Shape, UInt8, UInt32
+from simulator.compiler.wide import Wide, WideField
+from simulator.config.expressions import MAX_DEPTH
 from simulator.config.values import Choice, IntList
 from simulator.engine.recording.counters import ClauseCounts, Counters, PlayerCounts
+from simulator.rules.answers import MAX_ANSWERS
 from simulator.rules.deck import deck_of
-from simulator.rules.effects import MAX_EFFECTS
+from simulator.rules.effects import MAX_CONDITION_STEPS, MAX_EFFECTS
 from simulator.rules.new_cards import MAX_NAME_LENGTH
 from simulator.rules.options import MAX_PLAYERS, OPTIONS, Rules
+from simulator.rules.terms import LIKENESSES
 
-CardSet = int  # A mask with bit `card` set for each card in the set: see cardsets.py.
+CardSet = int  # A mask with bit `card` set for each of the first 64 cards: see cardsets.py.
+WideSet = Wide  # Likewise, for all cards. The rest are *high*, and only house rules have them.
+HIGH_CARDS = 1 << NO_CARD  # Where a CardSet has to say so, this stands for any of those.
 RankSet = int  # A mask with one bit for each rank.
 ColourSet = int  # A mask with bit `colour` set for each colour.
 Move = int  # A centre card and the cards played on it: see moves.py.
@@ -39,25 +53,45 @@ LARGEST_DECK = Rules(
     cards=[{"name": f"New{place}", "wild": True, "copies": 48} for place in range(MAX_NEW_CARDS)],
 )
 MAX_DECK = len(deck_of(LARGEST_DECK))
-MAX_MOVES = 2**19  # More than any rules have matches, as a test shows.
-MAX_WAITING = MAX_EFFECTS * (MAX_DECK + 1)  # No card fires one effect twice in a turn.
-POLICY_MEMORY_BYTES = 30_000
+MAX_MOVES = 2**21  # More than any rules have matches, as a test shows.
+MOST_EFFECTS_IN_TURN = 1_000  # More stall the round.
+BONUS_EFFECT = MAX_EFFECTS  # The place among the effects at which step 6 is described as one.
+POLICY_MEMORY_BYTES = 36_000
 LOG_WINDOW = 2**16
 HISTORY_LENGTH = 2**13
 
-# The phases of a turn. In the three that come first, play waits for a decision.
 (
+    # In these phases, play waits for a decision.
     MUST_DRAW,  # The turn has begun with no match to make, so the only move is PASS.
     MATCHING,  # A move is a match, or PASS to draw or to make no more.
     LAYING,  # A move is a lay, or PASS to lay no more.
+    TARGETING,  # This and the next four are the choices that house rules add: see choices.py.
+    ACCEPTING,
+    ANSWERING,
+    DISCARDING,
+    JUMPING_IN,
+    # In these, a turn goes on by itself.
     STARTING,
     REFILLING,
     ENDING,
     # The round is over.
     WENT_OUT,
     STALLED,
-) = range(8)
+    # The rest are those of resolving.py.
+    OPENING,  # a round
+    CLOSING,  # a turn
+    SETTLING,  # whether anyone has gone out
+    TAKING,  # the next effect from the queue
+    OFFERING,  # it to its player
+    BEGINNING,  # it
+    AIMING,  # it at its next target
+    THREATENING,  # the target, who may answer
+    FALLING,  # on the target
+    PARTING,  # with cards of a player's choice
+    INVITING,  # others to jump in
+) = range(24)
 
+ByCard = Annotated[Array[UInt8], Shape(CARD_CODES)]  # 1 or 0: numba has no such array of bools.
 BySeat = Annotated[Array[int], Shape(MAX_PLAYERS)]
 Stack = Annotated[Array[UInt8], Shape(MAX_DECK)]  # of cards
 
@@ -94,17 +128,42 @@ class Reach(Record):
     double: CardSet  # with two different ranks
 
 
+class ConditionStep(Record):
+    operation: int
+    argument: float  # A number, or the place of a word.
+
+
 class EffectData(Record):
     """An effect. Its words are numbered as in effects/firing.py."""
 
     when: int
-    cards: CardSet
     match_sizes: int  # A mask with a bit for each number of cards played that fires it.
     needs_bonus: bool
     has_targets: bool
+    picks_opponent: bool
+    is_optional: bool
+    outlasts_going_out: bool
+    draws_until: bool
+    misses_turn: bool
     do: int
     who: int
-    amount: int
+    amount: int  # With `until`, the number of cards that is to be expected.
+    up_to: int
+    which: int  # From 1, or 0 if it has none.
+    harm: int  # To its target, as in `Action.harm`.
+    acting_place: int  # Its place among the effects that do more than count.
+    answers: int  # A mask with a bit for each that can answer it,
+    answering: WideField  # and all the cards that they are given with.
+    step_count: int
+    cards: ByCard
+    until: ByCard
+    steps: Annotated[Array[ConditionStep], Shape(MAX_CONDITION_STEPS)]
+
+
+class AnswerData(Record):
+    do: int
+    add: int
+    cards: ByCard
 
 
 class CardName(Record):
@@ -116,15 +175,20 @@ class CardName(Record):
 
 
 class Lookups(Record):
-    """Tables worked out from the rules before play. lookups/ makes and explains them."""
+    """Tables worked out from the rules before play. lookups.py makes and explains them."""
 
     deck_size: int
     # Each of these spares the usual rules some tests.
     lists_matches: bool  # Matches do not go by rank alone, so listing.py must find them.
     has_triples: bool
-    draws_more: bool  # Step 2 may draw more than one card.
-    has_extras: bool  # Effects, cards that stay or a row that is cleared.
+    draws_more: bool  # Step 2 may draw more than one card, or fire an effect.
+    has_extras: bool  # Effects, choices, cards that stay or a row that is cleared.
+    always_resolves: bool  # Even a turn that has fired nothing must end by way of resolving.py.
+    fires_on_draws: bool
     is_plain: bool  # Neither `lists_matches` nor `has_extras`. If not, moves are always listed.
+    first_phase: int  # Of a round.
+    card_codes: int  # Every card of these rules is below this.
+    bit: Annotated[Array[CardSet], Shape(CARD_CODES)]  # The set of just that card, unless high.
     points: Annotated[Array[Int16], Shape(CARD_CODES)]
     colours_of: Annotated[Array[UInt8], Shape(CARD_CODES)]
     shared: Annotated[Array[UInt8], Shape(CARD_CODES, CARD_CODES)]
@@ -143,17 +207,23 @@ class Lookups(Record):
     twin_reach: Annotated[Array[CardSet], Shape(RANK_SETS)]
     coverage: Annotated[Array[float], Shape(RANK_SETS)]
     deck: Stack
-    seconds: Annotated[Array[CardSet], Shape(CARD_CODES, CARD_CODES)]
-    thirds: Annotated[Array[CardSet], Shape(RANKS, RANKS, RANKS)]
-    single_reach: Annotated[Array[CardSet], Shape(CARD_CODES)]
-    double_reach: Annotated[Array[CardSet], Shape(RANKS, RANKS)]
-    triple_reach: Annotated[Array[CardSet], Shape(RANKS, RANKS, RANKS)]
+    firsts: Annotated[Array[WideField], Shape(CARD_CODES, CARD_CODES)]
+    seconds: Annotated[Array[WideField], Shape(CARD_CODES, CARD_CODES)]
+    thirds: Annotated[Array[WideField], Shape(RANKS, RANKS, RANKS)]
+    single_reach: Annotated[Array[WideField], Shape(CARD_CODES)]
+    double_reach: Annotated[Array[WideField], Shape(RANKS, RANKS)]
+    triple_reach: Annotated[Array[WideField], Shape(RANKS, RANKS, RANKS)]
     effect_count: int
     effects_change_play: bool  # Some effect does more than count.
-    effects: Annotated[Array[EffectData], Shape(MAX_EFFECTS)]
-    firing_played: CardSet  # The cards that may fire an effect when they are played or laid,
-    firing_centres: CardSet  # and when they are matched.
     fires_at_step_three: bool
+    triggers: int  # A mask with a bit for each `when` that some effect has,
+    triggers_of: Annotated[Array[Int16], Shape(CARD_CODES)]  # and those that each card could fire.
+    effects: Annotated[Array[EffectData], Shape(MAX_EFFECTS + 1)]
+    answers: Annotated[Array[AnswerData], Shape(MAX_ANSWERS)]
+    alike: Annotated[Array[WideField], Shape(len(LIKENESSES), CARD_CODES)]  # By `which`, and card.
+    jumping: WideField  # The cards that a player could jump in with.
+    is_shown: ByCard  # When it is drawn.
+    is_number_card: ByCard  # It has a number, and is no wild.
     number: Annotated[Array[Int16], Shape(CARD_CODES)]  # NO_NUMBER unless it stands for just one.
     new_names: Annotated[Array[CardName], Shape(MAX_NEW_CARDS)]
 
@@ -161,7 +231,7 @@ class Lookups(Record):
 class Cards(Record):
     """A hand or the row."""
 
-    held: CardSet
+    held: CardSet  # `distinct_cards` gives the high cards too.
     twice: CardSet  # The cards held more than once.
     size: int
     points: int
@@ -169,6 +239,26 @@ class Cards(Record):
     # rank, it is only those that `list_matches` last found.
     reach: CardSet
     count: Annotated[Array[UInt8], Shape(CARD_CODES)]  # By card. There are at most 192 of a kind.
+
+
+class Firing(Record):
+    """An effect that has fired, and waits to be carried out."""
+
+    effect: UInt8
+    seat: UInt8  # Of its player.
+    card: UInt8
+
+
+class Pending(Record):
+    """The effect that is being carried out."""
+
+    effect: int
+    seat: Seat  # Of its player.
+    card: Card
+    targets: SeatSet  # Still to come. Between turns, those still to be asked if they jump in.
+    target: Seat  # On whom it is about to fall,
+    sender: Seat  # and who sent it there.
+    amount: int
 
 
 class PublicState(Record):
@@ -188,14 +278,16 @@ class PublicState(Record):
     matches_left: int
     must_use: Card  # The drawn card, where the rules require a match to use it.
     lays: int  # Still owed.
+    optional_lays: int  # Of those, the ones that an optional effect earned.
     double_bonuses: int
     unmatched: int  # Centre cards.
     waiting_count: int  # Of the effects in `waiting`,
-    waiting_done: int  # and of those at its front that have been carried out.
+    waiting_done: int  # and of those at its front that have been taken up.
     # The order of play.
     following: Annotated[Array[UInt8], Shape(MAX_PLAYERS)]  # The next seat after each.
     turns_owed: int  # The skips still to be paid, and one more if `plays_again`.
-    plays_again: bool
+    plays_again: bool  # Whether an effect has given the next turn to `next_player`.
+    next_player: Seat
     # Randomness for strategies and traits. It is apart from the shuffle's, and tells nothing of it.
     player_rng: Key
     round_key: Key  # Where `player_rng` began this round.
@@ -205,17 +297,25 @@ class PublicState(Record):
     score_sign: int  # −1 where the lowest score is best, and otherwise 1.
     teams: int  # Without partners, each player is one.
     sides: BySeat  # For each seat, the set of itself and its partners,
-    opponents: BySeat  # and the set of the others who are still playing.
-    playing: SeatSet  # All but those who have been eliminated,
+    opponents: BySeat  # and the set of the others who are still in the round.
+    playing: SeatSet  # All but those who have been eliminated.
+    in_round: SeatSet  # Of those, all but the knocked out,
     in_play: int  # and how many they are.
     direction: int  # 1 up the seats, or −1 down.
     skips: BySeat  # Turns that each is still to miss.
     turns_unmatched: int  # Running, towards clear_row_after.
+    # For resolving.py.
+    stage: int
+    last_move: Move  # If it emptied the hand, and may fire an effect by that.
+    last_cards: int  # How many such effects are at the front of `waiting`.
+    gone_out: Seat
+    has_outlasted: bool  # The round was won by knocking out the other sides.
+    pending: Pending
     staying: Cards  # Played this turn, and to join the row at step 3.
     discarded: UInt32
     discards: Annotated[Array[UInt8], Shape(MAX_DECK + 1)]  # The spare is for `discard`.
     # The effects that wait for the end of this turn. It is last, so that a copy can stop short.
-    waiting: Annotated[Array[UInt8], Shape(MAX_WAITING)]
+    waiting: Annotated[Array[Firing], Shape(MOST_EFFECTS_IN_TURN + 1)]
 
 
 class PolicyMemory(Record):
@@ -230,6 +330,7 @@ class PlayerState(Record):
     hand: Cards
     index: UInt32  # In the order in which the players were given.
     policy: Address
+    own_choices: int  # A mask of the phases, from TARGETING on, in which the policy is asked.
     # The traits.
     slip: float
     overlook: float
@@ -245,6 +346,7 @@ class PlayerState(Record):
     played: Annotated[Array[int], Shape(CARD_CODES)]  # Times that each card was played in a match.
     clauses: ClauseCounts  # Over the whole chunk.
     memory: PolicyMemory
+    stack: Annotated[Array[float], Shape(MAX_DEPTH)]  # For working out an expression.
     reads_history: bool
     history: Address  # Of the table's History, which is too large to be copied with a position.
 
@@ -256,14 +358,15 @@ class LegalMoves(Record):
     `fold_lays`. They are written out in `moves` only when some must be left out or read twice.
     """
 
-    centres: CardSet  # The centre cards that can be matched. It is empty when a lay is due.
+    centres: CardSet  # Those that can be matched, or HIGH_CARDS. It is empty unless a match is due.
     twins: CardSet  # With the next two, the hand's `summary_of`.
     low_ranks: UInt32
     high_ranks: UInt32
     may_pass: bool
     listed: bool  # If so, only the first `count` of `moves` are open.
     count: UInt32
-    found: UInt32  # By listing.py, before any were left out.
+    found: UInt32  # By listing.py, before any were left out,
+    listed_centres: WideField  # and the centre cards of those.
     moves: Annotated[Array[UInt32], Shape(MAX_MOVES)]  # Lowest first.
 
 

@@ -1,17 +1,15 @@
 """The turns of a round, in the steps of "A turn" in docs/rules.md.
 
-`advance` plays until somebody must decide, and `apply` makes their move. Every kind of play is a
-loop over those two. A "call" here is always the call of "DOS!" by a player who is down to `call_at`
-cards.
+A "call" here is always the call of "DOS!" by a player who is down to `call_at` cards.
 """
 
 from simulator.cards import NO_CARD, Card
 from simulator.compiler.intrinsics import lowest_bit, rarely, widen
 from simulator.compiler.jit import cold_kernel, kernel
-from simulator.engine.cardsets import add, take
-from simulator.engine.decisions import find_lays, find_matches, misses_call, sees_match
-from simulator.engine.effects.actions import carry_out_waiting, fire_for_move, fire_for_turn
-from simulator.engine.effects.firing import NO_MATCH, ROW_CLEARED, could_fire
+from simulator.engine.cardsets import add, distinct_cards, take
+from simulator.engine.decisions import find_matches, misses_call, sees_match
+from simulator.engine.effects.actions import fire_for_move, fire_for_turn
+from simulator.engine.effects.firing import NO_MATCH, ROW_CLEARED, could_fire, fire_for_draw
 from simulator.engine.moves import (
     PASS,
     centre_of,
@@ -22,7 +20,7 @@ from simulator.engine.moves import (
     third_of,
     update_reach,
 )
-from simulator.engine.pile import clear_row, draw_into, force_draw, refill_row
+from simulator.engine.pile import clear_row, draw_into, force_draw
 from simulator.engine.recording import counting, events
 from simulator.engine.recording.events import NO_VALUE, log
 from simulator.engine.seats import (
@@ -33,12 +31,13 @@ from simulator.engine.seats import (
     seat_following,
 )
 from simulator.engine.state import (
+    CLOSING,
     ENDING,
+    HIGH_CARDS,
     LAYING,
     MATCHING,
     MAX_DECK,
     MUST_DRAW,
-    NOBODY,
     REFILLING,
     STALLED,
     STARTING,
@@ -62,7 +61,7 @@ def reset_turn(public: PublicState, rules: RuleValues) -> None:
     public.decider, public.phase = public.to_play, MATCHING
     public.turns += 1
     public.matched = public.drew = public.caught = False
-    public.must_use = public.lays = public.double_bonuses = 0
+    public.must_use = public.lays = public.optional_lays = public.double_bonuses = 0
     public.matches_left = rules.max_matches if rules.max_matches else MAX_DECK
 
 
@@ -83,12 +82,16 @@ def limit_matches_after_draw(public: PublicState, card: Card, rules: RuleValues)
 
 
 @cold_kernel
-def draw_more(game: GameState, me: PlayerState) -> None:
-    """Go on with step 2 after its first card, under turn_draw or draw_until_match."""
+def draw_more(game: GameState, me: PlayerState, card: Card) -> None:
+    """Go on with step 2 after its first card: fire its effects, and draw any further cards."""
     public, rules, drawn = game.public, game.rules, 1
-    while drawn < rules.turn_draw or (
-        rules.draw_until_match and game.in_pile + public.discarded > 0 and not sees_match(game, me)
-    ):
+    while True:
+        if game.lookups.fires_on_draws:
+            fire_for_draw(public, game.lookups, widen(public.to_play), card)
+        if drawn >= rules.turn_draw and not (
+            rules.draw_until_match and game.in_pile + public.discarded and not sees_match(game, me)
+        ):
+            return
         card = draw_into(game, me.hand, events.TURN_DRAW, public.to_play)
         limit_matches_after_draw(public, card, rules)
         drawn += 1
@@ -102,7 +105,7 @@ def draw_for_turn(game: GameState, me: PlayerState) -> None:
     public.passed_over[public.to_play] = 0
     limit_matches_after_draw(public, card, game.rules)
     if game.lookups.draws_more:
-        draw_more(game, me)
+        draw_more(game, me, card)
     check_call(game, me)
     counting.count_draw(game, me, me.hand.size - held)
     public.phase = MATCHING
@@ -139,8 +142,8 @@ def add_extras_to_matching(game: GameState) -> None:
     public, lookups = game.public, game.lookups
     if lookups.fires_at_step_three and not (public.matched and public.unmatched):
         fire_for_turn(game, ROW_CLEARED if public.matched else NO_MATCH)
-    while public.staying.held:
-        card = lowest_bit(public.staying.held)
+    while public.staying.size:
+        card = lowest_bit(distinct_cards(public.staying))
         take(public.staying, card, lookups)
         add(public.row, card, lookups)
     public.turns_unmatched = 0 if public.matched else public.turns_unmatched + 1
@@ -171,7 +174,7 @@ def play_match(game: GameState, me: PlayerState, move: Move) -> None:
 def can_match_on(game: GameState, me: PlayerState) -> bool:
     """Find the matches that are left after a match or a draw, and say if there are any."""
     # What the hand could not match before, it cannot match with fewer cards.
-    if game.public.matched and not game.public.row.held & me.hand.reach:
+    if game.public.matched and not (game.public.row.held | HIGH_CARDS) & me.hand.reach:
         return False
     update_reach(me.hand, game.lookups)
     return find_matches(game, me)
@@ -247,19 +250,28 @@ def begin_turn(game: GameState) -> None:
 
 
 @kernel
+def note_turn_end(game: GameState, me: PlayerState) -> None:
+    game.public.hand_sizes[game.public.to_play] = me.hand.size
+    counting.count_turn_end(me)
+    log(game, events.TURN_ENDS, game.public.to_play, NO_VALUE)
+
+
+@kernel
 def end_turn(game: GameState, me: PlayerState) -> None:
-    """Carry out steps 6 and 7 and the waiting effects. Then end the round, or pass the turn on."""
+    """Carry out steps 6 and 7, and then end the round or pass the turn on.
+
+    If house rules put more than that at the end of this turn, all of it is left to resolving.py.
+    """
     public = game.public
     update_reach(me.hand, game.lookups)
+    if rarely(public.waiting_count | game.lookups.always_resolves):
+        public.phase = CLOSING
+        return
     cards_each = public.double_bonuses * game.rules.bonus_draw
     if cards_each:
         make_opponents_draw(game, cards_each)
-    if public.waiting_count:
-        carry_out_waiting(game)
     take_penalties(game, me)
-    public.hand_sizes[public.to_play] = me.hand.size
-    counting.count_turn_end(me)
-    log(game, events.TURN_ENDS, public.to_play, NO_VALUE)
+    note_turn_end(game, me)
     if me.hand.size == 0:
         public.phase = WENT_OUT
     elif rarely(public.turns >= game.rules.turn_limit):
@@ -269,29 +281,8 @@ def end_turn(game: GameState, me: PlayerState) -> None:
 
 
 @kernel
-def advance(game: GameState) -> bool:
-    """Play until a decision is due, or else to the end of the round. Say whether one is due.
-
-    If so, `public.decider` must make it, `public.phase` is its kind, and `legal` has its moves.
-    """
-    public, me = game.public, player_at(game, game.public.to_play)
-    if public.phase == MATCHING and not can_match_on(game, me):
-        public.phase = REFILLING
-    if public.phase == REFILLING:
-        end_matching(game)
-        refill_row(game)
-    if public.phase == LAYING and not find_lays(game, me):
-        public.phase = ENDING
-    if public.phase == ENDING:
-        end_turn(game, me)
-    if public.phase == STARTING:
-        begin_turn(game)
-    return not is_round_over(public)
-
-
-@kernel
-def apply(game: GameState, move: Move) -> None:
-    """Make the decider's move, which must be legal."""
+def apply_in_turn(game: GameState, move: Move) -> None:
+    """Make a match or a lay, or pass, for the player of the turn."""
     public, me = game.public, deciding_player(game)
     if public.phase == LAYING:
         if move == PASS:
@@ -304,14 +295,3 @@ def apply(game: GameState, move: Move) -> None:
         public.phase = REFILLING
     else:
         draw_for_turn(game, me)
-
-
-@kernel
-def is_round_over(public: PublicState) -> bool:
-    return public.phase >= WENT_OUT
-
-
-@kernel
-def round_winner_of(public: PublicState) -> Seat:
-    """Return who has gone out, or NOBODY."""
-    return widen(public.to_play) if public.phase == WENT_OUT else NOBODY

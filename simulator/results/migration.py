@@ -36,6 +36,12 @@ PEOPLE = {"child": (0.5, 0.2, 0.15), "casual": (0.15, 0.05, 0.05)}
 # What follows the first colon that comes before a KEY=. A path or a label may have colons too.
 TYPED_SETTINGS = re.compile(r":(\s*[^\W\d][\w -]*=.*)", re.DOTALL)
 
+# The counts of what no rules could bring about before format 3. Packed, all zeros is no text.
+ONCE_IMPOSSIBLE = (
+    *(f"player.{name}" for name in ("answers", "jump_ins", "knock_outs", "cards_parted")),
+    *("answers.given", "histogram.final_scores_below"),
+)
+
 # Format 2's words for why a design's candidate has no figure.
 CAVEATS = {"n/a": "does not apply", "broken": "game breaks down", "unlearnt": "learning failed"}
 
@@ -68,6 +74,7 @@ def migrate(document: Json) -> None:
     if "batch_study" in document["output"]:
         document["output"].setdefault("batch_options", "")
     for table in evidence["tables"]:
+        table["tally"] = dict.fromkeys(ONCE_IMPOSSIBLE, "") | table["tally"]
         saved = zip_longest(table["players"], table.get("settings", []))
         table["settings"] = [own or settings_from_spec(player) for player, own in saved]
     for replay in evidence["replays"]:

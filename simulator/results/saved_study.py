@@ -22,6 +22,8 @@ class Evaluation(TypedDict):
     rounds: int  # Of self-play.
     games: int  # As one player, or one team, among `greedy` players,
     wins: int
+    planner_games: NotRequired[int]  # likewise among `planner` players,
+    planner_wins: NotRequired[int]
     own_games: int  # and with itself in every seat.
     own_stalls: int
 

@@ -55,6 +55,7 @@ class Tally:
     lengths.game_turns   buckets × LENGTH_BINS
     lengths.game_times   buckets × LENGTH_BINS, at the study's pace
     effects.fired        buckets × MAX_EFFECTS
+    answers.given        buckets × MAX_ANSWERS
     histogram.NAME       VALUE_BINS, or players × VALUE_BINS
     when.decisions       players
     when.fired           players × MAX_CLAUSES
@@ -79,6 +80,7 @@ class Tally:
             "lengths.game_turns": buckets["game_turns"],
             "lengths.game_times": buckets["game_times"],
             "effects.fired": buckets["effects"],
+            "answers.given": buckets["answers"],
             **{name: h[:players] if h.ndim > 1 else h for name, h in histograms.items()},
             **fields_of("when", np.array([each.raw for each in clauses])),
             **fields_of(EXTREMES, counters.extremes.raw),

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.cards import (
-    CARD_CODES,
-    RANKS,
+    COLOUR_COUNT,
+    FIRST_NEW_RANK,
     NewCard,
     all_cards,
     colours_of,
+    first_card_of,
     numbers_of,
     rank_of,
 )
@@ -20,7 +21,6 @@ from simulator.rules.options import ALLOWED, OPERATIONS, Rules
 
 Flags = NDArray[np.bool_]
 NUMBERS = range(21)  # All that a card can stand for.
-RANK_BY_CARD = np.array([rank_of(card) for card in range(CARD_CODES)])
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,15 @@ class Matching:
     double_match: str
     triple_match: bool
     cards: tuple[NewCard, ...]
+
+    @property
+    def ranks(self) -> int:
+        """The length of its arrays by rank. Those by card are four times as long."""
+        return FIRST_NEW_RANK + len(self.cards)
+
+    @property
+    def rank_by_card(self) -> NDArray[np.int64]:
+        return np.array([rank_of(card) for card in range(first_card_of(self.ranks))])
 
     @property
     def goes_by_rank(self) -> bool:
@@ -55,21 +64,23 @@ def matching_of(rules: Rules) -> Matching:
 
 @lru_cache(maxsize=64)
 def matches_under(matching: Matching) -> Matches:
-    stands_for, can_be = np.zeros((RANKS, len(NUMBERS)), bool), np.zeros((CARD_CODES, 4), bool)
+    rank_by_card = matching.rank_by_card
+    stands_for = np.zeros((matching.ranks, len(NUMBERS)), bool)
+    can_be = np.zeros((len(rank_by_card), COLOUR_COUNT), bool)
     for card in all_cards(matching.cards):
         stands_for[rank_of(card), list(numbers_of(card, matching.cards))] = True
         can_be[card, list(colours_of(card, matching.cards))] = True
     doubles = by_rank(made_by(ALLOWED[matching.double_match]), stands_for)
     centre, one, other, third = np.ix_(*[NUMBERS] * 4)
     triples = by_rank((centre == one + other + third) & matching.triple_match, stands_for)
-    return Matches(*singles_under(matching, stands_for[RANK_BY_CARD], can_be), doubles, triples)
+    return Matches(*singles_under(matching, stands_for[rank_by_card], can_be), doubles, triples)
 
 
 def singles_under(matching: Matching, stands_for: Flags, can_be: Flags) -> tuple[Flags, Flags]:
     """Return all singles, and those made by number. Both arguments are indexed by card."""
     by_colour, exists = can_be @ can_be.T, can_be.sum(axis=1) > 0
     by_number = stands_for @ stands_for.T & (matching.single_match != "off")
-    by_name = RANK_BY_CARD[:, None] == RANK_BY_CARD
+    by_name = matching.rank_by_card[:, None] == matching.rank_by_card
     numberless = stands_for.sum(axis=1) == 0
     singles = np.where(
         numberless[:, None] | numberless,

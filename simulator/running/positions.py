@@ -11,12 +11,14 @@ from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array
 from simulator.digests import source_digest
 from simulator.engine.cardsets import add
+from simulator.engine.choices import is_choice
 from simulator.engine.decisions import find_lays, find_matches, list_open_moves
+from simulator.engine.effects.firing import fire_for_draw
 from simulator.engine.lookups import lookups_for
 from simulator.engine.moves import PASS, earns_bonus, update_reach
 from simulator.engine.seats import deciding_player
 from simulator.engine.state import LAYING, REFILLING, GameState, Move
-from simulator.engine.turn import apply, end_matching, limit_matches_after_draw, reset_turn
+from simulator.engine.turn import apply_in_turn, end_matching, limit_matches_after_draw, reset_turn
 from simulator.rules.options import Rules
 from simulator.running.chunks import empty_game
 
@@ -30,11 +32,14 @@ def fill_position(game: GameState, hand: Array[Card], row: Array[Card], drawn: C
     reset_turn(game.public, game.rules)
     if drawn != NO_CARD:
         limit_matches_after_draw(game.public, drawn, game.rules)
+        fire_for_draw(game.public, game.lookups, 0, drawn)
 
 
 def count_moves(game: GameState) -> int:
     """List the decider's legal moves, and return how many there are besides passing."""
     me, legal = deciding_player(game), game.legal
+    if is_choice(game.public):  # They were listed when the decision fell due.
+        return legal.count
     update_reach(me.hand, game.lookups)
     if find_lays(game, me) if game.public.phase == LAYING else find_matches(game, me):
         list_open_moves(game, me)
@@ -46,7 +51,7 @@ def count_moves(game: GameState) -> int:
 
 def play_move(game: GameState, move: Move) -> None:
     """Make a match or a lay, or with PASS end the matching, but leave the row unfilled."""
-    apply(game, move)
+    apply_in_turn(game, move)
     if game.public.phase == REFILLING:
         end_matching(game)
 

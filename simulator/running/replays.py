@@ -33,6 +33,14 @@ DRAW_REASONS = {
 }
 
 
+SEAT_EVENTS = {
+    events.SKIP: "skip",
+    events.TURN_ENDS: "end_turn",
+    events.KNOCK_OUT: "knock_out",
+    events.JUMP_IN: "jump_in",
+}
+
+
 def log_of(
     table: TableSetup, number: int, deck: list[Card] | None = None
 ) -> Iterator[tuple[int, Seat, int]]:
@@ -95,6 +103,8 @@ class LogReader:
                 self.targets.append(seat)
             case events.EFFECT:
                 return self.effect(seat, self.rules.effects[value])
+            case events.ANSWER:
+                return self.answer(seat, *divmod(value, 1 << events.DETAIL_SHIFT))
             case events.ROUND_BEGINS:
                 self.latest_deal = self.deal(seat)
                 return self.latest_deal
@@ -112,6 +122,10 @@ class LogReader:
         event = {"event": "effect", "seat": seat, "name": effect.name, "do": effect.do}
         event["targets"], self.targets = self.targets, []
         return event
+
+    def answer(self, seat: Seat, index: int, card: Card) -> Event:
+        answer, name = self.rules.answers[index], card_name(card, self.rules.cards)
+        return {"event": "answer", "seat": seat, "name": answer.name, "card": name, "do": answer.do}
 
     def deal(self, starter: Seat) -> Event:
         event = {"event": "deal", **self.first_deal, "starter": starter}
@@ -131,16 +145,24 @@ def turn_event(kind: int, seat: Seat, value: int, new_cards: NewCards) -> Event:
             return {"event": "reshuffle"}
         case events.ROW_CLEARED:
             return {"event": "clear_row"}
-        case events.SKIP:
-            return {"event": "skip", "seat": seat}
-        case events.TURN_ENDS:
-            return {"event": "end_turn", "seat": seat}
+        case _ if kind in SEAT_EVENTS:
+            return {"event": SEAT_EVENTS[kind], "seat": seat}
+    to, card = divmod(value, 1 << events.DETAIL_SHIFT)
+    name = card_name(card, new_cards)
+    match kind:
         case events.REFILL:
-            return {"event": "refill", "card": card_name(value, new_cards)}
+            return {"event": "refill", "card": name}
         case events.LAY:
-            return {"event": "lay", "seat": seat, "card": card_name(value, new_cards)}
-    card = card_name(value, new_cards)
-    return {"event": "draw", "seat": seat, "card": card, "why": DRAW_REASONS[kind]}
+            return {"event": "lay", "seat": seat, "card": name}
+        case events.DISCARD | events.ROW_DISCARD:
+            return {
+                "event": "discard",
+                "seat": seat if kind == events.DISCARD else None,
+                "card": name,
+            }
+        case events.PASS_CARD:
+            return {"event": "pass_card", "seat": seat, "to": to, "card": name}
+    return {"event": "draw", "seat": seat, "card": name, "why": DRAW_REASONS[kind]}
 
 
 def cards_played(move: Move, new_cards: NewCards) -> list[str]:
@@ -174,9 +196,10 @@ def stalled_position(table: TableSetup, number: int) -> StalledPosition:
     def names(cards: Sequence[Card]) -> list[str]:
         return [card_name(card, rules.cards) for card in cards]
 
+    limit = "turn_limit" if public.turns >= rules.turn_limit else "effects"
     return StalledPosition(
         game=number,
-        limit="round_limit" if public.phase == WENT_OUT else "turn_limit",
+        limit="round_limit" if public.phase == WENT_OUT else limit,
         row=names(row),
         hands=[*map(names, hands)],
         scores=[int(public.scores[seating.index(player)]) for player in range(size)],

@@ -13,7 +13,9 @@ class Words(Protocol):
 
 @strategy
 def random(view: Words, move: Words) -> float:
-    """Makes any match that it can, and lays any card."""
+    """Makes any match that it can, lays any card, and makes any other choice at random."""
+    if move.is_target or move.is_accept or move.is_answer or move.is_discard or move.is_jump_in:
+        return 2 * view.random - 2  # As often below a pass as above it.
     return -1 if move.is_pass else view.random
 
 

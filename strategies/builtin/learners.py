@@ -102,7 +102,7 @@ class Expert(Learner):
         player.policy = compiled_expert().address
 
 
-def evaluation_players(learnt: Learnt) -> tuple[Player, Player]:
+def evaluation_players(learnt: Learnt) -> tuple[Player, Player, Player]:
     """Return the players of a learner's evaluation."""
-    greedy = heuristic("greedy")
-    return Player("learner", "learner", Learner(learnt)), Player("greedy", "greedy", greedy)
+    greedy, planner = (Player(name, name, heuristic(name)) for name in ("greedy", "planner"))
+    return Player("learner", "learner", Learner(learnt)), greedy, planner

@@ -19,7 +19,7 @@ from simulator.compiler.intrinsics import widen
 from simulator.compiler.jit import kernel
 from simulator.config.values import plain_key
 from simulator.engine.moves import centre_of, first_of, second_of, third_of
-from simulator.engine.state import Cards, Lookups
+from simulator.engine.state import LAYING, Cards, Lookups
 from simulator.rules.new_cards import is_card_name
 from simulator.rules.options import OPTIONS, Rules
 from strategies.features.candidate import CandidateMove
@@ -38,13 +38,19 @@ def spent(at: CandidateMove, rank: Rank) -> int:
 
 
 @kernel
+def is_laying(at: CandidateMove) -> bool:
+    """Say whether a move is a lay, given that it has a card."""
+    return centre_of(at.move) == NO_CARD if at.is_plain else at.public.phase == LAYING
+
+
+@kernel
 def played(at: CandidateMove, rank: Rank) -> int:
-    return spent(at, rank) * (centre_of(at.move) != NO_CARD)
+    return spent(at, rank) * (not is_laying(at))
 
 
 @kernel
 def laid(at: CandidateMove, rank: Rank) -> int:
-    return spent(at, rank) * (centre_of(at.move) == NO_CARD)
+    return spent(at, rank) * is_laying(at)
 
 
 @kernel
@@ -79,7 +85,7 @@ def discarded(at: CandidateMove, rank: Rank) -> int:
 
 
 FAMILIES: dict[Family, tuple[Owner, str]] = {
-    played: ("move", "how many cards of rank N the match plays"),
+    played: ("move", "how many cards of rank N it plays in a match, answers with or parts with"),
     laid: ("move", "the card laid is of rank N"),
     matched: ("move", "the centre card matched is of rank N"),
     held: ("view", "cards of rank N in your hand"),
@@ -92,7 +98,7 @@ RANK_NAMES |= {WILD_NUMBER_RANK: "wild_number", WILD_DOS_RANK: "wild_dos"}
 
 def rank_names(rules: Rules) -> dict[Rank, str]:
     """Return what stands for N in a family's word, for every rank under some rules."""
-    return RANK_NAMES | dict(enumerate((plain_key(k.name) for k in rules.cards), FIRST_NEW_RANK))
+    return RANK_NAMES | dict(enumerate((plain_key(k.word) for k in rules.cards), FIRST_NEW_RANK))
 
 
 class NewCardWord(NamedTuple):
@@ -110,9 +116,8 @@ def new_card_word(name: str) -> NewCardWord | None:
     """Read a word as one about a new card, if some rules could make it so."""
     prefix, _, card = name.partition("_")
     family = next((each for each in FAMILIES if each.__name__ == prefix), None)
-    return (
-        NewCardWord(family, card) if family and is_card_name(card) and name not in OPTIONS else None
-    )
+    is_new = is_card_name(card.replace("_", " ")) and card not in RANK_NAMES.values()
+    return NewCardWord(family, card) if family and is_new and name not in OPTIONS else None
 
 
 @kernel

@@ -1,86 +1,141 @@
-"""What a move's effects will do. Each is taken by itself, with the table as it stands now."""
+"""What a move's effects will do. Each is taken by itself, with the table as it stands now.
+
+Nobody is expected to answer, and common sense is expected to pick a chosen target.
+"""
 
 from simulator.cards import NO_CARD
-from simulator.compiler.intrinsics import lowest_bit, widen
+from simulator.compiler.intrinsics import all_but_lowest, count_bits, lowest_bit, widen
 from simulator.compiler.jit import cold_kernel, kernel
+from simulator.engine.choices import is_choice
 from simulator.engine.effects import firing
-from simulator.engine.effects.firing import could_fire, targets_of, times_fired
-from simulator.engine.moves import centre_of
+from simulator.engine.effects.conditions import holds
+from simulator.engine.effects.firing import (
+    card_firing,
+    cards_alike,
+    could_fire,
+    opponents_among,
+    targets_of,
+    times_fired,
+    usual_amount,
+)
+from simulator.engine.moves import cards_in, centre_of, first_of, second_of, third_of
 from simulator.engine.scoring import ROUNDS_WON
 from simulator.engine.seats import seat_before
-from simulator.engine.state import (
-    EffectData,
-    Lookups,
-    Move,
-    PublicState,
-    RuleValues,
-    SeatSet,
-)
+from simulator.engine.state import JUMPING_IN, EffectData, Lookups, PublicState, SeatSet
+from strategies.features.candidate import CandidateMove
 
 # What people are assumed to make of an effect, in hundredths of a card shed.
-CARD, TURN, POINT, ROUND_WON = 100, 80, 10, 400
+CARD, TURN, POINT, ROUND_WON, KNOCKED_OUT = 100, 80, 10, 400, 1_000
 OPPONENTS_TENTHS = 3  # An opponent's card or point counts for so much of one's own.
 
 
 @kernel
-def firings(effect: EffectData, move: Move, public: PublicState, lookups: Lookups) -> int:
-    """Count the times that a move fires an effect, now or by matching the row's last card."""
-    clears_row = centre_of(move) != NO_CARD and public.row.size == 1
-    return times_fired(effect, move, lookups) + (clears_row and effect.when == firing.ROW_CLEARED)
-
-
-@kernel
-def may_fire(move: Move, public: PublicState, lookups: Lookups) -> bool:
+def may_fire(at: CandidateMove) -> bool:
     """Say quickly whether a move might fire any effect. Most do not."""
-    return could_fire(move, lookups) or (lookups.fires_at_step_three and public.row.size == 1)
+    public, lookups = at.public, at.lookups
+    if at.is_plain or (is_choice(public) and public.phase != JUMPING_IN):
+        return False
+    return could_fire(at.move, lookups) or (lookups.fires_at_step_three and public.row.size == 1)
 
 
 @kernel
-def opponents_among(seats: SeatSet, public: PublicState) -> int:
+def firings(effect: EffectData, at: CandidateMove) -> int:
+    """Count the times that a move fires an effect, at once or by emptying the row or the hand."""
+    public, held = at.public, at.me.hand.size - cards_in(at.move)
+    times = times_fired(effect, at.move, at.lookups)
+    if effect.when == firing.ROW_CLEARED:
+        times += centre_of(at.move) != NO_CARD and public.row.size == 1
+    elif effect.when == firing.LAST_CARD:
+        times += held == 0 and card_firing(effect, at.move) != NO_CARD
+    if times and not holds(effect, at.me, widen(public.decider), held, public, at.lookups):
+        return 0
+    return times
+
+
+@kernel
+def targets(effect: EffectData, public: PublicState) -> SeatSet:
+    return targets_of(effect, widen(public.decider), public)
+
+
+@kernel
+def opponents_hit(effect: EffectData, public: PublicState) -> int:
+    return opponents_among(targets(effect, public), widen(public.decider), public)
+
+
+@cold_kernel
+def count_firings(at: CandidateMove) -> int:
     count = 0
-    for seat in range(public.players):
-        count += (seats & public.opponents[public.decider]) >> seat & 1
+    for index in range(at.lookups.effect_count):
+        count += firings(at.lookups.effects[index], at)
     return count
 
 
 @cold_kernel
-def count_firings(move: Move, public: PublicState, lookups: Lookups) -> int:
+def lays_earned(at: CandidateMove) -> int:
     count = 0
-    for index in range(lookups.effect_count):
-        count += firings(lookups.effects[index], move, public, lookups)
-    return count
-
-
-@cold_kernel
-def lays_earned(move: Move, public: PublicState, lookups: Lookups) -> int:
-    count = 0
-    for index in range(lookups.effect_count):
-        effect = lookups.effects[index]
+    for index in range(at.lookups.effect_count):
+        effect = at.lookups.effects[index]
         if effect.do == firing.LAY:
-            count += effect.amount * firings(effect, move, public, lookups)
+            count += effect.amount * firings(effect, at)
     return count
 
 
+@kernel
+def cards_of_targets(effect: EffectData, seats: SeatSet, public: PublicState) -> int:
+    """Count the cards that an effect would have some players draw, or part with."""
+    count = 0
+    while seats:
+        seat, seats = lowest_bit(seats), all_but_lowest(seats)
+        count += usual_amount(effect, effect.amount, public.hand_sizes[seat])
+    return count
+
+
+@kernel
+def cards_of_opponents(effect: EffectData, public: PublicState) -> int:
+    seats = targets(effect, public) & public.opponents[public.decider]
+    return cards_of_targets(effect, seats, public)
+
+
 @cold_kernel
-def cards_forced(move: Move, public: PublicState, lookups: Lookups) -> int:
+def cards_forced(at: CandidateMove) -> int:
     """Count the cards that a move's effects make the opponents draw, all together."""
     count = 0
-    for index in range(lookups.effect_count):
-        effect = lookups.effects[index]
-        times = firings(effect, move, public, lookups)
-        if times and effect.do == firing.DRAW:
-            count += times * effect.amount * opponents_among(targets_of(effect, public), public)
+    for index in range(at.lookups.effect_count):
+        effect = at.lookups.effects[index]
+        times = firings(effect, at) if effect.do == firing.DRAW else 0
+        if times:
+            count += times * cards_of_opponents(effect, at.public)
     return count
 
 
 @kernel
-def hand_received(effect: EffectData, times: int, public: PublicState, kept: int) -> int:
+def count_alike(effect: EffectData, at: CandidateMove) -> int:
+    """Count the cards that a move would leave in the hand, and that its `which` would discard."""
+    card = centre_of(at.move) if effect.when == firing.MATCHED else card_firing(effect, at.move)
+    cards, count = cards_alike(effect, card, at.me.hand, at.lookups), 0
+    while cards:
+        card, cards = lowest_bit(cards), all_but_lowest(cards)
+        played = (first_of(at.move) == card) + (second_of(at.move) == card)
+        count += widen(at.me.hand.count[card]) - played - (third_of(at.move) == card)
+    return count
+
+
+@kernel
+def hand_received(effect: EffectData, times: int, at: CandidateMove, kept: int) -> int:
     """Return the size of the hand that a player who has `kept` cards is left with by an effect."""
-    seat = widen(public.decider)
+    public, seat = at.public, widen(at.public.decider)
+    if times == 0:
+        return kept
     if effect.do == firing.DRAW and effect.who == firing.ME:
-        return kept + times * effect.amount
+        return max(kept + times * effect.amount, effect.up_to)
+    if effect.do == firing.DISCARD and effect.who == firing.ME:
+        return max(kept - (count_alike(effect, at) if effect.which else times * effect.amount), 0)
+    if effect.do == firing.GIVE:
+        return max(kept - times * effect.amount * count_bits(targets(effect, public)), 0)
+    if effect.do == firing.STEAL:
+        return kept + times * cards_of_targets(effect, targets(effect, public), public)
     if effect.do == firing.SWAP_HANDS and times % 2:
-        seat = lowest_bit(targets_of(effect, public))
+        seat = lowest_bit(targets(effect, public))
     elif effect.do == firing.PASS_HANDS:
         for _ in range(times):
             seat = seat_before(seat, public)
@@ -88,13 +143,14 @@ def hand_received(effect: EffectData, times: int, public: PublicState, kept: int
 
 
 @cold_kernel
-def change_in_hand(move: Move, public: PublicState, lookups: Lookups, kept: int) -> int:
+def change_in_hand(at: CandidateMove, kept: int) -> int:
+    """Count the cards that a hand gains. If it is empty, only last-card effects can add any."""
     change = 0
-    for index in range(lookups.effect_count):
-        effect = lookups.effects[index]
-        times = firings(effect, move, public, lookups)
-        if times:
-            change += hand_received(effect, times, public, kept) - kept
+    for index in range(at.lookups.effect_count):
+        effect = at.lookups.effects[index]
+        if kept or effect.when == firing.LAST_CARD:
+            gain = hand_received(effect, firings(effect, at), at, kept) - kept
+            change += min(gain, 0) if effect.is_optional else gain
     return change
 
 
@@ -103,57 +159,61 @@ def times_waiting(action: int, public: PublicState, lookups: Lookups) -> int:
     """Count the effects with this action that have already been fired in this turn."""
     times = 0
     for place in range(public.waiting_count):
-        times += lookups.effects[public.waiting[place]].do == action
+        times += lookups.effects[public.waiting[place].effect].do == action
     return times
 
 
 @cold_kernel
-def change_in_turns(move: Move, public: PublicState, lookups: Lookups) -> int:
+def change_in_turns(at: CandidateMove) -> int:
     """Count the turns that opponents will miss, less the player's own, and any extra turn."""
-    change, plays_again = 0, False
+    public, lookups, change, plays_again = at.public, at.lookups, 0, False
     for index in range(lookups.effect_count):
         effect = lookups.effects[index]
-        times = firings(effect, move, public, lookups)
-        plays_again |= times > 0 and effect.do == firing.PLAY_AGAIN
-        if times and effect.do == firing.SKIP:
-            missed = opponents_among(targets_of(effect, public), public)
-            change += times * (missed - (effect.who == firing.ME))
+        if effect.do == firing.PLAY_AGAIN:
+            plays_again |= firings(effect, at) > 0
+        elif (effect.do == firing.SKIP or effect.misses_turn) and firings(effect, at):
+            is_own = effect.who == firing.ME and not effect.is_optional
+            change += firings(effect, at) * (opponents_hit(effect, public) - is_own)
     return change + (plays_again and not times_waiting(firing.PLAY_AGAIN, public, lookups))
 
 
 @kernel
-def worth_of_score(effect: EffectData, public: PublicState, rules: RuleValues) -> int:
+def worth_of_score(effect: EffectData, at: CandidateMove) -> int:
     """Weigh the points that an effect gives, once."""
-    each = ROUND_WON if rules.scoring == ROUNDS_WON else POINT
-    worth = effect.amount * each * public.score_sign * (not rules.single_round)
+    each = ROUND_WON if at.rules.scoring == ROUNDS_WON else POINT
+    worth = effect.amount * each * at.public.score_sign * (not at.rules.single_round)
     return worth if effect.who == firing.ME else -worth * OPPONENTS_TENTHS // 10
 
 
 @kernel
-def worth_of_hand(
-    effect: EffectData, times: int, public: PublicState, lookups: Lookups, kept: int
-) -> int:
-    """Weigh what an effect does to the player's hand. A second swap in a turn undoes the first."""
-    earlier = times_waiting(effect.do, public, lookups)
-    before = hand_received(effect, earlier, public, kept)
-    return CARD * (before - hand_received(effect, earlier + times, public, kept))
+def worth_of_hands(effect: EffectData, times: int, at: CandidateMove, kept: int) -> int:
+    """Weigh what an effect does to the hands, but for opponents' draws."""
+    public = at.public
+    if effect.do == firing.KNOCK_OUT:
+        others = opponents_hit(effect, public) * KNOCKED_OUT * OPPONENTS_TENTHS // 10
+        return -KNOCKED_OUT if effect.who == firing.ME else others
+    earlier = times_waiting(effect.do, public, at.lookups)  # A second swap undoes the first.
+    before = hand_received(effect, earlier, at, kept)
+    worth = CARD * (before - hand_received(effect, earlier + times, at, kept))
+    if effect.do in (firing.DISCARD, firing.GIVE, firing.STEAL):
+        cards = times * effect.harm * cards_of_opponents(effect, public)
+        worth += CARD * cards * OPPONENTS_TENTHS // 10
+    return worth
 
 
 @cold_kernel
-def worth_of_effects(
-    move: Move, public: PublicState, rules: RuleValues, lookups: Lookups, kept: int
-) -> int:
+def worth_of_effects(at: CandidateMove, kept: int) -> int:
     """Weigh the effects of a move that would leave `kept` cards, once its lays are made."""
-    lays = CARD * lays_earned(move, public, lookups)
-    worth = CARD * cards_forced(move, public, lookups) * OPPONENTS_TENTHS // 10
-    for index in range(lookups.effect_count):
-        effect = lookups.effects[index]
-        times = firings(effect, move, public, lookups)
+    lays, worth = CARD * lays_earned(at), CARD * cards_forced(at) * OPPONENTS_TENTHS // 10
+    for index in range(at.lookups.effect_count):
+        effect, own = at.lookups.effects[index], 0
+        times = firings(effect, at)
         if times and effect.do == firing.SCORE:
-            worth += times * worth_of_score(effect, public, rules)
+            own = times * worth_of_score(effect, at)
         elif times and kept > 0:
-            worth += worth_of_hand(effect, times, public, lookups, kept)
+            own = worth_of_hands(effect, times, at, kept)
+        worth += max(own, 0) if effect.is_optional else own
     # Nothing is worth giving up the round for.
     if kept <= 0:
         return lays + max(worth, 0)
-    return lays + min(worth + TURN * change_in_turns(move, public, lookups), CARD * kept - 1)
+    return lays + min(worth + TURN * change_in_turns(at), CARD * kept - 1)

@@ -1,11 +1,12 @@
 """Looking one match ahead: what else a hand could match after a move."""
 
 from simulator.cards import WILD_DOS, Card, card_of, colour_of, rank_of
-from simulator.compiler.intrinsics import copy_record, lowest_bit, select
+from simulator.compiler.intrinsics import all_but_lowest, copy_record, lowest_bit, select
 from simulator.compiler.jit import cold_kernel, kernel
+from simulator.compiler.wide import from_words, read_wide
 from simulator.engine.cardsets import (
     RED_CARDS,
-    all_but_lowest,
+    distinct_cards,
     left_after,
     paired_ranks,
     ranks_in,
@@ -13,7 +14,7 @@ from simulator.engine.cardsets import (
 )
 from simulator.engine.listing import fold_matches_on
 from simulator.engine.moves import cards_shed, first_of, second_of, take_cards
-from simulator.engine.state import ALL_COLOURS, Cards, CardSet, Lookups, Move, PlayerState
+from simulator.engine.state import ALL_COLOURS, Cards, CardSet, Lookups, Move, PlayerState, WideSet
 from strategies.features.candidate import CandidateMove
 from strategies.memory import as_memory
 
@@ -40,8 +41,9 @@ def bonus_reach(
 
 
 @kernel
-def best_shed_by_rank(move: Move, hand: Cards, centres: CardSet, lookups: Lookups) -> int:
-    """Do as `best_next_shed` does, by look-ups, where matches go by rank."""
+def best_shed_by_rank(at: CandidateMove, centres: CardSet) -> int:
+    """Return the most that a match on one of `centres` could shed after the move, by rank."""
+    move, hand, lookups = at.move, at.me.hand, at.lookups
     held, twice = left_after(hand, first_of(move), second_of(move))
     reach = lookups.reach_by[ranks_in(held)]
     doubles = reach.double | lookups.twin_reach[paired_ranks(held, twice)]
@@ -65,9 +67,9 @@ def most_shed(lookups: Lookups, most: int, move: Move) -> int:
 
 
 @cold_kernel
-def best_shed_by_card(move: Move, me: PlayerState, centres: CardSet, lookups: Lookups) -> int:
-    """Do as `best_next_shed` does, under any rules, by trying every match."""
-    hand, most = hand_after(move, me, lookups), 0
+def best_shed_by_card(at: CandidateMove, centres: WideSet) -> int:
+    """Do as `best_shed_by_rank` does, under any rules, by trying every match."""
+    lookups, hand, most = at.lookups, hand_after(at.move, at.me, at.lookups), 0
     # A large hand has thousands of matches, and soon finds one that cannot be bettered.
     while centres and most < 2 + lookups.has_triples + lookups.double_bonus:
         centre, centres = lowest_bit(centres), all_but_lowest(centres)
@@ -76,42 +78,37 @@ def best_shed_by_card(move: Move, me: PlayerState, centres: CardSet, lookups: Lo
 
 
 @kernel
-def best_next_shed(at: CandidateMove, centres: CardSet) -> int:
-    """Return the most that a match on one of `centres` could shed after the move."""
-    if not at.is_plain and at.lookups.lists_matches:
-        return best_shed_by_card(at.move, at.me, centres, at.lookups)
-    return best_shed_by_rank(at.move, at.me.hand, centres, at.lookups)
+def ranks_above(cards: WideSet, card: Card) -> WideSet:
+    return cards & from_words(-1, -1) << card_of(rank_of(card) + 1, 0)
 
 
 @kernel
-def ranks_above(cards: CardSet, card: Card) -> CardSet:
-    return cards & ~(ALL_COLOURS << card_of(rank_of(card), 0)) & -1 << card
-
-
-@kernel
-def reach_by_card(held: CardSet, lookups: Lookups) -> CardSet:
+def reach_by_card(held: WideSet, lookups: Lookups) -> WideSet:
     """Return the centre cards that a hand could match with cards of different ranks."""
-    reach = 0
+    reach = from_words(0, 0)
     while held:
         first, held = lowest_bit(held), all_but_lowest(held)
-        reach |= lookups.single_reach[first]
+        reach |= read_wide(lookups.single_reach[first])
         seconds = ranks_above(held, first)
         while seconds:
             second = lowest_bit(seconds)
-            reach |= lookups.double_reach[rank_of(first), rank_of(second)]
-            seconds = ranks_above(seconds, second)
-            thirds = seconds if lookups.has_triples else 0
-            while thirds:
+            reach |= read_wide(lookups.double_reach[rank_of(first), rank_of(second)])
+            thirds = seconds = ranks_above(seconds, second)
+            while lookups.has_triples and thirds:
                 third = lowest_bit(thirds)
-                reach |= lookups.triple_reach[rank_of(first), rank_of(second), rank_of(third)]
+                ranks = rank_of(first), rank_of(second), rank_of(third)
+                reach |= read_wide(lookups.triple_reach[ranks])
                 thirds = ranks_above(thirds, third)
     return reach
 
 
 @cold_kernel
 def reach_lost_by_card(move: Move, me: PlayerState, lookups: Lookups) -> float:
-    kept = hand_after(move, me, lookups).held
-    lost, copies = reach_by_card(me.hand.held, lookups) & ~reach_by_card(kept, lookups), 0
+    kept = distinct_cards(hand_after(move, me, lookups))
+    lost, copies = (
+        reach_by_card(distinct_cards(me.hand), lookups) & ~reach_by_card(kept, lookups),
+        0,
+    )
     while lost:
         copies += lookups.copies[lowest_bit(lost)]
         lost = all_but_lowest(lost)

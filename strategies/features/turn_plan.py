@@ -6,8 +6,8 @@ Each matchable centre card is a level of a depth-first search, which takes one m
 
 import numpy as np
 
-from simulator.cards import CARD_CODES, NO_CARD, Card
-from simulator.compiler.intrinsics import copy_record, lowest_bit, select, widen
+from simulator.cards import NO_CARD, Card
+from simulator.compiler.intrinsics import copy_record, count_bits, lowest_bit, select, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.moves import (
     PASS,
@@ -18,7 +18,7 @@ from simulator.engine.moves import (
     second_of,
     third_of,
 )
-from simulator.engine.state import Cards, CardSet, LegalMoves, Lookups, Move, PublicState
+from simulator.engine.state import Cards, LegalMoves, Lookups, Move, PublicState
 from strategies.memory import MAX_DEPTH, MatchSet, TurnPlan
 
 # Only very long rows and big hands reach these limits. The plan is then good, but maybe not best.
@@ -29,7 +29,7 @@ NO_MATCH = 1 << MOST_MATCHES
 @cold_kernel
 def index_triples(plan: TurnPlan, legal: LegalMoves, lookups: Lookups, twins: MatchSet) -> MatchSet:
     """Add the triples to what `index_matches` found, and return `twins` without them."""
-    for card in range(CARD_CODES):
+    for card in range(lookups.card_codes):
         plan.needing_more[card, 1] = plan.needing_more[card, 2] = 0
     for place in range(min(legal.count, MOST_MATCHES)):
         move, match = plan.moves[place], 1 << place
@@ -46,20 +46,19 @@ def index_triples(plan: TurnPlan, legal: LegalMoves, lookups: Lookups, twins: Ma
 
 
 @kernel
-def index_matches(plan: TurnPlan, legal: LegalMoves, lookups: Lookups) -> tuple[CardSet, MatchSet]:
+def index_matches(plan: TurnPlan, legal: LegalMoves, lookups: Lookups) -> MatchSet:
     """Fill in the plan's `moves`, `using`, `on` and `shedding`.
 
-    Return the centre cards met, and the doubles made of two copies of one card.
+    Return the doubles made of two copies of one card.
     """
-    for card in range(CARD_CODES):
+    for card in range(lookups.card_codes):
         plan.using[card] = plan.on[card] = 0
-    centres = twins = twos = threes = 0
+    twins = twos = threes = 0
     for place in range(min(legal.count, MOST_MATCHES)):
         move = plan.moves[place] = widen(legal.moves[np.uint64(legal.count - 1 - place)])
         plan.on[centre_of(move)] |= 1 << place
         plan.using[first_of(move)] |= 1 << place
         plan.using[second_of(move)] |= 1 << place
-        centres |= 1 << centre_of(move)
         twins |= (first_of(move) == second_of(move)) << place
         twos |= (cards_shed(move, lookups) >= 2) << place
         threes |= (cards_shed(move, lookups) == 3) << place
@@ -67,21 +66,21 @@ def index_matches(plan: TurnPlan, legal: LegalMoves, lookups: Lookups) -> tuple[
     shedding = plan.shedding
     shedding[0], shedding[1], shedding[2], shedding[3] = -1, NO_MATCH - 1, twos, threes
     shedding[4] = shedding[5] = 0
-    return centres, index_triples(plan, legal, lookups, twins) if lookups.has_triples else twins
+    return index_triples(plan, legal, lookups, twins) if lookups.has_triples else twins
 
 
 @kernel
-def lay_out_levels(plan: TurnPlan, centres: CardSet, row: Cards) -> tuple[int, int]:
+def lay_out_levels(plan: TurnPlan, count: int, row: Cards) -> tuple[int, int]:
     """Give each centre card a level, lowest first. Return the top, and the most it could shed."""
     level = most = copy = 0
-    while centres and level < MAX_DEPTH:
-        centre = lowest_bit(centres)
+    while count and level < MAX_DEPTH:  # Of the matches, the lowest is the last of those counted.
+        centre = centre_of(plan.moves[count - 1])
         matches, level, copy = plan.on[centre], level + 1, copy + 1
         plan.levels[level].matches, plan.levels[level].beyond = matches | NO_MATCH, most
         most += 1 + (matches & plan.shedding[2] != 0) + (matches & plan.shedding[3] != 0)
         most += matches & plan.shedding[4] != 0
         is_last_copy = copy == row.count[centre]
-        centres, copy = centres ^ is_last_copy << centre, select(is_last_copy, 0, copy)
+        count, copy = count - is_last_copy * count_bits(matches), select(is_last_copy, 0, copy)
     return level, most
 
 
@@ -151,8 +150,8 @@ def first_of_best_set(
     It aims first at the most that could possibly be shed, since that rules out most matches.
     """
     list_moves(legal, hand, lookups)
-    centres, twins = index_matches(plan, legal, lookups)
-    top, goal = lay_out_levels(plan, centres, public.row)
+    twins = index_matches(plan, legal, lookups)
+    top, goal = lay_out_levels(plan, min(widen(legal.count), MOST_MATCHES), public.row)
     first, goal = PASS, min(goal, 2 * hand.size, (3 + lookups.has_triples) * public.matches_left)
     while first == PASS:
         copy_record(plan.hand, hand)

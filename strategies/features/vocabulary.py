@@ -4,15 +4,18 @@ Python strategies, TOML strategies, the uncompiled mode and the manual all take 
 word's docstring is its meaning as users read it. A word is worked out only if a strategy reads it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from typing import TypeVar
 
 from simulator.cards import NO_CARD, WILD_DOS_RANK, WILD_NUMBER_RANK, Rank
-from simulator.compiler.intrinsics import places_above, select, widen
+from simulator.compiler.intrinsics import count_bits, places_above, select, widen
 from simulator.compiler.jit import kernel
+from simulator.compiler.wide import only
 from simulator.engine import scoring
-from simulator.engine.cardsets import all_but_lowest
+from simulator.engine.choices import target_of
+from simulator.engine.effects import conditions
+from simulator.engine.listing import other_centres, several_centres
 from simulator.engine.moves import (
     cards_shed,
     centre_of,
@@ -24,14 +27,20 @@ from simulator.engine.moves import (
     third_of,
 )
 from simulator.engine.rng import subkey, uniform
-from simulator.engine.seats import is_opponent, seat_following
-from simulator.engine.state import MAX_DECK
+from simulator.engine.seats import seat_following
+from simulator.engine.state import (
+    ACCEPTING,
+    ANSWERING,
+    DISCARDING,
+    JUMPING_IN,
+    NOBODY,
+    TARGETING,
+)
 from simulator.engine.turn import STAYS
-from simulator.rules.options import MAX_PLAYERS
 from strategies.features import foresight
 from strategies.features.candidate import CandidateMove
-from strategies.features.families import FAMILIES, RANK_NAMES, Owner, spent
-from strategies.features.lookahead import best_next_shed, reach_lost
+from strategies.features.families import FAMILIES, RANK_NAMES, Owner, is_laying, spent
+from strategies.features.lookahead import best_shed_by_card, best_shed_by_rank, reach_lost
 from strategies.features.turn_plan import first_of_best_set
 from strategies.memory import as_memory
 
@@ -87,13 +96,62 @@ def is_triple(at: CandidateMove) -> bool:
 @of_move
 def is_lay(at: CandidateMove) -> bool:
     """it lays a card in the row"""
-    return (centre_of(at.move) == NO_CARD) & (not is_pass(at))
+    return is_laying(at) & (first_of(at.move) != NO_CARD)
 
 
 @of_move
 def is_pass(at: CandidateMove) -> bool:
-    """it draws, stops matching or declines a lay; every other word about it is then zero"""
-    return first_of(at.move) == NO_CARD
+    """it draws, stops matching or declines; every other word about it is then zero"""
+    return (first_of(at.move) == NO_CARD) & (at.detail == 0)
+
+
+@kernel
+def is_chosen_in(at: CandidateMove, phase: int) -> bool:
+    return not at.is_plain and at.public.phase == phase and not is_pass(at)
+
+
+@of_move
+def is_target(at: CandidateMove) -> bool:
+    """it picks an opponent for an effect to fall on"""
+    return is_chosen_in(at, TARGETING)
+
+
+@of_move
+def is_accept(at: CandidateMove) -> bool:
+    """it lets an optional effect of yours happen"""
+    return is_chosen_in(at, ACCEPTING)
+
+
+@of_move
+def is_answer(at: CandidateMove) -> bool:
+    """it answers an effect that is about to fall on you"""
+    return is_chosen_in(at, ANSWERING)
+
+
+@of_move
+def is_discard(at: CandidateMove) -> bool:
+    """it discards a card, or gives one away, for an effect"""
+    return is_chosen_in(at, DISCARDING)
+
+
+@of_move
+def is_jump_in(at: CandidateMove) -> bool:
+    """it jumps in, with a match"""
+    return is_chosen_in(at, JUMPING_IN)
+
+
+@of_move
+def target_cards(at: CandidateMove) -> int:
+    """cards held by the opponent whom it picks, or by the first target of the effect it accepts"""
+    seat = target_of(at.detail, at.public) if at.detail else NOBODY
+    return 0 if seat == NOBODY else at.public.hand_sizes[seat]
+
+
+@of_move
+def target_score(at: CandidateMove) -> int:
+    """that player's score"""
+    seat = target_of(at.detail, at.public) if at.detail else NOBODY
+    return 0 if seat == NOBODY else at.public.scores[seat]
 
 
 @of_move
@@ -110,13 +168,13 @@ def double_bonus(at: CandidateMove) -> bool:
 
 @of_move
 def shed(at: CandidateMove) -> int:
-    """cards played or laid, plus one for a bonus"""
+    """cards that it takes from your hand, plus one for a bonus"""
     return cards_shed(at.move, at.lookups)
 
 
 @of_move
 def points(at: CandidateMove) -> int:
-    """the points of the cards played or laid"""
+    """the points of those cards"""
     worth = at.lookups.points
     two = worth[first_of(at.move)] + worth[second_of(at.move)]
     return two + worth[third_of(at.move)] if is_triple(at) else two
@@ -144,22 +202,24 @@ def centre_points(at: CandidateMove) -> int:
 def cards_kept(at: CandidateMove) -> int:
     """Count the cards that a move and the lays then owed leave in the hand, or how many too few."""
     kept = at.me.hand.size - (shed(at) + at.public.lays - is_lay(at))
-    return kept if at.is_plain else kept - foresight.lays_earned(at.move, at.public, at.lookups)
+    return kept - foresight.lays_earned(at) if foresight.may_fire(at) else kept
 
 
 @of_move
 def goes_out(at: CandidateMove) -> bool:
     """with the lays then owed, it empties the hand"""
-    return (not is_pass(at)) & (cards_kept(at) <= 0)
+    return (first_of(at.move) != NO_CARD) & (cards_kept(at) <= 0)
 
 
 @of_move
 def follow_up(at: CandidateMove) -> int:
     """the largest `shed` of one further match this turn"""
-    others = at.legal.centres & (at.public.row.twice | ~(1 << centre_of(at.move)))
-    if not is_match(at) or others == 0 or at.public.matches_left < 2:
+    if not is_match(at) or at.public.matches_left < 2:
         return 0
-    return best_next_shed(at, others)
+    if not at.is_plain and at.lookups.lists_matches:
+        return best_shed_by_card(at, other_centres(at.legal, at.public.row, centre_of(at.move)))
+    others = at.legal.centres & (at.public.row.twice | ~(1 << centre_of(at.move)))
+    return best_shed_by_rank(at, others) if others else 0
 
 
 @of_move
@@ -167,7 +227,9 @@ def sets_up(at: CandidateMove) -> int:
     """for a lay, the largest `shed` of a match that the cards you keep could make on that card"""
     if not is_lay(at):
         return 0
-    return best_next_shed(at, 1 << first_of(at.move))
+    if not at.is_plain and at.lookups.lists_matches:
+        return best_shed_by_card(at, only(first_of(at.move)))
+    return best_shed_by_rank(at, 1 << first_of(at.move))
 
 
 @of_move
@@ -179,7 +241,7 @@ def narrows_hand(at: CandidateMove) -> float:
 @of_move
 def urgent_points(at: CandidateMove) -> int:
     """its `points` if an opponent holds two cards or fewer, and otherwise 0"""
-    close_to_out = ~places_above(at.public.hand_sizes, 2)
+    close_to_out = ~places_above(at.public.hand_sizes, 2, 0)
     return points(at) * (close_to_out & at.public.opponents[at.public.decider] != 0)
 
 
@@ -187,8 +249,7 @@ def urgent_points(at: CandidateMove) -> int:
 def planned(at: CandidateMove) -> bool:
     """several centre cards can be matched, and it begins the set of matches that sheds most"""
     legal, public, plan = at.legal, at.public, as_memory(at.me.memory).plan
-    several = all_but_lowest(legal.centres) | legal.centres & public.row.twice
-    if not several:
+    if not several_centres(legal, public.row, at.lookups):
         return False
     if not plan.is_known:
         plan.first = first_of_best_set(plan, legal, at.me.hand, public, at.lookups)
@@ -201,6 +262,8 @@ def eases_row(at: CandidateMove) -> float:
     """how much easier it makes the row to match, from −1 to 1: negative if it makes it harder"""
     ease = at.lookups.ease
     refill = select(at.public.row.size <= at.rules.row_size, at.lookups.mean_ease, 0.0)
+    if not at.is_plain and not (is_match(at) or is_lay(at)):
+        return 0.0
     if not at.is_plain and at.rules.played_card == STAYS:
         refill = ease[highest_of(at.move)]
     return select(is_match(at), refill - ease[centre_of(at.move)], ease[first_of(at.move)])
@@ -209,39 +272,33 @@ def eases_row(at: CandidateMove) -> float:
 @of_move
 def effects_fired(at: CandidateMove) -> int:
     """how many times it fires the effects of a house rule"""
-    return 0 if at.is_plain else foresight.count_firings(at.move, at.public, at.lookups)
+    return foresight.count_firings(at) if foresight.may_fire(at) else 0
 
 
 @of_move
 def cards_given(at: CandidateMove) -> int:
     """cards that the opponents will draw for it, all together, through its bonus or its effects"""
-    public = at.public
-    for_bonus = double_bonus(at) * at.rules.bonus_draw * (public.in_play - at.rules.team_size)
-    return for_bonus + (0 if at.is_plain else foresight.cards_forced(at.move, public, at.lookups))
+    opponents = count_bits(at.public.opponents[at.public.decider])
+    for_bonus = double_bonus(at) * at.rules.bonus_draw * opponents
+    return for_bonus + (foresight.cards_forced(at) if foresight.may_fire(at) else 0)
 
 
 @of_move
 def cards_gained(at: CandidateMove) -> int:
     """cards that your own hand gains through its effects: negative for a swap to a smaller hand"""
-    if at.is_plain or goes_out(at):
-        return 0
-    return foresight.change_in_hand(at.move, at.public, at.lookups, cards_kept(at))
+    return foresight.change_in_hand(at, max(cards_kept(at), 0)) if foresight.may_fire(at) else 0
 
 
 @of_move
 def turns_gained(at: CandidateMove) -> int:
     """turns that its effects give you or make opponents miss, less any that you will miss"""
-    if at.is_plain or goes_out(at):
-        return 0
-    return foresight.change_in_turns(at.move, at.public, at.lookups)
+    return foresight.change_in_turns(at) if foresight.may_fire(at) and not goes_out(at) else 0
 
 
 @of_move
 def effects_worth(at: CandidateMove) -> int:
     """what its effects are plainly worth to you, in hundredths of a card shed"""
-    if at.is_plain or not foresight.may_fire(at.move, at.public, at.lookups):
-        return 0
-    return foresight.worth_of_effects(at.move, at.public, at.rules, at.lookups, cards_kept(at))
+    return foresight.worth_of_effects(at, cards_kept(at)) if foresight.may_fire(at) else 0
 
 
 @of_view
@@ -265,12 +322,7 @@ def cards_in_row(at: CandidateMove) -> int:
 @of_view
 def cards_in_pile(at: CandidateMove) -> int:
     """cards left to draw before the discards are shuffled"""
-    public = at.public
-    left = at.lookups.deck_size - widen(public.discarded) - public.row.size - at.me.hand.size
-    left -= public.staying.size
-    for seat in range(public.players):
-        left -= select(seat == public.decider, 0, public.hand_sizes[seat])
-    return left
+    return conditions.cards_in_pile(at.me, widen(at.public.decider), at.public, at.lookups)
 
 
 @of_view
@@ -282,11 +334,7 @@ def lays_owed(at: CandidateMove) -> int:
 @of_view
 def fewest_cards(at: CandidateMove) -> int:
     """cards in the smallest opposing hand"""
-    public, fewest = at.public, MAX_DECK
-    for seat in range(MAX_PLAYERS):  # A fixed length lets the compiler do this once a decision.
-        counts = is_opponent(seat, public.decider, public)
-        fewest = min(fewest, select(counts, public.hand_sizes[seat], MAX_DECK))
-    return fewest
+    return conditions.fewest_cards(widen(at.public.decider), at.public)
 
 
 @of_view
@@ -315,7 +363,7 @@ def turn(at: CandidateMove) -> int:
 
 @of_view
 def players(at: CandidateMove) -> int:
-    """players at the table, leaving out any who have been eliminated"""
+    """players at the table, leaving out any who have been eliminated or knocked out"""
     return at.public.in_play
 
 
@@ -334,7 +382,7 @@ def has_matched(at: CandidateMove) -> bool:
 @of_view
 def random(at: CandidateMove) -> float:
     """a random number from 0 to 1, new for each move; it follows the seed"""
-    return uniform(subkey(at.public.player_rng, random_key(at.move)))
+    return uniform(subkey(at.public.player_rng, random_key(at.move + at.detail)))
 
 
 WORDS |= {
@@ -344,7 +392,20 @@ WORDS |= {
 }
 MOVE_WORDS = [name for name, word in WORDS.items() if word.owner == "move"]
 EFFECT_WORDS = {"effects_fired", "cards_given", "cards_gained", "turns_gained", "effects_worth"}
+# A strategy that reads one of these makes that kind of choice itself.
+CHOICE_WORDS = {
+    "is_target": TARGETING,
+    "is_accept": ACCEPTING,
+    "is_answer": ANSWERING,
+    "is_discard": DISCARDING,
+    "is_jump_in": JUMPING_IN,
+}
 RANKS_IN_WORDS = "N is 1 to 10, wild_number, wild_dos or a new card's name"
+
+
+def choices_made_with(words: Container[object]) -> int:
+    """Return a player's `own_choices`, given the words that their strategy reads."""
+    return sum(1 << phase for word, phase in CHOICE_WORDS.items() if word in words)
 
 
 def glossary(owner: Owner) -> dict[str, str]:

@@ -8,11 +8,20 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from simulator.cards import COLOUR_COUNT, NO_CARD
-from simulator.compiler.intrinsics import count_bits, lowest_bit, rarely, select, widen
-from simulator.compiler.jit import kernel
-from simulator.engine.cardsets import all_but_lowest, in_every_colour
+from simulator.compiler.intrinsics import (
+    all_but_lowest,
+    count_bits,
+    lowest_bit,
+    rarely,
+    select,
+    widen,
+)
+from simulator.compiler.jit import cold_kernel, kernel
+from simulator.compiler.records import Array
+from simulator.compiler.wide import WORD_BITS, from_words
+from simulator.engine.cardsets import distinct_cards, in_every_colour
 from simulator.engine.effects import firing
-from simulator.engine.effects.firing import times_fired
+from simulator.engine.effects.firing import card_firing, times_fired
 from simulator.engine.moves import (
     Context,
     Folded,
@@ -23,7 +32,7 @@ from simulator.engine.moves import (
     third_of,
     within_reach,
 )
-from simulator.engine.seats import is_ally, is_opponent, seat_before, seat_following
+from simulator.engine.seats import is_ally, is_in_round, is_opponent, seat_before, seat_following
 from simulator.engine.state import (
     LAYING,
     MAX_DECK,
@@ -32,15 +41,16 @@ from simulator.engine.state import (
     EffectData,
     Lookups,
     PublicState,
+    WideSet,
 )
 from simulator.engine.turn import STAYS
 from strategies.features.lookahead import reach_by_card
 from strategies.learning import network
 from strategies.learning.network import EFFECT, FEW, IN_HAND, IN_ROW, counting
-from strategies.learning.plans import DRAWING, ROOT, Decision, Plan, as_learner
+from strategies.learning.plans import DRAWING, ROOT, Decision, as_learner, set_out
 
 Visit = Callable[[Context, Folded, int, int], Folded]
-SMALL_HAND, EVERY_CARD = 6, -1  # A larger hand is slow to work out, and matches nearly anything.
+SMALL_HAND = 6  # A larger hand is slow to work out, and matches nearly anything.
 MOST_LAYS = 3  # More are no different to the network, except in the cards that they leave.
 
 
@@ -54,6 +64,19 @@ class TurnEnd(NamedTuple):
     row_matches: int
 
 
+@cold_kernel
+def ends_with(effect: EffectData, at: Decision, last: int) -> int:
+    """Return 1 if a plan that leads to an empty hand must end with one of an effect's cards."""
+    memory = as_learner(at.me.memory)
+    if memory.plans[last].cards == 0:
+        return int(card_firing(effect, widen(memory.plans[last].move)) != NO_CARD)
+    set_out(at, last)
+    left = distinct_cards(memory.hand)
+    while left and effect.cards[lowest_bit(left)]:
+        left = all_but_lowest(left)
+    return int(left == 0)
+
+
 @kernel
 def firings(effect: EffectData, at: Decision, last: int) -> int:
     """Count the times that a plan fires an effect, with its moves or by ending the matching."""
@@ -63,6 +86,8 @@ def firings(effect: EffectData, at: Decision, last: int) -> int:
         matched = public.matched or last != ROOT
         times += effect.when == firing.NO_MATCH and not matched
         times += effect.when == firing.ROW_CLEARED and matched and plan.unmatched == 0
+    if effect.when == firing.LAST_CARD and plan.cards <= max(plan.lays, 0):
+        return ends_with(effect, at, last)
     while last != ROOT:
         times += times_fired(effect, widen(plans[last].move), at.lookups)
         last = plans[last].parent
@@ -70,11 +95,19 @@ def firings(effect: EffectData, at: Decision, last: int) -> int:
 
 
 @kernel
-def reach_of(plan: Plan, lookups: Lookups) -> CardSet:
-    """Return the centre cards that the hand could match after a plan."""
+def reach_of(at: Decision, last: int) -> tuple[int, int]:
+    """Count the kinds of card that the hand could match after a plan, and those in the row."""
+    memory, lookups = as_learner(at.me.memory), at.lookups
+    plan = memory.plans[last]
     if not rarely(lookups.lists_matches):
-        return within_reach(plan.held, plan.twice, lookups)
-    return reach_by_card(plan.held, lookups) if plan.cards <= SMALL_HAND else EVERY_CARD
+        reach = within_reach(plan.held, plan.twice, lookups)
+        return count_bits(reach), count_bits(reach & plan.row)
+    held, row = from_words(plan.held, 0), from_words(plan.row, 0)
+    if memory.has_high_cards:
+        set_out(at, last)
+        held, row = distinct_cards(memory.hand), distinct_cards(memory.row)
+    wide = reach_by_card(held, lookups) if plan.cards <= SMALL_HAND else from_words(-1, -1)
+    return count_bits(wide), count_bits(wide & row)
 
 
 @kernel
@@ -103,10 +136,10 @@ def turn_end(at: Decision, last: int) -> TurnEnd:
                 lays += lookups.effects[index].amount * firings(lookups.effects[index], at, last)
     kept = plan.cards - max(lays, 0)
     penalty = rules.unmatched_draw * plan.unmatched * (lays != DRAWING)
-    reach, kept = reach_of(plan, lookups), select(kept > 0, kept + penalty, 0)
-    mine, safe = count_bits(reach & plan.row), count_bits(passed_over(public) & plan.row)
+    (reach, mine), kept = reach_of(at, last), select(kept > 0, kept + penalty, 0)
+    safe = count_bits(passed_over(public) & plan.row)
     row_matches = min(mine, FEW - 1) * FEW + min(safe, FEW - 1)
-    return TurnEnd(kept, lays, row, count_bits(reach) >> 2, row_matches)
+    return TurnEnd(kept, lays, row, reach >> 2, row_matches)
 
 
 @kernel
@@ -123,11 +156,14 @@ def fold_turn_end(
 
 
 @kernel
-def fold_cards(
-    visit: Visit[Context, Folded], context: Context, result: Folded, first: int, cards: Cards
+def fold_set(
+    visit: Visit[Context, Folded],
+    context: Context,
+    result: Folded,
+    first: int,
+    cards: Cards,
+    left: CardSet | WideSet,
 ) -> Folded:
-    """Visit some cards, as the inputs that begin with `first`."""
-    left = cards.held
     while left:
         card, left = lowest_bit(left), all_but_lowest(left)
         result = visit(context, result, first + card, widen(cards.count[card]))
@@ -135,13 +171,28 @@ def fold_cards(
 
 
 @kernel
+def fold_cards(
+    visit: Visit[Context, Folded],
+    context: Context,
+    result: Folded,
+    first: int,
+    cards: Cards,
+    lookups: Lookups,
+) -> Folded:
+    """Visit some cards, as the inputs that begin with `first`."""
+    if rarely(lookups.card_codes > WORD_BITS):
+        return fold_set(visit, context, result, first, cards, distinct_cards(cards))
+    return fold_set(visit, context, result, first, cards, cards.held)
+
+
+@kernel
 def fold_cards_now(
     visit: Visit[Context, Folded], context: Context, result: Folded, at: Decision
 ) -> Folded:
     """Visit the hand and the row as they are before any plan."""
-    result = fold_cards(visit, context, result, IN_HAND, at.me.hand)
-    result = fold_cards(visit, context, result, IN_ROW, at.public.row)
-    return fold_cards(visit, context, result, IN_ROW, at.public.staying)
+    result = fold_cards(visit, context, result, IN_HAND, at.me.hand, at.lookups)
+    result = fold_cards(visit, context, result, IN_ROW, at.public.row, at.lookups)
+    return fold_cards(visit, context, result, IN_ROW, at.public.staying, at.lookups)
 
 
 @kernel
@@ -170,27 +221,29 @@ def fold_effects(
     visit: Visit[Context, Folded], context: Context, result: Folded, at: Decision, last: int
 ) -> Folded:
     """Visit the effects that would be waiting after a plan. What they do is left to be learnt."""
-    public, effects, number = at.public, at.lookups.effects, EFFECT
+    public, effects = at.public, at.lookups.effects
     for index in range(at.lookups.effect_count):
-        if effects[index].do == firing.COUNT:  # It has no input, since practice leaves it out.
-            continue
-        if effects[index].do != firing.LAY:
+        if effects[index].do not in (firing.COUNT, firing.LAY):  # Practice leaves out the first.
             times = firings(effects[index], at, last)
             for place in range(public.waiting_count):
-                times += public.waiting[place] == index
+                times += public.waiting[place].effect == index
             if times:
-                result = visit(context, result, number, times)
-        number += 1
+                result = visit(context, result, EFFECT + effects[index].acting_place, times)
     return result
 
 
 @kernel
 def fold_table(
-    visit: Visit[Context, Folded], context: Context, result: Folded, at: Decision, bonuses: int
+    visit: Visit[Context, Folded],
+    context: Context,
+    result: Folded,
+    at: Decision,
+    sizes: Array[int],
+    bonuses: int,
 ) -> Folded:
-    """Visit what is known of the other players, after a plan with so many double bonuses."""
+    """Visit what is known of the other players, given their hand sizes and some double bonuses."""
     public, rules, me = at.public, at.rules, widen(at.public.decider)
-    sizes, drawn = public.hand_sizes, (public.double_bonuses + bonuses) * rules.bonus_draw
+    drawn = (public.double_bonuses + bonuses) * rules.bonus_draw
     following = sizes[seat_following(me, public)] + drawn
     result = visit(context, result, counting(network.NEXT, following), 1)
     ranks = count_bits(passed_over(public)) // COLOUR_COUNT
@@ -206,13 +259,15 @@ def fold_table(
         if is_opponent(seat, me, public):
             fewest, most = min(fewest, sizes[seat]), max(most, sizes[seat])
             total, opponents = total + sizes[seat], opponents + 1
-        elif is_ally(seat, me, public) and seat != me:
+        elif is_ally(seat, me, public) and seat != me and is_in_round(seat, public):
             partners_fewest = min(partners_fewest, sizes[seat])
     result = visit(context, result, counting(network.FEWEST, fewest + drawn), 1)
-    result = visit(context, result, counting(network.AVERAGE, total // opponents + drawn), 1)
+    result = visit(
+        context, result, counting(network.AVERAGE, total // max(opponents, 1) + drawn), 1
+    )
     if rules.team_size > 1:
         result = visit(context, result, counting(network.PARTNER, partners_fewest), 1)
-    if rules.elimination:
+    if rules.elimination or public.in_play < public.players:
         result = visit(context, result, counting(network.IN_PLAY, public.in_play), 1)
     if at.lookups.effects_change_play:
         previous = sizes[seat_before(me, public)] + drawn

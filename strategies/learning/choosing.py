@@ -1,12 +1,14 @@
 """The learner's policy: value the afterstate of every plan, and carry out the best."""
 
 from simulator.compiler.intrinsics import rarely, select, widen
-from simulator.compiler.jit import kernel
+from simulator.compiler.jit import cold_kernel, kernel
 from simulator.compiler.lifetimes import made_once
 from simulator.compiler.vectors import Vector, load, store
+from simulator.engine.choices import is_choice
 from simulator.engine.moves import PASS, cards_in
 from simulator.engine.state import (
     LAYING,
+    MATCHING,
     LegalMoves,
     Lookups,
     Move,
@@ -22,6 +24,7 @@ from strategies.learning.afterstates import (
     fold_turn_end,
     turn_end,
 )
+from strategies.learning.choices import fold_choice, list_choices_as_plans
 from strategies.learning.network import VALUE_SCALE, Network, network_at, value_of, weights_of
 from strategies.learning.plans import (
     DRAWING,
@@ -43,15 +46,36 @@ def add_weights(network: Network, hidden: Vector, number: int, times: int) -> Ve
 
 
 @kernel
+def shedding_bias(network: Network, public: PublicState) -> int:
+    return select(public.turns > network.patience, MOST_SHEDDING_BIAS, network.shedding_bias)
+
+
+@cold_kernel
+def value_choices(at: Decision) -> int:
+    """Do as `value_plans` does, for the choices that house rules add."""
+    memory = as_learner(at.me.memory)
+    network, best = network_at(memory.network), ROOT if at.legal.may_pass else ROOT + 1
+    for index in range(best, memory.plan_count):
+        plan = memory.plans[index]
+        hidden = fold_choice(add_weights, network, load(network.output) * 0, at, widen(plan.move))
+        kept = memory.outcome.sizes[at.public.decider]
+        plan.value = value_of(network, hidden) - shedding_bias(network, at.public) * kept
+        if plan.value > memory.plans[best].value:
+            best = index
+    return best
+
+
+@kernel
 def value_plans(at: Decision) -> int:
     """Give each plan its value, and return the best that is allowed."""
     memory = as_learner(at.me.memory)
     network = network_at(memory.network)
     nothing = load(network.output) * 0
     for bonuses in range(1 if at.public.phase == LAYING else DRAWS_FORESEEN):
-        store(memory.tables[bonuses], fold_table(add_weights, network, nothing, at, bonuses))
+        table = fold_table(add_weights, network, nothing, at, at.public.hand_sizes, bonuses)
+        store(memory.tables[bonuses], table)
     cards_now = fold_cards_now(add_weights, network, nothing, at)
-    bias = select(at.public.turns > network.patience, MOST_SHEDDING_BIAS, network.shedding_bias)
+    bias = shedding_bias(network, at.public)
     cost_of_drawing = at.rules.turn_draw + at.rules.unmatched_draw * at.public.row.size
     best, best_value = ROOT, -(2**62)
     for index in range(ROOT if at.legal.may_pass else ROOT + 1, memory.plan_count):
@@ -107,7 +131,7 @@ def intended_move(me: PlayerState, public: PublicState) -> Move:
     A player who slips or ignores colour at some decisions may not have kept to the plan.
     """
     intention = as_learner(me.memory).intention
-    if public.phase == LAYING or not public.matched or me.slip or me.colour_blind:
+    if public.phase != MATCHING or not public.matched or me.slip or me.colour_blind:
         return NO_INTENTION
     if intention.round_key != public.round_key or intention.moment != moment_of(
         public, me.hand.size
@@ -125,8 +149,13 @@ def learner_policy(
     if move != NO_INTENTION:
         return move
     at = Decision(me, public, rules, lookups, legal)
-    list_plans(at)
-    best = as_learner(me.memory).best = value_plans(at)
+    if rarely(is_choice(public)):
+        list_choices_as_plans(at)
+        best = value_choices(at)
+    else:
+        list_plans(at)
+        best = value_plans(at)
+    as_learner(me.memory).best = best
     return intend(at, best)
 
 

@@ -15,14 +15,14 @@ from strategies.specs import one_among
 
 # Too few rounds may not teach even that a small hand is good, so each of these biases gets a trial.
 SHEDDING_BIASES = (0, VALUE_SCALE // 32, VALUE_SCALE // 4)
-# For so many turns of practice there is one in each trial, among `greedy` players, and by itself.
-IN_A_TRIAL, AMONG_GREEDY, BY_ITSELF = 16, 8, 32
+# For so many turns of practice there is one in each trial, and in each part of the evaluation.
+IN_A_TRIAL, AMONG_GREEDY, AMONG_PLANNERS, BY_ITSELF = 16, 8, 32, 32
 STEP_TURNS = 100_000
 TRIAL_DEALS, EVALUATION_DEALS = "heats", "exam"  # Seeds are derived from these very words.
 MOST_POINTS = 60  # That count for one card, so that a large hand's total fits in 16 bits.
 
-# Gives the players of an evaluation: the learner with what it has learnt, and `greedy`.
-EvaluationPlayers = Callable[[Learnt], tuple[Player, Player]]
+# Gives the players of an evaluation: the learner with what it has learnt, `greedy` and `planner`.
+EvaluationPlayers = Callable[[Learnt], tuple[Player, Player, Player]]
 
 
 class Score(NamedTuple):
@@ -46,6 +46,7 @@ class EvaluationSoFar:
     turns_practised: int
     trials: tuple[Score, ...] = ()  # One for each of SHEDDING_BIASES, until the best is known.
     among_greedy: Score = UNPLAYED
+    among_planners: Score = UNPLAYED
     by_itself: Score = UNPLAYED
 
     @classmethod
@@ -59,6 +60,8 @@ class EvaluationSoFar:
             rounds=self.rounds_practised,
             games=self.among_greedy.games,
             wins=self.among_greedy.wins,
+            planner_games=self.among_planners.games,
+            planner_wins=self.among_planners.wins,
             own_games=self.by_itself.games,
             own_stalls=self.by_itself.stalls,
         )
@@ -81,10 +84,15 @@ class Evaluator:
         """Play some more games, or return what the training job comes to if there are none left."""
         if state.trials:
             return self.go_on_with_trials(state)
-        learner, greedy = self.players_for(Learnt(weights=state.weights, exam=state.evaluation))
+        learner, greedy, planner = self.players_for(
+            Learnt(weights=state.weights, exam=state.evaluation)
+        )
         if not state.has_played(state.among_greedy, AMONG_GREEDY):
             table = self.table(learner, greedy, EVALUATION_DEALS)
             return replace(state, among_greedy=played_on(state.among_greedy, table, state))
+        if not state.has_played(state.among_planners, AMONG_PLANNERS):
+            table = self.table(learner, planner, EVALUATION_DEALS)
+            return replace(state, among_planners=played_on(state.among_planners, table, state))
         if not state.has_played(state.by_itself, BY_ITSELF):
             table = self.table(learner, learner, EVALUATION_DEALS)
             return replace(state, by_itself=played_on(state.by_itself, table, state))
@@ -103,7 +111,7 @@ class Evaluator:
             if not state.has_played(trial, IN_A_TRIAL):
                 weights = with_shedding_bias(state.weights, SHEDDING_BIASES[index])
                 players = self.players_for(Learnt(weights=weights, exam=state.evaluation))
-                trials[index] = played_on(trial, self.table(*players, TRIAL_DEALS), state)
+                trials[index] = played_on(trial, self.table(*players[:2], TRIAL_DEALS), state)
                 return replace(state, trials=tuple(trials))
         shares = [trial.wins / trial.games for trial in trials]
         best = SHEDDING_BIASES[shares.index(max(shares))]

@@ -45,10 +45,21 @@ COUNTS = 16  # A count has an input for each value, and the last is for any larg
     MOST,
     PREVIOUS,
     PARTNER,
-    IN_PLAY,  # Players who have not been eliminated.
+    IN_PLAY,  # Players who are still in the round.
     JAMMED,  # Turns to go until clear_row_after clears the row.
+    # The rest are for choices.py.
+    CHOICE,  # Twice its kind, plus one for declining.
+    WAIT,  # Other players' turns before the player's own.
+    TARGET_PLACE,
+    TARGET_CARDS,
+    FALLS_ON_PLAYER,  # This and the next are by effect, with step 6 as the last.
+    FALLS_ELSEWHERE,
+    UNKNOWN_CARDS,  # That the hand is to gain. It may be present a negative number of times.
+    KNOCKED_OUT,
     INPUTS,
-) = accumulate([0, CARD_CODES, CARD_CODES, MAX_EFFECTS, *[COUNTS] * 14])
+) = accumulate(
+    [0, CARD_CODES, CARD_CODES, MAX_EFFECTS, *[COUNTS] * 18, *[MAX_EFFECTS + 1] * 2, 1, 1]
+)
 
 
 class Layer(Record):

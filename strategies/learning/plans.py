@@ -6,10 +6,21 @@ Plans form a tree, in which each is its parent with one more move. The root has 
 from typing import Annotated, NamedTuple
 
 from simulator.cards import CARD_CODES, NO_CARD
-from simulator.compiler.intrinsics import lowest_bit, places_above, select, view_as, widen
+from simulator.compiler.intrinsics import (
+    all_but_lowest,
+    copy_record,
+    lowest_bit,
+    places_above,
+    rarely,
+    select,
+    view_as,
+    widen,
+)
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.compiler.records import Array, Int32, Record, Shape
-from simulator.engine.cardsets import all_but_lowest
+from simulator.compiler.wide import WORD_BITS, words_of
+from simulator.engine.cardsets import add, distinct_cards, take
+from simulator.engine.listing import several_centres
 from simulator.engine.moves import (
     PASS,
     cards_in,
@@ -19,11 +30,13 @@ from simulator.engine.moves import (
     first_of,
     list_moves,
     second_of,
+    take_cards,
     third_of,
 )
 from simulator.engine.state import (
     LAYING,
     Address,
+    BySeat,
     Cards,
     CardSet,
     Key,
@@ -33,6 +46,7 @@ from simulator.engine.state import (
     PlayerState,
     PublicState,
     RuleValues,
+    Seat,
 )
 from strategies.learning.network import Layer
 
@@ -92,6 +106,15 @@ class Intention(Record):
     moment: int
 
 
+class Outcome(Record):
+    """What one of the choices that house rules add would lead to: see choices.py."""
+
+    sizes: BySeat  # Of the hands.
+    target: Seat  # On whom the effect would fall: the player, or else the first, or NOBODY.
+    keeps_hand: bool
+    is_knocked_out: bool
+
+
 class LearnerMemory(Record):
     """A learner's part of one player's record."""
 
@@ -106,6 +129,10 @@ class LearnerMemory(Record):
     plan_count: int
     best: int
     saw_every_plan: bool
+    has_high_cards: bool  # In the hand or the row. A plan's sets leave them out.
+    hand: Cards  # These two are for `set_out`.
+    row: Cards
+    outcome: Outcome
     tables: Annotated[Array[Layer], Shape(DRAWS_FORESEEN)]
     options: Annotated[Array[Option], Shape(CARD_CODES)]
     plans: Annotated[Array[Plan], Shape(MAX_PLANS)]
@@ -127,7 +154,36 @@ class Decision(NamedTuple):
 @kernel
 def held_thrice(cards: Cards) -> CardSet:
     """Return the cards of which there are three copies or more."""
-    return places_above(cards.count, 2)
+    return places_above(cards.count, 2, 0)
+
+
+@kernel
+def holds_high_cards(at: Decision) -> bool:
+    return words_of(distinct_cards(at.me.hand) | distinct_cards(at.public.row))[1] != 0
+
+
+@cold_kernel
+def set_out(at: Decision, last: int) -> None:
+    """Put the hand and the row that a plan leaves into the learner's memory, card by card."""
+    memory = as_learner(at.me.memory)
+    copy_record(memory.hand, at.me.hand)
+    copy_record(memory.row, at.public.row)
+    while last != ROOT:
+        move, last = widen(memory.plans[last].move), memory.plans[last].parent
+        take_cards(move, memory.hand, at.lookups)
+        if centre_of(move) == NO_CARD:
+            add(memory.row, first_of(move), at.lookups)
+        else:
+            take(memory.row, centre_of(move), at.lookups)
+
+
+@kernel
+def can_match(move: Move, hand: Cards, row: Cards) -> bool:
+    """Say whether a hand and a row have a match's cards. A repeated one is the second."""
+    first, second, third = first_of(move), second_of(move), third_of(move)
+    has_second = second == NO_CARD or hand.count[second] > (first == second) + (third == second)
+    has_third = third == NO_CARD or hand.count[third] > 0
+    return has_second and has_third and hand.count[first] > 0 and row.count[centre_of(move)] > 0
 
 
 @kernel
@@ -141,6 +197,7 @@ def begin_plans(at: Decision) -> None:
     root.row, root.row_twice = public.row.held, public.row.twice
     root.unmatched = public.unmatched if public.phase == LAYING else public.row.size
     memory.turn, memory.plan_count, memory.saw_every_plan = public.turns, 1, True
+    memory.has_high_cards = rarely(at.lookups.card_codes > WORD_BITS) and holds_high_cards(at)
 
 
 @kernel
@@ -156,14 +213,15 @@ def finish_root(at: Decision) -> None:
 @kernel
 def describe(option: Option, move: Move, lookups: Lookups) -> None:
     """Work out what a move takes. Its cards are in order, so a repeated one is the second."""
-    first, second, third = 1 << first_of(move), 1 << second_of(move), 1 << third_of(move)
+    bit = lookups.bit
+    first, second, third = bit[first_of(move)], bit[second_of(move)], bit[third_of(move)]
     is_lay, bonus = centre_of(move) == NO_CARD, earns_bonus(move, lookups)
     option.move, option.cards = move, cards_in(move)
     option.matches, option.lays = not is_lay, bonus - is_lay
     option.double_bonuses = bonus & (second_of(move) != NO_CARD)
     option.once = (first | second | third) & REAL_CARDS
     option.twice, option.thrice = second & (first | third) & REAL_CARDS, first & third
-    option.centre, option.laid = 1 << centre_of(move) & REAL_CARDS, select(is_lay, first, 0)
+    option.centre, option.laid = bit[centre_of(move)] & REAL_CARDS, select(is_lay, first, 0)
 
 
 @kernel
@@ -216,18 +274,34 @@ def list_options(at: Decision) -> None:
         move, option = widen(at.legal.moves[index]), memory.options[index]
         describe(option, move, at.lookups)
         resume_at = select(centre_of(move) == next_centre, resume_at, index + 1)
-        option.resume_at = select(option.centre & at.public.row.twice, index, resume_at)
+        is_repeated = (centre_of(move) != NO_CARD) & (at.public.row.count[centre_of(move)] > 1)
+        option.resume_at = select(is_repeated, index, resume_at)
         next_centre = centre_of(move)
         follow(memory.plans, index + 1, ROOT, option)
     memory.plan_count = count + 1
 
 
+@cold_kernel
+def still_fitting(at: Decision, parent: int, fitting: int) -> int:
+    """Keep, of a mask of options, those that can follow a plan when high cards are counted too."""
+    memory, left = as_learner(at.me.memory), fitting
+    set_out(at, parent)
+    while left:
+        index, left = lowest_bit(left), all_but_lowest(left)
+        if not can_match(widen(memory.options[index].move), memory.hand, memory.row):
+            fitting ^= 1 << index
+    return fitting
+
+
 @kernel
-def extend(memory: LearnerMemory, parent: int, options: int) -> None:
+def extend(at: Decision, parent: int, options: int) -> None:
     """Add each plan that follows another with one more match."""
+    memory = as_learner(at.me.memory)
     before, fitting = memory.plans[parent], 0
     for index in range(widen(before.resume_at), options):
         fitting |= can_follow(memory.options[index], before) << index
+    if rarely(memory.has_high_cards) and fitting:
+        fitting = still_fitting(at, parent, fitting)
     while fitting and memory.plan_count < MAX_PLANS:
         follow(memory.plans, memory.plan_count, parent, memory.options[lowest_bit(fitting)])
         fitting = all_but_lowest(fitting)
@@ -241,7 +315,7 @@ def list_longer_plans(at: Decision) -> bool:
     parent, tries, longest = ROOT + 1, 0, min(at.public.matches_left, LONGEST_PLAN)
     while parent < memory.plan_count < MAX_PLANS and tries < MOST_TRIES:
         if memory.plans[parent].length < longest:
-            extend(memory, parent, options)
+            extend(at, parent, options)
             tries += options - memory.plans[parent].resume_at
         parent += 1
     # Copies past those that a plan keeps count of could make a further match.
@@ -260,5 +334,5 @@ def list_plans(at: Decision) -> None:
         memory.saw_every_plan = False
     list_options(at)
     finish_root(at)
-    if all_but_lowest(legal.centres) | legal.centres & at.public.row.twice:
+    if several_centres(legal, at.public.row, at.lookups):
         memory.saw_every_plan &= list_longer_plans(at)

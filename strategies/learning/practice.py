@@ -8,11 +8,13 @@ from collections.abc import Callable
 from typing import Annotated
 
 from simulator.cards import NO_CARD
-from simulator.compiler.intrinsics import call_address, view_at, widen
+from simulator.compiler.intrinsics import call_address, count_bits, view_at, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array, Record, Shape
+from simulator.engine.choices import is_choice
 from simulator.engine.moves import PASS
+from simulator.engine.play import is_round_over, round_winner_of
 from simulator.engine.rng import deal_key, next_player_bits, randbelow, uniform
 from simulator.engine.scoring import score_round, settle_round
 from simulator.engine.seats import deciding_player
@@ -29,7 +31,6 @@ from simulator.engine.state import (
     RuleValues,
     Seat,
 )
-from simulator.engine.turn import is_round_over, round_winner_of
 from simulator.rules.options import MAX_PLAYERS
 from strategies.learning.afterstates import (
     fold_cards_moved,
@@ -39,6 +40,7 @@ from strategies.learning.afterstates import (
     fold_turn_end,
     turn_end,
 )
+from strategies.learning.choices import fold_choice
 from strategies.learning.choosing import intend
 from strategies.learning.network import IN_HAND, Network
 from strategies.learning.plans import (
@@ -125,6 +127,18 @@ def note_term(trajectory: Trajectory, count: int, number: int, times: int) -> in
     return count + (number != IN_HAND + NO_CARD)
 
 
+@kernel
+def note_plan(trajectory: Trajectory, count: int, at: Decision, plan: int) -> int:
+    end = turn_end(at, plan)
+    if end.kept:
+        count = fold_cards_now(note_term, trajectory, count, at)
+        count = fold_cards_moved(note_term, trajectory, count, at, plan)
+    bonuses = min(as_learner(at.me.memory).plans[plan].double_bonuses, DRAWS_FORESEEN - 1)
+    count = fold_table(note_term, trajectory, count, at, at.public.hand_sizes, bonuses)
+    count = fold_effects(note_term, trajectory, count, at, plan)
+    return fold_turn_end(note_term, trajectory, count, end)
+
+
 @cold_kernel
 def note_step(trajectory: Trajectory, at: Decision, plan: int, was_played: bool) -> None:
     """Write down a plan's afterstate, if there is room."""
@@ -133,20 +147,14 @@ def note_step(trajectory: Trajectory, at: Decision, plan: int, was_played: bool)
         or trajectory.term_count > MAX_TERMS - MOST_TERMS_IN_A_STEP
     ):
         return
-    step, end, count = (
-        trajectory.steps[trajectory.step_count],
-        turn_end(at, plan),
-        trajectory.term_count,
-    )
+    step, count = trajectory.steps[trajectory.step_count], trajectory.term_count
     step.seat, step.start, step.was_played = at.public.decider, count, was_played
     step.prospects = prospects(at.public, at.rules, widen(at.public.decider), NOBODY)
-    if end.kept:
-        count = fold_cards_now(note_term, trajectory, count, at)
-        count = fold_cards_moved(note_term, trajectory, count, at, plan)
-    bonuses = min(as_learner(at.me.memory).plans[plan].double_bonuses, DRAWS_FORESEEN - 1)
-    count = fold_table(note_term, trajectory, count, at, bonuses)
-    count = fold_effects(note_term, trajectory, count, at, plan)
-    step.end = trajectory.term_count = fold_turn_end(note_term, trajectory, count, end)
+    if is_choice(at.public):
+        choice = widen(as_learner(at.me.memory).plans[plan].move)
+        step.end = trajectory.term_count = fold_choice(note_term, trajectory, count, at, choice)
+    else:
+        step.end = trajectory.term_count = note_plan(trajectory, count, at, plan)
     trajectory.step_count += 1
 
 
@@ -193,7 +201,7 @@ def play_round(
     left = randbelow(deal, public.players - 1) if game.rules.elimination else 0
     deal_level_round(game, deal, public.players - left)
     move = widen(PASS)
-    while public.turns <= most_turns:
+    while public.turns <= most_turns or public.matched or is_choice(public):  # Stop between turns.
         move = take_step(game, move)
         if is_round_over(public):
             return round_winner_of(public)
@@ -209,7 +217,7 @@ def settle(game: GameState, trajectory: Trajectory, round_winner: Seat) -> float
     A stalled game is lost by everyone.
     """
     public, winner, total = game.public, NOBODY, 0.0
-    playing = public.in_play
+    playing = count_bits(public.playing)
     if round_winner != NOBODY:
         score_round(game, round_winner)
         public.rounds += 1

@@ -5,6 +5,7 @@ from simulator.compiler.jit import kernel
 from simulator.engine.games import compiled_step, deal_round
 from simulator.engine.seats import arrange_table, keep_playing, player_at
 from simulator.engine.state import GameState, Key, Move, PlayerState
+from strategies.features.vocabulary import CHOICE_WORDS, choices_made_with
 from strategies.learning.choosing import compiled_learner
 from strategies.learning.network import Network
 from strategies.learning.plans import LearnerMemory, as_learner
@@ -14,7 +15,7 @@ def install_learner(player: PlayerState, network: Network) -> LearnerMemory:
     """Make a player's record the learner's. The network must outlive it."""
     memory = LearnerMemory.within(player.memory)
     player.policy = memory.policy = compiled_learner().address
-    memory.network = network.address
+    memory.network, player.own_choices = network.address, choices_made_with(CHOICE_WORDS)
     return memory
 
 

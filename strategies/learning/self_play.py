@@ -14,7 +14,7 @@ from simulator.rules.options import Rules, differences
 from simulator.running.chunks import empty_game
 from simulator.running.training import Step
 from strategies.learning.evaluation import EvaluationPlayers, EvaluationSoFar, Evaluator
-from strategies.learning.network import IN_HAND, IN_ROW, INPUTS
+from strategies.learning.network import CHOICE, EFFECT, IN_HAND, IN_ROW, INPUTS, KEPT
 from strategies.learning.plans import LearnerMemory
 from strategies.learning.practice import (
     Practice,
@@ -25,13 +25,21 @@ from strategies.learning.practice import (
 from strategies.learning.rounds import seat_learners
 from strategies.learning.weights import COLOURLESS, Weights
 
-VERSION = 2  # Moves whenever the same job gives other weights, or those are read differently.
+VERSION = 3  # Moves whenever the same job gives other weights, or those are read differently.
 
 RATE, DECAY, EXPLORING, REWARD_SIZE = 0.02, 0.45, 0.07, 1.0
 WARM_UP = 2_000
 WORK_PER_ROUND = 1_500  # At most, on average. Four players under the official rules need 600.
 STEP_WORK = 4_000_000
 FIRST_WEIGHTS = 0.15  # The largest.
+# These inputs are enough to make the hidden units differ. The others start at zero, and so take no
+# room in a saved result under the many rules that never use them.
+RANDOM_AT_FIRST = [
+    *range(IN_HAND, IN_HAND + 64),
+    *range(IN_ROW, IN_ROW + 64),
+    *range(EFFECT, EFFECT + 16),
+    *range(KEPT, CHOICE),
+]
 # None of these can matter to a round that starts from level scores, between players with no traits.
 IGNORED_OPTIONS = ("next_starter", "call_at", "call_penalty")
 
@@ -46,8 +54,10 @@ def rules_that_matter(rules: Rules) -> Rules:
 
 
 def treats_colours_alike(rules: Rules) -> bool:
-    """Say whether no effect singles out a colour."""
-    filters = [set(cards_passing(effect.cards, rules.cards)) for effect in rules.effects]
+    """Say whether no effect or answer singles out a colour."""
+    listed = [each for effect in rules.effects for each in (effect.cards, effect.until)]
+    listed += [answer.with_ for answer in rules.answers]
+    filters = [set(cards_passing(each, rules.cards)) for each in listed]
     cards = all_cards(rules.cards)
     return all((c in own) == (first_card_of(rank_of(c)) in own) for own in filters for c in cards)
 
@@ -66,7 +76,8 @@ def set_first_weights(weights: Weights, rules: Rules, seed: int) -> None:
     uniform = random.Random(seed).random  # Python promises the same numbers in every version.
     for part in ("plain", "own", "other"):
         units = weights.raw["rows"][part]["units"]
-        units.flat = [FIRST_WEIGHTS * (2 * uniform() - 1) for _ in range(units.size)]
+        for number in RANDOM_AT_FIRST:
+            units[number] = [FIRST_WEIGHTS * (2 * uniform() - 1) for _ in units[number]]
         units[[IN_HAND + NO_CARD, IN_ROW + NO_CARD]] = 0
     for output, size in ((weights.output.plain, 0.2), (weights.output.other, 0.1)):
         output.units[:] = np.resize([size, -size], len(output.units))
@@ -89,7 +100,7 @@ class SelfPlay:
 
     @property
     def source(self) -> str:
-        # Its evaluation, and so its shedding bias, depend on how `greedy` plays.
+        # Its evaluation, and so its shedding bias, depend on how `greedy` and `planner` play.
         code = ("learning/*.py", "prospects.py", "builtin/heuristics.py", "features/*.py")
         return source_digest(Path(__file__).parent.parent, *code)
 

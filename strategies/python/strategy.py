@@ -18,7 +18,7 @@ from simulator.errors import InputError, located, quoted
 from simulator.rules.options import Rules
 from simulator.running.tables import ParameterValues
 from strategies.card_mentions import CardMention
-from strategies.features.vocabulary import EFFECT_WORDS
+from strategies.features.vocabulary import EFFECT_WORDS, choices_made_with
 from strategies.memory import as_memory, memory_of
 from strategies.policies import Policy, Score, compile_policy
 from strategies.python import faults
@@ -105,7 +105,10 @@ class PythonStrategy:
         }
 
     def install(self, player: PlayerState, parameters: ParameterValues, rules: Rules) -> None:
-        arguments = self.arguments(parameters)
+        arguments, player.own_choices = (
+            self.arguments(parameters),
+            choices_made_with(self.names_read),
+        )
         if policy := self.policy_for(parameters):
             memory_of(player).numbers[: len(arguments)] = list(arguments.values())
             player.policy, player.reads_history = policy.address, "history" in self.names_read

@@ -16,7 +16,7 @@ from typing import ClassVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.cards import CARD_CODES, FIRST_CARD, NO_CARD
+from simulator.cards import CARD_CODES, FIRST_CARD, NO_CARD, RANKS, first_card_of
 from simulator.compiler.jit import kernel, objmode
 from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array
@@ -29,9 +29,9 @@ from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, Publi
 from simulator.errors import InputError, quoted
 from simulator.rules.options import OPTIONS, Rules
 from simulator.running.tables import ParameterValues
-from strategies.features.candidate import CandidateMove
+from strategies.features.candidate import CandidateMove, parts_of
 from strategies.features.families import FAMILIES, new_card_word
-from strategies.features.slots import SLOT_COUNT, SLOTS, slot_of, word_at
+from strategies.features.slots import FIRST_PLAIN_SLOT, SLOT_COUNT, SLOTS, slot_of, word_at
 from strategies.features.vocabulary import WORDS, Word
 from strategies.memory import as_memory, memory_of
 from strategies.policies import Policy, compile_here
@@ -57,8 +57,8 @@ class Catalogue:
 
     def __init__(self, rules: Rules) -> None:
         self.lookups = lookups_for(rules)
-        self.cards = [view_of(card, self.lookups) for card in range(CARD_CODES)]
-        self.new_words = [f"{f.__name__}_{kind.name}" for f in FAMILIES for kind in rules.cards]
+        self.cards = [view_of(card, self.lookups) for card in range(self.lookups.card_codes)]
+        self.new_words = [f"{f.__name__}_{kind.word}" for f in FAMILIES for kind in rules.cards]
         self.slot = cache(lambda word: slot_of(word, self.lookups))
         self.played = lru_cache(KEPT)(self.cards_in)
         self.event = lru_cache(KEPT)(self.event_of)
@@ -70,11 +70,11 @@ class Catalogue:
         codes = (first_of(move), second_of(move), third_of(move))
         return [self.cards[code] for code in codes if code != NO_CARD]
 
-    def event_of(self, kind: int, player: int, turn: int, move: Move) -> EventView:
+    def event_of(self, kind: int, player: int, turn: int, move: Move, to: int) -> EventView:
         parts = (first_of, second_of, third_of, centre_of)
         first, second, third, centre = (self.cards[part(move)] for part in parts)
         name, has_bonus = KIND_NAMES[kind], kind == events.BONUS_MATCH
-        return EventView(name, player, turn, first, second, third, centre, has_bonus)
+        return EventView(name, player, turn, first, second, third, centre, has_bonus, to)
 
 
 catalogue_for = lru_cache(maxsize=64)(Catalogue)
@@ -248,8 +248,8 @@ installed: dict[int, Scorer] = {}
 
 def choose_in_python(
     key: int, rules: RuleValues, moves: Numbers, values: NDArray[np.float64], *seen: Numbers
-) -> Move:
-    """Return the move with the highest score, given the value of each word for each move."""
+) -> int:
+    """Return the place of the last move with the highest score, given their cards and words."""
     scorer, listed = installed[key], moves.tolist()
     # Leaving compiled code has made the record a bare numpy one, which needs its view again.
     options = RulesStandIn(RuleValues(cast(np.void, rules)))
@@ -258,14 +258,14 @@ def choose_in_python(
         (ViewStandIn(position, move, words), MoveStandIn(position, move, words))
         for move, words in zip(listed, (row.data for row in values), strict=True)
     ]
-    return int(max(zip(scorer.scores(choices), listed, strict=True))[1])
+    return max(zip(scorer.scores(choices), range(len(listed)), strict=True))[1]
 
 
 @kernel
 def event_columns(at: CandidateMove) -> Numbers:
     past = views.history_at(at.me.history)
     places = views.places_kept(past)
-    columns = np.empty((4, len(places)), np.int64)
+    columns = np.empty((5, len(places)), np.int64)
     for index, place in enumerate(places):
         for row, field in enumerate(views.event_fields(at, past, place)):
             columns[row, index] = field
@@ -279,21 +279,25 @@ def python_policy(
     as_memory(me.memory).plan.is_known = False
     list_moves(legal, me.hand, lookups)
     moves = np.full(legal.may_pass + legal.count, PASS)
-    values = np.empty((len(moves), SLOT_COUNT))
+    cards, values = moves.copy(), np.zeros((len(moves), SLOT_COUNT))
     for index in range(legal.count):
         moves[legal.may_pass + index] = legal.moves[index]
     for index, move in enumerate(moves):
-        at = CandidateMove(me, public, rules, lookups, legal, move, lookups.is_plain)
+        cards[index], detail = parts_of(move, public)
+        at = CandidateMove(
+            me, public, rules, lookups, legal, cards[index], detail, lookups.is_plain
+        )
         for slot in range(SLOT_COUNT):
-            values[index, slot] = word_at(at, slot)
+            if slot >= FIRST_PLAIN_SLOT or first_card_of(slot % RANKS) < lookups.card_codes:
+                values[index, slot] = word_at(at, slot)
     # Python is given copies, since a strategy may keep a view for longer than the game lasts.
-    at = CandidateMove(me, public, rules, lookups, legal, PASS, lookups.is_plain)
+    at = CandidateMove(me, public, rules, lookups, legal, PASS, 0, lookups.is_plain)
     hand, row = copied(me.hand.count), copied(public.row.count)
     discards, sizes = copied(public.discards[: public.discarded]), copied(views.hand_sizes(at))
     key, events = as_memory(me.memory).function_key, event_columns(at)
     with objmode(chosen="int64"):
-        chosen = choose_in_python(key, rules, moves, values, hand, row, discards, sizes, events)
-    return chosen  # noqa: RET504  # numba cannot return from inside objmode.
+        chosen = choose_in_python(key, rules, cards, values, hand, row, discards, sizes, events)
+    return int(moves[chosen])
 
 
 @kernel

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.cards import (
-    CARD_CODES,
     COLOURS,
     FIRST_CARD,
     FIRST_NEW_RANK,
@@ -28,6 +27,7 @@ from simulator.compiler.proxies import Proxy, ProxyType, Target, compile_propert
 from simulator.config.values import Choice, Flag, IntList
 from simulator.engine.moves import centre_of, first_of, lay_of, second_of, third_of
 from simulator.engine.recording import events
+from simulator.engine.seats import is_in_round
 from simulator.engine.state import (
     ALL_COLOURS,
     HISTORY_LENGTH,
@@ -62,9 +62,22 @@ EVENT_KINDS = {
     events.EFFECT: "effect",
     events.ROW_CLEARED: "clear_row",
     events.SKIP: "skip",
+    events.ANSWER: "answer",
+    events.DISCARD: "discard",
+    events.ROW_DISCARD: "discard",
+    events.PASS_CARD: "pass_card",
+    events.KNOCK_OUT: "knock_out",
+    events.JUMP_IN: "jump_in",
 }
 NOBODYS = sum(
-    1 << kind for kind in (events.TURNED_UP, events.REFILL, events.RESHUFFLE, events.ROW_CLEARED)
+    1 << kind
+    for kind in (
+        events.TURNED_UP,
+        events.REFILL,
+        events.RESHUFFLE,
+        events.ROW_CLEARED,
+        events.ROW_DISCARD,
+    )
 )
 KIND_NAMES = tuple(EVENT_KINDS.get(kind, "") for kind in range(max(EVENT_KINDS) + 1))
 NO_PLAYER = -1
@@ -107,6 +120,7 @@ class EventView(NamedTuple):
     third_card: CardView
     centre: CardView
     colour_bonus: bool
+    to: int  # who got a card that was passed, as `player` counts them
 
     @property
     def cards(self) -> list[CardView]:
@@ -155,7 +169,7 @@ def as_int(narrow: int) -> int:
 
 @kernel
 def views_of(cards: Cards, lookups: Lookups) -> list[CardView]:
-    codes = range(FIRST_CARD, CARD_CODES)
+    codes = range(FIRST_CARD, lookups.card_codes)
     return [view_of(card, lookups) for card in codes for _ in range(cards.count[card])]
 
 
@@ -188,7 +202,7 @@ def centre(at: CandidateMove) -> CardView:
 
 @kernel
 def seats_in_order(public: PublicState) -> list[Seat]:
-    """List the seats still playing in the order of play, from the one whose turn it is."""
+    """List the seats in the round in the order of play, from the one that is deciding."""
     seats = [as_int(public.decider)]
     for _ in range(public.in_play - 1):
         seats.append(as_int(public.following[seats[-1]]))
@@ -204,28 +218,33 @@ def hand_sizes(at: CandidateMove) -> list[int]:
 
 @kernel
 def place_in_order(seat: Seat, public: PublicState) -> int:
-    """Count the places from the seat whose turn it is to another, in the order of play."""
+    """Count the places from the deciding seat to another, in the order of play."""
     places, other = 0, as_int(public.decider)
+    if not is_in_round(seat, public):
+        return NO_PLAYER
     while other != seat:
         places, other = places + 1, as_int(public.following[other])
     return places
 
 
 @kernel
-def event_fields(at: CandidateMove, past: History, place: int) -> tuple[int, int, int, Move]:
-    """Return an event's kind, player and turn, and its cards in the form of a move."""
+def event_fields(at: CandidateMove, past: History, place: int) -> tuple[int, int, int, Move, int]:
+    """Return an event's kind, player and turn, its cards in the form of a move, and its `to`."""
     kind, value = as_int(past.kinds[place]), as_int(past.values[place])
-    return (
-        kind,
-        NO_PLAYER if 1 << kind & NOBODYS else place_in_order(as_int(past.seats[place]), at.public),
-        as_int(past.turns[place]),
-        value if kind in (events.MATCH, events.BONUS_MATCH) else lay_of(value),
+    player = (
+        NO_PLAYER if 1 << kind & NOBODYS else place_in_order(as_int(past.seats[place]), at.public)
     )
+    detail, card = divmod(value, 1 << events.DETAIL_SHIFT)
+    to = place_in_order(detail, at.public) if kind == events.PASS_CARD else NO_PLAYER
+    if kind == events.PASS_CARD and player != 0 and to != 0:
+        card = NO_CARD
+    move = value if kind in (events.MATCH, events.BONUS_MATCH) else lay_of(card)
+    return kind, player, as_int(past.turns[place]), move, to
 
 
 @kernel
 def event_at(at: CandidateMove, past: History, place: int) -> EventView:
-    kind, player, turn, move = event_fields(at, past, place)
+    kind, player, turn, move, to = event_fields(at, past, place)
     return EventView(
         KIND_NAMES[kind],
         player,
@@ -235,6 +254,7 @@ def event_at(at: CandidateMove, past: History, place: int) -> EventView:
         view_of(third_of(move), at.lookups),
         view_of(centre_of(move), at.lookups),
         kind == events.BONUS_MATCH,
+        to,
     )
 
 

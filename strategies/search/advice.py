@@ -14,13 +14,14 @@ from simulator.compiler.intrinsics import widen
 from simulator.compiler.jit import kernel
 from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array, Record, Shape
+from simulator.engine.choices import is_choice
 from simulator.engine.moves import PASS
+from simulator.engine.play import is_round_over
 from simulator.engine.recording.counters import BUCKETS
 from simulator.engine.rng import deal_key, next_shuffle, randbelow, subkey
 from simulator.engine.scoring import best_other_score, settle_round
 from simulator.engine.seats import is_ally, keep_playing, next_starter, seat_following
 from simulator.engine.state import NOBODY, BySeat, GameState, Key, Move, PublicState, Seat
-from simulator.engine.turn import is_round_over
 from simulator.rules.options import MAX_PLAYERS
 from strategies.learning.rounds import deal_level_round, take_step
 from strategies.policies import compile_here
@@ -68,7 +69,9 @@ def gather(game: GameState, experience: Experience, seed: int) -> None:
             deal_level_round(game, deal_key(seed, number), in_play)
             move = take_step(game, widen(PASS))
             while not is_round_over(public):
-                if in_play == public.players and not (public.matched or public.drew):
+                if in_play == public.players and not (
+                    public.matched or public.drew or is_choice(public)
+                ):
                     note_hands(game, experience.seen)
                 move = take_step(game, move)
             outcome = experience.outcomes[in_play, number]

@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.cards import Card
-from simulator.compiler.intrinsics import count_bits, lowest_bit, widen
+from simulator.compiler.intrinsics import all_but_lowest, count_bits, lowest_bit, widen
 from simulator.compiler.jit import kernel
 from simulator.compiler.records import Array, Int16, Record, Shape
-from simulator.engine.cardsets import add, all_but_lowest
+from simulator.compiler.wide import WORD_BITS, WideField, read_wide, words_of, write_wide
+from simulator.engine.cardsets import add, distinct_cards, repeated_cards
 from simulator.engine.moves import update_reach, within_reach
 from simulator.engine.pile import deal_cards, draw_into
 from simulator.engine.recording import events
@@ -34,7 +35,7 @@ from simulator.engine.state import (
 )
 from simulator.rules.options import MAX_PLAYERS
 from strategies.features.lookahead import reach_by_card
-from strategies.learning.afterstates import EVERY_CARD, SMALL_HAND
+from strategies.learning.afterstates import SMALL_HAND
 
 MOST_SEEN, MOST_MODELS = 1_000_000, 20_000
 FEWEST_MODELS = 100  # With fewer, their luck would outweigh what they tell.
@@ -45,9 +46,9 @@ MOST_TRIES = 32  # For each card, before it is dealt at random.
 class SeenHand(Record):
     """A hand, and the table at the start of another player's turn."""
 
-    held: CardSet
-    twice: CardSet
-    passed_over: CardSet
+    held: WideField
+    twice: WideField
+    passed_over: CardSet  # These three leave out any high cards.
     reach: CardSet
     row: CardSet
     size: Int16
@@ -66,8 +67,8 @@ class Models(Record):
     """For each seat, the hands to deal from, in the order seen. Each is as likely as another."""
 
     count: BySeat
-    held: Annotated[Array[CardSet], Shape(MAX_PLAYERS, MOST_MODELS)]
-    twice: Annotated[Array[CardSet], Shape(MAX_PLAYERS, MOST_MODELS)]
+    held: Annotated[Array[WideField], Shape(MAX_PLAYERS, MOST_MODELS)]
+    twice: Annotated[Array[WideField], Shape(MAX_PLAYERS, MOST_MODELS)]
     passed_over: Annotated[Array[CardSet], Shape(MAX_PLAYERS, MOST_MODELS)]
 
 
@@ -75,7 +76,9 @@ class Models(Record):
 def reach_of(hand: Cards, lookups: Lookups) -> CardSet:
     if not lookups.lists_matches:
         return within_reach(hand.held, hand.twice, lookups)
-    return reach_by_card(hand.held, lookups) if hand.size <= SMALL_HAND else EVERY_CARD
+    return (
+        words_of(reach_by_card(distinct_cards(hand), lookups))[0] if hand.size <= SMALL_HAND else -1
+    )
 
 
 @kernel
@@ -93,7 +96,9 @@ def note_hands(game: GameState, seen: SeenHands) -> None:
     for place in range(1, min(public.in_play, MOST_SEEN - seen.count + 1)):
         seat = seat_following(seat, public)
         hand, noted = player_at(game, seat).hand, seen.hands[seen.count]
-        noted.held, noted.twice, noted.size = hand.held, hand.twice, hand.size
+        write_wide(noted.held, distinct_cards(hand))
+        write_wide(noted.twice, repeated_cards(hand))
+        noted.size = hand.size
         noted.reach, noted.place = reach_of(hand, game.lookups), place
         noted.passed_over = public.passed_over[seat]
         noted.row, noted.row_size = public.row.held, public.row.size
@@ -120,7 +125,9 @@ def weights_by_row(hands: NDArray[np.void], row: Sequence[Card]) -> NDArray[np.f
         np.bincount(matchable(rows), minlength=65) + 1
         for rows in (hands["row"], np.roll(hands["row"], len(hands) // 2))
     )
-    return (own / others)[matchable(np.uint64(sum(1 << card for card in set(row))))]
+    return (own / others)[
+        matchable(np.uint64(sum(1 << card for card in set(row) if card < WORD_BITS)))
+    ]
 
 
 def choose_models(
@@ -191,14 +198,14 @@ def deal_like(world: GameState, seat: Seat, models: Models, bucket: int) -> None
         model = in_bucket(bucket, random_below(world, count), count)
         # Players at a real table remember this, and play on it.
         world.public.passed_over[seat] = models.passed_over[seat, model]
-        for cards in models.held[seat, model], models.twice[seat, model]:
+        for cards in read_wide(models.held[seat, model]), read_wide(models.twice[seat, model]):
             while cards:
                 try_to_deal(world, hand, lowest_bit(cards))
                 cards = all_but_lowest(cards)
         for _ in range(MOST_TRIES * size):
             if hand.size == size:
                 break
-            cards = models.held[seat, random_below(world, count)]
+            cards = read_wide(models.held[seat, random_below(world, count)])
             for _ in range(random_below(world, count_bits(cards))):
                 cards = all_but_lowest(cards)
             try_to_deal(world, hand, lowest_bit(cards))

@@ -11,7 +11,7 @@ from itertools import permutations
 from simulator.cards import Card
 from simulator.engine.decisions import OPTIONAL
 from simulator.engine.effects import firing
-from simulator.engine.effects.actions import outlasts_going_out
+from simulator.engine.effects.firing import card_firing
 from simulator.engine.moves import PASS, lay_of
 from simulator.engine.observing import cards_of
 from simulator.engine.recording import events
@@ -40,15 +40,14 @@ class Turn:
     effects: list[int]  # That it sets off, by their places in the rules.
     opponents_draw: int
     penalty: int
+    goes_out: bool  # For certain.
     value: int = 0  # To the learner.
-
-    @property
-    def goes_out(self) -> bool:
-        return not self.hand
 
 
 def changes(one: EffectData, other: EffectData, players: int) -> bool:
     """Say whether carrying out one effect first can change what another does."""
+    if any(each.do > firing.COUNT or each.step_count or each.answers for each in (one, other)):
+        return True  # They may, and working out whether they do would gain little.
     if one.do in MOVE_HANDS and other.do in (*MOVE_HANDS, firing.DRAW):
         return True
     if players == 2:  # The target is the same whatever happens.
@@ -59,6 +58,18 @@ def changes(one: EffectData, other: EffectData, players: int) -> bool:
     if one.do == firing.SCORE:
         return who == firing.LEADER
     return one.do in (*MOVE_HANDS, firing.DRAW) and who in (firing.FEWEST_CARDS, firing.MOST_CARDS)
+
+
+def outlasts_going_out(effect: EffectData) -> bool:
+    return effect.outlasts_going_out and (effect.do, effect.who) != (firing.DRAW, firing.ME)
+
+
+def may_keep_in(effect: EffectData) -> bool:
+    """Say whether a last-card effect could keep its player from going out."""
+    if effect.is_optional:
+        return False
+    is_own = effect.who == firing.ME and effect.do in (firing.DRAW, firing.KNOCK_OUT)
+    return is_own or effect.do in (*MOVE_HANDS, firing.STEAL) or bool(effect.answers)
 
 
 class Explorer:
@@ -78,12 +89,16 @@ class Explorer:
     def turn_here(self, moves: Moves, draws: bool = False) -> Turn:
         """Describe the position as it stands."""
         public, rules, hand = self.public, self.game.rules, cards_of(self.me.hand)
-        waiting = [
-            int(index)
-            for index in public.waiting[: public.waiting_count]
-            if self.effects[index].do != firing.COUNT
-            and (hand or outlasts_going_out(self.effects[index]))
+        last = [
+            index
+            for index, effect in enumerate(self.effects[: self.game.lookups.effect_count])
+            if effect.when == firing.LAST_CARD and card_firing(effect, public.last_move)
         ]
+        # Such an effect may leave the player with cards, or put them out of the round.
+        goes_out = not hand and not any(may_keep_in(self.effects[index]) for index in last)
+        fired = public.raw["waiting"]["effect"][: public.waiting_count].tolist()
+        kept = (each for each in fired if not goes_out or outlasts_going_out(self.effects[each]))
+        waiting = [index for index in (*last, *kept) if self.effects[index].do != firing.COUNT]
         orders = tuple(
             tuple(index for index in waiting if index in (one, other))
             for one, other in permutations(sorted(set(waiting)), 2)
@@ -105,6 +120,7 @@ class Explorer:
             effects=[*log["value"][log["kind"] == events.EFFECT].tolist(), *waiting],
             opponents_draw=given,
             penalty=rules.unmatched_draw * public.unmatched * bool(hand),
+            goes_out=goes_out,
         )
 
     def consult_learner(self) -> tuple[list[Move], int, int]:

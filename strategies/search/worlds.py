@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.cards import CARD_CODES, FIRST_CARD, WILD_NUMBER_RANK, first_card_of
-from simulator.compiler.intrinsics import copy_record, copy_start, lowest_bit, widen
+from simulator.compiler.intrinsics import all_but_lowest, copy_record, copy_start, lowest_bit, widen
 from simulator.compiler.jit import kernel
-from simulator.engine.cardsets import all_but_lowest
+from simulator.engine.cardsets import distinct_cards
 from simulator.engine.moves import within_reach
 from simulator.engine.pile import deal_cards
+from simulator.engine.play import is_round_over, round_winner_of
 from simulator.engine.recording import events
 from simulator.engine.rng import next_shuffle, uniform
 from simulator.engine.scoring import score_round
@@ -21,6 +22,7 @@ from simulator.engine.state import (
     MAX_DECK,
     NOBODY,
     Cards,
+    Firing,
     GameState,
     Key,
     Lookups,
@@ -30,12 +32,11 @@ from simulator.engine.state import (
     RuleValues,
     Seat,
 )
-from simulator.engine.turn import is_round_over, round_winner_of
 from strategies.learning.plans import as_learner
 from strategies.learning.rounds import take_step
 
 Pile = NDArray[np.uint8]
-GAME_DTYPE = GameState.dtype
+GAME_DTYPE, FIRING_BYTES = GameState.dtype, Firing.dtype.itemsize
 NO_MOMENT = -1
 WILD_NUMBERS = ALL_COLOURS << first_card_of(WILD_NUMBER_RANK)
 HOLDS_BACK = 0.1  # The assumed chance that a player passes over a card which they could match.
@@ -63,12 +64,12 @@ def prepare_world(
 def unseen_cards(me: PlayerState, public: PublicState, lookups: Lookups) -> Pile:
     """List the cards that may be in the pile or in an opponent's hand."""
     copies, unseen, count = np.empty(CARD_CODES, np.int64), np.empty(MAX_DECK, np.uint8), 0
-    for card in range(FIRST_CARD, CARD_CODES):
+    for card in range(FIRST_CARD, lookups.card_codes):
         seen = me.hand.count[card] + public.row.count[card] + public.staying.count[card]
         copies[card] = lookups.copies[card] - widen(seen)
     for place in range(public.discarded):
         copies[public.discards[place]] -= 1
-    for card in range(FIRST_CARD, CARD_CODES):
+    for card in range(FIRST_CARD, lookups.card_codes):
         for _ in range(copies[card]):
             unseen[count] = card
             count += 1
@@ -77,7 +78,7 @@ def unseen_cards(me: PlayerState, public: PublicState, lookups: Lookups) -> Pile
 
 @kernel
 def put_back(world: GameState, hand: Cards) -> None:
-    cards = hand.held
+    cards = distinct_cards(hand)
     while cards:
         card, cards = lowest_bit(cards), all_but_lowest(cards)
         for _ in range(hand.count[card]):
@@ -109,7 +110,7 @@ def set_world(
     world: GameState, me: PlayerState, public: PublicState, unseen: Pile, key: Key
 ) -> None:
     """Set the world to the real position, with every unseen card in a pile that `key` shuffles."""
-    copy_start(world.public, public, BYTES_BEFORE_WAITING + public.waiting_count)
+    copy_start(world.public, public, BYTES_BEFORE_WAITING + FIRING_BYTES * public.waiting_count)
     copy_record(world.players[public.decider].hand, me.hand)
     world.public.caught = False
     world.shuffle_rng, world.in_pile = key, len(unseen)

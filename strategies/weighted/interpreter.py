@@ -9,12 +9,14 @@ from simulator.compiler.lifetimes import made_once
 from simulator.compiler.records import Array
 from simulator.config import expressions as op
 from simulator.digests import digest
+from simulator.engine.effects.conditions import operate
 from simulator.engine.moves import centre_of, first_of, second_of, third_of
 from simulator.engine.recording.counters import ClauseCounts
 from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
 from strategies.features.candidate import CandidateMove
+from strategies.features.families import is_laying
 from strategies.features.slots import LAID, MATCHED, PLAIN_WORDS, PLAYED, SLOTS, word_at
-from strategies.features.vocabulary import MOVE_WORDS, is_match
+from strategies.features.vocabulary import MOVE_WORDS
 from strategies.memory import as_memory
 from strategies.policies import Policy, Score, best_move, compile_here, compile_policy
 
@@ -24,7 +26,7 @@ PLAIN_MOVE_WORDS = tuple(name for name in PLAIN_WORDS if name in MOVE_WORDS)
 @kernel
 def weigh_ranks(at: CandidateMove, weights: Array[float]) -> float:
     """Add up the weights of the families played_N, laid_N and matched_N, by look-ups."""
-    first = weights[(PLAYED if is_match(at) else LAID) + rank_of(first_of(at.move))]
+    first = weights[(LAID if is_laying(at) else PLAYED) + rank_of(first_of(at.move))]
     second = weights[PLAYED + rank_of(second_of(at.move))]
     total = first + second + weights[MATCHED + rank_of(centre_of(at.move))]
     return total + weights[PLAYED + rank_of(third_of(at.move))] if third_of(at.move) else total
@@ -47,31 +49,10 @@ def weighted_sum(words: tuple[str, ...], skips_zeros: bool) -> Score:
 
 
 @kernel
-def apply_binary(operation: int, left: float, right: float) -> float:
-    if operation == op.LESS:
-        return left < right
-    if operation == op.AT_MOST:
-        return left <= right
-    if operation == op.EQUAL:
-        return left == right
-    if operation == op.AND:
-        return (left != 0) & (right != 0)
-    if operation == op.OR:
-        return (left != 0) | (right != 0)
-    if operation == op.PLUS:
-        return left + right
-    if operation == op.MINUS:
-        return left - right
-    if operation == op.TIMES:
-        return left * right
-    return left / right if right else 0.0
-
-
-@kernel
 def run_clauses(at: CandidateMove) -> float:
     """Run the program of clauses for one move, and return what they add to its score."""
     memory = as_memory(at.me.memory)
-    program, stack = memory.program, memory.stack
+    program, stack = memory.program, at.me.stack
     total, step, top = 0.0, 0, -1
     while program[step] != op.END:
         operation, argument = widen(program[step]), widen(program[step + 1])
@@ -84,13 +65,8 @@ def run_clauses(at: CandidateMove) -> float:
         elif operation == op.ADD:
             total, top = total + stack[top], top - 1
             memory.applied |= 1 << argument
-        elif operation == op.NOT:
-            stack[top] = stack[top] == 0
-        elif operation == op.NEGATE:
-            stack[top] = -stack[top]
         else:
-            top -= 1
-            stack[top] = apply_binary(operation, stack[top], stack[top + 1])
+            top = operate(operation, stack, top)
     return total
 
 

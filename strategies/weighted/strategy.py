@@ -24,7 +24,7 @@ from simulator.running.tables import ParameterValues
 from strategies.card_mentions import CardMention
 from strategies.features.families import new_card_word
 from strategies.features.slots import SLOT_COUNT, slot_of
-from strategies.features.vocabulary import EFFECT_WORDS, MOVE_WORDS, WORDS
+from strategies.features.vocabulary import EFFECT_WORDS, MOVE_WORDS, WORDS, choices_made_with
 from strategies.memory import MAX_CLAUSE_NUMBERS, MAX_PROGRAM, memory_of
 from strategies.settings import Parameter
 from strategies.weighted.interpreter import policy_for
@@ -127,6 +127,7 @@ class WeightedStrategy:
         memory.program[: len(program)] = program
         memory.numbers[SLOT_COUNT : SLOT_COUNT + len(numbers)] = numbers
         player.policy = policy_for(self.weights | played.weights, bool(self.clauses)).address
+        player.own_choices = choices_made_with(self.words | played.words)
 
     def uncompiled(self) -> Self:
         return self

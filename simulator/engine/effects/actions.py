@@ -1,57 +1,104 @@
-"""Noting the effects that a turn fires, and carrying them out after step 6."""
+"""Noting the effects that a turn fires, and what each action does."""
 
-from simulator.compiler.intrinsics import lowest_bit, swap_records, widen
+from simulator.cards import NO_CARD, Card
+from simulator.compiler.intrinsics import all_but_lowest, lowest_bit, swap_records, widen
 from simulator.compiler.jit import cold_kernel, kernel
+from simulator.engine.cardsets import add, distinct_cards, take
 from simulator.engine.effects import firing
-from simulator.engine.effects.firing import targets_of, times_fired
-from simulator.engine.pile import clear_row, force_draw, refill_row
+from simulator.engine.effects.conditions import holds
+from simulator.engine.effects.firing import cards_alike, cards_firing, enqueue, has_trigger
+from simulator.engine.pile import clear_row, force_draw, note_hand, put_on_discards, refill_row
 from simulator.engine.recording import counting, events
-from simulator.engine.recording.events import log
+from simulator.engine.recording.events import NO_VALUE, log
+from simulator.engine.rng import next_shuffle, randbelow
 from simulator.engine.scoring import add_to_score
-from simulator.engine.seats import player_at, reverse_play, seat_following
-from simulator.engine.state import EffectData, GameState, Move, PublicState, Seat, SeatSet
+from simulator.engine.seats import (
+    first_among,
+    keep_in_round,
+    player_at,
+    reverse_play,
+    seat_following,
+)
+from simulator.engine.state import (
+    BONUS_EFFECT,
+    Cards,
+    EffectData,
+    GameState,
+    Move,
+    PublicState,
+    Seat,
+    SeatSet,
+)
 
 
 @kernel
-def record_effect(game: GameState, index: int, targets: SeatSet) -> None:
+def record_effect(game: GameState, index: int, seat: Seat, targets: SeatSet) -> None:
     """Count an effect that is being carried out, and log it after its targets."""
-    public = game.public
     counting.count_effect(game, index)
     if game.logging:
-        seat = widen(public.to_play)
-        for _ in range(public.in_play):
-            seat = seat_following(seat, public)
-            if targets >> seat & 1:
-                log(game, events.TARGET, seat, events.NO_VALUE)
-        log(game, events.EFFECT, public.to_play, index)
+        while targets:
+            target = first_among(targets, seat, game.public)
+            log(game, events.TARGET, target, NO_VALUE)
+            targets ^= 1 << target
+        log(game, events.EFFECT, seat, index)
 
 
 @kernel
-def fire(game: GameState, index: int) -> None:
-    """Fire an effect once. A lay is owed at once, and any other effect waits."""
+def fire(game: GameState, index: int, card: Card) -> None:
+    """Fire an effect once for the player of the turn. A lay is owed at once, and others wait."""
     public, effect = game.public, game.lookups.effects[index]
-    if effect.do == firing.LAY:
-        record_effect(game, index, 0)
+    seat = widen(public.to_play)
+    me = player_at(game, seat)
+    if effect.do != firing.LAY:
+        enqueue(public, index, seat, card)
+    elif holds(effect, me, seat, me.hand.size, public, game.lookups):
+        record_effect(game, index, seat, 0)
         public.lays += effect.amount
-    else:
-        public.waiting[public.waiting_count] = index
-        public.waiting_count += 1
+        public.optional_lays += effect.amount * effect.is_optional
 
 
 @cold_kernel
 def fire_for_move(game: GameState, move: Move) -> None:
     """Fire the effects of a match or a lay, in the order declared."""
-    for index in range(game.lookups.effect_count):
-        for _ in range(times_fired(game.lookups.effects[index], move, game.lookups)):
-            fire(game, index)
+    public, lookups = game.public, game.lookups
+    for index in range(lookups.effect_count):
+        for card in cards_firing(lookups.effects[index], move, lookups):
+            if lookups.effects[index].cards[card]:
+                fire(game, index, card)
+    if player_at(game, public.to_play).hand.size == 0 and has_trigger(firing.LAST_CARD, lookups):
+        public.last_move = move
 
 
 @cold_kernel
 def fire_for_turn(game: GameState, when: int) -> None:
-    """Fire the effects of clearing the row, or of making no match (step 3)."""
+    """Fire the effects of one of the triggers that are about no card."""
     for index in range(game.lookups.effect_count):
         if game.lookups.effects[index].when == when:
-            fire(game, index)
+            fire(game, index, NO_CARD)
+
+
+@cold_kernel
+def fire_for_first_row(game: GameState) -> None:
+    row = game.public.row
+    for index in range(game.lookups.effect_count):
+        effect, cards = game.lookups.effects[index], distinct_cards(row)
+        while cards and effect.when == firing.TURNED_UP:
+            card, cards = lowest_bit(cards), all_but_lowest(cards)
+            for _ in range(row.count[card] * effect.cards[card]):
+                enqueue(game.public, index, widen(game.public.to_play), card)
+
+
+@cold_kernel
+def fire_for_last_card(game: GameState) -> None:
+    """Fire the effects of the move that emptied the hand, and put them first in the queue."""
+    public, lookups = game.public, game.lookups
+    for index in range(lookups.effect_count - 1, -1, -1):
+        card = firing.card_firing(lookups.effects[index], public.last_move)
+        if card and lookups.effects[index].when == firing.LAST_CARD:
+            enqueue(public, index, widen(public.to_play), card)
+            for place in range(public.waiting_count - 1, 0, -1):
+                swap_records(public.waiting[place], public.waiting[place - 1])
+            public.last_cards += 1
 
 
 @kernel
@@ -64,82 +111,128 @@ def swap_hands(game: GameState, one: Seat, other: Seat) -> None:
 
 
 @kernel
-def pass_hands(game: GameState) -> None:
+def pass_hands(game: GameState, me: Seat) -> None:
     """Move every hand to the next player, by swapping the player's own with each in turn."""
-    me = widen(game.public.to_play)
     seat = seat_following(me, game.public)
     while seat != me:
         swap_hands(game, me, seat)
         seat = seat_following(seat, game.public)
 
 
-@kernel
-def hit_targets(game: GameState, effect: EffectData, targets: SeatSet) -> None:
-    """Make each target, in the order of play, draw, miss a turn or score."""
-    public, seat = game.public, widen(game.public.to_play)
-    while targets:
-        seat = seat_following(seat, public)
-        if not targets >> seat & 1:
-            continue
-        targets ^= 1 << seat
-        if effect.do == firing.DRAW:
-            force_draw(game, seat, effect.amount, events.EFFECT_DRAW)
-        elif effect.do == firing.SKIP:
-            public.skips[seat] += 1
-            public.turns_owed += 1
-        else:
-            add_to_score(public, seat, effect.amount)
-            targets &= public.opponents[seat]  # A team scores once.
+@cold_kernel
+def take_from(game: GameState, seat: Seat, card: Card) -> None:
+    """Take a card out of a hand other than by a match or a lay."""
+    take(player_at(game, seat).hand, card, game.lookups)
+    counting.count_card_parted(player_at(game, seat))
+    note_hand(game, seat)
 
 
 @kernel
-def carry_out(game: GameState, effect: EffectData, targets: SeatSet) -> None:
-    public = game.public
-    if effect.do == firing.SWAP_HANDS:
-        swap_hands(game, widen(public.to_play), lowest_bit(targets))
-    elif effect.do == firing.PASS_HANDS:
-        pass_hands(game)
-    elif effect.do == firing.REVERSE:
-        reverse_play(public)
-    elif effect.do == firing.PLAY_AGAIN:
-        public.turns_owed += not public.plays_again
-        public.plays_again = True
-    elif effect.do == firing.CLEAR_ROW:
-        clear_row(game)
-        refill_row(game)
-    else:
-        hit_targets(game, effect, targets)
-
-
-@kernel
-def outlasts_going_out(effect: EffectData) -> bool:
-    """Say whether an effect is carried out even if its player has emptied their hand."""
-    others_draw = effect.do == firing.DRAW and effect.who != firing.ME
-    return others_draw or effect.do == firing.SCORE or effect.do == firing.COUNT
-
-
-@kernel
-def hits_opponent(effect: EffectData, targets: SeatSet, public: PublicState) -> bool:
-    """Say whether an effect makes an opponent draw, miss a turn, lose their hand or score worse."""
-    if effect.do == firing.PASS_HANDS:
-        return True
-    is_gift = effect.do == firing.SCORE and public.score_sign > 0
-    return targets & public.opponents[public.to_play] != 0 and not is_gift
+def discard_from(game: GameState, seat: Seat, card: Card) -> None:
+    take_from(game, seat, card)
+    put_on_discards(game.public, card)
+    log(game, events.DISCARD, seat, card)
 
 
 @cold_kernel
-def carry_out_waiting(game: GameState) -> None:
-    """Carry out the effects that this turn fired, in the order fired."""
+def pass_card(game: GameState, seat: Seat, to: Seat, card: Card) -> None:
+    take_from(game, seat, card)
+    add(player_at(game, to).hand, card, game.lookups)
+    note_hand(game, to)
+    game.public.passed_over[to] = 0
+    log(game, events.PASS_CARD, seat, to << events.DETAIL_SHIFT | card)
+
+
+@kernel
+def random_card(game: GameState, hand: Cards) -> Card:
+    game.shuffle_rng = next_shuffle(game.shuffle_rng)
+    place, card = randbelow(game.shuffle_rng, hand.size), NO_CARD
+    while place >= 0:
+        card += 1
+        place -= widen(hand.count[card])
+    return card
+
+
+@kernel
+def owe_skip(public: PublicState, seat: Seat) -> None:
+    public.skips[seat] += 1
+    public.turns_owed += 1
+
+
+@kernel
+def draw_for_effect(game: GameState, effect: EffectData, seat: Seat) -> None:
+    pending = game.public.pending
+    event = events.BONUS_DRAW if pending.effect == BONUS_EFFECT else events.EFFECT_DRAW
+    number = firing.usual_amount(effect, pending.amount, player_at(game, seat).hand.size)
+    card = force_draw(game, seat, 1 if effect.draws_until else number, event)
+    while effect.draws_until and card != NO_CARD and not effect.until[card]:
+        card = force_draw(game, seat, 1, event)
+    if effect.misses_turn:
+        owe_skip(game.public, seat)
+
+
+@kernel
+def discard_alike(game: GameState, effect: EffectData, seat: Seat) -> None:
+    hand = player_at(game, seat).hand
+    cards = cards_alike(effect, game.public.pending.card, hand, game.lookups)
+    while cards:
+        card, cards = lowest_bit(cards), all_but_lowest(cards)
+        while hand.count[card]:
+            discard_from(game, seat, card)
+
+
+@kernel
+def knock_out(game: GameState, seat: Seat) -> None:
+    """Put a player out of the round. If that leaves one side, it has won."""
     public = game.public
-    is_out = player_at(game, public.to_play).hand.size == 0
-    while public.waiting_done < public.waiting_count:
-        index = widen(public.waiting[public.waiting_done])
-        effect = game.lookups.effects[index]
-        public.waiting_done += 1
-        if not is_out or outlasts_going_out(effect):
-            targets = targets_of(effect, public)
-            record_effect(game, index, targets)
-            if hits_opponent(effect, targets, public):
-                counting.count_hit(game)
-            carry_out(game, effect, targets)
-    public.waiting_count = public.waiting_done = 0
+    keep_in_round(public, public.in_round & ~(1 << seat))
+    counting.count_knock_out(player_at(game, seat))
+    log(game, events.KNOCK_OUT, seat, NO_VALUE)
+    me = public.pending.seat
+    first = me if public.in_round >> me & 1 else seat_following(me, public)
+    if not public.opponents[first]:
+        public.gone_out, public.has_outlasted, public.pending.targets = first, True, 0
+
+
+@kernel
+def act_on_target(game: GameState, effect: EffectData) -> None:
+    """Let the pending effect fall on its target, unless it is one whose cards are chosen."""
+    public, pending = game.public, game.public.pending
+    seat = pending.target
+    if effect.do == firing.DRAW:
+        draw_for_effect(game, effect, seat)
+    elif effect.do == firing.SKIP:
+        owe_skip(public, seat)
+    elif effect.do == firing.SWAP_HANDS:
+        swap_hands(game, pending.seat, seat)
+    elif effect.do == firing.SCORE:
+        add_to_score(public, seat, pending.amount)
+    elif effect.do == firing.DISCARD:
+        discard_alike(game, effect, seat)
+    elif effect.do == firing.STEAL:
+        for _ in range(min(pending.amount, public.hand_sizes[seat])):
+            pass_card(game, seat, pending.seat, random_card(game, player_at(game, seat).hand))
+    else:
+        knock_out(game, seat)
+
+
+@kernel
+def act_on_table(game: GameState, effect: EffectData) -> None:
+    """Carry out the pending effect, if it is one that has no target."""
+    public = game.public
+    if effect.do == firing.PASS_HANDS:
+        counting.count_hit(game)
+        pass_hands(game, public.pending.seat)
+    elif effect.do == firing.REVERSE:
+        reverse_play(public)
+    elif effect.do == firing.PLAY_AGAIN:
+        give_next_turn(public, public.pending.seat)
+    elif effect.do == firing.CLEAR_ROW:
+        clear_row(game)
+        refill_row(game)
+
+
+@kernel
+def give_next_turn(public: PublicState, seat: Seat) -> None:
+    public.turns_owed += not public.plays_again
+    public.plays_again, public.next_player = True, seat

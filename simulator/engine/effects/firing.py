@@ -1,78 +1,180 @@
 """Which effects a move fires, and whom an effect targets. Strategies can work out both."""
 
-from simulator.cards import NO_CARD
-from simulator.compiler.intrinsics import widen
-from simulator.compiler.jit import kernel
+from simulator.cards import NO_CARD, Card
+from simulator.compiler.intrinsics import count_bits, widen
+from simulator.compiler.jit import cold_kernel, kernel
+from simulator.compiler.wide import read_wide
+from simulator.engine.cardsets import distinct_cards
 from simulator.engine.moves import cards_in, centre_of, earns_bonus, first_of, second_of, third_of
 from simulator.engine.seats import is_opponent, seat_before, seat_following
-from simulator.engine.state import NOBODY, EffectData, Lookups, Move, PublicState, Seat, SeatSet
-from simulator.rules import effects
-
-PLAYED, MATCHED, LAID, ROW_CLEARED, NO_MATCH = range(len(effects.WHEN.words))
-ME, NEXT, PREVIOUS, OTHERS, FEWEST_CARDS, MOST_CARDS, LEADER = range(len(effects.WHO.words))
-(DRAW, SKIP, REVERSE, PLAY_AGAIN, SWAP_HANDS, PASS_HANDS, CLEAR_ROW, LAY, SCORE, COUNT) = range(
-    len(effects.DO.words)
+from simulator.engine.state import (
+    MOST_EFFECTS_IN_TURN,
+    NOBODY,
+    Cards,
+    EffectData,
+    Lookups,
+    Move,
+    PublicState,
+    Seat,
+    SeatSet,
+    WideSet,
 )
+from simulator.rules import terms
+
+(PLAYED, MATCHED, LAID, ROW_CLEARED, NO_MATCH, DRAWN, TURNED_UP, LAST_CARD, TURN_END) = range(
+    len(terms.TRIGGERS)
+)
+(ME, NEXT, PREVIOUS, OTHERS, FEWEST_CARDS, MOST_CARDS, LEADER, CHOSEN, NEXT_TWO) = range(
+    len(terms.TARGETS)
+)
+(
+    DRAW,
+    SKIP,
+    REVERSE,
+    PLAY_AGAIN,
+    SWAP_HANDS,
+    PASS_HANDS,
+    CLEAR_ROW,
+    LAY,
+    SCORE,
+    COUNT,
+    DISCARD,
+    GIVE,
+    STEAL,
+    KNOCK_OUT,
+) = range(len(terms.ACTIONS))
+CANCEL, REFLECT, PASS_ON = range(len(terms.REPLIES))
+BY_OWN_CARDS = 1 << PLAYED | 1 << LAID | 1 << LAST_CARD
+FIRST_COUNTS = 2**40  # Times this, one of two numbers outweighs the other.
+
+
+@kernel
+def has_trigger(when: int, lookups: Lookups) -> bool:
+    return lookups.triggers >> when & 1 != 0
 
 
 @kernel
 def could_fire(move: Move, lookups: Lookups) -> bool:
     """Say quickly whether any of a move's cards is one that some effect looks for."""
-    played = 1 << first_of(move) | 1 << second_of(move) | 1 << third_of(move)
-    return (played & lookups.firing_played | 1 << centre_of(move) & lookups.firing_centres) != 0
+    by_card = lookups.triggers_of
+    played = by_card[first_of(move)] | by_card[second_of(move)] | by_card[third_of(move)]
+    return played & BY_OWN_CARDS | by_card[centre_of(move)] & 1 << MATCHED != 0
+
+
+@kernel
+def cards_firing(effect: EffectData, move: Move, lookups: Lookups) -> tuple[Card, Card, Card]:
+    """Return the cards of a match or a lay that could fire an effect, lowest first, or NO_CARD."""
+    own, none = (first_of(move), second_of(move), third_of(move)), (NO_CARD, NO_CARD, NO_CARD)
+    if centre_of(move) == NO_CARD:
+        return own if effect.when == LAID else none
+    if effect.when > MATCHED or not effect.match_sizes >> cards_in(move) & 1:
+        return none
+    if effect.needs_bonus and not earns_bonus(move, lookups):
+        return none
+    return own if effect.when == PLAYED else (centre_of(move), NO_CARD, NO_CARD)
 
 
 @kernel
 def times_fired(effect: EffectData, move: Move, lookups: Lookups) -> int:
-    """Count the times that a match or a lay fires an effect."""
-    cards, is_match = effect.cards, centre_of(move) != NO_CARD
-    played = (cards >> first_of(move) & 1) + (cards >> second_of(move) & 1)
-    played += cards >> third_of(move) & 1
-    if not is_match:
-        return played * (effect.when == LAID)
-    if not effect.match_sizes >> cards_in(move) & 1:
-        return 0
-    if effect.needs_bonus and not earns_bonus(move, lookups):
-        return 0
-    matched = cards >> centre_of(move) & 1
-    return played * (effect.when == PLAYED) + matched * (effect.when == MATCHED)
+    """Count the times that a match or a lay fires an effect, unless by emptying the hand."""
+    first, second, third = cards_firing(effect, move, lookups)
+    return widen(effect.cards[first] + effect.cards[second] + effect.cards[third])
 
 
 @kernel
-def claim_of(who: int, seat: Seat, public: PublicState) -> int:
-    """Measure how well a seat fits fewest-cards, most-cards or leader. The highest is picked."""
-    if who == LEADER:
-        return public.scores[seat] * public.score_sign
-    return public.hand_sizes[seat] * (1 if who == MOST_CARDS else -1)
+def card_firing(effect: EffectData, move: Move) -> Card:
+    """Return the lowest card of a move that an effect's `cards` allows, or NO_CARD."""
+    for card in (first_of(move), second_of(move), third_of(move)):
+        if effect.cards[card]:
+            return card
+    return NO_CARD
 
 
 @kernel
-def picked_opponent(who: int, public: PublicState) -> Seat:
+def enqueue(public: PublicState, index: int, seat: Seat, card: Card) -> None:
+    """Add a firing to the queue. One past the limit is enough to stall the round."""
+    if public.waiting_count <= MOST_EFFECTS_IN_TURN:
+        firing = public.waiting[public.waiting_count]
+        firing.effect, firing.seat, firing.card = index, seat, card
+        public.waiting_count += 1
+
+
+@cold_kernel
+def fire_for_draw(public: PublicState, lookups: Lookups, seat: Seat, card: Card) -> None:
+    """Fire the effects of drawing a card. The queue is public, and has it only if need be."""
+    for index in range(lookups.effect_count):
+        effect = lookups.effects[index]
+        if effect.when == DRAWN and effect.cards[card]:
+            enqueue(public, index, seat, card if effect.which else NO_CARD)
+
+
+@kernel
+def claim_of(effect: EffectData, seat: Seat, public: PublicState) -> int:
+    """Measure how well a seat fits an effect that picks one opponent. The highest is picked."""
+    score, cards = public.scores[seat] * public.score_sign, public.hand_sizes[seat]
+    if effect.who == LEADER:
+        return score
+    if effect.who != CHOSEN:
+        return cards if effect.who == MOST_CARDS else -cards
+    nearness = (score << 16) - cards if effect.do == SCORE else score - cards * FIRST_COUNTS
+    return -nearness if effect.harm < 0 else nearness
+
+
+@kernel
+def picked_opponent(effect: EffectData, me: Seat, public: PublicState) -> Seat:
     """Return the opponent who fits best: among equals, the first in the order of play."""
-    me, picked = widen(public.to_play), NOBODY
-    seat = seat_following(me, public)
+    picked, best, seat = NOBODY, 0, seat_following(me, public)
     while seat != me:
-        is_first = picked == NOBODY
-        if is_opponent(seat, me, public) and (
-            is_first or claim_of(who, seat, public) > claim_of(who, picked, public)
-        ):
-            picked = seat
+        claim = claim_of(effect, seat, public)
+        if is_opponent(seat, me, public) and (picked == NOBODY or claim > best):
+            picked, best = seat, claim
         seat = seat_following(seat, public)
     return picked
 
 
 @kernel
-def targets_of(effect: EffectData, public: PublicState) -> SeatSet:
-    """Return the seats that an effect's `who` stands for, as the table is now."""
-    me = widen(public.to_play)
+def targets_of(effect: EffectData, me: Seat, public: PublicState) -> SeatSet:
+    """Return the seats that an effect's `who` stands for now. Common sense picks a chosen one."""
+    following = seat_following(me, public)
     if not effect.has_targets:
         return 0
     if effect.who == ME:
         return 1 << me
     if effect.who == NEXT:
-        return 1 << seat_following(me, public)
+        return 1 << following & ~(1 << me)
+    if effect.who == NEXT_TWO:
+        return (1 << following | 1 << seat_following(following, public)) & ~(1 << me)
     if effect.who == PREVIOUS:
-        return 1 << seat_before(me, public)
+        return 1 << seat_before(me, public) & ~(1 << me)
     if effect.who == OTHERS:
         return public.opponents[me]
-    return 1 << picked_opponent(effect.who, public)
+    return 1 << picked_opponent(effect, me, public)
+
+
+@kernel
+def harm_to(target: Seat, effect: EffectData, sender: Seat, public: PublicState) -> int:
+    """Return a number above 0 if an effect sets its target back, and below 0 if it helps them."""
+    if effect.do == SWAP_HANDS:
+        return public.hand_sizes[sender] - public.hand_sizes[target]
+    return effect.harm
+
+
+@kernel
+def cards_alike(effect: EffectData, card: Card, hand: Cards, lookups: Lookups) -> WideSet:
+    """Return the cards of a hand that share an effect's `which` with the card that fired it."""
+    return distinct_cards(hand) & read_wide(lookups.alike[effect.which - 1, card])
+
+
+@kernel
+def usual_amount(effect: EffectData, amount: int, held: int) -> int:
+    """Guess how many cards an effect moves, given its amount so far and its target's hand size."""
+    if effect.up_to:
+        return max(effect.up_to - held, 0)
+    if effect.do == DRAW:
+        return effect.amount if effect.draws_until else amount
+    return min(held // 4 if effect.which else amount, held)
+
+
+@kernel
+def opponents_among(seats: SeatSet, me: Seat, public: PublicState) -> int:
+    return count_bits(seats & public.opponents[me])

@@ -9,6 +9,7 @@ paired difference too.
 from typing import Annotated
 
 from simulator.compiler.records import Array, Record, Shape
+from simulator.rules.answers import MAX_ANSWERS
 from simulator.rules.effects import MAX_EFFECTS
 from simulator.rules.options import MAX_PLAYERS
 
@@ -61,6 +62,10 @@ class PlayerCounts(Record):
     rounds_lost: int  # in which an opponent went out while the player was still in the game
     points_left: int  # in the hand, in those rounds
     final_score: int
+    answers: int
+    jump_ins: int  # each is one of `turns` too
+    knock_outs: int  # times that the player was knocked out
+    cards_parted: int  # answered with, discarded, given or stolen from the player
 
 
 class SeatCounts(Record):
@@ -101,6 +106,7 @@ class Bucket(Record):
     largest_row: int  # likewise
     reshuffles: int
     effects: Annotated[Array[int], Shape(MAX_EFFECTS)]  # times that each was carried out
+    answers: Annotated[Array[int], Shape(MAX_ANSWERS)]  # times that each was given
     players: Annotated[Array[PlayerCounts], Shape(MAX_PLAYERS)]  # in the order given
     seats: Annotated[Array[SeatCounts], Shape(MAX_PLAYERS)]
     first_round_wins: ByStepAndSide  # counting the sides from the starter's
@@ -116,7 +122,8 @@ class Histograms(Record):
     game_rounds: TableHistogram
     round_points: PlayerHistograms  # of the rounds that the player won
     points_left: PlayerHistograms  # of the rounds that the player lost
-    final_scores: PlayerHistograms
+    final_scores: PlayerHistograms  # from 0 up
+    final_scores_below: PlayerHistograms  # how far the others were below 0
 
 
 class Extremes(Record):

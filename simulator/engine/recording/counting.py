@@ -9,7 +9,7 @@ from simulator.compiler.intrinsics import (
     select,
     widen,
 )
-from simulator.compiler.jit import kernel
+from simulator.compiler.jit import cold_kernel, kernel
 from simulator.compiler.records import Array
 from simulator.engine.listing import has_match
 from simulator.engine.moves import first_of, second_of, several_matches, third_of
@@ -29,7 +29,7 @@ from simulator.engine.recording.counters import (
     PlayerCounts,
 )
 from simulator.engine.scoring import best_other_score, standings
-from simulator.engine.seats import is_ally, is_opponent, is_playing, player_at
+from simulator.engine.seats import is_ally, is_opponent, is_playing, player_at, seat_following
 from simulator.engine.state import NOBODY, Cards, GameState, Move, PlayerState, RuleValues, Seat
 
 WILDS = sum(1 << card for card in range(card_of(WILD_NUMBER_RANK, 0), WILD_DOS + 1))
@@ -75,18 +75,31 @@ def wild_numbers_in(count_by_card: Array[int]) -> int:
 # During a turn
 
 
+@cold_kernel
+def others_hold_match(game: GameState) -> bool:
+    """Do as `others_can_match` does, under any rules."""
+    public, lookups = game.public, game.lookups
+    seat = seat_following(public.to_play, public)
+    while seat != public.to_play:
+        hand, seat = player_at(game, seat).hand, seat_following(seat, public)
+        if (
+            has_match(hand, public.row, lookups)
+            if lookups.lists_matches
+            else public.row.held & hand.reach != 0
+        ):
+            return True
+    return False
+
+
 @kernel
-def others_can_match(game: GameState, me: PlayerState) -> bool:
-    """Say whether anyone holds a match for the row, given that one player does not."""
-    row, lookups, reach = game.public.row.held, game.lookups, 0
-    if rarely(lookups.lists_matches):
-        for index in range(game.public.players):
-            if index != me.index and has_match(game.players[index].hand, row, lookups):
-                return True
-        return False
-    for index in range(game.public.players):
+def others_can_match(game: GameState) -> bool:
+    """Say whether anyone in the round holds a match for the row, given that one player does not."""
+    public, lookups, reach = game.public, game.lookups, 0
+    if rarely(not lookups.is_plain):
+        return others_hold_match(game)
+    for index in range(public.players):
         reach |= game.players[index].hand.reach
-    return row & reach != 0
+    return public.row.held & reach != 0
 
 
 @kernel
@@ -94,7 +107,7 @@ def count_turn_without_match(game: GameState, me: PlayerState) -> None:
     bucket = bucket_of(game)
     me.counts.turns += 1
     bucket.turns_without_match += 1
-    bucket.dead_row_turns += not others_can_match(game, me)
+    bucket.dead_row_turns += not others_can_match(game)
 
 
 @kernel
@@ -121,10 +134,31 @@ def count_effect(game: GameState, index: int) -> None:
 
 
 @kernel
+def count_answer(game: GameState, player: PlayerState, index: int) -> None:
+    bucket_of(game).answers[index] += 1
+    player.counts.answers += 1
+
+
+@kernel
+def count_jump_in(player: PlayerState) -> None:
+    player.counts.jump_ins += 1
+
+
+@kernel
+def count_knock_out(player: PlayerState) -> None:
+    player.counts.knock_outs += 1
+
+
+@kernel
+def count_card_parted(player: PlayerState) -> None:
+    player.counts.cards_parted += 1
+
+
+@kernel
 def count_hit(game: GameState) -> None:
     """Count this turn as one that hit an opponent, unless it has been counted already."""
     turn = game.statistics.turns + game.public.turns
-    bucket_of(game).turns_with_hit += turn != game.statistics.last_hit
+    bucket_of(game).turns_with_hit += (turn != game.statistics.last_hit) & (game.public.turns > 0)
     game.statistics.last_hit = turn
 
 
@@ -231,7 +265,7 @@ def count_first_round(game: GameState, winner: Seat) -> None:
     public, statistics, rules = game.public, game.statistics, game.rules
     last = FIRST_ROUND_STEPS - 1
     statistics.first_winner = winner % public.teams
-    step = min(last, last * public.scores[winner] // rules.target_score)
+    step = min(last, last * max(public.scores[winner], 0) // rules.target_score)
     statistics.first_step = 0 if rules.rounds or rules.single_round else step
     bucket_of(game).first_round_wins[statistics.first_step, statistics.first_winner] += 1
 
@@ -300,12 +334,15 @@ def flush_player_counts(totals: PlayerCounts, me: PlayerState, score: int) -> No
 
 @kernel
 def count_players(game: GameState) -> None:
-    bucket, shutout = bucket_of(game), False
+    bucket, histograms, shutout = bucket_of(game), game.counters.histograms, False
     for seat in range(game.public.players):
         player, score = player_at(game, seat), game.public.scores[seat]
         shutout |= player.counts.round_wins == 0
         flush_player_counts(bucket.players[player.index], player, score)
-        game.counters.histograms.final_scores[player.index, value_bin(score)] += 1
+        if rarely(score < 0):
+            histograms.final_scores_below[player.index, value_bin(-score)] += 1
+        else:
+            histograms.final_scores[player.index, value_bin(score)] += 1
     bucket.shutouts += shutout
 
 
@@ -330,6 +367,7 @@ def count_playing_time(game: GameState) -> None:
     for index in range(game.public.players):
         counts, singles = game.players[index].counts, game.players[index].played[NO_CARD]
         cards = 2 * counts.matches - singles + counts.triples + counts.lays + counts.cards_drawn
+        cards += counts.cards_parted
         milliseconds += pace.turn[index] * counts.turns + pace.card * cards
     # A game of exactly 15 minutes has not overrun 15 minutes, so it goes in the bin below.
     ticks = max(0, milliseconds * TICKS_PER_MINUTE - 1) // MILLISECONDS_PER_MINUTE

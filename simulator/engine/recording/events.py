@@ -30,28 +30,41 @@ from simulator.engine.state import HISTORY_LENGTH, LOG_WINDOW, GameState, Seat
     EFFECT,  # its index in the rules
     ROW_CLEARED,  # no value
     SKIP,  # no value; the seat misses a turn
-) = range(24)
+    ANSWER,  # the card, with the answer's index as its detail
+    DISCARD,
+    ROW_DISCARD,
+    PASS_CARD,  # the card, with the seat that gets it as its detail
+    KNOCK_OUT,  # no value
+    JUMP_IN,  # no value
+) = range(30)
+DETAIL_SHIFT = 8  # A value's detail lies above its card.
 
 NO_SEAT = NO_VALUE = 0
 
-# Sets of kinds, as masks. Everyone sees that a card is drawn, but not which.
-SEEN_IN_FULL = sum(
-    1 << kind for kind in (TURNED_UP, MATCH, BONUS_MATCH, RESHUFFLE, REFILL, LAY, ROW_CLEARED, SKIP)
-)
-WITHOUT_VALUE = sum(
-    1 << kind for kind in (TURN_DRAW, BONUS_DRAW, UNMATCHED_DRAW, CALL_DRAW, EFFECT_DRAW, EFFECT)
+# Sets of kinds, as masks.
+DRAWS = sum(1 << kind for kind in (TURN_DRAW, BONUS_DRAW, UNMATCHED_DRAW, CALL_DRAW, EFFECT_DRAW))
+IN_HISTORY = DRAWS | sum(
+    1 << kind
+    for kind in (
+        *(TURNED_UP, MATCH, BONUS_MATCH, RESHUFFLE, REFILL, LAY, EFFECT, ROW_CLEARED, SKIP),
+        *(ANSWER, DISCARD, ROW_DISCARD, PASS_CARD, KNOCK_OUT, JUMP_IN),
+    )
 )
 ROUND_ENDS = 1 << ROUND_WON | 1 << ROUND_STALLS
 
 
 @kernel
 def add_to_history(game: GameState, kind: int, seat: Seat, value: int) -> None:
-    """Add what everyone saw of an event to the history, or empty it if the round is over."""
+    """Add what was seen of an event to the history, or empty it if the round is over.
+
+    A card that was passed is kept, and is hidden from third parties when they read it.
+    """
     history = game.history
-    if 1 << kind & (SEEN_IN_FULL | WITHOUT_VALUE):
+    if 1 << kind & IN_HISTORY:
+        is_hidden = kind == EFFECT or (1 << kind & DRAWS != 0 and not game.lookups.is_shown[value])
         place = history.count & (HISTORY_LENGTH - 1)
         history.kinds[place], history.seats[place] = kind, seat
-        history.values[place] = NO_VALUE if 1 << kind & WITHOUT_VALUE else value
+        history.values[place] = NO_VALUE if is_hidden else value
         history.turns[place] = game.public.turns
         history.count += 1
     elif 1 << kind & ROUND_ENDS:

@@ -18,8 +18,8 @@ from tests.commands import invoke
 FINGERPRINTS = {2: "f92fddf9cc077c92ddf45954"}
 # These have versions of their own, in strategies/builtin/catalogue.py.
 OWN_FINGERPRINTS = {
-    ("learner", 2): "ba8a57c762f5fc712443b081",
-    ("expert", 3): "3ffb5b65d7ee411306fca206",
+    ("learner", 3): "ba8a57c762f5fc712443b081",
+    ("expert", 4): "3ffb5b65d7ee411306fca206",
 }
 TRANSCRIPT = Path(__file__).with_name("transcript.txt")
 TRANSCRIPT_COMMAND = "replay tuned child:head_start=10 planner --seed 4 --set target_score=80"

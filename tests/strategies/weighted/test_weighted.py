@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 import dossim
 from simulator.config.toml_files import read_text
 from strategies.features.vocabulary import WORDS
-from strategies.weighted.strategy import steps_in
-from strategies.weighted.strategy import read_weighted
+from strategies.weighted.strategy import read_weighted, steps_in
 from tests import oracle
 from tests.strategies.playing import EXAMPLES, play_of, refusal, saved
 
