@@ -52,7 +52,7 @@ def want_option(meaning: str) -> StudyOption:
 
 
 def pace_option(meaning: str) -> StudyOption:
-    return StudyOption("SECONDS", meaning, SECONDS, changes_no_game=True)
+    return StudyOption("SECONDS", meaning, SECONDS, omit_default=True)
 
 
 PLAYERS = StudyOption("[PLAYER]...", form="words")

@@ -78,7 +78,7 @@ class StudyKind:
         """Write an option as it is typed in the command, or not at all if it goes unsaid."""
         option, values = self.own_options[name], [written(each) for each in as_list(value)]
         is_default = name in self.defaults and value == self.defaults[name]
-        if not values or (is_default and (option.changes_no_game or not value)):
+        if not values or (is_default and (option.omit_default or not value)):
             return []
         if option.is_positional:
             return [argument(each) for each in values]

@@ -54,7 +54,7 @@ class StudyOption:
     form: Form = "value"
     flag: str = ""  # Its name in the shell and in messages, if that is not the parameter's.
     required: bool = False  # By the command, although the function has a default.
-    changes_no_game: bool = False  # If so, the command that reproduces a study omits its default.
+    omit_default: bool = False  # Leave its default out of the command that reproduces a study.
 
     @property
     def is_positional(self) -> bool:

@@ -82,13 +82,13 @@ def plan(context: StudyContext, given: Arguments) -> StudyPlan:
     )
     teams = any(side.team_size > 1 for side in sides)
     targets = read_targets(given.want, sizes, specs, teams)
-    comparison = ComparisonTables(context, sides, arguments, targets, stopping)
+    tables = ComparisonTables(context, sides, arguments, targets, stopping)
     typed = {"variants": [variant_word(side, context.rules) for side in sides[1:]]}
     return StudyPlan(
         arguments,
-        comparison.play,
-        comparison.setups(),
-        comparison.notes(),
+        tables.play,
+        tables.setups(),
+        tables.notes(),
         own_files=[BRIEF],
         typed_as=typed,
         overlaps_training=not stopping.precision,

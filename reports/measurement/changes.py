@@ -202,7 +202,7 @@ class Finding:
         return [each for each in self.changes if each.outcome == outcome and each.difference.known]
 
     @property
-    def moves(self) -> list[list[Change]]:
+    def shifts(self) -> list[list[Change]]:
         """The rises and the falls that matter, if there are any, the more important first."""
         parts = filter(None, map(self.with_outcome, (HIGHER, LOWER)))
         return sorted(parts, key=total_importance, reverse=True)
@@ -213,10 +213,10 @@ def total_importance(changes: Iterable[Change]) -> float:
 
 
 def largest_findings(by_metric: Iterable[Sequence[Change]]) -> list[Finding]:
-    """Choose the metric that moves most in each group. Stalls come first, and then the largest."""
+    """Choose the metric that shifts most in each group. Stalls come first, and then the largest."""
     by_group: dict[str, list[Finding]] = {}
     for finding in map(Finding, by_metric):
-        if finding.moves:
+        if finding.shifts:
             by_group.setdefault(finding.metric.group, []).append(finding)
     chosen = [
         max(group, key=lambda each: (each.metric.leads_group, each.importance))

@@ -1,7 +1,8 @@
-"""Bringing a stored result to today's layout. Nothing else knows what earlier releases saved.
+"""Bringing a stored result to today's layout.
 
 Keys were added to formats 1 and 2 without a new number, so whatever is missing is filled in under
-any format.
+any format. What was never measured cannot be filled in, so two reports allow for its absence: for
+advice that has no buckets, and for a tuning that did not play its starting weights.
 """
 
 import re
@@ -17,7 +18,7 @@ from simulator.results.events import house_rule_keys
 from simulator.results.packing import Counts, Shape, pack
 from simulator.results.tags import Json
 from simulator.results.tallies import shapes_for
-from simulator.rules.options import Rules
+from simulator.rules.options import Rules, differences
 
 NestedCounts = int | Sequence["NestedCounts"]
 
@@ -71,6 +72,8 @@ def migrate(document: Json) -> None:
         saved = zip_longest(table["players"], table.get("settings", []))
         table["settings"] = [own or settings_from_spec(player) for player, own in saved]
     for replay in evidence["replays"]:
+        if "changes" not in replay:
+            replay["changes"] = differences(Rules(), rules_of(replay, evidence["tables"]))
         add_house_rule_keys(replay)
     if kind == "handicap":
         tag_every_handicap(evidence)
@@ -122,9 +125,15 @@ def add_scores(replay: Json) -> None:
             event["scores"] = list(scores)
 
 
+def rules_of(replay: Json, tables: list[Json]) -> Rules:
+    """Find the rules of a replay that was saved without them. Only a comparison has several."""
+    side = 0 if replay["role"] == "before" else replay.get("tags", {}).get("side")
+    return Rules(**next(each["rules"] for each in tables if each["tags"].get("side") == side))
+
+
 def add_house_rule_keys(replay: Json) -> None:
     """Add to a replay's events what had to be looked up in its rules."""
-    rules, deal = Rules(**replay.get("changes", {})), {}
+    rules, deal = Rules(**replay["changes"]), {}
     for event in replay["events"]:
         if event["event"] == "deal":
             deal = event

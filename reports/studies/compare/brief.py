@@ -90,7 +90,7 @@ def verdict_on(comparison: Comparison, variant: Variant) -> str:
         wanted = "every target" if status == SURELY else f"the target for {names}"
         clauses.append(TARGET_VERDICTS[status].format(wanted))
     found = sorted(variant.findings, key=lambda each: each.metric not in HEADLINES)
-    clauses += [headline(each, each.moves[0]) for each in found[:MOST_TOLD]]
+    clauses += [headline(each, each.shifts[0]) for each in found[:MOST_TOLD]]
     if not (found or broken):
         clauses.append(
             "It changes no game" if variant.changed_no_game else "No change is shown to matter"

@@ -103,19 +103,19 @@ def clauses_on(variant: Variant) -> list[str]:
     if not variant.findings and deals < ENOUGH_DEALS:
         return ["too few games were played to judge length, skill or fairness"]
     headlines = [variant.finding_on(metric) for metric in HEADLINES]
-    moved = [finding for finding in headlines if finding.moves]
+    shifted = [finding for finding in headlines if finding.shifts]
     stalls = [finding for finding in variant.findings if finding.metric is UNFINISHED]
     others = [each for each in variant.findings if each.metric not in (*HEADLINES, UNFINISHED)]
     return [
-        *(move_clause(finding) for finding in stalls),
+        *(shift_clause(finding) for finding in stalls),
         *([] if stalls else breakdown_clauses(variant)),
         *unused_clauses(variant),
         *gain_clauses(variant),
         *(twin_clauses(variant) if variant.study.arguments["play"] else []),
-        *(clause for finding in moved for clause in move_clauses(finding)),
+        *(clause for finding in shifted for clause in shift_clauses(finding)),
         *retuning_clauses(variant)[:1],
-        *steady_clauses([finding for finding in headlines if not finding.moves]),
-        *(clause for finding in others for clause in move_clauses(finding)),
+        *steady_clauses([finding for finding in headlines if not finding.shifts]),
+        *(clause for finding in others for clause in shift_clauses(finding)),
     ]
 
 
@@ -131,25 +131,25 @@ def breakdown_clauses(variant: Variant) -> list[str]:
     return [f"{clause}{too}: {in_sentence(how)}"]
 
 
-def move_clauses(finding: Finding) -> list[str]:
-    """Say which way a metric moves, and then where it moves the other way, if it does."""
-    reversals = [Prose("but ", move_clause(finding, each)) for each in finding.moves[1:]]
-    return [move_clause(finding), *reversals]
+def shift_clauses(finding: Finding) -> list[str]:
+    """Say which way a metric shifts, and then where it shifts the other way, if it does."""
+    reversals = [Prose("but ", shift_clause(finding, each)) for each in finding.shifts[1:]]
+    return [shift_clause(finding), *reversals]
 
 
-def move_clause(finding: Finding, moves: Sequence[Change] = ()) -> Prose:
+def shift_clause(finding: Finding, shift: Sequence[Change] = ()) -> Prose:
     """Say what changes and for whom, with an example in figures."""
-    moves = moves or finding.moves[0]
-    shown = example_change(moves)
+    shift = shift or finding.shifts[0]
+    shown = example_change(shift)
     evidence = evidence_phrase(shown)
-    if len(moves) > 1 and shown.quoted.metric is not STRONG_WINS:  # That names its players.
+    if len(shift) > 1 and shown.quoted.metric is not STRONG_WINS:  # That names its players.
         evidence = Prose(evidence, f" {lineup_phrase(shown.case)}")
-    return Prose(headline(finding, moves), ": ", evidence)
+    return Prose(headline(finding, shift), ": ", evidence)
 
 
-def headline(finding: Finding, moves: Sequence[Change]) -> str:
+def headline(finding: Finding, shift: Sequence[Change]) -> str:
     """Say what changes and for whom, without figures: "games take longer for experts"."""
-    return joined([direction_phrase(moves[0]), scope_phrase(moves, finding.changes)], " ")
+    return joined([direction_phrase(shift[0]), scope_phrase(shift, finding.changes)], " ")
 
 
 def lineup_phrase(case: Case) -> str:
@@ -177,7 +177,7 @@ def scope_phrase(some: Sequence[Change], every: Sequence[Change]) -> str:
 
 
 def steady_clauses(steady: Sequence[Finding]) -> list[str]:
-    """Speak of the headline metrics that are not shown to move, together where they are alike."""
+    """Speak of the headline metrics that are not shown to shift, together where they are alike."""
     alike: dict[tuple[str, str], list[str]] = {}
     for finding in steady:
         if forms := steady_forms(finding):
@@ -186,7 +186,7 @@ def steady_clauses(steady: Sequence[Finding]) -> list[str]:
 
 
 def steady_forms(finding: Finding) -> tuple[str, str] | None:
-    """Word what holds of a metric that does not move, for one subject and for several."""
+    """Word what holds of a metric that does not shift, for one subject and for several."""
     same, unsure = finding.with_outcome(SAME), finding.with_outcome(UNDECIDED)
     if same:
         scope = scope_phrase(same, finding.changes)
@@ -210,7 +210,7 @@ def gain_clauses(variant: Variant) -> list[str]:
     differing = Measurement.of(each for each in variant.wins if not all_alike(each.table.by_team))
     players = sorted(map(Finding, differing.by("metric")), key=lambda each: -each.importance)
     helped, hurt = (
-        [move_clause(each) for each in players if each.moves and each.moves[0][0].verdict == way]
+        [shift_clause(each) for each in players if each.shifts and each.shifts[0][0].verdict == way]
         for way in (HIGHER, LOWER)
     )
     outcomes = {each.outcome for each in differing if each.is_sound}
@@ -266,7 +266,7 @@ def retuning_clauses(variant: Variant) -> list[str]:
     unseen = [
         each for each in largest_findings(retuned.by("metric")) if each.metric.group not in known
     ]
-    clauses[1:1] = [Prose(f"{lead}, ", move_clause(each)) for each in unseen[:1]]
+    clauses[1:1] = [Prose(f"{lead}, ", shift_clause(each)) for each in unseen[:1]]
     return [*clauses] or [f"{lead}, no further change is shown"]
 
 
@@ -288,7 +288,7 @@ def retuning_outcome(original: Change, retuned: Change) -> tuple[int, str]:
 def habit_sentences(variant: Variant) -> list[str]:
     """Say which of the experts' habits change."""
     return [
-        Prose(f"With “{variant.name}”, experts ", move_clause(finding), ".")
+        Prose(f"With “{variant.name}”, experts ", shift_clause(finding), ".")
         for finding in largest_findings(variant.habits.by("metric"))
     ]
 

@@ -223,8 +223,7 @@ def is_tie_break(board: Board, rules: Rules) -> bool:
     """Say whether the round just dealt is played only because nobody leads."""
     if rules.rounds:
         return board.round > rules.rounds
-    # The official rules have no ties. They also stand for a replay saved without its own target.
-    if rules == Rules() or board.round == 1:
+    if board.round == 1:
         return False
     scores = [board.scores[seat] for seat in board.playing]
     best = min(scores) if rules.scoring == "own-hand" else max(scores)
