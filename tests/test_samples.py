@@ -72,6 +72,12 @@ def test_a_replay_saved_without_each_round_s_scores_shows_them(tmp_path):
     assert last_turn["scores"] != last_round["scores"] == end["scores"]
 
 
+def test_replays_saved_without_their_rules_get_those_of_their_own_side(tmp_path):
+    unpacked(FOLDER / "format-1" / "compare.json.xz", tmp_path)
+    before, after = (replay.changes for replay in dossim.load(tmp_path)._study.replays)
+    assert before == {"target_score": 30} and after == before | {"colour_bonus": "off"}
+
+
 @pytest.mark.parametrize(("forget", "is_same"), [(0.15, True), (0.2, False)])
 def test_a_study_that_spelt_out_a_player_s_own_trait_is_still_recognised(forget, is_same, tmp_path):
     unpacked(FOLDER / "format-1" / "others" / "own-trait.json.xz", tmp_path)

@@ -204,7 +204,7 @@ class Games:
         hidden = "skill" if any(map(handicaps_of, self.table.players)) else ""
         rows = [
             [
-                Cell(metric.label, note=metric.definition.replace("the strong player", strong)),
+                Cell(metric.label, note=metric.definition.replace("the strongest player", strong)),
                 figure_cell(self.figures[metric.name]),
                 Cell("" if self.figures[metric.name].caveat else metric.unit_words),
             ]

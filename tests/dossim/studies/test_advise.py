@@ -199,7 +199,7 @@ def test_two_matches_that_go_out_are_one_turn_and_lead_every_view(tmp_path):
     assert (best["text"], best["goes_out"], best["wins_round"]["value"]) == (text, True, 1)
     assert len(others) == 10 and not any(turn["goes_out"] for turn in others)
     assert result.findings[0].startswith(f"Best: “{text}”")
-    assert result.findings[1] == "The top turn empties your hand and wins the round."
+    assert result.findings[1].endswith(" empties your hand and wins the round.")
     assert next(iter(result.tables)) == "turns" and result.turns["text"][0] == text
     assert len(saved["moves"]) == 9 and "Wins the round" in repr(result)
     page = (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -294,7 +294,7 @@ def test_more_than_two_distributions_each_have_a_plot_on_common_scales(count, pl
 def test_a_spike_of_zeros_is_cut_short_and_labelled():
     shares = {"a": [0.8, 0.1, 0.1], "b": [0.7, 0.2, 0.1], "c": [0.1, 0.2, 0.1]}
     figure = drawn(replace(samples.histogram(list("abc")), edges=[0, 10, 20, 30], shares=shares))
-    assert [text for text in texts(figure) if "↑" in text] == ["↑ 80%", "↑ 70%"]
+    assert [text.split()[-1] for text in texts(figure) if "this bar" in text] == ["80%", "70%"]
     assert 0.2 < figure.axes[0].get_ylim()[1] < 0.4
 
 

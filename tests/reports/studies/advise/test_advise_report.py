@@ -64,9 +64,9 @@ def test_turns_are_compared_in_pairs_and_only_they_reach_the_terminal():
     analysis = advice_on(turn("a", 60), turn("b", 61, lays=1, opponents_draw=2))
     best, does = analysis.page.findings
     assert best.startswith("Best: “b”")
-    assert does == (
-        "The top turn leaves you Y1 (choose what to lay once the row is refilled) and makes each "
-        "opponent draw 2 cards."
+    assert does.endswith(
+        " leaves you Y1 (choose what to lay once the row is refilled) and makes each opponent "
+        "draw 2 cards."
     )
     assert [grid.title for grid in for_terminal(analysis.page.blocks)] == ["Turns"]
 

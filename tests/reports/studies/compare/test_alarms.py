@@ -42,8 +42,7 @@ def test_a_game_that_experts_end_in_a_round_or_two_comes_first_with_its_minutes(
     warning, *_ = warnings_when({"novice": (5, 12), "typical": (5, 12), "skilled": (1.5, 8)})
     assert warning == (
         "Good play breaks the game under “v1”: for 4 experts it is over in a round or two. It "
-        "takes them 3.1 minutes and 1.5 rounds, against 8.4 minutes before the change, and 14 "
-        "now for 4 a players."
+        "takes them 3.1 minutes instead of 8.4, and lasts 1.5 rounds; 4 a players take 14 minutes."
     )
 
 

@@ -144,7 +144,7 @@ def test_every_seat_is_judged_and_not_only_the_first():
     sentence = on_the_seats([0.25, 0.31, 0.25, 0.19], 20_000)
     assert sentence.startswith("The order of play makes a real difference")
     assert sentence.endswith("Of the others, seat 2 wins 30.9% and seat 4 wins 19.0%.")
-    assert on_the_seats([0.25] * 4, 200).startswith("It is unclear")
+    assert on_the_seats([0.25] * 4, 200).startswith("It is too close to call")
 
 
 def test_unfinished_games_are_at_a_glance_only_if_there_are_any():
@@ -187,7 +187,7 @@ def test_what_never_happens_and_what_happens_once_read_properly():
     rules = {"number_copies": [0] * 10, "wild_dos_copies": 0, "hand_size": 1, "single_round": True}
     page = played("greedy", "greedy", wild_number_copies=10, **rules)._analysis.page
     text = " ".join(each for each in [*page.findings, *page.blocks] if isinstance(each, str))
-    assert "one round of 1 turn." in text and "none of" not in text
+    assert "one round of 1 turn," in text and "none of" not in text
     assert "There was no game in which play went on for more than 1 minute." in text
 
 
@@ -222,7 +222,7 @@ def test_the_caption_says_how_the_seats_were_really_shared_out():
 
 def test_reward_for_skill_names_its_player():
     glance = grid_of(played("random", "tuned"), "At a glance")
-    assert glance.rows[-1][0].note.startswith("How far tuned gets")
+    assert "tuned wins" in glance.rows[-1][0].note
 
 
 @pytest.mark.parametrize("rules", [{"single_round": True}, {"target_score": 1}])

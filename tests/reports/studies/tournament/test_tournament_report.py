@@ -23,7 +23,7 @@ def test_tournament_tiers_and_matchups():
     assert analysis.frames["ranking"]["tier"].tolist() == [1, 2, 2]
     assert analysis.page.findings[0].startswith("a is the strongest")
     assert analysis.page.findings[-1].endswith("(in no sure order).")
-    assert analysis.page.lead[0].slug == "ratings" and analysis.page.next_step.startswith("Use a ")
+    assert analysis.page.lead[0].slug == "ratings" and analysis.page.next_step.startswith("Name a ")
     assert len(analysis.summary["matchups"]) == 6
     assert analysis.summary["equilibrium"] == [{"name": "a", "share": 1}]
 

@@ -167,14 +167,6 @@ def test_a_round_beyond_the_last_is_explained():
     assert extra["sentence"].startswith("The best score is shared, so the game goes on. Round 2 is")
 
 
-def test_a_replay_saved_without_its_rules_is_told_of_no_tie():
-    end = event("end_round", winner=0, points=8, scores=[250, 250, 0, 0])
-    hands = [["R1"]] * 4
-    events = [deal(hands) | {"row": ["R3"]}, end, deal(hands) | {"row": ["R3"]}]
-    *_, last = viewer.steps(Replay("", 0, events, [0] * 4))
-    assert last["sentence"] == "Round 2 is dealt; Ann starts."
-
-
 def test_a_transcript_opens_with_the_teams_the_new_cards_and_what_wins():
     rules, file = Rules(cards=CARDS, team_size=2, scoring="own-hand", rounds=5), io.StringIO()
     transcript.show(logged([], rules), [0, 10, 0, 10], file, rules)
