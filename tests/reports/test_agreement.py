@@ -159,7 +159,7 @@ def test_a_game_that_breaks_down_gets_no_verdict_in_any_view_and_is_called_by_it
     result = dossim.compare(FIVE[:2], **QUICK | {"set": None, "play": "casual", "table_sizes": 4})
     changes = result.changes.query("variant == 'Cut-throat'").set_index("metric")
     assert set(changes["caveat"][["minutes", "skill", "starter_wins_game"]]) == {"game breaks down"}
-    assert result._analysis.brief.lead[0].rows[0][2].text.startswith("The game breaks down.")
+    assert result._analysis.brief.lead[0].rows[0][2].text.startswith("The game breaks down: ")
     assert "“Cut-throat”" in result.findings[0] and "bonus_draw" not in " ".join(result.findings)
 
 

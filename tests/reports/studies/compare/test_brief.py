@@ -96,7 +96,9 @@ def test_a_head_start_that_does_not_count_is_no_handicap():
 
 def test_a_game_that_stalls_meets_nothing():
     analysis = analysis_with(target("minutes", high=99), stalls=True)
-    assert all(each.startswith("The game breaks down. Cannot") for each in verdicts(analysis))
+    assert all(
+        each.startswith("The game breaks down: games stall. Cannot") for each in verdicts(analysis)
+    )
     assert "none of the variants surely meets the target" in analysis.brief.findings[0]
     assert scores(analysis.brief, "Playing time")[1][1:] == ["!"] * 4
     assert {row["meets"] for row in analysis.summary["targets"][4:]} == {"unknown"}
