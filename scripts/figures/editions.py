@@ -11,7 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import dossim
-from figures.common import DOCS, run, table
+from figures.common import DOCS, percent, run, table
+from reports.measurement.figures import TYPICAL
 from simulator.config.values import written
 from simulator.results.tags import Json
 
@@ -70,9 +71,13 @@ def party_editions() -> str:
 
 
 def party_verdicts() -> str:
-    on_targets, *others = edition("pitch")["findings"]
-    on_skill = [finding for finding in others if "skill counts" in finding]
-    return "\n".join(f"> - {finding}" for finding in [on_targets, *on_skill])
+    """Quote the sentences on the targets, and tabulate skill, for which they leave no room."""
+    pitch = edition("pitch")
+    on_targets = "\n".join(f"> - {finding}" for finding in pitch["findings"][:2])
+    skill = [row for row in pitch["changes"] if (row["metric"], row["table"]) == ("skill", TYPICAL)]
+    rows = [("official", skill[0]["before"]), *((row["variant"], row["after"]) for row in skill)]
+    figures = ((name, percent(estimate)) for name, estimate in rows)
+    return f"{on_targets}\n\n{table(['rules', '`skill`, against casual players'], figures)}"
 
 
 def family_table(rows: Iterable[tuple[str, Json]]) -> str:
