@@ -1,7 +1,8 @@
-"""Bringing a stored result to today's layout. Nothing else knows what earlier releases saved.
+"""Bringing a stored result to today's layout.
 
 Keys were added to formats 1 and 2 without a new number, so whatever is missing is filled in under
-any format.
+any format. What was never measured cannot be filled in, so two reports allow for its absence: for
+advice that has no buckets, and for a tuning that did not play its starting weights.
 """
 
 import re
@@ -17,7 +18,7 @@ from simulator.results.events import house_rule_keys
 from simulator.results.packing import Counts, Shape, pack
 from simulator.results.tags import Json
 from simulator.results.tallies import shapes_for
-from simulator.rules.options import Rules
+from simulator.rules.options import Rules, differences
 
 NestedCounts = int | Sequence["NestedCounts"]
 
@@ -35,6 +36,12 @@ MISTAKES, HANDICAPS = ("slip", "overlook", "forget"), ("head_start", "cards")
 PEOPLE = {"child": (0.5, 0.2, 0.15), "casual": (0.15, 0.05, 0.05)}
 # What follows the first colon that comes before a KEY=. A path or a label may have colons too.
 TYPED_SETTINGS = re.compile(r":(\s*[^\W\d][\w -]*=.*)", re.DOTALL)
+
+# The counts of what no rules could bring about before format 3. Packed, all zeros is no text.
+ONCE_IMPOSSIBLE = (
+    *(f"player.{name}" for name in ("answers", "jump_ins", "knock_outs", "cards_parted")),
+    *("answers.given", "histogram.final_scores_below"),
+)
 
 # Format 2's words for why a design's candidate has no figure.
 CAVEATS = {"n/a": "does not apply", "broken": "game breaks down", "unlearnt": "learning failed"}
@@ -68,9 +75,12 @@ def migrate(document: Json) -> None:
     if "batch_study" in document["output"]:
         document["output"].setdefault("batch_options", "")
     for table in evidence["tables"]:
+        table["tally"] = dict.fromkeys(ONCE_IMPOSSIBLE, "") | table["tally"]
         saved = zip_longest(table["players"], table.get("settings", []))
         table["settings"] = [own or settings_from_spec(player) for player, own in saved]
     for replay in evidence["replays"]:
+        if "changes" not in replay:
+            replay["changes"] = differences(Rules(), rules_of(replay, evidence["tables"]))
         add_house_rule_keys(replay)
     if kind == "handicap":
         tag_every_handicap(evidence)
@@ -122,9 +132,15 @@ def add_scores(replay: Json) -> None:
             event["scores"] = list(scores)
 
 
+def rules_of(replay: Json, tables: list[Json]) -> Rules:
+    """Find the rules of a replay that was saved without them. Only a comparison has several."""
+    side = 0 if replay["role"] == "before" else replay.get("tags", {}).get("side")
+    return Rules(**next(each["rules"] for each in tables if each["tags"].get("side") == side))
+
+
 def add_house_rule_keys(replay: Json) -> None:
     """Add to a replay's events what had to be looked up in its rules."""
-    rules, deal = Rules(**replay.get("changes", {})), {}
+    rules, deal = Rules(**replay["changes"]), {}
     for event in replay["events"]:
         if event["event"] == "deal":
             deal = event
