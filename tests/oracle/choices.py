@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tests.oracle.cards import Card, in_order, is_among
 from tests.oracle.moves import PASS, fits_alone
 
+KINDS = ("target", "accept", "answer", "discard", "jump_in")
 HARM = {"draw": 1, "skip": 1, "give": 1, "knock-out": 1, "discard": -1, "steal": -1}
 
 

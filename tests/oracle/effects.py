@@ -119,7 +119,7 @@ def is_dropped(table, effect, me):
 
 
 def carry_out(table, firing):
-    effect, me, _ = firing
+    effect, me, card = firing
     if is_dropped(table, effect, me):
         return
     targets = targets_of(table, me, effect["who"])
@@ -133,6 +133,8 @@ def carry_out(table, firing):
         return
     fields = {key: effect[key] for key in ("name", "do", "amount") if key in effect}
     table.expect("effect", seat=me, targets=targets, **fields)
+    if effect["when"] == "drawn" and "cards" in effect:
+        table.past[-1] = table.turn, table.past[-1][1] | {"card": card}
     table.seen.update(f"{key}={value}" for key, value in effect.items() if isinstance(value, str))
     table.seen.update([f"{effect['do']} {effect['who']}", *(f"with {key}" for key in effect)])
     if not effect["who"]:
@@ -197,10 +199,8 @@ def act_on(table, firing, target, amount):
         case "score":
             table.add_score(target, amount)
         case "discard" if "which" in effect:
-            trait = {"same-colour": "printed_colour", "same-number": "number"}[effect["which"]]
-            for each in in_order(hands[target]):
-                if getattr(each, trait) == getattr(card, trait) is not None:
-                    table.discard(hands[target], each, target)
+            for each in alike(hands[target], card, effect["which"]):
+                table.discard(hands[target], each, target)
         case "discard":
             for _ in hands[target][:amount]:
                 table.discard(hands[target], card_parted_with(table, target), target)
@@ -212,6 +212,12 @@ def act_on(table, firing, target, amount):
                 table.pass_card(target, me, table.card_shown(hands[target]))
         case "knock-out":
             table.knock_out(target, me)
+
+
+def alike(cards, card, which):
+    trait = {"same-colour": "printed_colour", "same-number": "number"}[which]
+    shared = getattr(card, trait)
+    return [each for each in in_order(cards) if getattr(each, trait) == shared is not None]
 
 
 def draw_for(table, effect, seat, amount):

@@ -119,6 +119,7 @@ class Game(Turns):
         while missed.count(seat) < self.skips[seat]:
             missed.append(seat)
             seat = self.next_seat(seat)
+        self.forget_turn()
         if self.rules["jump_in"] and self.turn and not is_again and (card := self.jump_in(seat)):
             return card
         for each in missed:

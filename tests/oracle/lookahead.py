@@ -17,7 +17,7 @@ def shed(move):
 
 def shed_after(game, move, further):
     """The most that up to `further` matches can shed after this one."""
-    return most_shed(game, *left_by(move, game.hand, game.row), further)
+    return most_shed(game, *left_by(move, game.hands[game.deciding], game.row), further)
 
 
 def left_by(move, hand, row):
@@ -35,7 +35,7 @@ def most_shed(game, hand, row, limit):
 
 def planned_match(game):
     """If the hand fits several centre cards, the highest match of any set that sheds most."""
-    moves, further = [move for move in game.offered if move.on], game.matches_left() - 1
+    moves, further = [m for m in game.offered if getattr(m, "on", None)], game.matches_left() - 1
     fitted = {move.on for move in matches(game.hand, game.row, game.rules)}
     if not moves or sum(card in fitted for card in game.row) < 2:
         return None
@@ -89,5 +89,6 @@ def share_within_reach(game, cards):
 
 
 def narrows_hand(game, move):
-    before, after = frozenset(game.hand), frozenset(without(game.hand, move.cards))
+    hand = game.hands[game.deciding]
+    before, after = frozenset(hand), frozenset(without(hand, move.cards))
     return share_within_reach(game, before) - share_within_reach(game, after)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tests.oracle.cards import points
-from tests.oracle.words import effects_worth
+from tests.oracle.foresight import Foresight
 
 
 @dataclass
@@ -18,5 +18,5 @@ class Player:
 
 
 def greedy(game, move):
-    cards = 100 * (len(move.cards) + move.bonus) + effects_worth(game, move)
+    cards = 100 * (len(move.cards) + move.bonus) + Foresight(game, move).worth()
     return cards, points(move.cards), points([move.on] if move.on else [])

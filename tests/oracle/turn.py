@@ -21,7 +21,6 @@ class Turns(Table):
         self.drew, self.drawn, self.call_due, self.again = False, None, False, None
 
     def play_turn(self, jumped_with):
-        self.forget_turn()
         if card := jumped_with:
             self.make_match(Move(card, (card,), earns_bonus(card, [card], self.rules)))
         self.match_cards()

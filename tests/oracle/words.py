@@ -2,11 +2,13 @@
 
 from types import SimpleNamespace
 
-from tests.oracle.cards import points, without
-from tests.oracle.effects import fired_by, targets_of
+from tests.oracle.cards import points
+from tests.oracle.choices import KINDS, Option
+from tests.oracle.effects import condition_words
+from tests.oracle.foresight import Foresight
 from tests.oracle.lookahead import eases_row, narrows_hand, shed, shed_after
 from tests.oracle.mixes import CARD_NAMES
-from tests.oracle.moves import PASS, matches
+from tests.oracle.moves import PASS, Move, earns_bonus, matches
 
 RANKS = [*map(str, range(1, 11)), "wild_number", "wild_dos", *CARD_NAMES]
 
@@ -19,18 +21,31 @@ def families(**places):
 
 def move_words(game, move, planned):
     """`planned` is the decision's `planned_match`."""
-    is_match, is_lay = move.on is not None, move.on is None and move != PASS
+    option, me = move if isinstance(move, Option) else Option(""), game.deciding
+    if option.kind == "jump_in":
+        move = Move(
+            option.card, (option.card,), earns_bonus(option.card, [option.card], game.rules)
+        )
+    elif option.kind:
+        move = Move(cards=(option.card,) if option.card else ())
+    is_match, is_lay = move.on is not None, not (move.on or option.kind or move == PASS)
+    effects = Foresight(game, move, fires=is_match or is_lay)
+    goes_out = bool(move.cards) and effects.kept <= 0
+    double_bonus = move.bonus and len(move.cards) > 1
+    for_bonus = double_bonus * game.rules["bonus_draw"] * len(game.opponents(me))
     centre, spent = [move.on] if is_match else [], families(spent=move.cards)
-    kept = without(game.hand, move.cards)
-    fewest = min(len(game.hands[seat]) for seat in game.opponents())
+    kept, fewest = effects.left, condition_words(game, me)["fewest_cards"]
     return SimpleNamespace(
         is_match=is_match,
         is_double=len(move.cards) == 2,
         is_triple=len(move.cards) == 3,
         is_lay=is_lay,
-        is_pass=move == PASS,
+        is_pass=move == PASS and not option.kind,
+        **{f"is_{kind}": option.kind == kind for kind in KINDS},
+        target_cards=option.target is not None and len(game.hands[option.target]),
+        target_score=option.target is not None and game.scores[option.target],
         colour_bonus=move.bonus,
-        double_bonus=move.bonus and len(move.cards) > 1,
+        double_bonus=double_bonus,
         shed=shed(move),
         points=points(move.cards),
         wild_dos=spent["spent_wild_dos"],
@@ -43,117 +58,30 @@ def move_words(game, move, planned):
         planned=is_match and move == planned,
         eases_row=eases_row(game, move),
         cards=described(move.cards),
-        **effect_words(game, move),
-        **families(played=move.cards * is_match, laid=move.cards * is_lay, matched=centre),
+        goes_out=goes_out,
+        effects_fired=len(effects.fired),
+        cards_given=for_bonus + effects.cards_forced(),
+        cards_gained=effects.cards_gained(),
+        turns_gained=0 if goes_out else effects.turns_gained(),
+        effects_worth=effects.worth(),
+        **families(played=move.cards * (not is_lay), laid=move.cards * is_lay, matched=centre),
     )
 
 
-def fired_and_kept(game, move):
-    """The effects that a move fires, and the cards that it leaves once the lays are made."""
-    fired = fired_by(move, game.effects)
-    if [move.on] == game.row:
-        fired += [effect for effect in game.effects if effect["when"] == "row-cleared"]
-    is_lay = move.on is None and move != PASS
-    lays = game.lays + move.bonus - is_lay + sum(e["amount"] for e in fired if e["do"] == "lay")
-    return fired, len(game.hand) - len(move.cards) - lays
-
-
-def effect_words(game, move):
-    fired, kept = fired_and_kept(game, move)
-    goes_out = move != PASS and kept <= 0
-    return {
-        "goes_out": goes_out,
-        "effects_fired": len(fired),
-        "cards_given": cards_given(game, move, fired),
-        "cards_gained": 0 if goes_out else cards_gained(game, fired, kept),
-        "turns_gained": 0 if goes_out else turns_gained(game, fired),
-        "effects_worth": effects_worth(game, move),
-    }
-
-
-def effects_worth(game, move):
-    fired, kept = fired_and_kept(game, move)
-    drawing = hit_by(game, fired, "draw")
-    worth = 30 * sum(seat in game.opponents() for seat in drawing)
-    point = {"winner-takes": 10, "own-hand": -10, "rounds-won": 400}[game.rules["scoring"]]
-    for effect in fired:
-        if effect["do"] == "score" and not game.rules["single_round"]:
-            worth += effect["amount"] * point * (10 if effect["who"] == "me" else -3) // 10
-    lays = 100 * sum(effect["amount"] for effect in fired if effect["do"] == "lay")
-    if kept <= 0:
-        return lays + max(worth, 0)
-    worth += 80 * turns_gained(game, fired) - 100 * drawing.count(game.seat)
-    for effect in filter(fired.count, game.effects):
-        earlier = sum(each["do"] == effect["do"] for each in game.waiting)
-        worth += 100 * hand_after(game, effect, earlier, kept)
-        worth -= 100 * hand_after(game, effect, earlier + fired.count(effect), kept)
-    return lays + min(worth, 100 * kept - 1)
-
-
-def hit_by(game, fired, do):
-    """The seats that one action targets, each as many times as its amounts add up to."""
-    return [
-        seat
-        for effect in fired
-        if effect["do"] == do
-        for seat in targets_of(game, effect["who"]) * effect["amount"]
-    ]
-
-
-def cards_given(game, move, fired):
-    drawing = hit_by(game, fired, "draw")
-    if move.bonus and len(move.cards) > 1:
-        drawing += game.opponents() * game.rules["bonus_draw"]
-    return sum(seat in game.opponents() for seat in drawing)
-
-
-def cards_gained(game, fired, kept):
-    """Each effect is taken by itself, with the hands and the order of play as they are now."""
-    moved = (hand_after(game, each, fired.count(each), kept) - kept for each in game.effects)
-    return hit_by(game, fired, "draw").count(game.seat) + sum(moved)
-
-
-def hand_after(game, effect, times, kept):
-    """The player's cards, once an effect has swapped or passed the hands so many times."""
-    me = game.seat
-    sizes = {seat: len(game.hands[seat]) for seat in game.playing} | {me: kept}
-    for _ in range(times):
-        if effect["do"] == "swap-hands":
-            [other] = targets_of(game, effect["who"])
-            sizes[me], sizes[other] = sizes[other], sizes[me]
-        elif effect["do"] == "pass-hands":
-            sizes = {game.next_seat(seat): size for seat, size in sizes.items()}
-    return sizes[me]
-
-
-def turns_gained(game, fired):
-    skipped = hit_by(game, fired, "skip")
-    now, before = ("play-again" in [e["do"] for e in each] for each in (fired, game.waiting))
-    return len(skipped) - 2 * skipped.count(game.seat) + (now and not before)
-
-
 def view_words(game):
-    order = [game.seat, *game.seats_after(game.seat, game.direction)[:-1]]
+    order, hand = game.from_seat(game.deciding), game.hands[game.deciding]
     return SimpleNamespace(
-        cards_held=len(game.hand),
-        points_held=points(game.hand),
-        cards_in_row=len(game.row),
-        cards_in_pile=len(game.pile),
+        **condition_words(game, game.deciding),
+        points_held=points(hand),
         lays_owed=game.lays,
-        fewest_cards=min(len(game.hands[seat]) for seat in game.opponents()),
-        next_cards=len(game.hands[order[1]]),
-        score=game.scores[game.seat],
-        best_other_score=game.best_score(game.opponents()),
-        turn=game.turn,
-        players=len(game.playing),
         has_drawn=game.drew,
         has_matched=bool(game.made),
-        hand=described(game.hand),
+        hand=described(hand),
         row=described(game.row),
         discards=described(game.discards),
         hand_sizes=[len(game.hands[seat]) for seat in order],
         history=[seen for turn, event in game.past for seen in seen_of(game, order, turn, event)],
-        **families(held=game.hand, row=game.row, discarded=game.discards),
+        **families(held=hand, row=game.row, discarded=game.discards),
     )
 
 
@@ -165,9 +93,13 @@ def seen_of(game, order, turn, event):
         return [seen_of(game, order, 0, refill)[0] for refill in refills]
     if kind == "draw":
         kind, cards = "draw" if event["why"] == "turn" else "penalty", []
+    if kind == "pass_card" and order[0] not in (event["seat"], event["to"]):
+        cards = []
+    places = {seat: place for place, seat in enumerate(order)}
     seen = SimpleNamespace(
         kind=kind,
-        player=order.index(event["seat"]) if "seat" in event else -1,
+        player=places.get(event.get("seat"), -1),
+        to=places.get(event.get("to"), -1),
         turn=turn,
         cards=described(game.cards[name] for name in cards),
         centre=SimpleNamespace(points=game.cards[event["on"]].kind.points if "on" in event else 0),

@@ -18,6 +18,7 @@ from simulator.rules.options import OPTIONS, PRESETS, differences
 from tests import oracle
 from tests.oracle import mixes
 from tests.oracle.checking import check, games_of
+from tests.oracle.choices import KINDS
 from tests.oracle.listing import ListChecker
 from tests.oracle.mixes import SHORT, Mix, mixed_table
 
@@ -33,7 +34,7 @@ RARE = [
 ]
 DECISIONS = [
     f"{kind} {outcome} by {who}"
-    for kind in ("target", "accept", "answer", "discard", "jump_in")
+    for kind in KINDS
     for outcome in ("taken", "declined")
     for who in ("random", "common sense")
     if outcome == "taken" or kind in ("accept", "answer") or (kind, who) == ("jump_in", "random")
