@@ -8,7 +8,16 @@ from simulator.compiler.intrinsics import all_but_lowest, lowest_bit, rarely
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.compiler.wide import from_words, only, read_wide, words_of, write_wide
 from simulator.engine.cardsets import distinct_cards, repeated_cards
-from simulator.engine.moves import Context, Folded, Visit, append, move_of, triple_of
+from simulator.engine.moves import (
+    Context,
+    Folded,
+    Visit,
+    append,
+    move_of,
+    openers_in,
+    summary_of,
+    triple_of,
+)
 from simulator.engine.state import HIGH_CARDS, Cards, LegalMoves, Lookups, Move, WideSet
 
 NO_MORE = 1 << NO_CARD  # Among the cards that could come next, this one ends the match.
@@ -22,12 +31,15 @@ def cards_from(card: Card, hand: Cards, copies_used: int) -> WideSet:
 
 
 @kernel
-def cards_after(
-    cards: WideSet, centre: Card, held: WideSet, once: WideSet, lookups: Lookups
-) -> WideSet:
-    """Return the cards that could be played after the lowest of some. `once` are held only once."""
-    used_up = cards & ~all_but_lowest(cards) & once
-    return read_wide(lookups.seconds[centre, lowest_bit(cards)]) & (held | NO_MORE) & ~used_up
+def first_cards_on(centre: Card, hand: Cards, lookups: Lookups) -> WideSet:
+    """Return the cards that may begin a match. Weeding out the rest here takes few branches."""
+    held, by_rank = distinct_cards(hand), openers_in(summary_of(hand), hand, centre, lookups)
+    firsts = read_wide(lookups.singles[centre]) | from_words(by_rank, 0)
+    numbered = held & read_wide(lookups.numbered_new)
+    while numbered:
+        firsts |= read_wide(lookups.firsts[rank_of(centre), rank_of(lowest_bit(numbered))])
+        numbered = all_but_lowest(numbered)
+    return firsts & held
 
 
 @kernel
@@ -40,11 +52,12 @@ def fold_matches_on(
     lookups: Lookups,
 ) -> Folded:
     """Do `result = visit(context, result, move)` for each match on a centre card, lowest first."""
-    held, result = distinct_cards(hand), start
-    once, firsts = ~repeated_cards(hand), first_cards_on(centre, held, lookups)
+    firsts, result = first_cards_on(centre, hand, lookups), start
+    held, once = distinct_cards(hand) | NO_MORE, ~repeated_cards(hand)
     while firsts:
-        first, seconds = lowest_bit(firsts), cards_after(firsts, centre, held, once, lookups)
-        firsts = all_but_lowest(firsts)
+        first, rest = lowest_bit(firsts), all_but_lowest(firsts)
+        seconds = read_wide(lookups.seconds[centre, first]) & held & ~(firsts & ~rest & once)
+        firsts = rest
         while seconds:
             second, seconds = lowest_bit(seconds), all_but_lowest(seconds)
             double = move_of(centre, first, second)
@@ -60,16 +73,6 @@ def fold_matches_on(
 
 
 @kernel
-def first_cards_on(centre: Card, held: WideSet, lookups: Lookups) -> WideSet:
-    """Return the cards that might be played first. Weeding out the rest here takes no branches."""
-    firsts, cards = read_wide(lookups.firsts[centre, NO_CARD]), held
-    while cards:
-        firsts |= read_wide(lookups.firsts[centre, lowest_bit(cards)])
-        cards = all_but_lowest(cards)
-    return firsts & held
-
-
-@kernel
 def found(lookups: Lookups, was_found: bool, move: Move) -> bool:
     return True
 
@@ -80,6 +83,8 @@ def has_match(hand: Cards, row: Cards, lookups: Lookups) -> bool:
     left = distinct_cards(row)
     while left:
         centre, left = lowest_bit(left), all_but_lowest(left)
+        if distinct_cards(hand) & read_wide(lookups.singles[centre]):
+            return True
         if fold_matches_on(found, lookups, False, centre, hand, lookups):
             return True
     return False
@@ -92,8 +97,7 @@ def list_matches(legal: LegalMoves, hand: Cards, row: Cards, lookups: Lookups) -
     while left:
         before, rest = count, all_but_lowest(left)
         count = fold_matches_on(append, legal, count, lowest_bit(left), hand, lookups)
-        if count > before:
-            centres |= left & ~rest
+        centres |= left & ~rest & -int(count > before)
         left = rest
     write_wide(legal.listed_centres, centres)
     low, high = words_of(centres)

@@ -16,6 +16,7 @@ from simulator.cards import (
     CARD_CODES,
     FIRST_NEW_RANK,
     NO_CARD,
+    WILD_DOS,
     WILD_NUMBER_RANK,
     Card,
     all_cards,
@@ -69,10 +70,9 @@ def lookups_for(rules: Rules) -> Lookups:
     fill_bonuses(lookups, rules)
     fill_effects(lookups, rules)
     fill_answers(lookups, rules)
-    for name, sets in card_tables(matching).items():
-        lookups.raw[name][tuple(map(slice, sets.shape))] = sets
-    for name, table in rank_tables(matching).items() if matching.goes_by_rank else ():
-        lookups.raw[name] = table
+    by_rank = rank_tables(matching) if matching.goes_by_rank else {}
+    for name, table in (card_tables(matching) | opener_tables(matching) | by_rank).items():
+        lookups.raw[name][tuple(map(slice, table.shape))] = table
     fill_flags(lookups, rules)
     fill_chances(lookups, matching)
     return lookups
@@ -83,9 +83,7 @@ def fill_flags(lookups: Lookups, rules: Rules) -> None:
     whens = {effect.when for effect in rules.effects}
     lookups.lists_matches = not matching_of(rules).goes_by_rank
     lookups.has_triples = rules.triple_match
-    lookups.fires_on_draws = "drawn" in whens
-    lookups.fires_at_step_three = bool(whens & {"row-cleared", "no-match"})
-    lookups.draws_more = rules.turn_draw > 1 or rules.draw_until_match or lookups.fires_on_draws
+    lookups.draws_more = rules.turn_draw > 1 or rules.draw_until_match or "drawn" in whens
     is_bonus_answered = bool(lookups.effects[BONUS_EFFECT].answers)
     lookups.always_resolves = (
         bool(whens & {"drawn", "last-card", "turn-end"}) or is_bonus_answered or rules.jump_in
@@ -114,6 +112,8 @@ def fill_cards(lookups: Lookups, rules: Rules) -> None:
         lookups.colours_of[card] = sum(1 << colour for colour in colours_of(card, rules.cards))
         numbers = numbers_of(card, rules.cards)
         lookups.number[card] = numbers.pop() if len(numbers) == 1 else NO_NUMBER
+    numbered = [c for c in all_cards(rules.cards) if c > WILD_DOS and numbers_of(c, rules.cards)]
+    lookups.raw["numbered_new"] = wide_sets(flags_of(numbered))
     lookups.raw["jumping"] = wide_sets(flags_of(jumping))
     for place, printed in enumerate((printed_colour, printed_number)):
         marks = np.full(CARD_CODES, np.nan)
@@ -151,11 +151,12 @@ def fill_bonuses(lookups: Lookups, rules: Rules) -> None:
 def fill_effects(lookups: Lookups, rules: Rules) -> None:
     acting = [effect for effect in rules.effects if effect.do != "count"]
     lookups.effect_count, lookups.effects_change_play = len(rules.effects), bool(acting)
-    for data, effect in zip(lookups.effects, rules.effects, strict=False):
+    for index, (data, effect) in enumerate(zip(lookups.effects, rules.effects, strict=False)):
         fill_effect(data, effect, rules)
         data.acting_place = acting.index(effect) if effect in acting else BONUS_EFFECT
-        lookups.triggers |= 1 << data.when
-        lookups.raw["triggers_of"] |= np.int16(1 << data.when) * data.raw["cards"]
+        lookups.fired_by[data.when] |= 1 << index
+        lookups.earning_lays |= (effect.do == "lay") << index
+        lookups.raw["allowing"][data.raw["cards"] != 0] |= 1 << index
         if effect.when == "drawn" and effect.cards:
             lookups.raw["is_shown"] |= data.raw["cards"]
     bonus = lookups.effects[BONUS_EFFECT]
@@ -206,6 +207,9 @@ CARD_BITS = np.left_shift(1, np.arange(WORD_BITS))  # The last is the sign bit.
 REDS = [first_card_of(rank) for rank in range(FIRST_NEW_RANK)]
 with np.errstate(over="ignore"):  # The multiplication that packs ranks is meant to wrap round.
     RANK_BITS = np.array([0, *(ranks_of_reds(1 << card) for card in REDS[1:])])
+BOX_BY_RANK = np.array(
+    [sum(1 << card for card in BOX_CARDS if rank_of(card) == rank) for rank in range(len(REDS))]
+)
 INCLUDES = np.arange(RANK_SETS)[:, None] & RANK_BITS != 0  # [set of ranks, rank]
 
 
@@ -221,12 +225,20 @@ def wide_sets(by_card: Flags) -> NDArray[np.void]:
     return words.view(WideField.dtype)[..., 0]
 
 
+def pairs_of(matching: Matching) -> Flags:
+    """Say which two ranks can be the lowest of a double or a triple: [centre, one, other]."""
+    matches, ranks = matches_under(matching), np.arange(matching.ranks)
+    highest = np.maximum.outer(ranks, ranks)[..., None]
+    return np.asarray(matches.doubles | (matches.triples & (highest <= ranks)).any(axis=-1))
+
+
 @lru_cache(maxsize=16)
-def card_tables(matching: Matching) -> dict[str, NDArray[np.void]]:
+def card_tables(matching: Matching) -> Tables:
     """Work out which cards can follow which in a match, in which they are played lowest first.
 
     seconds[centre, first]                        cards that can follow; NO_CARD for a single
-    firsts[centre, second]                        cards that it can follow; for NO_CARD, singles
+    singles[centre]                               cards that match it alone
+    firsts[centre rank, second rank]              cards that can come before one of that rank
     thirds[centre rank, first rank, second rank]  like `seconds`; NO_CARD if the match can end there
     single_reach[card]                            centre cards that it matches alone
     double_reach[rank, rank]                      centre cards that two cards match
@@ -237,17 +249,14 @@ def card_tables(matching: Matching) -> dict[str, NDArray[np.void]]:
     exists = np.isin(cards, all_cards(matching.cards))
     thirds = (matches.triples & (ranks[:, None] <= ranks))[..., rank] & exists
     thirds[..., NO_CARD] = matches.doubles
-    seconds = (
-        np.asarray(thirds.any(axis=-1))[np.ix_(rank, rank, rank)]
-        & (cards[:, None] <= cards)
-        & exists
-    )
+    seconds = pairs_of(matching)[np.ix_(rank, rank, rank)] & (cards[:, None] <= cards) & exists
     seconds[..., NO_CARD] = matches.singles
     seconds &= (exists[:, None] & exists)[..., None]
     thirds[:, :, NO_CARD] = cards == NO_CARD
     by_card = {
         "seconds": seconds,
-        "firsts": seconds.swapaxes(1, 2),
+        "singles": matches.singles,
+        "firsts": ((pairs_of(matching) & (ranks <= ranks[:, None]))[..., rank] & exists),
         "thirds": thirds,
         "single_reach": matches.singles.T,
         "double_reach": np.moveaxis(matches.doubles[rank], 0, -1) & exists,
@@ -257,31 +266,37 @@ def card_tables(matching: Matching) -> dict[str, NDArray[np.void]]:
 
 
 @lru_cache(maxsize=64)
+def opener_tables(matching: Matching) -> Tables:
+    """Work out which of the box's cards can begin a match, from the set of its ranks in a hand.
+
+    openers[centre rank, half, 6 bits] cards that are singles by rank, or pair with a higher rank
+    twin_openers[centre rank]          cards whose partner can be of their own rank
+    """
+    pairs = pairs_of(matching)[:, :FIRST_NEW_RANK, :FIRST_NEW_RANK]
+    lower_cards = np.tril(pairs, -1) @ BOX_BY_RANK  # [centre, the higher card's rank]
+    halves = INCLUDES[np.arange(64) << np.array([[0], [6]])]
+    openers = union(lower_cards[:, None, None], halves)
+    if matching.goes_by_rank:
+        openers |= (box_matches(matching)[0] @ BOX_BY_RANK)[:, None, None]
+    return {"openers": openers, "twin_openers": np.diagonal(pairs, axis1=1, axis2=2) @ BOX_BY_RANK}
+
+
+@lru_cache(maxsize=64)
 def rank_tables(matching: Matching) -> Tables:
     """Work out the tables that find matches from the set of ranks in a hand.
 
     partners[centre rank, first card]  second cards, no lower than the first; NO_CARD for a single
-    openers[centre rank, half, 6 bits] first cards that are singles, or pair with a higher rank
-    twin_openers[centre rank]          first cards whose partner can be of their own rank
     reach_by[ranks].single             centre cards that one of these ranks matches
     reach_by[ranks].double             centre cards that two different ranks of these match
     reach[ranks]                       both of those
     twin_reach[ranks]                  centre cards that two cards of one of these ranks match
     """
     singles, doubles = box_matches(matching)
-    by_rank = np.zeros(FIRST_NEW_RANK, np.int64)
-    np.add.at(by_rank, [*map(rank_of, BOX_CARDS)], CARD_BITS[BOX_CARDS])
-    partners = card_tables(matching)["seconds"]["low"][REDS]
-    lower_cards = np.tril(doubles, -1) @ by_rank  # [centre, the higher card's rank]
-    halves = INCLUDES[np.arange(64) << np.array([[0], [6]])]
-    openers = union(lower_cards[:, None, None], halves) | (singles @ by_rank)[:, None, None]
-    centres = np.tensordot(by_rank, doubles, 1)  # [one, other]
-    single_reach = union(by_rank @ singles)
+    centres = np.tensordot(BOX_BY_RANK, doubles, 1)  # [one, other]
+    single_reach = union(BOX_BY_RANK @ singles)
     double_reach = union(np.stack([union(row) for row in np.triu(centres, 1)], axis=1))
     return {
-        "partners": np.pad(partners, [(0, 0), (0, CARD_CODES - partners.shape[1])]),
-        "openers": openers,
-        "twin_openers": np.diagonal(doubles, axis1=1, axis2=2) @ by_rank,
+        "partners": card_tables(matching)["seconds"].view(np.int64)[REDS, ::2],
         "reach_by": np.rec.fromarrays([single_reach, double_reach]),
         "reach": single_reach | double_reach,
         "twin_reach": union(np.diagonal(centres)),

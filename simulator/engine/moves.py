@@ -135,12 +135,18 @@ def summary_of(hand: Cards) -> HandSummary:
 
 
 @kernel
+def openers_in(summary: HandSummary, hand: Cards, centre: Card, lookups: Lookups) -> CardSet:
+    """Return the box's cards that begin a match with others of the box, or alone by their rank."""
+    (low_ranks, high_ranks, twins), rank = summary, rank_of(centre)
+    with_higher = lookups.openers[rank, 0, low_ranks] | lookups.openers[rank, 1, high_ranks]
+    return hand.held & with_higher | twins & lookups.twin_openers[rank]
+
+
+@kernel
 def first_cards(legal: LegalMoves, hand: Cards, centre: Card, lookups: Lookups) -> CardSet:
     """Return the cards that begin a match on a centre card: singles, and doubles' lower cards."""
-    rank, openers = rank_of(centre), lookups.openers
-    with_low_ranks = openers[rank, 0, widen(legal.low_ranks)]
-    with_high_ranks = openers[rank, 1, widen(legal.high_ranks)]
-    return hand.held & (with_low_ranks | with_high_ranks) | legal.twins & lookups.twin_openers[rank]
+    summary = widen(legal.low_ranks), widen(legal.high_ranks), legal.twins
+    return openers_in(summary, hand, centre, lookups)
 
 
 @kernel

@@ -7,7 +7,7 @@ from simulator.compiler.intrinsics import lowest_bit, rarely, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.compiler.records import Array
 from simulator.engine.cardsets import add, distinct_cards, take
-from simulator.engine.effects.firing import fire_for_draw
+from simulator.engine.effects.firing import DRAWN, fire_for_draw
 from simulator.engine.moves import update_reach
 from simulator.engine.recording import events
 from simulator.engine.recording.counting import count_cards_drawn, count_hand_size, count_reshuffle
@@ -90,7 +90,7 @@ def force_draw(game: GameState, seat: Seat, number: int, event: int) -> Card:
     for _ in range(number):
         card = draw_into(game, player.hand, event, seat)
         count_cards_drawn(player, card != NO_CARD)
-        if rarely(game.lookups.fires_on_draws):
+        if rarely(game.lookups.fired_by[DRAWN]):
             fire_for_draw(game.public, game.lookups, seat, card)
     note_hand(game, seat)
     if number:

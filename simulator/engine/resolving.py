@@ -5,7 +5,7 @@ before a round's first turn, its first row. docs/mechanics.md gives the order. E
 function here, which sets the next phase.
 """
 
-from simulator.compiler.intrinsics import all_but_lowest, lowest_bit, widen
+from simulator.compiler.intrinsics import all_but_lowest, lowest_bit, places_above, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.compiler.wide import read_wide
 from simulator.engine.cardsets import distinct_cards, take
@@ -25,7 +25,7 @@ from simulator.engine.effects.actions import (
     take_from,
 )
 from simulator.engine.effects.conditions import holds
-from simulator.engine.effects.firing import has_trigger, targets_of
+from simulator.engine.effects.firing import targets_of
 from simulator.engine.moves import PASS, first_of
 from simulator.engine.pile import draw_into, put_on_discards
 from simulator.engine.recording import counting, events
@@ -61,7 +61,6 @@ from simulator.engine.state import (
     SETTLING,
     STALLED,
     STARTING,
-    TAKING,
     TARGETING,
     THREATENING,
     WENT_OUT,
@@ -70,6 +69,7 @@ from simulator.engine.state import (
     Move,
     PublicState,
     Seat,
+    SeatSet,
     choice_code,
 )
 from simulator.engine.turn import (
@@ -83,6 +83,7 @@ from simulator.engine.turn import (
 NUMBERS = choice_code("opening_row", "numbers")
 # The stages: what is to be done when the effects that come before it have been carried out.
 BONUS, PENALTIES, TURN_END, NEXT_TURN, FIRST_TURN = range(5)
+NO_EFFECT = -1
 
 
 @kernel
@@ -141,22 +142,17 @@ def close_turn(game: GameState) -> None:
     public = game.public
     public.hand_sizes[public.to_play] = player_at(game, public.to_play).hand.size
     begin_resolving(public, BONUS)
-    if public.last_move:
+    if public.hand_sizes[public.to_play] == 0:
         fire_for_last_card(game)
-        public.last_move = PASS
 
 
 @kernel
 def settle(public: PublicState) -> None:
     """See whether anyone has gone out, now that an effect is over."""
-    public.phase, seat = TAKING, public.pending.seat
-    if public.gone_out != NOBODY or public.waiting_done < public.last_cards:
-        return
-    for _ in range(public.in_play + 1):
-        if public.hand_sizes[seat] == 0 and is_in_round(seat, public):
-            public.gone_out = seat
-            return
-        seat = seat_following(seat, public)
+    seat = public.pending.seat
+    empty = public.in_round & ~places_above(public.hand_sizes, 0, 0)
+    if empty and public.gone_out == NOBODY and public.waiting_done >= public.last_cards:
+        public.gone_out = seat if empty >> seat & 1 else first_among(empty, seat, public)
 
 
 @kernel
@@ -299,77 +295,90 @@ def pass_turn_on(game: GameState, is_overflowing: bool) -> None:
 
 
 @kernel
+def is_effect_due(public: PublicState) -> bool:
+    """Say whether an effect waits that comes before what the stage says."""
+    due = public.last_cards if public.stage == BONUS else public.waiting_count
+    return public.waiting_done < due
+
+
+@kernel
 def take_next(game: GameState) -> None:
-    """Take up the next effect that is due, or else do what the stage says."""
-    public, seat = game.public, widen(game.public.to_play)
-    stage, index = public.stage, BONUS_EFFECT
-    is_due = public.waiting_done < (public.last_cards if stage == BONUS else public.waiting_count)
-    if is_due and public.waiting_done < MOST_EFFECTS_IN_TURN:
+    """Go through the stages until an effect is due, and take it up, or else end the turn."""
+    public, index, seat = game.public, NO_EFFECT, widen(game.public.to_play)
+    plays_on = public.gone_out == NOBODY and is_in_round(seat, public)
+    if public.stage == BONUS and not is_effect_due(public):
+        public.stage = PENALTIES
+        index = BONUS_EFFECT if public.double_bonuses * game.rules.bonus_draw else NO_EFFECT
+    if public.stage == PENALTIES and index == NO_EFFECT and not is_effect_due(public):
+        public.stage = TURN_END
+        if plays_on:
+            take_penalties(game, player_at(game, seat))
+    if public.stage == TURN_END and not is_effect_due(public):
+        public.stage = NEXT_TURN
+        if plays_on and game.lookups.fired_by[firing.TURN_END]:
+            fire_for_turn(game, firing.TURN_END)
+    if index == NO_EFFECT:
+        if not is_effect_due(public) or public.waiting_done == MOST_EFFECTS_IN_TURN:
+            pass_turn_on(game, is_effect_due(public))
+            return
         waiting = public.waiting[public.waiting_done]
         index, seat, public.pending.card = widen(waiting.effect), widen(waiting.seat), waiting.card
         public.waiting_done += 1
-    elif is_due or stage >= NEXT_TURN:
-        pass_turn_on(game, is_due)
-        return
-    else:
-        public.stage += 1
-        plays_on = public.gone_out == NOBODY and is_in_round(seat, public)
-        if stage == PENALTIES and plays_on:
-            take_penalties(game, player_at(game, seat))
-        if stage == TURN_END and plays_on and has_trigger(firing.TURN_END, game.lookups):
-            fire_for_turn(game, firing.TURN_END)
-        if stage != BONUS or public.double_bonuses * game.rules.bonus_draw == 0:
-            return
     make_pending(game, index, seat)
 
 
 @kernel
+def could_jump_in(game: GameState) -> SeatSet:
+    """Return the seats that hold a card to jump in with."""
+    seats, cards = 0, distinct_cards(game.public.row) & read_wide(game.lookups.jumping)
+    for seat in range(game.public.players):
+        seats |= (distinct_cards(player_at(game, seat).hand) & cards != 0) << seat
+    return seats
+
+
+@kernel
 def invite(game: GameState) -> None:
-    """Ask the next player who may jump in, or if none is left, pass the turn on."""
-    public, pending = game.public, game.public.pending
-    if not pending.targets:
+    """Ask the next player who may jump in and could, or if none is left, pass the turn on."""
+    public, pending, last = game.public, game.public.pending, widen(game.public.to_play)
+    able = pending.targets and pending.targets & could_jump_in(game)
+    if not able:
         public.to_play, public.phase = next_to_play(game), STARTING
         return
-    seat = first_among(pending.targets, widen(public.to_play), public)
-    pending.targets ^= 1 << seat
-    public.phase = INVITING
-    if (
-        distinct_cards(player_at(game, seat).hand)
-        & distinct_cards(public.row)
-        & read_wide(game.lookups.jumping)
-    ):
-        public.matches_left = 1
-        ask(game, seat, JUMPING_IN, INVITING)
+    seat, first = NOBODY, first_among(able, last, public)
+    while seat != first:  # The queue is public, so it must not show who could.
+        seat = first_among(pending.targets, last, public)
+        pending.targets ^= 1 << seat
+    public.matches_left = 1
+    ask(game, seat, JUMPING_IN, INVITING)
 
 
 @cold_kernel
 def resolve(game: GameState) -> None:
     """Go through these phases until a decision is due, a turn is to start or the round is over."""
     public = game.public
-    while public.phase >= OPENING:
-        phase, effect = public.phase, pending_effect(public, game.lookups)
-        if phase == TAKING:
-            take_next(game)
-        elif phase == SETTLING:
+    if public.phase == OPENING:
+        open_round(game)
+    if public.phase == CLOSING:
+        close_turn(game)
+    while public.phase > CLOSING:
+        if public.phase == SETTLING:
             settle(public)
-        elif phase == CLOSING:
-            close_turn(game)
-        elif phase == INVITING:
-            invite(game)
-        elif phase == OFFERING:
+            take_next(game)
+        effect = pending_effect(public, game.lookups)
+        if public.phase == OFFERING:
             offer(game, effect)
-        elif phase == BEGINNING:
+        if public.phase == BEGINNING:
             begin_effect(game, effect)
-        elif phase == AIMING:
+        if public.phase == AIMING:
             aim(game, effect)
-        elif phase == THREATENING:
+        if public.phase == THREATENING:
             threaten(game, effect)
-        elif phase == FALLING:
+        if public.phase == FALLING:
             fall(game, effect)
-        elif phase == PARTING:
+        if public.phase == PARTING:
             part_with_next(game, effect)
-        else:
-            open_round(game)
+        if public.phase == INVITING:
+            invite(game)
 
 
 @cold_kernel

@@ -26,7 +26,7 @@ from simulator.rules.deck import deck_of
 from simulator.rules.effects import MAX_CONDITION_STEPS, MAX_EFFECTS
 from simulator.rules.new_cards import MAX_NAME_LENGTH
 from simulator.rules.options import MAX_PLAYERS, OPTIONS, Rules
-from simulator.rules.terms import LIKENESSES
+from simulator.rules.terms import LIKENESSES, TRIGGERS
 
 CardSet = int  # A mask with bit `card` set for each of the first 64 cards: see cardsets.py.
 WideSet = Wide  # Likewise, for all cards. The rest are *high*, and only house rules have them.
@@ -35,6 +35,7 @@ RankSet = int  # A mask with one bit for each rank.
 ColourSet = int  # A mask with bit `colour` set for each colour.
 Move = int  # A centre card and the cards played on it: see moves.py.
 Seat = int  # From 0, in the order in which play begins.
+EffectSet = int  # A mask with a bit for each effect, by its place in the rules.
 SeatSet = int  # A mask with bit `seat` set for each seat.
 Key = np.uint64  # The state of a random number generator: see rng.py.
 Address = int  # Of a compiled policy, or of a record.
@@ -80,8 +81,7 @@ HISTORY_LENGTH = 2**13
     # The rest are those of resolving.py.
     OPENING,  # a round
     CLOSING,  # a turn
-    SETTLING,  # whether anyone has gone out
-    TAKING,  # the next effect from the queue
+    SETTLING,  # whether anyone has gone out, and then taking up the next effect
     OFFERING,  # it to its player
     BEGINNING,  # it
     AIMING,  # it at its next target
@@ -89,7 +89,7 @@ HISTORY_LENGTH = 2**13
     FALLING,  # on the target
     PARTING,  # with cards of a player's choice
     INVITING,  # others to jump in
-) = range(24)
+) = range(23)
 
 ByCard = Annotated[Array[UInt8], Shape(CARD_CODES)]  # 1 or 0: numba has no such array of bools.
 BySeat = Annotated[Array[int], Shape(MAX_PLAYERS)]
@@ -184,7 +184,6 @@ class Lookups(Record):
     draws_more: bool  # Step 2 may draw more than one card, or fire an effect.
     has_extras: bool  # Effects, choices, cards that stay or a row that is cleared.
     always_resolves: bool  # Even a turn that has fired nothing must end by way of resolving.py.
-    fires_on_draws: bool
     is_plain: bool  # Neither `lists_matches` nor `has_extras`. If not, moves are always listed.
     first_phase: int  # Of a round.
     card_codes: int  # Every card of these rules is below this.
@@ -200,14 +199,16 @@ class Lookups(Record):
     ease: Annotated[Array[float], Shape(CARD_CODES)]
     mean_ease: float
     partners: Annotated[Array[CardSet], Shape(FIRST_NEW_RANK, CARD_CODES)]
-    openers: Annotated[Array[CardSet], Shape(FIRST_NEW_RANK, 2, 64)]
-    twin_openers: Annotated[Array[CardSet], Shape(FIRST_NEW_RANK)]
+    openers: Annotated[Array[CardSet], Shape(RANKS, 2, 64)]
+    twin_openers: Annotated[Array[CardSet], Shape(RANKS)]
     reach: Annotated[Array[CardSet], Shape(RANK_SETS)]
     reach_by: Annotated[Array[Reach], Shape(RANK_SETS)]
     twin_reach: Annotated[Array[CardSet], Shape(RANK_SETS)]
     coverage: Annotated[Array[float], Shape(RANK_SETS)]
     deck: Stack
-    firsts: Annotated[Array[WideField], Shape(CARD_CODES, CARD_CODES)]
+    singles: Annotated[Array[WideField], Shape(CARD_CODES)]
+    firsts: Annotated[Array[WideField], Shape(RANKS, RANKS)]
+    numbered_new: WideField  # The new cards that have a number.
     seconds: Annotated[Array[WideField], Shape(CARD_CODES, CARD_CODES)]
     thirds: Annotated[Array[WideField], Shape(RANKS, RANKS, RANKS)]
     single_reach: Annotated[Array[WideField], Shape(CARD_CODES)]
@@ -215,9 +216,9 @@ class Lookups(Record):
     triple_reach: Annotated[Array[WideField], Shape(RANKS, RANKS, RANKS)]
     effect_count: int
     effects_change_play: bool  # Some effect does more than count.
-    fires_at_step_three: bool
-    triggers: int  # A mask with a bit for each `when` that some effect has,
-    triggers_of: Annotated[Array[Int16], Shape(CARD_CODES)]  # and those that each card could fire.
+    fired_by: Annotated[Array[EffectSet], Shape(len(TRIGGERS))]  # Each `when`.
+    earning_lays: EffectSet
+    allowing: Annotated[Array[EffectSet], Shape(CARD_CODES)]  # Those whose `cards` allow each card.
     effects: Annotated[Array[EffectData], Shape(MAX_EFFECTS + 1)]
     answers: Annotated[Array[AnswerData], Shape(MAX_ANSWERS)]
     alike: Annotated[Array[WideField], Shape(len(LIKENESSES), CARD_CODES)]  # By `which`, and card.
@@ -306,8 +307,8 @@ class PublicState(Record):
     turns_unmatched: int  # Running, towards clear_row_after.
     # For resolving.py.
     stage: int
-    last_move: Move  # If it emptied the hand, and may fire an effect by that.
-    last_cards: int  # How many such effects are at the front of `waiting`.
+    last_move: Move  # Kept only under rules with extras.
+    last_cards: int  # The effects that it fired by emptying the hand. They are first in `waiting`.
     gone_out: Seat
     has_outlasted: bool  # The round was won by knocking out the other sides.
     pending: Pending

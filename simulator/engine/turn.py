@@ -4,12 +4,12 @@ A "call" here is always the call of "DOS!" by a player who is down to `call_at` 
 """
 
 from simulator.cards import NO_CARD, Card
-from simulator.compiler.intrinsics import lowest_bit, rarely, widen
+from simulator.compiler.intrinsics import lowest_bit, rarely, select, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.cardsets import add, distinct_cards, take
 from simulator.engine.decisions import find_matches, misses_call, sees_match
-from simulator.engine.effects.actions import fire_for_move, fire_for_turn
-from simulator.engine.effects.firing import NO_MATCH, ROW_CLEARED, could_fire, fire_for_draw
+from simulator.engine.effects.actions import fire_for_turn, note_move
+from simulator.engine.effects.firing import DRAWN, NO_MATCH, ROW_CLEARED, fire_for_draw
 from simulator.engine.moves import (
     PASS,
     centre_of,
@@ -86,7 +86,7 @@ def draw_more(game: GameState, me: PlayerState, card: Card) -> None:
     """Go on with step 2 after its first card: fire its effects, and draw any further cards."""
     public, rules, drawn = game.public, game.rules, 1
     while True:
-        if game.lookups.fires_on_draws:
+        if game.lookups.fired_by[DRAWN]:
             fire_for_draw(public, game.lookups, widen(public.to_play), card)
         if drawn >= rules.turn_draw and not (
             rules.draw_until_match and game.in_pile + public.discarded and not sees_match(game, me)
@@ -132,16 +132,16 @@ def add_extras_to_match(game: GameState, move: Move) -> None:
     if game.rules.played_card == STAYS:
         public.discarded -= 1
         add(public.staying, widen(public.discards[public.discarded]), game.lookups)
-    if could_fire(move, game.lookups):
-        fire_for_move(game, move)
+    note_move(game, move)
 
 
 @cold_kernel
 def add_extras_to_matching(game: GameState) -> None:
     """Do what house rules add to step 3: fire effects, put back cards that stay, clear a jam."""
     public, lookups = game.public, game.lookups
-    if lookups.fires_at_step_three and not (public.matched and public.unmatched):
-        fire_for_turn(game, ROW_CLEARED if public.matched else NO_MATCH)
+    when = select(public.matched, ROW_CLEARED, NO_MATCH)
+    if lookups.fired_by[when] and not (public.matched and public.unmatched):
+        fire_for_turn(game, when)
     while public.staying.size:
         card = lowest_bit(distinct_cards(public.staying))
         take(public.staying, card, lookups)
@@ -202,8 +202,8 @@ def lay_card(game: GameState, me: PlayerState, move: Move) -> None:
     check_call(game, me)
     counting.count_lay(game, me)
     log(game, events.LAY, public.to_play, card)
-    if rarely(game.lookups.has_extras) and could_fire(move, game.lookups):
-        fire_for_move(game, move)
+    if rarely(game.lookups.has_extras):
+        note_move(game, move)
 
 
 @cold_kernel

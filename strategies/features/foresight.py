@@ -13,6 +13,7 @@ from simulator.engine.effects.firing import (
     card_firing,
     cards_alike,
     could_fire,
+    last_card_effects,
     opponents_among,
     targets_of,
     times_fired,
@@ -21,7 +22,7 @@ from simulator.engine.effects.firing import (
 from simulator.engine.moves import cards_in, centre_of, first_of, second_of, third_of
 from simulator.engine.scoring import ROUNDS_WON
 from simulator.engine.seats import seat_before
-from simulator.engine.state import JUMPING_IN, EffectData, Lookups, PublicState, SeatSet
+from simulator.engine.state import JUMPING_IN, EffectData, EffectSet, Lookups, PublicState, SeatSet
 from strategies.features.candidate import CandidateMove
 
 # What people are assumed to make of an effect, in hundredths of a card shed.
@@ -30,23 +31,26 @@ OPPONENTS_TENTHS = 3  # An opponent's card or point counts for so much of one's 
 
 
 @kernel
-def may_fire(at: CandidateMove) -> bool:
-    """Say quickly whether a move might fire any effect. Most do not."""
+def may_fire(at: CandidateMove) -> EffectSet:
+    """Return the effects that a move might fire. For most there are none."""
     public, lookups = at.public, at.lookups
     if at.is_plain or (is_choice(public) and public.phase != JUMPING_IN):
-        return False
-    return could_fire(at.move, lookups) or (lookups.fires_at_step_three and public.row.size == 1)
+        return 0
+    effects = could_fire(at.move, lookups) | lookups.fired_by[firing.ROW_CLEARED] * (
+        public.row.size == 1
+    )
+    return effects | last_card_effects(at.move, lookups) * (at.me.hand.size == cards_in(at.move))
 
 
 @kernel
 def firings(effect: EffectData, at: CandidateMove) -> int:
-    """Count the times that a move fires an effect, at once or by emptying the row or the hand."""
+    """Count the times that a move fires one of the effects that it `may_fire`."""
     public, held = at.public, at.me.hand.size - cards_in(at.move)
     times = times_fired(effect, at.move, at.lookups)
     if effect.when == firing.ROW_CLEARED:
-        times += centre_of(at.move) != NO_CARD and public.row.size == 1
+        times += centre_of(at.move) != NO_CARD
     elif effect.when == firing.LAST_CARD:
-        times += held == 0 and card_firing(effect, at.move) != NO_CARD
+        times += 1
     if times and not holds(effect, at.me, widen(public.decider), held, public, at.lookups):
         return 0
     return times
@@ -65,7 +69,9 @@ def opponents_hit(effect: EffectData, public: PublicState) -> int:
 @cold_kernel
 def count_firings(at: CandidateMove) -> int:
     count = 0
-    for index in range(at.lookups.effect_count):
+    effects = may_fire(at)
+    while effects:
+        index, effects = lowest_bit(effects), all_but_lowest(effects)
         count += firings(at.lookups.effects[index], at)
     return count
 
@@ -73,7 +79,9 @@ def count_firings(at: CandidateMove) -> int:
 @cold_kernel
 def lays_earned(at: CandidateMove) -> int:
     count = 0
-    for index in range(at.lookups.effect_count):
+    effects = may_fire(at)
+    while effects:
+        index, effects = lowest_bit(effects), all_but_lowest(effects)
         effect = at.lookups.effects[index]
         if effect.do == firing.LAY:
             count += effect.amount * firings(effect, at)
@@ -100,7 +108,9 @@ def cards_of_opponents(effect: EffectData, public: PublicState) -> int:
 def cards_forced(at: CandidateMove) -> int:
     """Count the cards that a move's effects make the opponents draw, all together."""
     count = 0
-    for index in range(at.lookups.effect_count):
+    effects = may_fire(at)
+    while effects:
+        index, effects = lowest_bit(effects), all_but_lowest(effects)
         effect = at.lookups.effects[index]
         times = firings(effect, at) if effect.do == firing.DRAW else 0
         if times:
@@ -146,7 +156,9 @@ def hand_received(effect: EffectData, times: int, at: CandidateMove, kept: int) 
 def change_in_hand(at: CandidateMove, kept: int) -> int:
     """Count the cards that a hand gains. If it is empty, only last-card effects can add any."""
     change = 0
-    for index in range(at.lookups.effect_count):
+    effects = may_fire(at)
+    while effects:
+        index, effects = lowest_bit(effects), all_but_lowest(effects)
         effect = at.lookups.effects[index]
         if kept or effect.when == firing.LAST_CARD:
             gain = hand_received(effect, firings(effect, at), at, kept) - kept
@@ -167,7 +179,9 @@ def times_waiting(action: int, public: PublicState, lookups: Lookups) -> int:
 def change_in_turns(at: CandidateMove) -> int:
     """Count the turns that opponents will miss, less the player's own, and any extra turn."""
     public, lookups, change, plays_again = at.public, at.lookups, 0, False
-    for index in range(lookups.effect_count):
+    effects = may_fire(at)
+    while effects:
+        index, effects = lowest_bit(effects), all_but_lowest(effects)
         effect = lookups.effects[index]
         if effect.do == firing.PLAY_AGAIN:
             plays_again |= firings(effect, at) > 0
@@ -204,11 +218,18 @@ def worth_of_hands(effect: EffectData, times: int, at: CandidateMove, kept: int)
 @cold_kernel
 def worth_of_effects(at: CandidateMove, kept: int) -> int:
     """Weigh the effects of a move that would leave `kept` cards, once its lays are made."""
-    lays, worth = CARD * lays_earned(at), CARD * cards_forced(at) * OPPONENTS_TENTHS // 10
-    for index in range(at.lookups.effect_count):
+    lays = worth = has_turns = 0
+    effects = may_fire(at)
+    while effects:
+        index, effects = lowest_bit(effects), all_but_lowest(effects)
         effect, own = at.lookups.effects[index], 0
         times = firings(effect, at)
-        if times and effect.do == firing.SCORE:
+        has_turns |= effect.do in (firing.SKIP, firing.PLAY_AGAIN) or effect.misses_turn
+        if effect.do == firing.DRAW:
+            worth += CARD * times * cards_of_opponents(effect, at.public) * OPPONENTS_TENTHS // 10
+        if effect.do == firing.LAY:
+            lays += CARD * times * effect.amount
+        elif times and effect.do == firing.SCORE:
             own = times * worth_of_score(effect, at)
         elif times and kept > 0:
             own = worth_of_hands(effect, times, at, kept)
@@ -216,4 +237,5 @@ def worth_of_effects(at: CandidateMove, kept: int) -> int:
     # Nothing is worth giving up the round for.
     if kept <= 0:
         return lays + max(worth, 0)
-    return lays + min(worth + TURN * change_in_turns(at), CARD * kept - 1)
+    turns = change_in_turns(at) if has_turns else 0
+    return lays + min(worth + TURN * turns, CARD * kept - 1)

@@ -202,7 +202,11 @@ def centre_points(at: CandidateMove) -> int:
 def cards_kept(at: CandidateMove) -> int:
     """Count the cards that a move and the lays then owed leave in the hand, or how many too few."""
     kept = at.me.hand.size - (shed(at) + at.public.lays - is_lay(at))
-    return kept - foresight.lays_earned(at) if foresight.may_fire(at) else kept
+    return (
+        kept - foresight.lays_earned(at)
+        if foresight.may_fire(at) & at.lookups.earning_lays
+        else kept
+    )
 
 
 @of_move

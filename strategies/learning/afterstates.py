@@ -21,7 +21,7 @@ from simulator.compiler.records import Array
 from simulator.compiler.wide import WORD_BITS, from_words
 from simulator.engine.cardsets import distinct_cards, in_every_colour
 from simulator.engine.effects import firing
-from simulator.engine.effects.firing import card_firing, times_fired
+from simulator.engine.effects.firing import card_firing, could_fire, times_fired
 from simulator.engine.moves import (
     Context,
     Folded,
@@ -39,6 +39,7 @@ from simulator.engine.state import (
     Cards,
     CardSet,
     EffectData,
+    EffectSet,
     Lookups,
     PublicState,
     WideSet,
@@ -131,9 +132,10 @@ def turn_end(at: Decision, last: int) -> TurnEnd:
         row += public.staying.size + plan.length * (
             rules.played_card == STAYS and public.phase != LAYING
         )
-        for index in range(lookups.effect_count):
-            if lookups.effects[index].do == firing.LAY:
-                lays += lookups.effects[index].amount * firings(lookups.effects[index], at, last)
+        effects = lookups.earning_lays
+        while effects:
+            effect, effects = lookups.effects[lowest_bit(effects)], all_but_lowest(effects)
+            lays += effect.amount * firings(effect, at, last)
     kept = plan.cards - max(lays, 0)
     penalty = rules.unmatched_draw * plan.unmatched * (lays != DRAWING)
     (reach, mine), kept = reach_of(at, last), select(kept > 0, kept + penalty, 0)
@@ -217,18 +219,33 @@ def fold_cards_moved(
 
 
 @kernel
+def may_be_waiting(at: Decision, last: int) -> EffectSet:
+    """Return the effects that could be waiting after a plan."""
+    plans, fired_by = as_learner(at.me.memory).plans, at.lookups.fired_by
+    effects = fired_by[firing.ROW_CLEARED] | fired_by[firing.NO_MATCH] | fired_by[firing.LAST_CARD]
+    for place in range(at.public.waiting_count):
+        effects |= 1 << widen(at.public.waiting[place].effect)
+    while last != ROOT:
+        effects |= could_fire(widen(plans[last].move), at.lookups)
+        last = plans[last].parent
+    return effects
+
+
+@kernel
 def fold_effects(
     visit: Visit[Context, Folded], context: Context, result: Folded, at: Decision, last: int
 ) -> Folded:
     """Visit the effects that would be waiting after a plan. What they do is left to be learnt."""
-    public, effects = at.public, at.lookups.effects
-    for index in range(at.lookups.effect_count):
-        if effects[index].do not in (firing.COUNT, firing.LAY):  # Practice leaves out the first.
-            times = firings(effects[index], at, last)
-            for place in range(public.waiting_count):
-                times += public.waiting[place].effect == index
-            if times:
-                result = visit(context, result, EFFECT + effects[index].acting_place, times)
+    public, lookups = at.public, at.lookups
+    effects = may_be_waiting(at, last) & ~lookups.earning_lays
+    while effects:
+        index, effects = lowest_bit(effects), all_but_lowest(effects)
+        effect = lookups.effects[index]
+        times = firings(effect, at, last)
+        for place in range(public.waiting_count):
+            times += public.waiting[place].effect == index
+        if times and effect.do != firing.COUNT:  # Practice leaves those out.
+            result = visit(context, result, EFFECT + effect.acting_place, times)
     return result
 
 

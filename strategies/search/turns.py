@@ -11,11 +11,12 @@ from itertools import permutations
 from simulator.cards import Card
 from simulator.engine.decisions import OPTIONAL
 from simulator.engine.effects import firing
-from simulator.engine.effects.firing import card_firing
+from simulator.engine.effects.firing import last_card_effects
 from simulator.engine.moves import PASS, lay_of
 from simulator.engine.observing import cards_of
 from simulator.engine.recording import events
 from simulator.engine.state import LAYING, EffectData, GameState, Move
+from simulator.rules.effects import MAX_EFFECTS
 from simulator.running.positions import legal_moves, make_moves
 from strategies.learning.choosing import compiled_learner
 from strategies.learning.plans import ROOT, LearnerMemory
@@ -89,11 +90,8 @@ class Explorer:
     def turn_here(self, moves: Moves, draws: bool = False) -> Turn:
         """Describe the position as it stands."""
         public, rules, hand = self.public, self.game.rules, cards_of(self.me.hand)
-        last = [
-            index
-            for index, effect in enumerate(self.effects[: self.game.lookups.effect_count])
-            if effect.when == firing.LAST_CARD and card_firing(effect, public.last_move)
-        ]
+        emptying = 0 if hand else int(last_card_effects(public.last_move, self.game.lookups))
+        last = [index for index in range(MAX_EFFECTS) if emptying >> index & 1]
         # Such an effect may leave the player with cards, or put them out of the round.
         goes_out = not hand and not any(may_keep_in(self.effects[index]) for index in last)
         fired = public.raw["waiting"]["effect"][: public.waiting_count].tolist()

@@ -6,7 +6,13 @@ from simulator.compiler.jit import cold_kernel, kernel
 from simulator.engine.cardsets import add, distinct_cards, take
 from simulator.engine.effects import firing
 from simulator.engine.effects.conditions import holds
-from simulator.engine.effects.firing import cards_alike, cards_firing, enqueue, has_trigger
+from simulator.engine.effects.firing import (
+    cards_alike,
+    cards_firing,
+    could_fire,
+    enqueue,
+    last_card_effects,
+)
 from simulator.engine.pile import clear_row, force_draw, note_hand, put_on_discards, refill_row
 from simulator.engine.recording import counting, events
 from simulator.engine.recording.events import NO_VALUE, log
@@ -23,6 +29,7 @@ from simulator.engine.state import (
     BONUS_EFFECT,
     Cards,
     EffectData,
+    EffectSet,
     GameState,
     Move,
     PublicState,
@@ -58,33 +65,40 @@ def fire(game: GameState, index: int, card: Card) -> None:
 
 
 @cold_kernel
-def fire_for_move(game: GameState, move: Move) -> None:
-    """Fire the effects of a match or a lay, in the order declared."""
-    public, lookups = game.public, game.lookups
-    for index in range(lookups.effect_count):
-        for card in cards_firing(lookups.effects[index], move, lookups):
-            if lookups.effects[index].cards[card]:
+def fire_for_move(game: GameState, move: Move, effects: EffectSet) -> None:
+    """Fire those of some effects that a match or a lay does, in the order declared."""
+    while effects:
+        index, effects = lowest_bit(effects), all_but_lowest(effects)
+        for card in cards_firing(game.lookups.effects[index], move, game.lookups):
+            if game.lookups.effects[index].cards[card]:
                 fire(game, index, card)
-    if player_at(game, public.to_play).hand.size == 0 and has_trigger(firing.LAST_CARD, lookups):
-        public.last_move = move
+
+
+@kernel
+def note_move(game: GameState, move: Move) -> None:
+    """Fire a match's or a lay's effects, and remember it in case it has emptied the hand."""
+    game.public.last_move = move
+    if could_fire(move, game.lookups):
+        fire_for_move(game, move, could_fire(move, game.lookups))
 
 
 @cold_kernel
 def fire_for_turn(game: GameState, when: int) -> None:
     """Fire the effects of one of the triggers that are about no card."""
-    for index in range(game.lookups.effect_count):
-        if game.lookups.effects[index].when == when:
-            fire(game, index, NO_CARD)
+    effects = game.lookups.fired_by[when]
+    while effects:
+        fire(game, lowest_bit(effects), NO_CARD)
+        effects = all_but_lowest(effects)
 
 
 @cold_kernel
 def fire_for_first_row(game: GameState) -> None:
-    row = game.public.row
-    for index in range(game.lookups.effect_count):
-        effect, cards = game.lookups.effects[index], distinct_cards(row)
-        while cards and effect.when == firing.TURNED_UP:
+    row, effects = game.public.row, game.lookups.fired_by[firing.TURNED_UP]
+    while effects:
+        index, effects, cards = lowest_bit(effects), all_but_lowest(effects), distinct_cards(row)
+        while cards:
             card, cards = lowest_bit(cards), all_but_lowest(cards)
-            for _ in range(row.count[card] * effect.cards[card]):
+            for _ in range(row.count[card] * game.lookups.effects[index].cards[card]):
                 enqueue(game.public, index, widen(game.public.to_play), card)
 
 
@@ -92,13 +106,14 @@ def fire_for_first_row(game: GameState) -> None:
 def fire_for_last_card(game: GameState) -> None:
     """Fire the effects of the move that emptied the hand, and put them first in the queue."""
     public, lookups = game.public, game.lookups
-    for index in range(lookups.effect_count - 1, -1, -1):
+    effects = last_card_effects(public.last_move, lookups)
+    while effects:
+        index, effects = lowest_bit(effects), all_but_lowest(effects)
         card = firing.card_firing(lookups.effects[index], public.last_move)
-        if card and lookups.effects[index].when == firing.LAST_CARD:
-            enqueue(public, index, widen(public.to_play), card)
-            for place in range(public.waiting_count - 1, 0, -1):
-                swap_records(public.waiting[place], public.waiting[place - 1])
-            public.last_cards += 1
+        enqueue(public, index, widen(public.to_play), card)
+        for place in range(public.waiting_count - 1, public.last_cards, -1):
+            swap_records(public.waiting[place], public.waiting[place - 1])
+        public.last_cards += 1
 
 
 @kernel

@@ -1,17 +1,28 @@
 """Which effects a move fires, and whom an effect targets. Strategies can work out both."""
 
 from simulator.cards import NO_CARD, Card
-from simulator.compiler.intrinsics import count_bits, widen
+from simulator.compiler.intrinsics import (
+    all_but_lowest,
+    count_bits,
+    lowest_bit,
+    select,
+    widen,
+)
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.compiler.wide import read_wide
 from simulator.engine.cardsets import distinct_cards
 from simulator.engine.moves import cards_in, centre_of, earns_bonus, first_of, second_of, third_of
-from simulator.engine.seats import is_opponent, seat_before, seat_following
+from simulator.engine.seats import (
+    is_opponent,
+    seat_before,
+    seat_following,
+)
 from simulator.engine.state import (
     MOST_EFFECTS_IN_TURN,
     NOBODY,
     Cards,
     EffectData,
+    EffectSet,
     Lookups,
     Move,
     PublicState,
@@ -44,21 +55,21 @@ from simulator.rules import terms
     KNOCK_OUT,
 ) = range(len(terms.ACTIONS))
 CANCEL, REFLECT, PASS_ON = range(len(terms.REPLIES))
-BY_OWN_CARDS = 1 << PLAYED | 1 << LAID | 1 << LAST_CARD
 FIRST_COUNTS = 2**40  # Times this, one of two numbers outweighs the other.
 
 
 @kernel
-def has_trigger(when: int, lookups: Lookups) -> bool:
-    return lookups.triggers >> when & 1 != 0
+def effects_of_cards(move: Move, lookups: Lookups) -> EffectSet:
+    """Return the effects whose `cards` allow any that a move takes from the hand."""
+    allowing = lookups.allowing
+    return allowing[first_of(move)] | allowing[second_of(move)] | allowing[third_of(move)]
 
 
 @kernel
-def could_fire(move: Move, lookups: Lookups) -> bool:
-    """Say quickly whether any of a move's cards is one that some effect looks for."""
-    by_card = lookups.triggers_of
-    played = by_card[first_of(move)] | by_card[second_of(move)] | by_card[third_of(move)]
-    return played & BY_OWN_CARDS | by_card[centre_of(move)] & 1 << MATCHED != 0
+def could_fire(move: Move, lookups: Lookups) -> EffectSet:
+    """Return the effects that a match or a lay fires, if it is the kind of match that they ask."""
+    own = lookups.fired_by[select(centre_of(move), PLAYED, LAID)] & effects_of_cards(move, lookups)
+    return own | lookups.fired_by[MATCHED] & lookups.allowing[centre_of(move)]
 
 
 @kernel
@@ -102,10 +113,10 @@ def enqueue(public: PublicState, index: int, seat: Seat, card: Card) -> None:
 @cold_kernel
 def fire_for_draw(public: PublicState, lookups: Lookups, seat: Seat, card: Card) -> None:
     """Fire the effects of drawing a card. The queue is public, and has it only if need be."""
-    for index in range(lookups.effect_count):
-        effect = lookups.effects[index]
-        if effect.when == DRAWN and effect.cards[card]:
-            enqueue(public, index, seat, card if effect.which else NO_CARD)
+    effects = lookups.fired_by[DRAWN] & lookups.allowing[card]
+    while effects:
+        index, effects = lowest_bit(effects), all_but_lowest(effects)
+        enqueue(public, index, seat, card if lookups.effects[index].which else NO_CARD)
 
 
 @kernel
@@ -178,3 +189,8 @@ def usual_amount(effect: EffectData, amount: int, held: int) -> int:
 @kernel
 def opponents_among(seats: SeatSet, me: Seat, public: PublicState) -> int:
     return count_bits(seats & public.opponents[me])
+
+
+@kernel
+def last_card_effects(move: Move, lookups: Lookups) -> EffectSet:
+    return lookups.fired_by[LAST_CARD] & effects_of_cards(move, lookups)
