@@ -54,7 +54,7 @@ LARGEST_DECK = Rules(
     cards=[{"name": f"New{place}", "wild": True, "copies": 48} for place in range(MAX_NEW_CARDS)],
 )
 MAX_DECK = len(deck_of(LARGEST_DECK))
-MAX_MOVES = 2**21  # More than any rules have matches, as a test shows.
+MAX_MOVES = 5 * 2**19  # More than any rules have matches, as a test shows.
 MOST_EFFECTS_IN_TURN = 1_000  # More stall the round.
 BONUS_EFFECT = MAX_EFFECTS  # The place among the effects at which step 6 is described as one.
 POLICY_MEMORY_BYTES = 36_000
