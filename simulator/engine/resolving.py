@@ -35,6 +35,7 @@ from simulator.engine.seats import (
     first_among,
     is_ally,
     is_in_round,
+    is_opponent,
     keep_playing,
     next_to_play,
     player_at,
@@ -251,7 +252,8 @@ def fall(game: GameState, effect: EffectData) -> None:
         public.phase = PARTING
         return
     act_on_target(game, effect)
-    if pending.effect == BONUS_EFFECT and misses_call(game, player_at(game, pending.target)):
+    is_due = pending.effect == BONUS_EFFECT and is_opponent(pending.target, pending.seat, public)
+    if is_due and misses_call(game, player_at(game, pending.target)):
         pay_for_call(game, pending.target)
     public.phase = AIMING
 
