@@ -21,10 +21,13 @@ def games_of(mix, games, seed):
     return [list(events_of(table, number)) for number in range(games)]
 
 
-def check(mix, games=1, seed=1, scores=SCORES, referee=Game):
-    """Hold some games to the oracle, and count what happened in them."""
+def check(mix, games=1, seed=1, scores=SCORES, referee=Game, decides=()):
+    """Hold some games to the oracle, and count what happened in them.
+
+    `decides` has the kinds of decision that the strategies which are not in SCORES take themselves.
+    """
     players = {
-        f"P{at}": Player(scores[strategy], **traits)
+        f"P{at}": Player(scores[strategy], decides=() if strategy in SCORES else decides, **traits)
         for at, (strategy, traits) in enumerate(mix.seats)
     }
     seen = Counter()

@@ -1,5 +1,6 @@
 """The decisions other than matches and lays: by common sense, by a strategy, or as events show."""
 
+from itertools import dropwhile
 from typing import NamedTuple
 
 from tests.oracle.cards import Card, in_order, is_among
@@ -68,9 +69,15 @@ def is_sensible(table, effect, me, targets):
 
 
 def is_shown(table, firing):
-    event = table.events[table.at]
+    """Whether the next event is that of a firing, and not of a later one of the same effect."""
+    effect, event = firing.effect, table.events[table.at]
     shown = event["event"], event.get("name"), event.get("seat")
-    return shown == ("effect", firing.effect["name"], firing.player)
+    if shown != ("effect", effect["name"], firing.player):
+        return False
+    # Which of them it was makes no difference while nothing else stands between the two.
+    same = slice(3 if "which" in effect else 2)
+    later = dropwhile(lambda each: each[same] == firing[same], table.waiting)
+    return all(each[:2] != firing[:2] for each in later) or table.guess()
 
 
 def chosen_target(table, firing, seats):
@@ -78,6 +85,8 @@ def chosen_target(table, firing, seats):
     options = [Option("target", target=seat) for seat in seats[::-1]]
 
     def shown():
+        if effect["do"] == "draw" and table.winner in seats and not is_shown(table, firing):
+            return Option("target", target=table.winner)  # Who draws nothing, so it is dropped.
         targets = table.events[table.at].get("targets")
         return next((option for option in options if [option.target] == targets), options[0])
 
@@ -89,18 +98,11 @@ def accepts(table, firing, targets):
     effect, me, _ = firing
     accept = Option("accept", target=targets[0] if targets else None)
 
-    def shown():
-        # The event may be that of a later firing, if this one was declined. That makes no
-        # difference while nothing else stands between the two.
-        same = slice(3 if "which" in effect else 2)
-        later = [*table.waiting]
-        while later and later[0][same] == firing[same]:
-            del later[0]
-        is_sure = all(each[:2] != firing[:2] for each in later)
-        return accept if is_shown(table, firing) and (is_sure or table.guess()) else PASS
-
     sensible = accept if is_sensible(table, effect, me, targets) else PASS
-    return decide(table, me, [PASS, accept], sensible, shown) == accept
+    option = decide(
+        table, me, [PASS, accept], sensible, lambda: accept if is_shown(table, firing) else PASS
+    )
+    return option == accept
 
 
 def answer_given(table, effect, me, seat, amount, is_last):

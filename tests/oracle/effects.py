@@ -123,12 +123,12 @@ def carry_out(table, firing):
     if is_dropped(table, effect, me):
         return
     targets = targets_of(table, me, effect["who"])
+    if effect["who"] == "chosen" and targets:
+        targets = [chosen_target(table, firing, targets)]
     if effect["do"] == "draw":
         targets = [seat for seat in targets if seat != table.winner]
     if effect["who"] and not targets:
         return
-    if effect["who"] == "chosen":
-        targets = [chosen_target(table, firing, targets)]
     if effect.get("optional") and effect["do"] != "lay" and not accepts(table, firing, targets):
         return
     fields = {key: effect[key] for key in ("name", "do", "amount") if key in effect}
@@ -141,20 +141,20 @@ def carry_out(table, firing):
         act(table, effect, me)
     if effect["do"] == "score":
         targets = [next(s for s in targets if s in table.team(seat)) for seat in targets]
-    for target, amount, _ in falls(table, effect, me, list(dict.fromkeys(targets))):
+    for target, amount in falls(table, effect, me, list(dict.fromkeys(targets))):
         act_on(table, firing, target, amount)
         if effect["do"] == "knock-out" and table.winner is not None:
             return
 
 
 def falls(table, effect, me, targets):
-    """Yield whom an effect falls on in the end, its amount by then, and whether it was answered."""
+    """Yield whom an effect falls on in the end, and its amount by then."""
     for first in targets:
         target, sender, amount, answered = first, me, effect.get("amount"), False
         while target in table.in_round:
             given = answer_given(table, effect, me, target, amount, is_last=first == targets[-1])
             if not given:
-                yield target, amount, answered
+                yield target, amount
                 break
             card, answer = given
             table.expect("answer", seat=target, name=answer["name"], card=card, do=answer["do"])

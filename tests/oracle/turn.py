@@ -39,12 +39,14 @@ class Turns(Table):
 
     def finish_turn(self, unmatched):
         """All that comes after step 5."""
+        doubles = sum(move.bonus and len(move.cards) > 1 for move in self.made)
+        self.made, self.drew, self.lays = [], False, 0  # As strategies read them from here on.
         for firing in self.last_cards:
             self.take_up(firing)
         self.seen["kept in by a last card"] += bool(self.last_cards and self.hand)
         self.judge_going_out(self.seat)
         if self.seat in self.in_round:
-            self.make_opponents_draw()
+            self.make_opponents_draw(doubles)
             self.judge_going_out(self.seat)
         self.carry_out_waiting_effects()
         if self.winner is None and self.seat in self.in_round:
@@ -177,13 +179,13 @@ class Turns(Table):
             self.take_up(firing)
             self.judge_going_out(firing.player)
 
-    def make_opponents_draw(self):
-        doubles = sum(move.bonus and len(move.cards) > 1 for move in self.made)
+    def make_opponents_draw(self, doubles):
         if count := doubles * self.rules["bonus_draw"]:
             bonus, opponents = BONUS | {"amount": count}, self.opponents(self.seat)
-            for seat, amount, answered in falls(self, bonus, self.seat, opponents):
+            targets = [seat for seat in opponents if seat != self.winner]
+            for seat, amount in falls(self, bonus, self.seat, targets):
                 self.draw(seat, amount, "bonus")
-                is_due = len(self.hands[seat]) == self.rules["call_at"] and not answered
+                is_due = len(self.hands[seat]) == self.rules["call_at"] and seat in opponents
                 self.miss_call(seat, is_due)
 
     def miss_call(self, seat, due):

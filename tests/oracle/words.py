@@ -51,7 +51,9 @@ def move_words(game, move, planned):
         wild_dos=spent["spent_wild_dos"],
         wild_numbers=spent["spent_wild_number"],
         centre_points=points(centre),
-        follow_up=is_match and shed_after(game, move, min(game.matches_left() - 1, 1)),
+        follow_up=is_match
+        and not option.kind
+        and shed_after(game, move, min(game.matches_left() - 1, 1)),
         sets_up=is_lay and max(map(shed, matches(kept, move.cards, game.rules)), default=0),
         narrows_hand=narrows_hand(game, move),
         urgent_points=points(move.cards) * (fewest <= 2),

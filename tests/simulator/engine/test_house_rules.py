@@ -50,10 +50,9 @@ def test_nope():
 
 
 def test_jumping_in():
-    """Seat 1 holds G9 too, but the turn would fall to them anyway."""
     check(
-        "B7 B10 | G9 B8 | Y5 B8 R10 | B6 B10",
-        "B7 on R7, refill Y5, end, 2 jumps in, Y5 on Y5!, refill Y6, lay R10, end, B10 on R10",
+        "B7 B10 | G1 G1 | Y5 Y8 R10 | B6 B10",
+        "B7 on R7, refill Y5, end, 2 jumps in, Y5 on Y5!, refill Y6, lay R10, end, B10 on R10, B6 on Y6",
         jump_in=True,
     )
 
@@ -153,7 +152,7 @@ def test_a_hand_limit():
 
 def test_bomb_and_defuse():
     rules = {
-        "cards": [{"name": "Bomb", "wild": True}, "Defuse"],
+        "cards": [{"name": "Bomb", "wild": True, "points": 50}, "Defuse"],
         "effects": [{"name": "Bomb", "when": "drawn", "cards": ["Bomb"], "do": "knock-out"}],
         "answers": [{"to": ["Bomb"], "with": ["Defuse"], "do": "cancel"}],
         "table": "R7 G9 | W-Bomb",

@@ -1,5 +1,8 @@
 """Rules that could go round for ever end as stalls, and overflow nothing on the way."""
 
+from collections import Counter
+from itertools import takewhile
+
 import pytest
 
 from simulator.engine.recording.counters import VALUE_BINS
@@ -30,6 +33,10 @@ ALL_MATCH = {
     "turn_limit": 50,
 }
 DRAW_AGAIN = {"when": "played", "do": "draw", "who": "me"}
+
+
+def is_in_turn(event):
+    return event["event"] != "end_turn"
 
 
 def check_stalls(players, options, effects):
@@ -91,7 +98,10 @@ def test_answers_that_send_an_effect_to_and_fro_end_with_the_cards():
     effects = [{"name": "Draw", "when": "no-match", "do": "draw"}]
     answers = [{"to": ["Draw"], "with": ["W2"], "do": "reflect", "add": 10}]
     options = ALL_MATCH | NO_MATCHES | {"effects": effects, "answers": answers}
-    assert check(Mix([("greedy", {})] * 2, options | {"round_limit": 1}))["answer"] == 60
+    [events] = games_of(Mix([("greedy", {})] * 2, options), 1, 1)
+    first_turn = Counter(event["event"] for event in takewhile(is_in_turn, events))
+    # Seat 0 drew a card, so it has the last answer, and seat 1 draws all that there is to draw.
+    assert (first_turn["answer"], first_turn["draw"]) == (60, 4 * 48 - 10 - 60 + 60)
 
 
 def test_a_stalled_round_keeps_what_its_effects_scored_but_wins_no_game():

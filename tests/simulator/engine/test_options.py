@@ -278,6 +278,19 @@ SCRIPTS = [
         "draw Y6, lay B10, end, draw Y5, clear_row, refill Y4, refill Y3, lay Y5, end",
     ),
     Script(
+        {"jump_in": True},
+        "B7 B10 | G1 G1 | G9 B10 | R7 G9 | Y5 Y6",
+        "B7 on R7, refill Y5, end, draw Y6",
+        "B7 on R7, refill Y5, end, 2 jumps in, G9 on G9!",
+        players="greedy greedy greedy",
+    ),
+    Script(
+        {"opening_row": "numbers"},
+        "B7 B10 | G1 G1 | W2 G9 | R7",
+        "draw R7",
+        "discard W2, refill R7, B7 on R7",
+    ),
+    Script(
         {"call_at": 3},
         DRAWS_NOTHING,
         "draw Y6, end",

@@ -11,6 +11,7 @@ import pytest
 from strategies.features.families import FAMILIES
 from strategies.features.vocabulary import WORDS
 from tests.oracle.checking import SCORES, check
+from tests.oracle.choices import KINDS
 from tests.oracle.lookahead import planned_match
 from tests.oracle.mixes import CARD_NAMES, OPTIONS, mixed_table
 from tests.oracle.words import move_words, view_words
@@ -38,12 +39,12 @@ class TooManyCardsError(Exception):
     """With long rows and large hands, brute force is slow and `planned` cuts its search short."""
 
 
-def check_strategy(path, score, mixes, seed):
+def check_strategy(path, score, mixes, seed, decides):
     """Count what happened in some mixed games, and how often each word was not zero."""
     chance, seen, waiting = random.Random(seed), Counter(), {}
 
     def scores_of(game):
-        if len(game.hand) * len(game.row) > 24:
+        if len(game.hands[game.deciding]) * len(game.row) > 24:
             raise TooManyCardsError
         view, planned = view_words(game), planned_match(game)
         words = {move: move_words(game, move, planned) for move in game.offered}
@@ -59,7 +60,8 @@ def check_strategy(path, score, mixes, seed):
     for number in range(mixes):
         mix = mixed_table(chance, [path, path, "greedy"], SMALL, BASE, TRAITS)
         with suppress(TooManyCardsError):
-            seen.update(check(mix, games=2, seed=number, scores=SCORES | {path: noting_words}))
+            scores = SCORES | {path: noting_words}
+            seen.update(check(mix, games=2, seed=number, scores=scores, decides=decides))
     return seen
 
 
@@ -85,7 +87,7 @@ def erratic_source():
         "        mix = (mix * mix + size) % 1_000_003",
         "    for event in view.history:",
         "        mix += len(event.kind) + 17 * event.player + 101 * event.turn",
-        "        mix += event.colour_bonus",
+        "        mix += event.colour_bonus + 7 * event.to",
         "        mix = (mix * mix + event.centre.points) % 1_000_003",
         "        for card in event.cards:",
         "            mix = (mix * mix + card.number + 13 * (card.colour == 'G')) % 1_000_003",
@@ -97,13 +99,16 @@ def erratic_source():
 def test_every_word_that_a_python_strategy_reads_with_passes_and_declined_lays(tmp_path):
     path = tmp_path / "erratic.py"
     path.write_text(erratic_source(), encoding="utf-8")
-    seen = check_strategy(path, runpy.run_path(str(path))["erratic"], mixes=60, seed=2)
+    erratic = runpy.run_path(str(path))["erratic"]
+    seen = check_strategy(path, erratic, mixes=100, seed=2, decides=KINDS)
     rare = [*OWNERS, "declined match", "declined lay", "eliminated", "do=reverse"]
+    rare += [f"{kind} declined by strategy" for kind in ("accept", "answer", "jump_in")]
     assert {what for what in rare if not seen[what]} == set()
 
 
 def test_a_toml_strategy_weighs_triples_effects_and_new_cards(tmp_path):
     new = ["is_triple", "effects_fired", "cards_given", "cards_gained", "turns_gained"]
+    new += ["is_target", "target_cards", "is_answer"]  # Its other decisions are common sense.
     names = [*new, "played_3", "played_Skip", "played_Swap", "laid_Swap", "matched_Zero"]
     chance = random.Random(1)
     weights = {name: chance.randint(-20, 50) for name in names} | {"shed": 10}
@@ -116,5 +121,5 @@ def test_a_toml_strategy_weighs_triples_effects_and_new_cards(tmp_path):
         words = vars(view) | vars(move)
         return sum(words[name] * weight for name, weight in weights.items()) + eval(add, words)
 
-    seen = check_strategy(path, score, mixes=15, seed=2)
+    seen = check_strategy(path, score, mixes=30, seed=2, decides=("target", "answer"))
     assert {name for name in weights if not seen[name]} == set()
