@@ -10,7 +10,7 @@ NUMBERS = range(1, 11)
 class Kind:
     """What the cards of one rank have in common."""
 
-    name: str  # As it ends a strategy's word: 7, wild_dos or Skip.
+    name: str  # As it ends a strategy's word, but for any spaces: 7, wild_dos or Skip.
     sign: str  # As it follows the colour in a card's name: 7, 2 or -Skip.
     numbers: frozenset[int]
     copies: int
@@ -33,8 +33,8 @@ class Card(str):
 def new_kind(name, copies=2, points=None, number=None, wild=False):
     if points is None:
         points = 20 if number is None else number
-    word = name.replace(" ", "")
-    return Kind(word, f"-{word}", frozenset({number} - {None}), copies, points, wild)
+    sign = "-" + name.replace(" ", "")
+    return Kind(name, sign, frozenset({number} - {None}), copies, points, wild)
 
 
 def kinds_of(rules):

@@ -16,7 +16,7 @@ class Option(NamedTuple):
     kind: str
     card: Card | None = None
     target: int | None = None
-    answer: dict | None = None
+    answer: str | None = None  # Its name.
 
 
 def decide(table, seat, options, sensible, shown):
@@ -107,11 +107,11 @@ def accepts(table, firing, targets):
 
 def answer_given(table, effect, me, seat, amount, is_last):
     """Return the card and the answer, if the player in a seat gives one."""
-    answers = [answer for answer in table.answers if effect["name"] in answer["to"]]
+    answers = {each["name"]: each for each in table.answers if effect["name"] in each["to"]}
     options = [
-        Option("answer", card, answer=answer)
+        Option("answer", card, answer=name)
         for card in in_order(set(table.hands[seat]) if answers else [])
-        for answer in answers
+        for name, answer in answers.items()
         if is_among(card, answer["with"])
     ]
     if not options or table.winner is not None or table.players[seat].overlook:
@@ -120,13 +120,13 @@ def answer_given(table, effect, me, seat, amount, is_last):
     def shown():
         event = table.events[table.at]
         given = event["event"], event.get("seat"), event.get("card"), event.get("name")
-        found = [o for o in options if given == ("answer", seat, o.card, o.answer["name"])]
+        found = [o for o in options if given == ("answer", seat, o.card, o.answer)]
         # It may be their answer to the same effect, when it falls on them again.
         return found[0] if found and (is_last or table.guess()) else PASS
 
     sensible = PASS if harm(table, effect, me, seat, amount) < 0 else costliest(options)
     option = decide(table, seat, [PASS, *options], sensible, shown)
-    return None if option == PASS else (option.card, option.answer)
+    return None if option == PASS else (option.card, answers[option.answer])
 
 
 def card_parted_with(table, seat):

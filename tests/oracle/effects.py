@@ -119,7 +119,7 @@ def is_dropped(table, effect, me):
 
 
 def carry_out(table, firing):
-    effect, me, card = firing
+    effect, me, _ = firing
     if is_dropped(table, effect, me):
         return
     targets = targets_of(table, me, effect["who"])
@@ -133,8 +133,6 @@ def carry_out(table, firing):
         return
     fields = {key: effect[key] for key in ("name", "do", "amount") if key in effect}
     table.expect("effect", seat=me, targets=targets, **fields)
-    if effect["when"] == "drawn" and "cards" in effect:
-        table.past[-1] = table.turn, table.past[-1][1] | {"card": card}
     table.seen.update(f"{key}={value}" for key, value in effect.items() if isinstance(value, str))
     table.seen.update([f"{effect['do']} {effect['who']}", *(f"with {key}" for key in effect)])
     if not effect["who"]:

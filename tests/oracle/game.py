@@ -181,7 +181,6 @@ class Game(Turns):
             keys["teams"] = [self.team(seat) for seat in self.seats if self.team(seat)[0] == seat]
         for fields in self.rules["cards"]:
             kind = new_kind(**fields)
-            card = {key: getattr(kind, key) for key in ("copies", "points", "wild")}
-            card |= {key: fields.get(key) for key in ("name", "number")}
-            keys.setdefault("new_cards", []).append(card)
+            card = {key: getattr(kind, key) for key in ("name", "copies", "points", "wild")}
+            keys.setdefault("new_cards", []).append(card | {"number": fields.get("number")})
         return keys

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from tests.oracle.cards import points
 from tests.oracle.choices import KINDS, Option
-from tests.oracle.effects import condition_words
+from tests.oracle.effects import condition_words, firings
 from tests.oracle.foresight import Foresight
 from tests.oracle.lookahead import eases_row, narrows_hand, shed, shed_after
 from tests.oracle.mixes import CARD_NAMES
@@ -58,7 +58,7 @@ def move_words(game, move, planned):
         narrows_hand=narrows_hand(game, move),
         urgent_points=points(move.cards) * (fewest <= 2),
         planned=is_match and move == planned,
-        eases_row=eases_row(game, move),
+        eases_row=(is_match or is_lay) and eases_row(game, move),
         cards=described(move.cards),
         goes_out=goes_out,
         effects_fired=len(effects.fired),
@@ -94,7 +94,9 @@ def seen_of(game, order, turn, event):
         refills = [{"event": "refill", "card": card} for card in event["row"]]
         return [seen_of(game, order, 0, refill)[0] for refill in refills]
     if kind == "draw":
-        kind, cards = "draw" if event["why"] == "turn" else "penalty", []
+        kind = "draw" if event["why"] == "turn" else "penalty"
+        narrowed = [effect for effect in game.effects if "cards" in effect]
+        cards *= bool(firings(narrowed, event["seat"], {"drawn": [game.cards[event["card"]]]}))
     if kind == "pass_card" and order[0] not in (event["seat"], event["to"]):
         cards = []
     places = {seat: place for place, seat in enumerate(order)}
@@ -117,7 +119,7 @@ def described(cards):
             has_number=len(card.kind.numbers) == 1,
             colour=card.colour.replace("W", ""),
             points=card.kind.points,
-            name=card.rpartition("-")[2],
+            name=card.kind.name if "-" in card else str(card),
         )
         for card in cards
     ]
