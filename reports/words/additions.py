@@ -1,48 +1,16 @@
-"""Says in plain words what a new card is, and what an effect does."""
+"""Says in plain words what a new card is, and what an effect or an answer does."""
 
 from reports.wording import capitalise, counted, prose_list
-from simulator.cards import COLOUR_WORDS, NewCard, NewCards
-from simulator.rules.effects import Effect
+from reports.words.conditions import condition_clause
+from simulator.cards import COLOUR_WORDS, NewCard, NewCards, new_card_of, parse_cards
+from simulator.rules.answers import BONUS, Answer, effects_answered
+from simulator.rules.effects import CardFilter, Effect
 from simulator.rules.options import Rules
+from simulator.rules.terms import LIKENESSES, MATCH_KINDS, REPLIES, TARGETS
 
-TARGETS = {
-    "me": "the player",
-    "next": "the next player",
-    "previous": "the previous player",
-    "others": "each opponent",
-    "fewest-cards": "the opponent with the fewest cards",
-    "most-cards": "the opponent with the most cards",
-    "leader": "the opponent with the best score",
-}
-TRIGGERS = {
-    "played": "plays {card}{match}",
-    "matched": "matches {card} in the row{match}",
-    "laid": "lays {card}",
-    "row-cleared": "matches every card in the row",
-    "no-match": "makes no match in their turn",
-}
-MATCHES = {
-    None: "",
-    "single": " in a single match",
-    "double": " in a double match",
-    "triple": " in a triple match",
-    "bonus": " in a match that earns a colour bonus",
-    "double-bonus": " in a match of two or more cards that earns a colour bonus",
-}
-ACTIONS = {
-    "draw": "{who} draws {cards}",
-    "skip": "{who} misses a turn",
-    "reverse": "play turns to go the other way",
-    "play-again": "the player takes another turn",
-    "swap-hands": "the player swaps hands with {who}",
-    "pass-hands": "everyone passes their hand to the next player",
-    "clear-row": "the row is discarded and dealt again",
-    "lay": "the player lays {more}",
-    "score": "{points} added to the score of {who}",
-    "count": "it is only counted, and nothing happens",
-}
 WILD_NAMES = {"#": "Wild #", "W2": "Wild DOS"}
 SPOKEN_WITH_A_VOWEL = ("a", "e", "i", "o", "u", "8", "11", "18")
+THE_PLAYER = TARGETS["me"].phrase
 
 
 def with_article(noun: str) -> str:
@@ -56,30 +24,77 @@ def filter_phrase(item: int | str, new_cards: NewCards) -> str:
     if item in COLOUR_WORDS or item in [kind.name for kind in new_cards]:
         return with_article(f"{item} card")
     colour = next(word for word, letter in COLOUR_WORDS.items() if letter == item[0].lower())
-    rank = item[1:].removeprefix("-")
-    return with_article(f"{colour} {WILD_NAMES.get(rank, rank)}")
+    kind = new_card_of(parse_cards(item, new_cards)[0], new_cards)
+    return with_article(f"{colour} {kind.name if kind else WILD_NAMES.get(item[1:], item[1:])}")
+
+
+def any_card_of(card_filter: CardFilter | None, new_cards: NewCards) -> str:
+    """Name a card that a filter lets through: "a 7 or a red card"."""
+    items = [filter_phrase(item, new_cards) for item in card_filter or ()]
+    return prose_list(items, "or") or "a card"
 
 
 def effect_clause(effect: Effect, new_cards: NewCards) -> str:
     """Say what sets an effect off and what it does, as a clause that starts with "when"."""
-    card = prose_list([filter_phrase(item, new_cards) for item in effect.cards or ()], "or")
-    trigger = TRIGGERS[effect.when].format(card=card or "a card", match=MATCHES[effect.match])
-    return f"when a player {trigger}, {action_clause(effect)}"
+    trigger = effect.trigger.phrase.format(
+        card=any_card_of(effect.cards, new_cards), match=MATCH_KINDS[effect.match].phrase
+    )
+    return f"when {trigger}, {action_clause(effect, new_cards)}"
 
 
-def action_clause(effect: Effect) -> str:
-    """Say what an effect does: "the next player misses a turn"."""
-    amount = effect.amount or 0
-    return ACTIONS[effect.do].format(
-        who=TARGETS[effect.who or "me"],
+def action_clause(effect: Effect, new_cards: NewCards) -> str:
+    """Say what an effect does once it is set off: "the next player misses a turn"."""
+    action, amount = effect.action, effect.amount or 0
+    form = next((form for key, form in action.forms.items() if getattr(effect, key)), action.phrase)
+    form += "".join(extra for key, extra in action.extras.items() if getattr(effect, key))
+    direction = "taken from" if amount < 0 else "added to"
+    clause = form.format(
+        who=TARGETS[effect.who or "me"].phrase,
         cards=counted(amount, "card"),
         more=counted(amount, "more card"),
-        points=counted(amount, "point is", "points are"),
+        points=f"{counted(abs(amount), 'point is', 'points are')} {direction}",
+        until=any_card_of(effect.until, new_cards),
+        up_to=counted(effect.up_to or 0, "card"),
+        which=LIKENESSES.get(effect.which or ""),
     )
+    if effect.optional and clause.startswith(THE_PLAYER):
+        clause = f"{THE_PLAYER}, if they wish,{clause.removeprefix(THE_PLAYER)}"
+    elif effect.optional:
+        clause += ", unless the player who set it off declines"
+    return f"if {condition_clause(effect.condition)}, {clause}" if effect.if_ else clause
 
 
 def effect_sentence(effect: Effect, new_cards: NewCards) -> str:
     return f"{capitalise(effect_clause(effect, new_cards))}."
+
+
+def effect_title(effect: Effect) -> str:
+    """Name an effect that can be answered, as a noun."""
+    return "the draw for a double colour match" if effect == BONUS else f"“{effect.name}”"
+
+
+def answer_clause(answer: Answer, rules: Rules) -> str:
+    """Say when an answer can be given and what it does, as a clause that starts with "when"."""
+    answered = effects_answered(answer, rules.effects)
+    return (
+        f"when {prose_list(map(effect_title, answered), 'or')} is about to fall on a player, they "
+        f"may discard {any_card_of(answer.with_, rules.cards)} so that it "
+        f"{REPLIES[answer.do].phrase}{raise_phrase(answer.add or 0, answered)}"
+    )
+
+
+def raise_phrase(add: int, answered: list[Effect]) -> str:
+    """Say what an answer adds, and to which of its effects if some have no amount."""
+    raised = [effect for effect in answered if effect.amount]
+    if not (add and raised):
+        return ""
+    amounts = dict.fromkeys(counted(add, effect.action.unit) for effect in raised)
+    which = "" if raised == answered else f" to {prose_list(map(effect_title, raised), 'or')}"
+    return f", with {prose_list(amounts, 'or')} added{which}"
+
+
+def answer_sentence(answer: Answer, rules: Rules) -> str:
+    return f"{capitalise(answer_clause(answer, rules))}."
 
 
 def card_facts(card: NewCard) -> str:
@@ -104,8 +119,9 @@ def card_sentence(card: NewCard) -> str:
 
 
 def legend(rules: Rules) -> list[str]:
-    """Explain each new card, and then each effect."""
+    """Explain each new card, then each effect, and then each answer."""
     return [
         *(f"{kind.name} cards: {card_sentence(kind)}" for kind in rules.cards),
         *(f"“{effect.name}”: {effect_sentence(effect, rules.cards)}" for effect in rules.effects),
+        *(f"Answer “{each.name}”: {answer_sentence(each, rules)}" for each in rules.answers),
     ]

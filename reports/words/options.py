@@ -111,6 +111,14 @@ VALUE_PHRASES: dict[str, dict[int | str, str]] = {
     },
     "unmatched_draw": {0: "no penalty for unmatched centre cards"},
     "clear_row_after": {0: "a jammed row left as it is"},
+    "jump_in": {
+        True: "players jumping in with a card that is identical to a centre card",
+        False: "no jumping in",
+    },
+    "opening_row": {
+        "any": "any card allowed in a round's first row",
+        "numbers": "only number cards in a round's first row",
+    },
     "call_penalty": {0: 'no penalty for a missed "DOS!" call'},
 }
 

@@ -31,7 +31,9 @@ TRIGGERS = {
     "no-match": Trigger("a player makes no match in their turn", may_earn_lays=True),
     "drawn": Trigger("a player draws {card}", "Drawing it"),
     "turned-up": Trigger("a player starts a round with {card} in the row", "Turning it up"),
-    "last-card": Trigger("a player empties their hand with {card}", "Emptying your hand with it"),
+    "last-card": Trigger(
+        "a player empties their hand by playing or laying {card}", "Emptying your hand with it"
+    ),
     "turn-end": Trigger("a player ends their turn"),
 }
 
@@ -87,6 +89,7 @@ class Action:
     phrase: str
     who: str | None = None  # The default, if it takes a `who`.
     amounts: IntRange | None = None
+    unit: str = "card"  # Of its amount.
     # The keys that it takes in place of `amount`, each with the phrase that then stands.
     forms: Mapping[str, str] = field(default_factory=dict)
     extras: Mapping[str, str] = field(default_factory=dict)  # Switches, and what each adds to it.
@@ -107,7 +110,7 @@ ACTIONS = {
             "until": "{who} draws until they get {until}",
             "up_to": "{who} draws until they hold {up_to}",
         },
-        extras={"misses_turn": " and misses a turn"},
+        extras={"misses_turn": ", and misses a turn"},
         harm=1,
         changes_hands=True,
         outlasts_going_out=True,
@@ -137,6 +140,7 @@ ACTIONS = {
         "{points} the score of {who}",
         "me",
         POINTS,
+        unit="point",
         outlasts_going_out=True,
     ),
     "count": Action(
@@ -155,7 +159,7 @@ ACTIONS = {
     ),
     "give": Action(
         "the player gives who amount cards of their choice",
-        "the player picks {cards} from their hand and gives them to {who}",
+        "the player picks {cards} from their hand to give to {who}",
         "next",
         CARDS,
         harm=1,
@@ -175,17 +179,28 @@ ACTIONS = {
 }
 LIKENESSES = {"same-colour": "colour", "same-number": "number"}  # The words for `which`.
 
-# The words of an effect's `if`, each of which is about the effect's player.
+
+@dataclass(frozen=True)
+class Quantity:
+    """One word of an effect's `if`, which is about the effect's player."""
+
+    phrase: str
+    clause: str = ""  # Says how many there are, if it counts things: "they hold {}".
+    unit: str = "card"
+
+
 CONDITION_WORDS = {
-    "players": "the number of players in the round",
-    "cards_held": "the number of cards that they hold",
-    "cards_in_row": "the number of cards in the row",
-    "cards_in_pile": "the number of cards in the pile",
-    "fewest_cards": "the size of the smallest opposing hand",
-    "next_cards": "the size of the next player's hand",
-    "score": "their score",
-    "best_other_score": "the best opposing score",
-    "turn": "the number of the turn",
+    "players": Quantity("the number of players in the round", "{} are in the round", "player"),
+    "cards_held": Quantity("the size of their hand", "they hold {}"),
+    "cards_in_row": Quantity("the size of the row", "the row has {}"),
+    "cards_in_pile": Quantity("the size of the pile", "the pile has {}"),
+    "fewest_cards": Quantity(
+        "the size of the smallest opposing hand", "the smallest opposing hand has {}"
+    ),
+    "next_cards": Quantity("the size of the next player's hand", "the next player holds {}"),
+    "score": Quantity("their score"),
+    "best_other_score": Quantity("the best opposing score"),
+    "turn": Quantity("the number of this turn in the round"),
 }
 
 

@@ -194,7 +194,7 @@ def consequences(turn: SampledTurn, chance_out: Statistic, rules: Rules) -> str:
         parts.append(f"makes each opponent draw {counted(turn['opponents_draw'], 'card')}")
     for index, times in Counter(turn["effects"]).items():
         effect, often = rules.effects[index], f" {times} times" * (times > 1)
-        parts.append(f"sets off {effect.name}{often} ({action_clause(effect)})")
+        parts.append(f"sets off {effect.name}{often} ({action_clause(effect, rules.cards)})")
     if turn["penalty"]:
         parts.append(f"makes you draw {counted(turn['penalty'], 'card')} for what is unmatched")
     return prose_list([*parts, "wins the round"] if turn["goes_out"] else parts)
