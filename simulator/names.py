@@ -1,8 +1,8 @@
 """Hints for a name that is misspelt, or that is known but goes somewhere else.
 
 What to type depends on the place in which the user is writing. That is one of OUTERMOST, and inside
-it perhaps a command by its name, a "rule_file", a "rule_entry" (a card or an effect), a
-"toml_strategy" or a "target".
+it perhaps a command by its name, a "rule_file", a "rule_entry" (and inside that "a card", "an
+effect" or "an answer"), a "toml_strategy" or a "target".
 """
 
 import re
@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from simulator.invocation import program
 
-OUTERMOST = ("command", "batch", "python", "python_strategy")
+OUTERMOST = ("command", "batch", "python", "python_strategy", "condition")
 MOST_SUGGESTIONS = 6  # More than this are no help, and picking some of them would mislead.
 FILLERS = re.compile(r"\b(?:(?:number|no) of|num|of|per|the|to)\b")
 SYNONYMS = {"center": "centre", "max": "limit", "copie": "copy", "count": "copy", "matche": "match"}

@@ -9,6 +9,7 @@ import click
 from dossim.cli.parsing import LINKING_WORDS
 from dossim.kinds import STUDIES
 from simulator.names import Hint
+from simulator.rules.answers import ANSWER_MEANINGS
 from simulator.rules.effects import EFFECT_MEANINGS
 from simulator.rules.new_cards import CARD_MEANINGS
 from simulator.rules.options import OPTIONS, PRESETS
@@ -35,6 +36,10 @@ RULES_FOR = {
     "max score, winning score, goal": ("To change the score that wins", "target_score=100"),
     "fixed rounds, hands played": ("To play five rounds", "rounds=5"),
     "knockout, knock out, eliminate, last standing": ("To have players leave", "elimination=true"),
+    "jump, jumpin, cut in, out of turn, interrupt, slap": (
+        "To let players jump in",
+        "jump_in=true",
+    ),
     "call uno, say uno, call one": ("For a call at one card", "call_at=1"),
     "uno penalty": ("To change what a missed call costs", "call_penalty=4"),
 }
@@ -47,25 +52,108 @@ ACTIONS_FOR = {
     "pass hands, rotate hands, seven zero": ("To pass every hand on", "pass-hands"),
     "again, extra turn, another turn": ("To give another turn", "play-again"),
     "bonus points, extra points": ("To award points in play", "score"),
+    "knockout, knock out, eliminate": ("To put a player out of one round", "knock-out"),
+    "trade, trading, exchange, gift, give cards, pass cards, swap cards": ("To give cards", "give"),
+}
+# By its heading in the cookbook: the guesses that lead to a recipe, and what the recipe turns on.
+RECIPES = {
+    "Stacking": (
+        "stack, stacking, stackable, progressive, stack skip, stack draw two, stacking draw two, "
+        "stack draw 2, stack draw four, stack draw 4",
+        'do = "pass-on" under [[answers]]',
+    ),
+    "Deflecting": (
+        "deflect, deflecting, reflect, bounce, mirror, send back, reverse draw two",
+        'do = "reflect" under [[answers]]',
+    ),
+    "Nope": (
+        "nope, block, cancel, counter, shield, veto, defend, defence, defense, reaction",
+        'do = "cancel" under [[answers]]',
+    ),
+    "Swapping with a chosen player": (
+        "choose target, choose player, chosen player, choose opponent, pick player, swap anyone",
+        'who = "chosen" in an effect',
+    ),
+    "Skipping two players": ("skip two, skip 2, double skip", 'who = "next-two" in an effect'),
+    "Reverse as a Skip for two": (
+        "reverse skip, reverse two players, reverse 2 players",
+        'if = "players == 2" in an effect',
+    ),
+    "No going out on an action card": (
+        "last card, going out, go out, finish, finishing, finish action card, end action card",
+        'when = "last-card" in an effect',
+    ),
+    "A first card that acts, or is replaced": (
+        "first card, starting card, opening card, first row",
+        'when = "turned-up" in an effect, or the rule opening_row = "numbers"',
+    ),
+    "Discard All": ("discard all, discard colour", 'which = "same-colour" in an effect'),
+    "Several equal cards at once": (
+        "multiple cards, several cards, equal cards, same number, play multiple, multiples",
+        'which = "same-number" in an effect',
+    ),
+    "Stealing": ("steal, stealing, thief, rob, take card", 'do = "steal" in an effect'),
+    "A hand limit": (
+        "hand limit, hand size limit, mercy",
+        'if = "cards_held > 12" in an effect',
+    ),
+    "Bomb and Defuse": (
+        "bomb, defuse, explode, exploding",
+        'when = "drawn" and do = "knock-out" in an effect',
+    ),
+    "Drawing until a colour": (
+        "draw colour, draw until colour, draw till colour, roulette, colour roulette",
+        'until = ["red"] in an effect',
+    ),
+    "Refilling the hand": (
+        "refill hand, replenish, draw up, minimum hand, min hand",
+        "up_to = 3 in an effect",
+    ),
+    "Points off for going out": (
+        "negative points, minus points, points off, going out bonus, go out bonus",
+        'do = "score" with an amount below 0 in an effect',
+    ),
 }
 NEW_CARDS = "action cards, special cards, new cards, extra cards, joker, zero, eleven, twelve, uno"
+LEFT_OUT = {
+    "flip, two sided, double sided, dark side, light side, other side": "two-sided cards",
+    "personal pile, own pile, stock pile, stockpile, personal deck, own deck": "personal piles",
+    "phase": "phases",
+    "push luck, press luck, bust": "push-your-luck",
+    "bluff, bluffing, challenge, challenging, challenge draw four, challenge draw 4, cheat, "
+    "cheating": "bluffing and challenges",
+    "choose colour, name colour, naming colour, pick colour, call colour, change colour, "
+    "declare colour, set colour": "naming a colour",
+}
 LACKING = {
-    "jump, jumpin, cut in, out of turn, interrupt, slap": "jump-in, or other play out of turn",
-    "stack, stacking, progressive, stack skip, stack draw two, stacking draw two, stack draw 2": (
-        "stacking: a player cannot answer an effect, or pass it on"
-    ),
-    "trade, trading, steal, stealing, exchange, give cards, pass cards, swap cards": (
-        "trading or stealing of single cards, though an effect can swap or pass whole hands"
-    ),
     "time limit, turn time, timer, timed, timeout, clock": (
         "time limit. The rules rounds and target_score set a game's length"
     ),
-    "hand limit, mercy": "limit on the size of a hand",
-    "bluff, bluffing, challenge, cheat, cheating": "bluffing or challenges",
     "open hands, face up hands, peek, reveal, show hand, see hand": "way to see another's hand",
-    "choose target, choose player, choose colour": "choice of a target or a colour",
     "sequence, straight, meld": "runs or melds of cards",
     "bet, betting, bid, bidding": "betting or bidding",
+}
+# By the place in a rule file: the names that designers guess, and which to write.
+FIELDS_FOR = {
+    "a card": {
+        "colour": "A new card comes in every colour.",
+        "action effect": "What a card does goes under [[effects]], with its name in `cards`.",
+    },
+    "an effect": {
+        "trigger event on": "`when` says what sets an effect off.",
+        "condition only_if unless": "`if` says what must hold for an effect to happen.",
+        "action effect then type": "`do` says what an effect does.",
+        "target victim player": "`who` says whom an effect is for.",
+        "number points": "In an effect, `amount` says how many.",
+        "may choice": "`optional` lets a player decline an effect.",
+    },
+    "an answer": {
+        "effect effects against when on": "`to` lists the effects that an answer meets.",
+        "card cards using": "`with` lists the cards that give an answer.",
+        "action then type": "`do` says what an answer does.",
+        "amount": "In an answer, `add` raises the effect's amount.",
+    },
+    "condition": {"hand hand_size": "`cards_held` is the size of the player's hand."},
 }
 
 
@@ -86,7 +174,7 @@ def hint(
 
 
 def rule_hints() -> list[Hint]:
-    above = "{name} is not part of a card or an effect: its line goes above the first [[heading]]."
+    above = "{name} is not part of this entry: its line goes above the first [[heading]]."
     return [
         hint(
             OPTIONS,
@@ -112,18 +200,18 @@ def rule_hints() -> list[Hint]:
             "FILE",
             rule_entry=above,
         ),
-        hint(["cards", "effects"], "New {name} go under [[{name}]] in a rule file. " + EXAMPLES),
+        hint(
+            ["cards", "effects", "answers"],
+            "New {name} go under [[{name}]] in a rule file. " + EXAMPLES,
+        ),
         field_hint(CARD_MEANINGS.keys() - {"name"}, "a new card", "cards", "NAME"),
         field_hint(EFFECT_MEANINGS.keys() - {"name", "cards"}, "an effect", "effects", "1"),
-        Hint(
-            ["trigger", "event", "on", "if"], {"rule_entry": "`when` says what sets an effect off."}
+        field_hint(ANSWER_MEANINGS.keys() - {"name", "do"}, "an answer", "answers", "1"),
+        *(
+            Hint(names.split(), {place: sentence})
+            for place, hints in FIELDS_FOR.items()
+            for names, sentence in hints.items()
         ),
-        Hint(
-            ["action", "effect", "then", "type"], {"rule_entry": "`do` says what an effect does."}
-        ),
-        Hint(["target", "victim", "player"], {"rule_entry": "`who` says whom an effect is for."}),
-        Hint(["number", "points"], {"rule_entry": "In an effect, `amount` says how many."}),
-        Hint(["colour"], {"rule_entry": "A new card comes in every colour."}),
         hint(["study", "studies", "defaults"], "A file with {name} is a batch: give it to batch."),
     ]
 
@@ -248,7 +336,7 @@ def option_hints() -> list[Hint]:
 
 
 def guessed_hints() -> list[Hint]:
-    """Answer the names that designers guess, with a rule, an effect, or the lack of either."""
+    """Answer the names that designers guess, with a rule, an effect, a recipe or a refusal."""
     effect = '{}, put do = "{}" under [[effects]] in a rule file. '
     hints = [
         hint(key.split(","), f"{aim}, give OPTION.", "set", rule, rule_file=f"{aim}, write {rule}.")
@@ -257,6 +345,13 @@ def guessed_hints() -> list[Hint]:
     hints += [
         hint(key.split(","), effect.format(*do) + EXAMPLES) for key, do in ACTIONS_FOR.items()
     ]
+    recipe = 'A rule file can do that, with {}: see the recipe "{}" in docs/invent-a-card.md.'
+    hints += [
+        hint(guesses.split(","), recipe.format(gist, title))
+        for title, (guesses, gist) in RECIPES.items()
+    ]
+    left_out = "dossim leaves out {}, which would make a different game."
+    hints += [hint(key.split(","), left_out.format(what)) for key, what in LEFT_OUT.items()]
     hints += [hint(key.split(","), f"dossim has no {what}.") for key, what in LACKING.items()]
     hints += [
         hint(NEW_CARDS.split(","), "A rule file may add [[cards]] and [[effects]]. " + EXAMPLES)

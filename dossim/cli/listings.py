@@ -15,12 +15,13 @@ from simulator.cards import MAX_NEW_CARDS
 from simulator.config.values import ValueType, plain_key, plain_word, settings_text, written
 from simulator.errors import InputError, quoted
 from simulator.invocation import program
+from simulator.rules.answers import ANSWER_MEANINGS, ANSWER_TYPES, MAX_ANSWERS
 from simulator.rules.changes import changed, read_changes
 from simulator.rules.effects import EFFECT_MEANINGS, EFFECT_TYPES, MAX_EFFECTS
-from simulator.rules.terms import ACTIONS
 from simulator.rules.files import load_rules, rules_as_file
 from simulator.rules.new_cards import CARD_MEANINGS, CARD_TYPES
 from simulator.rules.options import OPTIONS, PRESET_MEANINGS, PRESETS, Rules, differences
+from simulator.rules.terms import ACTIONS, CONDITION_WORDS, REPLIES, TARGETS, TRIGGERS
 
 if TYPE_CHECKING:
     from simulator.running.tables import Player
@@ -38,7 +39,6 @@ PLAY = flag(
     multiple=True,
 )
 TRIAL_RULES = flag("--rules", "NAME|FILE", "Check a strategy file under these rules.")
-CARD_FILTERS = 'a list of numbers, colours such as "red", cards such as "R7", or names of new cards'
 LONG_GAME = {"target_score": 10_000, "round_limit": 20, "turn_limit": 1_000}
 STRATEGY_COLUMNS = ("Strategies", "Name", "How it plays, and its parameters")
 
@@ -99,11 +99,8 @@ def write_sheet(file: str, chosen: Rules, play: tuple[str, ...], overwrite: bool
 def fields_listed(
     meanings: Mapping[str, str], types: Mapping[str, ValueType[object]]
 ) -> dict[str, dict[str, str]]:
-    """Describe each field of a new card, or of an effect. Only `cards` has no type to do so."""
-    return {
-        key: {"allowed": types[key].allowed if key in types else CARD_FILTERS, "meaning": meaning}
-        for key, meaning in meanings.items()
-    }
+    """Describe each field of a new card, an effect or an answer."""
+    return {key: {"allowed": types[key].allowed, "meaning": meanings[key]} for key in meanings}
 
 
 def field_rows(fields: Mapping[str, Mapping[str, str]]) -> list[list[str]]:
@@ -113,14 +110,21 @@ def field_rows(fields: Mapping[str, Mapping[str, str]]) -> list[list[str]]:
 def list_rules(as_json: bool) -> None:
     cards = fields_listed(CARD_MEANINGS, CARD_TYPES)
     effects = fields_listed(EFFECT_MEANINGS, EFFECT_TYPES)
-    actions = {word: action.meaning for word, action in ACTIONS.items()}
+    answers = fields_listed(ANSWER_MEANINGS, ANSWER_TYPES)
+    terms = {
+        "triggers": {k: v.phrase.format(card="a card", match="") for k, v in TRIGGERS.items()},
+        "conditions": {word: each.phrase for word, each in CONDITION_WORDS.items()},
+        "actions": {word: each.meaning for word, each in ACTIONS.items()},
+        "targets": {word: each.phrase for word, each in TARGETS.items()},
+        "replies": {word: each.phrase for word, each in REPLIES.items()},
+    }
     if as_json:
         options = {
             key: {"official": o.default, "allowed": o.value_type.allowed, "meaning": o.meaning}
             for key, o in OPTIONS.items()
         }
         presets = {name: preset.to_dict() for name, preset in PRESETS.items()}
-        additions = {"cards": cards, "effects": effects, "actions": actions}
+        additions = {"cards": cards, "effects": effects, "answers": answers, **terms}
         return print_json({"presets": presets, "options": options, **additions})
     preset_rows = [
         [name, f"{PRESET_MEANINGS[name]}. {settings_text(differences(Rules(), preset))}".strip()]
@@ -130,15 +134,21 @@ def list_rules(as_json: bool) -> None:
         [f"{key}={written(each.default)}", f"{each.meaning} ({each.value_type.allowed})"]
         for key, each in OPTIONS.items()
     ]
+    rows = {key: [list(each) for each in meanings.items()] for key, meanings in terms.items()}
     lists = {
         ("Presets", "Name", "What it is"): preset_rows,
         ("Options", "Official", "Meaning"): option_rows,
         (f"New cards (up to {MAX_NEW_CARDS})", "[[cards]]", "Meaning"): field_rows(cards),
         (f"Effects (up to {MAX_EFFECTS})", "[[effects]]", "Meaning"): field_rows(effects),
-        ("What an effect can do", "do", "What happens"): [list(each) for each in actions.items()],
+        ("What sets an effect off", "when", "It fires when"): rows["triggers"],
+        ("What an effect can ask of its player", "if", "Meaning"): rows["conditions"],
+        ("What an effect can do", "do", "What happens"): rows["actions"],
+        ("Whom an effect falls on", "who", "Meaning"): rows["targets"],
+        (f"Answers (up to {MAX_ANSWERS})", "[[answers]]", "Meaning"): field_rows(answers),
+        ("What an answer can do", "do", "The effect that a player answers"): rows["replies"],
     }
     hint = (
-        "To print a preset as a file to edit, with examples of new cards and effects: "
+        "To print a preset as a file to edit, with examples of cards, effects and answers: "
         f"{program()} rules official > house.toml"
     )
     return show_lists("Rules", hint, lists)

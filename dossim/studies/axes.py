@@ -27,6 +27,7 @@ from simulator.config.values import (
 from simulator.errors import InputError, Location, located, quoted, reading, remedy_for, unknown
 from simulator.rules.additions import field_setting, is_addition
 from simulator.rules.changes import meaning_of
+from simulator.rules.effects import Typed
 from simulator.rules.options import MEANINGS, OPTIONS, TABLE_SIZE, Rules, is_rule
 from simulator.running.tables import TableSetup
 from strategies.settings import CHANCE, TRAITS
@@ -34,16 +35,6 @@ from strategies.specs import split_spec, with_settings
 
 PLAYER_KEY = re.compile(r"([0-9]{1,2})\.(.+)")
 RANGE = re.compile(r"(.*?)\.\.(.*?)(?::(.*))?")
-CARD_FILTER_KEY = re.compile(r"(effects\.[^.]+)\.cards")
-
-
-class TypedCards:
-    """The cards that set an effect off, kept as text. The rules check them, for each cell."""
-
-    allowed = "a number, a colour, a card, or a list of them such as [5,7]"
-
-    def convert(self, value: object) -> str | None:
-        return str(value).strip() or None
 
 
 def assignments(given: object) -> list[str]:
@@ -108,7 +99,7 @@ def axis_text(key: str, values: list[SettingValue]) -> str:
 
 
 def as_typed(axis: str) -> str:
-    """Write a saved KEY=VALUES for a command, in which a card or an effect is on or off."""
+    """Write a saved KEY=VALUES for a command, in which a card, effect or answer is on or off."""
     key, _, values = axis.partition("=")
     words = {written(value): written(value, key) for value in (True, False)}
     return f"{key}={','.join(words.get(value, value) for value in values.split(','))}"
@@ -130,11 +121,8 @@ def setting_named(
     context: StudyContext, key: str, specs: list[str]
 ) -> tuple[str, ValueType[object]]:
     """Return a key as it is properly spelt, and what its values may be."""
-    rules = context.rules
-    if found := CARD_FILTER_KEY.fullmatch(key):
-        return f"{field_setting(found[1], rules.effects)[0]}.cards", TypedCards()
     if is_addition(key):
-        return field_setting(key, rules.entries(key))
+        return field_setting(key, context.rules.entries(key))
     return key, value_type_of(context, key, specs)
 
 
@@ -165,7 +153,7 @@ def value_type_of(context: StudyContext, key: str, specs: list[str]) -> ValueTyp
 def values_in(text: str, value_type: ValueType[object]) -> list[str]:
     """List the values in VALUES, as text, with every range written out."""
     text = text.strip()
-    takes_lists = isinstance(value_type, IntList | TypedCards)
+    takes_lists = isinstance(value_type, IntList | Typed)
     if text.startswith("[") and text.endswith("]") and not takes_lists:
         text = text[1:-1]
     values: list[str] = []

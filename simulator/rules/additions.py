@@ -11,10 +11,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from simulator.cards import NewCard
-from simulator.config.toml_files import TomlTable
+from simulator.config.toml_files import TomlTable, as_toml_table
 from simulator.config.values import Flag, ValueType, plain_key, plain_word
 from simulator.errors import InputError, Location, located, quoted, unknown
-from simulator.rules.answers import ANSWER_TYPES, Answer, read_answers
+from simulator.rules.answers import ANSWER_TYPES, Answer, narrowed, read_answers
 from simulator.rules.effects import EFFECT_TYPES, MEASURES, Effect, keys_unused_by, read_effects
 from simulator.rules.entries import Fields, FieldValue, Named, entries_in, fields_of, is_called
 from simulator.rules.new_cards import CARD_TYPES, read_cards
@@ -42,8 +42,11 @@ class Additions(NamedTuple):
     answers: tuple[Answer, ...]
 
 
-def read_additions(given: Mapping[str, object]) -> Additions:
-    """Read the cards, effects and answers among some settings, with any changes to their fields."""
+def read_additions(given: Mapping[str, object], former: Sequence[Effect] = ()) -> Additions:
+    """Read the cards, effects and answers among some settings, with any changes to their fields.
+
+    Any of the `former` effects that the settings do away with is no longer answered.
+    """
     cards = read_cards(entries_in("cards", given.get("cards")))
     effects, answers = (entries_in(key, given.get(key)) for key in ("effects", "answers"))
     if changes := {key: value for key, value in given.items() if "." in key}:
@@ -52,6 +55,10 @@ def read_additions(given: Mapping[str, object]) -> Additions:
         answers = changed_entries("answers", read_answers(answers, None, None), changes)
         cards = read_cards(changed_entries("cards", cards, changes))
     checked = read_effects(effects, cards)
+    if former:
+        typed = zip(read_answers(answers, None, None), answers, strict=True)
+        left = ((narrowed(answer, former, checked), entry.location) for answer, entry in typed)
+        answers = [as_toml_table(fields_of(answer), where) for answer, where in left if answer.to]
     return Additions(cards, checked, read_answers(answers, cards, checked))
 
 
@@ -83,7 +90,7 @@ def changed_entries(
     return [entry for index, entry in enumerate(entries) if index not in removed]
 
 
-def with_fields(item: Named, new_fields: dict[str, object]) -> dict[str, object]:
+def with_fields(item: Named, new_fields: Mapping[str, object]) -> dict[str, object]:
     """Change some fields, and drop those that the change makes meaningless."""
     kept: dict[str, object] = dict(fields_of(item))
     do, dropped = plain_word(new_fields.get("do")), []
@@ -92,7 +99,7 @@ def with_fields(item: Named, new_fields: dict[str, object]) -> dict[str, object]
         dropped += MEASURES if new_fields.keys() & MEASURES else []
     elif do == "cancel":
         dropped = ["add"]
-    return {key: value for key, value in kept.items() if key not in dropped} | new_fields
+    return {key: value for key, value in kept.items() if key not in dropped} | dict(new_fields)
 
 
 def places_named(heading: str, items: Sequence[Named], label: str) -> list[int]:
@@ -178,10 +185,14 @@ def addition_differences(
         key, old, new = entry_key(heading, before, index), fields_of(item), by_name.get(item.name)
         if new == old:
             continue
-        if not key or (new and old.keys() - new.keys()):  # No setting takes a field away.
+        if not key:
             return whole
         if new is None:
             changes[key] = False
-        else:
-            changes |= {f"{key}.{k}": v for k, v in new.items() if v != old.get(k)}
+            continue
+        switched_off: Fields = {k: False for k, v in old.items() if v is True and k not in new}
+        changed = {k: v for k, v in new.items() if v != old.get(k)} | switched_off
+        if with_fields(item, changed) != new | switched_off:  # No setting takes that field away.
+            return whole
+        changes |= {f"{key}.{k}": v for k, v in changed.items()}
     return changes

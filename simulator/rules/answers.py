@@ -8,14 +8,20 @@ from simulator.config.toml_files import TomlTable
 from simulator.config.values import Choice, IntRange, Name, ValueType, composed, plain_key
 from simulator.errors import InputError, located, quoted
 from simulator.names import did_you_mean
-from simulator.rules.effects import CardFilter, Effect, listed, read_filter
+from simulator.rules.effects import CARD_LIST, CardFilter, Effect, Typed, listed, read_filter
 from simulator.rules.entries import check_keys, field_of, merged, required, usual_name
 from simulator.rules.terms import REPLIES
 
 MAX_ANSWERS = 8
 BONUS = Effect("bonus", "played", "draw", who="others", amount=1)  # The draw of step 6.
 REPLY, ADD = Choice(tuple(REPLIES)), IntRange(0, 1_000)
-ANSWER_TYPES: dict[str, ValueType[object]] = {"name": Name(), "do": REPLY, "add": ADD}
+ANSWER_TYPES: dict[str, ValueType[object]] = {
+    "name": Name(),
+    "to": Typed("a list of names"),
+    "with": CARD_LIST,
+    "do": REPLY,
+    "add": ADD,
+}
 ANSWER_MEANINGS = {
     "name": "what reports call the answer",
     "to": 'the effects that it answers, by name; "bonus" is the draw for a double colour match',
@@ -126,8 +132,11 @@ def effect_named(name: str, effects: Sequence[Effect]) -> Effect:
     return found[0]
 
 
-def narrowed(answers: Iterable[Answer], effects: Sequence[Effect]) -> tuple[Answer, ...]:
-    """Keep of some answers what concerns the effects that are left, once others are removed."""
-    names = {plain_key(each.name) for each in (BONUS, *effects)}
-    kept = (replace(a, to=tuple(n for n in a.to if plain_key(n) in names)) for a in answers)
-    return tuple(answer for answer in kept if answer.to)
+def narrowed(answer: Answer, before: Sequence[Effect], after: Sequence[Effect]) -> Answer:
+    """Take out of an answer what concerns the effects that a change of rules has removed."""
+    left = {plain_key(each.name): each for each in (BONUS, *after)}
+    gone = {plain_key(each.name) for each in before} - left.keys()
+    to = tuple(name for name in answer.to if plain_key(name) not in gone)
+    has_amount = any(left[key].amount for key in map(plain_key, to) if key in left)
+    add = answer.add if to == answer.to or has_amount else answer.add and 0
+    return replace(answer, to=to, add=add)

@@ -31,7 +31,7 @@ from simulator.config.values import (
     plain_key,
 )
 from simulator.errors import InputError, located, quoted
-from simulator.names import did_you_mean
+from simulator.names import did_you_mean, writing_in
 from simulator.rules.entries import check_keys, field_of, is_called, merged, required, usual_name
 from simulator.rules.new_cards import NUMBER
 from simulator.rules.terms import (
@@ -43,6 +43,7 @@ from simulator.rules.terms import (
     TARGETS,
     TRIGGERS,
     Action,
+    Target,
     Trigger,
 )
 
@@ -79,23 +80,40 @@ class Effect:
         return ACTIONS[self.do]
 
     @property
+    def terms(self) -> list[Trigger | Action | Target]:
+        return [self.trigger, self.action, *([TARGETS[self.who]] if self.who else [])]
+
+    @property
     def condition(self) -> list[Step]:
         """The steps of its `if`, or none."""
         return parse_expression(self.if_, CONDITION_WORDS) if self.if_ else []
 
 
+@dataclass(frozen=True)
+class Typed:
+    """A field that a sweep keeps as text, since it can be checked only with the other rules."""
+
+    allowed: str
+
+    def convert(self, value: object) -> str | None:
+        return str(value).strip() or None
+
+
+CARD_LIST = Typed('a list of numbers, colours such as "red", cards such as "R7", or new cards')
 WHEN, DO, WHO, WHICH = (Choice(tuple(each)) for each in (TRIGGERS, ACTIONS, TARGETS, LIKENESSES))
 MATCH = Choice(tuple(word for word in MATCH_KINDS if word))
 UP_TO = IntRange(1, 30)
 EFFECT_TYPES: dict[str, ValueType[object]] = {
     "name": Name(),
     "when": WHEN,
+    "cards": CARD_LIST,
     "match": MATCH,
-    "if": Name(),
+    "if": Typed("words and numbers, with comparisons, arithmetic, and, or and not"),
     "do": DO,
     "who": WHO,
     "amount": POINTS,
     "which": WHICH,
+    "until": CARD_LIST,
     "up_to": UP_TO,
     "misses_turn": Flag(),
     "optional": Flag(),
@@ -228,7 +246,7 @@ def condition_in(entry: TomlTable) -> str | None:
     if entry.get("if") is None:
         return None
     text = " ".join(str(entry["if"]).split())
-    with located(entry.where("if")):
+    with located(entry.where("if")), writing_in("condition"):
         if len(parse_expression(text, CONDITION_WORDS)) > MAX_CONDITION_STEPS:
             raise InputError(
                 f"`if` may have about {MAX_CONDITION_STEPS} words, numbers and signs. Shorten it."

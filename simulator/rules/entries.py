@@ -69,7 +69,7 @@ def typed_entries(key: str, text: str) -> object:
 
 
 def check_keys(entry: TomlTable, what: str, meanings: Mapping[str, str]) -> None:
-    with writing_in("rule_entry"):
+    with writing_in("rule_entry"), writing_in(what):
         entry.only(meanings, f"key of {what}", meanings)
 
 

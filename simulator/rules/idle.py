@@ -1,43 +1,50 @@
-"""Settings and effects that are allowed, but can never matter under the rest of the rules."""
+"""Settings, effects and answers that are allowed, but can never matter under the other rules."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from simulator.cards import WILD_DOS, Card, rank_of
+from simulator.cards import WILD_DOS, Card, printed_colour, printed_number, rank_of
+from simulator.rules.answers import BONUS, Answer, effects_answered
+from simulator.rules.conditions import outcomes_of
 from simulator.rules.deck import deck_of
-from simulator.rules.effects import Effect, cards_passing
+from simulator.rules.effects import CardFilter, Effect, cards_passing
 from simulator.rules.matching import matches_under, matching_of
-from simulator.rules.options import Rules
-from simulator.rules.terms import MATCH_KINDS
+from simulator.rules.options import MAX_PLAYERS, Rules
+from simulator.rules.terms import LIKENESSES, MATCH_KINDS
 
 OFFICIAL = Rules()
-WRITE_W2 = 'The 2s in the deck are Wild DOS cards: write "W2" in its cards.'
 BONUS_SIZES = {"both": (1, 2, 3), "single": (1,), "double": (2, 3), "off": ()}
+PRINTED = {"colour": printed_colour, "number": printed_number}
 
 
 def idle_warnings(rules: Rules, players: int) -> list[str]:
     """Say in a sentence each what cannot matter at a table of this size, or is likely a slip."""
-    return [*setting_warnings(rules, players), *effect_warnings(rules, players)]
+    return [
+        *setting_warnings(rules, players),
+        *(each for effect in rules.effects for each in effect_warnings(effect, rules, players)),
+        *(each for answer in rules.answers for each in answer_warnings(answer, rules)),
+    ]
 
 
-def effect_warnings(rules: Rules, players: int) -> Iterator[str]:
-    for effect in rules.effects:
-        twos = f" {WRITE_W2}" if misses_the_twos(effect, rules) else ""
-        if reason := why_never(effect, rules):
-            yield f"The effect “{effect.name}” can never happen: {reason}.{twos}"
-        elif twos:
-            yield f"The effect “{effect.name}” lists a 2, but no 2 sets it off.{twos}"
-        elif reason := why_idle(effect, rules, players):
-            yield f"The effect “{effect.name}” can never matter: {reason}."
+def in_deck(card_filter: CardFilter | None, rules: Rules) -> set[Card]:
+    return set(deck_of(rules)).intersection(cards_passing(card_filter, rules.cards))
 
 
-def misses_the_twos(effect: Effect, rules: Rules) -> bool:
-    """Say whether an effect lists a plain 2 and not Wild DOS, which is the deck's only 2."""
-    listed, deck = set(cards_passing(effect.cards, rules.cards)), set(deck_of(rules))
-    lists_a_two = not {2, "R2", "G2", "B2", "Y2"}.isdisjoint(effect.cards or ())
-    has_plain_twos = not deck.isdisjoint(cards_passing((2,), rules.cards))
-    return lists_a_two and not has_plain_twos and WILD_DOS in deck - listed
+def is_number_card(card: Card, rules: Rules) -> bool:
+    return all(printed(card, rules.cards) is not None for printed in PRINTED.values())
+
+
+def twos_remedy(card_filter: CardFilter | None, key: str, rules: Rules) -> str:
+    """Say how to mend a list that has a plain 2 and not Wild DOS, which is the deck's only 2."""
+    lists_a_two = not {2, "R2", "G2", "B2", "Y2"}.isdisjoint(card_filter or ())
+    if lists_a_two and not in_deck((2,), rules) and rules.wild_dos_copies:
+        remedy = f' The 2s in the deck are Wild DOS cards: write "W2" in its {key}.'
+        return "" if WILD_DOS in in_deck(card_filter, rules) else remedy
+    return ""
+
+
+# Options
 
 
 def setting_warnings(rules: Rules, players: int) -> Iterator[str]:
@@ -58,27 +65,86 @@ def setting_warnings(rules: Rules, players: int) -> Iterator[str]:
         )
     if rules.call_at != OFFICIAL.call_at and not rules.call_penalty:
         yield "call_at does not matter with call_penalty=0, since a missed call costs nothing."
+    if rules.jump_in and (reason := why_nobody_jumps_in(rules, players)):
+        yield f"jump_in does not matter {reason}."
+    if rules.opening_row != OFFICIAL.opening_row:
+        kinds = {is_number_card(card, rules) for card in deck_of(rules)}
+        if len(kinds) == 1:
+            which = "only" if True in kinds else "no"
+            yield f"opening_row does not matter, since the deck has {which} number cards."
 
 
-def why_never(effect: Effect, rules: Rules) -> str:
-    """Explain why an effect cannot fire, or return nothing if it may."""
-    deck = set(deck_of(rules))
-    cards = deck.intersection(cards_passing(effect.cards, rules.cards))
+def why_nobody_jumps_in(rules: Rules, players: int) -> str:
+    if players == 2:
+        return "with two players, since neither the last to play nor the next may jump in"
+    deck, singles = deck_of(rules), matches_under(matching_of(rules)).singles
+    twins = {
+        card
+        for card in set(deck)
+        if deck.count(card) > 1 and card not in in_deck(("#",), rules)
+        if printed_colour(card, rules.cards) is not None
+    }
+    if not twins:
+        return "in a deck with no two cards alike, apart from wilds"
+    if not any(singles[card, card] for card in twins):
+        return "with single_match=off, since a jump-in is a single"
+    return ""
+
+
+# Effects
+
+
+def effect_warnings(effect: Effect, rules: Rules, players: int) -> Iterator[str]:
+    opening, twos = f"The effect “{effect.name}”", twos_remedy(effect.cards, "cards", rules)
+    if reason := why_never(effect, rules):
+        yield f"{opening} can never happen: {reason}.{twos}"
+    elif twos:
+        yield f"{opening} lists a 2, but no 2 sets it off.{twos}"
+    elif reason := why_idle(effect, rules):
+        yield f"{opening} can never matter: {reason}."
+    elif reason := why_idle_among(players, effect, rules):
+        if not has_stand_in(effect, rules, players):
+            yield f"{opening} can never matter: {reason}."
+    elif effect.until and not in_deck(effect.until, rules):
+        yield (
+            f"{opening} draws every card that is left: the deck has none of its `until` cards."
+            + twos_remedy(effect.until, "`until`", rules)
+        )
+    elif words_of(effect) and outcomes_of(effect, rules) == {True}:
+        yield f"{opening} has an `if` that always holds: {effect.if_}. Mend it, or remove it."
+
+
+def words_of(effect: Effect) -> set[str]:
+    return {word for _, word in effect.condition if isinstance(word, str)}
+
+
+def why_never(effect: Effect, rules: Rules, players: int | None = None) -> str:
+    """Explain why an effect cannot happen, at this table size or else at any, if it cannot."""
+    deck, cards = set(deck_of(rules)), in_deck(effect.cards, rules)
     match = f"{effect.match} match" if effect.match else "match"
-    if effect.when in ("no-match", "turn-end"):
-        return ""
-    if not cards:
+    if effect.trigger.use and not cards:
         return "the deck has none of its cards"
-    if effect.when in ("drawn", "turned-up", "last-card"):
+    if True not in outcomes_of(effect, rules, players):
+        return f"its `if`, {effect.if_}, never holds" + " with this many players" * bool(players)
+    if effect.when == "laid" and not anyone_lays(rules):
+        return "under these rules nobody ever lays a card"
+    if effect.trigger.stage == "start" and are_all_replaced(cards, rules, players or MAX_PLAYERS):
+        return "opening_row=numbers replaces all of its cards first"
+    if not effect.trigger.needs_match:
         return ""
-    if effect.when == "laid":
-        return "" if anyone_lays(rules) else "under these rules nobody ever lays a card"
     if not has_match(effect.match, deck, deck, rules):
         return f"these rules have no {match}"
     centres, played = (deck, cards) if effect.when == "played" else (cards, deck)
     if not has_match(effect.match, centres, played, rules):
         return f"none of its cards can be {effect.when} in a {match}"
     return ""
+
+
+def are_all_replaced(cards: set[Card], rules: Rules, players: int) -> bool:
+    """Say whether some cards never stay in a first row, since a deal leaves enough number cards."""
+    numbers = [card for card in deck_of(rules) if is_number_card(card, rules)]
+    are_enough = len(numbers) >= players * rules.hand_size + rules.row_size
+    return rules.opening_row == "numbers" and are_enough and cards.isdisjoint(numbers)
 
 
 def anyone_lays(rules: Rules) -> bool:
@@ -102,10 +168,87 @@ def has_match(word: str | None, centres: set[Card], played: set[Card], rules: Ru
     return any(found[size].any() for size in sizes if size in allowed)
 
 
-def why_idle(effect: Effect, rules: Rules, players: int) -> str:
+def why_idle(effect: Effect, rules: Rules) -> str:
     """Explain why carrying an effect out changes nothing, or return nothing if it may."""
+    action, is_last = effect.action, effect.trigger.stage == "step 5"
     if effect.do == "score" and rules.single_round:
         return "with single_round=true the first player out wins, whatever the scores"
+    if likeness := LIKENESSES.get(effect.which or ""):
+        printed = {PRINTED[likeness](card, rules.cards) for card in in_deck(effect.cards, rules)}
+        if printed == {None}:
+            return f"none of its cards has a {likeness} printed on it"
+    if effect.up_to == 1 and not is_last:
+        return "with up_to = 1 nobody draws, since a player who holds no card has gone out"
+    is_own_loss = effect.do == "give" or (action.sheds and effect.who == "me")
+    if is_own_loss and finds_hand_empty(effect, rules):
+        return "its player has no cards left by then"
+    if is_last and not action.outlasts_going_out and not any(map(stops_going_out, rules.effects)):
+        return "its player has gone out, so the round is over"
+    return ""
+
+
+def stops_going_out(effect: Effect) -> bool:
+    """Say whether an effect might keep a player who has emptied their hand from going out."""
+    may_do_so = effect.action.changes_hands or effect.do == "knock-out"
+    return effect.trigger.stage == "step 5" and may_do_so
+
+
+def finds_hand_empty(effect: Effect, rules: Rules) -> bool:
+    """Say whether an effect's player is sure to hold no cards when it is carried out."""
+    others = (each for each in rules.effects if each != effect)
+    return effect.trigger.stage == "step 5" and not any(map(stops_going_out, others))
+
+
+def why_idle_among(players: int, effect: Effect, rules: Rules) -> str:
+    """Explain why an effect that may matter at other tables cannot at one of this size."""
     if effect.do == "reverse" and players == 2:
         return "with two players, play goes the same way in either direction"
+    return why_never(effect, rules, players)
+
+
+def has_stand_in(effect: Effect, rules: Rules, players: int) -> bool:
+    """Say whether the same cards are meant to do something else at a table of this size."""
+    return any(
+        (other.when, other.cards) == (effect.when, effect.cards)
+        and "players" in words_of(effect) | words_of(other)
+        and not why_idle_among(players, other, rules)
+        for other in rules.effects
+    )
+
+
+# Answers
+
+
+def answer_warnings(answer: Answer, rules: Rules) -> Iterator[str]:
+    opening, twos = f"The answer “{answer.name}”", twos_remedy(answer.with_, "`with`", rules)
+    if reason := why_never_given(answer, rules):
+        yield f"{opening} can never be given: {reason}.{twos}"
+    elif twos:
+        yield f"{opening} lists a 2, but no 2 gives it.{twos}"
+
+
+def opponents_draw(rules: Rules) -> bool:
+    """Say whether step 6 can ever make anyone draw."""
+    deck = set(deck_of(rules))
+    return bool(rules.bonus_draw) and has_match("double-bonus", deck, deck, rules)
+
+
+def why_never_given(answer: Answer, rules: Rules, players: int | None = None) -> str:
+    """Explain why an answer cannot be given, at this table size or else at any, if it cannot."""
+    if not in_deck(answer.with_, rules):
+        return "the deck has none of its cards"
+    reasons = [
+        why_never_met(each, rules, players) for each in effects_answered(answer, rules.effects)
+    ]
+    return ", and ".join(reasons) if all(reasons) else ""
+
+
+def why_never_met(effect: Effect, rules: Rules, players: int | None) -> str:
+    """Explain why an effect never falls on a player who could answer it, if it never does."""
+    if effect == BONUS:
+        return "" if opponents_draw(rules) else "nobody draws for a double colour match"
+    if why_never(effect, rules, players):
+        return f"“{effect.name}” never happens"
+    if effect.who == "me" and finds_hand_empty(effect, rules):
+        return f"“{effect.name}” falls on a player who has no cards"
     return ""

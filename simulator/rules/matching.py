@@ -20,7 +20,8 @@ from simulator.rules.options import ALLOWED, OPERATIONS, Rules
 
 Flags = NDArray[np.bool_]
 NUMBERS = range(21)  # All that a card can stand for.
-RANK_BY_CARD = np.array([rank_of(card) for card in range(CARD_CODES)])
+# The codes above the last rank are no card's, so they have rank 0.
+RANK_BY_CARD = np.array([rank_of(card) * (rank_of(card) < RANKS) for card in range(CARD_CODES)])
 
 
 @dataclass(frozen=True)

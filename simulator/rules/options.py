@@ -229,10 +229,10 @@ class Rules:
         """Return these rules with some options changed. A removed effect is no longer answered."""
         changes = read_options(options)
         given = self.to_dict() | changes
-        is_renaming = any(key.endswith(".name") for key in changes)
+        is_renaming = any(key.startswith("effects.") and key.endswith(".name") for key in changes)
         if self.answers and "answers" not in changes and not is_renaming:
-            others = {key: value for key, value in given.items() if not key.startswith("answers")}
-            given["answers"] = narrowed(self.answers, read_additions(others).effects)
+            options = {key: value for key, value in given.items() if key in OPTIONS}
+            given = options | read_additions(given, self.effects)._asdict()
         return Rules(name=name, **given)
 
 
@@ -310,12 +310,14 @@ def differences(before: Rules, after: Rules) -> dict[str, OptionValue]:
     """Return the changes that turn one rule set into another, as `replace` and --set take them."""
     old, new = before.to_dict(), after.to_dict()
     options = {key: new[key] for key in OPTIONS if new[key] != old[key]}
-    kept = Additions(before.cards, before.effects, narrowed(before.answers, after.effects))
     by_heading = {
-        heading: changes
-        for heading, entries in kept._asdict().items()
-        if (changes := addition_differences(heading, entries, after.entries(heading)))
+        key: changes
+        for key in Additions._fields
+        if (changes := addition_differences(key, before.entries(key), after.entries(key)))
     }
+    left = (narrowed(answer, before.effects, after.effects) for answer in before.answers)
+    if tuple(answer for answer in left if answer.to) == after.answers:
+        by_heading.pop("answers", None)  # Removing the effects sees to that.
     if len(by_heading) > 1 and any(heading in changes for heading, changes in by_heading.items()):
         # A new list is read before any field is changed, and might not suit another, old list.
         needed = [*by_heading, *(["answers"] if before.answers else [])]

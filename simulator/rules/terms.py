@@ -1,10 +1,12 @@
 """The terms of effects and answers: each trigger, target and action is declared once, here.
 
 Checks, help and sentences are made from these declarations. The engine numbers each list in order.
+A term's `fine_points` are printed on the rule sheet of any rules that use it.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from simulator.config.values import IntRange
 
@@ -19,22 +21,64 @@ class Trigger:
     use: str = ""  # What is done with the card that fires it, if one does: "Playing it".
     is_match: bool = False  # If so, `match` can narrow it.
     may_earn_lays: bool = False  # It fires in the player's own turn, before their lays.
+    needs_match: bool = False
+    # When its effects are carried out: before the first turn, or after a step of a turn.
+    stage: Literal["start", "step 5", "step 6", "step 7"] = "step 6"
+    fine_points: tuple[str, ...] = ()
 
 
+ONCE_EACH = "An effect happens once for each card that sets it off."
 TRIGGERS = {
-    "played": Trigger("a player plays {card}{match}", "Playing it", True, True),
+    "played": Trigger(
+        "a player plays {card}{match}",
+        "Playing it",
+        is_match=True,
+        may_earn_lays=True,
+        needs_match=True,
+        fine_points=(
+            "To play a card is to use it from your hand in a match; laying it in the row, or "
+            "matching it there, is not playing it.",
+            ONCE_EACH,
+        ),
+    ),
     "matched": Trigger(
-        "a player matches {card} in the row{match}", "Matching it in the row", True, True
+        "a player matches {card} in the row{match}",
+        "Matching it in the row",
+        is_match=True,
+        may_earn_lays=True,
+        needs_match=True,
+        fine_points=(ONCE_EACH,),
     ),
-    "laid": Trigger("a player lays {card}", "Laying it"),
-    "row-cleared": Trigger("a player matches every card in the row", may_earn_lays=True),
-    "no-match": Trigger("a player makes no match in their turn", may_earn_lays=True),
-    "drawn": Trigger("a player draws {card}", "Drawing it"),
-    "turned-up": Trigger("a player starts a round with {card} in the row", "Turning it up"),
+    "laid": Trigger("a player lays {card}", "Laying it", fine_points=(ONCE_EACH,)),
+    "row-cleared": Trigger(
+        "a player matches every card in the row", may_earn_lays=True, needs_match=True
+    ),
+    "no-match": Trigger(
+        "a player makes no match in their turn",
+        may_earn_lays=True,
+        fine_points=("A player who draws and then matches has made a match.",),
+    ),
+    "drawn": Trigger(
+        "a player draws {card}",
+        "Drawing it",
+        fine_points=(
+            ONCE_EACH,
+            "Every card taken from the pile into a hand is drawn, in anyone's turn, but those "
+            "that are dealt are not.",
+        ),
+    ),
+    "turned-up": Trigger(
+        "a player starts a round with {card} in the row",
+        "Turning it up for the first row",
+        stage="start",
+        fine_points=(ONCE_EACH,),
+    ),
     "last-card": Trigger(
-        "a player empties their hand by playing or laying {card}", "Emptying your hand with it"
+        "a player empties their hand by playing or laying {card}",
+        "Emptying your hand with it",
+        stage="step 5",
     ),
-    "turn-end": Trigger("a player ends their turn"),
+    "turn-end": Trigger("a player ends their turn", stage="step 7"),
 }
 
 
@@ -65,19 +109,27 @@ class Target:
 
     phrase: str
     is_several: bool = False
-    is_ranked: bool = False  # It is the opponent who leads in something, so there can be a tie.
+    fine_points: tuple[str, ...] = ()
 
 
+TIES = "If opponents tie for an effect, it falls on the first of them in the order of play."
 TARGETS = {
     "me": Target("the player"),
     "next": Target("the next player"),
     "previous": Target("the previous player"),
     "others": Target("each opponent", is_several=True),
-    "fewest-cards": Target("the opponent with the fewest cards", is_ranked=True),
-    "most-cards": Target("the opponent with the most cards", is_ranked=True),
-    "leader": Target("the opponent with the best score", is_ranked=True),
-    "chosen": Target("an opponent whom they choose"),
-    "next-two": Target("each of the next two players", is_several=True),
+    "fewest-cards": Target("the opponent with the fewest cards", fine_points=(TIES,)),
+    "most-cards": Target("the opponent with the most cards", fine_points=(TIES,)),
+    "leader": Target("the opponent with the best score", fine_points=(TIES,)),
+    "chosen": Target(
+        "an opponent whom they choose",
+        fine_points=("Choose an opponent when the effect is carried out, and not before.",),
+    ),
+    "next-two": Target(
+        "each of the next two players",
+        is_several=True,
+        fine_points=("With only one other player, “the next two” are just that one, once.",),
+    ),
 }
 
 
@@ -98,8 +150,17 @@ class Action:
     is_between_hands: bool = False  # Cards pass between the effect's player and its target.
     takes_one_target: bool = False
     outlasts_going_out: bool = False
+    sheds: bool = False  # Cards leave a hand unplayed, and none come back for them.
+    fine_points: tuple[str, ...] = ()
 
 
+MISSED_TURNS = (
+    "A player who is due to miss a turn is still the next player, and missed turns add up."
+)
+SHEDDING = (
+    "A card that an effect takes from a hand sets off no effect.",
+    "A hand with too few cards for an effect parts with all that it has.",
+)
 ACTIONS = {
     "draw": Action(
         "who draws amount cards",
@@ -115,9 +176,23 @@ ACTIONS = {
         changes_hands=True,
         outlasts_going_out=True,
     ),
-    "skip": Action("who misses a turn", "{who} misses a turn", "next", harm=1),
-    "reverse": Action("play goes the other way round the table", "play turns to go the other way"),
-    "play-again": Action("the player takes the next turn too", "the player takes another turn"),
+    "skip": Action(
+        "who misses a turn",
+        "{who} misses a turn",
+        "next",
+        harm=1,
+        fine_points=(MISSED_TURNS,),
+    ),
+    "reverse": Action(
+        "play goes the other way round the table",
+        "play turns to go the other way",
+        fine_points=("Who is next depends on which way play is going at that moment.",),
+    ),
+    "play-again": Action(
+        "the player takes the next turn too",
+        "the player takes another turn",
+        fine_points=("One turn can earn only one more turn.",),
+    ),
     "swap-hands": Action(
         "the player swaps hands with who",
         "the player swaps hands with {who}",
@@ -156,6 +231,8 @@ ACTIONS = {
         forms={"which": "{who} discards every card that they hold of that card's {which}"},
         harm=-1,
         changes_hands=True,
+        sheds=True,
+        fine_points=SHEDDING,
     ),
     "give": Action(
         "the player gives who amount cards of their choice",
@@ -165,6 +242,8 @@ ACTIONS = {
         harm=1,
         changes_hands=True,
         is_between_hands=True,
+        sheds=True,
+        fine_points=SHEDDING,
     ),
     "steal": Action(
         "the player takes amount cards from who, at random",
@@ -174,6 +253,8 @@ ACTIONS = {
         harm=-1,
         changes_hands=True,
         is_between_hands=True,
+        sheds=True,
+        fine_points=SHEDDING,
     ),
     "knock-out": Action("who is out of this round", "{who} is out of the round", "me", harm=1),
 }

@@ -14,6 +14,7 @@ from reports.studies.axes import as_number, as_numbers
 from simulator.config.values import plain_key
 from simulator.errors import InputError
 from simulator.rules.additions import is_addition, locate
+from simulator.rules.entries import fields_of
 from simulator.rules.options import Rules
 from simulator.running.tables import Player, TableSetup
 
@@ -174,5 +175,5 @@ def field_value(key: str, values: list[SettingValue], rules: Rules) -> SettingVa
                 return value
     entries = rules.entries(key)
     index, field = locate(key, entries)
-    own = getattr(entries[index], field) if field else True
+    own = fields_of(entries[index]).get(field) if field else True
     return own if isinstance(own, int | str) else ""
