@@ -1,18 +1,18 @@
-"""What a rule sheet says of the cards: the deck, what matches what, and the effects.
+"""What a rule sheet says of the cards: the deck, what matches what, effects and answers.
 
 A sentence is marked as a change if the official sheet lacks it. So each sentence states one rule,
 and a rule that is dropped needs a sentence that says so.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from reports.views.replay.board import CardName
 from reports.views.replay.story import OPERATORS, Phrase, card_list
 from reports.wording import counted, prose_list
-from reports.words.additions import WILD_NAMES, card_matching, effect_sentence
+from reports.words.additions import WILD_NAMES, answer_sentence, card_matching, effect_sentence
 from reports.words.options import ARITHMETIC, cards
 from simulator.cards import (
     BOX_CARDS,
@@ -29,10 +29,12 @@ from simulator.cards import (
     printed_number,
     rank_of,
 )
+from simulator.rules.answers import BONUS, Answer, effects_answered
 from simulator.rules.deck import copies_of, deck_of, points_of
-from simulator.rules.effects import Effect, cards_passing
-from simulator.rules.idle import has_match, why_never
+from simulator.rules.effects import CardFilter, Effect, cards_passing
+from simulator.rules.idle import has_match, opponents_draw, why_never, why_never_given
 from simulator.rules.options import ALLOWED, OPERATIONS, Rules
+from simulator.rules.terms import MISSED_TURNS, REPLIES, TARGETS
 
 # What the text is made of
 
@@ -260,7 +262,7 @@ def wilds(rules: Rules) -> Iterator[Passage]:
 
 
 def new_cards(rules: Rules) -> Iterator[Passage]:
-    """Explain each new card. Those that match and act in the same way share a passage."""
+    """Explain how the new cards match, with those that are alike together, and what each does."""
     names: dict[tuple[str, ...], list[str]] = {}
     for card in rules.cards:
         sentences = [card_matching(card)]
@@ -271,10 +273,12 @@ def new_cards(rules: Rules) -> Iterator[Passage]:
             sentences.append("It is any one colour, chosen by whoever makes the match.")
         if card.number not in (None, *range(1, 11)) and rules.wild_number_copies:
             sentences.append(f"A Wild # cannot stand for {card.number}.")
-        sentences += effects_of(card, rules)
         if card.copies:
             names.setdefault(tuple(sentences), []).append(card.name)
-    return (Passage(prose_list(alike, "or"), list(words)) for words, alike in names.items())
+    yield from (Passage(prose_list(alike, "or"), list(words)) for words, alike in names.items())
+    uses = {card.name: " ".join(uses_of(card, rules)) for card in rules.cards}
+    if lines := [f"{name}: {text}" for name, text in uses.items() if text]:
+        yield Passage("What the new cards do", lines, is_list=True)
 
 
 def colour_bonus(rules: Rules) -> Passage:
@@ -330,82 +334,159 @@ def illustration(
 
 # Effects, and the fine points that arise from them
 
-USES = {"played": "Playing it", "matched": "Matching it in the row", "laid": "Laying it"}
-# Each is printed if any effect passes its test.
+NO_NUMBER = "Where a number is called for, a Wild # or a Wild DOS does not count."
+NO_COLOUR = "Where a colour is called for, a card that can be any colour does not count."
+# Besides those of its terms, each of these is printed if any effect passes its test.
 FINE_POINTS: dict[str, Callable[[Effect], object]] = {
-    "To play a card is to use it from your hand in a match; laying it in the row, or matching it "
-    "there, is not playing it.": lambda effect: effect.when == "played",
-    "An effect happens once for each card that sets it off.": (lambda effect: effect.trigger.use),
-    "A Wild # or a Wild DOS does not set off the effect of the number that it stands for.": (
-        lambda effect: any(isinstance(item, int) for item in effect.cards or ())
+    NO_NUMBER: lambda effect: effect.which == "same-number",
+    NO_COLOUR: lambda effect: effect.which == "same-colour",
+    "If a card that you draw is one that an effect names, show it to everyone.": (
+        lambda effect: effect.when == "drawn" and effect.cards
     ),
-    "A card that can be any colour does not set off the effect of a colour.": (
-        lambda effect: any(item in COLOUR_WORDS for item in effect.cards or ())
+    "Test an “if” when its effect is carried out, and not when it is set off.": (
+        lambda effect: effect.if_
     ),
-    "A player who draws and then matches has made a match.": lambda effect: (
-        effect.when == "no-match"
-    ),
-    "A player who is due to miss a turn is still the next player, and missed turns add up.": (
-        lambda effect: effect.do == "skip"
-    ),
-    "One turn can earn only one more turn.": lambda effect: effect.do == "play-again",
-    "Who is next depends on which way play is going at that moment.": (
-        lambda effect: effect.do == "reverse"
-    ),
-    "If opponents tie for an effect, it falls on the first of them in the order of play.": (
-        lambda effect: effect.who in ("fewest-cards", "most-cards", "leader")
-    ),
+    MISSED_TURNS: lambda effect: effect.misses_turn,
+    "A score may fall below 0.": lambda effect: (effect.amount or 0) < 0,
 }
+
+
+def filter_points(filters: Iterable[CardFilter | None]) -> Iterator[str]:
+    for item in (item for card_filter in filters for item in card_filter or ()):
+        if isinstance(item, int) or item in COLOUR_WORDS:
+            yield NO_NUMBER if isinstance(item, int) else NO_COLOUR
+
+
+def titles(entries: Iterable[Effect | Answer], conjunction: str = "and") -> str:
+    return prose_list([f"“{each.name}”" for each in entries], conjunction)
 
 
 def effects_in_play(rules: Rules) -> list[Effect]:
     return [effect for effect in rules.effects if not why_never(effect, rules)]
 
 
-def waiting_effects(rules: Rules) -> list[Effect]:
-    """List the effects that are carried out at the end of a turn, as all but `lay` are."""
-    return [effect for effect in effects_in_play(rules) if effect.do != "lay"]
+def waiting_effects(rules: Rules, stage: str | None = None) -> list[Effect]:
+    """List the effects that wait to be carried out, as all but `lay` do: all, or one stage's."""
+    waiting = (effect for effect in effects_in_play(rules) if effect.do != "lay")
+    return [effect for effect in waiting if stage in (None, effect.trigger.stage)]
 
 
-def effects_of(card: NewCard, rules: Rules) -> Iterator[str]:
-    """Point from a new card to the effects that single out cards of its kind."""
+def uses_of(card: NewCard, rules: Rules) -> Iterator[str]:
+    """Point from a new card to the effects and the answers that single out cards of its kind."""
     own = {each for each in deck_of(rules) if new_card_of(each, rules.cards) == card}
+    by_use: dict[str, list[Effect]] = {}
     for effect in effects_in_play(rules):
         passing = cards_passing(effect.cards, rules.cards) if effect.cards else []
         if setting_off := own.intersection(passing):
             sets = "sets" if setting_off == own and not effect.match else "can set"
-            yield f"{USES[effect.when]} {sets} off “{effect.name}”: see Effects."
+            by_use.setdefault(f"{effect.trigger.use} {sets} off", []).append(effect)
+    yield from (f"{use} {titles(each)}." for use, each in by_use.items())
+    given = [a for a in answers_in_play(rules) if own & {*cards_passing(a.with_, rules.cards)}]
+    if given:
+        yield f"It can give the answer {titles(given, 'or')}."
 
 
 def effects(rules: Rules) -> Part:
     """State each effect, and then what players will want to know of them."""
     in_play = effects_in_play(rules)
-    passages = [Passage(each.name, [effect_sentence(each, rules.cards)]) for each in in_play]
-    if points := [*fine_points(in_play, rules), *going_out(waiting_effects(rules))]:
-        passages.append(Passage("Fine points", points, is_list=True))
-    return Part("Effects", passages)
+    passages = [
+        *(Passage(each.name, [effect_sentence(each, rules.cards)]) for each in in_play),
+        Passage("Out of the round", list(knock_outs(in_play, rules))),
+        Passage("Fine points", [*fine_points(in_play, rules), *going_out(rules)], is_list=True),
+    ]
+    return Part("Effects", [each for each in passages if each.sentences])
+
+
+def knock_outs(in_play: list[Effect], rules: Rules) -> Iterator[str]:
+    if not any(effect.do == "knock-out" for effect in in_play):
+        return
+    yield "A player who is out takes no more turns, draws nothing, and is passed over by effects."
+    yield "The rest of their turn, and any effects that they set off, are dropped."
+    if rules.team_size > 1:
+        yield (
+            "When only one team has players left, it wins the round, as if one had gone out: the "
+            "first in the order of play, counting from whoever set the effect off."
+        )
+    else:
+        yield "When only one player is left, they win the round, as if they had gone out."
+    if counts_cards(rules):
+        yield "The winning side's own cards count for nothing, and all other hands count as usual."
+
+
+def counts_cards(rules: Rules) -> bool:
+    """Say whether the points of the cards left in a hand ever matter."""
+    return not rules.single_round and rules.scoring != "rounds-won"
 
 
 def fine_points(in_play: list[Effect], rules: Rules) -> Iterator[str]:
-    yield from (point for point, arises in FINE_POINTS.items() if any(map(arises, in_play)))
+    points = [point for effect in in_play for term in effect.terms for point in term.fine_points]
+    points += filter_points(each for effect in in_play for each in (effect.cards, effect.until))
+    points += [point for point, arises in FINE_POINTS.items() if any(map(arises, in_play))]
+    yield from dict.fromkeys(points)
     if len(in_play) > 1:
         yield "Effects that are set off together happen in the order above."
+    if any(effect.when == "drawn" for effect in in_play):
+        yield "An effect that a draw sets off waits until the earlier effects are done."
     if rules.team_size > 1 and any(effect.do == "score" for effect in in_play):
         yield "A team gets an effect's points once, and not once for each partner."
-    if any(effect.do in ("skip", "reverse") for effect in in_play) and not rules.single_round:
+    changes_turns = any(each.do in ("skip", "reverse") or each.misses_turn for each in in_play)
+    if changes_turns and not rules.single_round:
         yield "Each new round starts afresh, with play to the left and no turns to miss."
 
 
-def outlasts_going_out(effect: Effect) -> bool:
-    """Say what the engine's function of this name does."""
-    return effect.do in ("score", "count") or (effect.do == "draw" and effect.who != "me")
-
-
-def going_out(waiting: list[Effect]) -> Iterator[str]:
-    lasting = [f"“{effect.name}”" for effect in waiting if outlasts_going_out(effect)]
-    opening = "Once your hand is empty"
+def going_out(rules: Rules) -> Iterator[str]:
+    if waiting := waiting_effects(rules, "step 6"):
+        yield "If your hand is empty when you come to the step “Effects”, you have gone out."
+    if any(effect.action.sheds for effect in effects_in_play(rules)):
+        yield (
+            "Anyone whose hand is empty after an effect has gone out. If several are, it is the "
+            "player who set it off, or else the first after them."
+        )
+    lasting = [effect for effect in waiting if effect.action.outlasts_going_out]
+    opening = "Once a player has gone out"
     if len(lasting) < len(waiting):
-        exception = f" except {prose_list(lasting)}" if lasting else ""
-        yield f"{opening}, carry out no effect{exception}."
+        yield f"{opening}, carry out no effect{f' except {titles(lasting)}' if lasting else ''}."
     elif lasting:
-        yield f"{opening}, you still carry out that turn's effects."
+        yield f"{opening}, still carry out that turn's effects."
+    if any(effect.do == "draw" for effect in lasting):
+        yield "A player who has gone out draws nothing."
+
+
+# Answers
+
+
+def answers_in_play(rules: Rules) -> list[Answer]:
+    """List the answers that can be given, each to just those effects that the sheet has."""
+    names = {effect.name for effect in effects_in_play(rules) + [BONUS] * opponents_draw(rules)}
+    return [
+        replace(answer, to=tuple(name for name in answer.to if name in names))
+        for answer in rules.answers
+        if not why_never_given(answer, rules)
+    ]
+
+
+def answers(rules: Rules) -> Part:
+    """State each answer, and then how answering goes."""
+    in_play = answers_in_play(rules)
+    passages = [Passage(each.name, [answer_sentence(each, rules)]) for each in in_play]
+    if in_play:
+        passages.append(Passage("Fine points", list(answering(in_play, rules)), is_list=True))
+    return Part("Answers", passages)
+
+
+def answering(in_play: list[Answer], rules: Rules) -> Iterator[str]:
+    answered = [each for answer in in_play for each in effects_answered(answer, rules.effects)]
+    yield "You never have to answer, or to say that you could."
+    yield "An answer is not a turn. Its card goes on the discards, and sets off no effect."
+    yield from dict.fromkeys(filter_points(answer.with_ for answer in in_play))
+    if any(REPLIES[answer.do].redirects for answer in in_play):
+        yield "Whoever an answer sends the effect to may answer in turn."
+    if any(answer.add for answer in in_play):
+        yield "What each answer adds stays on the effect, until it falls on someone."
+    yield from dict.fromkeys(point for each in in_play for point in REPLIES[each.do].fine_points)
+    if any(TARGETS[effect.who or "me"].is_several for effect in answered):
+        yield "An effect for several players falls on one at a time, and each answers apart."
+    if rules.team_size > 1 and any(effect.do == "score" for effect in answered):
+        yield "Only the first of a team's players on whom points fall may answer them."
+    yield "If you answer with your last card, and hold none once that effect is done, you go out."
+    yield "Nobody answers once a player has gone out."

@@ -7,15 +7,26 @@ from string import ascii_uppercase
 
 from markupsafe import Markup
 
-from reports.sheet.cards import Part, card_rows, effects, effects_in_play, matching, preparing
+from reports.sheet.cards import (
+    Part,
+    answers,
+    answers_in_play,
+    card_rows,
+    counts_cards,
+    effects,
+    effects_in_play,
+    matching,
+    preparing,
+    titles,
+)
 from reports.sheet.play import (
     OFFICIAL,
     Start,
     aim,
-    counts_cards,
     during_play,
     handicap_phrases,
     handicaps,
+    jumping_in,
     scoring,
     setting_up,
     taking_a_turn,
@@ -29,7 +40,7 @@ from reports.words.changes import rule_changes
 from reports.words.options import cards, points
 from simulator.results.saved_study import Event
 from simulator.rules.deck import points_of
-from simulator.rules.options import Rules
+from simulator.rules.options import OPTIONS, Rules
 from simulator.version import VERSION
 
 # The example: the first turns of a round, and its end
@@ -191,7 +202,7 @@ def left_in_hand(seat: int, winner: int, board: Board, rules: Rules) -> Phrase:
 # The page
 
 BEFORE_PLAY = (aim, preparing, setting_up)
-IN_PLAY = (matching, taking_a_turn, effects, during_play, scoring)
+IN_PLAY = (matching, taking_a_turn, effects, answers, jumping_in, during_play, scoring)
 # Rules longer than this do not fit on one side, so the sheet is set smaller to fit on two.
 ONE_SIDE = 2_700  # Characters.
 
@@ -207,11 +218,14 @@ def sentences_of(rules: Rules, starts: Sequence[Start] = ()) -> list[str]:
 
 
 def changes(rules: Rules) -> list[str]:
-    """List the changes as reports do, but for the cards and effects that nobody will meet."""
-    in_play = effects_in_play(rules)
-    unmet = {f"card {card.name}" for card in rules.cards if not card.copies}
-    unmet |= {f"effect {effect.name}" for effect in rules.effects if effect not in in_play}
-    return [each.phrase for each in rule_changes(OFFICIAL, rules) if each.key not in unmet]
+    """List the changes as reports do, but for cards, effects and answers that nobody will meet."""
+    phrases = [each.phrase for each in rule_changes(OFFICIAL, rules) if each.key in OPTIONS]
+    if names := [card.name for card in rules.cards if card.copies]:
+        phrases.append(f"{prose_list(names)} cards")
+    for kind, entries in ("effect", effects_in_play(rules)), ("answer", answers_in_play(rules)):
+        if entries:
+            phrases.append(f"the {kind}{'s' * (len(entries) > 1)} {titles(entries)}")
+    return phrases
 
 
 def edition(rules: Rules) -> str:

@@ -10,13 +10,17 @@ from reports.sheet.cards import (
     Part,
     Passage,
     allows,
+    answers_in_play,
     colours_in_deck,
+    counts_cards,
     effects_in_play,
     part,
+    titles,
     waiting_effects,
 )
 from reports.wording import counted
 from reports.words.options import cards, points
+from simulator.rules.idle import opponents_draw
 from simulator.rules.options import Rules
 
 # Setting up, the steps of a turn, and the call
@@ -35,10 +39,28 @@ def setting_up(rules: Rules) -> Part:
         [
             f"Turn {cards(rules.row_size)} face up in the middle, as the centre row.",
             "The rest go face down as the pile, with room beside it for discards.",
+            *first_row(rules),
         ],
         ["Choose at random who starts.", "Play passes to the left."],
+        list(first_effects(rules)),
     ]
     return Part("Setting up", [Passage("", step) for step in steps if step], is_numbered=True)
+
+
+def first_row(rules: Rules) -> Iterator[str]:
+    if rules.opening_row == "numbers":
+        yield (
+            "Discard any wild, and any card with no number, from this first row, and turn up "
+            "another, until the row has only number cards."
+        )
+
+
+def first_effects(rules: Rules) -> Iterator[str]:
+    if first := waiting_effects(rules, "start"):
+        yield (
+            f"Before the first turn, carry out {titles(first)}, if the row sets that off. Whoever "
+            "starts counts as having set it off."
+        )
 
 
 def teams(rules: Rules) -> Iterator[str]:
@@ -57,6 +79,7 @@ def taking_a_turn(rules: Rules) -> Part:
         "Discard": discard_step(rules),
         "Refill": refill_step(rules),
         "Lay": lay_step(rules),
+        "Last card": last_card_step(rules),
         "Opponents draw": opponents_step(rules),
         "Effects": effects_step(rules),
         "Finish": last_step(rules),
@@ -136,8 +159,11 @@ def lay_step(rules: Rules) -> Iterator[str]:
         )
 
 
-def opponents_draw(rules: Rules) -> bool:
-    return bool(rules.bonus_draw) and allows("double-bonus", rules)
+def last_card_step(rules: Rules) -> Iterator[str]:
+    if last := waiting_effects(rules, "step 5"):
+        yield f"If your hand is now empty, carry out {titles(last)}, if you set that off."
+        if any(effect.action.changes_hands for effect in last):
+            yield "If you then hold cards, you have not gone out."
 
 
 def opponents_step(rules: Rules) -> Iterator[str]:
@@ -149,8 +175,12 @@ def opponents_step(rules: Rules) -> Iterator[str]:
 
 
 def effects_step(rules: Rules) -> Iterator[str]:
-    if waiting_effects(rules):
-        yield "Carry out the effects that this turn set off, in the order that it set them off."
+    if waiting_effects(rules, "step 6"):
+        others = "other " if waiting_effects(rules, "step 5") else ""
+        yield (
+            f"Carry out the {others}effects that this turn set off, in the order that it set them "
+            "off."
+        )
 
 
 def last_step(rules: Rules) -> Iterator[str]:
@@ -160,7 +190,40 @@ def last_step(rules: Rules) -> Iterator[str]:
             f"If not, draw {cards(rules.unmatched_draw)} as a penalty for each card that was in "
             "the row when your turn began and that you did not match."
         )
+    has_penalties = rules.unmatched_draw or rules.call_penalty
+    if has_penalties and any(effect.when == "drawn" for effect in effects_in_play(rules)):
+        yield "If you draw a penalty now, carry out any effects that its cards set off."
+    if closing := waiting_effects(rules, "step 7"):
+        yield f"Unless the round is over, end your turn by carrying out {titles(closing)}."
     yield "Unless you have gone out, the next player takes a turn."
+
+
+def jumping_in(rules: Rules) -> Part:
+    if not rules.jump_in:
+        return Part("Jumping in", [])
+    in_play = effects_in_play(rules)
+    sentences = [
+        "Between turns, if you hold a card identical to a centre card, you may jump in and take "
+        "the next turn.",
+        "It begins with that single match, and goes on as any turn does.",
+        "Play then passes to the player after you.",
+    ]
+    limits = {
+        "You cannot jump in with a wild, or before a round's first turn.": True,
+        "You cannot jump in if you have just played, or if the next turn is yours anyway.": True,
+        "You cannot jump in with a card that makes no single.": rules.single_match == "off",
+        "You cannot jump in while you are due to miss a turn.": any(
+            effect.do == "skip" or effect.misses_turn for effect in in_play
+        ),
+        "Nobody jumps in on a player who has earned another turn.": any(
+            effect.do == "play-again" for effect in in_play
+        ),
+        "If several want to, it is the first of them in the order of play.": True,
+    }
+    points = [sentence for sentence, applies in limits.items() if applies]
+    return Part(
+        "Jumping in", [Passage("", sentences), Passage("Fine points", points, is_list=True)]
+    )
 
 
 def during_play(rules: Rules) -> Part:
@@ -185,8 +248,9 @@ def calling(rules: Rules) -> Iterator[str]:
     yield f"Call it whenever {left}, even in mid-turn."
     yield "No call is needed after the deal."
     yield "Nor is one needed after drawing a penalty."
-    if waiting_effects(rules):
-        yield "Nor is one needed after the step “Effects”."
+    causes = {"an effect": waiting_effects(rules), "an answer": answers_in_play(rules)}
+    if after := [cause for cause, in_play in causes.items() if in_play]:
+        yield f"Nor is one needed after {' or '.join(after)}."
 
 
 def forgetting(rules: Rules) -> Iterator[str]:
@@ -222,11 +286,6 @@ STARTERS = {
         "went out."
     ),
 }
-
-
-def counts_cards(rules: Rules) -> bool:
-    """Say whether the points of the cards left in a hand ever matter."""
-    return not rules.single_round and rules.scoring != "rounds-won"
 
 
 def aim(rules: Rules) -> Part:

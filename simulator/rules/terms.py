@@ -291,10 +291,16 @@ class Reply:
 
     phrase: str  # What becomes of the effect.
     redirects: bool = True
+    fine_points: tuple[str, ...] = ()
 
 
 REPLIES = {
     "cancel": Reply("does not happen", redirects=False),
-    "reflect": Reply("goes back to whoever sent it"),
+    "reflect": Reply(
+        "goes back to whoever sent it",
+        fine_points=(
+            "The sender of an effect is the last to answer it, or else whoever set it off.",
+        ),
+    ),
     "pass-on": Reply("passes to the player after them"),
 }

@@ -2,10 +2,14 @@
 
 import json
 import re
+from dataclasses import fields
 
 import pytest
 
 import dossim
+from simulator.cards import NewCard
+from simulator.rules.answers import Answer
+from simulator.rules.effects import Effect
 from simulator.rules.files import load_rules
 from simulator.rules.options import OPTIONS, PRESETS
 from strategies.builtin.catalogue import LEARNERS, NAMES
@@ -75,7 +79,9 @@ def test_the_list_of_rules():
     assert {"hand_size=7", "team_size=1", "[[cards]]", "swap-hands"} <= set(
         command("rules").split()
     )
-    assert list(listed["effects"]) == ["name", "when", "cards", "match", "do", "who", "amount"]
+    for heading, entry in {"cards": NewCard, "effects": Effect, "answers": Answer}.items():
+        assert listed[heading].keys() == {each.name.rstrip("_") for each in fields(entry)}
+    assert {"[[answers]]", "cards_held", "pass-on"} <= set(command("rules").split())
 
 
 def test_printed_cards_and_effects_read_back_the_same(tmp_path):
@@ -88,6 +94,7 @@ def test_the_printed_examples_work_once_their_comment_signs_are_deleted(tmp_path
     text = re.sub(r"(?m)^# (?=\[\[\w+]]$|\w+ = )", "", command("rules", "official"))
     rules = load_rules(saved(tmp_path / "house.toml", text))
     assert [each.name for each in rules.cards + rules.effects] == ["Skip", "Skip", "Seven swap"]
+    assert [each.name for each in rules.answers] == ["Block"]
 
 
 @pytest.mark.slow

@@ -3,15 +3,13 @@
 import re
 from collections import Counter
 from itertools import product
-from types import SimpleNamespace
 
 import pytest
 
 import dossim
-from reports.sheet.cards import card_rows, matching, outlasts_going_out, preparing
+from reports.sheet.cards import card_rows, matching, preparing
 from reports.sheet.page import changes, players_phrase, sentences_of
 from reports.views.replay.board import CardName
-from simulator.engine.effects import actions
 from simulator.rules.deck import deck_of
 from simulator.rules.effects import DO, MATCH, WHEN, WHO
 from simulator.rules.options import OPTIONS, Rules
@@ -62,6 +60,13 @@ def test_each_value_of_each_option_has_its_own_marked_text(key):
         ("amount", [1, 2], {}),
         ("amount", [1, 2], {"do": "lay"}),
         ("amount", [1, 2], {"do": "score"}),
+        ("amount", [5, -5], {"do": "score"}),
+        ("until", [None, ["red"], [7]], {}),
+        ("up_to", [None, 3, 4], {}),
+        ("which", [None, "same-colour", "same-number"], {"do": "discard"}),
+        ("misses_turn", [False, True], {}),
+        ("optional", [False, True], {}),
+        ("if", [None, "players == 2", "players > 2"], {}),
         ("cards", [[7], ["red"], ["R7"], ["#"], ["G#"], ["W2"], [7, 8]], {}),
     ],
 )
@@ -110,10 +115,53 @@ def test_a_new_card_names_the_effects_that_it_sets_off():
         {"name": "Fire", "when": "played", "cards": ["Dragon"], "do": "draw"},
         {"name": "Nap", "when": "matched", "cards": ["red"], "do": "skip"},
     ]
-    rules = Rules(cards=[{"name": "Dragon", "wild": True}, {"name": "Cat"}], effects=effects)
-    entries = {each.lead: each.sentences[3:] for each in matching(rules).passages}
-    assert entries["Dragon"] == ["Playing it sets off “Fire”: see Effects."]
-    assert entries["Cat"] == ["Matching it in the row can set off “Nap”: see Effects."]
+    cards = [{"name": "Dragon", "wild": True}, {"name": "Cat"}]
+    purr = {"name": "Purr", "to": ["Fire"], "with": ["Cat"], "do": "cancel"}
+    rules = Rules(cards=cards, effects=effects, answers=[purr])
+    entries = {each.lead: each.sentences for each in matching(rules).passages}
+    assert entries["What the new cards do"] == [
+        "Dragon: Playing it sets off “Fire”.",
+        "Cat: Matching it in the row can set off “Nap”. It can give the answer “Purr”.",
+    ]
+
+
+def ouch(**fields):
+    return {"effects": [{"name": "Ouch", "when": "played", "do": "draw"} | fields]}
+
+
+def answer(**fields):
+    return {"answers": [{"to": ["Ouch"], "with": [7], "do": "cancel"} | fields]}
+
+
+@pytest.mark.parametrize(
+    ("without", "more", "words"),
+    [
+        (ouch(), answer(), "An answer is not a turn"),
+        (ouch() | answer(), answer(do="pass-on"), "may answer in turn"),
+        (ouch() | answer(do="pass-on"), answer(do="reflect"), "The sender of an effect"),
+        (ouch() | answer(), answer(to=["bonus"]), "each answers apart"),
+        (ouch(), ouch(do="knock-out"), "only one player is left"),
+        (ouch(do="knock-out"), {"team_size": 2}, "only one team"),
+        (ouch(), ouch(do="steal"), "empty after an effect"),
+        (ouch(), ouch(when="turned-up"), "Before the first turn, carry out “Ouch”"),
+        (ouch(), ouch(when="last-card"), "you have not gone out"),
+        (ouch(), ouch(when="turn-end"), "end your turn by carrying out “Ouch”"),
+        (ouch(when="drawn"), ouch(when="drawn", cards=[7]), "show it to everyone"),
+        (ouch(do="score"), ouch(do="score", amount=-5), "below 0"),
+        (ouch() | {"jump_in": True}, ouch(misses_turn=True), "jump in while you are due to miss"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_point_is_taught_only_where_the_rules_have_it(without, more, words):
+    assert words not in " ".join(sentences_of(Rules(**without)))
+    assert words in " ".join(sentences_of(Rules(**without | more)))
+
+
+def test_what_cannot_happen_is_not_taught_as_something_to_answer():
+    never = ouch(cards=["yellow"]) | {"colours": 3}
+    assert text_of(Rules(**never | answer())) == text_of(Rules(colours=3))
+    partly = Rules(**never | answer(to=["Ouch", "bonus"]))
+    assert text_of(partly) == text_of(Rules(colours=3, **answer(to=["bonus"])))
 
 
 def test_a_call_without_a_penalty_is_not_demanded():
@@ -166,12 +214,6 @@ def test_illustrations_are_matches(options, doubles):
             m for m in dossim.legal_matches(cards, centre, rules) if len(m.cards) == len(cards)
         )
         assert match.bonus or lead != "Colour bonus"
-
-
-@pytest.mark.parametrize(("do", "who"), list(product(DO.words, ["me", "next"])))
-def test_the_effects_that_outlast_going_out_are_the_engine_s(do, who):
-    coded = SimpleNamespace(do=DO.words.index(do), who=WHO.words.index(who))
-    assert outlasts_going_out(SimpleNamespace(do=do, who=who)) == actions.outlasts_going_out(coded)
 
 
 def test_table_sizes_in_words():

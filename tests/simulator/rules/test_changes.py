@@ -1,4 +1,4 @@
-"""Changing one field of a new card or an effect, as --set does."""
+"""Changing one field of a new card, an effect or an answer, as --set does."""
 
 import random
 from dataclasses import replace
@@ -76,6 +76,71 @@ def test_a_dotted_key_needs_rules_that_have_such_entries():
 def test_a_change_of_one_field_is_written_as_its_dotted_key():
     text = "hand_size=5,cards.Skip.copies=3,effects.Draw more.amount=2,effects.2=off"
     assert changes_text(RULES, after(text)) == text
+
+
+ANSWERED = Rules(
+    cards=[{"name": "Draw Two"}],
+    effects=[
+        {"name": "Draw two", "when": "played", "do": "draw", "amount": 2, "optional": True},
+        {"name": "Miss", "when": "played", "do": "skip", "if": "players > 2"},
+        {"name": "Fine", "when": "no-match", "do": "score"},
+    ],
+    answers=[
+        {"to": ["Miss"], "with": [7], "do": "cancel"},
+        {"name": "Stack", "to": ["Draw two", "Miss"], "with": [8], "do": "pass-on", "add": 2},
+    ],
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cards.Draw Two.copies=3",
+        "effects.Draw two.optional=false",
+        "effects.Miss.if=players == 2",
+        "effects.Miss=off",
+        "effects.Fine.amount=-20",
+        "answers.Stack.add=3",
+        "answers.Stack.with=[8,Draw Two]",
+        "answers.Stack.do=cancel",
+        "answers.1=off",
+        "answers=off",
+    ],
+)
+def test_a_new_field_is_changed_and_written_by_its_dotted_key(text):
+    written = changes_text(ANSWERED, after(text, ANSWERED))
+    assert written == text.replace("answers=off", "answers.1=off,answers.Stack=off")
+
+
+def test_another_way_of_saying_how_many_takes_the_place_of_the_amount():
+    text = "effects.draw-two.up_to=7,answers.stack.add=0"
+    rules = after(text, ANSWERED)
+    assert (rules.effects[0].amount, rules.effects[0].up_to) == (None, 7)
+    assert changes_text(ANSWERED, rules) == "effects.Draw two.up_to=7,answers.Stack.add=0"
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("effects.Miss=off", [(("Draw two",), 2)]),
+        ("effects.Miss=off,answers.2.add=3", [(("Draw two",), 3)]),
+        ("effects.Miss=off,answers.1.with=9", [(("Draw two",), 2)]),
+        ("effects.Miss=off,answers.1.to=bonus", [(("bonus",), None), (("Draw two",), 2)]),
+        ("effects.1=off,answers.Stack.add=3", [(("Miss",), None), (("Miss",), 0)]),
+        ("effects=off", []),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_effect_that_is_removed_is_no_longer_answered(text, left):
+    rules = after(text, ANSWERED)
+    assert [(answer.to, answer.add) for answer in rules.answers] == left
+    assert after(changes_text(ANSWERED, rules), ANSWERED) == rules
+
+
+@pytest.mark.parametrize("text", ["answers.Stack.to=Mis", "effects.Miss.name=Hop"])
+def test_an_answer_is_not_lost_by_a_slip_or_a_new_name(text):
+    with pytest.raises(InputError, match="no effect named 'Mis"):
+        after(text, ANSWERED)
 
 
 def with_effects_named(*names):
