@@ -26,8 +26,8 @@ EXAMPLE_KEYS = {
     "effects": "effects.1.amount=2",
     "answers": "answers.1.add=2",
 }
-# A name that is given by default, or one that would break a line of settings.
-UNFIT_FOR_KEY = re.compile(r"""^(?:effect|answer) [0-9]+$|[.,="'()\[\]{}]""")
+USUAL_NAME = re.compile(r"(?:effect|answer) [0-9]+")
+PUNCTUATION = re.compile(r"""[.,="'()\[\]{}]""")  # In a name, it would break a line of settings.
 
 
 def is_addition(key: str) -> bool:
@@ -114,7 +114,8 @@ def places_named(heading: str, items: Sequence[Named], label: str) -> list[int]:
 def entry_key(heading: str, items: Sequence[Named], index: int) -> str | None:
     """Write a key that means just one entry: with its own name if that will do, else its place."""
     name = items[index].name
-    labels = [str(index + 1)] if UNFIT_FOR_KEY.search(name) else [name, str(index + 1)]
+    is_unfit = USUAL_NAME.fullmatch(name) or PUNCTUATION.search(name)
+    labels = [str(index + 1)] if is_unfit else [name, str(index + 1)]
     clear = (label for label in labels if places_named(heading, items, label) == [index])
     return next((f"{heading}.{label}" for label in clear), None)
 
@@ -182,17 +183,23 @@ def addition_differences(
         return whole
     changes: dict[str, FieldValue | list[Fields]] = {}
     for index, item in enumerate(before):
-        key, old, new = entry_key(heading, before, index), fields_of(item), by_name.get(item.name)
-        if new == old:
+        key, new = entry_key(heading, before, index), by_name.get(item.name)
+        if new == fields_of(item):
             continue
-        if not key:
+        changed = field_differences(item, new) if new else {}
+        if not key or changed is None:
             return whole
-        if new is None:
-            changes[key] = False
-            continue
-        switched_off: Fields = {k: False for k, v in old.items() if v is True and k not in new}
-        changed = {k: v for k, v in new.items() if v != old.get(k)} | switched_off
-        if with_fields(item, changed) != new | switched_off:  # No setting takes that field away.
-            return whole
-        changes |= {f"{key}.{k}": v for k, v in changed.items()}
+        changes |= {f"{key}.{k}": v for k, v in changed.items()} if new else {key: False}
     return changes
+
+
+def field_differences(item: Named, new: Fields) -> Fields | None:
+    """Return the changes that give an entry these fields, or None if they cannot be typed."""
+    old = fields_of(item)
+    changed = {key: value for key, value in new.items() if value != old.get(key)}
+    left_over = with_fields(item, changed).keys() - new.keys()
+    names = [str(name) for value in changed.values() if isinstance(value, list) for name in value]
+    # No setting takes a field away, but a switch can be turned off.
+    if any(old[key] is not True for key in left_over) or any(map(PUNCTUATION.search, names)):
+        return None
+    return changed | dict.fromkeys(sorted(left_over), False)

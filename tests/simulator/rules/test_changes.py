@@ -137,6 +137,14 @@ def test_an_effect_that_is_removed_is_no_longer_answered(text, left):
     assert after(changes_text(ANSWERED, rules), ANSWERED) == rules
 
 
+@pytest.mark.parametrize("change", [{"effects.1.do": "give"}, {"answers.1.to": ["a, b"]}])
+def test_a_change_that_drops_a_switch_or_lists_an_odd_name_reads_back(change):
+    effect = {"name": "a, b", "when": "played", "do": "draw", "misses_turn": True}
+    before = Rules(effects=[effect], answers=[{"to": "bonus", "with": 7, "do": "cancel"}])
+    rules = before.replace(**change)
+    assert after(changes_text(before, rules), before) == rules
+
+
 @pytest.mark.parametrize("text", ["answers.Stack.to=Mis", "effects.Miss.name=Hop"])
 def test_an_answer_is_not_lost_by_a_slip_or_a_new_name(text):
     with pytest.raises(InputError, match="no effect named 'Mis"):
