@@ -42,14 +42,15 @@ def effect_clause(effect: Effect, new_cards: NewCards) -> str:
     return f"when {trigger}, {action_clause(effect, new_cards)}"
 
 
-def action_clause(effect: Effect, new_cards: NewCards) -> str:
-    """Say what an effect does once it is set off: "the next player misses a turn"."""
+def action_phrase(effect: Effect, new_cards: NewCards, who: str, player: str = THE_PLAYER) -> str:
+    """Say what an effect does, given what to call its target and its player."""
     action, amount = effect.action, effect.amount or 0
     form = next((form for key, form in action.forms.items() if getattr(effect, key)), action.phrase)
     form += "".join(extra for key, extra in action.extras.items() if getattr(effect, key))
     direction = "taken from" if amount < 0 else "added to"
-    clause = form.format(
-        who=TARGETS[effect.who or "me"].phrase,
+    return form.replace(THE_PLAYER, "{player}").format(
+        who=who,
+        player=player,
         cards=counted(amount, "card"),
         more=counted(amount, "more card"),
         points=f"{counted(abs(amount), 'point is', 'points are')} {direction}",
@@ -57,6 +58,11 @@ def action_clause(effect: Effect, new_cards: NewCards) -> str:
         up_to=counted(effect.up_to or 0, "card"),
         which=LIKENESSES.get(effect.which or ""),
     )
+
+
+def action_clause(effect: Effect, new_cards: NewCards) -> str:
+    """Say what an effect does once it is set off: "the next player misses a turn"."""
+    clause = action_phrase(effect, new_cards, TARGETS[effect.who or "me"].phrase)
     if effect.optional and clause.startswith(THE_PLAYER):
         clause = f"{THE_PLAYER}, if they wish,{clause.removeprefix(THE_PLAYER)}"
     elif effect.optional:

@@ -6,6 +6,7 @@ docs/file-formats.md lists them. Under the official rules there are none.
 from dataclasses import asdict
 
 from simulator.results.tags import Json
+from simulator.rules.answers import effects_answered
 from simulator.rules.options import Rules
 
 SETUP_KEYS = ("teams", "new_cards")  # They describe the game, and are not something that happened.
@@ -21,7 +22,12 @@ def house_rule_keys(event: Json, deal: Json, rules: Rules) -> Json:
         case "match" if rules.played_card == "stays":
             keys["stays"] = event["cards"][-1]
         case "effect":
-            keys["amount"] = {each.name: each.amount for each in rules.effects}[event["name"]]
+            effect = next(each for each in rules.effects if each.name == event["name"])
+            keys = {"amount": effect.amount, "misses_turn": effect.misses_turn}
+        case "answer":
+            answer = next(each for each in rules.answers if each.name == event["name"])
+            amounts = {each.name: each.amount for each in effects_answered(answer, rules.effects)}
+            keys["add"] = amounts[event["effect"]] and answer.add
         case "end_round" if event["winner"] is not None:
             keys["eliminated"] = eliminated(event["scores"], deal, rules)
     return {key: value for key, value in keys.items() if value}

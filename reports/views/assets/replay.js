@@ -76,16 +76,17 @@ class Viewer {
   }
 
   showCards(step) {
-    this.drawCards(this.part(".row"), step.row, step.drawn_by === null && step.arrived);
-    this.drawCards(this.part(".matched"), step.matched);
-    this.part(".match").hidden = !step.matched.length;
+    this.drawCards(this.part(".row"), step.row, step.taken_by === null && step.arrived);
+    this.drawCards(this.part(".matched"), step.spent);
+    this.part(".match .label").textContent = step.spent_as;
+    this.part(".match").hidden = !step.spent.length;
     this.root.querySelectorAll(".seat").forEach((place, seat) => {
       place.setAttribute("aria-current", step.active.includes(seat));
       place.classList.toggle("left", step.left.includes(seat));
       place.querySelector(".seat-note").textContent = step.notes[seat];
       place.querySelector(".points").hidden = !step.scores.length;
       place.querySelector(".score").textContent = step.scores[seat];
-      this.drawCards(place.querySelector(".hand"), step.hands[seat], step.drawn_by === seat && step.arrived);
+      this.drawCards(place.querySelector(".hand"), step.hands[seat], step.taken_by === seat && step.arrived);
     });
   }
 

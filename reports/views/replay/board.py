@@ -1,23 +1,28 @@
 """What lies on the table as a game's events are followed. It needs no rules."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
-from simulator.cards import Card, NewCard, all_cards, card_name
+from simulator.cards import Card, NewCard, NewCards, all_cards, card_name
 from simulator.results.saved_study import Event
 
-TURN_EVENTS = {"match", "draw", "reshuffle", "refill", "lay", "effect", "clear_row", "end_turn"}
+# These may also come between a deal and its first turn, as may a draw that an effect causes.
+OPENING_EVENTS = {
+    *("reshuffle", "refill", "clear_row", "effect", "answer", "discard", "pass_card", "knock_out")
+}
+TURN_EVENTS = {*OPENING_EVENTS, "jump_in", "match", "draw", "lay", "end_turn"}
 COLOUR_NAMES = {"R": "red", "G": "green", "B": "blue", "Y": "yellow", "W": "wild"}
 
 
 class CardName(str):
     """A card's notation, told apart from the words around it: a player may be called R7."""
 
-    @property
-    def in_words(self) -> str:
+    def in_words(self, new_cards: NewCards) -> str:
         if self == "W2":
             return "Wild DOS"
-        return f"{COLOUR_NAMES[self[0]]} {self[1:].removeprefix('-').replace('#', 'Wild #')}"
+        names = {f"-{kind.word}": kind.name for kind in new_cards} | {"#": "Wild #"}
+        return f"{COLOUR_NAMES[self[0]]} {names.get(self[1:], self[1:])}"
 
 
 class Board:
@@ -34,22 +39,37 @@ class Board:
         self.scores: list[int] = []
         self.gains: list[int] = []  # what the end of the last round added to each score
         self.playing: list[int] = []  # the seats that are still in the game
+        self.knocked_out: list[int] = []  # those of them that are out of this round
         self.skips: Counter[int] = Counter()  # the turns that each seat has still to miss
         self.is_reversed = False
         self.round = 0
         self.turn = 0  # within the round, counting from 1; 0 until the first has begun
         self.to_play = 0  # whose turn that is
-        self.turn_events: list[Event] = []
+        self.turn_events: list[Event] = []  # or, before the first turn, those since the deal
+        self.effect: Event = {}  # the latest
+        # Where it has still to fall: by its first target, the seat that it has reached and the
+        # amount that it has come to.
+        self.aims: dict[int, tuple[int | None, int]] = {}
 
     def follow(self, events: Iterable[Event]) -> Iterator[Event]:
-        """Apply each event and then yield it. A turn is announced first, by `begin_turn`."""
-        for group in turns_and_others(events):
-            if group[0]["event"] in TURN_EVENTS:
+        """Apply each event and then yield it.
+
+        A turn is announced first, by `begin_turn`, and `end_opening` follows whatever happens
+        before a round's first turn. An effect that is going to be answered is marked `answered`.
+        """
+        for group, is_opening in grouped(events):
+            if group[0]["event"] in TURN_EVENTS and not is_opening:
                 self.begin_turn(group)
                 yield {"event": "begin_turn"}
-            for event in group:
+            for place, event in enumerate(group, 1):
+                if event["event"] == "effect" and targets_answering(event, group[place:]):
+                    event = event | {"answered": True}
                 self.apply(event)
+                if self.aims:
+                    self.let_fall(targets_answering(self.effect, group[place:]))
                 yield event
+            if is_opening:
+                yield {"event": "end_opening"}
 
     def begin_turn(self, events: list[Event]) -> None:
         """Begin the turn that these events make up."""
@@ -72,6 +92,13 @@ class Board:
             case "effect":
                 self.turn_events.append(event)
                 self.carry_out(event)
+            case "answer":
+                self.turn_events.append(event)
+                self.answer(event)
+            case "knock_out":
+                self.turn_events.append(event)
+                self.knocked_out.append(event["seat"])
+                del self.skips[event["seat"]]
             case _:
                 self.turn_events.append(event)
                 self.move_cards(event)
@@ -92,6 +119,7 @@ class Board:
         self.row = [CardName(card) for card in event["row"]]
         self.round += 1
         self.turn, self.to_play, self.is_reversed = 0, event["starter"], False
+        self.knocked_out, self.turn_events = [], []
 
     def end_round(self, event: Event) -> None:
         self.gains = [new - old for new, old in zip(event["scores"], self.scores, strict=True)]
@@ -114,25 +142,48 @@ class Board:
             case {"event": "lay", "seat": seat, "card": card}:
                 self.hands[seat].remove(card)
                 self.row.append(CardName(card))
+            case {"event": "discard", "seat": seat, "card": card}:
+                (self.row if seat is None else self.hands[seat]).remove(card)
+            case {"event": "pass_card", "seat": seat, "to": other, "card": card}:
+                self.hands[seat].remove(card)
+                self.hands[other].append(CardName(card))
             case {"event": "clear_row"}:
                 self.row = []
 
     def carry_out(self, effect: Event) -> None:
-        """Do what an effect does, unless that follows in events of its own."""
-        seat, targets = effect["seat"], effect["targets"]
-        match effect["do"]:
-            case "skip":
-                self.skips.update(targets)
-            case "reverse":
-                self.is_reversed = not self.is_reversed
-            case "swap-hands":
-                (other,) = targets
-                self.hands[seat], self.hands[other] = self.hands[other], self.hands[seat]
-            case "pass-hands":
-                self.pass_hands()
-            case "score":
-                for scorer in {each for target in targets for each in self.team_of(target)}:
-                    self.scores[scorer] += effect["amount"]
+        """Aim an effect at its targets or, if it has none, do what no later event will show."""
+        targets = effect["targets"]
+        if effect["do"] == "score":  # It falls on a team once.
+            targets = [next(s for s in targets if s in self.team_of(seat)) for seat in targets]
+        self.effect = effect
+        self.aims = {target: (target, effect.get("amount", 0)) for target in targets}
+        if effect["do"] == "reverse":
+            self.is_reversed = not self.is_reversed
+        elif effect["do"] == "pass-hands":
+            self.pass_hands()
+
+    def answer(self, answer: Event) -> None:
+        self.hands[answer["seat"]].remove(answer["card"])
+        if (target := answer["target"]) in self.aims:  # The draw of step 6 is aimed by no event.
+            self.aims[target] = answer["to"], self.aims[target][1] + answer.get("add", 0)
+
+    def let_fall(self, awaited: set[int]) -> None:
+        """Let the latest effect fall on each target in turn, up to one whose answer is to come."""
+        for target in [*takewhile(lambda target: target not in awaited, self.aims)]:
+            seat, amount = self.aims.pop(target)
+            if seat is not None:
+                self.fall_on(seat, amount)
+
+    def fall_on(self, seat: int, amount: int) -> None:
+        """Do to one seat what the latest effect does, unless that follows in events of its own."""
+        match self.effect:
+            case {"do": "skip"} | {"misses_turn": True}:
+                self.skips[seat] += 1
+            case {"do": "swap-hands", "seat": player}:
+                self.hands[player], self.hands[seat] = self.hands[seat], self.hands[player]
+            case {"do": "score"}:
+                for scorer in self.team_of(seat):
+                    self.scores[scorer] += amount
 
     def pass_hands(self) -> None:
         order = self.order_of_play
@@ -145,7 +196,8 @@ class Board:
 
     @property
     def order_of_play(self) -> list[int]:
-        return self.playing[::-1] if self.is_reversed else self.playing
+        in_round = [seat for seat in self.playing if seat not in self.knocked_out]
+        return in_round[::-1] if self.is_reversed else in_round
 
     @property
     def has_partners(self) -> bool:
@@ -170,13 +222,29 @@ def player_of(turn: list[Event], otherwise: int) -> int:
     return int(turn[-1]["seat"] if turn[-1]["event"] == "end_turn" else [*seats, otherwise][0])
 
 
-def turns_and_others(events: Iterable[Event]) -> Iterator[list[Event]]:
-    """Group events into whole turns, with every other event on its own."""
-    turn: list[Event] = []
+def targets_answering(effect: Event, later: Sequence[Event]) -> set[int]:
+    """Return the first targets of an effect for which some later events hold an answer."""
+    own = takewhile(lambda event: event["event"] != "effect", later)
+    return {event["target"] for event in own if event.get("effect") == effect["name"]}
+
+
+def grouped(events: Iterable[Event]) -> Iterator[tuple[list[Event], bool]]:
+    """Group events into whole turns and openings, with every other event on its own.
+
+    Each group comes with whether it is an opening: all that happens before a round's first turn.
+    """
+    group, is_opening = list[Event](), False
     for event in events:
-        turn.append(event)
-        if event["event"] == "end_turn" or event["event"] not in TURN_EVENTS:
-            yield turn
-            turn = []
-    if turn:  # A saved game may be cut off in the middle of a turn.
-        yield turn
+        kind = event["event"]
+        if is_opening and kind not in OPENING_EVENTS and event.get("why") != "effect":
+            # A reshuffle goes with the draw that needed it.
+            first = [group.pop()] if group and group[-1]["event"] == "reshuffle" else []
+            if group:
+                yield group, True
+            group, is_opening = first, False
+        group.append(event)
+        if kind == "end_turn" or kind not in TURN_EVENTS:
+            yield group, False
+            group, is_opening = [], kind == "deal"
+    if group:  # A saved game may be cut off in the middle of a turn.
+        yield group, is_opening

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from reports.views.replay.board import Board, CardName
 from reports.wording import counted, join_sentences, prose_list
-from simulator.cards import new_card_of, numbers_of
+from reports.words.additions import action_phrase, effect_title
+from simulator.cards import NewCards, new_card_of, numbers_of
 from simulator.results.saved_study import Event
+from simulator.rules.answers import BONUS
 from simulator.rules.options import ALLOWED, OPERATIONS, Rules
 
 # Phrases. Their cards are told apart from their words, so that each view can show them its own way.
@@ -23,8 +25,8 @@ def card_list(cards: Iterable[str], separator: str) -> Phrase:
     return interleaved(([CardName(card)] for card in cards), separator)
 
 
-def in_words(phrase: Phrase) -> str:
-    return "".join(part.in_words if isinstance(part, CardName) else part for part in phrase)
+def in_words(phrase: Phrase, new_cards: NewCards) -> str:
+    return "".join(p.in_words(new_cards) if isinstance(p, CardName) else p for p in phrase)
 
 
 # The events of a turn
@@ -42,18 +44,7 @@ OPERATORS = {
     "product": " times ",
     "quotient": " divided by ",
 }
-EFFECT_WORDS = {
-    "draw": "makes {targets} draw {cards}{each}",
-    "skip": "costs {targets} a turn{each}",
-    "reverse": "reverses the direction of play",
-    "play-again": "gives {player} another turn",
-    "swap-hands": "makes {player} swap hands with {targets}",
-    "pass-hands": "moves every hand to the next player",
-    "clear-row": "clears the row",
-    "lay": "gives {player} {cards} to lay",
-    "score": "adds {points} to the score of {teams}",
-    "count": "is counted",
-}
+TOLD_TOGETHER = ("draw", "refill", "lay", "discard", "pass_card")
 
 
 def describe(events: list[Event], board: Board, rules: Rules, implied: int | None = None) -> Phrase:
@@ -75,7 +66,20 @@ def describe(events: list[Event], board: Board, rules: Rules, implied: int | Non
         case "refill":
             return ["the row gets ", *cards_of(events)]
         case "effect":
-            return [effect_words(event, board)]
+            return [effect_words(event, board, rules)]
+        case "answer":
+            return [*who(event["seat"]), *answer_words(event, board, rules)]
+        case "discard" if event["seat"] is None:
+            return ["the first row loses ", *cards_of(events)]
+        case "discard":
+            return [*who(event["seat"]), "discards ", *cards_of(events)]
+        case "pass_card":
+            taker = f" to {board.names[event['to']]}"
+            return [*who(event["seat"]), "hands ", *cards_of(events), taker]
+        case "knock_out":
+            return [*who(event["seat"]), "is knocked out"]
+        case "jump_in":
+            return [*who(event["seat"]), "jumps in"]
         case "clear_row":
             return [clearing_words(event, board, rules)]
         case "skip":
@@ -133,17 +137,22 @@ def arithmetic_words(centre: str, cards: list[str], board: Board, rules: Rules) 
     )
 
 
-def effect_words(event: Event, board: Board) -> str:
-    amount, targets = event.get("amount", 0), event["targets"]
-    action = EFFECT_WORDS[event["do"]].format(
-        player=board.names[event["seat"]],
-        targets=prose_list(board.names[seat] for seat in targets),
-        teams=prose_list(dict.fromkeys(map(board.team_name, targets)), "and of"),
-        each=" each" if len(targets) > 1 else "",
-        cards=counted(amount, "card"),
-        points=counted(amount, "point"),
-    )
-    return f"“{event['name']}” {action}"
+def effect_words(event: Event, board: Board, rules: Rules) -> str:
+    effect = next(each for each in rules.effects if each.name == event["name"])
+    name_of = board.team_name if effect.do == "score" else board.names.__getitem__
+    names = list(dict.fromkeys(map(name_of, event["targets"])))
+    who = "each of " * (len(names) > 1) + prose_list(names)
+    action = action_phrase(effect, rules.cards, who, board.names[event["seat"]])
+    return f"“{effect.name}”: {action}" + ", unless that is answered" * ("answered" in event)
+
+
+def answer_words(event: Event, board: Board, rules: Rules) -> Phrase:
+    effect = next((each for each in rules.effects if each.name == event["effect"]), BONUS)
+    outcome = "falls on nobody" if event["to"] is None else f"goes to {board.names[event['to']]}"
+    if "add" in event and event["to"] is not None:
+        outcome += f" with {counted(event['add'], effect.action.unit)} added"
+    card = CardName(event["card"])
+    return [f"answers “{event['name']}” with ", card, f", so {effect_title(effect)} {outcome}"]
 
 
 def clearing_words(event: Event, board: Board, rules: Rules) -> str:
@@ -158,15 +167,22 @@ def cards_of(events: Iterable[Event]) -> Phrase:
 
 
 def like_runs(events: list[Event]) -> Iterator[list[Event]]:
-    """Group the draws, refills and lays that can be told together. Anything else stands alone."""
-    for (kind, _), run in groupby(events, lambda event: (event["event"], event.get("why"))):
+    """Group the cards that move in one way, to be told together. Anything else stands alone."""
+
+    def way(event: Event) -> tuple[object, ...]:
+        # A run of draws names each of its players.
+        return event["event"], event.get("why") or event.get("seat"), event.get("to")
+
+    for (kind, *_), run in groupby(events, way):
         alike = list(run)
-        yield from [alike] if kind in ("draw", "refill", "lay") else ([event] for event in alike)
+        yield from [alike] if kind in TOLD_TOGETHER else ([event] for event in alike)
 
 
-def whole_turn(board: Board, rules: Rules) -> Phrase:
-    """Describe the latest turn. Its player goes unnamed until something else is the subject."""
-    player = board.to_play
+def clauses(board: Board, rules: Rules, player: int | None) -> tuple[list[Phrase], bool]:
+    """Describe the latest events. `player` goes unnamed until something else is the subject.
+
+    Also say whether they still are the subject.
+    """
     parts, implied = list[Phrase](), True
     for run in like_runs(board.turn_events):
         words = describe(run, board, rules, player if implied else None)
@@ -175,10 +191,26 @@ def whole_turn(board: Board, rules: Rules) -> Phrase:
         else:
             parts.append(words)
         implied &= all(e.get("seat", player) == player and e["event"] != "effect" for e in run)
-    held = len(board.hands[player])
-    who = [] if implied else [board.names[player], " "]
-    ending = [*who, f"has {counted(held, 'card')} left." if held else "goes out."]
-    return interleaved([*(parts or [["passes"]]), ending], "; ")
+    return parts, implied
+
+
+def whole_opening(board: Board, rules: Rules) -> Phrase:
+    """Describe what has happened between the deal and the first turn."""
+    return ["Before the first turn, ", *interleaved(clauses(board, rules, None)[0], "; "), "."]
+
+
+def whole_turn(board: Board, rules: Rules) -> Phrase:
+    """Describe the latest turn, and how it leaves its player."""
+    player = board.to_play
+    parts, implied = clauses(board, rules, player)
+    parts = parts or [["passes"]]
+    if player not in board.knocked_out:
+        held = len(board.hands[player])
+        # Of several who have no cards, only the end of the round says who has gone out.
+        is_out = [seat for seat in board.order_of_play if not board.hands[seat]] == [player]
+        who = [] if implied else [board.names[player], " "]
+        parts.append([*who, "goes out" if is_out else f"has {counted(held, 'card')} left"])
+    return [*interleaved(parts, "; "), "."]
 
 
 def with_aside(phrase: Phrase, aside: Phrase) -> Phrase:
@@ -199,7 +231,7 @@ SCORING_WORDS = {
 def goal(rules: Rules) -> str:
     """Say how the game is won, where that is not by reaching a target with opponents' cards."""
     if rules.single_round:
-        return "The first player out wins the game."
+        return "Whoever wins the one round wins the game."
     target = counted(rules.target_score, "point")
     return join_sentences(
         f"The game has {counted(rules.rounds, 'round')}." if rules.rounds else "",
@@ -239,13 +271,32 @@ def round_result(event: Event, board: Board, rules: Rules) -> str:
     leavers = [board.names[seat] for seat in event.get("eliminated", [])]
     verb = "leaves" if len(leavers) == 1 else "leave"
     return join_sentences(
+        unusual_ending(event["winner"], board),
         round_score(event, board, rules),
         f"{prose_list(leavers)} {verb} the game." if leavers else "",
     )
 
 
+def is_last_side(seat: int, board: Board) -> bool:
+    return bool(board.knocked_out) and set(board.order_of_play) <= set(board.team_of(seat))
+
+
+def unusual_ending(winner: int | None, board: Board) -> str:
+    """Say how a round was won, unless it was by going out in one's own turn."""
+    if winner is None:
+        return ""
+    if is_last_side(winner, board):
+        return f"Every opponent of {board.team_name(winner)} is knocked out."
+    if board.hands[winner] or (board.turn and winner == board.to_play):
+        return ""
+    when = f"in {board.names[board.to_play]}’s turn" if board.turn else "before the first turn"
+    return f"{board.names[winner]} has no cards left, and so goes out {when}."
+
+
 def round_score(event: Event, board: Board, rules: Rules) -> str:
     if (winner := event["winner"]) is None:
+        if rules.effects and board.turn < rules.turn_limit:
+            return f"Round {board.round} is given up with no winner: one turn has too many effects."
         return f"Round {board.round} reaches the turn limit with no winner."
     wins = f"{board.team_name(winner)} {team_verb(board, 'win')} round {board.round}"
     if rules.single_round:
@@ -264,7 +315,7 @@ def game_result(event: Event, board: Board, rules: Rules) -> str:
     wins = f"{board.team_name(winner)} {team_verb(board, 'win')} the game"
     points = counted(board.scores[winner], "point")
     if rules.single_round:
-        return f"{wins} by going out first."
+        return f"{wins} by {'staying in' if is_last_side(winner, board) else 'going out first'}."
     if rules.elimination:
         return f"{wins} as the last one left, with {points} after {rounds}."
     if rules.scoring == "own-hand":

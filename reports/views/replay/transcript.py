@@ -39,6 +39,8 @@ def show(
                 if board.round == 1:
                     show_opening(screen, board, rules, event.get("game"))
                 show_deal(screen, board, rules)
+            case "end_opening":
+                screen.paragraph(coloured(screen, story.whole_opening(board, rules)), INDENT)
             case "begin_turn":
                 screen.paragraph(before_turn(screen, board), f"{board.turn:>3}. ")
             case "end_turn":

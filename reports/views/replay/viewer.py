@@ -13,6 +13,8 @@ from simulator.results.saved_study import Event, Replay
 from simulator.results.tags import Json
 from simulator.rules.options import Rules
 
+SPENT_AS = {"match": "Just matched", "answer": "Just answered with", "discard": "Just discarded"}
+
 
 def packed_steps(replay: Replay) -> str:
     """Pack a game's steps for a page. They are much alike, so they compress to a few per cent."""
@@ -26,7 +28,7 @@ def steps(replay: Replay) -> Iterator[Json]:
     board, rules = Board(replay.head_starts), replay.rules
     for event in board.follow(replay.events):
         kind, seats = event["event"], range(len(board.names))
-        if kind == "begin_turn":
+        if kind in ("begin_turn", "end_opening"):
             continue
         yield {
             "event": kind,
@@ -34,15 +36,23 @@ def steps(replay: Replay) -> Iterator[Json]:
             "where": where(board, rules),
             "direction": direction(board, rules),
             "active": active_seats(event, board),
-            "left": [seat for seat in seats if seat not in board.playing],
+            "left": [seat for seat in seats if seat not in board.order_of_play],
             "hands": [board.hand(seat) for seat in seats],
             "notes": [seat_note(seat, event, board) for seat in seats],
             "row": list(board.row),
             "scores": [] if rules.single_round else list(board.scores),
-            "matched": [event["on"], *event["cards"]] if kind == "match" else [],
-            "arrived": event.get("card") or event.get("stays"),
-            "drawn_by": event["seat"] if kind == "draw" else None,
+            "spent_as": SPENT_AS.get(kind, ""),
+            "spent": cards_spent(event),
+            "arrived": event.get("stays") if kind in SPENT_AS else event.get("card"),
+            "taken_by": {"draw": event.get("seat"), "pass_card": event.get("to")}.get(kind),
         }
+
+
+def cards_spent(event: Event) -> list[str]:
+    """List the cards that an event takes off the table, which are shown beside the row."""
+    if event["event"] == "match":
+        return [event["on"], *event["cards"]]
+    return [event["card"]] if event["event"] in SPENT_AS else []
 
 
 def sentence(event: Event, board: Board, rules: Rules) -> str:
@@ -50,14 +60,14 @@ def sentence(event: Event, board: Board, rules: Rules) -> str:
         case "deal":
             return story.round_opening(board, rules)
         case "end_turn":
-            turn = story.in_words(story.whole_turn(board, rules))
+            turn = story.in_words(story.whole_turn(board, rules), board.new_cards)
             return f"{board.names[board.to_play]}’s turn in full: {turn}"
         case "end_round":
             return story.round_result(event, board, rules)
         case "end_game":
             return story.game_result(event, board, rules)
-    words = story.in_words(story.describe([event], board, rules)) + "."
-    return words if "seat" in event else capitalise(words)
+    words = story.in_words(story.describe([event], board, rules), board.new_cards) + "."
+    return capitalise(words) if event.get("seat") is None else words
 
 
 def where(board: Board, rules: Rules) -> str:
@@ -86,6 +96,8 @@ def seat_note(seat: int, event: Event, board: Board) -> str:
         notes.append(f"partner of seat{'s' * (len(partners) > 1)} {prose_list(partners)}")
     if seat not in board.playing:
         notes.append("has left the game")
+    elif seat in board.knocked_out:
+        notes.append("knocked out of this round")
     if event["event"] == "skip" and event["seat"] == seat:
         notes.append("misses this turn")
     if board.skips[seat]:
