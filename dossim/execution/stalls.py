@@ -15,6 +15,7 @@ from simulator.results.stalls import (
     CureTrial,
     StallDiagnosis,
     StalledPosition,
+    feeding_effects,
     is_hopeless,
     stalled_share,
 )
@@ -191,31 +192,50 @@ def likely_cures(table: TableSetup, positions: Sequence[StalledPosition]) -> lis
     undone: Json = {key: official[key] for key in sorted(changed, key=lambda k: k not in LIMITS)}
     unjamming: Json = {"clear_row_after": len(table.players), "lay_after_draw": True}
     last_resorts: Json = {"decks": rules.decks + 1, "turn_limit": 10 * rules.turn_limit}
-    if all(position["limit"] == "round_limit" for position in positions):
+    limits = {position["limit"] for position in positions}
+    if limits == {"effects"}:  # No option ends a chain of them.
+        options = {}
+    elif limits == {"round_limit"}:
         options = first_values(undone, {"round_limit": 10 * rules.round_limit, "rounds": 5})
     elif rules.turn_limit < Rules().turn_limit:  # Then the games may not be jammed at all.
         options = first_values(undone, unjamming, last_resorts)
     else:
         options = first_values(unjamming, undone, last_resorts)
-    return [*addition_cures(rules), *({key: value} for key, value in options.items())]
+    suspects = feeding_effects(rules) if "effects" in limits else []
+    return [
+        *({"effects": without(effect, rules.effects)} for effect in suspects),
+        *addition_cures(rules),
+        *({key: value} for key, value in options.items()),
+    ]
+
+
+def without(entry: object, entries: Sequence[object]) -> list[object]:
+    return [each for each in entries if each is not entry]
 
 
 def addition_cures(rules: Rules) -> Iterator[Json]:
-    """Take out each effect and new card; then halve each; then take out all of either kind.
+    """Take out each effect, answer and new card, and jump-ins; halve each; take out all of a kind.
 
     A card is given no copies, since an effect or a strategy may name it.
     """
-    effects, cards = rules.effects, rules.cards
+    effects, answers, cards = rules.effects, rules.answers, rules.cards
     acting = [each for each in effects if each.do != "count"]
     for effect in acting:
-        yield {"effects": [each for each in effects if each is not effect]}
+        yield {"effects": without(effect, effects)}
+    for answer in answers:
+        yield {"answers": without(answer, answers)}
+    yield {"jump_in": False}
     for card in cards:
         yield {f"cards.{card.name}.copies": 0}
     for effect in acting:
         if half := (effect.amount or 0) // 2:
             yield {"effects": [replace(e, amount=half) if e is effect else e for e in effects]}
+    for answer in answers:
+        if add := answer.add:
+            yield {"answers": [replace(a, add=add // 2) if a is answer else a for a in answers]}
     for card in cards:
         yield {f"cards.{card.name}.copies": card.copies // 2}
+    yield {"answers": []}
     yield {"effects": [each for each in effects if each not in acting]}
     yield {f"cards.{card.name}.copies": 0 for card in cards}
 

@@ -262,7 +262,8 @@ class Fit:
         """
         trials, last = self.search.trials, self.search.as_given
         unaided = trials[last].sides.tally
-        gain = max(1.0, float(unaided["player.final_score"].sum(axis=0).max() / unaided.games) / 3)
+        totals = unaided["player.final_score"].sum(axis=0)  # Effects may take them below 0.
+        gain = max(1.0, float(abs(totals).max() / unaided.games) / 3)
         while len(trials) <= MOST_STEPS and self.gap(last) > AIM:
             step = self.within_limits(last, gain * self.shortfalls(last))
             if step in trials:

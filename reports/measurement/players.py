@@ -10,6 +10,7 @@ from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import Band
 from simulator.results.saved_study import Entrant, PlayedTable
 from simulator.results.tallies import Tally
+from simulator.rules.options import Rules
 
 Habits = dict[str, Statistic]  # One player's, by the habit's name.
 PLAYERS = "Players"  # The group of each player's own metrics.
@@ -24,12 +25,15 @@ PLAY_LABELS = {
     "draws": "Draws",
     "lays": "Lays",
     "missed_calls": "Missed calls",
+    "answers": "Answers",
+    "jump_ins": "Jump-ins",
 }
 # Each habit is one of a player's counts divided by another.
 HABIT_COUNTS = {f"{play}_per_turn": (play, "turns") for play in PLAY_LABELS} | {
     "round_points": ("points", "round_wins"),
     "points_left": ("points_left", "rounds_lost"),
     "final_score": ("final_score", "games"),
+    "knock_out_rate": ("knock_outs", "rounds"),
 }
 
 
@@ -39,8 +43,8 @@ def own_count(tally: Tally, player: int, counter: str) -> Numbers:
     def own(name: str) -> Numbers:
         return own_count(tally, player, name)
 
-    if counter == "games":
-        return tally["game.games"]
+    if counter in ("games", "rounds"):
+        return tally[f"game.{counter}"]
     if counter == "singles":
         return own("matches") - own("doubles") - own("triples")
     return read_counter(tally, f"player.{counter}")[:, player]
@@ -48,15 +52,25 @@ def own_count(tally: Tally, player: int, counter: str) -> Numbers:
 
 def measure_habit(tally: Tally, player: int, habit: str) -> Statistic:
     counted, per = (own_count(tally, player, counter) for counter in HABIT_COUNTS[habit])
-    return ratio(counted, per, tally.deals)
+    return (rate if habit.endswith("_rate") else ratio)(counted, per, tally.deals)
+
+
+def has_knock_outs(rules: Rules) -> bool:
+    return any(effect.do == "knock-out" for effect in rules.effects)
 
 
 def measure_habits(table: PlayedTable, player: int) -> Habits:
     """Measure each of a player's habits that the table's rules allow."""
+    is_allowed = {
+        "triples_per_turn": table.rules.triple_match,
+        "answers_per_turn": table.rules.answers,
+        "jump_ins_per_turn": table.rules.jump_in,
+        "knock_out_rate": has_knock_outs(table.rules),
+    }
     return {
         habit: measure_habit(table.tally, player, habit)
         for habit in HABIT_COUNTS
-        if habit != "triples_per_turn" or table.rules.triple_match
+        if is_allowed.get(habit, True)
     }
 
 
@@ -82,7 +96,7 @@ def habit(name: str, label: str, definition: str, unit: str, band: Band) -> dict
 def play_habits() -> dict[str, PlayerFigure]:
     figures: dict[str, PlayerFigure] = {}
     for play, label in PLAY_LABELS.items():
-        definition = f"{label} in each of this player's own turns, on average."
+        definition = f"{label} for each of this player's own turns, on average."
         figures |= habit(f"{play}_per_turn", label, definition, "a turn", Band(0.02, 0.1))
     return figures
 
@@ -102,6 +116,9 @@ PLAYER_FIGURES = {
             "points a round", Band(2, 0.15)),
     **habit("final_score", "Final score", "This player's average score at the end of a game.",
             "points", Band(5, 0.1)),
+    **habit("knock_out_rate", "Knock-outs",
+            "The share of all rounds in which this player is knocked out.",
+            "% of rounds", Band(0.02)),
 }
 # fmt: on
 

@@ -9,8 +9,15 @@ from simulator.results.pace import Pace
 from simulator.results.saved_study import PlayedTable
 from simulator.results.tallies import LENGTH_EDGES, Tally
 
-# What each of a player's counts adds to the cards that they play, lay or draw.
-CARDS_HANDLED = {"matches": 1, "doubles": 1, "triples": 2, "lays": 1, "cards_drawn": 1}
+# What each of a player's counts adds to the cards that they handle.
+CARDS_HANDLED = {
+    "matches": 1,
+    "doubles": 1,
+    "triples": 2,
+    "lays": 1,
+    "cards_drawn": 1,
+    "cards_parted": 1,
+}
 
 
 def mean_minutes(table: PlayedTable, pace: Pace) -> Statistic:
@@ -26,7 +33,7 @@ def mean_minutes(table: PlayedTable, pace: Pace) -> Statistic:
 
 
 def cards_handled(tally: Tally) -> Numbers:
-    """Count the cards that were played, laid or drawn, by bucket."""
+    """Count the cards that were played, laid, drawn or parted with, by bucket."""
     counts = [cards * read_counter(tally, f"player.{n}") for n, cards in CARDS_HANDLED.items()]
     return np.asarray(np.sum(counts, axis=(0, 2)))
 

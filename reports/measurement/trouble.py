@@ -14,7 +14,7 @@ from simulator.results.saved_study import Evaluation, PlayedTable
 
 # Below this share of finished games, lengths and wins describe the limits and not the game.
 MIN_FINISHED_SHARE = 0.9
-SURE = 2  # Standard errors above a fair share, for a learner to have beaten `greedy`.
+SURE = 2  # Standard errors from a fair share, for a learner to be shown to win or to lose.
 # Each of these is beyond what the built-in strategies reach under the official rules, even at a
 # table of ten, where the pile is at its thinnest.
 MAX_HAND_GROWTH = 18  # Cards, above the largest hand that is dealt.
@@ -107,9 +107,15 @@ def failure_of(evaluation: Evaluation, fair_share: float) -> str:
     """Say what a learner did wrong in its evaluation, or nothing if it passed."""
     if too_many_stalls(evaluation["own_stalls"] / evaluation["own_games"]):
         return "stalls when it plays itself"
-    error = math.sqrt(fair_share * (1 - fair_share) / evaluation["games"])
-    passed = evaluation["wins"] / evaluation["games"] > fair_share + SURE * error
-    return "" if passed else "is not shown to beat greedy"
+    if errors_above(fair_share, evaluation["wins"], evaluation["games"]) <= SURE:
+        return "is not shown to beat greedy"
+    wins, games = evaluation.get("planner_wins", 0), evaluation.get("planner_games", 0)
+    return "loses to planner" if games and errors_above(fair_share, wins, games) < -SURE else ""
+
+
+def errors_above(fair_share: float, wins: int, games: int) -> float:
+    """Measure how far a share of the wins is above a fair share, in standard errors."""
+    return (wins / games - fair_share) / math.sqrt(fair_share * (1 - fair_share) / games)
 
 
 def failures_at(table: PlayedTable) -> set[str]:

@@ -66,7 +66,9 @@ def pace_phrase(study: SavedStudy, players: Sequence[Entrant] | None = None) -> 
     turns = [f"{seconds_text(*paces)} a turn for {name}" for name, paces in own.items()]
     if not own or any(player.own_pace is None for player in players):
         turns.append(f"{seconds_text(pace.turn_seconds)} {'for anyone else' if own else 'a turn'}")
-    card = f"{seconds_text(pace.card_seconds)} more for each card played, laid or drawn"
+    is_parted = any(table.tally["player.cards_parted"].any() for table in study.tables)
+    handled = "played, laid, drawn or parted with" if is_parted else "played, laid or drawn"
+    card = f"{seconds_text(pace.card_seconds)} more for each card {handled}"
     dealing = f"{seconds_text(pace.round_seconds)} to deal and score each round"
     return prose_list([*turns, dealing, *([card] if pace.card_seconds else [])])
 

@@ -7,6 +7,7 @@ from reports.measurement.players import HANDICAPS, handicaps_of
 from reports.measurement.skill import is_skill_table
 from reports.measurement.trouble import TROUBLES, Trouble, breaks_down, failures_at
 from reports.page import Block, Cell, Grid, Prose, cited
+from reports.stats.estimates import read_counter
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.naming import (
     distinct_names,
@@ -19,6 +20,7 @@ from reports.studies.tables import total_games
 from reports.wording import counted, estimate_cell, format_value, join_sentences, prose_list
 from simulator.invocation import command_line
 from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
+from simulator.results.tallies import VALUE_EDGES
 from simulator.rules.options import Rules
 
 
@@ -49,6 +51,8 @@ def head_start_warnings(tables: Sequence[PlayedTable]) -> list[str]:
 def first_out_wins(table: PlayedTable) -> bool:
     """Say whether every game went to the winner of its first round, whatever the head starts."""
     rules = table.rules
+    if any("score" in (effect.if_ or "") for effect in rules.effects):
+        return False  # A head start may then decide who wins that round.
     only_winners_score = rules.scoring != "own-hand" and all(e.do != "score" for e in rules.effects)
     to_target = only_winners_score and not rules.rounds
     return rules.single_round or (to_target and not has_several_rounds(table))
@@ -58,7 +62,7 @@ def idle_head_start_warning(name: str, single_round: bool) -> str:
     """Explain why a player's head start cannot win them a game."""
     why = "cannot make up for losing a round when every game ends after the first"
     if single_round:
-        why = "does not count with single_round=true, since the first player out wins the game"
+        why = "does not count with single_round=true, since the round's winner wins the game"
     return f"The head start of {name} {why}. To help them, deal them fewer cards."
 
 
@@ -118,12 +122,18 @@ def trouble_anchor(trouble: Trouble, table: PlayedTable, tables: Sequence[Played
 
 
 def limits_sentence(table: PlayedTable) -> str:
-    """Say which of the rules' two limits ended a table's unfinished games."""
+    """Say which of the limits ended a table's unfinished games."""
     tally, rules = table.by_team.tally, table.rules
     stalled_rounds = tally["game.rounds"].sum() - tally["player.round_wins"].sum()
+    # The first bin of those counted may also hold rounds that were a little shorter.
+    long_rounds = read_counter(table.tally, "histogram.round_turns")[
+        VALUE_EDGES[1:] > rules.turn_limit
+    ].sum()
     limits = []
-    if stalled_rounds:
+    if stalled_rounds and (long_rounds or not rules.effects):
         limits.append(f"turn_limit={rules.turn_limit}")
+    if rules.effects and stalled_rounds > long_rounds:
+        limits.append("the limit of 1,000 effects in one turn")
     if stalled_rounds < tally["game.unfinished"].sum():
         limits.append(f"round_limit={rules.round_limit}")
     return f"They were given up at {prose_list(limits, 'or')}."
@@ -150,7 +160,9 @@ def trouble_blocks(tables: Sequence[PlayedTable], baseline: Rules) -> list[Block
 MOST_NAMED = 3
 TRAINING = (
     "A player that learns is trained for each rule set and table size, with the same allowance of "
-    "practice. Where rounds are very long, that makes fewer rounds."
+    "practice. Where rounds are very long, that makes fewer rounds. It is then tested: learning "
+    "has failed unless it is shown to beat greedy, or if it is shown to lose to planner, or stalls "
+    "when it plays itself."
 )
 SEVERAL = (
     "Learners differ by the luck of their training, so each of their tables is shared between {} "

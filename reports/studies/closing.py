@@ -20,16 +20,11 @@ from reports.studies.cautions import (
     trouble_warnings,
 )
 from reports.studies.clauses import clause_blocks, clause_frame, clause_rows, clause_warnings
-from reports.studies.effects import (
-    effect_blocks,
-    effect_frame,
-    effect_rows,
-    rule_warnings,
-)
+from reports.studies.effects import KINDS, rule_warnings
 from reports.studies.naming import entrant_cell
 from reports.studies.stalls import Stalls, given_up_warnings
-from reports.wording import prose_list
-from reports.words.additions import card_sentence, effect_sentence
+from reports.wording import join_sentences, prose_list
+from reports.words.additions import answer_sentence, card_sentence, effect_sentence
 from reports.words.changes import rule_changes
 from simulator.config.values import written
 from simulator.invocation import program
@@ -44,7 +39,15 @@ SHARED_METHOD = (
 )
 EFFECT_TIMING = (
     "Effects happen at the end of the turn, in the order in which they were set off, but an extra "
-    "lay is owed at once. If the player has gone out, only points and other players' draws count."
+    "lay is owed at once. Once a player has gone out, only points and other players' draws count."
+)
+OTHER_TIMINGS = {
+    "turned-up": "Those of the first row happen before the first turn.",
+    "last-card": "Those of a last card come first, and may keep its player from going out.",
+}
+ANSWER_NOTE = (
+    "An answer is not a turn, and its card sets off no effect. An effect that is sent on to "
+    "another player may be answered again."
 )
 RULES_PLAYED = "The rules played"
 BASELINE_RULES = "The unchanged rules"  # The title for a study that varies the rules.
@@ -73,10 +76,9 @@ def finish_analysis(
     if clauses:
         summary = {**summary, "when_rules": clauses}
         frames = frames | {"when_rules": clause_frame(clauses)}
-    effects = effect_rows(tables)
-    if effects:
-        summary = {**summary, "effects": effects}
-        frames = frames | {"effects": effect_frame(effects)}
+    counts = {kind: rows for kind in KINDS if (rows := kind.rows(tables))}
+    summary = {**summary, **{kind.key: kind.records(rows) for kind, rows in counts.items()}}
+    frames = frames | {kind.key: kind.frame(rows) for kind, rows in counts.items()}
     if any(table.rules.team_size > 1 for table in tables):
         method = [TEAMS_NOTE, *method]
     stalls = Stalls.of(study) if any(map(STALLING.affects, tables)) else None
@@ -86,7 +88,7 @@ def finish_analysis(
         Section("Where the game runs into trouble", trouble_blocks(tables, study.rules)),
         Section("Why games stall", stalls.blocks if stalls else []),
         *page.sections,
-        Section("How often each effect happened", effect_blocks(effects)),
+        *(kind.section(rows) for kind, rows in counts.items()),
         Section("How often each when rule applied", clause_blocks(clauses)),
         Section("The players", player_blocks(tables)),
         Section("The rules", [*additions_grids(study.rules), rules_grid(study.rules, rules_title)]),
@@ -131,14 +133,19 @@ def player_blocks(tables: Sequence[PlayedTable]) -> list[Block]:
 
 
 def additions_grids(rules: Rules) -> list[Grid]:
-    """Describe the new cards and the effects, if there are any."""
+    """Describe the new cards, the effects and the answers, if there are any."""
     cards = [[Cell(card.name), Cell(card_sentence(card))] for card in rules.cards]
     effects = [
         [Cell(each.name), Cell(effect_sentence(each, rules.cards))] for each in rules.effects
     ]
+    answers = [[Cell(each.name), Cell(answer_sentence(each, rules))] for each in rules.answers]
+    timings = dict.fromkeys(OTHER_TIMINGS.get(effect.when, "") for effect in rules.effects)
     grids = [
         Grid("New cards", ["Card", "What it is"], cards),
-        Grid("Effects", ["Effect", "What happens"], effects, EFFECT_TIMING),
+        Grid(
+            "Effects", ["Effect", "What happens"], effects, join_sentences(EFFECT_TIMING, *timings)
+        ),
+        Grid("Answers", ["Answer", "What happens"], answers, ANSWER_NOTE),
     ]
     return [grid for grid in grids if grid.rows]
 

@@ -1,18 +1,21 @@
-"""Reports how often each effect of a house rule happened, and what limits that."""
+"""Reports how often each effect and answer of a house rule happened, and what limits that."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import TypedDict
 
 import numpy as np
 import pandas as pd
 
-from reports.analysis import to_frame
-from reports.page import Block, Cell, Grid, Prose, cited
-from reports.stats.estimates import ratio
+from reports.analysis import Row, to_frame
+from reports.measurement.players import has_knock_outs
+from reports.page import Cell, Grid, Prose, Section, cited
+from reports.stats.estimates import Numbers, ratio
 from reports.stats.statistic import Statistic
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.naming import distinct_names, rules_name
 from reports.wording import (
+    capitalise,
     count_cell,
     counted,
     estimate_cell,
@@ -20,27 +23,87 @@ from reports.wording import (
     join_sentences,
     prose_list,
 )
-from reports.words.additions import effect_sentence
+from reports.words.additions import answer_clause, effect_clause
 from simulator.engine.recording.counters import BUCKETS
 from simulator.results.saved_study import Entrant, PlayedTable
+from simulator.rules.answers import Answer
 from simulator.rules.effects import Effect
 from simulator.rules.idle import idle_warnings, why_never
 from simulator.rules.options import Rules
 
 MOST_NAMED = 4  # Effects or players in one sentence.
-COUNTING_NOTE = "An effect that is dropped because its player went out is not counted."
 POOLING_NOTE = (
-    "The averages pool all the games whose rules have the effect. The last column gives the fewest "
+    "The averages pool all the games whose rules have the {}. The last column gives the fewest "
     "and the most times a round for any one set of players and rules."
 )
 
 
-class EffectRow(TypedDict):
-    """How often one effect was carried out, over all the tables that have it."""
+@dataclass(frozen=True)
+class Happening:
+    """Something that a house rule makes possible. Two of one name that differ are not equal."""
+
+    name: str
+    declared: Effect | Answer | None
+    clause: str = field(compare=False)  # Says what it is.
+    counter: str = field(compare=False)
+    columns: slice = field(compare=False)  # Those of the counter that add up to its count.
+    advice: str = field(compare=False)  # For when it never happened, unless it is known why.
+
+    @property
+    def meaning(self) -> str:
+        return f"{capitalise(self.clause)}."
+
+    def times(self, table: PlayedTable) -> Numbers:
+        """Count it by bucket, at a table under the rules that it came from."""
+        return table.tally[self.counter][:, self.columns].sum(axis=1)
+
+
+def effects_of(rules: Rules) -> Iterator[Happening]:
+    for place, effect in enumerate(rules.effects):
+        keys = prose_list(["when", "cards", "match", *(["if"] if effect.if_ else [])])
+        advice = (
+            f"Check its {keys}{'; or these players always decline it' * bool(effect.optional)}."
+        )
+        yield Happening(
+            effect.name,
+            effect,
+            effect_clause(effect, rules.cards),
+            "effects.fired",
+            slice(place, place + 1),
+            "" if why_never(effect, rules) else advice,
+        )
+
+
+def answers_of(rules: Rules) -> Iterator[Happening]:
+    for place, answer in enumerate(rules.answers):
+        yield Happening(
+            answer.name,
+            answer,
+            answer_clause(answer, rules),
+            "answers.given",
+            slice(place, place + 1),
+            "Check that its effects happen, and that their targets can hold its cards.",
+        )
+
+
+def incidents_of(rules: Rules) -> Iterator[Happening]:
+    if rules.jump_in:
+        clause = (
+            "a player takes a turn out of order, with a card that is identical to a centre card"
+        )
+        advice = "It needs three or more players, and a deck with two copies of some card."
+        yield Happening("Jump-in", None, clause, "player.jump_ins", slice(None), advice)
+    if has_knock_outs(rules):  # If there is none, the effects are warned of.
+        clause = "an effect puts a player out of the round"
+        yield Happening("Knock-out", None, clause, "player.knock_outs", slice(None), "")
+
+
+class CountRow(TypedDict):
+    """How often one thing happened, over all the tables whose rules have it."""
 
     name: str
     meaning: str
-    fired: int
+    times: int
     games: int
     per_game: Statistic
     per_round: Statistic
@@ -49,13 +112,97 @@ class EffectRow(TypedDict):
     most_per_round: float
 
 
-def tables_by_effect(tables: Sequence[PlayedTable]) -> dict[Effect, list[PlayedTable]]:
-    """Group the tables that have games. Effects of one name that differ at all are kept apart."""
-    by_effect: dict[Effect, list[PlayedTable]] = {}
-    for table in tables:
-        for effect in table.rules.effects if table.tally.deals else ():
-            by_effect.setdefault(effect, []).append(table)
-    return by_effect
+@dataclass(frozen=True)
+class Kind:
+    """One kind of happening: how it is found in the rules, and how reports show its counts."""
+
+    noun: str
+    of: Callable[[Rules], Iterator[Happening]]
+    times_key: str  # What JSON and CSV call the count.
+    heading: str
+    title: str
+    phrase: str  # Comes before a number of times.
+    note: str
+
+    @property
+    def key(self) -> str:
+        """The key of the JSON, and the name of the frame."""
+        return f"{self.noun}s"
+
+    def grouped(self, tables: Sequence[PlayedTable]) -> list[list[tuple[Happening, PlayedTable]]]:
+        """For each happening, list the tables that have it and have games."""
+        groups: dict[Happening, list[tuple[Happening, PlayedTable]]] = {}
+        happenings = {rules: [*self.of(rules)] for rules in {table.rules for table in tables}}
+        for table in tables:
+            for each in happenings[table.rules] if table.tally.deals else ():
+                groups.setdefault(each, []).append((each, table))
+        return list(groups.values())
+
+    def rows(self, tables: Sequence[PlayedTable]) -> list[CountRow]:
+        return [*map(count_row, self.grouped(main_tables(tables)))]
+
+    def records(self, rows: Sequence[CountRow]) -> list[Row]:
+        return [{self.times_key if k == "times" else k: v for k, v in r.items()} for r in rows]
+
+    def frame(self, rows: Sequence[CountRow]) -> pd.DataFrame:
+        columns = ["name", "meaning", self.times_key, "games"]
+        return to_frame(self.records(rows), columns, "per_game", "per_round")
+
+    def section(self, rows: Sequence[CountRow]) -> Section:
+        """Show the counts in a grid."""
+        is_pooled = any(row["tables"] > 1 for row in rows)
+        columns = [self.noun.title(), "Times", "In a game", "In a round", "Lowest to highest"]
+        columns = columns if is_pooled else columns[:-1]
+        names = [row["name"] for row in rows]
+        cells = [
+            count_cells(row, f"{self.noun}-{place}", names.count(row["name"]) > 1)[: len(columns)]
+            for place, row in enumerate(rows)
+        ]
+        pooling = POOLING_NOTE.format(self.noun) if is_pooled else ""
+        caption = join_sentences(pooling, self.note, INTERVALS_NOTE)
+        grid = Grid(self.title, columns, cells, caption, not is_pooled, csv=self.key)
+        return Section(self.heading, [grid] if is_pooled else [*self.commonest(rows), grid])
+
+    def commonest(self, rows: Sequence[CountRow]) -> list[str]:
+        """Say how often the commonest happen, if any do."""
+        happened = sorted(enumerate(rows), key=lambda each: -each[1]["times"])
+        parts = [
+            Prose(
+                self.phrase.format(name=row["name"], noun=row["name"].lower()),
+                cited(format_value(row["per_game"].estimate), f"{self.noun}-{place}"),
+                " times",
+            )
+            for place, row in happened[:MOST_NAMED]
+            if row["times"]
+        ]
+        return [Prose("In an average game, ", prose_list(parts), ".")] if parts else []
+
+    def never_warnings(self, tables: Sequence[PlayedTable]) -> Iterator[str]:
+        """Warn of each that the rules allow but that never happened."""
+        for group in self.grouped(tables):
+            advice, row = max(each.advice for each, _ in group), count_row(group)
+            if advice and not row["times"]:
+                name = f"The {self.noun} “{row['name']}”" if group[0][0].declared else "A jump-in"
+                yield (
+                    f"{name} never happened in {counted(row['games'], 'game')}, so these results "
+                    f"say nothing of it. {advice}"
+                )
+
+
+# fmt: off
+EFFECTS = Kind(
+    "effect", effects_of, "fired", "How often each effect happened", "Effects in play",
+    "“{name}” happens ",
+    "An effect that is declined or dropped, as after going out, is not counted. One that is "
+    "answered is counted once, even if it is cancelled.")
+ANSWERS = Kind(
+    "answer", answers_of, "given", "How often each answer was given", "Answers in play",
+    "“{name}” is given ", "Each card that is discarded to answer counts once.")
+INCIDENTS = Kind(
+    "incident", incidents_of, "times", "How often players jumped in or were knocked out",
+    "Incidents in play", "there is a {noun} ", "All players are counted together.")
+# fmt: on
+KINDS = (EFFECTS, ANSWERS, INCIDENTS)
 
 
 def main_tables(tables: Sequence[PlayedTable]) -> Sequence[PlayedTable]:
@@ -63,87 +210,47 @@ def main_tables(tables: Sequence[PlayedTable]) -> Sequence[PlayedTable]:
     return [table for table in tables if table.tags["role"] == "main"] or tables
 
 
-def effect_rows(tables: Sequence[PlayedTable]) -> list[EffectRow]:
-    by_effect = tables_by_effect(main_tables(tables))
-    return [effect_row(effect, own) for effect, own in by_effect.items()]
-
-
-def effect_row(effect: Effect, tables: Sequence[PlayedTable]) -> EffectRow:
-    """Measure one effect. Each count here is by table and bucket."""
-    fired = np.array([t.tally["effects.fired"][:, t.rules.effects.index(effect)] for t in tables])
+def count_row(group: Sequence[tuple[Happening, PlayedTable]]) -> CountRow:
+    """Measure one happening. Each count here is by table and bucket."""
+    tables = [table for _, table in group]
+    times = np.array([each.times(table) for each, table in group])
     games, rounds = (np.array([t.tally[f"game.{n}"] for t in tables]) for n in ("games", "rounds"))
     # A learner's games stay together, so there are only as many buckets as the fewest learners.
     buckets = min(len(t.tally.learners) or BUCKETS for t in tables)
     folding = np.arange(BUCKETS)[:, None] % buckets == np.arange(BUCKETS)
-    fired, games, rounds = fired @ folding, games @ folding, rounds @ folding
-    deals, by_table = max(t.tally.deals for t in tables), fired.sum(axis=1) / rounds.sum(axis=1)
-    return EffectRow(
-        name=effect.name,
-        meaning=effect_sentence(effect, tables[0].rules.cards),
-        fired=int(fired.sum()),
+    times, games, rounds = times @ folding, games @ folding, rounds @ folding
+    deals, by_table = max(t.tally.deals for t in tables), times.sum(axis=1) / rounds.sum(axis=1)
+    return CountRow(
+        name=group[0][0].name,
+        meaning=group[0][0].meaning,
+        times=int(times.sum()),
         games=int(games.sum()),
-        per_game=ratio(fired.sum(axis=0), games.sum(axis=0), deals),
-        per_round=ratio(fired.sum(axis=0), rounds.sum(axis=0), deals),
+        per_game=ratio(times.sum(axis=0), games.sum(axis=0), deals),
+        per_round=ratio(times.sum(axis=0), rounds.sum(axis=0), deals),
         tables=len(tables),
         least_per_round=float(by_table.min()),
         most_per_round=float(by_table.max()),
     )
 
 
-def effect_frame(rows: Sequence[EffectRow]) -> pd.DataFrame:
-    return to_frame(rows, ["name", "meaning", "fired", "games"], "per_game", "per_round")
-
-
-def effect_blocks(rows: Sequence[EffectRow]) -> list[Block]:
-    """Show the effects in a grid, if there are any."""
-    if not rows:
-        return []
-    is_pooled = any(row["tables"] > 1 for row in rows)
-    columns = ["Effect", "Times", "In a game", "In a round", "Lowest to highest"]
-    columns = columns if is_pooled else columns[:-1]
-    names = [row["name"] for row in rows]
-    cells = [
-        effect_cells(row, place, names.count(row["name"]) > 1)[: len(columns)]
-        for place, row in enumerate(rows)
-    ]
-    caption = join_sentences(POOLING_NOTE if is_pooled else "", COUNTING_NOTE, INTERVALS_NOTE)
-    grid = Grid("Effects in play", columns, cells, caption, not is_pooled, csv="effects")
-    return [grid] if is_pooled else [*commonest_effects(rows), grid]
-
-
-def effect_cells(row: EffectRow, place: int, shares_name: bool) -> list[Cell]:
-    """Make one effect's row. Where the name does not tell it from another, its meaning does."""
+def count_cells(row: CountRow, anchor: str, shares_name: bool) -> list[Cell]:
+    """Make one row of the grid. Where the name does not tell it from another, its meaning does."""
     name, meaning = row["name"], row["meaning"]
     ends = dict.fromkeys(f"{row[end]:,.2f}" for end in ("least_per_round", "most_per_round"))
     return [
         Cell(f"{name}: {meaning}") if shares_name else Cell(name, note=meaning),
-        count_cell(row["fired"]),
-        estimate_cell(row["per_game"].estimate, anchor=f"effect-{place}"),
+        count_cell(row["times"]),
+        estimate_cell(row["per_game"].estimate, anchor=anchor),
         estimate_cell(row["per_round"].estimate),
         Cell(" to ".join(ends)),
     ]
 
 
-def commonest_effects(rows: Sequence[EffectRow]) -> list[str]:
-    """Say how often the commonest effects happen, if any do."""
-    happened = sorted(enumerate(rows), key=lambda each: -each[1]["fired"])
-    parts = [
-        Prose(
-            f"“{row['name']}” happens ",
-            cited(format_value(row["per_game"].estimate), f"effect-{place}"),
-            " times",
-        )
-        for place, row in happened[:MOST_NAMED]
-        if row["fired"]
-    ]
-    return [Prose("In an average game, ", prose_list(parts), ".")] if parts else []
-
-
 def rule_warnings(tables: Sequence[PlayedTable], baseline: Rules) -> list[str]:
-    """Warn of rules that cannot matter, effects that never happened, and players blind to them."""
+    """Warn of rules that cannot matter, what never happened, and players blind to effects."""
     return [
         *idle_rule_warnings(tables, baseline),
-        *never_fired_warnings(tables),
+        *(warning for kind in KINDS for warning in kind.never_warnings(tables)),
         *heedless_warnings(main_tables(tables)),
     ]
 
@@ -169,28 +276,13 @@ def which_rules(rule_sets: Sequence[Rules], baseline: Rules) -> str:
     return f"That is under {name}{others}."
 
 
-def never_fired_warnings(tables: Sequence[PlayedTable]) -> list[str]:
-    """Warn of each effect that the rules allow but that never happened."""
-    rows = [
-        effect_row(effect, own)
-        for effect, own in tables_by_effect(tables).items()
-        if not all(why_never(effect, table.rules) for table in own)
-    ]
-    return [
-        f"The effect “{row['name']}” never happened in {counted(row['games'], 'game')}, so these "
-        "results say nothing of it. Check its when, cards and match."
-        for row in rows
-        if not row["fired"]
-    ]
-
-
 def heeds_effects(player: Entrant) -> bool:
     return player.settings.get("heeds_effects", False)
 
 
 def heedless_warnings(tables: Sequence[PlayedTable]) -> list[str]:
     """Say which of the players who met effects choose their moves with no regard to them."""
-    with_effects = (t for t in tables if any(effect.do != "count" for effect in t.rules.effects))
+    with_effects = [t for t in tables if any(effect.do != "count" for effect in t.rules.effects)]
     players = [player for table in with_effects for player in table.players]
     heedless = distinct_names(player for player in players if not heeds_effects(player))
     if not heedless:
@@ -201,7 +293,28 @@ def heedless_warnings(tables: Sequence[PlayedTable]) -> list[str]:
         who = (
             f"Apart from {prose_list(heedful)}, the players take" if heedful else "The players take"
         )
+    choices = dict.fromkeys(each for table in with_effects for each in choices_under(table.rules))
+    sense = (
+        f"Unless a player has its own way of deciding {prose_list(choices, 'or')}, fixed rules of "
+        "common sense decide for it."
+    )
     return [
-        f"{who} no account of effects when choosing a move. People who save or aim their effects "
-        "may get other results."
+        join_sentences(
+            f"{who} no account of effects when choosing a move.",
+            sense if choices else "",
+            "People who save or aim their effects may get other results.",
+        )
     ]
+
+
+def choices_under(rules: Rules) -> list[str]:
+    """List the kinds of decision that some rules add to choosing a move."""
+    effects = rules.effects
+    kinds = {
+        "whom to aim at": any(effect.who == "chosen" for effect in effects),
+        "what to decline": any(effect.optional for effect in effects),
+        "what to part with": any(e.do in ("discard", "give") and e.amount for e in effects),
+        "when to answer": rules.answers,
+        "when to jump in": rules.jump_in,
+    }
+    return [kind for kind in kinds if kinds[kind]]

@@ -15,7 +15,13 @@ from simulator.config.values import settings_text
 from simulator.digests import digest
 from simulator.invocation import command_line, shell_text
 from simulator.results.saved_study import PlayedTable, SavedStudy
-from simulator.results.stalls import CureTrial, StallDiagnosis, StalledPosition, is_hopeless
+from simulator.results.stalls import (
+    CureTrial,
+    StallDiagnosis,
+    StalledPosition,
+    feeding_effects,
+    is_hopeless,
+)
 from simulator.results.tags import LEARNER, Json, shared_tags
 from simulator.rules.changes import changes_text
 from simulator.rules.options import Rules
@@ -78,7 +84,9 @@ class Stalls:
 
     @property
     def warnings(self) -> list[str]:
-        why = join_sentences(self.examined, *in_common(self.positions), self.example)
+        why = join_sentences(
+            self.examined, *in_common(self.positions, self.table.rules), self.example
+        )
         return [why, *self.cure_findings()]
 
     @property
@@ -167,15 +175,16 @@ def examined_grid(positions: Sequence[StalledPosition]) -> Grid:
     """List what was found in the stalled games, however few it holds for."""
     stuck = [each for each in positions if each["limit"] == "turn_limit"]
     facts = Counter(fact for position in stuck for fact in facts_of(position))
-    figures = [
-        ("Games examined", len(positions), "examined"),
-        ("Games with a round that never ended", len(stuck), "stuck"),
-        *((f"Those in which {fact}", n, digest(fact)) for fact, n in facts.most_common(MOST_FACTS)),
-    ]
+    figures = [("Games examined", len(positions), "examined")]
     if stuck:
+        common = facts.most_common(MOST_FACTS)
+        figures.append(("Games with a round that never ended", len(stuck), "stuck"))
+        figures += [(f"Those in which {fact}", n, digest(fact)) for fact, n in common]
         held = mean(sum(map(len, each["hands"])) for each in stuck)
         figures.append(("Cards in the players' hands in those, on average", round(held), "held"))
         figures.append(("Cards in the deck", deck_size(stuck[0]), "deck"))
+    if chained := sum(each["limit"] == "effects" for each in positions):
+        figures.append(("Games with a turn whose effects never ended", chained, "chained"))
     if highest := [max(each["scores"]) for each in positions if each["limit"] == "round_limit"]:
         figures.append(("Games that ran out of rounds", len(highest), "out-of-rounds"))
         figures.append(("The highest score in those", max(highest), "highest"))
@@ -191,10 +200,14 @@ def card_cells(cards: Sequence[str]) -> list[Cell]:
     return [count_cell(len(cards)), Cell(" ".join(cards))]
 
 
-def in_common(positions: Sequence[StalledPosition]) -> list[str]:
+def in_common(positions: Sequence[StalledPosition], rules: Rules) -> list[str]:
     """Say what holds for most of the stalled games, with the number for which it does."""
-    if sum(each["limit"] == "round_limit" for each in positions) > len(positions) / 2:
-        return [rounds_sentence(positions)]
+    limits = Counter(each["limit"] for each in positions)
+    chains = [chain_sentence(limits["effects"], len(positions), rules)] if limits["effects"] else []
+    if limits["round_limit"] > limits["turn_limit"]:
+        return [*chains, rounds_sentence(positions)]
+    if limits["effects"] > limits["turn_limit"]:
+        return chains
     stuck = [each for each in positions if each["limit"] == "turn_limit"]
     facts = Counter(fact for position in stuck for fact in facts_of(position))
     counts = sorted({n for n in facts.values() if n >= COMMON * len(positions)}, reverse=True)
@@ -211,7 +224,20 @@ def in_common(positions: Sequence[StalledPosition]) -> list[str]:
         cited(str(deck_size(stuck[0])), "stalls-deck"),
         " cards on average." if len(set(held)) > 1 else " cards.",
     )
-    return [*sentences, cards]
+    return [*chains, *sentences, cards]
+
+
+def chain_sentence(count: int, total: int, rules: Rules) -> str:
+    """Describe the games in which a turn had too many effects, and name the likely cause."""
+    names = [f"“{effect.name}”" for effect in feeding_effects(rules)]
+    cause = (
+        f"{prose_list(names)} {'are each' if names[1:] else 'is'} set off by a draw and "
+        f"{'cause' if names[1:] else 'causes'} another, so the effects can feed each other without "
+        "end."
+    )
+    games = cited(how_many(count, total), "stalls-chained")
+    opening = Prose("In ", games, ", one turn set off so many effects that the round was given up.")
+    return join_sentences(opening, cause if names else "")
 
 
 def facts_of(position: StalledPosition) -> Iterator[str]:

@@ -16,7 +16,7 @@ class Pace:
 
     turn_seconds: float = 10.0  # For a player who has no `pace` of their own.
     round_seconds: float = 45.0  # To shuffle, deal and score.
-    card_seconds: float = 0.0  # For each card that a player plays, lays or draws.
+    card_seconds: float = 0.0  # For each card that a player plays, lays, draws or parts with.
 
     def of_turn(self, own_pace: float | None) -> float:
         """Return the seconds that a player's turn takes, given their `pace` trait."""

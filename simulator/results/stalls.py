@@ -4,6 +4,8 @@ from typing import NotRequired, TypedDict
 
 from simulator.results.tags import Json
 from simulator.results.tallies import Tally
+from simulator.rules.effects import Effect
+from simulator.rules.options import Rules
 
 # A table is judged after a fixed number of deals, so that chunking cannot move where it stops.
 DEALS_BEFORE_GIVING_UP = 128
@@ -25,11 +27,16 @@ def is_hopeless(*tallies: Tally) -> bool:
     return is_due and stalled_share(*tallies) > HOPELESS_SHARE
 
 
+def feeding_effects(rules: Rules) -> list[Effect]:
+    """List the effects that can set off more of their kind. Only a draw fires one from another."""
+    return [effect for effect in rules.effects if (effect.when, effect.do) == ("drawn", "draw")]
+
+
 class StalledPosition(TypedDict):
     """How things stood when a game was given up. Lists go by player, in the order given."""
 
     game: int
-    limit: str  # The option that ended it: turn_limit or round_limit.
+    limit: str  # What ended it: turn_limit, round_limit, or "effects" for too many in one turn.
     row: list[str]
     hands: list[list[str]]
     scores: list[int]

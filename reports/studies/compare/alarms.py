@@ -68,7 +68,7 @@ class Alarm:
 
     @property
     def favourite_effects(self) -> dict[str, Change]:
-        """The few effects that they set off most unusually often, by their quoted names."""
+        """The few effects and answers that they use most unusually often, by their quoted names."""
         more = (each for each in self.largest_differences if each.verdict == HIGHER)
         effects = [each for each in more if each.metric.group == "Effects"]
         return {each.metric.label: each for each in effects[:MOST_TOLD]}
@@ -152,7 +152,7 @@ def alarm_warning(alarm: Alarm) -> Prose:
 
 
 def leaning_sentence(alarm: Alarm) -> str:
-    """Name the effects that they set off most unusually often, or else the habit that differs."""
+    """Name the effects and answers that they use most unusually often, or else a habit."""
     than = f"than {LEVEL_NAMES[alarm.others.case.level]}" if alarm.others else "than before"
     who = capitalise(LEVEL_NAMES[alarm.case.level])
     if effects := alarm.favourite_effects:

@@ -16,7 +16,7 @@ from reports.studies.compare.findings import (
 )
 from reports.studies.tables import total_games
 from reports.wording import counted, join_sentences, prose_list
-from reports.words.additions import card_sentence, effect_sentence
+from reports.words.additions import answer_sentence, card_sentence, effect_sentence
 from reports.words.changes import rule_changes
 from reports.words.targets import metric_phrase
 from simulator.rules.options import PRESETS
@@ -99,13 +99,14 @@ def verdict_on(comparison: Comparison, variant: Variant) -> str:
 
 
 def additions_grid(comparison: Comparison) -> Grid:
-    """Say what each new card is and what each effect does, and under which rules if not all."""
+    """Explain each new card, effect and answer, and say under which rules if not all."""
     under: dict[tuple[str, str], list[str]] = {}
     for side in comparison.sides:
         rules = side.rules
         cards = [(f"{card.name} cards", card_sentence(card)) for card in rules.cards]
         effects = [(f"“{each.name}”", effect_sentence(each, rules.cards)) for each in rules.effects]
-        for entry in (*cards, *effects):
+        answers = [(f"Answer “{a.name}”", answer_sentence(a, rules)) for a in rules.answers]
+        for entry in (*cards, *effects, *answers):
             under.setdefault(entry, []).append(side.name)
     names = [name for name, _ in under]
     rows = [
@@ -115,4 +116,4 @@ def additions_grid(comparison: Comparison) -> Grid:
         ]
         for (name, text), sides in under.items()
     ]
-    return Grid("", ["Card or effect", "What it does"], rows)
+    return Grid("", ["Card, effect or answer", "What it does"], rows)

@@ -7,8 +7,7 @@ from reports.measurement.metrics import Metric, MetricInputs
 from reports.stats.estimates import Numbers, rate, ratio, read_counter
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import Band
-from reports.words.additions import effect_clause, effect_sentence
-from simulator.rules.effects import Effect
+from reports.studies.effects import ANSWERS, EFFECTS, Happening, Kind
 from simulator.rules.options import Rules
 
 Counts = Callable[
@@ -32,10 +31,11 @@ def habit(name: str, label: str, unit: str, phrase: str, counts: Counts) -> Metr
 
 
 # fmt: off
-DRAWING = habit(
+DRAWING = habit(  # A turn that is taken by jumping in leaves no choice.
     "draws_by_choice", "Drawing by choice", "% of the turns that offer a match", "draw by choice",
     lambda count: (count("player.draws") - count("game.turns_without_match"),
-                   count("game.turns") - count("game.turns_without_match")))
+                   count("game.turns") - count("game.turns_without_match")
+                   - count("player.jump_ins")))
 KEEPING = habit(
     "wilds_kept", "Keeping a wild in hand", "% of turns", "keep a wild in hand",
     lambda count: (count("player.wilds_kept"), count("player.turns")))
@@ -62,26 +62,26 @@ def free_habits(before: Rules, after: Rules) -> list[Metric]:
 
 
 def effect_metrics(rules: Rules) -> list[Metric]:
-    """Declare how often each effect is set off. Under rules without it, that is never."""
+    """Declare how often each effect and answer is used. Under rules without it, that is never."""
 
-    def measure(effect: Effect, inputs: MetricInputs) -> Statistic:
-        effects, turns = inputs.table.rules.effects, inputs.counter("turns")
-        fired = 0 * turns
-        if effect in effects:
-            fired = inputs.table.tally["effects.fired"][:, effects.index(effect)]
-        return ratio(100 * fired, turns, inputs.deals)
+    def measure(kind: Kind, wanted: Happening, inputs: MetricInputs) -> Statistic:
+        table, turns = inputs.table, inputs.counter("turns")
+        own = (each.times(table) for each in kind.of(table.rules) if each == wanted)
+        return ratio(100 * next(own, 0 * turns), turns, inputs.deals)
 
+    counted_only = [effect for effect in rules.effects if effect.do == "count"]
     return [
         Metric(
-            name=f"effect_{number}",
+            name=f"{kind.noun}_{number}",
             group="Effects",
-            label=f"“{effect.name}”",
-            definition=f"Times in 100 turns. {effect_sentence(effect, rules.cards)}",
+            label=f"“{each.name}”" if kind is EFFECTS else f"the answer “{each.name}”",
+            definition=f"Times in 100 turns. {each.meaning}",
             unit="times in 100 turns",
-            measure=partial(measure, effect),
+            measure=partial(measure, kind, each),
             band=Band(0.5, 0.1),
-            rise_phrase=effect_clause(effect, rules.cards),
+            rise_phrase=each.clause,
         )
-        for number, effect in enumerate(rules.effects, 1)
-        if effect.do != "count"
+        for kind in (EFFECTS, ANSWERS)
+        for number, each in enumerate(kind.of(rules), 1)
+        if each.declared not in counted_only
     ]

@@ -28,7 +28,12 @@ from reports.stats.verdicts import (
 )
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.naming import full_name
-from reports.studies.run.players import side_noun, winner_scores_hands
+from reports.studies.run.players import (
+    SCORE_EDGES,
+    score_histograms,
+    side_noun,
+    winner_scores_hands,
+)
 from reports.studies.run.saved import BIGGEST_COMEBACK, LONGEST_GAME, TYPICAL_GAME
 from reports.wording import (
     count_cell,
@@ -95,13 +100,13 @@ def histogram_rows(table: PlayedTable) -> list[Row]:
     rows = list(bin_rows("game_turns", None, game_lengths(table.tally), LENGTH_EDGES))
     for key, counts in table.tally.counts.items():
         family, _, measure = key.partition(".")
-        if family != "histogram":
+        if family != "histogram" or measure.endswith("_below"):
             continue
         if counts.ndim == 1:
             rows += bin_rows(measure, None, counts, VALUE_EDGES)
         else:
-            for name, own in zip(table.names, counts, strict=True):
-                rows += bin_rows(measure, name, own, VALUE_EDGES)
+            for name, own in zip(table.names, score_histograms(table.tally, key), strict=True):
+                rows += bin_rows(measure, name, own, SCORE_EDGES)
     return rows
 
 
@@ -241,7 +246,7 @@ class Games:
             yield Prose("Players worked out ", amount(sums, "sum"), " a turn.")
         short = self.figures.get("short_rounds")
         if short and (short.statistic.estimate.low or 0) > NOTABLE_SHORT_ROUNDS:
-            yield how_often(short, "round", "someone went out before everyone had had two turns")
+            yield how_often(short, "round", "someone won before everyone had had two turns")
 
     @cached_property
     def overruns(self) -> dict[int, Figure]:

@@ -7,10 +7,18 @@ or a player who has none.
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from reports.analysis import Row
 from reports.distributions import distribution_chart
 from reports.measurement.metrics import has_several_rounds
-from reports.measurement.players import PLAY_LABELS, handicaps_of, measure_habit, measure_habits
+from reports.measurement.players import (
+    PLAY_LABELS,
+    handicaps_of,
+    has_knock_outs,
+    measure_habit,
+    measure_habits,
+)
 from reports.measurement.skill import all_alike
 from reports.page import Block, Cell, Distribution, Grid, Intervals, Prose, Series, cited
 from reports.stats.estimates import Numbers, read_counter, whole_quantile, win_rate, win_rates
@@ -40,10 +48,12 @@ from reports.wording import (
     prose_list,
 )
 from simulator.results.saved_study import PlayedTable
-from simulator.results.tallies import VALUE_EDGES
+from simulator.results.tallies import VALUE_EDGES, Tally
 from simulator.rules.options import Rules
 
 QUARTILE_COLUMNS = ["habit", "name", "count", "lower_quartile", "median", "upper_quartile"]
+# Those of a histogram of scores, which goes as far below 0 as above.
+SCORE_EDGES = np.concatenate([1 - VALUE_EDGES[:0:-1], VALUE_EDGES[1:]])
 BARS_NOTE = (
     "Taller bars are commoner. The thick line under them covers the middle half of the values, and "
     "its dot is the middle one (the median)."
@@ -56,6 +66,10 @@ PLAYS_NOTE = (
     "A draw is a turn in which the player drew, by choice or for want of a match; wilds are those "
     "played in matches."
 )
+OUT_OF_TURN_NOTES = {
+    "Answers": "Answers are given between a player's own turns.",
+    "Jump-ins": "A jump-in counts as a turn.",
+}
 
 
 def side_noun(table: PlayedTable) -> str:
@@ -226,16 +240,23 @@ def scores_that_count(table: PlayedTable) -> list[Score]:
     return [final, *of_rounds] if has_several_rounds(table) else of_rounds
 
 
+def score_histograms(tally: Tally, name: str) -> Numbers:
+    """Return each player's histogram of a kind of score, in the bins of SCORE_EDGES."""
+    counts = read_counter(tally, name)
+    below = read_counter(tally, f"{name}_below") if name == FINAL_SCORE.histogram else 0 * counts
+    return np.concatenate([below[:, :0:-1], counts], axis=1)
+
+
 def side_histograms(table: PlayedTable, score: Score) -> Numbers:
     """Add up the partners' histograms. That of a score which they share keeps its shape."""
-    counts = read_counter(table.tally, score.histogram)
+    counts = score_histograms(table.tally, score.histogram)
     by_side: Numbers = counts.reshape(table.teams, table.rules.team_size, -1).sum(axis=1)
     return by_side
 
 
 def quartiles(histogram: Numbers) -> list[int | None]:
     return [
-        whole_quantile(histogram, VALUE_EDGES, share) if histogram.sum() > 0 else None
+        whole_quantile(histogram, SCORE_EDGES, share) if histogram.sum() > 0 else None
         for share in (0.25, 0.5, 0.75)
     ]
 
@@ -245,7 +266,9 @@ def quartile_rows(table: PlayedTable) -> list[Row]:
     rows = (
         [score.habit, name, int(own.sum()) if own.sum() > 0 else 0, *quartiles(own)]
         for score in (ROUND_POINTS, POINTS_LEFT, FINAL_SCORE)
-        for name, own in zip(table.names, read_counter(table.tally, score.histogram), strict=True)
+        for name, own in zip(
+            table.names, score_histograms(table.tally, score.histogram), strict=True
+        )
     )
     return [dict(zip(QUARTILE_COLUMNS, row, strict=True)) for row in rows]
 
@@ -285,7 +308,7 @@ def score_charts(table: PlayedTable) -> list[Distribution]:
         is_final = score.habit == FINAL_SCORE.habit
         charts += distribution_chart(
             dict(zip(table.by_team.names, side_histograms(table, score), strict=True)),
-            VALUE_EDGES,
+            SCORE_EDGES,
             slug=score.habit.replace("_", "-"),
             title=score_title(table, score),
             axis=score.label,
@@ -307,6 +330,18 @@ def score_title(table: PlayedTable, score: Score) -> str:
     return f"{full_name(sides.players[leader])} {score.leader_phrase}: {average} on average"
 
 
+def knock_out_grids(table: PlayedTable) -> list[Block]:
+    """List how often each player is knocked out, under rules that allow it."""
+    shares = (measure_habit(table.tally, at, "knock_out_rate") for at in range(len(table.players)))
+    rows = [
+        [player_cell(name), estimate_cell(share.estimate, percent=True)]
+        for name, share in zip(table.names, shares, strict=True)
+    ]
+    columns = ["Player", "Rounds in which they are knocked out"]
+    grid = Grid("Knock-outs", columns, rows, INTERVALS_NOTE, csv="habits")
+    return [grid] if has_knock_outs(table.rules) else []
+
+
 def play_blocks(table: PlayedTable) -> list[Block]:
     """Show how often each player makes each kind of play that anyone made."""
     habits = [measure_habits(table, player) for player in range(len(table.players))]
@@ -324,15 +359,16 @@ def play_blocks(table: PlayedTable) -> list[Block]:
         Series(name, [by_player[player].estimate for by_player in plays.values()])
         for player, name in enumerate(table.names)
     ]
+    note = join_sentences(PLAYS_NOTE, *(OUT_OF_TURN_NOTES.get(label, "") for label in plays))
     chart = Intervals(
         slug="habits",
         title=title,
         alt=f"Each kind of play in 100 turns, by player, with its range. {title}.",
-        caption=PLAYS_NOTE,
+        caption=note,
         labels=list(plays),
         series=series,
         axis="times in 100 turns of their own",
     )
     rows = [[player_cell(each.name), *map(estimate_cell, each.points)] for each in series]
-    caption = join_sentences(PLAYS_NOTE, INTERVALS_NOTE)
+    caption = join_sentences(note, INTERVALS_NOTE)
     return [chart, Grid("Plays in 100 turns", ["Player", *plays], rows, caption, csv="habits")]

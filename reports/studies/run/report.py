@@ -15,6 +15,7 @@ from reports.studies.naming import full_name
 from reports.studies.run.games import Games, histogram_rows, seat_rows
 from reports.studies.run.players import (
     QUARTILE_COLUMNS,
+    knock_out_grids,
     play_blocks,
     quartile_rows,
     score_charts,
@@ -101,7 +102,7 @@ def build_page(study: SavedStudy, games: Games) -> Page:
         Section("How the games go", games.metric_blocks(pace_note(study))),
         Section("How long they last", games.length_blocks()),
         Section("Does the seat matter?", games.seat_blocks()),
-        Section("How they play", play_blocks(table)),
+        Section("How they play", [*play_blocks(table), *knock_out_grids(table)]),
         Section("Games to step through", games.replay_blocks(study.replays)),
     ]
     return Page(
