@@ -16,12 +16,15 @@ from reports.page import Code
 from simulator.cards import all_cards
 from simulator.engine.moves import PASS
 from simulator.invocation import program
+from simulator.rules.files import load_rules
+from simulator.rules.options import differences
 from simulator.running.chunks import play_chunk
 from simulator.running.positions import set_position
 from simulator.running.replays import holds_match
 from simulator.running.tables import TableSetup
 from strategies.players import Roster
 from tests.commands import essence, interrupt, invoke
+from tests.source_copies import HOME
 
 PLAYERS = ["child", "casual"]
 JAM = {"rules": "simplified", "set": "colour_bonus=off", "seed": 1}
@@ -203,6 +206,30 @@ def test_cures_change_the_designers_own_cards_and_effects(own, phrase, settings)
     assert typed == [[each] for each in settings]
     for each in settings:
         assert dossim.run(PLAYERS, set=each, **study).to_dict()["unfinished"] == 0
+
+
+def test_effects_that_feed_each_other_are_named_and_taken_out_first():
+    effects = [
+        {"name": "Skip", "when": "played", "cards": [5], "do": "skip"},
+        {"name": "Shed", "when": "drawn", "do": "discard"},
+        {"name": "More", "when": "drawn", "do": "draw", "who": "me"},
+    ]
+    result = dossim.run(PLAYERS, rules=dossim.Rules(effects=effects), games=200, seed=1)
+    stalls, why, cure, *_ = result.findings
+    assert "given up at the limit of 1,000 effects in one turn." in stalls
+    assert "In all of them, one turn set off so many effects" in why and "“More” is set off" in why
+    assert result.to_dict()["stalls"]["trials"][0]["changes"] == {"effects.More": False}
+    assert cure.startswith("Playing with the effect “More” taken out cures the stalls")
+
+
+def test_the_search_for_a_cure_reaches_answers_and_jump_ins():
+    rules = load_rules(HOME / "examples" / "rules" / "showdown.toml")
+    table = TableSetup(rules, Roster().players(PLAYERS), 1)
+    tables = diagnosis.changed_tables(table, diagnosis.likely_cures(table, [{"limit": "effects"}]))
+    tried = [differences(rules, each.rules) for each in tables]
+    for changes in ({"answers.Nope": False}, {"answers.Stack.add": 1}, {"jump_in": False}):
+        assert changes in tried
+    assert not any("turn_limit" in changes for changes in tried)
 
 
 def test_a_trial_of_very_long_games_is_cut_short_and_proves_nothing():

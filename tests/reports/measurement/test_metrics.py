@@ -9,12 +9,27 @@ import numpy as np
 import pytest
 
 import dossim
+from reports.measurement.figures import Case
 from reports.measurement.metrics import METRICS
 from reports.measurement.playing_time import overrun
+from reports.studies.compare.habits import DRAWING, KEEPING
+from reports.views.replay.board import Board
+from simulator.rules.files import load_rules
 from strategies.players import read_players
+from tests.source_copies import HOME
 
 GAMES, SEED = 120, 11
 PACE, ROUND_PACE, CARD_PACE = 7, 30, 1.5
+SHOWDOWN = load_rules(HOME / "examples" / "rules" / "showdown.toml")
+MEANER = [
+    {"name": "Fine", "when": "laid", "do": "score", "amount": -12},
+    {"name": "Rob", "when": "matched", "cards": [9], "do": "steal", "who": "chosen"},
+    {"name": "Dump", "when": "matched", "cards": [8], "do": "give"},
+    {"name": "Tax", "when": "played", "cards": [6], "do": "score", "who": "next", "amount": -25},
+    {"name": "Cold", "when": "turned-up", "cards": [1], "do": "skip", "who": "me"},
+    {"name": "Shot", "when": "turned-up", "cards": ["R3"], "do": "knock-out", "who": "next"},
+]
+BACK = {"name": "Back", "to": ["Tax", "bonus"], "with": [4], "do": "reflect"}
 TABLES = {
     "two players": (["greedy:pace=21", "random"], {}),
     "four who forget": (["greedy:forget=0.3", "random:pace=0", "blocker", "wild-hoarder"], {}),
@@ -52,28 +67,49 @@ TABLES = {
             ],
         },
     ),
+    "showdown": (["greedy", "random", "casual", "planner"], SHOWDOWN.to_dict()),
+    "a meaner showdown, with scores below 0": (
+        ["greedy", "random:pace=3", "blocker"],
+        SHOWDOWN.to_dict()
+        | {"effects": [*SHOWDOWN.effects, *MEANER], "answers": [*SHOWDOWN.answers, BACK]},
+    ),
 }
+NEW_POINTS = {f"-{card.word}": card.points for card in SHOWDOWN.cards}
 
 
 def numbers(card):
-    return range(1, 11) if card[1:] == "#" else [int(card[1:])]
+    return range(1, 11) if card[1:] == "#" else [] if card[1] == "-" else [int(card[1:])]
+
+
+def is_wild(card):
+    return card == "W2" or card[1:] == "#"
 
 
 def points(card):
-    return 20 if card == "W2" else 40 if card[1:] == "#" else int(card[1:])
+    return 20 if card == "W2" else {"#": 40, **NEW_POINTS}.get(card[1:]) or int(card[1:])
+
+
+def matches_without_number(centre, play):
+    card, *others = play
+    is_alike = "W" in (card[0], centre[0]) or card[0] == centre[0] or card[1:] == centre[1:]
+    return is_alike and not others and "-" in (card[1], centre[1])
 
 
 def distinct_matches(hand, row, most):
     plays = {play for size in range(1, most + 1) for play in combinations(sorted(hand), size)}
     return sum(
-        any(sum(values) in numbers(centre) for values in product(*map(numbers, play)))
+        matches_without_number(centre, play)
+        or any(sum(values) in numbers(centre) for values in product(*map(numbers, play)))
         for centre in set(row)
         for play in plays
     )
 
 
 class Game:
-    """Follows one game's events, and counts. A side is a team, or a player who has no partner."""
+    """Follows one game's events, and counts. A side is a team, or a player who has no partner.
+
+    The board says where the cards are. Its own test holds that to the engine.
+    """
 
     def __init__(self, events, rules, head_starts, paces):
         self.rules, self.seen, self.plays = rules, Counter(), Counter()
@@ -83,16 +119,15 @@ class Game:
         self.sign = -1 if rules.scoring == "own-hand" else 1
         self.round_winners, self.leader, self.halfway = set(), None, None
         self.largest_hand = self.largest_row = 0
-        self.seat, self.playing = None, range(len(self.names))
+        self.board, self.playing = Board([]), range(len(self.names))
         own = [head_starts.get(name, 0) for name in self.names]
         starts = [max(own[seat % self.sides :: self.sides]) for seat in self.playing]
         self.follow([max(starts) - each for each in starts] if self.sign < 0 else starts)
-        for index, event in enumerate(events):
-            if event["event"] in ("match", "draw", "reshuffle", "end_turn") and self.seat is None:
-                self.begin_turn(next(e["seat"] for e in events[index:] if e["event"] == "end_turn"))
-            getattr(self, event["event"])(event)
-            self.largest_hand = max(self.largest_hand, *map(len, self.hands))
-            self.largest_row = max(self.largest_row, len(self.row))
+        for event in self.board.follow(events):
+            if count := getattr(self, event["event"], None):
+                count(event)
+            self.largest_hand = max(self.largest_hand, *map(len, self.board.hands))
+            self.largest_row = max(self.largest_row, len(self.board.row))
 
     def played(self, seat, what, times=1):
         self.plays[self.names[seat], what] += times
@@ -104,29 +139,30 @@ class Game:
         return frozenset(self.names[each] for each in self.partners(seat))
 
     def deal(self, event):
-        self.hands, self.row = [list(hand) for hand in event["hands"]], list(event["row"])
-        self.playing = [seat for seat, hand in enumerate(self.hands) if hand]
-        self.direction = 1
+        self.playing = [seat for seat, hand in enumerate(event["hands"]) if hand]
         self.starter, self.turns_had = event["starter"], dict.fromkeys(self.playing, 0)
         self.seen["rounds"] += 1
         self.seconds += ROUND_PACE
         self.plays[self.side_name(self.starter), "starts"] += 1
+        self.has_hit = False
 
-    def begin_turn(self, seat):
-        most = 2 + self.rules.triple_match
-        on_offer = distinct_matches(self.hands[seat], self.row, most)
-        dead = not on_offer and not any(distinct_matches(h, self.row, most) for h in self.hands)
-        self.seen.update(turns=1, choice=on_offer > 1, stuck=on_offer == 0, dead=dead)
+    def begin_turn(self, event):
+        board, seat, most = self.board, self.board.to_play, 2 + self.rules.triple_match
+        self.on_offer = distinct_matches(board.hands[seat], board.row, most)
+        hands = (board.hands[each] for each in board.order_of_play)
+        dead = not self.on_offer and not any(distinct_matches(h, board.row, most) for h in hands)
+        self.seen.update(turns=1, choice=self.on_offer > 1, stuck=self.on_offer == 0, dead=dead)
         self.seconds += self.paces.get(self.names[seat], PACE)
         self.has_hit = False
         self.turns_had[seat] += 1
         self.played(seat, "turns")
-        self.seat = seat
+
+    def jump_in(self, event):
+        self.played(event["seat"], "jump_ins")
+        self.seen["Jump-in"] += 1
 
     def match(self, event):
-        self.row.remove(event["on"])
         for card in event["cards"]:
-            self.hands[event["seat"]].remove(card)
             self.played(event["seat"], {"W2": "wild_dos"}.get(card, card[1:]))
         self.played(event["seat"], ("singles", "doubles", "triples")[len(event["cards"]) - 1])
         self.played(event["seat"], "bonuses", event["bonus"])
@@ -135,51 +171,51 @@ class Game:
         self.has_hit |= event["bonus"] and len(event["cards"]) > 1
 
     def draw(self, event):
-        self.hands[event["seat"]].append(event["card"])
         self.played(event["seat"], "draws", event["why"] == "turn")
+        self.seen["drawn by choice"] += event["why"] == "turn" and self.on_offer > 0
         self.seconds += CARD_PACE
 
     def reshuffle(self, event):
         self.seen["reshuffles"] += 1
 
-    def refill(self, event):
-        self.row.append(event["card"])
-
     def lay(self, event):
-        self.hands[event["seat"]].remove(event["card"])
-        self.row.append(event["card"])
         self.played(event["seat"], "lays")
         self.seconds += CARD_PACE
 
     def effect(self, event):
         self.seen[event["name"]] += 1
-        seat, hands = event["seat"], self.hands
-        is_gift = event["do"] == "score" and self.sign > 0
-        self.has_hit |= bool({*event["targets"]} - {*self.partners(seat)}) and not is_gift
-        if event["do"] == "swap-hands":
-            (other,) = event["targets"]
-            hands[seat], hands[other] = hands[other], hands[seat]
-        elif event["do"] == "reverse":
-            self.direction *= -1
-        elif event["do"] == "pass-hands":
-            self.hands = hands[-self.direction :] + hands[: -self.direction]
-            self.has_hit = True
+        opponents = {*event["targets"]} - {*self.partners(self.board.to_play)}
+        is_gift = event["do"] == "score" and self.sign * event["amount"] > 0
+        self.has_hit |= (bool(opponents) and not is_gift) or event["do"] == "pass-hands"
 
-    def skip(self, event):
-        """A missed turn is not a turn."""
+    def answer(self, event):
+        self.played(event["seat"], "answers")
+        self.seen[event["name"]] += 1
+        self.seconds += CARD_PACE
+
+    def discard(self, event):
+        self.seconds += CARD_PACE * (event["seat"] is not None)
+
+    def pass_card(self, event):
+        self.seconds += CARD_PACE
+
+    def knock_out(self, event):
+        self.played(event["seat"], "knock_outs")
+        self.seen["Knock-out"] += 1
 
     def end_turn(self, event):
-        self.seat = None
         self.seen["hits"] += self.has_hit
+        self.seen["wilds kept"] += any(map(is_wild, self.board.hands[event["seat"]]))
 
     def end_round(self, event):
         if (winner := event["winner"]) is None:
             self.scores = event["scores"]
             return
         losers = set(self.playing) - set(self.partners(winner))
-        left = [points(card) for seat in losers for card in self.hands[seat]]
+        held = [card for seat in losers for card in self.board.hands[seat]]
+        left = [*map(points, held)]
         started = self.starter in self.partners(winner)
-        self.seen.update(points=sum(left), wild_points=sum(each for each in left if each > 10))
+        self.seen.update(points=sum(left), wild_points=sum(map(points, filter(is_wild, held))))
         self.seen.update(starter_rounds=started, short=min(self.turns_had.values()) < 2)
         self.round_winners.add(winner % self.sides)
         self.plays[self.side_name(winner), "rounds_won"] += 1
@@ -189,7 +225,7 @@ class Game:
             self.played(seat, "points", sum(left))
         for seat in losers:
             self.played(seat, "rounds_lost")
-            self.played(seat, "points_left", sum(map(points, self.hands[seat])))
+            self.played(seat, "points_left", sum(map(points, self.board.hands[seat])))
         self.follow(event["scores"])
 
     def follow(self, scores):
@@ -311,12 +347,40 @@ def test_the_games_that_overrun_whole_minutes_are_counted_exactly(played):
         assert overrun(table, minutes).value == pytest.approx(longer)
 
 
-def test_effects_are_counted_as_the_events_show_them(played):
+def test_effects_and_answers_are_counted_as_the_events_show_them(played):
     result, games = played
-    counted = {each["name"]: each["fired"] for each in result.to_dict().get("effects", [])}
-    names = [effect.name for effect in games[0].rules.effects]
+    rules, keys = games[0].rules, {"effects": "fired", "answers": "given", "incidents": "times"}
+    counted = {row["name"]: row[keys[key]] for key in keys for row in result.to_dict().get(key, [])}
+    names = [each.name for each in (*rules.effects, *rules.answers)]
+    names += ["Jump-in", "Knock-out"] * rules.jump_in
     assert counted == {name: sum(game.seen[name] for game in games) for name in names}
     assert all(counted.values())
+
+
+def test_the_habits_of_a_whole_table_match_the_events(played):
+    result, games = played
+    seen = sum((game.seen for game in games), Counter())
+    case = Case("", "", *result._study.tables, result._study.pace)
+    free_turns = seen["turns"] - seen["stuck"] - seen["Jump-in"]
+    assert case.figure(KEEPING).statistic.value == pytest.approx(seen["wilds kept"] / seen["turns"])
+    assert case.figure(DRAWING).statistic.value == pytest.approx(
+        seen["drawn by choice"] / free_turns
+    )
+
+
+def test_final_scores_are_distributed_as_the_events_show_them(played):
+    result, games = played
+    for name in games[0].names:
+        scores = sorted(game.scores[game.names.index(name)] for game in games)
+        (row,) = result.quartiles.query("habit == 'final_score' and name == @name").itertuples()
+        exact = [scores[GAMES * quarters // 4 - 1] for quarters in (1, 2, 3)]
+        assert [row.lower_quartile, row.median, row.upper_quartile] == pytest.approx(
+            exact, rel=0.03
+        )
+        bins = result.distributions.query("measure == 'final_scores' and name == @name")
+        assert bins["count"].sum() == GAMES
+        for each in bins.itertuples():
+            assert each.count == sum(each.least <= score <= each.most for score in scores)
 
 
 def test_wins_and_habits_match_the_events(played):
@@ -333,11 +397,14 @@ def test_wins_and_habits_match_the_events(played):
         own["wild_numbers"] = own["#"]
         kinds = ("singles", "doubles", "bonuses", "wild_dos", "wild_numbers", "draws", "lays")
         kinds += ("triples",) * games[0].rules.triple_match
+        kinds += ("answers", "jump_ins") * games[0].rules.jump_in
         expected = {f"{kind}_per_turn": own[kind] / own["turns"] for kind in kinds} | {
             "round_points": own["points"] / own["rounds_won"],
             "points_left": own["points_left"] / own["rounds_lost"],
             "final_score": own["final_score"] / GAMES,
         }
+        if own["knock_outs"]:
+            expected["knock_out_rate"] = own["knock_outs"] / result.to_dict()["rounds"]
         assert habits[list(expected)].to_dict() == pytest.approx(expected)
 
 

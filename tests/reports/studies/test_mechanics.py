@@ -4,6 +4,7 @@ import pytest
 
 import dossim
 from reports.page import Chart, Grid
+from tests.reports.synthetic import grid_titled
 
 SKIP = {"name": "Skip <b>", "when": "played", "cards": [5], "do": "skip"}
 QUICK = {"games": 400, "seed": 2, "workers": 1}
@@ -69,6 +70,56 @@ def test_an_effect_that_never_happens_is_flagged_once():
         "The effect “Rare” never happened in 400 games, so these results say nothing of it. "
         "Check its when, cards and match.",
     ]
+
+
+NOPE = {"name": "Nope", "to": ["Skip <b>"], "with": [7], "do": "cancel"}
+
+
+def test_an_answer_is_counted_described_and_told():
+    result = play(["greedy", "tuned"], effects=[SKIP], answers=[NOPE])
+    (row,) = result.answers.to_dict("records")
+    assert row["meaning"].startswith("When “Skip <b>” is about to fall on a player")
+    assert 0 < row["given"] == result.to_dict()["answers"][0]["given"] < result.effects["fired"][0]
+    assert f"In an average game, “Nope” is given {row['per_game']:.2f}" in text_of(result)
+    assert "deciding when to answer, fixed rules of common sense" in result.findings[0]
+    assert grid_titled(result._analysis.page, "Answers in play") and "| Answers |" in titles_of(
+        result
+    )
+
+
+def test_an_answer_that_is_never_given_is_flagged():
+    rare = SKIP | {"when": "row-cleared", "cards": None}
+    result = play(["greedy"] * 2, effects=[rare], answers=[NOPE], hand_size=1, row_size=10)
+    assert "The answer “Nope” never happened in 400 games" in text_of(result)
+
+
+def test_a_comparison_keeps_the_forms_of_an_answer_apart_and_its_brief_explains_them():
+    stack = NOPE | {"name": "Stack", "do": "pass-on", "add": 1}
+    rules = dossim.Rules(target_score=30, effects=[SKIP | {"do": "draw"}], answers=[stack])
+    options = {"play": "greedy", "skilled": "tuned", "table_sizes": 3, **QUICK}
+    result = dossim.compare("answers.Stack.add=3", rules=rules, **options)
+    assert [each[-14:] for each in result.answers["meaning"]] == [
+        " 1 card added.",
+        "3 cards added.",
+    ]
+    assert repr(result._analysis.brief).count("Answer “Stack”") == 2
+
+
+def test_jump_ins_and_knock_outs_are_counted_for_the_table_and_for_each_player():
+    bomb = {"when": "drawn", "cards": [9], "do": "knock-out"}
+    result = play(["greedy", "random", "casual"], jump_in=True, effects=[bomb])
+    habits = result.habits.groupby("habit")["value"].sum()
+    assert result.incidents["name"].tolist() == ["Jump-in", "Knock-out"]
+    assert result.incidents["per_round"][1] == pytest.approx(habits["knock_out_rate"])
+    assert "there is a jump-in" in text_of(result) and "Knock-outs" in titles_of(result)
+
+
+def test_scores_below_zero_are_drawn():
+    fine = {"when": "laid", "do": "score", "amount": -30}
+    page = play(["greedy", "random"], effects=[fine], rounds=3)._analysis.page
+    chart = next(each for each in page.blocks if getattr(each, "slug", "") == "final-score")
+    assert chart.edges[0] < chart.quartiles["random"].median < 0
+    assert all(sum(shares) > 0.99 for shares in chart.shares.values())
 
 
 def test_a_sweep_keeps_the_forms_of_an_effect_apart():

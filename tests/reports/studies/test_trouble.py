@@ -5,6 +5,7 @@ import re
 import pytest
 
 import dossim
+from reports.measurement.trouble import failure_of
 from reports.studies.cautions import trouble_warnings
 from simulator.rules.options import Rules
 from tests.reports.synthetic import table_of, tally_of
@@ -43,6 +44,19 @@ def test_many_tables_share_one_warning():
 def test_the_round_limit_is_told_from_the_turn_limit():
     result = dossim.run(["greedy", "random"], set="round_limit=3", games=20, **QUICK)
     assert "They were given up at round_limit=3." in result.findings[0]
+
+
+@pytest.mark.parametrize(
+    ("against_planner", "failure"),
+    [
+        ({}, ""),
+        ({"planner_games": 400, "planner_wins": 190}, ""),
+        ({"planner_games": 400, "planner_wins": 170}, "loses to planner"),
+    ],
+)
+def test_a_learner_has_failed_if_it_is_shown_to_lose_to_planner(against_planner, failure):
+    exam = {"rounds": 9, "games": 400, "wins": 300, "own_games": 50, "own_stalls": 0}
+    assert failure_of(exam | against_planner, 0.5) == failure
 
 
 def test_a_game_that_piles_up_does_not_read_as_healthy():

@@ -71,17 +71,85 @@ def test_the_highest_card_played_stays_in_the_row():
 @pytest.mark.parametrize(
     ("do", "fields", "targets", "words"),
     [
-        ("draw", {"amount": 2}, [1, 3], "makes Bo and Di draw 2 cards each"),
-        ("skip", {}, [1], "costs Bo a turn"),
-        ("swap-hands", {}, [3], "makes Ann swap hands with Di"),
-        ("lay", {"amount": 1}, [], "gives Ann 1 card to lay"),
-        ("score", {"amount": 5}, [1, 3], "adds 5 points to the score of Bo & Di"),
+        ("draw", {"amount": 2}, [1, 3], "each of Bo and Di draws 2 cards"),
+        ("draw", {"up_to": 7}, [1], "Bo draws until they hold 7 cards"),
+        ("skip", {}, [1], "Bo misses a turn"),
+        ("swap-hands", {"optional": True}, [3], "Ann swaps hands with Di"),
+        ("lay", {"amount": 1}, [], "Ann lays 1 more card"),
+        ("score", {"amount": -5}, [1, 3], "5 points are taken from the score of Bo & Di"),
     ],
 )
 def test_an_effect_is_told_by_its_name_and_its_targets(do, fields, targets, words):
     step = steps(effect(do, *targets), effects=declared(do, **fields), team_size=2)[1]
-    assert step["sentence"] == f"“Zap {{0}}” {words}."
-    assert step["scores"] == ([0, 5, 0, 5] if do == "score" else [0, 0, 0, 0])
+    assert step["sentence"] == f"“Zap {{0}}”: {words}."
+    assert step["scores"] == ([0, -5, 0, -5] if do == "score" else [0, 0, 0, 0])
+
+
+def answer(seat, target, to):
+    fields = {"name": "No", "card": HANDS[seat][0], "do": "pass-on", "effect": "Zap {0}"}
+    return event("answer", seat=seat, target=target, to=to, **fields)
+
+
+def answerable(do, reply, **fields):
+    answers = [{"name": "No", "to": ["Zap {0}"], "with": ["green"], **reply}]
+    return {"effects": declared(do, **fields), "answers": answers}
+
+
+def test_a_swap_that_is_cancelled_moves_no_hand():
+    rules = answerable("swap-hands", {"do": "cancel"})
+    dealt, aimed, answered = steps(effect("swap-hands", 1), answer(1, 1, None), **rules)
+    assert aimed["sentence"].endswith("Ann swaps hands with Bo, unless that is answered.")
+    assert answered["sentence"] == "Bo answers “No” with green 1, so “Zap {0}” falls on nobody."
+    assert aimed["hands"] == dealt["hands"]
+    assert answered["hands"] == [dealt["hands"][0], [], ["G3"], ["G4"]]
+    assert (answered["spent"], answered["arrived"]) == (["G1"], None)
+
+
+def test_points_that_are_sent_on_are_scored_only_where_they_fall():
+    rules = answerable("score", {"do": "pass-on", "add": 3}, amount=10, who="others")
+    events = effect("score", 1, 2, 3), answer(2, 2, 3), answer(3, 2, 0)
+    _, *shown = steps(*events, **rules)
+    assert [step["scores"] for step in shown] == [[0, 10, 0, 0], [0, 10, 0, 0], [16, 10, 0, 10]]
+    assert shown[1]["sentence"].endswith("goes to Di with 3 points added.")
+
+
+def test_a_turn_out_of_order_is_told_with_the_cards_that_change_hands():
+    passed = (event("pass_card", seat=0, to=1, card=card) for card in ("G8", "R-Skip"))
+    events = [event("jump_in", seat=0), match("R4", "B4"), effect("give", 1), *passed]
+    events += [event("discard", seat=2, card="G3"), event("end_turn", seat=0)]
+    events += [event("end_round", winner=2, points=9, scores=[0, 0, 9, 0])]
+    *_, given, _, turn, end = steps(*events, effects=declared("give", amount=2))
+    assert (given["hands"][1], given["taken_by"]) == (["G1", "G8", "R-Skip"], 1)
+    assert turn["sentence"] == (
+        "Ann’s turn in full: jumps in; matches red 4 with blue 4; “Zap {0}”: Ann picks 2 cards "
+        "from their hand to give to Bo; Ann hands green 8 and red Skip to Bo; Cy discards green 3; "
+        "Ann has 4 cards left."
+    )
+    assert end["sentence"].startswith("Cy has no cards left, and so goes out in Ann’s turn.")
+
+
+def test_a_round_can_be_won_by_knock_outs_before_any_turn():
+    events = [event("discard", seat=None, card="G-Skip"), event("refill", card="R5")]
+    events += [effect("knock-out", 1, 2, 3), *(event("knock_out", seat=s) for s in (1, 2, 3))]
+    events += [event("end_round", winner=0, points=8, scores=[8, 0, 0, 0])]
+    effects = declared("knock-out", when="turned-up", who="others")
+    *_, end, dealt = shown = steps(*events, deal(), effects=effects)
+    assert [step["where"] for step in shown[:-1]] == ["Round 1"] * 8
+    assert (end["row"], end["left"], dealt["left"]) == (
+        ["B-Twelve", "R4", "R9", "R5"],
+        [1, 2, 3],
+        [],
+    )
+    file, rules = io.StringIO(), Rules(cards=CARDS, effects=effects)
+    transcript.show(logged(events, rules), [], file, rules)
+    text = " ".join(file.getvalue().split())
+    assert "Before the first turn, the first row loses G-Skip (the row gets R5); “Zap" in text
+    assert "Di is knocked out. Every opponent of Ann is knocked out. Ann wins round 1" in text
+
+
+def test_a_round_that_stalls_early_is_put_down_to_its_effects():
+    end = event("end_round", winner=None, points=0, scores=[0] * 4)
+    assert "too many effects" in steps(end, effects=declared("draw"))[1]["sentence"]
 
 
 def test_a_missed_turn_is_shown_at_its_seat():

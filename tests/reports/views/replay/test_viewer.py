@@ -12,8 +12,12 @@ from tests.reports.views.test_browser import cards, expect, opened, press, writt
 
 pytestmark, browser = test_browser.pytestmark, test_browser.browser
 
-HAND, EFFECT = ["R-constructor", "B-Zero", f"W-{'W' * 30}"], "<b>Zap</b>"
-KINDS = [{"name": "constructor"}, {"name": "Zero", "number": 0}, {"name": "W" * 30, "wild": 1}]
+HAND, EFFECT = ["R-constructor", "B-NumberZero", f"W-{'W' * 30}"], "<b>Zap</b>"
+KINDS = [
+    {"name": "constructor"},
+    {"name": "Number Zero", "number": 0},
+    {"name": "W" * 30, "wild": 1},
+]
 CHANGES = {"cards": KINDS, "effects": [{"name": EFFECT, "when": "no-match", "do": "reverse"}]}
 NEW_CARDS = dossim.Rules(**CHANGES).cards
 
@@ -34,10 +38,10 @@ def test_new_cards_show_their_names_and_numbers_on_a_phone(browser, report):
         held = page.locator(".hand").first
         assert cards(held) == HAND
         faces = held.locator(".card").all_text_contents()
-        assert faces == ["Rconstructor", "B0Zero", "wild" + "W" * 30]
+        assert faces == ["Rconstructor", "B0Number Zero", "wild" + "W" * 30]
         assert page.evaluate("document.documentElement.scrollWidth") <= 320
         press(page, "Next step")
-        expect(page.locator(".sentence")).to_contain_text(f"“{EFFECT}” reverses the direction")
+        expect(page.locator(".sentence")).to_contain_text(f"“{EFFECT}”: play turns to go")
         expect(page.locator(".direction")).to_have_text("Order of play, reversed: seats 2 → 1")
 
 
@@ -45,7 +49,7 @@ def test_a_row_drawn_from_python_has_the_viewer_s_cards(browser, report):
     row = templates().get_template("cards.html").module.row(HAND, NEW_CARDS)
     with opened(browser, report) as page:
         assert row == f'<div class="cards">{page.locator(".hand").first.inner_html()}</div>'
-        expect(page.get_by_role("img", name="blue Zero (number 0)")).to_be_visible()
+        expect(page.get_by_role("img", name="blue Number Zero (number 0)")).to_be_visible()
 
 
 def test_a_sheet_follows_the_reader_s_setting_and_prints_light(browser, tmp_path):
