@@ -53,6 +53,7 @@ SIGNS = {"sum": " + ", "difference": " − ", "product": " × ", "quotient": " �
 ENDINGS = {("lay", None): " in the row", ("draw", "turn"): ", having made no match"}
 OWN_MOVES = {("match", None), ("lay", None), ("draw", "turn")}
 CALLED_AFTER = {*OWN_MOVES, ("draw", "bonus")}  # A call of "DOS!" can be due after these.
+JUMP_IN = ("jump_in", None)
 
 
 @dataclass
@@ -73,6 +74,7 @@ class Example:
 
     players: list[str] = field(default_factory=list)
     teams: list[str] = field(default_factory=list)
+    opening: list[Phrase] = field(default_factory=list)  # What happens before the first turn.
     turns: list[Turn] = field(default_factory=list)
     ending: list[Phrase] = field(default_factory=list)
 
@@ -82,7 +84,7 @@ class Example:
         topics = {topic for turn in self.turns for topic in turn.topics}
         lengths = [len(turn.sentences) for turn in self.turns]
         excess = max(0, sum(lengths) - MOST_SENTENCES)
-        return bool(self.ending), len(topics) - lengths[0] - excess, -sum(lengths)
+        return bool(self.ending), len(topics) - sum(lengths[:1]) - excess, -sum(lengths)
 
 
 def best_example(rounds: Iterable[list[Event]], rules: Rules) -> Example:
@@ -104,11 +106,17 @@ def example_of(events: list[Event], rules: Rules) -> Example:
                 example.turns.append(Turn(board.turn, names[seat], board.hand(seat), [*board.row]))
             case "end_turn":
                 tell_turn(example.turns[-1], board, rules, held)
+            case "end_opening":
+                example.opening.append(story.whole_opening(board, rules))
             case "skip":
-                example.turns[-1].sentences.append(sentence([event], board, rules))
+                told = example.turns[-1].sentences if example.turns else example.opening
+                told.append(sentence([event], board, rules))
             case "end_round" if event["winner"] is not None:
+                if board.turn and not story.unusual_ending(event["winner"], board):
+                    gone = f"{names[event['winner']]} has no cards left, and so has gone out."
+                    example.turns[-1].sentences.append([gone])
                 example.ending = list(ending(event, board, rules))
-            case _:
+            case _ if board.turn:
                 held.append(len(board.hands[event.get("seat", board.to_play)]))
     last = example.turns[FIRST_TURNS:][-1:] if example.ending else []
     example.turns = example.turns[:FIRST_TURNS] + last
@@ -120,10 +128,15 @@ def kind_of(event: Event) -> tuple[str, str | None]:
 
 
 def runs(events: list[Event]) -> Iterator[list[Event]]:
-    """Group one player's draws, or the row's. A call may come between any other two events."""
-    for ((kind, _), _), run in groupby(events, lambda event: (kind_of(event), event.get("seat"))):
-        alike = list(run)
-        yield from [alike] if kind in ("draw", "refill") else ([event] for event in alike)
+    """Group events as a replay does, but for lays and different players' draws.
+
+    A call may come between those.
+    """
+    for run in story.like_runs(events):
+        if run[0]["event"] == "lay":
+            yield from ([event] for event in run)
+        else:
+            yield from (list(own) for _, own in groupby(run, lambda event: event.get("seat")))
 
 
 def tell_turn(turn: Turn, board: Board, rules: Rules, held: list[int]) -> None:
@@ -141,14 +154,12 @@ def tell_turn(turn: Turn, board: Board, rules: Rules, held: list[int]) -> None:
         turn.topics.add("no match")
     if not board.turn_events:
         turn.sentences.append(["Makes no match, and there is no card to draw."])
-    if not board.hands[board.to_play]:
-        turn.sentences.append([f"{turn.player} has no cards left, and so has gone out."])
 
 
 def sentence(run: list[Event], board: Board, rules: Rules) -> Phrase:
     """Tell some events. The player goes unnamed in their own moves, which come first in a turn."""
     event = run[0]
-    implied = board.to_play if kind_of(event) in OWN_MOVES else None
+    implied = board.to_play if kind_of(event) in {*OWN_MOVES, JUMP_IN} else None
     first, *rest = story.describe(run, board, rules, implied)
     return [
         capitalise(first),
@@ -171,8 +182,8 @@ def working(event: Event, board: Board, rules: Rules) -> str:
 def topics_of(event: Event, board: Board, rules: Rules) -> Iterator[object]:
     """List what an event shows: its kind and, for a match, its arithmetic and special cards."""
     yield kind_of(event)
-    if event["event"] == "effect":  # Being new to every reader, it counts several times over.
-        yield from ((event["name"], time) for time in range(EFFECT_WEIGHT))
+    if event["event"] in ("effect", "answer", "jump_in"):  # New to every reader, so worth more.
+        yield from ((event["event"], event.get("name"), time) for time in range(EFFECT_WEIGHT))
     if event["event"] == "match":
         yield len(event["cards"]), event["bonus"]
         for words in story.match_words(event, board, rules):
@@ -182,6 +193,8 @@ def topics_of(event: Event, board: Board, rules: Rules) -> Iterator[object]:
 
 def ending(event: Event, board: Board, rules: Rules) -> Iterator[Phrase]:
     """Count what is left in each hand, and say what the round has won."""
+    if rules.single_round and (how := story.unusual_ending(event["winner"], board)):
+        yield [how]
     if counts_cards(rules):
         holders = [seat for seat, hand in enumerate(board.hands) if hand]
         yield from (left_in_hand(seat, event["winner"], board, rules) for seat in holders)
@@ -194,7 +207,9 @@ def left_in_hand(seat: int, winner: int, board: Board, rules: Rules) -> Phrase:
     values = [points_of(board.cards[card], rules) for card in hand]
     terms = f"{' + '.join(f'{value:,}' for value in values)} = " if len(values) > 1 else ""
     worth = f": {terms}{points(sum(values))}."
-    if seat in board.team_of(winner) and rules.scoring == "winner-takes":
+    if seat in board.team_of(winner) and story.is_last_side(winner, board):
+        worth = ", but the cards of the last side left do not count."
+    elif seat in board.team_of(winner) and rules.scoring == "winner-takes":
         worth = ", but a partner's cards do not count."
     return [f"{board.names[seat]} is left with ", *card_list(hand, " "), worth]
 

@@ -28,7 +28,7 @@ from simulator.engine.recording.counters import BUCKETS
 from simulator.results.saved_study import Entrant, PlayedTable
 from simulator.rules.answers import Answer
 from simulator.rules.effects import Effect
-from simulator.rules.idle import idle_warnings, why_never
+from simulator.rules.idle import idle_warnings, why_never, why_never_given, why_nobody_jumps_in
 from simulator.rules.options import Rules
 
 MOST_NAMED = 4  # Effects or players in one sentence.
@@ -58,7 +58,7 @@ class Happening:
         return table.tally[self.counter][:, self.columns].sum(axis=1)
 
 
-def effects_of(rules: Rules) -> Iterator[Happening]:
+def effects_of(rules: Rules, players: int) -> Iterator[Happening]:
     for place, effect in enumerate(rules.effects):
         keys = prose_list(["when", "cards", "match", *(["if"] if effect.if_ else [])])
         advice = (
@@ -70,11 +70,12 @@ def effects_of(rules: Rules) -> Iterator[Happening]:
             effect_clause(effect, rules.cards),
             "effects.fired",
             slice(place, place + 1),
-            "" if why_never(effect, rules) else advice,
+            "" if why_never(effect, rules, players) else advice,
         )
 
 
-def answers_of(rules: Rules) -> Iterator[Happening]:
+def answers_of(rules: Rules, players: int) -> Iterator[Happening]:
+    advice = "Check that its effects happen, and that their targets can hold its cards."
     for place, answer in enumerate(rules.answers):
         yield Happening(
             answer.name,
@@ -82,16 +83,16 @@ def answers_of(rules: Rules) -> Iterator[Happening]:
             answer_clause(answer, rules),
             "answers.given",
             slice(place, place + 1),
-            "Check that its effects happen, and that their targets can hold its cards.",
+            "" if why_never_given(answer, rules, players) else advice,
         )
 
 
-def incidents_of(rules: Rules) -> Iterator[Happening]:
+def incidents_of(rules: Rules, players: int) -> Iterator[Happening]:
     if rules.jump_in:
         clause = (
             "a player takes a turn out of order, with a card that is identical to a centre card"
         )
-        advice = "It needs three or more players, and a deck with two copies of some card."
+        advice = "" if why_nobody_jumps_in(rules, players) else "Check that the players want to."
         yield Happening("Jump-in", None, clause, "player.jump_ins", slice(None), advice)
     if has_knock_outs(rules):  # If there is none, the effects are warned of.
         clause = "an effect puts a player out of the round"
@@ -117,7 +118,7 @@ class Kind:
     """One kind of happening: how it is found in the rules, and how reports show its counts."""
 
     noun: str
-    of: Callable[[Rules], Iterator[Happening]]
+    of: Callable[[Rules, int], Iterator[Happening]]  # Given the number of players.
     times_key: str  # What JSON and CSV call the count.
     heading: str
     title: str
@@ -132,9 +133,10 @@ class Kind:
     def grouped(self, tables: Sequence[PlayedTable]) -> list[list[tuple[Happening, PlayedTable]]]:
         """For each happening, list the tables that have it and have games."""
         groups: dict[Happening, list[tuple[Happening, PlayedTable]]] = {}
-        happenings = {rules: [*self.of(rules)] for rules in {table.rules for table in tables}}
+        settings = {(table.rules, len(table.players)) for table in tables}
+        happenings = {setting: [*self.of(*setting)] for setting in settings}
         for table in tables:
-            for each in happenings[table.rules] if table.tally.deals else ():
+            for each in happenings[table.rules, len(table.players)] if table.tally.deals else ():
                 groups.setdefault(each, []).append((each, table))
         return list(groups.values())
 
@@ -256,16 +258,18 @@ def rule_warnings(tables: Sequence[PlayedTable], baseline: Rules) -> list[str]:
 
 
 def idle_rule_warnings(tables: Sequence[PlayedTable], baseline: Rules) -> list[str]:
-    """Say what cannot matter even at the largest table, naming the rules unless it holds of all."""
-    largest: dict[Rules, int] = {}
+    """Say what cannot matter at any size of table, naming the rules unless it holds of all."""
+    sizes: dict[Rules, set[int]] = {}
     for table in tables:
-        largest[table.rules] = max(largest.get(table.rules, 0), len(table.players))
+        sizes.setdefault(table.rules, set()).add(len(table.players))
     under: dict[str, list[Rules]] = {}
-    for rules, size in largest.items():
-        for warning in idle_warnings(rules, size):
-            under.setdefault(warning, []).append(rules)
+    for rules, own_sizes in sizes.items():
+        first, *others = (idle_warnings(rules, size) for size in own_sizes)
+        for warning in first:
+            if all(warning in each for each in others):
+                under.setdefault(warning, []).append(rules)
     return [
-        warning if len(own) == len(largest) else f"{warning} {which_rules(own, baseline)}"
+        warning if len(own) == len(sizes) else f"{warning} {which_rules(own, baseline)}"
         for warning, own in under.items()
     ]
 

@@ -63,7 +63,8 @@ def follow(turn, rules):
         else:
             continue
         assert following.endswith("calls “DOS!”") == (len(hand) == rules.call_at)
-    assert ("has gone out" in " ".join(lines)) == (not hand)
+    if not any(effect.action.changes_hands for effect in rules.effects):
+        assert ("has gone out" in " ".join(lines)) == (not hand)
 
 
 def test_an_example_in_words():
@@ -88,6 +89,20 @@ def test_an_example_in_words():
         "Player B is left with Y1 G3 Y5 Y6 B#: 1 + 3 + 5 + 6 + 40 = 55 points.",
         "Player A wins round 1 and scores 55 points.",
     ]
+
+
+def test_a_round_that_is_won_before_any_turn():
+    rules = dossim.Rules(effects=[{"when": "turned-up", "do": "knock-out", "who": "others"}])
+    example = best_example(sheets.trial_rounds(rules, 2), rules)
+    assert not example.turns
+    assert "Player B is knocked out" in "".join(example.opening[0])
+    own, other, _ = map("".join, example.ending)
+    assert own.endswith("do not count.") and other.endswith("points.")
+
+
+def test_a_turn_that_is_missed_before_the_first():
+    effect = {"when": "turned-up", "do": "skip", "who": "me"}
+    assert "<p>Player A misses a turn.</p>" in sheet(dossim.Rules(effects=[effect]))
 
 
 def test_the_command_writes_what_python_does():

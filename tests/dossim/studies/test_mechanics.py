@@ -9,8 +9,14 @@ import pandas as pd
 import pytest
 
 import dossim
+from dossim.execution.planning import StudyContext
+from dossim.studies.axes import Variations, axis_text, read_axes
+from dossim.studies.design.space import Space
+from simulator.rules.additions import locate
 from simulator.rules.changes import changes_text, read_changes
+from simulator.rules.entries import fields_of
 from simulator.rules.files import load_rules
+from strategies.players import Roster
 from tests.commands import HOUSE_RULES, essence, interrupt, invoke
 from tests.source_copies import HOME
 
@@ -47,6 +53,7 @@ def evidence(folder):
         f"compare party.toml official {UNTRAINED} --players 4 --games 4",
         f"sweep effects.1.amount=1..3 cards.skip.points=0,9 {UNTRAINED} --games 4",
         f"sweep effects.1.cards=4..5,[red,#] {UNTRAINED} --games 4",
+        f"sweep effects.1.optional=on,off 'effects.1.if=turn > 2,turn == 4' {UNTRAINED} --games 4",
         "tournament greedy casual random --games 4",
         "handicap random greedy --games 16",
         "tune --save mine.toml --generations 1 --games 4",
@@ -71,6 +78,38 @@ def test_a_variant_and_a_sweep_change_just_the_field_named():
     assert {each.effects[0].amount for each in rules_played("a")} == {1, 2, 3}
     played(f"compare cards.Skip.copies=3 --rules house.toml {UNTRAINED} --games 1 --out b")
     assert set(rules_played("b")) == {rules, rules.replace(**{"cards.Skip.copies": 3})}
+
+
+@pytest.mark.parametrize(
+    ("axis", "values"),
+    [
+        ("answers.stack.add=1..3", [1, 2, 3]),
+        ("answers.Nope.with=7,[Nope,Discard All]", [[7], ["Nope", "Discard All"]]),
+        ("effects.Seven swap.optional=on,off", [True, None]),
+        ("effects.no-finishing-on-a-smash.up_to=2,3", [2, 3]),
+        ("effects.Mercy.if=cards_held>=9,cards_held>=12", ["cards_held>=9", "cards_held>=12"]),
+        ("effects.10.amount=-20..-5:5", [-20, -15, -10, -5]),
+        ("cards.discard all.copies=0,2", [0, 2]),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_sweep_and_a_design_reach_the_fields_of_effects_and_answers(axis, values):
+    showdown = load_rules(HOME / "examples" / "rules" / "showdown.toml")
+    rules = showdown.replace(effects=[*showdown.effects, {"when": "no-match", "do": "score"}])
+    varied = variations_of(axis, rules)
+    ((key, tried),) = varied.axes.items()
+    place, field = locate(key, rules.entries(key))
+    tables = [varied.table({key: value}) for value in tried]
+    assert [fields_of(each.rules.entries(key)[place]).get(field) for each in tables] == values
+    assert variations_of(axis_text(key, tried), rules).axes == varied.axes
+    space = Space.of(varied, pace=1)
+    unchanged = [not space.changes((index,)) for index in range(space.size)]
+    assert sum(unchanged) == sum(each.rules == rules for each in tables)
+
+
+def variations_of(axis, rules):
+    context = StudyContext.read(Roster(), rules, None, 1)
+    return Variations(context, ["greedy"], 3, read_axes(context, [axis], ["greedy"]))
 
 
 def test_a_variant_that_changes_a_card_along_with_its_effect_can_be_typed():
