@@ -51,7 +51,7 @@ def hints_for(typed: object) -> list[str]:
     return [
         sentence.format(name=known, value=value.strip() or "VALUE", dossim=program())
         for known, sentence in sentences_here(is_phrase=False)
-        if words_in(known) == words
+        if words_in(known) == words and (words or known == name)  # `to` is all filler.
     ] or phrase_hints(name)
 
 

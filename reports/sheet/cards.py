@@ -486,6 +486,9 @@ def answering(in_play: list[Answer], rules: Rules) -> Iterator[str]:
     yield from dict.fromkeys(point for each in in_play for point in REPLIES[each.do].fine_points)
     if any(TARGETS[effect.who or "me"].is_several for effect in answered):
         yield "An effect for several players falls on one at a time, and each answers apart."
+    if BONUS in answered:
+        yield "All that you would draw for one turn's double colour matches is answered together."
+        yield "You cannot answer that draw if the hand of the player who caused it is empty."
     if rules.team_size > 1 and any(effect.do == "score" for effect in answered):
         yield "Only the first of a team's players on whom points fall may answer them."
     yield "If you answer with your last card, and hold none once that effect is done, you go out."

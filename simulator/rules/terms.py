@@ -109,6 +109,7 @@ class Target:
 
     phrase: str
     is_several: bool = False
+    is_ranked: bool = False  # It is the opponent who leads in something, so there can be a tie.
     fine_points: tuple[str, ...] = ()
 
 
@@ -118,9 +119,11 @@ TARGETS = {
     "next": Target("the next player"),
     "previous": Target("the previous player"),
     "others": Target("each opponent", is_several=True),
-    "fewest-cards": Target("the opponent with the fewest cards", fine_points=(TIES,)),
-    "most-cards": Target("the opponent with the most cards", fine_points=(TIES,)),
-    "leader": Target("the opponent with the best score", fine_points=(TIES,)),
+    "fewest-cards": Target(
+        "the opponent with the fewest cards", is_ranked=True, fine_points=(TIES,)
+    ),
+    "most-cards": Target("the opponent with the most cards", is_ranked=True, fine_points=(TIES,)),
+    "leader": Target("the opponent with the best score", is_ranked=True, fine_points=(TIES,)),
     "chosen": Target(
         "an opponent whom they choose",
         fine_points=("Choose an opponent when the effect is carried out, and not before.",),
