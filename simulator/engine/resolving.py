@@ -212,6 +212,8 @@ def aim(game: GameState, effect: EffectData) -> None:
     pending.targets &= ~(public.sides[target] if effect.do == firing.SCORE else 1 << target)
     times = public.double_bonuses if pending.effect == BONUS_EFFECT else 1
     pending.sender, pending.amount, public.phase = pending.seat, effect.amount * times, THREATENING
+    if effect.answers:
+        log(game, events.AIMED, target, pending.effect)
 
 
 @kernel
@@ -237,8 +239,10 @@ def answer(game: GameState, choice: Move) -> None:
     take_from(game, seat, card)
     put_on_discards(public, card)
     counting.count_answer(game, player_at(game, seat), index)
-    log(game, events.ANSWER, seat, index << events.DETAIL_SHIFT | card)
     pending.target = pending.sender if given.do == firing.REFLECT else seat_following(seat, public)
+    if given.do != firing.CANCEL and is_in_round(pending.target, public):
+        log(game, events.TARGET, pending.target, NO_VALUE)
+    log(game, events.ANSWER, seat, index << events.DETAIL_SHIFT | card)
     pending.sender = seat
     pending.amount += given.add
     public.phase = AIMING if given.do == firing.CANCEL else THREATENING

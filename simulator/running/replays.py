@@ -11,11 +11,12 @@ from simulator.cards import NO_CARD, Card, NewCards, card_name, rank_of
 from simulator.engine.moves import centre_of, first_of, second_of, third_of
 from simulator.engine.observing import cards_of
 from simulator.engine.recording import events
-from simulator.engine.state import LOG_WINDOW, WENT_OUT, Move, Seat
+from simulator.engine.state import BONUS_EFFECT, LOG_WINDOW, WENT_OUT, Move, Seat
 from simulator.results.events import house_rule_keys
 from simulator.results.saved_study import Event, Replay
 from simulator.results.stalls import StalledPosition
 from simulator.results.tags import Json
+from simulator.rules.answers import BONUS
 from simulator.rules.deck import deck_of
 from simulator.rules.effects import Effect
 from simulator.rules.matching import matches_under, matching_of
@@ -77,6 +78,7 @@ class LogReader:
     def __init__(self, names: list[str], rules: Rules, number: int) -> None:
         self.names, self.rules = names, rules
         self.targets: list[Seat] = []
+        self.aim: Json = {}  # What the next answer would answer.
         self.first_deal: Json = {"game": number}
         self.seating: list[str] = []
         self.scores = [0] * len(names)
@@ -103,6 +105,9 @@ class LogReader:
                 self.targets.append(seat)
             case events.EFFECT:
                 return self.effect(seat, self.rules.effects[value])
+            case events.AIMED:
+                effect = BONUS if value == BONUS_EFFECT else self.rules.effects[value]
+                self.aim = {"effect": effect.name, "target": seat}
             case events.ANSWER:
                 return self.answer(seat, *divmod(value, 1 << events.DETAIL_SHIFT))
             case events.ROUND_BEGINS:
@@ -125,7 +130,12 @@ class LogReader:
 
     def answer(self, seat: Seat, index: int, card: Card) -> Event:
         answer, name = self.rules.answers[index], card_name(card, self.rules.cards)
-        return {"event": "answer", "seat": seat, "name": answer.name, "card": name, "do": answer.do}
+        event = {"event": "answer", "seat": seat, "name": answer.name, "card": name}
+        return event | {
+            "do": answer.do,
+            **self.aim,
+            "to": self.targets.pop() if self.targets else None,
+        }
 
     def deal(self, starter: Seat) -> Event:
         event = {"event": "deal", **self.first_deal, "starter": starter}
@@ -180,6 +190,8 @@ def kept_replay(
     """Replay a game, to save it with the results. Only the start of a very long one is kept."""
     kept = list(islice(events_of(table, number), most))
     cut = kept[-1]["event"] != "end_game"
+    while cut and table.rules.answers and kept[-1]["event"] not in ("deal", "end_turn"):
+        kept.pop()  # An effect that has lost its answer would seem to fall.
     changes = differences(Rules(), table.rules)
     return Replay(role, number, kept, head_starts(table, kept[0]), cut, tags or {}, changes)
 

@@ -26,7 +26,7 @@ from simulator.engine.state import HISTORY_LENGTH, LOG_WINDOW, GameState, Seat
     GAME_WON,  # no value
     GAME_UNFINISHED,  # no value
     EFFECT_DRAW,
-    TARGET,  # no value; one for each target comes before the effect
+    TARGET,  # no value; one for each target comes before the effect, or the answer that sends it on
     EFFECT,  # its index in the rules
     ROW_CLEARED,  # no value
     SKIP,  # no value; the seat misses a turn
@@ -36,7 +36,8 @@ from simulator.engine.state import HISTORY_LENGTH, LOG_WINDOW, GameState, Seat
     PASS_CARD,  # the card, with the seat that gets it as its detail
     KNOCK_OUT,  # no value
     JUMP_IN,  # no value
-) = range(30)
+    AIMED,  # the effect's index; the seat is the next of its first targets, if it can be answered
+) = range(31)
 DETAIL_SHIFT = 8  # A value's detail lies above its card.
 
 NO_SEAT = NO_VALUE = 0
