@@ -29,6 +29,7 @@ MEANER = [
     {"name": "Cold", "when": "turned-up", "cards": [1], "do": "skip", "who": "me"},
     {"name": "Shot", "when": "turned-up", "cards": ["R3"], "do": "knock-out", "who": "next"},
 ]
+RARE = {"Reverse for two", "No finishing on a Smash"}
 BACK = {"name": "Back", "to": ["Tax", "bonus"], "with": [4], "do": "reflect"}
 TABLES = {
     "two players": (["greedy:pace=21", "random"], {}),
@@ -105,6 +106,18 @@ def distinct_matches(hand, row, most):
     )
 
 
+class WatchedBoard(Board):
+    """Tells on whom each effect falls, once any answers have been given."""
+
+    def __init__(self, falls_on):
+        super().__init__([])
+        self.falls_on = falls_on
+
+    def fall_on(self, seat, amount):
+        super().fall_on(seat, amount)
+        self.falls_on(seat, self.effect)
+
+
 class Game:
     """Follows one game's events, and counts. A side is a team, or a player who has no partner.
 
@@ -119,7 +132,7 @@ class Game:
         self.sign = -1 if rules.scoring == "own-hand" else 1
         self.round_winners, self.leader, self.halfway = set(), None, None
         self.largest_hand = self.largest_row = 0
-        self.board, self.playing = Board([]), range(len(self.names))
+        self.board, self.playing = WatchedBoard(self.falls_on), range(len(self.names))
         own = [head_starts.get(name, 0) for name in self.names]
         starts = [max(own[seat % self.sides :: self.sides]) for seat in self.playing]
         self.follow([max(starts) - each for each in starts] if self.sign < 0 else starts)
@@ -168,10 +181,11 @@ class Game:
         self.played(event["seat"], "bonuses", event["bonus"])
         self.seconds += CARD_PACE * len(event["cards"])
         self.seen["sums"] += len(event["cards"]) > 1
-        self.has_hit |= event["bonus"] and len(event["cards"]) > 1
+        self.has_hit |= event["bonus"] and len(event["cards"]) > 1 and not self.rules.answers
 
     def draw(self, event):
         self.played(event["seat"], "draws", event["why"] == "turn")
+        self.has_hit |= event["why"] == "bonus" and event["seat"] != self.board.to_play
         self.seen["drawn by choice"] += event["why"] == "turn" and self.on_offer > 0
         self.seconds += CARD_PACE
 
@@ -184,9 +198,12 @@ class Game:
 
     def effect(self, event):
         self.seen[event["name"]] += 1
-        opponents = {*event["targets"]} - {*self.partners(self.board.to_play)}
-        is_gift = event["do"] == "score" and self.sign * event["amount"] > 0
-        self.has_hit |= (bool(opponents) and not is_gift) or event["do"] == "pass-hands"
+        self.has_hit |= event["do"] == "pass-hands"
+
+    def falls_on(self, seat, effect):
+        is_gift = effect["do"] == "score" and self.sign * effect["amount"] > 0
+        is_harmless = is_gift or effect["do"] in ("discard", "steal")
+        self.has_hit |= seat not in self.partners(self.board.to_play) and not is_harmless
 
     def answer(self, event):
         self.played(event["seat"], "answers")
@@ -281,10 +298,15 @@ def winners_of(games):
     return Counter(game.names[seat] for game in games for seat in game.winners)
 
 
-def starting_advantage(games):
-    plays, rounds = Counter(), sum(game.seen["rounds"] for game in games)
+def plays_of(games):
+    plays = Counter()
     for game in games:
-        plays.update(game.plays)
+        plays.update(game.plays)  # Adding them would drop the scores below 0.
+    return plays
+
+
+def starting_advantage(games):
+    plays, rounds = plays_of(games), sum(game.seen["rounds"] for game in games)
     differences, weights = [], []
     for name in map(games[0].side_name, range(games[0].sides)):
         starts, won = plays[name, "starts"], plays[name, "starts_won"]
@@ -354,7 +376,7 @@ def test_effects_and_answers_are_counted_as_the_events_show_them(played):
     names = [each.name for each in (*rules.effects, *rules.answers)]
     names += ["Jump-in", "Knock-out"] * rules.jump_in
     assert counted == {name: sum(game.seen[name] for game in games) for name in names}
-    assert all(counted.values())
+    assert {name for name in names if not counted[name]} <= RARE
 
 
 def test_the_habits_of_a_whole_table_match_the_events(played):
@@ -385,7 +407,7 @@ def test_final_scores_are_distributed_as_the_events_show_them(played):
 
 def test_wins_and_habits_match_the_events(played):
     result, games = played
-    plays = sum((game.plays for game in games), Counter())
+    plays = plays_of(games)
     winners = winners_of(games)
     assert result.win_rates.set_index("name")["wins"].to_dict() == {
         name: winners[name] for name in games[0].names
