@@ -343,9 +343,6 @@ FINE_POINTS: dict[str, Callable[[Effect], object]] = {
     "If a card that you draw is one that an effect names, show it to everyone.": (
         lambda effect: effect.when == "drawn" and effect.cards
     ),
-    "Test an “if” when its effect is carried out, and not when it is set off.": (
-        lambda effect: effect.if_
-    ),
     MISSED_TURNS: lambda effect: effect.misses_turn,
     "A score may fall below 0.": lambda effect: (effect.amount or 0) < 0,
 }
@@ -392,9 +389,20 @@ def effects(rules: Rules) -> Part:
     passages = [
         *(Passage(each.name, [effect_sentence(each, rules.cards)]) for each in in_play),
         Passage("Out of the round", list(knock_outs(in_play, rules))),
-        Passage("Fine points", [*fine_points(in_play, rules), *going_out(rules)], is_list=True),
+        Passage("Their order", list(order_of_effects(in_play))),
+        Passage("Going out", list(going_out(rules))),
+        Passage("Fine points", list(fine_points(in_play, rules)), is_list=True),
     ]
     return Part("Effects", [each for each in passages if each.sentences])
+
+
+def order_of_effects(in_play: list[Effect]) -> Iterator[str]:
+    if len(in_play) > 1:
+        yield "Effects that are set off together happen in the order above."
+    if any(effect.when == "drawn" for effect in in_play):
+        yield "An effect that a draw sets off waits until the earlier effects are done."
+    if any(effect.if_ for effect in in_play):
+        yield "Test an “if” only when its effect comes to be carried out."
 
 
 def knock_outs(in_play: list[Effect], rules: Rules) -> Iterator[str]:
@@ -423,10 +431,6 @@ def fine_points(in_play: list[Effect], rules: Rules) -> Iterator[str]:
     points += filter_points(each for effect in in_play for each in (effect.cards, effect.until))
     points += [point for point, arises in FINE_POINTS.items() if any(map(arises, in_play))]
     yield from dict.fromkeys(points)
-    if len(in_play) > 1:
-        yield "Effects that are set off together happen in the order above."
-    if any(effect.when == "drawn" for effect in in_play):
-        yield "An effect that a draw sets off waits until the earlier effects are done."
     if rules.team_size > 1 and any(effect.do == "score" for effect in in_play):
         yield "A team gets an effect's points once, and not once for each partner."
     changes_turns = any(each.do in ("skip", "reverse") or each.misses_turn for each in in_play)
