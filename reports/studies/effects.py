@@ -200,7 +200,7 @@ ANSWERS = Kind(
     "“{name}” is given ", "Each card that is discarded to answer counts once.")
 INCIDENTS = Kind(
     "incident", incidents_of, "times", "How often players jumped in or were knocked out",
-    "Incidents in play", "there is a {noun} ", "All players are counted together.")
+    "Jump-ins and knock-outs", "there is a {noun} ", "All players are counted together.")
 # fmt: on
 KINDS = (EFFECTS, ANSWERS, INCIDENTS)
 
