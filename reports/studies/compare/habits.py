@@ -8,7 +8,7 @@ from reports.stats.estimates import Numbers, rate, ratio, read_counter
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import Band
 from reports.studies.effects import ANSWERS, EFFECTS, Happening, Kind
-from simulator.rules.options import Rules
+from simulator.rules.options import MAX_PLAYERS, Rules
 
 Counts = Callable[
     [Callable[[str], Numbers]], tuple[Numbers, Numbers]
@@ -66,7 +66,9 @@ def effect_metrics(rules: Rules) -> list[Metric]:
 
     def measure(kind: Kind, wanted: Happening, inputs: MetricInputs) -> Statistic:
         table, turns = inputs.table, inputs.counter("turns")
-        own = (each.times(table) for each in kind.of(table.rules) if each == wanted)
+        own = (
+            each.times(table) for each in kind.of(table.rules, len(table.players)) if each == wanted
+        )
         return ratio(100 * next(own, 0 * turns), turns, inputs.deals)
 
     counted_only = [effect for effect in rules.effects if effect.do == "count"]
@@ -82,6 +84,6 @@ def effect_metrics(rules: Rules) -> list[Metric]:
             rise_phrase=each.clause,
         )
         for kind in (EFFECTS, ANSWERS)
-        for number, each in enumerate(kind.of(rules), 1)
+        for number, each in enumerate(kind.of(rules, MAX_PLAYERS), 1)
         if each.declared not in counted_only
     ]

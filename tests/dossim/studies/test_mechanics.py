@@ -126,6 +126,17 @@ def test_the_usual_players_form_as_many_teams_as_fit(team_size, players):
     assert len(next(dossim.replay(set={"team_size": team_size}))["seating"]) == players
 
 
+def test_a_study_warns_only_of_what_cannot_matter_at_any_of_its_tables():
+    def warnings(rules, sizes):
+        options = {"play": "greedy", "skilled": "tuned", "games": 20, "seed": 1, "workers": 1}
+        return " ".join(dossim.compare(rules, table_sizes=sizes, **options).to_dict()["warnings"])
+
+    duel = dossim.Rules(effects=[{"when": "played", "if": "players == 2", "do": "draw"}])
+    assert "never" not in warnings(duel, [2, 4])
+    assert warnings(duel, 4).count("never") == 2  # It never matters, since its `if` never holds.
+    assert "Reverse" not in warnings(HOME / "examples" / "rules" / "action-cards.toml", 4)
+
+
 def test_advice_reads_new_cards_in_words():
     moves = played("advise --hand 'red skip' --row 'R3 G-Skip' --rules party.toml --rollouts 2")
     texts = {move["text"] for move in moves["moves"]}
