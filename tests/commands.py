@@ -57,6 +57,30 @@ when = "played"
 cards = ["Skip"]
 do = "skip"
 """
+# Those again, with choices, answers, knock-outs and scores below 0.
+FIGHTING_RULES = rf"""jump_in = true{HOUSE_RULES}
+[[effects]]
+name = "Fine"
+when = "laid"
+if = "score > -5"
+do = "score"
+who = "chosen"
+amount = -3
+optional = true
+
+[[effects]]
+name = "Bomb"
+when = "drawn"
+cards = ["R9"]
+do = "knock-out"
+
+[[answers]]
+name = "Stack"
+to = ["Ann's \"big\" draw, #1 = {{2}}", "bonus"]
+with = [7]
+do = "pass-on"
+add = 1
+"""
 
 PLUG_IN = """\
 from dossim import strategy

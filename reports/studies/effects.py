@@ -33,8 +33,8 @@ from simulator.rules.options import Rules
 
 MOST_NAMED = 4  # Effects or players in one sentence.
 POOLING_NOTE = (
-    "The averages pool all the games whose rules have the {}. The last column gives the fewest "
-    "and the most times a round for any one set of players and rules."
+    "Each row pools all the games whose rules have it. The last column gives the fewest and the "
+    "most times a round for any one set of players and rules."
 )
 
 
@@ -160,7 +160,7 @@ class Kind:
             count_cells(row, f"{self.noun}-{place}", names.count(row["name"]) > 1)[: len(columns)]
             for place, row in enumerate(rows)
         ]
-        pooling = POOLING_NOTE.format(self.noun) if is_pooled else ""
+        pooling = POOLING_NOTE if is_pooled else ""
         caption = join_sentences(pooling, self.note, INTERVALS_NOTE)
         grid = Grid(self.title, columns, cells, caption, not is_pooled, csv=self.key)
         return Section(self.heading, [grid] if is_pooled else [*self.commonest(rows), grid])
@@ -297,7 +297,7 @@ def heedless_warnings(tables: Sequence[PlayedTable]) -> list[str]:
         who = (
             f"Apart from {prose_list(heedful)}, the players take" if heedful else "The players take"
         )
-    choices = dict.fromkeys(each for table in with_effects for each in choices_under(table.rules))
+    choices = dict.fromkeys(each for table in with_effects for each in choices_at(table))
     sense = (
         f"Unless a player has its own way of deciding {prose_list(choices, 'or')}, fixed rules of "
         "common sense decide for it."
@@ -311,14 +311,14 @@ def heedless_warnings(tables: Sequence[PlayedTable]) -> list[str]:
     ]
 
 
-def choices_under(rules: Rules) -> list[str]:
-    """List the kinds of decision that some rules add to choosing a move."""
-    effects = rules.effects
+def choices_at(table: PlayedTable) -> list[str]:
+    """List the kinds of decision that a table's rules add to choosing a move."""
+    rules, effects, is_group = table.rules, table.rules.effects, len(table.players) > 2
     kinds = {
-        "whom to aim at": any(effect.who == "chosen" for effect in effects),
+        "whom to aim at": is_group and any(effect.who == "chosen" for effect in effects),
         "what to decline": any(effect.optional for effect in effects),
         "what to part with": any(e.do in ("discard", "give") and e.amount for e in effects),
         "when to answer": rules.answers,
-        "when to jump in": rules.jump_in,
+        "when to jump in": is_group and rules.jump_in,
     }
     return [kind for kind in kinds if kinds[kind]]

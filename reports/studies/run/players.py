@@ -67,7 +67,7 @@ PLAYS_NOTE = (
     "played in matches."
 )
 OUT_OF_TURN_NOTES = {
-    "Answers": "Answers are given between a player's own turns.",
+    "Answers": "Answers include those given in others' turns.",
     "Jump-ins": "A jump-in counts as a turn.",
 }
 

@@ -152,7 +152,7 @@ def answer_words(event: Event, board: Board, rules: Rules) -> Phrase:
     if "add" in event and event["to"] is not None:
         outcome += f" with {counted(event['add'], effect.action.unit)} added"
     card = CardName(event["card"])
-    return [f"answers “{event['name']}” with ", card, f", so {effect_title(effect)} {outcome}"]
+    return ["answers with ", card, f" (“{event['name']}”), so {effect_title(effect)} {outcome}"]
 
 
 def clearing_words(event: Event, board: Board, rules: Rules) -> str:

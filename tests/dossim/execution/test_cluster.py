@@ -111,8 +111,8 @@ def test_a_cluster_gives_the_same_result(kind, client):
     assert client.status == "running"
 
 
-def test_new_cards_effects_and_teams_travel_with_the_job(client):
-    Path("house.toml").write_text(commands.HOUSE_RULES, "utf-8")
+def test_new_cards_effects_answers_and_teams_travel_with_the_job(client):
+    Path("house.toml").write_text(commands.FIGHTING_RULES, "utf-8")
     options = RUN | {"players": ["greedy", "random"] * 2, "games": 200, "rules": "house.toml"}
     there = dossim.run(**options, scheduler=client, save_games="there.csv").to_dict()
     assert essence(there) == essence(dossim.run(**options, save_games="here.csv").to_dict())

@@ -1,4 +1,4 @@
-"""Every study with new cards, effects and teams, and the command that reproduces it."""
+"""Every study with new cards, effects, answers and teams, and the command that reproduces it."""
 
 import json
 import shlex
@@ -17,7 +17,7 @@ from simulator.rules.changes import changes_text, read_changes
 from simulator.rules.entries import fields_of
 from simulator.rules.files import load_rules
 from strategies.players import Roster
-from tests.commands import HOUSE_RULES, essence, interrupt, invoke
+from tests.commands import FIGHTING_RULES, essence, interrupt, invoke
 from tests.source_copies import HOME
 
 pytestmark = pytest.mark.slow
@@ -30,7 +30,7 @@ EXAMPLES = sorted((HOME / "examples" / "rules").glob("*.toml"))
 @pytest.fixture(autouse=True)
 def files(in_empty_folder):
     shutil.copy(HOME / "examples" / "rules" / "party.toml", ".")
-    Path("house.toml").write_text(HOUSE_RULES, "utf-8")
+    Path("house.toml").write_text(FIGHTING_RULES, "utf-8")
 
 
 def played(line):
@@ -54,6 +54,7 @@ def evidence(folder):
         f"sweep effects.1.amount=1..3 cards.skip.points=0,9 {UNTRAINED} --games 4",
         f"sweep effects.1.cards=4..5,[red,#] {UNTRAINED} --games 4",
         f"sweep effects.1.optional=on,off 'effects.1.if=turn > 2,turn == 4' {UNTRAINED} --games 4",
+        f"sweep answers.Stack.add=1..3 {UNTRAINED} --games 4",
         "tournament greedy casual random --games 4",
         "handicap random greedy --games 16",
         "tune --save mine.toml --generations 1 --games 4",

@@ -80,7 +80,7 @@ def test_an_answer_is_counted_described_and_told():
     (row,) = result.answers.to_dict("records")
     assert row["meaning"].startswith("When “Skip <b>” is about to fall on a player")
     assert 0 < row["given"] == result.to_dict()["answers"][0]["given"] < result.effects["fired"][0]
-    assert f"In an average game, “Nope” is given {row['per_game']:.2f}" in text_of(result)
+    assert f"In an average game, “Nope” is given {row['per_game']:.1f}" in text_of(result)
     assert "deciding when to answer, fixed rules of common sense" in result.findings[0]
     assert grid_titled(result._analysis.page, "Answers in play") and "| Answers |" in titles_of(
         result
@@ -112,6 +112,12 @@ def test_jump_ins_and_knock_outs_are_counted_for_the_table_and_for_each_player()
     assert result.incidents["name"].tolist() == ["Jump-in", "Knock-out"]
     assert result.incidents["per_round"][1] == pytest.approx(habits["knock_out_rate"])
     assert "there is a jump-in" in text_of(result) and "Knock-outs" in titles_of(result)
+
+
+def test_what_cannot_happen_at_a_table_is_warned_of_once():
+    never = SKIP | {"cards": [2]}
+    warnings = play(["greedy"] * 2, jump_in=True, effects=[never], answers=[NOPE]).findings
+    assert [sum(word in each for each in warnings) for word in ("jump", "Nope")] == [1, 1]
 
 
 def test_scores_below_zero_are_drawn():

@@ -99,7 +99,7 @@ def test_a_swap_that_is_cancelled_moves_no_hand():
     rules = answerable("swap-hands", {"do": "cancel"})
     dealt, aimed, answered = steps(effect("swap-hands", 1), answer(1, 1, None), **rules)
     assert aimed["sentence"].endswith("Ann swaps hands with Bo, unless that is answered.")
-    assert answered["sentence"] == "Bo answers “No” with green 1, so “Zap {0}” falls on nobody."
+    assert answered["sentence"] == "Bo answers with green 1 (“No”), so “Zap {0}” falls on nobody."
     assert aimed["hands"] == dealt["hands"]
     assert answered["hands"] == [dealt["hands"][0], [], ["G3"], ["G4"]]
     assert (answered["spent"], answered["arrived"]) == (["G1"], None)
