@@ -168,6 +168,8 @@ def make_choice(game: GameState, me: PlayerState) -> Move:
     It has random numbers of its own, or the others' would show them that somebody was asked.
     """
     public, shared = game.public, game.public.player_rng
+    if not (me.has_lapses or me.own_choices):
+        return common_sense(public, game.lookups, game.legal)
     when = (public.turns << 10 | public.waiting_done) << 10 | public.pending.targets
     who = (me.hand.size << 4 | widen(public.decider)) << 3 | widen(public.phase)
     public.player_rng = subkey(subkey(shared, when), who)
@@ -205,7 +207,8 @@ def choose_move(game: GameState) -> Move:
         held = distinct_cards(me.hand)
         if all_but_lowest(held) == 0:
             return lay_of(lowest_bit(held))
-    if me.has_lapses or not game.lookups.is_plain or may_be_forced(game):
+    is_unusual = not game.lookups.is_plain and (is_choice(game.public) or not game.legal.listed)
+    if me.has_lapses or is_unusual or may_be_forced(game):
         return choose_with_care(game, me)
     next_player_bits(game.public)  # So that the word `random` is new at each decision.
     return ask_policy(game, me)

@@ -103,11 +103,11 @@ def begin_resolving(public: PublicState, stage: int) -> None:
 
 
 @kernel
-def pile_has_plain_card(game: GameState) -> bool:
-    is_found = False
-    for place in range(game.in_pile):
-        is_found |= game.lookups.is_number_card[game.pile[place]] != 0
-    return is_found
+def pile_has_number_card(game: GameState) -> bool:
+    place = 0
+    while place < game.in_pile and not game.lookups.is_number_card[game.pile[place]]:
+        place += 1
+    return place < game.in_pile
 
 
 @kernel
@@ -117,7 +117,7 @@ def replace_in_first_row(game: GameState) -> None:
     cards = distinct_cards(row)
     while cards:
         card, cards = lowest_bit(cards), all_but_lowest(cards)
-        if not lookups.is_number_card[card] and pile_has_plain_card(game):
+        if not lookups.is_number_card[card] and pile_has_number_card(game):
             take(row, card, lookups)
             put_on_discards(game.public, card)
             log(game, events.ROW_DISCARD, NO_SEAT, card)
@@ -214,9 +214,10 @@ def aim(game: GameState, effect: EffectData) -> None:
 def threaten(game: GameState, effect: EffectData) -> None:
     """Let the target answer, if they can."""
     public, target = game.public, game.public.pending.target
+    cards = distinct_cards(player_at(game, target).hand) & read_wide(effect.answering)
     if not is_in_round(target, public):
         public.phase = AIMING
-    elif effect.answers and public.gone_out == NOBODY:
+    elif cards != 0 and public.gone_out == NOBODY:
         ask(game, target, ANSWERING, FALLING)
     else:
         public.phase = FALLING
@@ -289,8 +290,7 @@ def pass_turn_on(game: GameState, is_overflowing: bool) -> None:
         end_round_here(public, STALLED)
     else:
         public.waiting_count = public.waiting_done = 0
-        may_jump_in = game.rules.jump_in and not public.plays_again
-        public.pending.targets = seats_that_may_jump_in(public) if may_jump_in else 0
+        public.pending.targets = public.in_round * (game.rules.jump_in and not public.plays_again)
         public.phase = INVITING
 
 
@@ -340,12 +340,14 @@ def could_jump_in(game: GameState) -> SeatSet:
 def invite(game: GameState) -> None:
     """Ask the next player who may jump in and could, or if none is left, pass the turn on."""
     public, pending, last = game.public, game.public.pending, widen(game.public.to_play)
-    able = pending.targets and pending.targets & could_jump_in(game)
+    able = pending.targets and pending.targets & could_jump_in(game) & ~(1 << last)
+    able = able and able & seats_that_may_jump_in(public)
     if not able:
+        pending.targets = 0  # It is public, and must not show who was asked.
         public.to_play, public.phase = next_to_play(game), STARTING
         return
     seat, first = NOBODY, first_among(able, last, public)
-    while seat != first:  # The queue is public, so it must not show who could.
+    while seat != first:
         seat = first_among(pending.targets, last, public)
         pending.targets ^= 1 << seat
     public.matches_left = 1
