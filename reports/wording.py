@@ -112,14 +112,14 @@ def format_distinctly(first: Statistic, second: Statistic, percent: bool) -> tup
 def format_frequency(estimate: Estimate, noun: str) -> str:
     """Say how often something happens, in words that can follow "in".
 
-    For example: "43% of games", or if that is unsure, "10% to 40% of games".
+    For example: "43% of games", or if that is unsure, "roughly 25% of games".
     """
     value, low, high = estimate.value or 0, estimate.low or 0, estimate.high or 0
     if value in (0, 1):
         return f"{'all' if value else 'none'} of the {noun}s played"
-    if high - low > min(0.1, value / 2):
-        return f"{format_bounds(estimate, percent=True)} of {noun}s"
-    return f"{format_value(estimate, percent=True)} of {noun}s"
+    # Bounds here would read as a spread from game to game.
+    roughly = "roughly " if high - low > min(0.1, value / 2) else ""
+    return f"{roughly}{format_value(estimate, percent=True)} of {noun}s"
 
 
 def estimate_cell(

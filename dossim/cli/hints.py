@@ -80,6 +80,8 @@ def hint(
 ) -> Hint:
     """Make a hint for any study. OPTION in its sentence is an option as it is written there."""
     spelt = {place: spelling.format(option, value) for place, spelling in SPELLINGS.items()}
+    if option == "set":  # These commands take the rules to try as they are.
+        spelt |= dict.fromkeys(("compare", "sweep", "design"), value)
     return Hint(
         names, {place: sentence.replace("OPTION", spelt[place]) for place in spelt} | by_place
     )
@@ -226,7 +228,9 @@ def option_hints() -> list[Hint]:
     for key, takers in studies.items():
         opening = f"{key} is an option of {prose_list(takers)}: "
         line, argument = "give it a line under such a [[study]].", "pass it by that name."
-        hints.append(Hint([key], {"batch": opening + line, "python": opening + argument}))
+        # In a batch file, players is also a table's size. In Python it has a hint of its own.
+        in_python = {} if key == "players" else {"python": opening + argument}
+        hints.append(Hint([key], {"batch": opening + line, **in_python}))
     return [
         *hints,
         Hint(
@@ -241,7 +245,7 @@ def option_hints() -> list[Hint]:
             ["players"],
             {
                 "run": "In run, name a player for each seat: `{dossim} run greedy greedy random`.",
-                "python": "The size of a table is table_size, and play says who sits there.",
+                "python": "Their number is table_size (table_sizes in compare); play names them.",
             },
         ),
     ]

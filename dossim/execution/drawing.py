@@ -56,9 +56,11 @@ def draw(analysis: Analysis, folder: Folder, report: bool, workers: int | None =
         # A study may have been copied out of its batch.
         has_index = INDEX in Folder(folder.path.resolve().parent).ours()
         page = analysis.page if has_index else replace(analysis.page, back=None)
-        files |= render(page, min(workers or usable_cores(), usable_cores()))
         if analysis.brief:
             files[BRIEF] = render_brief(analysis.brief)
+            to_send = f"The file {BRIEF} sums this up on a page that you can send."
+            page = replace(page, next_step=f"{page.next_step} {to_send}")
+        files |= render(page, min(workers or usable_cores(), usable_cores()))
         files[REPORT] = files.pop(REPORT)  # Last, so that a folder which has it has everything.
     folder.write(files)
 
@@ -73,7 +75,7 @@ def save_and_draw(
 ) -> Path:
     """Put a study that has been played into a folder, and return the path of its page."""
     folder = Folder(directory)
-    if analysis.rule_files:  # Their comments say where they are.
+    if analysis.rule_files or analysis.page.next_command:  # Their commands name the folder.
         analysis = analysis_of(replace(study, output=study.output | {"directory": str(directory)}))
     with folder.locked():
         earlier = folder.claim(lambda saved: may_replace(saved, study), overwrite)

@@ -162,6 +162,11 @@ def caveat_on(change: Change, verdict: Verdict) -> Caveat | None:
     metric, has_moved = change.metric, verdict in (HIGHER, LOWER)
     if (metric.name in STARTERS_WINS or is_wins(metric)) and not change.keeps_fair_share:
         return Caveat.TEAMS
+    if (
+        metric.group == "Tension"
+        and change.before.table.rules.team_size != change.table.rules.team_size
+    ):
+        return Caveat.TEAMS  # Whoever leads, comes back or wins no round is then a team.
     if change.is_unused and not has_moved:
         return Caveat.UNUSED
     if metric.group in ("Fairness", "Skill") or is_wins(metric):  # Any stall moves these.

@@ -35,6 +35,7 @@ class Caveat(StrEnum):
     STALLS = "distorted by stalls"
     BROKEN = "game breaks down"
     UNLEARNT = "learning failed"
+    OUTPLAYED = "expert is outplayed"
     # These are of a change, whose two figures are sound.
     TEAMS = "fair share differs"
     UNUSED = "rule not used"
@@ -87,7 +88,10 @@ class Case:
         if breakdown := self.breakdown or (None if table is self.table else breakdown_at(table)):
             # The signs of trouble are the evidence for it.
             return None if metric.group == UNFINISHED.group else breakdown
-        return Caveat.UNLEARNT if failures_at(table) else None
+        if failures_at(table):
+            return Caveat.UNLEARNT
+        is_outplayed = metric.group == SKILL.group and self.strong and self.strong.is_outplayed
+        return Caveat.OUTPLAYED if is_outplayed else None
 
 
 def breakdown_at(table: PlayedTable) -> Caveat | None:

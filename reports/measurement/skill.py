@@ -12,11 +12,12 @@ from typing import NamedTuple
 from reports.measurement.players import handicaps_of
 from reports.stats.estimates import rate, read_counter, win_rate
 from reports.stats.statistic import Statistic
-from reports.stats.verdicts import HIGHER, lone_verdict
+from reports.stats.verdicts import HIGHER, LOWER, lone_verdict
 from simulator.results.saved_study import Entrant, PlayedTable
 
 # A head start moves a player's share of the rounds by less than this.
 MIN_ROUND_LEAD = 0.01
+MIN_SHORTFALL = 0.01  # So that luck does not fail an expert who is only as good as the rest.
 
 
 def all_alike(table: PlayedTable) -> bool:
@@ -90,6 +91,7 @@ class StrongPlayer(NamedTuple):
     table: PlayedTable
     place: int  # Among the table's players.
     win_rate: Statistic
+    is_outplayed: bool = False  # Whether an expert is shown to win less than a fair share.
 
 
 def strong_at(table: PlayedTable, chosen_at: PlayedTable | None = None) -> StrongPlayer | None:
@@ -105,7 +107,11 @@ def strong_at(table: PlayedTable, chosen_at: PlayedTable | None = None) -> Stron
 
 def strong_beside(skill_table: PlayedTable | None) -> StrongPlayer | None:
     """Follow the strong player at a skill table, if there is one."""
-    return StrongPlayer(skill_table, 0, win_rate(skill_table.tally, 0)) if skill_table else None
+    if not skill_table:
+        return None
+    wins = win_rate(skill_table.tally, 0)
+    is_outplayed = lone_verdict(wins.scaled(1, -skill_table.fair_share), MIN_SHORTFALL) == LOWER
+    return StrongPlayer(skill_table, 0, wins, is_outplayed)
 
 
 def distinct_players(players: Iterable[Entrant]) -> list[Entrant]:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from reports.measurement.players import HANDICAPS
+from reports.measurement.skill import is_skill_table
 from reports.studies.naming import full_name, without_copies
 from reports.studies.tables import total_games
 from reports.wording import counted, prose_list
 from reports.words.changes import rule_changes
 from simulator.config.values import written
-from simulator.results.saved_study import Entrant, SavedStudy
+from simulator.results.saved_study import Entrant, PlayedTable, SavedStudy
 from simulator.rules.options import Rules
 
 NOTHING_PLAYED = "No games have been played yet, so there is nothing to report."
@@ -33,6 +34,8 @@ def subtitle(study: SavedStudy, *parts: str, games: str = "", rules_prefix: str 
         games = counted(total_games(study.tables), "simulated game")
     rules = rules_prefix + rules_phrase(study)
     again = f"to get the same games again, add --seed {study.seed}"
+    if "batch_study" in study.output:
+        again = f"to get the same games again, give it seed = {study.seed} in the batch file"
     return " · ".join(part for part in [*parts, games, rules, again] if part)
 
 
@@ -110,6 +113,12 @@ def introduction(player: Entrant) -> str:
     if strategy in IN_BRIEF and player.settings["changes"].keys() <= {*HANDICAPS, "pace"}:
         return f"{name} {IN_BRIEF[strategy]}."
     return f"{name}: {player.about.rstrip('.') or 'a strategy of your own'}."
+
+
+def expert_notes(tables: Iterable[PlayedTable]) -> list[str]:
+    """Say who plays the expert, unless it is one who has practised each rule set."""
+    experts = [table.players[0] for table in tables if is_skill_table(table)][:1]
+    return [f"The expert here: {introduction(each)}" for each in experts if not each.evaluation]
 
 
 def players_note(players: Iterable[Entrant]) -> str:

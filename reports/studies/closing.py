@@ -46,6 +46,7 @@ EFFECT_TIMING = (
     "Effects happen at the end of the turn, in the order in which they were set off, but an extra "
     "lay is owed at once. If the player has gone out, only points and other players' draws count."
 )
+FINISH_FIRST = "Resume the study, as the warning above says, before you act on it."
 RULES_PLAYED = "The rules played"
 BASELINE_RULES = "The unchanged rules"  # The title for a study that varies the rules.
 
@@ -112,6 +113,8 @@ def finish_analysis(
         sections=[each for each in sections if each.blocks],
         warnings=[*incomplete_warnings(study), *warnings],
     )
+    if not study.complete:
+        page = replace(page, next_step=FINISH_FIRST, next_command="")
     # The warning that a study is incomplete names its folder. The JSON has `complete` instead.
     sentences = {"warnings": [*map(str, warnings)], "findings": [*map(str, page.findings)]}
     return Analysis(to_json({**summary, **sentences}), frames, page)

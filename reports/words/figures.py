@@ -21,24 +21,26 @@ from reports.wording import (
     decimal_places,
     estimate_cell,
     format_distinctly,
+    format_number,
     format_value,
     join_sentences,
     metric_heading,
     prose_list,
     unit_after,
 )
-from reports.words.targets import judged_value, range_phrase
+from reports.words.targets import range_phrase, shared_decimals
 
 WHY_UNJUDGED = {
     Caveat.INAPPLICABLE: "it does not apply under these rules",
     Caveat.STALLS: "games get stuck, which distorts the figures",
     Caveat.BROKEN: "the game breaks down",
     Caveat.UNLEARNT: "the experts failed to learn the rules",
-    Caveat.TEAMS: "playing in teams changes what is fair",
+    Caveat.OUTPLAYED: "the expert plays these rules badly, and can win less than a fair share",
+    Caveat.TEAMS: "playing in teams changes what is counted and what is fair",
     Caveat.UNUSED: "these players never use the rule",
     Caveat.LENGTH: "it may only follow the number of rounds",
 }
-CAVEAT_SIGNS = dict(zip(Caveat, "–!!†*○~", strict=True))
+CAVEAT_SIGNS = dict(zip(Caveat, "–!!††*○~", strict=True))
 BREAKDOWNS = (Caveat.STALLS, Caveat.BROKEN)
 MARKS: dict[str, Mark] = {
     HIGHER: Mark("▲", "higher, by enough to notice", "higher"),
@@ -64,8 +66,12 @@ def figure_cell(figure: Figure, strong: bool = False) -> Cell:
     return estimate_cell(estimate, is_rate, strong=strong, anchor=figure.anchor)
 
 
-def score_cell(figure: Figure, judgements: Sequence[Judgement] = (), is_cited: bool = True) -> Cell:
-    """Give a figure in a scorecard, marked against its targets or else against any baseline."""
+def score_cell(figure: Figure, topic: Sequence[Judgement] = (), is_cited: bool = True) -> Cell:
+    """Give a figure in a scorecard, marked against its targets or else against any baseline.
+
+    `topic` has the judgements of its metric in every case.
+    """
+    judgements = [each for each in topic if each.case is figure.case]
     own = figure.after if isinstance(figure, Change) else figure
     outcome: str = figure.caveat or ""
     if judgements and not own.caveat:
@@ -76,8 +82,9 @@ def score_cell(figure: Figure, judgements: Sequence[Judgement] = (), is_cited: b
     if own.caveat:
         return Cell("", mark=mark)
     text = format_value(own.statistic.estimate, own.metric.is_rate)
-    if judgements:
-        text = max(map(judged_value, judgements), key=len)
+    if judgements and own.statistic.known:
+        aligned = format_number(own.statistic.value, shared_decimals(topic), own.metric.is_rate)
+        text = max(aligned, text, key=lambda each: len(each.partition(".")[2]))
     return Cell(cited(text, figure.anchor) if is_cited else text, own.statistic.value, mark=mark)
 
 

@@ -117,7 +117,7 @@ VALUE_PHRASES: dict[str, dict[int | str, str]] = {
 NUMBER_PHRASES: dict[str, Callable[[int], str]] = {
     "hand_size": lambda n: f"hands of {cards(n)}",
     "row_size": lambda n: f"a centre row of {cards(n)}",
-    "target_score": lambda n: f"games played to {points(n)}",
+    "target_score": lambda n: f"a finishing score of {points(n)}",
     "rounds": lambda n: f"a game of {counted(n, 'round')}",
     "team_size": lambda n: f"teams of {n}",
     "decks": lambda n: counted(n, "deck"),

@@ -7,6 +7,7 @@ from reports.measurement.metrics import Metric
 from reports.measurement.players import in_sentence, metric_named
 from reports.measurement.targets import (
     MISSED,
+    PERHAPS,
     UNMEASURED,
     Judgement,
     Target,
@@ -15,12 +16,14 @@ from reports.measurement.targets import (
     metric_of,
     overall_status,
     overrun_metrics,
+    target_status,
     time_limit,
 )
 from reports.page import Cell, Prose, cited
 from reports.stats.statistic import Estimate
 from reports.wording import (
     GRID_DIGITS,
+    PROSE_DIGITS,
     decimal_places,
     format_frequency,
     format_number,
@@ -75,15 +78,29 @@ def range_phrase(target: Target) -> str:
     return with_unit(span, metric)
 
 
+def decimals_needed(judgement: Judgement, usual: int) -> int:
+    """Add decimal places if rounding would move a miss onto or across a target's end."""
+    if judgement.status != MISSED:
+        return usual
+    ends, scale = given_ends(judgement.target), 100 if judgement.metric.is_rate else 1
+    return decimals_to_place(judgement.statistic.value, ends, usual, scale)
+
+
 def judged_value(judgement: Judgement) -> str:
-    """Write a value, with more digits if rounding would move it onto or across a target's end."""
     value, is_rate = judgement.statistic, judgement.metric.is_rate
     usual = decimal_places(value.estimate, is_rate, DIGITS)
-    if judgement.status == MISSED:
-        ends, scale = given_ends(judgement.target), 100 if is_rate else 1
-        if (needed := decimals_to_place(value.value, ends, usual, scale)) > usual:
-            return format_number(value.value, needed, is_rate)
+    if (needed := decimals_needed(judgement, usual)) > usual:
+        return format_number(value.value, needed, is_rate)
     return format_value(value.estimate, is_rate, DIGITS)
+
+
+def shared_decimals(judgements: Sequence[Judgement]) -> int:
+    """Choose the decimal places for figures that stand side by side. A tiny one adds only one."""
+
+    def usual(each: Judgement) -> int:
+        return min(1, decimal_places(each.statistic.estimate, each.metric.is_rate, PROSE_DIGITS))
+
+    return max(decimals_needed(each, usual(each)) for each in judgements if each.sound.known)
 
 
 def figure_phrase(judgement: Judgement) -> Prose:
@@ -93,7 +110,7 @@ def figure_phrase(judgement: Judgement) -> Prose:
 
 
 def overrun_sentences(case: Case, targets: Sequence[Target], where: str) -> list[str]:
-    """Say how many games take longer than is wanted, which an average that is on target hides."""
+    """Say how many games take longer than is wanted, which an average hides, unless few do."""
     limit = f"{time_limit(targets) or 0:g}"
     overruns = (case.figure(metric) for metric in overrun_metrics(targets))
     return [
@@ -103,7 +120,7 @@ def overrun_sentences(case: Case, targets: Sequence[Target], where: str) -> list
             ".",
         )
         for overrun in overruns
-        if overrun.sound.value > 0
+        if overrun.sound.value >= overrun.metric.band.amount
     ]
 
 
@@ -131,7 +148,11 @@ def status_cell(judgements: Sequence[Judgement]) -> Cell:
             status, note=prose_list(dict.fromkeys(j.caveat for j in judgements if j.caveat))
         )
     for each in judgements:
-        if each.status == status and (note := rounding_note(each.statistic.estimate, each.target)):
+        estimate = each.statistic.estimate
+        note = rounding_note(estimate, each.target)
+        if status == PERHAPS != target_status(estimate, each.target):
+            note = "too near the edge to be sure, among so many figures"
+        if each.status == status and note:
             notes.append(f"{metric_phrase(each.target)}: {note}" if len(judgements) > 1 else note)
     return Cell(status, note="; ".join(notes))
 

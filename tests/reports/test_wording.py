@@ -55,7 +55,7 @@ def test_changes_are_signed():
         (around(0.203, 0.002), "20% of games"),
         (around(0.00081, 0.0001), "0.08% of games"),
         (around(0.43, 0.002), "43% of games"),
-        (around(0.2, 0.1), "10% to 30% of games"),
+        (around(0.2, 0.1), "roughly 20% of games"),
         (Estimate(0, 0, 0.01), "none of the games played"),
     ],
 )

@@ -160,8 +160,7 @@ def topic(comparison: Comparison, metric: Metric, has_targets: bool) -> Topic | 
     def cell(figure: Figure | None) -> Cell:
         if not figure:
             return Cell("")
-        own = [each for each in judgements if each.case is figure.case]
-        return score_cell(figure, own, is_cited=isinstance(figure, Change))
+        return score_cell(figure, judgements, is_cited=isinstance(figure, Change))
 
     names = [side.name for side in comparison.sides]
     labels = ["before", "after"] if len(names) == 2 else names

@@ -6,13 +6,17 @@ from reports.measurement.metrics import HEADLINES
 from reports.measurement.targets import MISSED, PERHAPS, SURELY, UNMEASURED
 from reports.page import Cell, Grid, Page, Section
 from reports.studies.captions import rules_phrase
+from reports.studies.compare.blocks import main_metrics
 from reports.studies.compare.comparison import Comparison, Variant
 from reports.studies.compare.findings import (
     breakdown_clauses,
     headline,
+    lineup_phrase,
     sentence,
+    shift_clause,
     target_sentences,
     variant_phrase,
+    where_met,
 )
 from reports.studies.tables import total_games
 from reports.wording import counted, join_sentences, prose_list
@@ -26,11 +30,10 @@ TERMS = (
     "DOS is played in rounds. A player wins a round by getting rid of their cards, which they do "
     "by matching cards in the centre row. A fair share is what each would win if all were equal."
 )
-TARGET_VERDICTS = {
-    SURELY: "Meets {}",
-    MISSED: "Misses {}",
-    PERHAPS: "Is too near the edge of {} to tell",
-    UNMEASURED: "Cannot be judged against {}",
+TARGET_VERDICTS: dict[str, str] = {
+    MISSED: "misses {}",
+    PERHAPS: "is too near the edge of {} to tell",
+    UNMEASURED: "cannot be judged against {}",
 }
 MOST_TOLD = 2
 
@@ -66,8 +69,8 @@ def candidates_grid(comparison: Comparison) -> Grid:
     for variant in comparison.variants:
         changes = rule_changes(variant.baseline.rules, variant.side.rules)
         # A lone variant's cards and effects need no naming here, as they are explained next.
-        phrases = prose_list(each.phrase for each in changes if not (is_alone and each.detail))
-        rules = Cell(f"Played with {phrases}." if phrases else "The very same rules.")
+        phrases = "; ".join(each.phrase for each in changes if not (is_alone and each.detail))
+        rules = Cell(sentence(phrases or "the very same rules"))
         if not is_alone:
             rows.append([Cell(variant.name), rules, Cell(verdict_on(comparison, variant))])
         elif phrases or not changes:
@@ -81,16 +84,22 @@ def verdict_on(comparison: Comparison, variant: Variant) -> str:
         return "Not played yet."
     broken = breakdown_clauses(variant)
     clauses = list(broken)
-    if comparison.targets and comparison.example:
-        status = comparison.status_of(variant.side)
-        own = comparison.judgements.where(
-            variant=variant.name, lineup=comparison.example, meets=status
-        )
-        names = prose_list(dict.fromkeys(metric_phrase(each.target) for each in own))
-        wanted = "every target" if status == SURELY else f"the target for {names}"
-        clauses.append(TARGET_VERDICTS[status].format(wanted))
+    if comparison.targets and (lineup := comparison.example):
+        if (status := comparison.status_of(variant.side)) != SURELY:
+            own = comparison.judgements.where(variant=variant.name, lineup=lineup, meets=status)
+            names = prose_list(dict.fromkeys(metric_phrase(each.target) for each in own))
+            verdict = TARGET_VERDICTS[status].format(f"the target for {names}")
+            clauses.append(f"{lineup_phrase(variant.side.cases[lineup])}, it {verdict}")
+        if where := where_met(comparison, variant.side):
+            clauses.append(
+                f"it meets {'every' if comparison.targets[1:] else 'the'} target {where}"
+            )
     found = sorted(variant.findings, key=lambda each: each.metric not in HEADLINES)
-    clauses += [headline(each, each.shifts[0]) for each in found[:MOST_TOLD]]
+    rows = main_metrics(comparison)  # A change that has no row needs its figures here.
+    clauses += [
+        headline(each, each.shifts[0]) if each.metric in rows else shift_clause(each)
+        for each in found[:MOST_TOLD]
+    ]
     if not (found or broken):
         clauses.append(
             "It changes no game" if variant.changed_no_game else "No change is shown to matter"

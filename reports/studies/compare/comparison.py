@@ -28,7 +28,7 @@ from reports.measurement.figures import (
 )
 from reports.measurement.metrics import JUDGED_METRICS, Metric
 from reports.measurement.players import wins_of
-from reports.measurement.skill import StrongPlayer, strong_at, strong_beside
+from reports.measurement.skill import StrongPlayer, is_skill_table, strong_at, strong_beside
 from reports.measurement.targets import (
     UNMEASURED,
     Judgement,
@@ -222,8 +222,18 @@ def read_side(study: SavedStudy, number: int, rules: Rules) -> Side:
         for tags, table in tables_with_games(study, LevelTable)
         if tags.side == number
     ]
+    if any(case.strong and case.strong.is_outplayed for case in cases):
+        cases = [*map(without_expert, cases)]
     tables = [each for each in study.tables if each.tags.get("side") == number and each.tally.deals]
     return Side(number, rules, {case.lineup: case for case in cases}, tables)
+
+
+def without_expert(case: Case) -> Case:
+    """Carry an expert's failure at one table to another, unless each has a learner of its own."""
+    strong = case.strong
+    if not strong or not is_skill_table(strong.table) or strong.table.players[0].evaluation:
+        return case
+    return replace(case, strong=strong._replace(is_outplayed=True))
 
 
 def strong_for(study: SavedStudy, tags: LevelTable, table: PlayedTable) -> StrongPlayer | None:

@@ -1,7 +1,8 @@
 """Answers "what does this house rule change?" in a few short sentences.
 
 Each variant lists what it has to say, the most important first, as clauses in lower case.
-The variants then take turns until the room is used up. The scorecard has the rest.
+The variants then take turns until the room is used up, so each clause must stand alone.
+The scorecard has the rest.
 """
 
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from reports.measurement.figures import (
     TYPICAL,
     Case,
     Caveat,
+    Figure,
     Measurement,
 )
 from reports.measurement.metrics import (
@@ -28,13 +30,13 @@ from reports.measurement.metrics import (
 )
 from reports.measurement.players import in_sentence
 from reports.measurement.skill import all_alike, is_handicapped
-from reports.measurement.targets import MISSED, PERHAPS, SURELY
+from reports.measurement.targets import MISSED, PERHAPS, SURELY, overall_status
 from reports.measurement.trouble import TROUBLES
 from reports.page import MAX_FINDINGS, Prose
 from reports.stats.statistic import ENOUGH_DEALS
 from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED, shown_signs
 from reports.studies.captions import NOTHING_PLAYED
-from reports.studies.compare.comparison import Comparison, Variant
+from reports.studies.compare.comparison import Comparison, Side, Variant
 from reports.studies.compare.ranking import twin_clauses
 from reports.studies.naming import evidence_phrase
 from reports.wording import capitalise, joined, prose_list
@@ -55,6 +57,7 @@ SUBJECTS = {
     SKILL: "the reward for skill",
     STARTER_WINS: "the first player's chance of winning",
 }
+MOST_MET = 3  # The variants named for meeting the targets only with other players.
 SIMILAR = 0.75  # Two changes are much the same if the smaller is at least this share of the larger.
 
 
@@ -133,8 +136,7 @@ def breakdown_clauses(variant: Variant) -> list[str]:
 
 def shift_clauses(finding: Finding) -> list[str]:
     """Say which way a metric shifts, and then where it shifts the other way, if it does."""
-    reversals = [Prose("but ", shift_clause(finding, each)) for each in finding.shifts[1:]]
-    return [shift_clause(finding), *reversals]
+    return [shift_clause(finding, each) for each in finding.shifts]
 
 
 def shift_clause(finding: Finding, shift: Sequence[Change] = ()) -> Prose:
@@ -158,8 +160,11 @@ def lineup_phrase(case: Case) -> str:
     return f"for {case.lineup.size} {LEVEL_NAMES[case.level]}"
 
 
-def scope_phrase(some: Sequence[Change], every: Sequence[Change]) -> str:
-    """Name some line-ups by what they have in common, or say nothing if they are all there are."""
+def scope_phrase(some: Sequence[Figure], every: Sequence[Figure], in_full: bool = False) -> str:
+    """Name some line-ups by what they have in common, or say nothing if they are all there are.
+
+    If they have nothing in common, they are listed only when they are wanted `in_full`.
+    """
     if len(some) == len(every):
         return ""
     if len(some) == 1:
@@ -173,6 +178,11 @@ def scope_phrase(some: Sequence[Change], every: Sequence[Change]) -> str:
         return f"for {who}"
     if len(levels) * len(sizes) == len(some):
         return f"for {how_many} {who}"
+    if in_full:
+        lineups = [each.case.lineup for each in some]
+        counts = {own: [each.size for each in lineups if each.level == own] for own in levels}
+        groups = (f"{prose_list(counts[own], 'or')} {LEVEL_NAMES[own]}" for own in levels)
+        return f"for {prose_list(groups)}"
     return f"in {'most' if 2 * len(some) > len(every) else 'some'} cases"
 
 
@@ -322,25 +332,47 @@ def target_sentences(comparison: Comparison) -> list[str]:
         overrun_sentences(side.cases[lineup], comparison.targets, f"“{side.name}”")
         for side in surely
     )
-    return [answer, *next(overruns, [])]
+    elsewhere = [
+        f"“{side.name}” meets {'the targets' if comparison.targets[1:] else 'the target'} {where}"
+        for side in sides
+        if side not in surely and (where := where_met(comparison, side))
+    ]
+    rest = len(elsewhere) - MOST_MET
+    more = [f"the scorecard has {rest} more"] if rest > 0 else []
+    others = [sentence("; ".join([*elsewhere[:MOST_MET], *more]))] if elsewhere else []
+    return [answer, *others, *next(overruns, [])]
+
+
+def where_met(comparison: Comparison, side: Side) -> str:
+    """Name the line-ups for which a side surely meets every target, if there are any."""
+    by_case = comparison.judgements.where(variant=side.name).by("case")
+    met = [own[0] for own in by_case if overall_status(own) == SURELY]
+    if not met:
+        return ""
+    return scope_phrase(met, [own[0] for own in by_case], in_full=True) or "for all these players"
 
 
 def next_step(comparison: Comparison) -> str:
     """Say what a designer might do with the answer."""
     if not comparison.played:
         return ""
-    sides = [variant.side for variant in comparison.played]
+    if not (variants := [each for each in comparison.played if each.changed_options]):
+        return "Compare rules that differ, such as no-colour-bonus or hand_size=5."
+    sides = [variant.side for variant in variants]
     if all(any(case.breakdown for case in side.cases.values()) for side in sides):
         return "Change the rules so that the game does not break down, and compare again."
     if comparison.targets and not any(comparison.status_of(side) == SURELY for side in sides):
-        return "Try other rules, or let the design command search for some."
-    if not any(variant.findings for variant in comparison.played) and any(
+        step = "try other rules, or let the design command search for some"
+        if any(where_met(comparison, side) for side in sides):
+            step = f"try with people any rules that are on target for your players; or else {step}"
+        return sentence(step)
+    if not any(variant.findings for variant in variants) and any(
         each.outcome == UNDECIDED and each.difference.known and each.is_main
-        for variant in comparison.played
+        for variant in variants
         for each in variant.changes
     ):
         return "For a surer answer, compare again with more games, such as --games 100k."
     which = (
         "If you like these changes, try them" if len(sides) == 1 else "Try the rules you like best"
     )
-    return f"{which} with people. The file brief.html sums this up on a page that you can send."
+    return f"{which} with people."

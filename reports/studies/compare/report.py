@@ -11,7 +11,7 @@ from reports.measurement.figures import TYPICAL, Measurement
 from reports.measurement.metrics import JUDGED_METRICS, SKILL, STRONG_WINS
 from reports.measurement.players import player_of
 from reports.page import Block, Code, Page, Prose, ReplayBlock, Section
-from reports.studies.captions import pace_note, simulation_note, subtitle
+from reports.studies.captions import expert_notes, pace_note, simulation_note, subtitle
 from reports.studies.cautions import lone_learner_warnings
 from reports.studies.closing import BASELINE_RULES, finish_analysis
 from reports.studies.compare.alarms import (
@@ -196,7 +196,7 @@ def build_page(
             "How good play changes", [block for each in played for block in habit_blocks(each)]
         ),
         Section("Which strategies gain", ranking_blocks(comparison, rankings)),
-        Section("One deal under both sets of rules", replay_blocks(study.replays, variants)),
+        Section("One deal under each set of rules", replay_blocks(study.replays, variants)),
         Section("Strategies tuned afresh", retuning_blocks(comparison)),
         *(Section(f"Every figure for “{each.name}”", verdict_grids(each)) for each in played),
     ]
@@ -209,7 +209,7 @@ def build_page(
         warnings=lone_learner_warnings(study.tables),
         lead=[scorecard(comparison, main_metrics(comparison))],
         next_step=alarm_advice(alarms[0]) if alarms else next_step(comparison),
-        notes=[simulation_note(study)],
+        notes=[simulation_note(study), *expert_notes(study.tables)],
     )
 
 

@@ -32,13 +32,14 @@ def scorecard(design: Design) -> list[Block]:
 
     def topic(metric: Metric) -> Topic:
         judged = [
-            [j for j in each.judgements if j.metric.name == metric.name] for each in design.shown
+            j for each in design.shown for j in each.judgements if j.metric.name == metric.name
         ]
         figures = (
             effects.get((each.case, metric.name)) or each.case.figure(metric)
             for each in design.shown
         )
-        return Topic(topic_cell(metric, judged[0]), [[Cell(""), *map(score_cell, figures, judged)]])
+        cells = (score_cell(figure, judged) for figure in figures)
+        return Topic(topic_cell(metric, judged), [[Cell(""), *cells]])
 
     others = (each.metric for each in design.largest_side_effects[:MOST_SIDE_EFFECTS])
     columns = [

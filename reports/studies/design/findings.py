@@ -144,9 +144,9 @@ def why_never_judged(design: Design, index: int) -> str:
 
 def miss_sentence(design: Design, miss: Candidate) -> Prose:
     """Name the candidate that misses the fewest targets, and those most narrowly."""
-    opening = f"The nearest is the game with {miss.phrase(design.rules)}"
+    opening = f"The game comes nearest with {miss.phrase(design.rules)}"
     missed = prose_list(figure_phrase(each) for each in miss.judgements if each.status == MISSED)
-    return Prose(opening, missed and Prose(", which misses with ", missed), ".")
+    return Prose(opening, missed and Prose(", but misses: ", missed), ".")
 
 
 def next_step(design: Design) -> str:
@@ -163,7 +163,7 @@ def next_step(design: Design) -> str:
     step = "Try these rules with people."
     if first.table_changes:
         step += f" Their file leaves out the players, which are {shell_text(first.specs)}."
-    return f"{step} To print the rules, run:"
+    return step
 
 
 def coverage_sentence(design: Design) -> str:

@@ -16,7 +16,7 @@ from reports.measurement.targets import (
 )
 from reports.page import Code, Page, Section
 from reports.studies.axes import setting_columns, setting_notes
-from reports.studies.captions import pace_note, simulation_note, subtitle
+from reports.studies.captions import expert_notes, pace_note, simulation_note, subtitle
 from reports.studies.cautions import lone_learner_warnings
 from reports.studies.closing import BASELINE_RULES, finish_analysis
 from reports.studies.design.blocks import (
@@ -161,6 +161,9 @@ def build_page(study: SavedStudy, design: Design, files: dict[str, str]) -> Page
     played_by = f"Played by {players_phrase(design.baseline.table)}" if design.baseline else ""
     games = counted(screening_games(design) + fresh_games(study), "simulated game")
     notes, has_answer = notes_of(study), design.best and design.best[0].status == SURELY
+    sheet = (
+        sheet_command(study, design.best[0]) if has_answer and "directory" in study.output else ""
+    )
     return Page(
         title=title_of(design),
         subtitle=subtitle(study, played_by, games=games, rules_prefix="starting from "),
@@ -176,11 +179,12 @@ def build_page(study: SavedStudy, design: Design, files: dict[str, str]) -> Page
             *stand_in_warnings(design, notes["approximated"]),
         ],
         lead=scorecard(design),
-        next_step=next_step(design),
-        next_command=sheet_command(study, design.best[0]) if has_answer else "",
+        next_step=next_step(design) + (" To print the rules, run:" if sheet else ""),
+        next_command=sheet,
         notes=[
             *([coverage_sentence(design)] if design.outcome else []),
             simulation_note(study, baseline_players(design)),
             *setting_notes(axis["key"] for axis in notes["axes"]),
+            *expert_notes(design.tables),
         ],
     )

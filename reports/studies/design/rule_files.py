@@ -63,7 +63,10 @@ def sheet_command(study: SavedStudy, candidate: Candidate) -> str:
     """Write the command that makes a candidate's rule sheet."""
     is_special = candidate.table_changes or any(map(handicaps_of, candidate.table.players))
     seats = seat_words(candidate) if is_special else []
-    return command_line(["rules", path_of(study, candidate), "--sheet", "sheet.html", *seats])
+    path = path_of(study, candidate)
+    return command_line(
+        ["rules", path, "--sheet", path.with_name(f"sheet-{path.stem}.html"), *seats]
+    )
 
 
 def pace_words(pace: Pace) -> list[str]:

@@ -1,6 +1,7 @@
 """Says whether any handicaps make the game even, and how to apply them at a real table."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 
 from reports.measurement.figures import Figure
 from reports.measurement.players import handicaps_of
@@ -11,6 +12,7 @@ from reports.studies.naming import full_name
 from reports.wording import capitalise, counted, format_value, join_sentences, prose_list
 from reports.words.figures import WHY_UNJUDGED
 from simulator.invocation import command_line
+from simulator.results.saved_study import SavedStudy
 from simulator.rules.changes import changes_text
 from simulator.rules.options import Rules
 
@@ -138,12 +140,13 @@ def amounts_phrase(
     )
 
 
-def sheet_command(answer: Attempt) -> str:
+def sheet_command(study: SavedStudy, answer: Attempt) -> str:
     """Write the command that makes a rule sheet with a table's rules and handicaps."""
     table = answer.case.table
     changes = ["--set", changes_text(Rules(), table.rules)] if table.rules != Rules() else []
     seats = [word for player in table.players for word in ("--play", player.spec)]
-    return command_line(["rules", "--sheet", "sheet.html", *seats, *changes])
+    path = PurePath(study.output.get("directory", ""), "sheet.html")
+    return command_line(["rules", "--sheet", path, *seats, *changes])
 
 
 def next_step(outcome: SearchResult) -> str:

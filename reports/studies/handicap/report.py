@@ -200,7 +200,7 @@ def build_page(outcome: SearchResult) -> Page:
         players=seated,
         lead=[scorecard(outcome)],
         next_step=next_step(outcome),
-        next_command=sheet_command(helped) if helped and not helped.caveat else "",
+        next_command=sheet_command(study, helped) if helped and not helped.caveat else "",
         notes=[STAND_INS, *retries],
     )
 
@@ -287,7 +287,11 @@ def result_blocks(outcome: SearchResult) -> list[Block]:
         band=(fair - EVEN_WITHIN, fair + EVEN_WITHIN, "even"),
     )
     about = "To print a rule sheet. Other studies take the players as they are written here"
-    return [grid, chart, *([Code(about, sheet_command(last))] if outcome.helped else [])]
+    return [
+        grid,
+        chart,
+        *([Code(about, sheet_command(outcome.study, last))] if outcome.helped else []),
+    ]
 
 
 def search_blocks(outcome: SearchResult) -> list[Block]:

@@ -19,6 +19,7 @@ from reports.wording import prose_list
 from reports.words.figures import WHY_UNJUDGED, cite, direction_phrase
 from reports.words.targets import figure_phrase, overrun_sentences, wanted_phrase
 from simulator.config.values import settings_text
+from simulator.rules.options import is_rule
 
 MAX_CELLS_NAMED = 6
 # Cells play the same deals. If these counts agree in every bucket, they played the same games.
@@ -177,12 +178,18 @@ def lays_alike(sweep: Sweep) -> bool:
 
 def next_step(sweep: Sweep) -> str:
     """Say what a designer might do with the answer."""
-    check = "to see all that it changes, and for whom, give it to the compare command"
+    meeting = sweep.with_status(SURELY)
+    # A comparison's variants are rules, and cannot be the players or their number.
+    rules = {key: v for cell in meeting[:1] for key, v in cell.settings.items() if is_rule(key)}
+    check = (
+        " To see all that a rule changes, and for whom, give it to the compare command, as in "
+        f"{settings_text(rules, ',')}."
+    ) * bool(rules)
     if not sweep.targets:
-        return f"Pick the setting that suits you; {check}."
-    if meeting := sweep.with_status(SURELY):
+        return f"Pick the setting that suits you.{check}"
+    if meeting:
         which = "one of those settings" if meeting[1:] else in_prose(meeting[0])
-        return f"Try {which} with people; {check}."
+        return f"Try {which} with people.{check}"
     if sweep.with_status(PERHAPS):
         return "For a surer answer, run this again with more games, such as --games 100k."
     return "Try a wider range, or let the design command search more settings."

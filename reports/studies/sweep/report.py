@@ -12,7 +12,7 @@ from reports.page import Block, Page, Section
 from reports.studies.axes import setting_columns, setting_notes
 from reports.studies.captions import (
     NOTHING_PLAYED,
-    introduction,
+    expert_notes,
     pace_note,
     simulation_note,
     subtitle,
@@ -120,16 +120,10 @@ def build_page(sweep: Sweep) -> Page:
         notes=[
             simulation_note(study, steady_players(sweep)),
             *setting_notes(keys),
-            *expert_notes(study),
+            *expert_notes(study.tables),
             *([STAND_IN] if sweep.has_stand_in else []),
         ],
     )
-
-
-def expert_notes(study: SavedStudy) -> list[str]:
-    """Say who plays the expert, unless it is one who has practised each rule set."""
-    experts = [table.players[0] for _, table in study.tables_of(CellSkillTable)][:1]
-    return [f"The expert here: {introduction(each)}" for each in experts if not each.evaluation]
 
 
 def played_by(sweep: Sweep) -> str:

@@ -39,6 +39,8 @@ def heatmap(chart: Heatmap) -> Figure:
     axes, bar = panel.subplots(2, height_ratios=[height, BAR_HEIGHT])
     mesh = draw_cells(axes, values, chart.centre)
     panel.colorbar(mesh, cax=bar, orientation="horizontal")
+    if chart.percent and chart.centre:  # A scale about a fair share may reach past 0% or 100%.
+        bar.set_xlim(*np.clip(bar.get_xlim(), 0, 1))
     bar.xaxis.set_data_interval(np.nanmin(values), np.nanmax(values), ignore=True)
     label_colour_bar(bar, chart, width - margins)
     label_grid(axes, chart, rows, width - margins)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from dossim import InputError
+from dossim import InputError, compare, sweep
 from dossim.cli.main import dossim as commands
 from dossim.execution.planning import StudyContext
 from dossim.studies.axes import read_axes
@@ -27,7 +27,8 @@ def files(in_empty_folder, monkeypatch):
 @pytest.mark.parametrize(
     ("typed", "remedy"),
     [
-        ("compare hand_size = 5", "hand_size=VALUE, with no spaces"),
+        ("compare hand_size = 5", "give it as hand_size=VALUE, with no spaces"),
+        ("sweep hand_size", "give it as hand_size=VALUE"),
         ("compare hand_size=5 --players 2 3", "commas only"),
         ("compare hand_size=5, row_size=3", "no space after the commas"),
         ("compare friday night.toml", "needs its quotes"),
@@ -56,11 +57,11 @@ def files(in_empty_folder, monkeypatch):
         ("run --set partners=true", "--set team_size=2"),
         ("run triple_match=false", "give it as --set triple_match=false"),
         ("compare colour_match=on", "single_match=number-or-colour"),
-        ("compare scoring=golf", r"set scoring=own-hand\.$"),
+        ("compare scoring=golf", r"give scoring=own-hand\.$"),
         ("compare next_starter=lowest", r"Did you mean 'lowest-score'\?$"),
         ("compare cards=5", "dealt is hand_size"),
         ("compare do=skip", "^[^?]*do is a field of an effect"),
-        ("compare effect.1.amount=3", r"set effects\.1\.amount=3"),
+        ("compare effect.1.amount=3", r"with effects\.1\.amount=3"),
         ("compare jump-in", r"dossim has no jump-in[^?]*$"),
         ("compare stack_draw_twos=on", r"twos'\. dossim has no stacking[^?]*$"),
         ("compare trading=on", r"dossim has no trading[^?]*$"),
@@ -138,6 +139,12 @@ def test_a_slip_in_a_rule_file_is_told_its_remedy(lines, remedy):
     Path("house.toml").write_text(lines.replace(";", "\n"))
     with pytest.raises(InputError, match=remedy):
         invoke("rules", "house.toml")
+
+
+@pytest.mark.parametrize("study", [compare, sweep])
+def test_python_is_not_told_to_pass_the_option_that_it_refused(study):
+    with pytest.raises(InputError, match=r"'players'\. Their number is table_size \(table_sizes"):
+        study("hand_size=5", players=3)
 
 
 def test_help_is_a_command_too():

@@ -125,7 +125,7 @@ def test_a_head_start_is_not_called_idle_where_it_can_decide_one_round():
 def test_a_change_of_teams_is_not_taken_for_a_change_in_fairness():
     result = dossim.compare(["team_size=2"], play=["casual"], set="target_score=60", **QUICK)
     caveats = result.changes.set_index("metric")["caveat"]
-    assert caveats["starter_wins_game"] == "fair share differs"
+    assert caveats["starter_wins_game"] == caveats["lead_changes"] == "fair share differs"
     fairness = next(t for t in result._analysis.page.lead[0].topics if t.heading.text == "Fairness")
     shares = [[cell.text for cell in row] for row in fairness.rows[2:]]
     assert shares == [["fair share", "25%"], ["fair in teams of 2", "50%"]]

@@ -142,7 +142,7 @@ def test_the_commands_in_a_rule_file_work_as_written_and_give_the_same_time():
         again["cells"][0]["metrics"]["minutes"] == result.to_dict()["best"][0]["metrics"]["minutes"]
     )
     invoke(*sheet)
-    assert Path("sheet.html").exists()
+    assert Path("my out/sheet-1.html").exists()
 
 
 def test_the_command_in_a_rule_file_checks_a_target_for_skill():

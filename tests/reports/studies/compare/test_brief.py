@@ -41,12 +41,38 @@ def test_each_candidate_is_judged_against_the_targets():
     answer = "For 2 casual players, “v2” meets the targets."
     assert analysis.brief.findings[0] == analysis.page.findings[0] == answer
     assert verdicts(analysis) == [
-        "Misses the target for playing time. Games take longer.",
-        "Meets every target. Games are shorter.",
-        "Misses the target for playing time. It changes no game.",
+        "For 2 casual players, it misses the target for playing time. Games take longer.",
+        "It meets every target for all these players. Games are shorter.",
+        "For 2 casual players, it misses the target for playing time. It changes no game.",
     ]
     marks = [row[1].lstrip("0123456789.") for row in scores(analysis.brief, "Playing time")]
     assert marks == ["✗", "✗", "✓", "✗"]
+
+
+@pytest.mark.parametrize(
+    ("short", "where"),
+    [
+        ({("typical", 4), ("skilled", 4)}, "with 4 players"),
+        (
+            {("typical", 4), ("skilled", 2), ("skilled", 4)},
+            "for 4 casual players and 2 or 4 experts",
+        ),
+    ],
+)
+def test_a_miss_names_its_line_up_and_those_for_which_the_target_is_met(short, where):
+    lengths = [lambda *lineup: 70 if lineup in short else 160, LENGTHS[0]]
+    analysis = analysis_with(target("minutes", high=20), lengths=lengths)
+    assert analysis.page.findings[1] == f"“v1” meets the target {where}."
+    assert analysis.page.next_step.startswith("Try with people any rules that are on target")
+    assert verdicts(analysis)[0].startswith(
+        f"For 2 casual players, it misses the target for playing time. It meets the target {where}."
+    )
+
+
+def test_a_row_with_a_target_has_one_number_of_decimals():
+    minutes = analysis_with(target("minutes", high=99)).summary["targets"][0]["estimate"]["value"]
+    rows = scores(analysis_with(target("minutes", high=round(minutes))).page, "Playing time")
+    assert len({len(cell[:-1].partition(".")[2]) for row in rows for cell in row[1:]}) == 1
 
 
 def test_the_json_has_every_target_at_every_table():
@@ -64,7 +90,7 @@ def test_the_json_has_every_target_at_every_table():
 def test_a_target_whose_end_lies_in_the_interval_is_too_close_to_tell():
     minutes = analysis_with(target("minutes", high=99)).summary["targets"][0]["estimate"]["value"]
     analysis = analysis_with(target("minutes", high=minutes), lengths=LENGTHS[1:])
-    assert verdicts(analysis)[1].startswith("Is too near the edge of the target for playing time")
+    assert "it is too near the edge of the target for playing time" in verdicts(analysis)[1]
     assert analysis.brief.findings[0].endswith("“v2” may, but it is too close to call.")
 
 
@@ -97,7 +123,8 @@ def test_a_head_start_that_does_not_count_is_no_handicap():
 def test_a_game_that_stalls_meets_nothing():
     analysis = analysis_with(target("minutes", high=99), stalls=True)
     assert all(
-        each.startswith("The game breaks down: games stall. Cannot") for each in verdicts(analysis)
+        each.startswith("The game breaks down: games stall. For 2 casual players, it cannot")
+        for each in verdicts(analysis)
     )
     assert "none of the variants surely meets the target" in analysis.brief.findings[0]
     assert scores(analysis.brief, "Playing time")[1][1:] == ["!"] * 4
@@ -121,11 +148,18 @@ def test_the_command_writes_a_brief_that_says_how_many_games_overrun():
     assert "--want minutes=..10" in result.to_dict()["output"]["command"]
 
 
+def test_only_a_report_that_has_a_brief_beside_it_names_one():
+    result = dossim.compare("hand_size=5", play=["greedy", "random"], games=20, out="out")
+    assert "brief.html" in Path("out/report.html").read_text(encoding="utf-8")
+    assert "brief.html" not in repr(result)
+
+
 def test_a_batch_takes_targets():
     study = "kind = compare\nvariants = ['hand_size=5']\nplay = [greedy]\nplayers = 2\ngames = 50"
     Path("b.toml").write_text(f"[[study]]\n{study}\nwant = ['minutes=..500']\n")
     (result,) = dossim.batch("b.toml", report=False).values()
     assert result.targets["meets"].tolist() == ["surely"] * 2
+    assert "--seed" not in repr(result) and "Games vary" not in repr(result)
 
 
 def test_a_target_on_a_player_who_is_not_at_every_table_is_refused():

@@ -14,6 +14,7 @@ from tests.reports.synthetic import (
     study_of,
     table_of,
     tally_of,
+    winners_with,
 )
 
 TABLE_KINDS = [(level, players) for level in ("typical", "skilled") for players in (2, 4)]
@@ -81,7 +82,34 @@ def test_a_reversal_is_told():
     study = comparison(lambda _, players: 160 if players == 2 else 70)
     finding, reversal, *_ = checked_analysis(study).page.findings
     assert "take longer with 2 players" in finding
-    assert reversal.startswith("But games are shorter with 4 players")
+    assert reversal.startswith("Games are shorter with 4 players")
+
+
+def test_a_sentence_that_is_parted_from_its_neighbour_stands_alone():
+    study = comparison(lambda _, players: 160 if players == 2 else 70, lambda *_: 160)
+    findings = checked_analysis(study).page.findings
+    assert any(each.startswith("With “v1”, games are shorter with 4 players") for each in findings)
+
+
+@pytest.mark.parametrize(("chance", "is_judged"), [(0.43, False), (0.5, True)])
+def test_an_expert_who_wins_less_than_a_fair_share_supports_no_verdict_on_skill(chance, is_judged):
+    study = comparison(lambda *_: 160, table_kinds=[("typical", 2), ("skilled", 2)])
+    for side, level in ((0, "typical"), (0, "skilled"), (1, "typical"), (1, "skilled")):
+        wins = (0.6 if level == "typical" else chance) if side else 0.9
+        tally, tags = tally_of(winners_with([wins, 1 - wins], 3000)), {"table": level, "players": 2}
+        study.tables.append(table_of(tally, ["tuned", "a"], role="skill", side=side, **tags))
+    analysis = checked_analysis(study)
+    caveats = analysis.frames["changes"].query("metric == 'skill'")["caveat"].tolist()
+    assert caveats == ["" if is_judged else "expert is outplayed"] * 2
+    assert ("cannot be judged" in " ".join(analysis.page.findings)) != is_judged
+    for page in (analysis.page, analysis.brief):
+        assert "The expert here: “tuned”" in repr(page)
+
+
+def test_the_very_same_rules_need_no_more_games():
+    study = comparison(lambda *_: 100, deals=10)
+    study.notes["sides"][1]["rules"] = Rules().to_dict()
+    assert checked_analysis(study).page.next_step.startswith("Compare rules that differ")
 
 
 def test_an_effect_on_some_players_is_confined_to_them():
@@ -211,6 +239,7 @@ def test_an_interrupted_comparison_reports_what_it_has(kept):
     analysis = checked_analysis(study)
     assert verdicts_on(analysis, "minutes") == ["higher"] * (kept == 5)
     assert "incomplete" in analysis.page.warnings[0]
+    assert analysis.page.next_step.startswith("Resume the study")
 
 
 def test_a_metric_that_was_not_measured_costs_the_other_verdicts_nothing(monkeypatch):

@@ -51,6 +51,15 @@ def test_sweep_targets_are_met_surely_or_perhaps():
     ]
 
 
+def test_sweep_offers_compare_only_what_it_takes():
+    step = sweep([1, 2, 3], [(15, 22.5)], words=("sum", "either")).page.next_step
+    assert step.endswith("compare command, as in hand_size=2,double_match=sum.")
+    tags = {"role": "main", "cell": 0, "settings": {"players": 2}}
+    table = table_of(tally_of([[0]] * 500), ["a", "a (2)"], **tags)
+    study = study_of("sweep", [table], {"axes": [{"key": "players", "values": [2]}]})
+    assert "compare" not in checked_analysis(study).page.next_step
+
+
 def test_sweep_names_the_nearest_when_no_setting_will_do():
     nearest = sweep([1, 2], [(None, 5)]).page.findings[1]
     assert nearest == "The nearest was hand_size=1, with playing time 12.5 minutes."
