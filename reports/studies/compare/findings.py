@@ -357,7 +357,7 @@ def next_step(comparison: Comparison) -> str:
     if not comparison.played:
         return ""
     if not (variants := [each for each in comparison.played if each.changed_options]):
-        return "Compare rules that differ, such as no-colour-bonus or hand_size=5."
+        return "Change at least one rule, and compare again."
     sides = [variant.side for variant in variants]
     if all(any(case.breakdown for case in side.cases.values()) for side in sides):
         return "Change the rules so that the game does not break down, and compare again."

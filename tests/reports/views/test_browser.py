@@ -241,6 +241,11 @@ def test_a_comparison_s_scorecard_and_sentences_are_on_its_first_screen(browser,
             box = page.locator(".scorecard .scroll").first
             assert box.evaluate("box => box.scrollWidth <= box.clientWidth")
             assert page.evaluate("document.documentElement.scrollWidth") <= 375
+            cells = box.locator("th[scope=col]").all()
+            widths = [cell.bounding_box()["width"] for cell in cells]
+            assert max(widths) - min(widths) < 2
+    with opened(browser, report, unfolded=False) as page:
+        assert page.locator(".subtitle .unbroken").inner_text() == "--seed"
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="There is no pdftotext on PATH.")

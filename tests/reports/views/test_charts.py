@@ -241,6 +241,11 @@ def test_percentages_are_ticked_below_zero_or_above_100_only_if_the_values_go_th
     assert x_tick_labels(spanning(-0.2, 0.2, percent=True))[0] == "−20%"
 
 
+def test_a_colour_bar_about_a_fair_share_stops_at_zero():
+    chart = replace(samples.matrix(PAIR, centre=0.25), values=[[0.3, 0.4], [0.5, 0.6]])
+    assert drawn(chart).axes[1].get_xlim() == pytest.approx((0, 0.6))
+
+
 def test_a_setting_with_no_value_keeps_its_place_on_the_axis():
     series = [Series("rate", [Estimate(1), Estimate(2), Estimate()])]
     assert x_tick_labels(replace(samples.curves(PAIR, x=[1, 2, 3]), series=series)) == list("123")

@@ -109,7 +109,7 @@ def test_an_expert_who_wins_less_than_a_fair_share_supports_no_verdict_on_skill(
 def test_the_very_same_rules_need_no_more_games():
     study = comparison(lambda *_: 100, deals=10)
     study.notes["sides"][1]["rules"] = Rules().to_dict()
-    assert checked_analysis(study).page.next_step.startswith("Compare rules that differ")
+    assert checked_analysis(study).page.next_step.startswith("Change at least one rule")
 
 
 def test_an_effect_on_some_players_is_confined_to_them():

@@ -105,6 +105,13 @@ def test_a_bound_that_is_rounded_onto_the_target_is_given_in_full(metric, estima
     assert rounding_note(estimate, target) == note
 
 
+def test_a_doubt_that_the_interval_does_not_show_is_explained():
+    low = sweep([1]).summary["cells"][0]["metrics"]["minutes"]["low"]
+    page = sweep([1], [(None, low - 0.001)] * 2).page
+    status = grid_titled(page, "The main figures").rows[0][-1]
+    assert status.text == "perhaps" and "among so many figures" in status.note
+
+
 @cache
 def played(settings, play=(), want=()):
     options = {"play": list(play), "want": list(want)}
