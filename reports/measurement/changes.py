@@ -33,6 +33,8 @@ from reports.stats.verdicts import (
 from simulator.results.stalls import stalled_share
 
 STARTERS_WINS = ("starter_wins_round", "starter_wins_game")
+# With teams, whoever leads, comes back, wins no round or loses one is a team and not a player.
+ABOUT_TEAMS = ("lead_changes", "comebacks", "winning_margin", "shutouts", "points_per_round")
 
 
 @dataclass(frozen=True)
@@ -162,11 +164,9 @@ def caveat_on(change: Change, verdict: Verdict) -> Caveat | None:
     metric, has_moved = change.metric, verdict in (HIGHER, LOWER)
     if (metric.name in STARTERS_WINS or is_wins(metric)) and not change.keeps_fair_share:
         return Caveat.TEAMS
-    if (
-        metric.group == "Tension"
-        and change.before.table.rules.team_size != change.table.rules.team_size
-    ):
-        return Caveat.TEAMS  # Whoever leads, comes back or wins no round is then a team.
+    teams_differ = change.before.table.rules.team_size != change.table.rules.team_size
+    if metric.name in ABOUT_TEAMS and teams_differ:
+        return Caveat.TEAMS
     if change.is_unused and not has_moved:
         return Caveat.UNUSED
     if metric.group in ("Fairness", "Skill") or is_wins(metric):  # Any stall moves these.

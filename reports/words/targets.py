@@ -95,10 +95,13 @@ def judged_value(judgement: Judgement) -> str:
 
 
 def shared_decimals(judgements: Sequence[Judgement]) -> int:
-    """Choose the decimal places for figures that stand side by side. A tiny one adds only one."""
+    """Choose the decimal places for figures that stand side by side: as a rule, one at most."""
 
     def usual(each: Judgement) -> int:
-        return min(1, decimal_places(each.statistic.estimate, each.metric.is_rate, PROSE_DIGITS))
+        value, is_rate = each.statistic, each.metric.is_rate
+        fewest = decimal_places(value.estimate, is_rate, PROSE_DIGITS)
+        ends, scale = given_ends(each.target), 100 if is_rate else 1
+        return min(1, decimals_to_place(value.value, ends, fewest, scale))
 
     return max(decimals_needed(each, usual(each)) for each in judgements if each.sound.known)
 

@@ -57,7 +57,6 @@ SUBJECTS = {
     SKILL: "the reward for skill",
     STARTER_WINS: "the first player's chance of winning",
 }
-MOST_MET = 3  # The variants named for meeting the targets only with other players.
 SIMILAR = 0.75  # Two changes are much the same if the smaller is at least this share of the larger.
 
 
@@ -332,15 +331,22 @@ def target_sentences(comparison: Comparison) -> list[str]:
         overrun_sentences(side.cases[lineup], comparison.targets, f"“{side.name}”")
         for side in surely
     )
-    elsewhere = [
-        f"“{side.name}” meets {'the targets' if comparison.targets[1:] else 'the target'} {where}"
-        for side in sides
-        if side not in surely and (where := where_met(comparison, side))
-    ]
-    rest = len(elsewhere) - MOST_MET
-    more = [f"the scorecard has {rest} more"] if rest > 0 else []
-    others = [sentence("; ".join([*elsewhere[:MOST_MET], *more]))] if elsewhere else []
-    return [answer, *others, *next(overruns, [])]
+    others = [side for side in sides if side not in surely]
+    return [answer, *elsewhere_sentences(comparison, others), *next(overruns, [])]
+
+
+def elsewhere_sentences(comparison: Comparison, sides: Sequence[Side]) -> list[str]:
+    """Say in one sentence for whom some sides do meet the targets, if any of them does."""
+    names: dict[str, list[str]] = {}
+    for side in sides:
+        if where := where_met(comparison, side):
+            names.setdefault(where, []).append(f"“{side.name}”")
+    wanted = "the targets" if comparison.targets[1:] else "the target"
+    clauses = (
+        f"{prose_list(own)} {'meet' if own[1:] else 'meets'} {wanted} {where}"
+        for where, own in names.items()
+    )
+    return [sentence("; ".join(clauses))] if names else []
 
 
 def where_met(comparison: Comparison, side: Side) -> str:
