@@ -49,6 +49,7 @@ ANSWER_NOTE = (
     "An answer is not a turn, and its card sets off no effect. An effect that is sent on to "
     "another player may be answered again."
 )
+FINISH_FIRST = "Resume the study, as the warning above says, before you act on it."
 RULES_PLAYED = "The rules played"
 BASELINE_RULES = "The unchanged rules"  # The title for a study that varies the rules.
 
@@ -114,6 +115,8 @@ def finish_analysis(
         sections=[each for each in sections if each.blocks],
         warnings=[*incomplete_warnings(study), *warnings],
     )
+    if not study.complete:
+        page = replace(page, next_step=FINISH_FIRST, next_command="")
     # The warning that a study is incomplete names its folder. The JSON has `complete` instead.
     sentences = {"warnings": [*map(str, warnings)], "findings": [*map(str, page.findings)]}
     return Analysis(to_json({**summary, **sentences}), frames, page)
