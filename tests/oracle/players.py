@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tests.oracle.cards import points
-from tests.oracle.words import effects_worth
+from tests.oracle.foresight import Foresight
 
 
 @dataclass
@@ -14,8 +14,9 @@ class Player:
     overlook: int = 0
     cards: int | None = None
     head_start: int = 0
+    decides: tuple[str, ...] = ()  # The other kinds of decision that `score` takes.
 
 
 def greedy(game, move):
-    cards = 100 * (len(move.cards) + move.bonus) + effects_worth(game, move)
+    cards = 100 * (len(move.cards) + move.bonus) + Foresight(game, move).worth()
     return cards, points(move.cards), points([move.on] if move.on else [])
