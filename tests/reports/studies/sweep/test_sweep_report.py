@@ -51,6 +51,15 @@ def test_sweep_targets_are_met_surely_or_perhaps():
     ]
 
 
+def test_sweep_offers_compare_only_what_it_takes():
+    step = sweep([1, 2, 3], [(15, 22.5)], words=("sum", "either")).page.next_step
+    assert step.endswith("compare command, as in hand_size=2,double_match=sum.")
+    tags = {"role": "main", "cell": 0, "settings": {"players": 2}}
+    table = table_of(tally_of([[0]] * 500), ["a", "a (2)"], **tags)
+    study = study_of("sweep", [table], {"axes": [{"key": "players", "values": [2]}]})
+    assert "compare" not in checked_analysis(study).page.next_step
+
+
 def test_sweep_names_the_nearest_when_no_setting_will_do():
     nearest = sweep([1, 2], [(None, 5)]).page.findings[1]
     assert nearest == "The nearest was hand_size=1, with playing time 12.5 minutes."
@@ -94,6 +103,13 @@ def test_heatmaps_frame_the_cells_that_meet_the_target():
 def test_a_bound_that_is_rounded_onto_the_target_is_given_in_full(metric, estimate, note):
     target = {"metric": metric, "low": None, "high": 20 if metric == "minutes" else 0.2}
     assert rounding_note(estimate, target) == note
+
+
+def test_a_doubt_that_the_interval_does_not_show_is_explained():
+    low = sweep([1]).summary["cells"][0]["metrics"]["minutes"]["low"]
+    page = sweep([1], [(None, low - 0.001)] * 2).page
+    status = grid_titled(page, "The main figures").rows[0][-1]
+    assert status.text == "perhaps" and "among so many figures" in status.note
 
 
 @cache
