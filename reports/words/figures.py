@@ -36,7 +36,7 @@ WHY_UNJUDGED = {
     Caveat.BROKEN: "the game breaks down",
     Caveat.UNLEARNT: "the experts failed to learn the rules",
     Caveat.OUTPLAYED: "the expert plays these rules badly, and can win less than a fair share",
-    Caveat.TEAMS: "playing in teams changes what is counted and what is fair",
+    Caveat.TEAMS: "a team's figure cannot be compared with one player's",
     Caveat.UNUSED: "these players never use the rule",
     Caveat.LENGTH: "it may only follow the number of rounds",
 }

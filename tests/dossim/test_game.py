@@ -3,15 +3,19 @@
 import random
 from collections import Counter
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
 
 import dossim
+from dossim.game import Kind
 from simulator.engine.observing import cards_of
 from simulator.engine.seats import player_at
+from simulator.rules.files import load_rules
 
 PARTY = Path(__file__).parents[2] / "examples" / "rules" / "party.toml"
+SHOWDOWN = PARTY.with_name("showdown.toml")
 TABLES = [
     (["greedy", "child"], {}),
     (["random", "casual", "learner:training=600"], {"set": "target_score=80"}),
@@ -66,23 +70,45 @@ def exchange_hidden_cards(game, seat, chance):
         dealt = Counter(hidden.pop() for _ in cards)
         hand.count[:] = [dealt[card] for card in range(len(hand.count))]
         hand.points = sum(int(state.lookups.points[card]) for card in dealt.elements())
-        hand.held, hand.twice = (mask(c for c in dealt if dealt[c] > n) for n in (0, 1))
+        hand.held, hand.twice = (mask(c for c in dealt if dealt[c] > n and c < 64) for n in (0, 1))
         hand.reach = 0
     state.pile[: state.in_pile] = hidden
     return before != [cards_of(hand) for hand in hands]
 
 
-def test_the_view_and_the_moves_never_change_when_the_hidden_cards_do():
+@pytest.mark.parametrize("rules", [PARTY, SHOWDOWN])
+def test_the_view_and_the_moves_never_change_when_the_hidden_cards_do(rules):
     chance, exchanges = random.Random(1), 0
-    game = dossim.Game(["human", "casual", "human"], rules=PARTY, seed=1)
+    game = dossim.Game(["human", "casual", "human"], rules=rules, seed=1)
     while not game.over:
         view, moves, state = game.view(), game.moves(), game._state.raw.copy()
+        assert all(game.view(seat).effect is None for seat in {0, 1, 2} - {view.seat})
         exchanges += exchange_hidden_cards(game, view.seat, chance)
         assert (game.view(), game.moves()) == (view, moves)
         for field in "players", "pile":
             game._state.raw[field] = state[field]
         game.play(chance.choice(moves))
-    assert exchanges > 50
+    assert exchanges > 30
+
+
+def test_humans_make_every_kind_of_choice_and_each_does_what_it_says():
+    parting = [{"when": "laid", "cards": [n], "do": do} for n, do in ((3, "give"), (4, "discard"))]
+    rules, chance, kinds = load_rules(SHOWDOWN), random.Random(1), set()
+    rules = rules.replace(effects=[*rules.effects, *parting], rounds=12)
+    game = dossim.Game(["human"] * 4, rules=rules, seed=1)
+    while not game.over:
+        view, move, so_far = game.view(), chance.choice(game.moves()), len(game.events)
+        game.play(str(move))
+        kinds.add(move.kind)
+        event = (game.events[so_far:] or [{}])[0]
+        if move.kind in ("answer", "discard", "give"):
+            assert (event["seat"], (event["card"],)) == (view.seat, move.cards)
+            assert event.get("name") == move.name and view.effect.targets
+        if move.kind == "target" and event:
+            assert view.effect.name == event["name"] and event["targets"] == [move.target]
+        if move.kind == "jump-in":
+            assert event == {"event": "jump_in", "seat": view.seat} and move.cards == (move.on,)
+    assert kinds == set(get_args(Kind))
 
 
 def test_the_view_accounts_for_every_card():

@@ -186,7 +186,9 @@ def consequences(turn: SampledTurn, chance_out: Statistic, rules: Rules) -> str:
         return Prose(
             parts[0], " and what you draw, and goes out in this turn ", out, " of the time"
         )
-    if not turn["goes_out"] and any(changes_own_hand(rules.effects[index]) for index in turn["effects"]):
+    if not turn["goes_out"] and any(
+        changes_own_hand(rules.effects[index]) for index in turn["effects"]
+    ):
         parts[0] += " until its effects happen"
     if turn["lays"]:
         parts[0] += " (choose what to lay once the row is refilled)"
