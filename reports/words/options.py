@@ -111,13 +111,21 @@ VALUE_PHRASES: dict[str, dict[int | str, str]] = {
     },
     "unmatched_draw": {0: "no penalty for unmatched centre cards"},
     "clear_row_after": {0: "a jammed row left as it is"},
+    "jump_in": {
+        True: "players jumping in with a card that is identical to a centre card",
+        False: "no jumping in",
+    },
+    "opening_row": {
+        "any": "any card allowed in a round's first row",
+        "numbers": "only number cards in a round's first row",
+    },
     "call_penalty": {0: 'no penalty for a missed "DOS!" call'},
 }
 
 NUMBER_PHRASES: dict[str, Callable[[int], str]] = {
     "hand_size": lambda n: f"hands of {cards(n)}",
     "row_size": lambda n: f"a centre row of {cards(n)}",
-    "target_score": lambda n: f"games played to {points(n)}",
+    "target_score": lambda n: f"a finishing score of {points(n)}",
     "rounds": lambda n: f"a game of {counted(n, 'round')}",
     "team_size": lambda n: f"teams of {n}",
     "decks": lambda n: counted(n, "deck"),

@@ -11,10 +11,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from simulator.cards import NewCard
-from simulator.config.toml_files import TomlTable
+from simulator.config.toml_files import TomlTable, as_toml_table
 from simulator.config.values import Flag, ValueType, plain_key, plain_word
 from simulator.errors import InputError, Location, located, quoted, unknown
-from simulator.rules.answers import ANSWER_TYPES, Answer, read_answers
+from simulator.rules.answers import ANSWER_TYPES, Answer, narrowed, read_answers
 from simulator.rules.effects import EFFECT_TYPES, MEASURES, Effect, keys_unused_by, read_effects
 from simulator.rules.entries import Fields, FieldValue, Named, entries_in, fields_of, is_called
 from simulator.rules.new_cards import CARD_TYPES, read_cards
@@ -26,8 +26,8 @@ EXAMPLE_KEYS = {
     "effects": "effects.1.amount=2",
     "answers": "answers.1.add=2",
 }
-# A name that is given by default, or one that would break a line of settings.
-UNFIT_FOR_KEY = re.compile(r"""^(?:effect|answer) [0-9]+$|[.,="'()\[\]{}]""")
+USUAL_NAME = re.compile(r"(?:effect|answer) [0-9]+")
+PUNCTUATION = re.compile(r"""[.,="'()\[\]{}]""")  # In a name, it would break a line of settings.
 
 
 def is_addition(key: str) -> bool:
@@ -42,8 +42,11 @@ class Additions(NamedTuple):
     answers: tuple[Answer, ...]
 
 
-def read_additions(given: Mapping[str, object]) -> Additions:
-    """Read the cards, effects and answers among some settings, with any changes to their fields."""
+def read_additions(given: Mapping[str, object], former: Sequence[Effect] = ()) -> Additions:
+    """Read the cards, effects and answers among some settings, with any changes to their fields.
+
+    Any of the `former` effects that the settings do away with is no longer answered.
+    """
     cards = read_cards(entries_in("cards", given.get("cards")))
     effects, answers = (entries_in(key, given.get(key)) for key in ("effects", "answers"))
     if changes := {key: value for key, value in given.items() if "." in key}:
@@ -52,6 +55,10 @@ def read_additions(given: Mapping[str, object]) -> Additions:
         answers = changed_entries("answers", read_answers(answers, None, None), changes)
         cards = read_cards(changed_entries("cards", cards, changes))
     checked = read_effects(effects, cards)
+    if former:
+        typed = zip(read_answers(answers, None, None), answers, strict=True)
+        left = ((narrowed(answer, former, checked), entry.location) for answer, entry in typed)
+        answers = [as_toml_table(fields_of(answer), where) for answer, where in left if answer.to]
     return Additions(cards, checked, read_answers(answers, cards, checked))
 
 
@@ -83,7 +90,7 @@ def changed_entries(
     return [entry for index, entry in enumerate(entries) if index not in removed]
 
 
-def with_fields(item: Named, new_fields: dict[str, object]) -> dict[str, object]:
+def with_fields(item: Named, new_fields: Mapping[str, object]) -> dict[str, object]:
     """Change some fields, and drop those that the change makes meaningless."""
     kept: dict[str, object] = dict(fields_of(item))
     do, dropped = plain_word(new_fields.get("do")), []
@@ -92,7 +99,7 @@ def with_fields(item: Named, new_fields: dict[str, object]) -> dict[str, object]
         dropped += MEASURES if new_fields.keys() & MEASURES else []
     elif do == "cancel":
         dropped = ["add"]
-    return {key: value for key, value in kept.items() if key not in dropped} | new_fields
+    return {key: value for key, value in kept.items() if key not in dropped} | dict(new_fields)
 
 
 def places_named(heading: str, items: Sequence[Named], label: str) -> list[int]:
@@ -107,7 +114,8 @@ def places_named(heading: str, items: Sequence[Named], label: str) -> list[int]:
 def entry_key(heading: str, items: Sequence[Named], index: int) -> str | None:
     """Write a key that means just one entry: with its own name if that will do, else its place."""
     name = items[index].name
-    labels = [str(index + 1)] if UNFIT_FOR_KEY.search(name) else [name, str(index + 1)]
+    is_unfit = USUAL_NAME.fullmatch(name) or PUNCTUATION.search(name)
+    labels = [str(index + 1)] if is_unfit else [name, str(index + 1)]
     clear = (label for label in labels if places_named(heading, items, label) == [index])
     return next((f"{heading}.{label}" for label in clear), None)
 
@@ -175,13 +183,23 @@ def addition_differences(
         return whole
     changes: dict[str, FieldValue | list[Fields]] = {}
     for index, item in enumerate(before):
-        key, old, new = entry_key(heading, before, index), fields_of(item), by_name.get(item.name)
-        if new == old:
+        key, new = entry_key(heading, before, index), by_name.get(item.name)
+        if new == fields_of(item):
             continue
-        if not key or (new and old.keys() - new.keys()):  # No setting takes a field away.
+        changed = field_differences(item, new) if new else {}
+        if not key or changed is None:
             return whole
-        if new is None:
-            changes[key] = False
-        else:
-            changes |= {f"{key}.{k}": v for k, v in new.items() if v != old.get(k)}
+        changes |= {f"{key}.{k}": v for k, v in changed.items()} if new else {key: False}
     return changes
+
+
+def field_differences(item: Named, new: Fields) -> Fields | None:
+    """Return the changes that give an entry these fields, or None if they cannot be typed."""
+    old = fields_of(item)
+    changed = {key: value for key, value in new.items() if value != old.get(key)}
+    left_over = with_fields(item, changed).keys() - new.keys()
+    names = [str(name) for value in changed.values() if isinstance(value, list) for name in value]
+    # No setting takes a field away, but a switch can be turned off.
+    if any(old[key] is not True for key in left_over) or any(map(PUNCTUATION.search, names)):
+        return None
+    return changed | dict.fromkeys(sorted(left_over), False)

@@ -186,7 +186,9 @@ def consequences(turn: SampledTurn, chance_out: Statistic, rules: Rules) -> str:
         return Prose(
             parts[0], " and what you draw, and goes out in this turn ", out, " of the time"
         )
-    if turn["hand"] and any(changes_own_hand(rules.effects[index]) for index in turn["effects"]):
+    if not turn["goes_out"] and any(
+        changes_own_hand(rules.effects[index]) for index in turn["effects"]
+    ):
         parts[0] += " until its effects happen"
     if turn["lays"]:
         parts[0] += " (choose what to lay once the row is refilled)"
@@ -194,14 +196,15 @@ def consequences(turn: SampledTurn, chance_out: Statistic, rules: Rules) -> str:
         parts.append(f"makes each opponent draw {counted(turn['opponents_draw'], 'card')}")
     for index, times in Counter(turn["effects"]).items():
         effect, often = rules.effects[index], f" {times} times" * (times > 1)
-        parts.append(f"sets off {effect.name}{often} ({action_clause(effect)})")
+        parts.append(f"sets off {effect.name}{often} ({action_clause(effect, rules.cards)})")
     if turn["penalty"]:
         parts.append(f"makes you draw {counted(turn['penalty'], 'card')} for what is unmatched")
     return prose_list([*parts, "wins the round"] if turn["goes_out"] else parts)
 
 
 def changes_own_hand(effect: Effect) -> bool:
-    return effect.do in ("swap-hands", "pass-hands") or (effect.do, effect.who) == ("draw", "me")
+    action = effect.action
+    return action.changes_hands and (action.is_between_hands or effect.who in ("me", None))
 
 
 def ranked(rows: Sequence[Row]) -> list[Row]:

@@ -1,4 +1,4 @@
-"""Every study with new cards, effects and teams, and the command that reproduces it."""
+"""Every study with new cards, effects, answers and teams, and the command that reproduces it."""
 
 import json
 import shlex
@@ -9,9 +9,15 @@ import pandas as pd
 import pytest
 
 import dossim
+from dossim.execution.planning import StudyContext
+from dossim.studies.axes import Variations, axis_text, read_axes
+from dossim.studies.design.space import Space
+from simulator.rules.additions import locate
 from simulator.rules.changes import changes_text, read_changes
+from simulator.rules.entries import fields_of
 from simulator.rules.files import load_rules
-from tests.commands import HOUSE_RULES, essence, interrupt, invoke
+from strategies.players import Roster
+from tests.commands import FIGHTING_RULES, essence, interrupt, invoke
 from tests.source_copies import HOME
 
 pytestmark = pytest.mark.slow
@@ -24,7 +30,7 @@ EXAMPLES = sorted((HOME / "examples" / "rules").glob("*.toml"))
 @pytest.fixture(autouse=True)
 def files(in_empty_folder):
     shutil.copy(HOME / "examples" / "rules" / "party.toml", ".")
-    Path("house.toml").write_text(HOUSE_RULES, "utf-8")
+    Path("house.toml").write_text(FIGHTING_RULES, "utf-8")
 
 
 def played(line):
@@ -47,6 +53,8 @@ def evidence(folder):
         f"compare party.toml official {UNTRAINED} --players 4 --games 4",
         f"sweep effects.1.amount=1..3 cards.skip.points=0,9 {UNTRAINED} --games 4",
         f"sweep effects.1.cards=4..5,[red,#] {UNTRAINED} --games 4",
+        f"sweep effects.1.optional=on,off 'effects.1.if=turn > 2,turn == 4' {UNTRAINED} --games 4",
+        f"sweep answers.Stack.add=1..3 {UNTRAINED} --games 4",
         "tournament greedy casual random --games 4",
         "handicap random greedy --games 16",
         "tune --save mine.toml --generations 1 --games 4",
@@ -73,6 +81,38 @@ def test_a_variant_and_a_sweep_change_just_the_field_named():
     assert set(rules_played("b")) == {rules, rules.replace(**{"cards.Skip.copies": 3})}
 
 
+@pytest.mark.parametrize(
+    ("axis", "values"),
+    [
+        ("answers.stack.add=1..3", [1, 2, 3]),
+        ("answers.Nope.with=7,[Nope,Discard All]", [[7], ["Nope", "Discard All"]]),
+        ("effects.Seven swap.optional=on,off", [True, None]),
+        ("effects.no-finishing-on-a-smash.up_to=2,3", [2, 3]),
+        ("effects.Mercy.if=cards_held>=9,cards_held>=12", ["cards_held>=9", "cards_held>=12"]),
+        ("effects.10.amount=-20..-5:5", [-20, -15, -10, -5]),
+        ("cards.discard all.copies=0,2", [0, 2]),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_sweep_and_a_design_reach_the_fields_of_effects_and_answers(axis, values):
+    showdown = load_rules(HOME / "examples" / "rules" / "showdown.toml")
+    rules = showdown.replace(effects=[*showdown.effects, {"when": "no-match", "do": "score"}])
+    varied = variations_of(axis, rules)
+    ((key, tried),) = varied.axes.items()
+    place, field = locate(key, rules.entries(key))
+    tables = [varied.table({key: value}) for value in tried]
+    assert [fields_of(each.rules.entries(key)[place]).get(field) for each in tables] == values
+    assert variations_of(axis_text(key, tried), rules).axes == varied.axes
+    space = Space.of(varied, pace=1)
+    unchanged = [not space.changes((index,)) for index in range(space.size)]
+    assert sum(unchanged) == sum(each.rules == rules for each in tables)
+
+
+def variations_of(axis, rules):
+    context = StudyContext.read(Roster(), rules, None, 1)
+    return Variations(context, ["greedy"], 3, read_axes(context, [axis], ["greedy"]))
+
+
 def test_a_variant_that_changes_a_card_along_with_its_effect_can_be_typed():
     before = load_rules("house.toml")
     after = before.replace(cards=[{"name": "Other"}], effects=before.effects[:1])
@@ -85,6 +125,17 @@ def test_a_variant_that_changes_a_card_along_with_its_effect_can_be_typed():
 @pytest.mark.parametrize(("team_size", "players"), [(2, 8), (3, 9), (5, 10)])
 def test_the_usual_players_form_as_many_teams_as_fit(team_size, players):
     assert len(next(dossim.replay(set={"team_size": team_size}))["seating"]) == players
+
+
+def test_a_study_warns_only_of_what_cannot_matter_at_any_of_its_tables():
+    def warnings(rules, sizes):
+        options = {"play": "greedy", "skilled": "tuned", "games": 20, "seed": 1, "workers": 1}
+        return " ".join(dossim.compare(rules, table_sizes=sizes, **options).to_dict()["warnings"])
+
+    duel = dossim.Rules(effects=[{"when": "played", "if": "players == 2", "do": "draw"}])
+    assert "never" not in warnings(duel, [2, 4])
+    assert warnings(duel, 4).count("never") == 2  # It never matters, since its `if` never holds.
+    assert "Reverse" not in warnings(HOME / "examples" / "rules" / "action-cards.toml", 4)
 
 
 def test_advice_reads_new_cards_in_words():
