@@ -85,9 +85,10 @@ def fill_flags(lookups: Lookups, rules: Rules) -> None:
     lookups.has_triples = rules.triple_match
     lookups.draws_more = rules.turn_draw > 1 or rules.draw_until_match or "drawn" in whens
     is_bonus_answered = bool(lookups.effects[BONUS_EFFECT].answers)
-    lookups.always_resolves = (
-        bool(whens & {"drawn", "last-card", "turn-end"}) or is_bonus_answered or rules.jump_in
-    )
+    # Only there do those who were knocked out come back to be scored.
+    knocks_out = any(effect.do == "knock-out" for effect in rules.effects)
+    fires_late = bool(whens & {"drawn", "last-card", "turn-end"})
+    lookups.always_resolves = fires_late or is_bonus_answered or rules.jump_in or knocks_out
     has_opening = "turned-up" in whens or rules.opening_row != "any"
     lookups.first_phase = OPENING if has_opening else STARTING
     changes_row = rules.clear_row_after or rules.played_card == "stays"

@@ -145,6 +145,15 @@ def test_going_out_leaves_only_scores_counts_and_the_draws_of_others():
     check_deal(["B7", "G1"], "R7 G9 | Y5 Y6", effects, f"{expected}, 0 out for 7 (8-0)")
 
 
+def test_a_knocked_out_hand_is_scored_when_a_turn_with_no_effect_ends_the_round():
+    effects = on_sevens([{"do": "knock-out", "who": "next"}])
+    expected = (
+        "B7 on R7, refill Y5, [knock-out 1], 1 is knocked out, end, "
+        "B9 on G9, refill Y6, end, 2 out for 11 (0-0-11)"
+    )
+    check_deal(["B7 B10", "G1", "B9"], "R7 G9 | Y5 Y6", effects, expected)
+
+
 def test_a_team_scores_once_and_a_partner_is_no_target():
     effects = on_sevens([{"do": "score", "who": "others", "amount": 50}])
     expected = "B7 on R7, refill Y5, [score 1 3], end, 0 out for 4 (4-50-4-50), 1 wins"
