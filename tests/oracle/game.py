@@ -111,9 +111,9 @@ class Game(Turns):
 
     def pass_turn_on(self):
         """Give someone the turn. If they jump in, return their card."""
-        is_again, missed = self.again in self.in_round, []
+        is_again, missed = self.again is not None, []
         if is_again:
-            seat = self.again
+            seat = self.from_seat(self.again)[0]
         else:
             seat = self.next_seat(self.seat) if self.turn else self.from_seat(self.seat)[0]
         while missed.count(seat) < self.skips[seat]:
