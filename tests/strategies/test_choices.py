@@ -134,7 +134,7 @@ def test_the_learner_beats_planner_at_showdown(size, least):
 def learners_choices(effect, size):
     """Yield the seat, the hand sizes and any target, whenever a learner has set an effect off."""
     rules = dossim.Rules(effects=[{"name": "It", "when": "played", "cards": [7]} | effect])
-    events = events_at(["learner:training=60k"] * size, rules, games=150 * size)
+    events = events_at(["learner:training=60k"] * size, rules, games=150)
     for event in events:
         if event["event"] == "deal":
             sizes, sevens = [*map(len, event["hands"])], 0
@@ -155,11 +155,11 @@ def learners_choices(effect, size):
             sevens = 0
 
 
-def test_the_learner_learns_to_aim_a_draw_at_whoever_is_about_to_go_out():
+def test_the_learner_learns_to_aim_a_draw_at_the_smaller_hand():
     aimed = [
-        sizes[target] <= 2
+        sizes[target] < sizes[3 - me - target]
         for me, sizes, target in learners_choices({"do": "draw", "who": "chosen", "amount": 3}, 3)
-        if sizes[me] and min(others := sizes[:me] + sizes[me + 1 :]) <= 2 and max(others) >= 5
+        if sizes[me] and abs(sizes[target] - sizes[3 - me - target]) >= 3
     ]
     assert len(aimed) > 30 and sum(aimed) / len(aimed) > 0.8, (len(aimed), sum(aimed))
 

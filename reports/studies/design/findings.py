@@ -49,8 +49,8 @@ def success(design: Design, outcome: Outcome) -> list[str]:
     if undecided := outcome["undecided"]:
         smaller = settings_text(undecided[0]) or "none at all"
         sentences.append(
-            f"A smaller change ({smaller}) might also do; to find out, search again with "
-            "--games 100k."
+            f"A smaller change ({smaller}) might also do; to find out, play each candidate "
+            "more often, as with --games 100k."
         )
     effects = [
         Prose(
@@ -159,7 +159,7 @@ def next_step(design: Design) -> str:
         return "Widen a target or a range of values, or let more settings change."
     first = design.best[0]
     if first.status != SURELY:
-        return "For a surer answer, search again with more games, such as --games 100k."
+        return "For a surer answer, search again with more games for each candidate: --games 100k."
     step = "Try these rules with people."
     if first.table_changes:
         step += f" Their file leaves out the players, which are {shell_text(first.specs)}."
