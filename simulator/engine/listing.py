@@ -53,11 +53,17 @@ def fold_matches_on(
 ) -> Folded:
     """Do `result = visit(context, result, move)` for each match on a centre card, lowest first."""
     firsts, result = first_cards_on(centre, hand, lookups), start
-    held, once = distinct_cards(hand) | NO_MORE, ~repeated_cards(hand)
+    held, twice, singles = (
+        distinct_cards(hand),
+        repeated_cards(hand),
+        read_wide(lookups.singles[centre]),
+    )
     while firsts:
         first, rest = lowest_bit(firsts), all_but_lowest(firsts)
-        seconds = read_wide(lookups.seconds[centre, first]) & held & ~(firsts & ~rest & once)
-        firsts = rest
+        own, firsts = firsts & ~rest, rest
+        later = held & from_words(-1, -1) << first & (twice | ~own)
+        seconds = read_wide(lookups.seconds[rank_of(centre), rank_of(first)]) & later
+        seconds |= NO_MORE * (singles & own != 0)
         while seconds:
             second, seconds = lowest_bit(seconds), all_but_lowest(seconds)
             double = move_of(centre, first, second)

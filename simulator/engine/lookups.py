@@ -62,7 +62,7 @@ def rule_values(rules: Rules) -> RuleValues:
     return values
 
 
-@lru_cache(maxsize=8)  # Each is 1.3 MB, and tables are played one after another.
+@lru_cache(maxsize=8)  # Each is 0.8 MB, and tables are played one after another.
 def lookups_for(rules: Rules) -> Lookups:
     """Work out a rule set's look-up tables. Callers copy the result, and must not change it."""
     lookups, matching = Lookups.zeroed(), matching_of(rules)
@@ -236,10 +236,10 @@ def pairs_of(matching: Matching) -> Flags:
 def card_tables(matching: Matching) -> Tables:
     """Work out which cards can follow which in a match, in which they are played lowest first.
 
-    seconds[centre, first]                        cards that can follow; NO_CARD for a single
     singles[centre]                               cards that match it alone
     firsts[centre rank, second rank]              cards that can come before one of that rank
-    thirds[centre rank, first rank, second rank]  like `seconds`; NO_CARD if the match can end there
+    seconds[centre rank, first rank]              cards that can follow one of that rank
+    thirds[centre rank, first rank, second rank]  likewise; NO_CARD if the match can end there
     single_reach[card]                            centre cards that it matches alone
     double_reach[rank, rank]                      centre cards that two cards match
     triple_reach[rank, rank, rank]                and that three do
@@ -249,12 +249,9 @@ def card_tables(matching: Matching) -> Tables:
     exists = np.isin(cards, all_cards(matching.cards))
     thirds = (matches.triples & (ranks[:, None] <= ranks))[..., rank] & exists
     thirds[..., NO_CARD] = matches.doubles
-    seconds = pairs_of(matching)[np.ix_(rank, rank, rank)] & (cards[:, None] <= cards) & exists
-    seconds[..., NO_CARD] = matches.singles
-    seconds &= (exists[:, None] & exists)[..., None]
     thirds[:, :, NO_CARD] = cards == NO_CARD
     by_card = {
-        "seconds": seconds,
+        "seconds": pairs_of(matching)[..., rank] & exists,
         "singles": matches.singles,
         "firsts": ((pairs_of(matching) & (ranks <= ranks[:, None]))[..., rank] & exists),
         "thirds": thirds,
@@ -291,12 +288,12 @@ def rank_tables(matching: Matching) -> Tables:
     reach[ranks]                       both of those
     twin_reach[ranks]                  centre cards that two cards of one of these ranks match
     """
-    singles, doubles = box_matches(matching)
+    (singles, doubles), rank = box_matches(matching), matching.rank_by_card
     centres = np.tensordot(BOX_BY_RANK, doubles, 1)  # [one, other]
     single_reach = union(BOX_BY_RANK @ singles)
     double_reach = union(np.stack([union(row) for row in np.triu(centres, 1)], axis=1))
     return {
-        "partners": card_tables(matching)["seconds"].view(np.int64)[REDS, ::2],
+        "partners": (doubles @ BOX_BY_RANK)[:, rank] & -CARD_BITS[: len(rank)] | singles[:, rank],
         "reach_by": np.rec.fromarrays([single_reach, double_reach]),
         "reach": single_reach | double_reach,
         "twin_reach": union(np.diagonal(centres)),

@@ -5,7 +5,7 @@ before a round's first turn, its first row. docs/mechanics.md gives the order. E
 function here, which sets the next phase.
 """
 
-from simulator.compiler.intrinsics import all_but_lowest, lowest_bit, places_above, widen
+from simulator.compiler.intrinsics import all_but_lowest, lowest_bit, widen
 from simulator.compiler.jit import cold_kernel, kernel
 from simulator.compiler.wide import read_wide
 from simulator.engine.cardsets import distinct_cards, take
@@ -150,8 +150,9 @@ def close_turn(game: GameState) -> None:
 @kernel
 def settle(public: PublicState) -> None:
     """See whether anyone has gone out, now that an effect is over."""
-    seat = public.pending.seat
-    empty = public.in_round & ~places_above(public.hand_sizes, 0, 0)
+    seat, empty = public.pending.seat, 0
+    for other in range(public.players):
+        empty |= public.in_round & (public.hand_sizes[other] == 0) << other
     if empty and public.gone_out == NOBODY and public.waiting_done >= public.last_cards:
         public.gone_out = seat if empty >> seat & 1 else first_among(empty, seat, public)
 

@@ -209,7 +209,7 @@ class Lookups(Record):
     singles: Annotated[Array[WideField], Shape(CARD_CODES)]
     firsts: Annotated[Array[WideField], Shape(RANKS, RANKS)]
     numbered_new: WideField  # The new cards that have a number.
-    seconds: Annotated[Array[WideField], Shape(CARD_CODES, CARD_CODES)]
+    seconds: Annotated[Array[WideField], Shape(RANKS, RANKS)]
     thirds: Annotated[Array[WideField], Shape(RANKS, RANKS, RANKS)]
     single_reach: Annotated[Array[WideField], Shape(CARD_CODES)]
     double_reach: Annotated[Array[WideField], Shape(RANKS, RANKS)]
