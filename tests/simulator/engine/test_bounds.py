@@ -103,7 +103,7 @@ EVERY_CARD = ["red", "green", "blue", "yellow", "W2"]
 CHOSEN = {"who": "chosen", "optional": True}
 EVERY_CHOICE = [
     {"name": "Draw", "when": "played", "do": "draw", "amount": 10, "misses_turn": True, **CHOSEN},
-    {"name": "Skip", "when": "turned-up", "do": "skip", "who": "next-two"},
+    {"name": "Skip", "when": "laid", "do": "skip", "who": "next-two"},
     {"name": "Fine", "when": "turn-end", "do": "score", "who": "others", "amount": -1_000},
     {"name": "Out", "when": "drawn", "cards": ["R7"], "do": "knock-out", **CHOSEN},
     {"when": "drawn", "if": "cards_held > 20 * fewest_cards + next_cards", "do": "knock-out"},
@@ -127,6 +127,12 @@ EIGHT_ANSWERS = [
 ]
 CHOICES = {"effects": EVERY_CHOICE, "jump_in": True, "opening_row": "numbers", "turn_limit": 10}
 ALL_AT_ONCE = CHOICES | {"effects": EVERY_CHOICE + EVERY_EFFECT, "answers": EIGHT_ANSWERS}
+# With no cards parted with and few to answer with, rounds last and scores fall far.
+LASTING = CHOICES | {
+    "effects": EVERY_CHOICE[:6],
+    "answers": [answer | {"with": ["R1"]} for answer in EIGHT_ANSWERS],
+    "turn_limit": 40,
+}
 # Each card drawn fires 32 effects, and each of those draws up to 90 cards.
 FLOOD = [{"when": "drawn", "do": "draw", "who": "others", "amount": 10}] * 32
 ENDLESS = [{"when": "drawn", "do": do, "who": "me"} for do in ("draw", "discard")]
@@ -153,6 +159,8 @@ EXTREMES = [
     (10, SMALLEST | ELIMINATION | {"wild_dos_copies": 11, "effects": EVERY_EFFECT[6:]}),
     (10, LARGEST | ALL_AT_ONCE | {"cards": TWELVE_KINDS, "team_size": 2}),
     (10, LARGEST | CHOICES | {"cards": TWELVE_KINDS, "scoring": "own-hand"}),
+    (10, LARGEST | LASTING | {"cards": TWELVE_KINDS, "row_size": 2}),
+    (6, LASTING | {"round_limit": 3, "team_size": 2}),
     (2, LARGEST | ONLY_DRAWING | {"cards": TWELVE_WILDS}),
     (3, LARGEST | EVERY_MATCH | {"cards": TWELVE_ZEROS}),
     (10, LARGEST | ONLY_DRAWING | {"cards": TWELVE_WILDS, "effects": FLOOD}),
@@ -173,14 +181,19 @@ def quick_enough(rules, strategy):
 
 def play_the_extremes():
     CureSearch.run = lambda *_: None  # Most of these games stall, and cures are not the point.
+    kinds, lowest = set(), 0
     for size, options in EXTREMES:
         rules = dossim.Rules(**options)
         games = size if rules.triple_match else 2 * size
         dossim.run(["greedy", *OTHERS][:size], games=games, seed=1, rules=rules)
         for strategy in STRATEGIES:
             played = quick_enough(rules, strategy)
-            *_, last = dossim.replay([strategy, *OTHERS][:size], seed=1, rules=played)
+            *events, last = dossim.replay([strategy, *OTHERS][:size], seed=1, rules=played)
             print(last["event"])
+            kinds |= {event["event"] for event in events}
+            lowest = min(lowest, *last["scores"])
+    assert kinds >= {"answer", "discard", "pass_card", "knock_out", "jump_in"}
+    assert lowest < -10_000
 
 
 def read_past_the_end():

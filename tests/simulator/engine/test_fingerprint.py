@@ -16,11 +16,13 @@ from strategies.builtin.catalogue import NAMES, VERSIONS
 from tests.commands import invoke
 
 FINGERPRINTS = {2: "f92fddf9cc077c92ddf45954"}
+SHOWDOWN_FINGERPRINTS = {2: "44202f3ad6a8ea9acf77fcb4"}
 # These have versions of their own, in strategies/builtin/catalogue.py.
 OWN_FINGERPRINTS = {
     ("learner", 3): "ba8a57c762f5fc712443b081",
     ("expert", 4): "3ffb5b65d7ee411306fca206",
 }
+SHOWDOWN = Path(__file__).parents[3] / "examples/rules/showdown.toml"
 TRANSCRIPT = Path(__file__).with_name("transcript.txt")
 TRANSCRIPT_COMMAND = "replay tuned child:head_start=10 planner --seed 4 --set target_score=80"
 
@@ -41,10 +43,10 @@ TABLES = [
 OWN_SPECS = {"learner": "learner:training=3000", "expert": "expert:rollouts=40,training=3000"}
 
 
-def fingerprint(tables, games):
+def fingerprint(tables, games, rules="official"):
     """Each round's `scores` are left out, as they follow from its points."""
     played = [
-        list(dossim.replay(players, games=games, seed=2**53 - 1, set=changes))
+        list(dossim.replay(players, games=games, seed=2**53 - 1, rules=rules, set=changes))
         for players, changes in tables
     ]
     for event in (event for events in played for event in events):
@@ -55,6 +57,11 @@ def fingerprint(tables, games):
 
 def test_a_seed_plays_the_same_games_as_ever():
     assert fingerprint(TABLES, 20) == FINGERPRINTS[ENGINE]
+
+
+def test_a_seed_plays_the_same_games_of_choices_and_answers_as_ever():
+    tables = [(["greedy", "random"], {}), (["child", "casual", "planner", "random"], {})]
+    assert fingerprint(tables, 20, SHOWDOWN) == SHOWDOWN_FINGERPRINTS[ENGINE]
 
 
 @pytest.mark.parametrize("name", VERSIONS)

@@ -77,8 +77,8 @@ class LimitedListChecker(Limited, ListChecker):
 
 
 def check_mix(mix, seed):
-    """Comparing every position's list of matches is slow, so one mix in four has that too."""
-    referee = Limited if seed % 4 else partial(LimitedListChecker, mix.rules)
+    """Comparing every position's list of matches is slow, so one mix in three has that too."""
+    referee = Limited if seed % 3 else partial(LimitedListChecker, mix.rules)
     return check(mix, seed=seed, referee=referee)
 
 
@@ -188,12 +188,14 @@ def test_each_call_that_is_due_is_a_separate_chance_of_being_caught():
 
 
 def test_the_oracle_notices_any_event_that_is_missing_or_changed():
-    fired = [{"when": "matched", "cards": ["red"], "do": do} for do in ("skip", "clear-row")]
+    fired = [
+        {"when": "matched", "cards": ["red", "green"], "do": do} for do in ("skip", "clear-row")
+    ]
     fired += [{"when": "matched", "cards": ["blue"], "do": do} for do in ("give", "discard")]
-    fired += [{"when": "no-match", "do": "knock-out"}]
-    answers = [{"to": ["effect 1"], "with": ["red", "green"], "do": "reflect"}]
+    fired += [{"when": "laid", "do": "knock-out", "if": "players > 4"}]
+    answers = [{"to": ["effect 1"], "with": [1, 3, 4], "do": "reflect"}]
     options = {"round_limit": 2, "effects": fired, "answers": answers, "jump_in": True}
-    mix = Mix([GREEDY] * 4, options)
+    mix = Mix([GREEDY] * 5, options)
     [events] = games_of(mix, games=1, seed=1)
     kinds = {
         "effect",
