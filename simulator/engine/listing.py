@@ -6,7 +6,7 @@ It is slower than moves.py's way, so it is used only where `lookups.lists_matche
 from simulator.cards import NO_CARD, Card, rank_of
 from simulator.compiler.intrinsics import all_but_lowest, lowest_bit, rarely
 from simulator.compiler.jit import cold_kernel, kernel
-from simulator.compiler.wide import from_words, only, read_wide, words_of, write_wide
+from simulator.compiler.wide import WORD_BITS, from_words, only, read_wide, words_of, write_wide
 from simulator.engine.cardsets import distinct_cards, repeated_cards
 from simulator.engine.moves import (
     Context,
@@ -15,6 +15,7 @@ from simulator.engine.moves import (
     append,
     move_of,
     openers_in,
+    second_cards,
     summary_of,
     triple_of,
 )
@@ -79,6 +80,28 @@ def fold_matches_on(
 
 
 @kernel
+def append_simple(
+    legal: LegalMoves, count: int, centre: Card, hand: Cards, lookups: Lookups
+) -> int:
+    """Append the matches on a centre card, in 64 bits, where only singles can use new cards."""
+    singles, high_singles = words_of(read_wide(lookups.singles[centre]) & distinct_cards(hand))
+    firsts = singles | openers_in(summary_of(hand), hand, centre, lookups)
+    while firsts:
+        first = lowest_bit(firsts)
+        seconds = second_cards(hand, centre, firsts, lookups) | singles >> first & NO_MORE
+        firsts = all_but_lowest(firsts)
+        while True:
+            count = append(legal, count, move_of(centre, first, lowest_bit(seconds)))
+            seconds = all_but_lowest(seconds)
+            if not seconds:
+                break
+    while high_singles:
+        count = append(legal, count, move_of(centre, WORD_BITS + lowest_bit(high_singles), NO_CARD))
+        high_singles = all_but_lowest(high_singles)
+    return count
+
+
+@kernel
 def found(lookups: Lookups, was_found: bool, move: Move) -> bool:
     return True
 
@@ -102,7 +125,10 @@ def list_matches(legal: LegalMoves, hand: Cards, row: Cards, lookups: Lookups) -
     count, centres, left = 0, from_words(0, 0), distinct_cards(row)
     while left:
         before, rest = count, all_but_lowest(left)
-        count = fold_matches_on(append, legal, count, lowest_bit(left), hand, lookups)
+        if lookups.has_simple_doubles:
+            count = append_simple(legal, count, lowest_bit(left), hand, lookups)
+        else:
+            count = fold_matches_on(append, legal, count, lowest_bit(left), hand, lookups)
         centres |= left & ~rest & -int(count > before)
         left = rest
     write_wide(legal.listed_centres, centres)

@@ -83,6 +83,8 @@ def fill_flags(lookups: Lookups, rules: Rules) -> None:
     whens = {effect.when for effect in rules.effects}
     lookups.lists_matches = not matching_of(rules).goes_by_rank
     lookups.has_triples = rules.triple_match
+    is_numbered = any(kind.number is not None for kind in rules.cards)
+    lookups.has_simple_doubles = not (rules.triple_match or is_numbered)
     lookups.draws_more = rules.turn_draw > 1 or rules.draw_until_match or "drawn" in whens
     is_bonus_answered = bool(lookups.effects[BONUS_EFFECT].answers)
     lookups.always_resolves = (
@@ -268,32 +270,36 @@ def opener_tables(matching: Matching) -> Tables:
 
     openers[centre rank, half, 6 bits] cards that are singles by rank, or pair with a higher rank
     twin_openers[centre rank]          cards whose partner can be of their own rank
+    partners[centre rank, first card]  second cards, none lower; NO_CARD for a single by rank
     """
     pairs = pairs_of(matching)[:, :FIRST_NEW_RANK, :FIRST_NEW_RANK]
     lower_cards = np.tril(pairs, -1) @ BOX_BY_RANK  # [centre, the higher card's rank]
     halves = INCLUDES[np.arange(64) << np.array([[0], [6]])]
     openers = union(lower_cards[:, None, None], halves)
+    rank = matching.rank_by_card[: first_card_of(FIRST_NEW_RANK)]
+    partners = (pairs @ BOX_BY_RANK)[:, rank] & -CARD_BITS[: len(rank)]
     if matching.goes_by_rank:
-        openers |= (box_matches(matching)[0] @ BOX_BY_RANK)[:, None, None]
-    return {"openers": openers, "twin_openers": np.diagonal(pairs, axis1=1, axis2=2) @ BOX_BY_RANK}
+        singles, _ = box_matches(matching)
+        openers |= (singles @ BOX_BY_RANK)[:, None, None]
+        partners |= singles[:, rank]
+    twins = np.diagonal(pairs, axis1=1, axis2=2) @ BOX_BY_RANK
+    return {"openers": openers, "twin_openers": twins, "partners": partners}
 
 
 @lru_cache(maxsize=64)
 def rank_tables(matching: Matching) -> Tables:
     """Work out the tables that find matches from the set of ranks in a hand.
 
-    partners[centre rank, first card]  second cards, no lower than the first; NO_CARD for a single
     reach_by[ranks].single             centre cards that one of these ranks matches
     reach_by[ranks].double             centre cards that two different ranks of these match
     reach[ranks]                       both of those
     twin_reach[ranks]                  centre cards that two cards of one of these ranks match
     """
-    (singles, doubles), rank = box_matches(matching), matching.rank_by_card
+    singles, doubles = box_matches(matching)
     centres = np.tensordot(BOX_BY_RANK, doubles, 1)  # [one, other]
     single_reach = union(BOX_BY_RANK @ singles)
     double_reach = union(np.stack([union(row) for row in np.triu(centres, 1)], axis=1))
     return {
-        "partners": (doubles @ BOX_BY_RANK)[:, rank] & -CARD_BITS[: len(rank)] | singles[:, rank],
         "reach_by": np.rec.fromarrays([single_reach, double_reach]),
         "reach": single_reach | double_reach,
         "twin_reach": union(np.diagonal(centres)),

@@ -9,7 +9,6 @@ import numpy as np
 
 from simulator.cards import (
     CARD_CODES,
-    FIRST_NEW_RANK,
     MAX_NEW_CARDS,
     NO_CARD,
     RANKS,
@@ -17,7 +16,7 @@ from simulator.cards import (
     Card,
 )
 from simulator.compiler.records import Array, Int16, Int32, Record, Shape, UInt8, UInt32
-from simulator.compiler.wide import Wide, WideField
+from simulator.compiler.wide import WORD_BITS, Wide, WideField
 from simulator.config.expressions import MAX_DEPTH
 from simulator.config.values import Choice, IntList
 from simulator.engine.recording.counters import ClauseCounts, Counters, PlayerCounts
@@ -181,6 +180,7 @@ class Lookups(Record):
     # Each of these spares the usual rules some tests.
     lists_matches: bool  # Matches do not go by rank alone, so listing.py must find them.
     has_triples: bool
+    has_simple_doubles: bool  # There are no triples, and no new card has a number.
     draws_more: bool  # Step 2 may draw more than one card, or fire an effect.
     has_extras: bool  # Effects, choices, cards that stay or a row that is cleared.
     always_resolves: bool  # Even a turn that has fired nothing must end by way of resolving.py.
@@ -198,7 +198,7 @@ class Lookups(Record):
     copies: Annotated[Array[Int16], Shape(CARD_CODES)]
     ease: Annotated[Array[float], Shape(CARD_CODES)]
     mean_ease: float
-    partners: Annotated[Array[CardSet], Shape(FIRST_NEW_RANK, CARD_CODES)]
+    partners: Annotated[Array[CardSet], Shape(RANKS, WORD_BITS)]
     openers: Annotated[Array[CardSet], Shape(RANKS, 2, 64)]
     twin_openers: Annotated[Array[CardSet], Shape(RANKS)]
     reach: Annotated[Array[CardSet], Shape(RANK_SETS)]
