@@ -433,7 +433,6 @@ class GameState(Record):
     rules: RuleValues
     lookups: Lookups
     players: Annotated[Array[PlayerState], Shape(MAX_PLAYERS)]  # In the order given.
-    legal: LegalMoves
     pace: PaceValues
     counters: Counters
     log: Annotated[Array[LogEntry], Shape(LOG_WINDOW)]
@@ -441,6 +440,7 @@ class GameState(Record):
     colourless_rules: RuleValues
     colourless_lookups: Lookups
     history: History
+    legal: LegalMoves  # It is last, since most of it is never touched, and so takes no memory.
 
 
 BYTES_BEFORE_WAITING = PublicState.offset_of("waiting")
