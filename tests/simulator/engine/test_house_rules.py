@@ -52,7 +52,8 @@ def test_nope():
 def test_jumping_in():
     check(
         "B7 B10 | G1 G1 | Y5 Y8 R10 | B6 B10",
-        "B7 on R7, refill Y5, end, 2 jumps in, Y5 on Y5!, refill Y6, lay R10, end, B10 on R10, B6 on Y6",
+        "B7 on R7, refill Y5, end, 2 jumps in, Y5 on Y5!, refill Y6, lay R10, end, "
+        "B10 on R10, B6 on Y6",
         jump_in=True,
     )
 

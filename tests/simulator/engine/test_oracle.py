@@ -196,7 +196,7 @@ def test_the_oracle_notices_any_event_that_is_missing_or_changed():
     answers = [{"to": ["effect 1"], "with": [1, 3, 4], "do": "reflect"}]
     options = {"round_limit": 2, "effects": fired, "answers": answers, "jump_in": True}
     mix = Mix([GREEDY] * 5, options)
-    [events] = games_of(mix, games=1, seed=1)
+    [events] = games_of(mix, games=1, seed=5)
     kinds = {
         "effect",
         "skip",
