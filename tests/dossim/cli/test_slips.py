@@ -62,7 +62,7 @@ def files(in_empty_folder, monkeypatch):
         ("compare cards=5", "dealt is hand_size"),
         ("compare do=skip", "^[^?]*do is a field of an effect"),
         ("compare effect.1.amount=3", r"with effects\.1\.amount=3"),
-        ("compare jump-in", "--set jump_in="),
+        ("compare jump-in", "jump_in=VALUE"),
         ("compare stack_draw_twos=on", r"twos'\. A rule file can .* \"Stacking\" in [^?]*$"),
         ("compare hand_limit=12", '"A hand limit"'),
         ("compare trading=on", 'do = "give"'),

@@ -32,6 +32,7 @@ def warnings_when(changed, **options):
         for level, (rounds, turns) in lengths.items():
             played = 1 + np.random.default_rng(side).poisson(rounds - 1, 3000)
             tally = tally_of([[0]] * 3000, 4, played[:, None] * turns, rounds=played)
+            tally["answers.given"][:, 0] = tally["game.rounds"] * (level == "skilled")
             tags = {"role": "main", "side": side, "table": level, "players": 4}
             tables.append(table_of(tally, [f"a ({n})" for n in range(4)], sides[side], **tags))
     notes = {"sides": [{"name": f"v{n}", "rules": each.to_dict()} for n, each in enumerate(sides)]}
@@ -75,6 +76,13 @@ def test_one_kind_of_player_s_game_that_moves_far_more_raises_it(changed, words)
 )
 def test_a_game_that_is_simply_shorter_or_longer_does_not(changed, options):
     assert warnings_when(changed, **options) == []
+
+
+def test_an_alarm_names_an_answer_that_they_lean_on():
+    effects = [{"name": "Skip", "when": "played", "do": "skip"}]
+    answers = [{"name": "Nope", "to": ["Skip"], "with": [7], "do": "cancel"}]
+    (warning,) = warnings_when({"skilled": (4, 40)}, effects=effects, answers=answers)[:1]
+    assert "Experts use the answer “Nope” (when “Skip” is about to fall on a player" in warning
 
 
 @pytest.mark.slow
