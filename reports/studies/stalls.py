@@ -266,7 +266,7 @@ def rounds_sentence(positions: Sequence[StalledPosition]) -> str:
         "In ",
         cited(how_many(len(highest), len(positions)), "stalls-out-of-rounds"),
         ", every round was won, but the rounds ran out while ",
-        scores if any(highest) else "nobody had scored",
+        scores if any(any(each["scores"]) for each in positions) else "nobody had scored",
         ".",
     )
 
