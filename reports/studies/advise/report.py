@@ -186,7 +186,9 @@ def consequences(turn: SampledTurn, chance_out: Statistic, rules: Rules) -> str:
         return Prose(
             parts[0], " and what you draw, and goes out in this turn ", out, " of the time"
         )
-    if turn["hand"] and any(changes_own_hand(rules.effects[index]) for index in turn["effects"]):
+    if not turn["goes_out"] and any(
+        changes_own_hand(rules.effects[index]) for index in turn["effects"]
+    ):
         parts[0] += " until its effects happen"
     if turn["lays"]:
         parts[0] += " (choose what to lay once the row is refilled)"
@@ -201,7 +203,8 @@ def consequences(turn: SampledTurn, chance_out: Statistic, rules: Rules) -> str:
 
 
 def changes_own_hand(effect: Effect) -> bool:
-    return effect.do in ("swap-hands", "pass-hands") or (effect.do, effect.who) == ("draw", "me")
+    action = effect.action
+    return action.changes_hands and (action.is_between_hands or effect.who in ("me", None))
 
 
 def ranked(rows: Sequence[Row]) -> list[Row]:

@@ -67,7 +67,7 @@ TIPS_IN_FINDINGS, OPPONENTS_IN_FINDINGS = 2, 3
 STRENGTH_STATISTICS = ("before", "after", "difference", "start", "search_gain")
 STAGES: dict[Stage, str] = {
     "before": "before tuning",
-    "start": "first guess",
+    "start": "dossim's rules of thumb",
     "after": "after tuning",
 }
 METHOD = (
@@ -195,9 +195,9 @@ def strength_findings(strength: Strength) -> Iterator[str]:
     )
     if strength.began_elsewhere:
         yield Prose(
-            "The search began from a first guess at good play, which already wins ",
+            "The search began from dossim's own rules of thumb, which already win ",
             wins_phrase(strength, "start"),
-            f"; its result is {outcome(strength.search_gains, 'that')}.",
+            f"; its result is {outcome(strength.search_gains, 'those')}.",
         )
     elif not strength.start_is_known:
         yield START_UNKNOWN
