@@ -131,9 +131,7 @@ def carry_out(table, firing):
         return
     if effect.get("optional") and effect["do"] != "lay" and not accepts(table, firing, targets):
         return
-    fields = {
-        key: effect[key] for key in ("name", "do", "amount", "misses_turn") if effect.get(key)
-    }
+    fields = {key: effect[key] for key in ("name", "do", "amount") if key in effect}
     table.expect("effect", seat=me, targets=targets, **fields)
     table.seen.update(f"{key}={value}" for key, value in effect.items() if isinstance(value, str))
     table.seen.update([f"{effect['do']} {effect['who']}", *(f"with {key}" for key in effect)])
@@ -157,18 +155,14 @@ def falls(table, effect, me, targets):
                 yield target, amount
                 break
             card, answer = given
-            onward = {"cancel": None, "reflect": sender, "pass-on": table.next_seat(target)}
-            to = onward[answer["do"]] if onward[answer["do"]] in table.in_round else None
-            fields = {"effect": effect["name"], "target": first, "to": to}
-            fields |= {"add": answer["add"]} if amount is not None and answer["add"] else {}
-            fields |= {"name": answer["name"], "card": card, "do": answer["do"]}
-            table.expect("answer", seat=target, **fields)
+            table.expect("answer", seat=target, name=answer["name"], card=card, do=answer["do"])
             table.hands[target].remove(card)
             table.discards.append(card)
             table.seen.update([f"reply={answer['do']}", f"{effect['do']} answered"])
             table.seen.update({"bonus answered": effect["name"] == "bonus", "chain": answered})
             table.seen["amount raised"] += amount is not None and answer["add"] > 0
-            target, sender, answered = to, target, True
+            onward = {"cancel": None, "reflect": sender, "pass-on": table.next_seat(target)}
+            target, sender, answered = onward[answer["do"]], target, True
             amount = None if amount is None else amount + answer["add"]
 
 
