@@ -137,21 +137,12 @@ def is_worth_accepting(effect: EffectData, public: PublicState) -> bool:
 
 
 @kernel
-def would_help(effect: EffectData, public: PublicState) -> bool:
-    """Say whether the pending effect would help its target. Answers may have turned a score."""
-    pending = public.pending
-    if effect.do == firing.SCORE:
-        return pending.amount * public.score_sign > 0
-    return harm_to(pending.target, effect, pending.sender, public) < 0
-
-
-@kernel
 def common_sense(public: PublicState, lookups: Lookups, legal: LegalMoves) -> Move:
     """Choose as docs/mechanics.md says that a player does who has no view of their own."""
     effect, me = pending_effect(public, lookups), widen(public.decider)
     if public.phase == ACCEPTING:
         return ACCEPT if is_worth_accepting(effect, public) else PASS
-    if public.phase == ANSWERING and would_help(effect, public):
+    if public.phase == ANSWERING and harm_to(me, effect, public.pending.sender, public) < 0:
         return PASS
     aimed_at = targets_of(effect, me, public) if public.phase == TARGETING else 0
     best, most = PASS, -1

@@ -243,7 +243,7 @@ def answer(game: GameState, choice: Move) -> None:
         log(game, events.TARGET, pending.target, NO_VALUE)
     log(game, events.ANSWER, seat, index << events.DETAIL_SHIFT | card)
     pending.sender = seat
-    pending.amount += given.add
+    pending.amount = firing.raised(pending.amount, given.add)
     public.phase = AIMING if given.do == firing.CANCEL else THREATENING
 
 

@@ -27,7 +27,8 @@ def house_rule_keys(event: Json, deal: Json, rules: Rules) -> Json:
         case "answer":
             answer = next(each for each in rules.answers if each.name == event["name"])
             amounts = {each.name: each.amount for each in effects_answered(answer, rules.effects)}
-            keys["add"] = amounts[event["effect"]] and answer.add
+            amount, add = amounts[event["effect"]], answer.add or 0
+            keys["add"] = amount and (-add if amount < 0 else add)
         case "end_round" if event["winner"] is not None:
             keys["eliminated"] = eliminated(event["scores"], deal, rules)
     return {key: value for key, value in keys.items() if value}

@@ -111,7 +111,7 @@ def imagine_answer(at: Decision, choice: Move) -> None:
     given = answer_of(detail_of(choice), at.lookups)
     if given.do != firing.CANCEL:
         target = pending.sender if given.do == firing.REFLECT else seat_following(me, public)
-        imagine_fall(at, target, pending.amount + given.add)
+        imagine_fall(at, target, firing.raised(pending.amount, given.add))
 
 
 @cold_kernel

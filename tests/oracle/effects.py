@@ -159,7 +159,7 @@ def falls(table, effect, me, targets):
             card, answer = given
             onward = {"cancel": None, "reflect": sender, "pass-on": table.next_seat(target)}
             to = onward[answer["do"]] if onward[answer["do"]] in table.in_round else None
-            add = 0 if amount is None else answer["add"]
+            add = 0 if amount is None else answer["add"] * (-1 if amount < 0 else 1)
             fields = {"name": answer["name"], "do": answer["do"]} | ({"add": add} if add else {})
             course = {"effect": effect["name"], "target": first, "to": to}
             table.expect("answer", seat=target, card=card, **fields, **course)
@@ -167,7 +167,9 @@ def falls(table, effect, me, targets):
             table.discards.append(card)
             table.seen.update([f"reply={answer['do']}", f"{effect['do']} answered"])
             is_bonus = effect["name"] == "bonus"
-            table.seen.update({"bonus answered": is_bonus, "chain": answered, "amount raised": add})
+            table.seen.update(
+                {"bonus answered": is_bonus, "chain": answered, "amount raised": abs(add)}
+            )
             target, sender, answered = to, target, True
             amount = amount + add if add else amount
 

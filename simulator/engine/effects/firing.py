@@ -177,6 +177,12 @@ def cards_alike(effect: EffectData, card: Card, hand: Cards, lookups: Lookups) -
 
 
 @kernel
+def raised(amount: int, add: int) -> int:
+    """Return an amount as an answer raises it. A fine grows too, and does not turn into a gain."""
+    return amount - add if amount < 0 else amount + add
+
+
+@kernel
 def usual_amount(effect: EffectData, amount: int, held: int) -> int:
     """Guess how many cards an effect moves, given its amount so far and its target's hand size."""
     if effect.up_to:

@@ -1,5 +1,6 @@
 """The common house rules, each on a stacked pile, with `greedy` in every seat."""
 
+import dossim
 from tests.simulator.engine.scripted import check_deal
 
 TABLE = "R7 G9 | Y5 Y6 Y4 Y3 Y1 G5 B5"  # The row, and then the pile.
@@ -26,6 +27,23 @@ def test_stacking():
         effects=[DRAW_TWO | {"misses_turn": True}],
         answers=[{"to": ["Draw two"], "with": ["Draw Two"], "do": "pass-on", "add": 2}],
     )
+
+
+def test_stacking_makes_a_fine_larger():
+    check(
+        "R-Fine B10 | B-Fine B8",
+        "R-Fine on R7, refill Y5, [score 1], 1 answers B-Fine, end, draw Y6",
+        cards=["Fine"],
+        effects=[playing("Fine", "score", amount=-10, who="next", name="Fine")],
+        answers=[{"to": ["Fine"], "with": ["Fine"], "do": "reflect", "add": 10}],
+    )
+    rules = dossim.Rules(
+        cards=[{"name": "Fine", "copies": 6}],
+        effects=[playing("Fine", "score", amount=-10, who="next", name="Fine")],
+        answers=[{"to": ["Fine"], "with": ["Fine"], "do": "reflect", "add": 10}],
+    )
+    events = dossim.replay(["greedy", "greedy"], rules=rules, seed=1)
+    assert {event["add"] for event in events if event["event"] == "answer"} == {-10}
 
 
 def test_deflecting():

@@ -5,6 +5,7 @@ import random
 import pytest
 
 import dossim
+from simulator.rules.files import load_rules
 from strategies.builtin.catalogue import NAMES
 from strategies.players import read_players
 from tests import oracle
@@ -32,6 +33,7 @@ EFFECTS = [
     {"when": "no-match", "do": "clear-row"},
 ]
 ELIMINATION = {"scoring": "own-hand", "elimination": True, "target_score": 25}
+SHOWDOWN = load_rules(EXAMPLES / "rules" / "showdown.toml").to_dict()
 
 # Table sizes and rules. Between them they change every option that bears on a decision.
 TABLES = [
@@ -47,6 +49,8 @@ TABLES = [
     (3, {"single_match": "number-or-colour", "scoring": "rounds-won", "rounds": 2, "call_at": 1}),
     (2, {"single_match": "off", "double_match": "product+quotient", "draw_until_match": True}),
     (2, {"turn_draw": 2, "after_draw": "drawn-card", "clear_row_after": 1}),
+    (4, SHOWDOWN),
+    (2, SHOWDOWN),
 ]
 
 
@@ -84,7 +88,8 @@ def check_blind(specs, rules, chance):
     deck = oracle.deck(rules.to_dict())
     chance.shuffle(deck)
     size, others = rules.hand_size, rules.hand_size * (len(specs) - 1)
-    shown = 2 * rules.row_size + (40 if rules.draw_until_match else rules.turn_draw)
+    draws_on = rules.draw_until_match or rules.opening_row == "numbers"
+    shown = 2 * rules.row_size + (40 if draws_on else rules.turn_draw)
     hand, seen, hidden = deck[:size], deck[size : size + shown], deck[size + shown :]
     turns = []
     for _ in range(2):
@@ -101,9 +106,9 @@ def test_legal_reproducible_and_blind_to_hidden_cards(spec):
     for size, options in TABLES:
         specs = [spec, *["greedy"] * (size - 1)]
         matches += check_legal_and_reproducible(
-            specs, dossim.Rules(**options, turn_limit=30, round_limit=2)
+            specs, dossim.Rules(**options | {"turn_limit": 30, "round_limit": 2})
         )
-        brief = dossim.Rules(**options, turn_limit=10, round_limit=1)
+        brief = dossim.Rules(**options | {"turn_limit": 10, "round_limit": 1})
         compared += sum(check_blind(specs, brief, chance) for _ in range(3))
     assert matches > 50
     assert compared > 10
