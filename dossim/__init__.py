@@ -19,7 +19,7 @@ check_not_shadowed()
 
 from dossim.cli.hints import hint_table
 from dossim.execution.result import Result, load
-from dossim.functions import advise, compare, design, handicap, run, sweep, tournament, tune
+from dossim.functions import advise, cards, compare, design, handicap, run, sweep, tournament, tune
 from simulator.errors import DossimError, InputError
 from simulator.names import hint_tables
 from simulator.rules.options import Rules
@@ -31,7 +31,17 @@ hint_tables.append(hint_table)
 __version__ = VERSION
 __all__ = ["DossimError", "Game", "InputError", "Result", "Rules", "strategy"]
 __all__ += ["batch", "legal_matches", "load", "replay", "resume", "rule_sheet"]
-__all__ += ["advise", "compare", "design", "handicap", "run", "sweep", "tournament", "tune"]
+__all__ += [
+    "advise",
+    "cards",
+    "compare",
+    "design",
+    "handicap",
+    "run",
+    "sweep",
+    "tournament",
+    "tune",
+]
 
 if TYPE_CHECKING:
     from dossim.batches import batch

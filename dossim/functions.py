@@ -15,6 +15,7 @@ from dossim.options import (
     Count,
     FilePath,
     Number,
+    OptionsBesideRules,
     PlayerLike,
     Players,
     Settings,
@@ -133,6 +134,30 @@ def compare(
 ) -> Result:
     """Find what a house rule changes, by playing each variant and `rules` on the same deals."""
     return play_study("compare", locals())
+
+
+@study(
+    "What is each card worth, and how much does the deal decide?",
+    """RULES is a preset or a rule file. For casual players and for experts, it finds how being
+    dealt each kind of card moves the chance of winning the round.
+    """,
+    batch_players_hint="Give one table size: players = 4. Name strategies with play.",
+)
+def cards(
+    rules: Annotated[RuleSource | None, StudyOption("[RULES]", form="word")] = None,
+    *,
+    play: Annotated[
+        Players,
+        StudyOption("PLAYER", "Seat these, in place of the two usual tables.", form="repeated"),
+    ] = (),
+    table_size: SeatedSize = None,
+    skilled: Annotated[PlayerLike, StudyOption("PLAYER", "Who plays the experts.")] = "learner",
+    games: Games = None,
+    precision: Precision = None,
+    **shared: Unpack[OptionsBesideRules],
+) -> Result:
+    """Find what each kind of card is worth to whoever is dealt it, and the luck of the deal."""
+    return play_study("cards", locals())
 
 
 @study(

@@ -29,6 +29,8 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 SAVED_BY_ALL = ("seed", "rules", "rules_name")  # The arguments that are no kind's own.
 OPTIONAL_OUT = flag("--out", "DIR", "A results folder. [default: save nothing]")
+# A command whose RULES need no flag takes the flag too, as every other study does.
+RULES_BY_FLAG = click.Option(["--rules", "rules_by_flag"], hidden=True)
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,8 @@ def study(
         defaults |= {each.name: () for each in own if each.kind == each.VAR_POSITIONAL}
         params = [
             *(option.parameter(name, defaults) for name, option in options.items()),
-            *(*RULES_AND_SEED, OUT if always_saved else OPTIONAL_OUT, OVERWRITE),
+            *([RULES_BY_FLAG, *RULES_AND_SEED[1:]] if "rules" in options else RULES_AND_SEED),
+            *(OUT if always_saved else OPTIONAL_OUT, OVERWRITE),
             *(*RUNNING, UNCOMPILED, *([SAVE_GAMES] if saves_games else [])),
         ]
         name, text = function.__name__, f"{question}\n\n{inspect.cleandoc(details)}"

@@ -86,10 +86,7 @@ class DaskClient(Protocol):
     def nthreads(self) -> object: ...
 
 
-class SharedOptions(TypedDict, total=False):
-    """The options that every study takes. docs/commands.md explains each."""
-
-    rules: RuleSource
+class OptionsBesideRules(TypedDict, total=False):
     set: Settings | None
     seed: Count | None
     out: FilePath | None
@@ -101,6 +98,12 @@ class SharedOptions(TypedDict, total=False):
     uncompiled: bool
     progress: bool | ProgressCallback
     stop: Event | None
+
+
+class SharedOptions(OptionsBesideRules, total=False):
+    """The options that every study takes. docs/commands.md explains each."""
+
+    rules: RuleSource
 
 
 def flag(name: str, metavar: str, meaning: str, multiple: bool = False) -> click.Option:

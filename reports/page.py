@@ -4,7 +4,7 @@ Every string here is plain text, and may be a user's. Each view escapes it in it
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
@@ -164,6 +164,21 @@ class Intervals(Chart):
     band: tuple[float, float, str] | None = None  # A labelled strip: (-1, 1, "too small to matter")
 
 
+@dataclass(frozen=True, kw_only=True)
+class CardChart(Intervals):
+    """A chart whose labels are kinds of card. A page draws them as cards, each under its bars."""
+
+    figures: list[list[Cell]]  # For each card and series: the value, and any word as its note.
+    points: list[int]  # Printed on each card.
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The lowest and highest values that must fit."""
+        ends = [end for each in self.series for at in each.points for end in astuple(at)]
+        known = [end for end in [*ends, *(self.band or (0, 0))[:2]] if end is not None]
+        return min(known), max(known)
+
+
 class Quartiles(NamedTuple):
     lower: float
     median: float
@@ -293,6 +308,8 @@ class Page:
     def anchors_cited(self) -> set[str]:
         cards = (block for block in self.blocks if isinstance(block, Scorecard))
         figures = [cell.text for card in cards for row in card.rows for cell in row]
+        charts = (block for block in self.blocks if isinstance(block, CardChart))
+        figures += [cell.text for chart in charts for row in chart.figures for cell in row]
         paragraphs = [block for block in self.blocks if isinstance(block, str)]
         texts = [*self.warnings, *self.findings, *paragraphs, *figures]
         return {anchor for text in texts for _, anchor in pieces_of(text) if anchor}

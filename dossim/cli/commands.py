@@ -50,6 +50,9 @@ def call(function: Callable[..., Returned], flags: Mapping[str, object]) -> Retu
     as_json = given.pop("as_json", False)
     if "no_report" in given:
         given["report"] = not given.pop("no_report")
+    flagged = given.pop("rules_by_flag", None)
+    if flagged and given.setdefault("rules", flagged) != flagged:
+        raise InputError("The rules are given twice. Name one rule set, with or without --rules.")
     arguments = take_positional(function, given)
     # Whatever a plug-in prints must not spoil the JSON.
     with redirect_stdout(sys.stderr) if as_json else nullcontext():

@@ -131,7 +131,7 @@ def table_for(table: TableSetup, learner: int) -> TableSetup:
     if not learner:
         return table
     players = [retrained(p, learner) if table.training_job_for(p) else p for p in table.players]
-    return TableSetup(table.rules, players, seed_for(table.seed, learner))
+    return replace(table, players=players, seed=seed_for(table.seed, learner))
 
 
 def seed_for(seed: int, learner: int) -> int:

@@ -36,6 +36,8 @@ def planner_of(kind: StudyKind) -> Callable[[StudyContext, Arguments], StudyPlan
             from dossim.studies.run import plan
         case "compare":
             from dossim.studies.compare import plan
+        case "cards":
+            from dossim.studies.cards import plan
         case "sweep":
             from dossim.studies.sweep import plan
         case "design":

@@ -19,6 +19,7 @@ from dossim.studies.axes import assignments
 from dossim.studies.seating import repeated_to, round_robin, skill_table, usual_sizes
 from dossim.studies.targets import read_targets
 from dossim.studies.variants import read_sides, variant_word
+from reports.measurement.cards import kinds_added
 from reports.measurement.changes import example_lineup
 from reports.measurement.figures import CUSTOM, NOVICE, RETUNED, SKILLED, TYPICAL, Lineup
 from reports.measurement.skill import distinct_players
@@ -145,11 +146,23 @@ class ComparisonTables:
                     tables += self.tables_for(side, level, players)
         return tables
 
+    @cached_property
+    def example(self) -> Lineup:
+        sizes = self.arguments.table_sizes
+        return example_lineup(Lineup(level, size) for level in self.levels for size in sizes)
+
+    @cached_property
+    def cards_lineup(self) -> Lineup | None:
+        """Where each card's worth is counted, if some variant adds to what cards there are or do."""
+        baseline, *variants = self.sides
+        return self.example if any(kinds_added(baseline, each) for each in variants) else None
+
     def tables_for(self, side: int, level: str, players: list[Player]) -> list[TaggedTable]:
         """Seat some players under one side's rules, with a table for skill if they need one."""
         with located(str(self.sides[side].name)):
             table = TableSetup(self.sides[side], players, self.context.seed)
-        tables: list[TaggedTable] = [(LevelTable(side, level, len(players)), table)]
+        counted = replace(table, counts_cards=Lineup(level, len(players)) == self.cards_lineup)
+        tables: list[TaggedTable] = [(LevelTable(side, level, len(players)), counted)]
         skilled = players[0] if level == RETUNED else self.skilled
         if beside := skill_table(self.context, table, skilled):
             tables.append((LevelSkillTable(side, level, len(players)), beside))
@@ -236,8 +249,7 @@ class ComparisonTables:
 
     def judged_tables(self) -> list[Tags]:
         """List the baseline's tables that speak for a set of rules against the targets, if any."""
-        sizes = self.arguments.table_sizes
-        lineup = example_lineup(Lineup(level, size) for level in self.levels for size in sizes)
+        lineup = self.example
         roles = [LevelTable, LevelSkillTable] if wants_skill(self.targets) else [LevelTable]
         return [role(BASELINE, lineup.level, lineup.size) for role in roles if self.targets]
 

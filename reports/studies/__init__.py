@@ -21,6 +21,8 @@ def analyse(study: SavedStudy) -> "Analysis":
             from reports.studies.run.report import analyse
         case "compare":
             from reports.studies.compare.report import analyse
+        case "cards":
+            from reports.studies.cards.report import analyse
         case "sweep":
             from reports.studies.sweep.report import analyse
         case "design":

@@ -16,6 +16,7 @@ from markupsafe import Markup
 
 from reports.page import (
     Block,
+    CardChart,
     Chart,
     Code,
     Grid,
@@ -45,6 +46,7 @@ BLOCK_TYPES = {
     str: "text",
     Grid: "grid",
     Scorecard: "scorecard",
+    CardChart: "card_chart",
     Chart: "chart",
     ReplayBlock: "game",
     PositionBlock: "position",

@@ -93,6 +93,14 @@ def end_round(game: GameState) -> bool:
     return False
 
 
+@kernel
+def finish_game(game: GameState, number: int, rows: Array[GameRow], place: int) -> None:
+    """Count a game that is over, and fill in its row unless there are none."""
+    counting.count_game(game, number, game.winner)
+    if len(rows):
+        counting.fill_row(rows[place], game, game.winner)
+
+
 def play_games(
     game: GameState, seed: int, rotations: int, first: int, count: int, rows: Array[GameRow]
 ) -> None:
@@ -109,9 +117,7 @@ def play_games(
             while advance(game):
                 apply(game, choose_move(game))
             is_over = end_round(game)
-        counting.count_game(game, number, game.winner)
-        if len(rows):
-            counting.fill_row(rows[number - first], game, game.winner)
+        finish_game(game, number, rows, number - first)
 
 
 def step(game: GameState, move: Move) -> Move:

@@ -20,6 +20,7 @@ from simulator.engine.recording.counters import (
     LAST_GAME,
     LENGTH_BINS,
     VALUE_BINS,
+    CardCounters,
     ClauseCounts,
     Counters,
 )
@@ -56,6 +57,7 @@ class Tally:
     lengths.game_times   buckets × LENGTH_BINS, at the study's pace
     effects.fired        buckets × MAX_EFFECTS
     answers.given        buckets × MAX_ANSWERS
+    cards.NAME           buckets × what CardBucket has, only if the table counts cards
     histogram.NAME       VALUE_BINS, or players × VALUE_BINS
     when.decisions       players
     when.fired           players × MAX_CLAUSES
@@ -87,6 +89,11 @@ class Tally:
         }
         return cls(deals, {name: np.array(array) for name, array in counts.items()})
 
+    def with_cards(self, counters: CardCounters) -> Self:
+        """Add what was counted of each card in the same games."""
+        cards = fields_of("cards", counters.raw["buckets"])
+        return replace(self, counts={**self.counts, **{n: np.array(c) for n, c in cards.items()}})
+
     @classmethod
     def empty(cls, players: int) -> Self:
         return cls.from_counters(0, Counters.zeroed(), [ClauseCounts.zeroed()] * players)
@@ -106,7 +113,8 @@ class Tally:
                 counts[name] = np.sum([each[name] for each in tallies], axis=0)
             else:
                 counts[name] = np.zeros_like(first)
-                counts[name][: len(tallies)] = [each[name].sum(axis=0) for each in tallies]
+                for bucket, each in enumerate(tallies):
+                    counts[name][bucket] = each[name].sum(axis=0) if each.deals else 0
         return cls(sum(each.deals for each in tallies), counts, tuple(learners))
 
     def __getitem__(self, name: str) -> Counts:
@@ -199,4 +207,5 @@ def game_number_in(extreme: int) -> int:
 
 @cache
 def shapes_for(players: int) -> dict[str, Shape]:
-    return {name: counts.shape for name, counts in Tally.empty(players).counts.items()}
+    fullest = Tally.empty(players).with_cards(CardCounters.zeroed())
+    return {name: counts.shape for name, counts in fullest.counts.items()}

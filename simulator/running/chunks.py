@@ -1,14 +1,16 @@
 """Playing a chunk: a pure function of a table and a range of deals, for threads or a cluster."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.engine.games import compiled_engine
+from simulator.engine.dealt_cards import Openings, compiled_card_counting
+from simulator.engine.games import compiled_engine, compiled_step
 from simulator.engine.lookups import lookups_for, rule_values
-from simulator.engine.recording.counters import GameRow
+from simulator.engine.recording.counters import CardCounters, GameRow
 from simulator.engine.seats import arrange_table
 from simulator.engine.state import GameState, PaceValues, PlayerState
 from simulator.errors import DossimError
@@ -18,6 +20,8 @@ from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
 from simulator.running.tables import TableSetup
 from simulator.running.training import LearningStrategy, learnt_here
+
+Engine = Callable[[GameState, int, int, int, int, NDArray[np.void]], None]  # As `play_games`.
 
 NO_ROWS, USUAL_PACE = GameRow.array(0), Pace()
 
@@ -74,23 +78,40 @@ def compile_table(table: TableSetup) -> None:
             player.strategy.compile()
         else:
             player.strategy.install(state, player.parameters, table.rules)
-    compiled_engine()
+    engine_for(table, CardCounters.zeroed() if table.counts_cards else None)
+
+
+def engine_for(table: TableSetup, cards: CardCounters | None) -> Engine:
+    """Return what plays a table's games, and adds to `cards` if they are given."""
+    if cards is None:
+        return compiled_engine()
+    counting, step = compiled_card_counting(), compiled_step().address
+
+    def engine(game: GameState, *games: int | NDArray[np.void]) -> None:
+        game.logging = True
+        counting(game, new_game(table), step, Openings.zeroed(), cards, *games)
+
+    return engine
 
 
 def play(
-    table: TableSetup, game: GameState, first: int, count: int, rows: NDArray[np.void] = NO_ROWS
+    table: TableSetup,
+    game: GameState,
+    first: int,
+    count: int,
+    rows: NDArray[np.void] = NO_ROWS,
+    cards: CardCounters | None = None,
 ) -> None:
     """Play `count` games from number `first`. If a strategy fails, say where."""
-    engine = compiled_engine()
     try:
-        engine(game, table.seed, table.rotations, first, count, rows)
+        engine_for(table, cards)(game, table.seed, table.rotations, first, count, rows)
     except DossimError:
         raise
     except Exception as error:
         # Compiled code leaves no traceback, so the same game is played again in Python.
         failed = first + sum(bucket.games for bucket in game.counters.buckets)
-        culprit = table.players[game.seating[game.public.decider]]
-        engine(new_game(table.uncompiled()), table.seed, table.rotations, failed, 1, NO_ROWS)
+        culprit, plain = table.players[game.seating[game.public.decider]], table.uncompiled()
+        engine_for(plain, cards)(new_game(plain), table.seed, table.rotations, failed, 1, NO_ROWS)
         raise culprit.strategy.failure(error) from None
 
 
@@ -105,10 +126,12 @@ def play_chunk(
     game, first, count = new_game(table), first_deal * table.rotations, deals * table.rotations
     game.pace = pace_values(table, pace)
     rows = GameRow.array(count) if row_format else NO_ROWS
-    compiled_engine()  # Before the clock starts.
+    cards = CardCounters.zeroed() if table.counts_cards else None
+    engine_for(table, cards)  # Any compiling is done before the clock starts.
     start = perf_counter()
-    play(table, game, first, count, rows)
+    play(table, game, first, count, rows, cards)
     text = row_format.as_csv(rows, first, table.rotations) if row_format else b""
     seconds = perf_counter() - start
     clauses = [player.clauses for player in game.players[: len(table.players)]]
-    return Chunk(Tally.from_counters(deals, game.counters, clauses), text, seconds)
+    tally = Tally.from_counters(deals, game.counters, clauses)
+    return Chunk(tally if cards is None else tally.with_cards(cards), text, seconds)

@@ -70,7 +70,7 @@ class Job:
 
     @cached_property
     def players_key(self) -> Hashable:
-        return tuple(player.identity for player in self.table.players)
+        return self.table.counts_cards, *(player.identity for player in self.table.players)
 
 
 class ChunkUnderWay(NamedTuple):

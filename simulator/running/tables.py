@@ -141,6 +141,7 @@ class TableSetup:
     rules: Rules
     players: list[Player]
     seed: int
+    counts_cards: bool = False  # Its tally also says what became of each card. That is slower.
 
     def __post_init__(self) -> None:
         rules, size = self.rules, len(self.players)

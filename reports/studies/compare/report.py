@@ -10,10 +10,11 @@ from reports.measurement.changes import Change
 from reports.measurement.figures import TYPICAL, Measurement
 from reports.measurement.metrics import JUDGED_METRICS, SKILL, STRONG_WINS
 from reports.measurement.players import player_of
-from reports.page import Block, Code, Page, Prose, ReplayBlock, Section
+from reports.page import MAX_FINDINGS, Block, Code, Page, Prose, ReplayBlock, Section
 from reports.studies.captions import expert_notes, pace_note, simulation_note, subtitle
 from reports.studies.cautions import lone_learner_warnings
 from reports.studies.closing import BASELINE_RULES, finish_analysis
+from reports.studies.compare.additions import Additions
 from reports.studies.compare.alarms import (
     Alarm,
     alarm_advice,
@@ -185,10 +186,13 @@ def build_page(
     title, about = page_title(variants), subtitle(study, rules_prefix="compared with ")
     if not played:
         return Page(title, about, findings(comparison), [])
+    additions = [found for each in played if (found := Additions.of(each))]
+    pointers = [each.sentence for each in additions[:1]]
     everything = scorecard(comparison, JUDGED_METRICS, is_lead=False)
     sections = [
         Section("Why the game breaks", [block for each in alarms for block in alarm_blocks(each)]),
         Section("The rules that differ", [changed_options_grid(variants)]),
+        Section("The new cards and effects", [b for each in additions for b in each.blocks]),
         Section("The targets", target_grids(comparison)),
         Section("Everything that was measured", [everything]),
         Section("Charts of length, skill and scoring", charts(comparison)),
@@ -203,7 +207,7 @@ def build_page(
     return Page(
         title=title,
         subtitle=about,
-        findings=findings(comparison),
+        findings=[*findings(comparison)[: MAX_FINDINGS - len(pointers)], *pointers],
         sections=sections,
         players=notes_of(study).get("entrants", []),
         warnings=lone_learner_warnings(study.tables),

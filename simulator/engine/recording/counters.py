@@ -8,6 +8,7 @@ paired difference too.
 
 from typing import Annotated
 
+from simulator.cards import RANKS
 from simulator.compiler.records import Array, Record, Shape
 from simulator.rules.answers import MAX_ANSWERS
 from simulator.rules.effects import MAX_EFFECTS
@@ -29,6 +30,8 @@ TICKS_PER_MINUTE = 64
 FIRST_ROUND_STEPS = 16
 
 ByStepAndSide = Annotated[Array[int], Shape(FIRST_ROUND_STEPS, MAX_PLAYERS)]
+ByRank = Annotated[Array[int], Shape(RANKS)]
+ByPlayerAndSeat = Annotated[Array[int], Shape(MAX_PLAYERS, MAX_PLAYERS)]
 TableHistogram = Annotated[Array[int], Shape(VALUE_BINS)]
 PlayerHistograms = Annotated[Array[int], Shape(MAX_PLAYERS, VALUE_BINS)]
 
@@ -141,6 +144,27 @@ class Counters(Record):
     buckets: Annotated[Array[Bucket], Shape(BUCKETS)]
     histograms: Histograms
     extremes: Extremes
+
+
+class CardBucket(Record):
+    """What dealt_cards.py counts in one bucket of deals."""
+
+    dealt: ByRank
+    dealt_to_winner: ByRank  # of the round
+    drawn: ByRank
+    played: ByRank
+    laid: ByRank
+    answered: ByRank
+    left: ByRank  # in the hands of a round's losers
+    # A side is known by its lowest seat, and the player there. Only a game's first round counts.
+    round_winners: ByPlayerAndSeat
+    game_winners: ByPlayerAndSeat
+    same_round_winner: int  # games whose second playing had the same, or likewise none
+    same_game_winner: int
+
+
+class CardCounters(Record):
+    buckets: Annotated[Array[CardBucket], Shape(BUCKETS)]
 
 
 class GameRow(Record):

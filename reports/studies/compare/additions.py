@@ -1,0 +1,117 @@
+"""Names the card or effect that matters most among those that a variant adds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from reports.measurement.cards import CardKind, counts_cards, dealt_edge, kinds_added, kinds_in
+from reports.measurement.changes import example_lineup
+from reports.measurement.figures import Case
+from reports.page import Block, Cell, Code, Grid, Prose, cited
+from reports.stats.estimates import ratio
+from reports.stats.statistic import Statistic
+from reports.stats.verdicts import best_first, contenders, shown_ahead, shown_signs
+from reports.studies.captions import INTERVALS_NOTE
+from reports.studies.compare.comparison import Variant
+from reports.studies.effects import EFFECTS
+from reports.studies.naming import players_phrase
+from reports.wording import estimate_cell, format_value, join_sentences
+from simulator.invocation import command_line
+from simulator.rules.changes import changes_text
+from simulator.rules.options import Rules
+
+POINTER = "; the cards command tells more."
+GAIN_NOTE = "For a card that the unchanged rules have too, it is the change in that figure."
+
+
+@dataclass(frozen=True)
+class Additions:
+    """What is said of the cards and effects that one variant adds."""
+
+    sentence: str
+    blocks: list[Block]
+
+    @classmethod
+    def of(cls, variant: Variant) -> Self | None:
+        """Go by the cards' worth to whoever is dealt them, or else by how often effects happen."""
+        lineup = example_lineup(after.lineup for _, after in variant.pairs)
+        before, after = variant.baseline.cases[lineup], variant.side.cases[lineup]
+        found = None if after.breakdown or before.breakdown else by_worth(variant, before, after)
+        if not (found := found or by_frequency(variant, after)):
+            return None
+        changes = changes_text(Rules(), variant.side.rules)
+        command = command_line(["cards", *(["--set", changes] if changes else [])])
+        title = f"To see what each card is worth with “{variant.name}”"
+        return cls(found[0], [*found, Code(title, command)])
+
+
+def gain_of(kind: CardKind, before: Case, after: Case) -> Statistic:
+    """Measure a kind's dealt edge, less any that it had before, in rounds in 100."""
+    edge = dealt_edge(after.table, kind)
+    for former in kinds_in(before.table.rules):
+        if former.key == kind.key:
+            edge -= dealt_edge(before.table, former)
+    return edge.scaled(100)
+
+
+def foremost(sizes: Sequence[Statistic]) -> list[int]:
+    """List the largest, and any that are not shown to be smaller."""
+    return contenders(best_first(sizes), shown_ahead(sizes))
+
+
+def superlative(sizes: Sequence[Statistic], noun: str, verb: str) -> str:
+    """Say that the largest is so, or that it is among them if that is all that is shown."""
+    is_alone = len(foremost(sizes)) == 1
+    return f"is the {noun} that {verb}s most" if is_alone else f"is among those that {verb} most"
+
+
+def by_worth(variant: Variant, before: Case, after: Case) -> tuple[str, Grid] | None:
+    if not (counts_cards(before.table) and counts_cards(after.table)):
+        return None
+    kinds = kinds_added(variant.baseline.rules, variant.side.rules)
+    gains = [gain_of(kind, before, after) for kind in kinds]
+    signs = shown_signs(gains)
+    sizes = [gain.scaled(-1 if gain.value < 0 else 1) for gain in gains]
+    if not any(signs) or not signs[first := foremost(sizes)[0]]:
+        return None
+    anchors = [f"card-{variant.side.number}-{kind.rank}" for kind in kinds]
+    figure = cited(format_value(sizes[first].estimate), anchors[first])
+    sentence = Prose(
+        f"In “{variant.name}”, {kinds[first].phrase} ",
+        superlative(sizes, "card", "matter") if kinds[1:] else "matters",
+        ": whoever is dealt it wins ",
+        figure,
+        f" {'more' if signs[first] > 0 else 'fewer'} rounds in 100{POINTER}",
+    )
+    rows = [
+        [Cell(kinds[k].name), estimate_cell(gains[k].estimate, signed=True, anchor=anchors[k])]
+        for k in best_first(gains)
+    ]
+    title = f"Being dealt a card of “{variant.name}”, for {players_phrase(after.table)}"
+    caption = join_sentences(GAIN_NOTE, INTERVALS_NOTE)
+    return sentence, Grid(title, ["Card", "Extra rounds won in 100"], rows, caption)
+
+
+def by_frequency(variant: Variant, after: Case) -> tuple[str, Grid] | None:
+    table, tally = after.table, after.table.tally
+    added = [
+        (each.name, ratio(each.times(table), tally["game.games"], tally.deals))
+        for each in EFFECTS.of(table.rules, len(table.players))
+        if each.declared not in variant.baseline.rules.effects
+    ]
+    counts = [count for _, count in added]
+    if not any(count.value > 0 for count in counts):
+        return None
+    first, anchor = foremost(counts)[0], f"added-{variant.side.number}"
+    sentence = Prose(
+        f"In “{variant.name}”, “{added[first][0]}” ",
+        f"{superlative(counts, 'new effect', 'happen')}: " if added[1:] else "happens ",
+        cited(format_value(counts[first].estimate), anchor),
+        f" times a game{POINTER}",
+    )
+    rows = [
+        [Cell(added[k][0]), estimate_cell(counts[k].estimate, anchor=anchor)]
+        for k in best_first(counts)
+    ]
+    title = f"The new effects of “{variant.name}”, for {players_phrase(table)}"
+    return sentence, Grid(title, ["Effect", "Times in a game"], rows, INTERVALS_NOTE)
