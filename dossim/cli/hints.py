@@ -145,13 +145,15 @@ FIELDS_FOR = {
         "action effect then type": "`do` says what an effect does.",
         "target victim player": "`who` says whom an effect is for.",
         "number points": "In an effect, `amount` says how many.",
+        "skip skips": "`misses_turn = true` makes whoever draws miss a turn too.",
         "may choice": "`optional` lets a player decline an effect.",
     },
     "an answer": {
         "effect effects against when on": "`to` lists the effects that an answer meets.",
         "card cards using": "`with` lists the cards that give an answer.",
         "action then type": "`do` says what an answer does.",
-        "amount": "In an answer, `add` raises the effect's amount.",
+        "amount multiply double times": "In an answer, only `add` raises the effect's amount.",
+        "who target player": "Only the player on whom an effect falls can answer it.",
     },
     "condition": {"hand hand_size": "`cards_held` is the size of the player's hand."},
 }

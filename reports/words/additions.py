@@ -94,9 +94,13 @@ def raise_phrase(add: int, answered: list[Effect]) -> str:
     raised = [effect for effect in answered if effect.amount]
     if not (add and raised):
         return ""
-    amounts = dict.fromkeys(counted(add, effect.action.unit) for effect in raised)
+    amounts = dict.fromkeys(
+        counted(abs(add), each.action.unit)
+        + (" more taken off" if (each.amount or 0) < 0 else " added")
+        for each in raised
+    )
     which = "" if raised == answered else f" to {prose_list(map(effect_title, raised), 'or')}"
-    return f", with {prose_list(amounts, 'or')} added{which}"
+    return f", with {prose_list(amounts, 'or')}{which}"
 
 
 def answer_sentence(answer: Answer, rules: Rules) -> str:

@@ -146,10 +146,13 @@ def read_text(text: str, name: str) -> TomlTable:
         raise InputError(explain(reason, shown), Location(name, line)) from None
 
 
+SECOND_ENTRY = "If it belongs to a new entry, begin that with a heading in [[double brackets]]."
+
+
 def explain(reason: str, shown: str) -> str:
     """Word tomllib's reason for refusing a setting, with a remedy."""
     if reason.startswith(("Cannot", "Duplicate")):  # As in "Cannot overwrite a value".
-        return f"A key or heading in {shown} is given twice. Keep one."
+        return f"A key or heading in {shown} is given twice. Keep one. {SECOND_ENTRY}"
     return f"Cannot read {shown} ({reason}). {REMEDY}"
 
 

@@ -127,7 +127,8 @@ def effect_named(name: str, effects: Sequence[Effect]) -> Effect:
         raise InputError(
             f"These rules have no effect named {quoted(name)}. List the `name` of any of the "
             f'[[effects]] ({", ".join(names) or "there are none"}), or "bonus" for the draw that '
-            f"a double colour match earns. {did_you_mean(name, names)}".rstrip()
+            f"a double colour match earns. An answer cannot itself be answered. "
+            f"{did_you_mean(name, names)}".rstrip()
         )
     return found[0]
 

@@ -33,7 +33,7 @@ from reports.measurement.skill import all_alike, is_handicapped
 from reports.measurement.targets import MISSED, PERHAPS, SURELY, overall_status
 from reports.measurement.trouble import TROUBLES
 from reports.page import MAX_FINDINGS, Prose
-from reports.stats.statistic import ENOUGH_DEALS
+from reports.stats.statistic import ALPHA, ENOUGH_DEALS
 from reports.stats.verdicts import HIGHER, LOWER, SAME, UNDECIDED, shown_signs
 from reports.studies.captions import NOTHING_PLAYED
 from reports.studies.compare.comparison import Comparison, Side, Variant
@@ -201,6 +201,10 @@ def steady_forms(finding: Finding) -> tuple[str, str] | None:
         scope = scope_phrase(same, finding.changes)
         rest = f"{scope and ' '}{scope}{'; for the rest it is too close to call' if unsure else ''}"
         return f"{{}} hardly changes{rest}", f"{{}} hardly change{rest}"
+    way, *other_ways = {sure_direction(each, len(unsure)) for each in unsure} or {""}
+    if way and not other_ways:
+        doubt = ", but it is too close to call whether by enough to notice"
+        return f"{{}} {way}s{doubt}", f"{{}} {way}{doubt}"
     if unsure:
         doubt = "it is too close to call whether {} change"
         return f"{doubt}s enough to notice", f"{doubt} enough to notice"
@@ -212,6 +216,13 @@ def steady_forms(finding: Finding) -> tuple[str, str] | None:
         why = "the handicap hides who plays better"
     why = next((WHY_UNJUDGED[each] for each in caveats if each is not Caveat.UNUSED), why)
     return (f"{{}} cannot be judged, because {why}",) * 2
+
+
+def sure_direction(change: Change, among: int) -> str:
+    """Say which way a figure is shown to move, by however little, or nothing if it is not."""
+    if change.difference.p_value(0) > ALPHA * change.look.share / among:
+        return ""
+    return "rise" if change.difference.value > 0 else "fall"
 
 
 def gain_clauses(variant: Variant) -> list[str]:
