@@ -153,7 +153,7 @@ class ComparisonTables:
 
     @cached_property
     def cards_lineup(self) -> Lineup | None:
-        """Where each card's worth is counted, if some variant adds to what cards there are or do."""
+        """Where cards are counted, if some variant adds a card or gives one an effect."""
         baseline, *variants = self.sides
         return self.example if any(kinds_added(baseline, each) for each in variants) else None
 

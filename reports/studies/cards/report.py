@@ -59,8 +59,8 @@ ESTIMATES = ("dealt_edge", "effect_worth", *get_args(Fate), "points_cost")
 MOST_NAMED = 3
 METHOD = (
     "Cards are dealt at random, so what follows from being dealt one is its doing. A card is "
-    f"strong or weak if its edge is shown to be beyond {100 * BAND:g} rounds in 100, and fair if it "
-    "is shown to be within that, with Holm's correction over the cards. A trap is shown to hurt "
+    f"strong or weak if its edge is shown to be beyond {100 * BAND:g} rounds in 100, and fair if "
+    "it is shown to be within that, with Holm's correction over the cards. A trap is shown to hurt "
     "casual players and to help experts, by a gap of more than that. An effect's worth is the "
     "card's edge, less its edge under rules in which it does nothing, for which the experts "
     "practise afresh.",

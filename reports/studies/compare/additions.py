@@ -75,13 +75,14 @@ def by_worth(variant: Variant, before: Case, after: Case) -> tuple[str, Grid] | 
     if not any(signs) or not signs[first := foremost(sizes)[0]]:
         return None
     anchors = [f"card-{variant.side.number}-{kind.rank}" for kind in kinds]
+    than = " than before" * any(kinds[first].key == k.key for k in kinds_in(before.table.rules))
     figure = cited(format_value(sizes[first].estimate), anchors[first])
     sentence = Prose(
         f"In “{variant.name}”, {kinds[first].phrase} ",
         superlative(sizes, "card", "matter") if kinds[1:] else "matters",
         ": whoever is dealt it wins ",
         figure,
-        f" {'more' if signs[first] > 0 else 'fewer'} rounds in 100{POINTER}",
+        f" {'more' if signs[first] > 0 else 'fewer'} rounds in 100{than}{POINTER}",
     )
     rows = [
         [Cell(kinds[k].name), estimate_cell(gains[k].estimate, signed=True, anchor=anchors[k])]
