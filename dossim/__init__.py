@@ -30,7 +30,7 @@ hint_tables.append(hint_table)
 
 __version__ = VERSION
 __all__ = ["DossimError", "Game", "InputError", "Result", "Rules", "strategy"]
-__all__ += ["batch", "legal_matches", "load", "replay", "resume", "rule_sheet"]
+__all__ += ["batch", "card_sheet", "legal_matches", "load", "replay", "resume", "rule_sheet"]
 __all__ += ["advise", "compare", "design", "handicap", "run", "sweep", "tournament", "tune"]
 
 if TYPE_CHECKING:
@@ -38,12 +38,13 @@ if TYPE_CHECKING:
     from dossim.game import Game
     from dossim.queries import legal_matches, replay
     from dossim.resuming import resume
-    from dossim.sheets import rule_sheet
+    from dossim.sheets import card_sheet, rule_sheet
 else:
     # These import numba or pandas, which `dossim --help` should not wait for.
     _MODULES = {
         "Game": "dossim.game",
         "batch": "dossim.batches",
+        "card_sheet": "dossim.sheets",
         "legal_matches": "dossim.queries",
         "replay": "dossim.queries",
         "resume": "dossim.resuming",

@@ -20,7 +20,7 @@ STUDY_KEYS = ("study", "studies")
 NEVER_SHARED = ("name", "save", "save_games")
 STOPPING_KEYS = ("games", "precision")
 SIZE_KEYS = ("table_size", "table_sizes")
-SIZES = re.compile(r"\[?[0-9., ]+\]?")
+SIZES = re.compile(r"\[?[0-9][0-9., –-]*\]?")
 
 
 @dataclass(frozen=True)
@@ -108,10 +108,11 @@ def option_for(kind: StudyKind, key: str, value: object) -> tuple[str, object] |
     """
     if key == "players" and SIZES.fullmatch(written(value)):
         sizes = written(value).strip("[]").replace(",", " ").split()
-        if "table_sizes" in kind.own_options or len(sizes) != 1:
-            key, value = "table_sizes", sizes
-        else:
-            key, value = "table_size", sizes[0]
+        key = "table_sizes" if "table_sizes" in kind.own_options else "table_size"
+        takes_list = key in kind.own_options and kind.own_options[key].form == "list"
+        if not takes_list and len(sizes) != 1:
+            return None
+        value = sizes if takes_list else sizes[0]
     elif key == "players" and key not in kind.own_options:
         return None
     elif kind.takes_several(key) and isinstance(value, str) and "=" not in value:

@@ -24,7 +24,7 @@ from dossim.options import (
 from simulator.config.values import Choice, Flag, IntRange
 from simulator.results.pace import SECONDS
 from simulator.rules.files import RuleSource
-from simulator.rules.options import TABLE_SIZE
+from simulator.rules.options import TABLE_SIZE, TABLE_SIZES
 
 
 def play_study(name: str, arguments: Mapping[str, object]) -> Result:
@@ -64,6 +64,16 @@ Precision = Annotated[
 ]
 Seated = Annotated[Players, StudyOption("PLAYER", "Seat these. [default: casual]", form="repeated")]
 SeatedSize = Annotated[Count | None, size_option("4, or as many as --play names")]
+DesignSizes = Annotated[
+    Count | Iterable[Count] | None,
+    StudyOption(
+        "N,N...",
+        "Meet the targets at each of these table sizes. [default: the rules' own, or 4]",
+        TABLE_SIZES,
+        form="list",
+        flag="players",
+    ),
+]
 DuelSize = Annotated[Count | None, size_option("2, or two teams")]
 TurnPace = Annotated[Number, pace_option("Time a turn takes at a real table.")]
 RoundPace = Annotated[Number, pace_option("Time to shuffle, deal and score.")]
@@ -110,7 +120,12 @@ def compare(
     ] = (),
     table_sizes: Annotated[
         Count | Iterable[Count] | None,
-        StudyOption("N,N...", "Table sizes. [default: 2,3,4]", form="list", flag="players"),
+        StudyOption(
+            "N,N...",
+            "Table sizes. [default: the rules' own, or 2,3,4]",
+            form="list",
+            flag="players",
+        ),
     ] = None,
     want: Annotated[Settings, want_option("Judge each variant against this target.")] = (),
     skilled: Annotated[
@@ -176,14 +191,14 @@ def sweep(
     Such as: hand_size=4..9 target_score=50..300:10 1.head_start=0..100:5
              --want minutes=14..16 --want short_rounds=..10% --want 1.wins=30%..
     """,
-    batch_players_hint='Give one table size, or vary "players=2,3". Name strategies with play.',
+    batch_players_hint="Give table sizes: players = [3, 4]. Name strategies with play.",
 )
 def design(
     settings: Annotated[Settings, StudyOption("KEY=VALUES...", form="words")],
     *,
     want: Annotated[Settings, want_option("A target to meet. Give at least one.")] = (),
     play: Seated = (),
-    table_size: SeatedSize = None,
+    table_size: DesignSizes = None,
     skilled: Annotated[PlayerLike | None, skilled_option("learner, if skill is wanted")] = None,
     candidates: Annotated[
         Count, StudyOption("N", "The most combinations to try.", IntRange(10, 50_000))

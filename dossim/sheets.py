@@ -1,9 +1,11 @@
-"""Writing a rule sheet, and playing the rounds from which its worked example is chosen."""
+"""Writing the cards to print and a rule sheet, whose worked example is chosen from some rounds."""
 
 import logging
 from pathlib import Path
 
+from dossim.execution.planning import nearest
 from dossim.options import FilePath, Players, Settings
+from reports.sheet.faces import cards_to_print, overflow_warnings, render_cards
 from reports.sheet.page import render
 from reports.sheet.play import Start
 from reports.studies.cautions import idle_head_start_warning
@@ -11,7 +13,6 @@ from simulator.errors import InputError, quoted
 from simulator.results.saved_study import Event
 from simulator.results.writing import check_writable, write_whole
 from simulator.rules.changes import changed, read_changes
-from simulator.rules.deck import deck_of
 from simulator.rules.files import RuleSource, load_rules
 from simulator.rules.idle import idle_warnings
 from simulator.rules.options import Rules
@@ -37,18 +38,13 @@ def rule_sheet(
 
     With the players in `play`, one for each seat, it gives their head starts and hand sizes.
     """
-    path, chosen = Path(file), changed(load_rules(rules), read_changes(set or ()))
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(
-            f"A rule sheet is a web page, so {quoted(file)} will not do as its name. Give one such "
-            "as sheet.html. A browser can then print it, or save it as a PDF."
-        )
-    check_writable(path, overwrite)
-    players, sizes = read_players(play), sizes_dealt(chosen)
+    chosen = changed(load_rules(rules), read_changes(set or ()))
+    path = page_path(file, "A rule sheet", overwrite)
+    players, sizes = read_players(play), chosen.players or chosen.table_sizes
     starts = starts_at(TableSetup(chosen, players, seed=0)) if players else []
     # If the deck is too small for any table, setting the smallest one says so.
-    wanted = len(players) or USUAL_SIZE
-    size = min(sizes or sizes_fitting(chosen)[:1], key=lambda each: abs(each - wanted))
+    dealt = chosen.table_sizes if players else sizes
+    size = nearest(len(players) or USUAL_SIZE, dealt or sizes_fitting(chosen)[:1])
     rounds = trial_rounds(chosen, size)
     idle = [each.name for each in players if each.traits.head_start and chosen.single_round]
     for warning in [
@@ -61,15 +57,41 @@ def rule_sheet(
     return path
 
 
+def card_sheet(
+    file: FilePath,
+    rules: RuleSource = None,
+    *,
+    set: Settings | None = None,
+    all: bool = False,
+    overwrite: bool = False,
+) -> Path:
+    """Write the cards that a box of DOS lacks as an HTML file to print, and return its path.
+
+    With `all`, it has the whole deck.
+    """
+    chosen = changed(load_rules(rules), read_changes(set or ()))
+    path, cards = page_path(file, "A sheet of cards", overwrite), cards_to_print(chosen, all)
+    for warning in overflow_warnings(cards, chosen):
+        logging.getLogger("dossim").warning(f"Warning: {warning}")
+    write_whole(path, render_cards(chosen, all))
+    return path
+
+
+def page_path(file: FilePath, what: str, overwrite: bool) -> Path:
+    """Check the name of a page that is about to be written."""
+    path = Path(file)
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(
+            f"{what} is a web page, so {quoted(file)} will not do as its name. Give one such "
+            "as sheet.html. A browser can then print it, or save it as a PDF."
+        )
+    check_writable(path, overwrite)
+    return path
+
+
 def starts_at(table: TableSetup) -> list[Start]:
     scores = zip(table.players, table.starting_scores, strict=True)
     return [Start(player.name, score, player.hand_size(table.rules)) for player, score in scores]
-
-
-def sizes_dealt(rules: Rules) -> list[int]:
-    """List the table sizes that make whole teams, and for which the deck has cards enough."""
-    most = (len(deck_of(rules)) - rules.row_size) // rules.hand_size
-    return [size for size in sizes_fitting(rules) if size <= most]
 
 
 def trial_rounds(rules: Rules, size: int) -> list[list[Event]]:

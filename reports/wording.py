@@ -5,7 +5,7 @@ A function whose name ends in `_cell` makes a cell of a grid. The others make te
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from reports.measurement.metrics import Metric
 from reports.page import Cell, Prose, cited, pieces_of
@@ -181,6 +181,21 @@ def prose_list(items: Iterable[object], conjunction: str = "and") -> Prose:
     """Write items as a list in a sentence: "a, b and c"."""
     words = [item if isinstance(item, str) else str(item) for item in items]
     return joined([joined(words[:-1], ", "), *words[-1:]], f" {conjunction} ")
+
+
+def range_or_list(sizes: Sequence[int]) -> str:
+    """Write some numbers of players: "3 to 5", "4 or 6"."""
+    is_range = len(sizes) > 2 and sizes[-1] - sizes[0] < len(sizes)
+    return f"{sizes[0]} to {sizes[-1]}" if is_range else prose_list(sizes, "or")
+
+
+def audience_phrase(sizes: Sequence[int] | None, ages: str | None) -> str:
+    """Say whom an edition is for, as far as that is known: "for 3 to 5 players, ages 8+"."""
+    parts = [
+        sizes and f"{range_or_list(sizes)} players",
+        ages and f"ages {ages.replace('..', ' to ')}",
+    ]
+    return f"for {', '.join(str(part) for part in parts if part)}" if any(parts) else ""
 
 
 def capitalise(text: str) -> Prose:

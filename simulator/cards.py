@@ -9,7 +9,7 @@ sets of cards.
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from simulator.digests import digest
 from simulator.errors import InputError, quoted
@@ -69,6 +69,7 @@ class NewCard:
     points: int
     number: int | None = None
     wild: bool = False
+    text: str | None = field(default=None, compare=False, repr=False)  # What is printed on it.
 
     @property
     def word(self) -> str:

@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
+from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
 import click
@@ -38,6 +39,10 @@ PLAY = flag(
     "Seat these, and put their head starts and hand sizes on the sheet.",
     multiple=True,
 )
+CARDS = flag(
+    "--cards", "FILE.html", "Write the cards that a box of DOS lacks, to print and cut out."
+)
+ALL = click.Option(["--all", "whole_deck"], is_flag=True, help="With --cards: the whole deck.")
 TRIAL_RULES = flag("--rules", "NAME|FILE", "Check a strategy file under these rules.")
 LONG_GAME = {"target_score": 10_000, "round_limit": 20, "turn_limit": 1_000}
 STRATEGY_COLUMNS = ("Strategies", "Name", "How it plays, and its parameters")
@@ -64,36 +69,56 @@ def show_lists(title: str, hint: str, lists: dict[tuple[str, str, str], list[lis
 
 
 @click.command(
-    short_help="List the rules, or print a rule set as a file or a rule sheet.",
+    short_help="List the rules, or print a rule set as a file, a sheet or cards.",
     epilog=f"To start a house rule of your own: {program()} rules official > house.toml",
-    params=[NAME, SET, SHEET, PLAY, OVERWRITE_FILE, JSON],
+    params=[NAME, SET, SHEET, PLAY, CARDS, ALL, OVERWRITE_FILE, JSON],
 )
 def rules(
     name: str | None,
     set: tuple[str, ...],
     sheet: str | None,
     play: tuple[str, ...],
+    cards: str | None,
+    whole_deck: bool,
     overwrite: bool,
     as_json: bool,
 ) -> None:
     """List the presets and the options. With the NAME of a preset or a file, print its rules."""
     if play and sheet is None:
         raise InputError("--play seats the players of a rule sheet. Add --sheet FILE.html.")
-    if not name and not set and sheet is None:
+    if whole_deck and cards is None:
+        raise InputError("--all prints the whole deck. Add --cards FILE.html.")
+    is_printing = sheet is not None or cards is not None
+    if not name and not set and not is_printing:
         return list_rules(as_json)
     chosen = changed(load_rules(name), read_changes(set))
-    if sheet is not None:
-        write_sheet(sheet, chosen, play, overwrite)
+    if is_printing:
+        write_pages(chosen, sheet, play, cards, whole_deck, overwrite)
     elif not as_json:
         click.echo(rules_as_file(chosen), nl=False)
-    return print_json(chosen.to_dict()) if as_json else None
+    return print_json(chosen.to_dict(described=True)) if as_json else None
 
 
-def write_sheet(file: str, chosen: Rules, play: tuple[str, ...], overwrite: bool) -> None:
-    from dossim.sheets import rule_sheet
+def write_pages(
+    chosen: Rules,
+    sheet: str | None,
+    play: tuple[str, ...],
+    cards: str | None,
+    whole_deck: bool,
+    overwrite: bool,
+) -> None:
+    from dossim.sheets import card_sheet, page_path, rule_sheet
 
-    path = rule_sheet(file, chosen, play=play, overwrite=overwrite)
-    click.echo(f"Rule sheet, to open in a browser and print: {one_line(str(path))}", err=True)
+    # This is checked first, so that a refusal leaves neither file written.
+    cards_path = None if cards is None else page_path(cards, "A sheet of cards", overwrite)
+    if sheet and cards_path and cards_path.resolve() == Path(sheet).resolve():
+        raise InputError("--sheet and --cards name the same file. Give each its own.")
+    if sheet is not None:
+        path = rule_sheet(sheet, chosen, play=play, overwrite=overwrite)
+        click.echo(f"Rule sheet, to open in a browser and print: {one_line(str(path))}", err=True)
+    if cards is not None:
+        path = card_sheet(cards, chosen, all=whole_deck, overwrite=overwrite)
+        click.echo(f"Cards, to open in a browser and print: {one_line(str(path))}", err=True)
 
 
 def fields_listed(

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle, islice
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Self
@@ -54,8 +55,13 @@ class StudyContext:
         """Read the players of one table. If nobody was named, the usual ones form a team each."""
         specs = self.roster.specs_of(players)
         if players is limits.DEFAULT_TABLE:
-            size = self.rules.team_size
-            return [spec for spec in specs[: MAX_PLAYERS // size] for _ in range(size)]
+            size, ranged = self.rules.team_size, self.rules.players
+            seats = (
+                nearest(len(specs) * size, ranged)
+                if ranged
+                else min(len(specs) * size, MAX_PLAYERS)
+            )
+            return [spec for spec in islice(cycle(specs), seats // size) for _ in range(size)]
         return specs
 
     def checked_spec(self, player: object) -> str:
@@ -90,6 +96,11 @@ class PlannedStudy:
     study: SavedStudy
     plan: StudyPlan
     roster: Roster
+
+
+def nearest(wanted: int, sizes: Iterable[int]) -> int:
+    """Pick the table size that is nearest to the one wanted, and of two the smaller."""
+    return min(sorted(sizes), key=lambda size: abs(size - wanted))
 
 
 def preset_of(rules: Rules) -> str | None:

@@ -70,7 +70,11 @@ def plan_study(kind: StudyKind, roster: Roster, given: Mapping[str, object]) -> 
         plan = planner_of(kind)(context, Arguments(**kind.read(given)))
     roster.check_new_cards([context.rules, *(table.rules for table in plan.tables)])
     rules, options = context.rules, vars(plan.arguments)
-    shared = {"seed": context.seed, "rules": rules.to_dict(), "rules_name": rules.name}
+    shared = {
+        "seed": context.seed,
+        "rules": rules.to_dict(described=True),
+        "rules_name": rules.name,
+    }
     command = command_for(kind, options | dict(plan.typed_as), context)
     study = SavedStudy(
         kind.name,

@@ -7,6 +7,7 @@ from typing import cast
 
 from dossim.execution.planning import Arguments, StudyContext, StudyPlan
 from dossim.studies.positions import Position, read_matches
+from dossim.studies.seating import usual_size
 from reports.studies.advise.saved import (
     MOST_TURNS,
     AdviseNotes,
@@ -45,7 +46,7 @@ def plan(context: StudyContext, given: Arguments) -> StudyPlan:
         read_cards("drawn", given.drawn, rules),
         read_matches(given.matched, rules),
         read_numbers("An opponent's hand size", IntRange(1, 2_000), given.opponents, "opponents")
-        or [rules.hand_size] * (2 * rules.team_size - 1),
+        or [rules.hand_size] * (usual_size(2, [rules]) - 1),
         given.lays,
         read_numbers("A score", IntRange(0, 1_000_000), given.scores, "scores"),
         given.round,

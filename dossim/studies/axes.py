@@ -11,7 +11,7 @@ from typing import Self, cast
 
 from dossim.execution.planning import Arguments, StudyContext
 from dossim.limits import MAX_VALUES
-from dossim.studies.seating import repeated_to, usual_size
+from dossim.studies.seating import fitting_teams, repeated_to, usual_size
 from reports.measurement.figures import Choice, SettingValue
 from reports.studies.axes import Axis
 from simulator.config.settings import split_commas, with_dotted_keys
@@ -199,6 +199,17 @@ def range_remedy(found: re.Match[str], low: Decimal | None, high: Decimal | None
     return "Write LOW..HIGH, or with a step, 0..0.5:0.1."
 
 
+def default_size(specs: list[str], rule_sets: list[Rules]) -> int:
+    """Choose a table for as many players as are named, or else for about four."""
+    return fitting_teams([len(specs)], rule_sets)[0] if specs[1:] else usual_size(4, rule_sets)
+
+
+def with_each_team_size(rules: Rules, axes: Mapping[str, list[SettingValue]]) -> list[Rules]:
+    """Return rule sets that have only an edition's range of players, and each team size tried."""
+    ranged = Rules(players=rules.players)
+    return [ranged.replace(team_size=each) for each in axes.get("team_size", [rules.team_size])]
+
+
 @dataclass(frozen=True)
 class Variations:
     """A baseline table, and the values to try for some of its settings."""
@@ -212,13 +223,11 @@ class Variations:
     def read(cls, context: StudyContext, given: Arguments) -> Self:
         """Read the options `settings`, `play` and `table_size`."""
         specs = context.roster.specs_of(given.play) or ["casual"]
-        default_size = len(specs) if len(specs) > 1 else 4
-        size = given.table_size or usual_size(default_size, [context.rules])
+        size = given.table_size or default_size(specs, [context.rules])
         seated = repeated_to(specs, max(size, len(specs)))
         axes = read_axes(context, assignments(given.settings), seated)
         if "team_size" in axes and "players" not in axes:
-            teams = [Rules(team_size=each) for each in axes["team_size"]]
-            size = given.table_size or usual_size(default_size, teams)
+            size = given.table_size or default_size(specs, with_each_team_size(context.rules, axes))
         return cls(context, specs, size, axes)
 
     @property

@@ -16,9 +16,9 @@ from dossim.execution.stopping import (
     seed_for,
 )
 from dossim.studies.axes import assignments
-from dossim.studies.seating import repeated_to, round_robin, skill_table, usual_sizes
+from dossim.studies.seating import fitting_teams, repeated_to, round_robin, skill_table, usual_sizes
 from dossim.studies.targets import read_targets
-from dossim.studies.variants import read_sides, variant_word
+from dossim.studies.variants import as_saved, read_sides, variant_word
 from reports.measurement.changes import example_lineup
 from reports.measurement.figures import CUSTOM, NOVICE, RETUNED, SKILLED, TYPICAL, Lineup
 from reports.measurement.skill import distinct_players
@@ -44,7 +44,7 @@ from simulator.errors import InputError, located
 from simulator.results.folders import BRIEF
 from simulator.results.saved_study import Event, Replay
 from simulator.results.tags import Json, Tags
-from simulator.rules.options import TABLE_SIZE, Rules, differences
+from simulator.rules.options import TABLE_SIZES, Rules, differences
 from simulator.running.replays import events_of, kept_replay
 from simulator.running.runner import Job, Runner
 from simulator.running.tables import Player, TableSetup
@@ -73,7 +73,7 @@ def plan(context: StudyContext, given: Arguments) -> StudyPlan:
     sizes = read_sizes(given.table_sizes, len(specs), sides)
     stopping = StoppingRule.read(given, default_games=None, judges_rules=True)
     arguments = given.replace(
-        variants=[{"name": side.name, **side.to_dict()} for side in sides[1:]],
+        variants=[*map(as_saved, sides[1:])],
         play=specs,
         table_sizes=sizes,
         want=assignments(given.want),
@@ -97,12 +97,11 @@ def plan(context: StudyContext, given: Arguments) -> StudyPlan:
 
 def read_sizes(given: object, players_named: int, sides: list[Rules]) -> list[int]:
     """Read the table sizes, which must each seat all the players that --play names."""
-    if given is None:
-        given = usual_sizes([players_named] if players_named > 1 else [2, 3, 4], sides)
-    typed = given.split(",") if isinstance(given, str) else as_list(given)
-    sizes = sorted(
-        {read_value("players", TABLE_SIZE, size, "table_sizes") for size in typed or [""]}
-    )
+    if given is None and players_named > 1:
+        given = fitting_teams([players_named], sides)
+    elif given is None:
+        given = usual_sizes([2, 3, 4], sides)
+    sizes = list(read_value("players", TABLE_SIZES, given, "table_sizes"))
     if sizes[0] < players_named:
         raise InputError(
             f"--play names {players_named} players, which a table of {sizes[0]} cannot seat. "
@@ -184,7 +183,9 @@ class ComparisonTables:
         return tables
 
     def notes(self) -> CompareNotes:
-        sides = [SideNote(name=str(side.name), rules=side.to_dict()) for side in self.sides]
+        sides = [
+            SideNote(name=str(side.name), rules=side.to_dict(described=True)) for side in self.sides
+        ]
         notes = CompareNotes(sides=sides)
         if len(self.entrant_names) > 1:
             notes["entrants"] = self.entrant_names

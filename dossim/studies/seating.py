@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import combinations, cycle, islice
 from math import comb
 
-from dossim.execution.planning import StudyContext
+from dossim.execution.planning import StudyContext, nearest
 from reports.measurement.players import HANDICAPS
 from simulator.errors import InputError
 from simulator.rules.options import Rules
@@ -22,19 +22,33 @@ def repeated_to(specs: list[str], size: int) -> list[str]:
     return list(islice(cycle(specs), size))
 
 
-def usual_sizes(wanted: list[int], rule_sets: list[Rules]) -> list[int]:
-    """Keep those of a study's usual table sizes that the teams fit, or else take the nearest."""
+def edition_sizes(rule_sets: list[Rules]) -> list[int]:
+    """List the sizes that the first rule set is for, or else any other, which all of them seat."""
+    stated = rule_sets[0].players or {size for each in rule_sets for size in each.players or ()}
+    return [size for size in sorted(stated) if all(size in each.table_sizes for each in rule_sets)]
+
+
+def fitting_teams(wanted: list[int], rule_sets: list[Rules]) -> list[int]:
+    """Keep those of some table sizes that the teams fit, or else take the next that they do."""
     if not (fitting := sizes_fitting(*rule_sets)):
         raise InputError(
             "No table of up to 10 players makes whole teams under all of these rules. "
             "Study each team_size on its own."
         )
-    nearest = next((size for size in fitting if size > max(wanted)), fitting[-1])
-    return [size for size in wanted if size in fitting] or [nearest]
+    larger = next((size for size in fitting if size > max(wanted)), fitting[-1])
+    return [size for size in wanted if size in fitting] or [larger]
+
+
+def usual_sizes(wanted: list[int], rule_sets: list[Rules]) -> list[int]:
+    """Choose a study's table sizes: the edition's least, middle and most, or else those wanted."""
+    if sizes := edition_sizes(rule_sets):
+        return sorted({sizes[0], sizes[(len(sizes) - 1) // 2], sizes[-1]})
+    return fitting_teams(wanted, rule_sets)
 
 
 def usual_size(wanted: int, rule_sets: list[Rules]) -> int:
-    return usual_sizes([wanted], rule_sets)[0]
+    """Choose the size of a study's one table: as near to that wanted as the edition allows."""
+    return nearest(wanted, edition_sizes(rule_sets) or fitting_teams([wanted], rule_sets))
 
 
 def balanced_tables(entrants: int, size: int) -> list[list[int]]:

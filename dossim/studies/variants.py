@@ -9,7 +9,7 @@ from simulator.config.values import MAX_NAME, composed, settings_text
 from simulator.errors import InputError, located, quoted, reading
 from simulator.rules.changes import changed, changes_as_typed, changes_text, read_changes
 from simulator.rules.files import load_rules
-from simulator.rules.options import Rules
+from simulator.rules.options import DESCRIPTION_TYPES, Rules, take_description
 
 LONGEST_NAME = MAX_NAME - 6  # This leaves room for a number in brackets.
 
@@ -39,7 +39,9 @@ def read_variant(context: StudyContext, given: object) -> Rules:
     if isinstance(given, Mapping):
         options = dict(given)
         name = options.pop("name", None)
-        return with_changes(context.rules, read_changes(options), name)
+        description = take_description(options)
+        variant = with_changes(context.rules, read_changes(options), name)
+        return variant.replace(name=variant.name, **description)
     if isinstance(given, str) and given.strip(",") != given:
         raise InputError(
             f"{quoted(given)} has a comma at its end. For one variant of several rules, put no "
@@ -57,6 +59,15 @@ def with_changes(baseline: Rules, changes: Mapping[str, object], name: str | Non
     variant = baseline.replace(name=name, **changes)
     typed = settings_text(changes_as_typed(baseline, variant, changes), ",")
     return variant.replace(name=variant.name or typed[:LONGEST_NAME] or None)
+
+
+def as_saved(variant: Rules) -> dict[str, object]:
+    """Write a variant in full, so that it takes nothing from the baseline when it is read again."""
+    return {
+        "name": variant.name,
+        **dict.fromkeys(DESCRIPTION_TYPES),
+        **variant.to_dict(described=True),
+    }
 
 
 def variant_word(variant: Rules, baseline: Rules) -> str:

@@ -24,6 +24,7 @@ class Target(TypedDict):
     low: float | None
     high: float | None
     label: NotRequired[str]  # That player's, if they have one.
+    players: NotRequired[int]  # The table size that it is for, in a design that has several.
 
 
 def metric_of(target: Target) -> Metric:
@@ -35,6 +36,20 @@ def possible_range(metric: Metric) -> tuple[float, float]:
     """Return the least and the most that a metric can be, whatever the rules."""
     most = 1.0 if metric.is_rate else math.inf
     return -most if metric.name.rpartition(".")[2] in SIGNED else 0.0, most
+
+
+def sizes_in(targets: Iterable[Target]) -> list[int]:
+    """List the table sizes that some targets name. There are none unless there are several."""
+    return sorted({target["players"] for target in targets if "players" in target})
+
+
+def as_wanted(targets: Iterable[Target]) -> list[Target]:
+    """List targets as they were asked for: once each, and not once for each table size."""
+    targets = list(targets)
+    first = [each.copy() for each in targets if each.get("players") == targets[0].get("players")]
+    for target in first:
+        target.pop("players", None)
+    return first
 
 
 def wants_skill(targets: Iterable[Target]) -> bool:
@@ -105,8 +120,10 @@ class Judgement(Figure):
 
 
 def judge_alone(case: Case, targets: Iterable[Target]) -> list[Judgement]:
-    """Judge one case against each target, with no allowance for others."""
-    figures = ((case.figure(metric_of(target)), target) for target in targets)
+    """Judge one case against each target for its size, with no allowance for others."""
+    size = case.lineup.size
+    own = (target for target in targets if target.get("players", size) == size)
+    figures = ((case.figure(metric_of(target)), target) for target in own)
     return [
         Judgement(case, each.metric, each.statistic, each.caveat, target)
         for each, target in figures

@@ -32,6 +32,7 @@ from simulator.cards import (
 from simulator.rules.answers import BONUS, Answer, effects_answered
 from simulator.rules.deck import copies_of, deck_of, points_of
 from simulator.rules.effects import CardFilter, Effect, cards_passing
+from simulator.rules.entries import is_called
 from simulator.rules.idle import has_match, opponents_draw, why_never, why_never_given
 from simulator.rules.options import ALLOWED, OPERATIONS, Rules
 from simulator.rules.terms import MISSED_TURNS, REPLIES, TARGETS
@@ -95,13 +96,7 @@ def card_rows(rules: Rules) -> list[CardRow]:
 
 def preparing(rules: Rules) -> Part:
     """Say how to turn the cards in the box into this deck."""
-    box = Rules(decks=rules.decks)
-
-    def added(kind: Card) -> int:
-        return copies_of(kind, rules) - (copies_of(kind, box) if kind in BOX_CARDS else 0)
-
-    to_take = [*colours_left_out(rules), *lots(rules, lambda kind: max(0, -added(kind)))]
-    to_make = list(lots(rules, lambda kind: max(0, added(kind))))
+    to_take, to_make = taking_out(rules), list(lots(rules, lambda kind: max(0, added(kind, rules))))
     passages = [
         Passage("", [boxes_needed(rules), *score_pad(rules)]),
         Passage("Take out", to_take, is_list=True),
@@ -112,6 +107,16 @@ def preparing(rules: Rules) -> Part:
         ),
     ]
     return Part("What you need", [each for each in passages if each.sentences], has_deck=True)
+
+
+def added(card: Card, rules: Rules) -> int:
+    """Count the copies of a card that the deck has beyond those in its boxes: below 0 if fewer."""
+    in_boxes = copies_of(card, Rules(decks=rules.decks)) if card in BOX_CARDS else 0
+    return copies_of(card, rules) - in_boxes
+
+
+def taking_out(rules: Rules) -> list[str]:
+    return [*colours_left_out(rules), *lots(rules, lambda kind: max(0, -added(kind, rules)))]
 
 
 def boxes_needed(rules: Rules) -> str:
@@ -262,7 +267,7 @@ def wilds(rules: Rules) -> Iterator[Passage]:
 
 
 def new_cards(rules: Rules) -> Iterator[Passage]:
-    """Explain how the new cards match, with those that are alike together, and what each does."""
+    """Explain how the new cards match, with those that are alike together."""
     names: dict[tuple[str, ...], list[str]] = {}
     for card in rules.cards:
         sentences = [card_matching(card)]
@@ -276,9 +281,6 @@ def new_cards(rules: Rules) -> Iterator[Passage]:
         if card.copies:
             names.setdefault(tuple(sentences), []).append(card.name)
     yield from (Passage(prose_list(alike, "or"), list(words)) for words, alike in names.items())
-    uses = {card.name: " ".join(uses_of(card, rules)) for card in rules.cards}
-    if lines := [f"{name}: {text}" for name, text in uses.items() if text]:
-        yield Passage("What the new cards do", lines, is_list=True)
 
 
 def colour_bonus(rules: Rules) -> Passage:
@@ -368,26 +370,33 @@ def waiting_effects(rules: Rules, stage: str | None = None) -> list[Effect]:
     return [effect for effect in waiting if stage in (None, effect.trigger.stage)]
 
 
-def uses_of(card: NewCard, rules: Rules) -> Iterator[str]:
-    """Point from a new card to the effects and the answers that single out cards of its kind."""
-    own = {each for each in deck_of(rules) if new_card_of(each, rules.cards) == card}
-    by_use: dict[str, list[Effect]] = {}
-    for effect in effects_in_play(rules):
-        passing = cards_passing(effect.cards, rules.cards) if effect.cards else []
-        if setting_off := own.intersection(passing):
-            sets = "sets" if setting_off == own and not effect.match else "can set"
-            by_use.setdefault(f"{effect.trigger.use} {sets} off", []).append(effect)
-    yield from (f"{use} {titles(each)}." for use, each in by_use.items())
-    given = [a for a in answers_in_play(rules) if own & {*cards_passing(a.with_, rules.cards)}]
-    if given:
-        yield f"It can give the answer {titles(given, 'or')}."
+def owner_of(entry: Effect | Answer, rules: Rules) -> NewCard | None:
+    """Find the one kind of new card that sets off an effect or gives an answer, if just one."""
+    named = entry.cards if isinstance(entry, Effect) else entry.with_
+    kinds = {new_card_of(card, rules.cards) for card in cards_passing(named, rules.cards)}
+    return kinds.pop() if len(kinds) == 1 else None
+
+
+def card_uses(rules: Rules) -> Part:
+    """State, under each new card, the effects and the answers that are its alone."""
+    sentences = [
+        *((each, effect_sentence(each, rules.cards)) for each in effects_in_play(rules)),
+        *((each, answer_sentence(each, rules)) for each in answers_in_play(rules)),
+    ]
+    uses: dict[str, list[str]] = {card.name: [] for card in rules.cards}
+    for entry, sentence in sentences:
+        if card := owner_of(entry, rules):
+            is_namesake = is_called(card, entry.name)
+            uses[card.name].append(sentence if is_namesake else f"“{entry.name}”: {sentence}")
+    return part("What the new cards do", uses)
 
 
 def effects(rules: Rules) -> Part:
-    """State each effect, and then what players will want to know of them."""
+    """State each effect that is no one new card's, and then what players will want to know."""
     in_play = effects_in_play(rules)
+    general = [each for each in in_play if not owner_of(each, rules)]
     passages = [
-        *(Passage(each.name, [effect_sentence(each, rules.cards)]) for each in in_play),
+        *(Passage(each.name, [effect_sentence(each, rules.cards)]) for each in general),
         Passage("Out of the round", list(knock_outs(in_play, rules))),
         Passage("Their order", list(order_of_effects(in_play))),
         Passage("Going out", list(going_out(rules))),
@@ -397,8 +406,9 @@ def effects(rules: Rules) -> Part:
 
 
 def order_of_effects(in_play: list[Effect]) -> Iterator[str]:
-    if len(in_play) > 1:
-        yield "Effects that are set off together happen in the order above."
+    moments = ["match" if each.trigger.is_match else each.when for each in in_play]
+    if shared := [each for each, at in zip(in_play, moments, strict=True) if moments.count(at) > 1]:
+        yield f"Effects that are set off together happen in this order: {titles(shared)}."
     if any(effect.when == "drawn" for effect in in_play):
         yield "An effect that a draw sets off waits until the earlier effects are done."
     if any(effect.if_ for effect in in_play):
@@ -470,9 +480,10 @@ def answers_in_play(rules: Rules) -> list[Answer]:
 
 
 def answers(rules: Rules) -> Part:
-    """State each answer, and then how answering goes."""
+    """State each answer that is no one new card's, and then how answering goes."""
     in_play = answers_in_play(rules)
-    passages = [Passage(each.name, [answer_sentence(each, rules)]) for each in in_play]
+    general = [each for each in in_play if not owner_of(each, rules)]
+    passages = [Passage(each.name, [answer_sentence(each, rules)]) for each in general]
     if in_play:
         passages.append(Passage("Fine points", list(answering(in_play, rules)), is_list=True))
     return Part("Answers", passages)

@@ -12,6 +12,7 @@ from reports.sheet.cards import (
     answers,
     answers_in_play,
     card_rows,
+    card_uses,
     counts_cards,
     effects,
     effects_in_play,
@@ -35,7 +36,7 @@ from reports.views.html import read_assets, security_policy, templates
 from reports.views.replay import story
 from reports.views.replay.board import Board, CardName
 from reports.views.replay.story import Phrase, card_list
-from reports.wording import capitalise, prose_list
+from reports.wording import audience_phrase, capitalise, prose_list
 from reports.words.changes import rule_changes
 from reports.words.options import cards, points
 from simulator.results.saved_study import Event
@@ -217,7 +218,7 @@ def left_in_hand(seat: int, winner: int, board: Board, rules: Rules) -> Phrase:
 # The page
 
 BEFORE_PLAY = (aim, preparing, setting_up)
-IN_PLAY = (matching, taking_a_turn, effects, answers, jumping_in, during_play, scoring)
+IN_PLAY = (matching, taking_a_turn, card_uses, effects, answers, jumping_in, during_play, scoring)
 # Rules longer than this do not fit on one side, so the sheet is set smaller to fit on two.
 ONE_SIDE = 2_700  # Characters.
 
@@ -249,19 +250,15 @@ def edition(rules: Rules) -> str:
     return "The official rules" if rules == OFFICIAL else "House rules"
 
 
-def players_phrase(sizes: list[int]) -> str:
-    is_range = len(sizes) > 2 and sizes[-1] - sizes[0] < len(sizes)
-    return f"{sizes[0]} to {sizes[-1]}" if is_range else prose_list(sizes, "or")
-
-
 def render(
-    rules: Rules, sizes: list[int], starts: Sequence[Start], rounds: Iterable[list[Event]]
+    rules: Rules, sizes: Sequence[int], starts: Sequence[Start], rounds: Iterable[list[Event]]
 ) -> bytes:
     """Render the sheet for tables of these sizes, with one of the `rounds` as its example."""
     style = read_assets("sheet.css") + read_assets("cards.css")
     document = templates().get_template("sheet.html").render(
         edition=edition(rules),
-        players=players_phrase(sizes),
+        audience=audience_phrase(sizes, rules.ages),
+        about=rules.about,
         changes=[*changes(rules), *handicap_phrases(starts, rules)],
         has_handicaps=bool(handicap_phrases(starts, rules)),
         parts=parts_of(rules, starts),

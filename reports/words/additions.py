@@ -79,12 +79,12 @@ def effect_title(effect: Effect) -> str:
     return "the draw for a double colour match" if effect == BONUS else f"“{effect.name}”"
 
 
-def answer_clause(answer: Answer, rules: Rules) -> str:
+def answer_clause(answer: Answer, rules: Rules, card: str = "") -> str:
     """Say when an answer can be given and what it does, as a clause that starts with "when"."""
     answered = effects_answered(answer, rules.effects)
     return (
         f"when {prose_list(map(effect_title, answered), 'or')} is about to fall on a player, they "
-        f"may discard {any_card_of(answer.with_, rules.cards)} so that it "
+        f"may discard {card or any_card_of(answer.with_, rules.cards)} so that it "
         f"{REPLIES[answer.do].phrase}{raise_phrase(answer.add or 0, answered)}"
     )
 

@@ -11,11 +11,13 @@ from reports.measurement.targets import (
     UNMEASURED,
     Judgement,
     Target,
+    as_wanted,
     ends_of,
     given_ends,
     metric_of,
     overall_status,
     overrun_metrics,
+    sizes_in,
     target_status,
     time_limit,
 )
@@ -46,11 +48,16 @@ TARGETS_NOTE = (
 
 def wanted_phrase(targets: Sequence[Target]) -> str:
     """Name all the targets for a sentence: "the target (playing time 15 to 20 minutes)"."""
-    return f"the {'targets' if len(targets) > 1 else 'target'} ({targets_phrase(targets)})"
+    return f"the {'targets' if as_wanted(targets)[1:] else 'target'} ({targets_phrase(targets)})"
 
 
 def targets_phrase(targets: Sequence[Target]) -> str:
-    return "; ".join(map(target_phrase, targets))
+    wanted = "; ".join(map(target_phrase, as_wanted(targets)))
+    return f"{wanted}, with each of {sizes_phrase(targets)}" if sizes_in(targets) else wanted
+
+
+def sizes_phrase(targets: Sequence[Target]) -> str:
+    return f"{prose_list(sizes_in(targets))} players"
 
 
 def target_phrase(target: Target) -> str:
@@ -61,7 +68,8 @@ def target_phrase(target: Target) -> str:
 def metric_phrase(target: Target) -> str:
     """Name what a target is about, for the middle of a sentence."""
     label = metric_of(target).label
-    return label if "label" in target else in_sentence(label)
+    size = f" with {target['players']} players" if "players" in target else ""
+    return (label if "label" in target else in_sentence(label)) + size
 
 
 def range_phrase(target: Target) -> str:

@@ -214,17 +214,44 @@ class IntList:
 
 
 @dataclass(frozen=True)
+class IntSet:
+    """Some whole numbers, put in order: one, a list, or a range such as "3..5" or "3-5"."""
+
+    each: IntRange
+
+    @property
+    def allowed(self) -> str:
+        return f"{self.each.allowed}, a list of them or a range such as 3..5"
+
+    def convert(self, value: object) -> tuple[int, ...] | None:
+        found: set[int] = set()
+        for part in value.strip("[] ").split(",") if isinstance(value, str) else as_list(value):
+            ends = (
+                re.split(r"\.\.|[-–]| to ", part, maxsplit=1) if isinstance(part, str) else [part]
+            )
+            low, high = self.each.convert(ends[0]), self.each.convert(ends[-1])
+            if low is None or high is None or low > high:
+                return None
+            found.update(range(low, high + 1))
+        return tuple(sorted(found)) or None
+
+
+@dataclass(frozen=True)
 class Name:
     """A short line of text, with each run of white space reduced to one space."""
 
-    allowed = f"one line of text, 1 to {MAX_NAME} characters long"
+    longest: int = MAX_NAME
+
+    @property
+    def allowed(self) -> str:
+        return f"one line of text, 1 to {self.longest} characters long"
 
     def convert(self, value: object) -> str | None:
         if isinstance(value, bool) or not isinstance(value, str | int | float):
             return None
         text = " ".join(str(value).split())
         has_unprintable = re.search("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", text)
-        return text if 1 <= len(text) <= MAX_NAME and not has_unprintable else None
+        return text if 1 <= len(text) <= self.longest and not has_unprintable else None
 
 
 def written(value: object, key: str = "") -> str:

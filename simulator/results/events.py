@@ -18,7 +18,9 @@ def house_rule_keys(event: Json, deal: Json, rules: Rules) -> Json:
     match event["event"]:
         case "deal" if "game" in event:
             keys["teams"] = teams(len(event["seating"]), rules)
-            keys["new_cards"] = [asdict(card) for card in rules.cards]
+            keys["new_cards"] = [
+                {k: v for k, v in asdict(card).items() if k != "text"} for card in rules.cards
+            ]
         case "match" if rules.played_card == "stays":
             keys["stays"] = event["cards"][-1]
         case "effect":

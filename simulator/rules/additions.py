@@ -16,7 +16,15 @@ from simulator.config.values import Flag, ValueType, plain_key, plain_word
 from simulator.errors import InputError, Location, located, quoted, unknown
 from simulator.rules.answers import ANSWER_TYPES, Answer, narrowed, read_answers
 from simulator.rules.effects import EFFECT_TYPES, MEASURES, Effect, keys_unused_by, read_effects
-from simulator.rules.entries import Fields, FieldValue, Named, entries_in, fields_of, is_called
+from simulator.rules.entries import (
+    Fields,
+    FieldValue,
+    Named,
+    entries_in,
+    fields_of,
+    is_called,
+    without_text,
+)
 from simulator.rules.new_cards import CARD_TYPES, read_cards
 from simulator.rules.terms import ACTIONS
 
@@ -177,6 +185,7 @@ def addition_differences(
     heading: str, before: Sequence[Named], after: Sequence[Named]
 ) -> dict[str, FieldValue | list[Fields]]:
     """Return the settings that turn some entries into others: by field if that can be."""
+    before, after = ([*map(without_text, each)] for each in (before, after))
     by_name = {item.name: fields_of(item) for item in after}
     whole: dict[str, FieldValue | list[Fields]] = {heading: list(by_name.values())}
     if [item.name for item in before if item.name in by_name] != list(by_name):

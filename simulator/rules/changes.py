@@ -28,7 +28,7 @@ def changed(rules: Rules, changes: Mapping[str, object]) -> Rules:
     """Apply changes to a rule set, and add them to any name: "Party with hand_size=5"."""
     new = rules.replace(name=None, **changes)
     if new == rules:
-        return rules
+        return new.replace(name=rules.name) if changes else rules  # A card's text may be new.
     if rules.name in (None, "official"):
         return new
     made = changes_as_typed(rules, new, changes)

@@ -1,7 +1,7 @@
 """What reading new cards, effects and answers has in common: each is an entry in a list."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, is_dataclass
+from dataclasses import asdict, is_dataclass, replace
 from itertools import count
 from typing import Protocol, TypeVar
 
@@ -34,6 +34,11 @@ def fields_of(entry: object) -> Fields:
     assert is_dataclass(entry) and not isinstance(entry, type)
     used = {key.rstrip("_"): value for key, value in asdict(entry).items() if value is not None}
     return {key: list(value) if isinstance(value, tuple) else value for key, value in used.items()}
+
+
+def without_text(entry: Named) -> Named:
+    """Leave out a card's text, which changes no game."""
+    return replace(entry, text=None) if isinstance(entry, NewCard) else entry
 
 
 def entries_in(key: str, given: object) -> list[TomlTable]:

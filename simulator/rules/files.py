@@ -26,6 +26,7 @@ from simulator.rules.effects import (
 from simulator.rules.entries import entries_in, fields_of
 from simulator.rules.new_cards import CARD_MEANINGS, read_cards
 from simulator.rules.options import (
+    DESCRIPTION_TYPES,
     MEANINGS,
     OPTIONS,
     PRESETS,
@@ -33,13 +34,15 @@ from simulator.rules.options import (
     Rules,
     differences,
     read_options,
+    take_description,
 )
 from simulator.rules.terms import ACTIONS
 
 MAX_EXTENDS = 20
-FILE_KEYS = ("name", "extends", *MEANINGS)
+FILE_KEYS = ("name", "extends", *DESCRIPTION_TYPES, *MEANINGS)
 OTHER_FILES_HEADINGS = ("weights", "study", "defaults")  # These say what the file really is.
 
+EXAMPLE_DESCRIPTION = {"players": "3..5", "ages": "8+", "about": "A quick game for a family."}
 SKIP_CARD = {"name": "Skip", "copies": 2, "points": 20}
 EXAMPLE_EFFECTS: list[dict[str, object]] = [
     {"name": "Skip", "when": "played", "cards": ["Skip"], "do": "skip", "who": "next"},
@@ -113,6 +116,8 @@ def rules_from(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rules
         with located(entries.where(key)):
             if key in OPTIONS:
                 options |= read_options({key: value})
+            elif key in DESCRIPTION_TYPES:
+                options |= take_description({key: value})
             elif key == "name" and value is not None:
                 name = read_value(key, Name(), value)
     parent = parent_rules(entries, base, chain) if "extends" in entries else PRESETS["official"]
@@ -183,6 +188,14 @@ def rules_as_file(rules: Rules) -> str:
         "# An option that is left out keeps its official value.",
         "",
         f"name = {as_toml(rules.name)}" if named else '# name = "Our house rules"',
+        "",
+        "# Who the rules are for. These change no game, but studies default to these players.",
+        *(
+            f"{key} = {as_toml(own)}"
+            if (own := getattr(rules, key))
+            else f"# {key} = {as_toml(example)}"
+            for key, example in EXAMPLE_DESCRIPTION.items()
+        ),
     ]
     for key, option in OPTIONS.items():
         explanation = comment(
@@ -199,7 +212,7 @@ def short_rule_file(rules: Rules, remarks: Iterable[str]) -> str:
     """Write a rule file that has only what is not official, under some lines of comment."""
     lines = [f"# {''.join(c if c.isprintable() else '?' for c in remark)}" for remark in remarks]
     changed = {key: value for key, value in differences(Rules(), rules).items() if key in OPTIONS}
-    named = {"name": rules.name} if rules.name else {}
+    named = {key: own for key in ("name", *DESCRIPTION_TYPES) if (own := getattr(rules, key))}
     lines += ["", *(f"{key} = {as_toml(value)}" for key, value in (named | changed).items())]
     for heading in Additions._fields:
         lines += entries_lines(heading, rules)

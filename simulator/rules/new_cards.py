@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from simulator.cards import COLOUR_WORDS, MAX_NEW_CARDS, TYPED_CARD, NewCard, NewCards, plain_name
 from simulator.config.toml_files import TomlTable
-from simulator.config.values import Flag, IntRange, ValueType, composed
+from simulator.config.values import Flag, IntRange, Name, ValueType, composed
 from simulator.errors import InputError, quoted
 from simulator.rules.entries import check_keys, field_of, merged, required
 
@@ -39,13 +39,14 @@ class CardName:
 
 
 NAME, COPIES, POINTS = CardName(), IntRange(0, MOST_WILD_COPIES), IntRange(0, 1_000)
-NUMBER, WILD = IntRange(0, 20), Flag()
+NUMBER, WILD, TEXT = IntRange(0, 20), Flag(), Name(140)
 CARD_TYPES: dict[str, ValueType[object]] = {
     "name": NAME,
     "copies": COPIES,
     "points": POINTS,
     "number": NUMBER,
     "wild": WILD,
+    "text": TEXT,
 }
 CARD_MEANINGS = {
     "name": "what the card is called",
@@ -53,6 +54,7 @@ CARD_MEANINGS = {
     "points": "what it scores if it is left in a hand",
     "number": "the number that it matches as; without one, it matches by colour or by name",
     "wild": "it can be any one colour, as Wild DOS can",
+    "text": "the words to print on it, in place of dossim's; they change no rule",
 }
 
 
@@ -80,4 +82,5 @@ def read_card(entry: TomlTable) -> NewCard:
     points = field_of(entry, "points", POINTS)
     if points is None:
         points = USUAL_POINTS if number is None else number
-    return NewCard(name, USUAL_COPIES if copies is None else copies, points, number, wild)
+    text = field_of(entry, "text", TEXT)
+    return NewCard(name, USUAL_COPIES if copies is None else copies, points, number, wild, text)

@@ -14,6 +14,7 @@ from simulator.config.values import (
     Flag,
     IntList,
     IntRange,
+    IntSet,
     Name,
     ValueType,
     as_list,
@@ -25,11 +26,19 @@ from simulator.errors import InputError, Location, located, unknown
 from simulator.rules.additions import Additions, addition_differences, is_addition, read_additions
 from simulator.rules.answers import Answer, narrowed
 from simulator.rules.effects import Effect
-from simulator.rules.entries import Fields, FieldValue, fields_of
+from simulator.rules.entries import Fields, FieldValue, fields_of, without_text
 
 MAX_PLAYERS = 10
 MAX_TURNS_IN_GAME = 10_000_000
 TABLE_SIZE = IntRange(2, MAX_PLAYERS)
+TABLE_SIZES = IntSet(TABLE_SIZE)
+
+# What a rule set says of itself besides its name. None of it changes a game.
+DESCRIPTION_TYPES: dict[str, ValueType[object]] = {
+    "players": TABLE_SIZES,
+    "ages": Name(20),
+    "about": Name(300),
+}
 
 
 Value = TypeVar("Value")
@@ -188,14 +197,18 @@ class Rules:
     effects: tuple[Effect, ...] = ()
     answers: tuple[Answer, ...] = ()
     name: str | None = field(default=None, compare=False)
+    players: tuple[int, ...] | None = field(default=None, compare=False)  # The sizes it is for.
+    ages: str | None = field(default=None, compare=False)
+    about: str | None = field(default=None, compare=False)
 
     def __init__(self, /, *, name: str | None = None, **options: object) -> None:
+        description = take_description(options)
         given = read_options(options)
         values = {key: given[key] for key in OPTIONS if key in given}
         values |= read_additions(given)._asdict()
         if name is not None:
             values["name"] = read_value("name", Name(), name)
-        vars(self).update(values)
+        vars(self).update(values | description)
         self.check_combination()
 
     def check_combination(self) -> None:
@@ -209,6 +222,29 @@ class Rules:
         for keys, clash, reason in CLASHES:
             if clash(self):
                 raise CombinationError(keys, reason)
+        for size in self.players or ():
+            if size not in self.table_sizes:
+                raise CombinationError(["players"], self.why_unfit(size))
+
+    def fits_teams(self, size: int) -> bool:
+        """Say whether so many players make two or more whole teams."""
+        return size % self.team_size == 0 and size > self.team_size
+
+    @property
+    def table_sizes(self) -> list[int]:
+        """The numbers of players that make whole teams, and for which the deck has cards enough."""
+        coloured = sum(card.copies for card in self.cards if not card.wild)
+        coloured += sum(self.number_copies) + self.wild_number_copies
+        wild = sum(card.copies for card in self.cards if card.wild) + self.wild_dos_copies
+        most = (self.decks * (self.colours * coloured + wild) - self.row_size) // self.hand_size
+        return [size for size in range(2, min(most, MAX_PLAYERS) + 1) if self.fits_teams(size)]
+
+    def why_unfit(self, size: int) -> str:
+        cause = f"{size} players do not make two or more whole teams of {self.team_size}"
+        if self.fits_teams(size):
+            cause = f"the deck is too small to deal {size} hands of {self.hand_size} and the row"
+        remedy = f"Choose among {self.table_sizes}" if self.table_sizes else "Lower hand_size"
+        return f"players includes {size}, but {cause}. {remedy}."
 
     def __repr__(self) -> str:
         changed = differences(Rules(), self)
@@ -218,22 +254,38 @@ class Rules:
         """Return the cards, effects or answers: those that a key such as cards.Skip is about."""
         return Additions(self.cards, self.effects, self.answers)._asdict()[key.partition(".")[0]]
 
-    def to_dict(self) -> dict[str, OptionValue]:
-        """Return every option and its value, as JSON holds them."""
-        values = {key: getattr(self, key) for key in OPTIONS}
+    def to_dict(self, described: bool = False) -> dict[str, OptionValue]:
+        """Return every option and its value, as JSON holds them.
+
+        If `described`, any players, ages, about and cards' text are there too.
+        """
+        keys = [*(key for key in DESCRIPTION_TYPES if described and getattr(self, key)), *OPTIONS]
+        values = {key: getattr(self, key) for key in keys}
         return {key: list(v) if isinstance(v, tuple) else v for key, v in values.items()} | {
-            heading: [*map(fields_of, self.entries(heading))] for heading in Additions._fields
+            key: [
+                fields_of(each if described else without_text(each)) for each in self.entries(key)
+            ]
+            for key in Additions._fields
         }
 
     def replace(self, /, *, name: str | None = None, **options: object) -> "Rules":
-        """Return these rules with some options changed. A removed effect is no longer answered."""
+        """Return these rules with some options changed. A removed effect is no longer answered.
+
+        They keep their description, less any numbers of players that they can no longer seat.
+        """
+        description: dict[str, object] = {"players": None, "ages": self.ages, "about": self.about}
+        inherited = None if "players" in options else self.players
+        description |= take_description(options)
         changes = read_options(options)
-        given = self.to_dict() | changes
+        given = self.to_dict(described=True) | changes
         is_renaming = any(key.startswith("effects.") and key.endswith(".name") for key in changes)
         if self.answers and "answers" not in changes and not is_renaming:
             options = {key: value for key, value in given.items() if key in OPTIONS}
             given = options | read_additions(given, self.effects)._asdict()
-        return Rules(name=name, **given)
+        new = Rules(name=name, **given | description)
+        if inherited:
+            vars(new)["players"] = tuple(n for n in new.table_sizes if n in inherited) or None
+        return new
 
 
 OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Rules) if f.metadata}
@@ -280,6 +332,15 @@ CLASHES: list[tuple[list[str], Callable[[Rules], object], str]] = [
 def is_rule(key: str) -> bool:
     """Say whether a key is an option, or is about the new cards, effects or answers."""
     return key in OPTIONS or is_addition(key)
+
+
+def take_description(given: dict[str, object]) -> dict[str, object]:
+    """Remove any players, ages and about from some options, and check them. None clears one."""
+    taken = {key: given.pop(key) for key in DESCRIPTION_TYPES if key in given}
+    return {
+        key: None if value is None else read_value(key, DESCRIPTION_TYPES[key], value)
+        for key, value in taken.items()
+    }
 
 
 def read_options(typed: Mapping[str, object]) -> dict[str, object]:

@@ -18,7 +18,7 @@ class Trigger:
     """One word for an effect's `when`."""
 
     phrase: str  # Follows "when".
-    use: str = ""  # What is done with the card that fires it, if one does: "Playing it".
+    use: str = ""  # If a card fires it, how that card says so: "When played".
     is_match: bool = False  # If so, `match` can narrow it.
     may_earn_lays: bool = False  # It fires in the player's own turn, before their lays.
     needs_match: bool = False
@@ -31,7 +31,7 @@ ONCE_EACH = "An effect happens once for each card that sets it off."
 TRIGGERS = {
     "played": Trigger(
         "a player plays {card}{match}",
-        "Playing it",
+        "When played",
         is_match=True,
         may_earn_lays=True,
         needs_match=True,
@@ -43,13 +43,13 @@ TRIGGERS = {
     ),
     "matched": Trigger(
         "a player matches {card} in the row{match}",
-        "Matching it in the row",
+        "When matched in the row",
         is_match=True,
         may_earn_lays=True,
         needs_match=True,
         fine_points=(ONCE_EACH,),
     ),
-    "laid": Trigger("a player lays {card}", "Laying it", fine_points=(ONCE_EACH,)),
+    "laid": Trigger("a player lays {card}", "When laid", fine_points=(ONCE_EACH,)),
     "row-cleared": Trigger(
         "a player matches every card in the row", may_earn_lays=True, needs_match=True
     ),
@@ -60,7 +60,7 @@ TRIGGERS = {
     ),
     "drawn": Trigger(
         "a player draws {card}",
-        "Drawing it",
+        "When drawn",
         fine_points=(
             ONCE_EACH,
             "Every card taken from the pile into a hand is drawn, in anyone's turn, but those "
@@ -69,13 +69,13 @@ TRIGGERS = {
     ),
     "turned-up": Trigger(
         "a player starts a round with {card} in the row",
-        "Turning it up for the first row",
+        "When in the first row",
         stage="start",
         fine_points=(ONCE_EACH,),
     ),
     "last-card": Trigger(
         "a player empties their hand by playing or laying {card}",
-        "Emptying your hand with it",
+        "As a last card",
         stage="step 5",
     ),
     "turn-end": Trigger("a player ends their turn", stage="step 7"),

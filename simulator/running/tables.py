@@ -122,7 +122,7 @@ def sizes_fitting(*rule_sets: Rules) -> list[int]:
     return [
         size
         for size in range(2, MAX_PLAYERS + 1)
-        if all(size % rules.team_size == 0 and size > rules.team_size for rules in rule_sets)
+        if all(rules.fits_teams(size) for rules in rule_sets)
     ]
 
 

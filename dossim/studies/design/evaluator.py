@@ -11,19 +11,21 @@ from dossim.studies.seating import UNTRAINED, skill_table
 from reports.measurement.figures import Choice
 from reports.measurement.targets import Target, wants_skill
 from reports.stats.statistic import Estimate
-from reports.studies.design.candidates import Candidate, finalists, measured
+from reports.studies.design.candidates import Candidate, finalists, screened
 from reports.studies.design.saved import (
     FinalistSkillTable,
     FinalistTable,
     ScreeningSkillTable,
     ScreeningTable,
     Trial,
+    at_each_size,
     notes_of,
 )
 from reports.wording import counted
 from simulator.config.values import settings_text
 from simulator.digests import derived_seed
 from simulator.errors import InputError
+from simulator.results.tags import Tags
 from simulator.running.runner import Job, Runner
 from simulator.running.tables import Player, TableSetup
 
@@ -39,19 +41,25 @@ class CandidateTables:
     skilled: Player | None  # None if there are no skill tables.
 
     def to_confirm(self, changes: Choice) -> list[TaggedTable]:
-        """Return a candidate's table, followed by a table for skill if it needs one."""
-        table = self.varied.table(changes)
-        beside = skill_table(self.varied.context, table, self.skilled) if self.skilled else None
-        main: TaggedTable = (FinalistTable(changes), table)
-        return [main, (FinalistSkillTable(changes), beside)] if beside else [main]
+        """Return a candidate's table at each size, followed by one for skill if it needs one."""
+        tables: list[TaggedTable] = []
+        for settings in at_each_size(changes, self.targets):
+            table = self.varied.table(settings)
+            tables.append((FinalistTable(settings), table))
+            if self.skilled and (beside := skill_table(self.varied.context, table, self.skilled)):
+                tables.append((FinalistSkillTable(settings), beside))
+        return tables
 
     def to_screen(self, changes: Choice) -> list[TaggedTable]:
         """Return the same tables with other deals and no training, and skill only if wanted."""
-        roles = (
-            [ScreeningTable, ScreeningSkillTable] if wants_skill(self.targets) else [ScreeningTable]
-        )
-        pairs = zip(roles, self.to_confirm(changes), strict=False)
-        return [(role(changes), self.cheapened(table)) for role, (_, table) in pairs]
+        roles: dict[type[Tags], type[Tags]] = {FinalistTable: ScreeningTable}
+        if wants_skill(self.targets):
+            roles[FinalistSkillTable] = ScreeningSkillTable
+        return [
+            (roles[type(tags)].from_json(tags.to_json()), self.cheapened(table))
+            for tags, table in self.to_confirm(changes)
+            if type(tags) in roles
+        ]
 
     def cheapened(self, table: TableSetup) -> TableSetup:
         players = [
@@ -66,11 +74,11 @@ class CandidateTables:
     @cached_property
     def approximated(self) -> list[int]:
         """The indices of the targets that are screened with a stand-in at the table."""
-        main, *beside = (bool(table.training_jobs) for _, table in self.to_confirm({}))
+        trained = {type(tags) for tags, table in self.to_confirm({}) if table.training_jobs}
         return [
             index
             for index, target in enumerate(self.targets)
-            if main or (any(beside) and wants_skill([target]))
+            if FinalistTable in trained or (trained and wants_skill([target]))
         ]
 
 
@@ -127,7 +135,7 @@ class PlayingEvaluator:
     def trial(self, changes: Choice, games: int, refusal: str) -> Trial:
         """Sum up a candidate's screening. `refusal` says why it could not be played, if so."""
         study, targets = self.runner.study, self.tables.targets
-        own = measured(study, ScreeningTable(changes), ScreeningSkillTable(changes))
+        own = screened(study, changes)
         figures = figures_of(own) if own else [Estimate()] * len(targets)
         return Trial(
             changes=changes,

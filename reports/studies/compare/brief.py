@@ -19,7 +19,7 @@ from reports.studies.compare.findings import (
     where_met,
 )
 from reports.studies.tables import total_games
-from reports.wording import counted, join_sentences, prose_list
+from reports.wording import audience_phrase, counted, join_sentences, prose_list
 from reports.words.additions import answer_sentence, card_sentence, effect_sentence
 from reports.words.changes import rule_changes
 from reports.words.targets import metric_phrase
@@ -51,7 +51,7 @@ def brief_of(comparison: Comparison, page: Page, warnings: Sequence[str]) -> Pag
         "The full report has every figure with its range. A playtest with people should follow."
     )
     games = counted(total_games(study.tables), "simulated game")
-    grids = [candidates_grid(comparison), additions_grid(comparison)]
+    grids = [editions_grid(comparison), candidates_grid(comparison), additions_grid(comparison)]
     return Page(
         title=title,
         subtitle=f"{games} · compared with {rules_phrase(study)}",
@@ -61,6 +61,20 @@ def brief_of(comparison: Comparison, page: Page, warnings: Sequence[str]) -> Pag
         lead=[*(grid for grid in grids if grid.rows), *page.lead],
         is_folded=False,
     )
+
+
+def editions_grid(comparison: Comparison) -> Grid:
+    """Say who each edition is for. A variant that only repeats another's words is left out."""
+    names: dict[str, str] = {}
+    for side in comparison.sides:
+        audience = audience_phrase(side.rules.players, side.rules.ages)
+        if words := f"{audience and sentence(audience)} {side.rules.about or ''}".strip():
+            title = (
+                comparison.study.output.get("rules_title") if side is comparison.sides[0] else ""
+            )
+            names.setdefault(words, title or side.name)
+    rows = [[Cell(name), Cell(words)] for words, name in names.items()]
+    return Grid("", ["Edition", "Who it is for"], rows)
 
 
 def candidates_grid(comparison: Comparison) -> Grid:

@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import product
 
+from reports.measurement.figures import Case
 from reports.measurement.metrics import METRICS, STRONG_WINS, Metric, distinct
 from reports.measurement.players import wins_of
 from reports.measurement.targets import metric_of, overrun_metrics
@@ -24,6 +26,12 @@ def label_of(candidate: Candidate) -> str:
     )
 
 
+def by_size(design: Design) -> dict[str, tuple[Case, ...]]:
+    """Group the cases shown under a label for their table size, which is empty if there is one."""
+    labels = [f"{size} players" for size in design.sizes] or [""]
+    return dict(zip(labels, zip(*(each.cases for each in design.shown), strict=True), strict=True))
+
+
 def scorecard(design: Design) -> list[Block]:
     """Set the finalists against each target, and show the first one's largest side effects."""
     if not design.shown:
@@ -34,12 +42,11 @@ def scorecard(design: Design) -> list[Block]:
         judged = [
             j for each in design.shown for j in each.judgements if j.metric.name == metric.name
         ]
-        figures = (
-            effects.get((each.case, metric.name)) or each.case.figure(metric)
-            for each in design.shown
-        )
-        cells = (score_cell(figure, judged) for figure in figures)
-        return Topic(topic_cell(metric, judged), [[Cell(""), *cells]])
+        rows = []
+        for size, cases in by_size(design).items():
+            figures = (effects.get((case, metric.name)) or case.figure(metric) for case in cases)
+            rows.append([Cell(size), *(score_cell(figure, judged) for figure in figures)])
+        return Topic(topic_cell(metric, judged), rows)
 
     others = (each.metric for each in design.largest_side_effects[:MOST_SIDE_EFFECTS])
     columns = [
@@ -59,7 +66,11 @@ def candidate_blocks(design: Design) -> list[Block]:
     if not design.shown:
         return []
     rows = [
-        [Cell(label_of(each)), Cell(each.case.variant or "none"), status_cell(each.judgements)]
+        [
+            Cell(label_of(each)),
+            Cell(settings_text(each.changes) or "none"),
+            status_cell(each.judgements),
+        ]
         for each in design.shown
     ]
     columns = ["Candidate", "Changes", "Meets target"]
@@ -73,20 +84,22 @@ def figures_grid(
     design: Design, title: str, metrics: Iterable[Metric], csv: str = "candidates"
 ) -> Grid:
     """List some metrics for each finalist, leaving out any that has nothing to show."""
-    by_metric = ([each.case.figure(metric) for each in design.shown] for metric in metrics)
-    rows = [
-        [metric_cell(own[0].metric), *map(figure_cell, own)]
-        for own in by_metric
-        if any(each.is_shown for each in own) or own[0].metric in map(metric_of, design.targets)
-    ]
-    return Grid(title, ["Measure", *map(label_of, design.shown)], rows, INTERVALS_NOTE, csv=csv)
+    rows = []
+    for metric, (size, cases) in product(metrics, by_size(design).items()):
+        own = [case.figure(metric) for case in cases]
+        if any(each.is_shown for each in own) or metric in map(metric_of, design.targets):
+            rows.append([metric_cell(metric), *[Cell(size)] * bool(size), *map(figure_cell, own)])
+    columns = ["Measure", *["Table"] * bool(design.sizes), *map(label_of, design.shown)]
+    return Grid(title, columns, rows, INTERVALS_NOTE, csv=csv)
 
 
 def target_charts(design: Design) -> list[Intervals]:
     """Draw the finalists against each of the first few targets that has any figure."""
     charts = []
-    for index, target in enumerate(design.targets[:MAX_CHARTS]):
-        own, metric = [each.judgements[index] for each in design.shown], metric_of(target)
+    for index, target in enumerate(design.wanted[:MAX_CHARTS]):
+        metric, step = metric_of(target), len(design.wanted)
+        sizes = list(zip(*(each.judgements[index::step] for each in design.shown), strict=True))
+        own = [each for size in sizes for each in size]
         if any(each.sound.known for each in own):
             reference, band = target_guides(target)
             chart = Intervals(
@@ -96,7 +109,10 @@ def target_charts(design: Design) -> list[Intervals]:
                 caption=join_sentences(metric.definition, gaps_note(own)),
                 percent=metric.is_rate,
                 labels=[*map(label_of, design.shown)],
-                series=[Series(metric.label, [each.sound.estimate for each in own])],
+                series=[
+                    Series(label or metric.label, [each.sound.estimate for each in size])
+                    for label, size in zip(by_size(design), sizes, strict=True)
+                ],
                 axis=metric_axis(metric),
                 reference=reference,
                 band=band,
@@ -109,7 +125,9 @@ def side_effect_blocks(design: Design) -> list[Block]:
     """Show each player's wins and every metric, so that what a change costs can be seen."""
     if not design.shown:
         return []
-    largest = max((each.table for each in design.shown), key=lambda table: len(table.players))
+    largest = max(
+        (each.cases[-1].table for each in design.shown), key=lambda table: len(table.players)
+    )
     wins = (wins_of(*each) for each in enumerate(largest.names))
     return [
         figures_grid(design, "Who wins", wins, "win_rates"),

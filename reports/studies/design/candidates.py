@@ -7,7 +7,7 @@ from itertools import chain
 from math import prod
 from typing import Self
 
-from reports.measurement.changes import Change, change, judged, largest_findings
+from reports.measurement.changes import Change, change, example_change, judged, largest_findings
 from reports.measurement.figures import Case, Choice, Measurement, SettingValue
 from reports.measurement.metrics import (
     JUDGED_METRICS,
@@ -25,10 +25,12 @@ from reports.measurement.targets import (
     Judgement,
     Target,
     TargetStatus,
+    as_wanted,
     judge,
     judge_alone,
     metric_of,
     overall_status,
+    sizes_in,
 )
 from reports.studies.design.saved import (
     RULE_FILE,
@@ -36,7 +38,10 @@ from reports.studies.design.saved import (
     FinalistSkillTable,
     FinalistTable,
     Outcome,
+    ScreeningSkillTable,
+    ScreeningTable,
     Trial,
+    at_each_size,
     notes_of,
 )
 from reports.studies.naming import COPY_NUMBER
@@ -57,17 +62,15 @@ BASELINE = "Baseline"
 class Candidate:
     """One set of changes, and how it does against the targets."""
 
-    case: Case
+    changes: Choice
+    cases: list[Case]  # One for each table size, from the smallest.
     judgements: list[Judgement]  # One for each target.
     name: str = ""  # What the report calls it. For one of the best, that is its rule file.
 
     @property
-    def changes(self) -> Choice:
-        return self.case.settings
-
-    @property
     def table(self) -> PlayedTable:
-        return self.case.table
+        """Its smallest table, which has every player that a change can name."""
+        return self.cases[0].table
 
     @property
     def status(self) -> TargetStatus:
@@ -75,8 +78,8 @@ class Candidate:
 
     @property
     def tables(self) -> list[PlayedTable]:
-        beside = self.case.table_for(SKILL)
-        return [self.table] if beside is self.table else [self.table, beside]
+        tables = (table for case in self.cases for table in (case.table, case.table_for(SKILL)))
+        return list({id(table): table for table in tables}.values())
 
     @property
     def games(self) -> int:
@@ -128,26 +131,45 @@ def seat_phrase(key: str, value: SettingValue, table: PlayedTable) -> str:
     return f"{change} for player {place} ({COPY_NUMBER.sub('', table.names[int(place) - 1])})"
 
 
-def case_of(study: SavedStudy, main: CandidateTags, beside: CandidateTags) -> Case | None:
-    """Find a candidate's table and any skill table, if it has played."""
-    if not (table := table_with_games(study, main)):
-        return None
-    strong = strong_beside(study.table_with(beside)) or strong_at(table)
-    name = settings_text(main.changes)
-    return Case(f"candidate-{digest(name)}", name, table, study.pace, strong, settings=main.changes)
+def cases_of(
+    study: SavedStudy, changes: Choice, main: type[CandidateTags], beside: type[CandidateTags]
+) -> list[Case]:
+    """Find a candidate's table and any skill table at each size, or none until all have played."""
+    cases = []
+    for settings in at_each_size(changes, notes_of(study)["want"]):
+        if not (table := table_with_games(study, main(settings))):
+            return []
+        strong = strong_beside(study.table_with(beside(settings))) or strong_at(table)
+        key, name = f"candidate-{digest(settings_text(settings))}", settings_text(changes)
+        cases.append(Case(key, name, table, study.pace, strong, settings=changes))
+    return cases
 
 
-def measured(study: SavedStudy, main: CandidateTags, beside: CandidateTags) -> Candidate | None:
+def screened(study: SavedStudy, changes: Choice) -> Candidate | None:
     """Judge one candidate on its own, as screening does, if it has played."""
-    case = case_of(study, main, beside)
-    return Candidate(case, judge_alone(case, notes_of(study)["want"])) if case else None
+    cases = cases_of(study, changes, ScreeningTable, ScreeningSkillTable)
+    judgements = [each for case in cases for each in judge_alone(case, notes_of(study)["want"])]
+    return Candidate(changes, cases, judgements) if cases else None
 
 
 def finalists(study: SavedStudy, chosen: Sequence[Choice]) -> list[Candidate]:
     """Measure those of some finalists that have played, and judge them together."""
-    cases = (case_of(study, FinalistTable(each), FinalistSkillTable(each)) for each in chosen)
-    judgements = judge(filter(None, cases), notes_of(study)["want"])
-    return [Candidate(own[0].case, own) for own in judgements.by("case")]
+    played = [cases_of(study, each, FinalistTable, FinalistSkillTable) for each in chosen]
+    judgements = list(judge(chain.from_iterable(played), notes_of(study)["want"]))
+    return [
+        Candidate(changes, cases, [each for each in judgements if each.case in cases])
+        for changes, cases in zip(chosen, played, strict=True)
+        if cases
+    ]
+
+
+def finalists_begun(study: SavedStudy) -> list[Choice]:
+    """List the changes of each finalist that has a table."""
+    tagged = [tags.changes for tags, _ in study.tables_of(FinalistTable)]
+    if not (sizes := sizes_in(notes_of(study)["want"])):
+        return tagged
+    smallest = (each for each in tagged if each["players"] == sizes[0])
+    return [{key: each[key] for key in each if key != "players"} for each in smallest]
 
 
 def named(found: Sequence[Candidate], chosen: Sequence[Choice], name: str) -> list[Candidate]:
@@ -173,7 +195,7 @@ class Design:
     def from_study(cls, study: SavedStudy) -> Self:
         notes = notes_of(study)
         outcome = notes.get("outcome") if study.complete else None
-        found = finalists(study, [tags.changes for tags, _ in study.tables_of(FinalistTable)])
+        found = finalists(study, finalists_begun(study))
         return cls(
             rules=study.rules,
             targets=notes["want"],
@@ -184,6 +206,16 @@ class Design:
             best=named(found, outcome["best"] if outcome else [], RULE_FILE),
             nearest=named(found, outcome["nearest"] if outcome else [], "Miss {}"),
         )
+
+    @property
+    def wanted(self) -> list[Target]:
+        """The targets as they were asked for. `targets` repeats them for each table size."""
+        return as_wanted(self.targets)
+
+    @property
+    def sizes(self) -> list[int]:
+        """The table sizes, if there are several."""
+        return sizes_in(self.targets)
 
     @property
     def shown(self) -> list[Candidate]:
@@ -216,7 +248,9 @@ class Design:
             return Measurement.of([])
         by_candidate = (
             judged(
-                change(baseline.case, each.case, metric) for metric in self.unasked(baseline, each)
+                change(before, after, metric)
+                for metric in self.unasked(baseline, each)
+                for before, after in zip(baseline.cases, each.cases, strict=True)
             )
             for each in self.best
             if each.changes
@@ -226,8 +260,10 @@ class Design:
     @cached_property
     def largest_side_effects(self) -> list[Change]:
         """Those of the first of the best, with at most one from each group of metrics."""
-        own = self.side_effects.where(case=self.best[0].case).by("metric") if self.best else []
-        return [finding.changes[0] for finding in largest_findings(own)]
+        if not self.best:
+            return []
+        own = self.side_effects.where(variant=self.best[0].cases[0].variant).by("metric")
+        return [example_change(finding.shifts[0]) for finding in largest_findings(own)]
 
     def unasked(self, baseline: Candidate, candidate: Candidate) -> list[Metric]:
         """List the metrics that are not wanted, and whose change would not follow from those."""

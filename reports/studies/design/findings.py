@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from reports.measurement.figures import Caveat
+from reports.measurement.figures import Case, Caveat
+from reports.measurement.metrics import MINUTES
 from reports.measurement.targets import (
     MISSED,
     SURELY,
@@ -18,6 +19,7 @@ from reports.words.targets import (
     figure_phrase,
     metric_phrase,
     overrun_sentences,
+    sizes_phrase,
     target_phrase,
     wanted_phrase,
 )
@@ -54,7 +56,7 @@ def success(design: Design, outcome: Outcome) -> list[str]:
         )
     effects = [
         Prose(
-            "As a side effect, ",
+            f"As a side effect{at_size(design, each.case)}, ",
             direction_phrase(each),
             ": ",
             evidence_phrase(each, each.quoted.before.anchor),
@@ -62,13 +64,20 @@ def success(design: Design, outcome: Outcome) -> list[str]:
         )
         for each in design.largest_side_effects
     ]
-    overruns = overrun_sentences(first.case, design.targets, first.name)
+    # The size at which games run longest speaks for all.
+    slowest = max(first.cases, key=lambda case: case.figure(MINUTES).statistic.value)
+    overruns = overrun_sentences(slowest, design.targets, first.name + at_size(design, slowest))
     return [*sentences, *effects[:1], *overruns, *effects[1:]]
+
+
+def at_size(design: Design, case: Case) -> str:
+    return f" at a table of {case.lineup.size}" if design.sizes else ""
 
 
 def recommendation(design: Design, first: Candidate) -> str:
     """Say what to change."""
-    wanted = "the targets" if design.targets[1:] else "the target"
+    wanted = "the targets" if design.wanted[1:] else "the target"
+    wanted += f" for {sizes_phrase(design.targets)}" if design.sizes else ""
     changes = f"{first.phrase(design.rules)} (the rule file {first.name})"
     if first.status != SURELY:
         return f"No candidate surely meets {wanted}; the likeliest has {changes}."
@@ -107,7 +116,7 @@ def is_never_judged(design: Design, outcome: Outcome) -> bool:
 
 def name_of(target: Target, design: Design) -> str:
     """Name a target by its metric, and by its range too if another has the same metric."""
-    metrics = [each["metric"] for each in design.targets]
+    metrics = [each["metric"] for each in design.wanted]
     return (target_phrase if metrics.count(target["metric"]) > 1 else metric_phrase)(target)
 
 

@@ -36,7 +36,7 @@ from reports.studies.design.rule_files import rule_files, sheet_command
 from reports.studies.design.saved import DesignNotes, FinalistSkillTable, FinalistTable, notes_of
 from reports.studies.naming import players_phrase, skill_notes
 from reports.studies.tables import case_row, judgements_row, player_rows, total_games
-from reports.wording import counted
+from reports.wording import counted, prose_list
 from simulator.results.saved_study import Entrant, SavedStudy
 
 METHOD = (
@@ -98,13 +98,20 @@ def summarise(study: SavedStudy, design: Design) -> Row:
 
 
 def candidate_row(candidate: Candidate, notes: DesignNotes) -> Row:
+    """Describe a candidate at its smallest table, and at each of several under `sizes`."""
+    rows = [case_row(case, [*map(case.figure, METRICS.values())]) for case in candidate.cases]
+    sizes = [
+        {"table_size": case.lineup.size, **row}
+        for case, row in zip(candidate.cases, rows, strict=True)
+    ]
     return {
         "name": candidate.name,
         "changes": candidate.changes,
         "settings": settings_with(candidate.changes, notes),
         "rules": candidate.table.rules.to_dict(),
         "play": candidate.specs,
-        **case_row(candidate.case, [*map(candidate.case.figure, METRICS.values())]),
+        **rows[0],
+        **({"sizes": sizes} if sizes[1:] else {}),
         **judgements_row(candidate.judgements),
     }
 
@@ -123,19 +130,23 @@ def build_frames(design: Design, notes: DesignNotes) -> dict[str, pd.DataFrame]:
         settings = setting_columns(settings_with(each.changes, notes))
         own = {"candidate": each.name, **settings, "meets": each.status}
         metrics = distinct([*METRICS.values(), *map(metric_of, design.targets)])
-        by_metric += [each.case.figure(metric).columns() | own for metric in metrics]
-        by_player += [{**own, **player} for player in player_rows(each.table)]
-    names = [target["metric"] for target in design.targets]
+        for case in each.cases:
+            by_metric += [case.figure(metric).columns() | own for metric in metrics]
+            by_player += [
+                {"players": case.lineup.size, **own, **row} for row in player_rows(case.table)
+            ]
+    keys += ["players"] if design.sizes else []
     screened = [
         {
+            "players": target.get("players"),
             **setting_columns(settings_with(trial["changes"], notes)),
             "games": trial["games"],
-            "metric": name,
+            "metric": target["metric"],
             **figure,
         }
         for trial in design.latest_trials
         if not trial["refusal"]
-        for name, figure in zip(names, trial["figures"], strict=True)
+        for target, figure in zip(design.targets, trial["figures"], strict=True)
     ]
     candidates = to_frame(by_metric, ["candidate", *keys, "meets", "metric"], "estimate")
     return {
@@ -153,12 +164,14 @@ def title_of(design: Design) -> str:
     if not design.best:
         return "DOS: a search for rules"
     verb = "meet" if design.best[0].status == SURELY else "may or may not meet"
-    return f"DOS: rules that {verb} the {'targets' if design.targets[1:] else 'target'}"
+    return f"DOS: rules that {verb} the {'targets' if design.wanted[1:] else 'target'}"
 
 
 def build_page(study: SavedStudy, design: Design, files: dict[str, str]) -> Page:
     """Lay out the scorecard and the findings, then the finalists, their files and the search."""
     played_by = f"Played by {players_phrase(design.baseline.table)}" if design.baseline else ""
+    if design.baseline and design.sizes:
+        played_by += f", and likewise with {prose_list(design.sizes[1:])} at the table"
     games = counted(screening_games(design) + fresh_games(study), "simulated game")
     notes, has_answer = notes_of(study), design.best and design.best[0].status == SURELY
     sheet = (

@@ -9,8 +9,9 @@ from reports.studies.design.candidates import Candidate, Design
 from reports.words.targets import targets_phrase
 from simulator.invocation import command_line
 from simulator.results.pace import Pace
-from simulator.results.saved_study import SavedStudy
+from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.rules.files import short_rule_file
+from simulator.rules.options import is_rule
 
 PACE_FLAGS = {
     "--pace": "turn_seconds",
@@ -32,22 +33,19 @@ def rule_file(study: SavedStudy, design: Design, candidate: Candidate) -> str:
         f"{targets_phrase(design.targets)}. To check them with the same players and paces, from "
         "the folder in which dossim was run:"
     )
-    path, seats = path_of(study, candidate), seat_words(candidate)
     arguments = study.arguments
     wants = [word for target in arguments["want"] for word in ("--want", target)]
     skilled = ["--skilled", arguments["skilled"]] if arguments["skilled"] else []
-    options: list[str | PurePath] = [
-        "--rules",
-        path,
-        *seats,
-        *wants,
-        *skilled,
-        *pace_words(study.pace),
-    ]
-    check = command_line(["sweep", f"players={len(candidate.specs)}", *options])
+    checks = []
+    for table in (case.table for case in candidate.cases):
+        sweep = ["sweep", f"players={len(table.players)}", "--rules"]
+        options = [*seat_words(table), *wants, *skilled, *pace_words(study.pace)]
+        checks.append(f"  {command_line([*sweep, path_of(study, candidate), *options])}")
     sheet = sheet_command(study, candidate)
-    remarks = [*textwrap.wrap(about, 94), f"  {check}", "To print them:", f"  {sheet}"]
-    rules = candidate.table.rules.replace(name=f"Design {candidate.name.removesuffix('.toml')}")
+    remarks = [*textwrap.wrap(about, 94), *checks, "To print them:", f"  {sheet}"]
+    # A table's rules are saved without their description, and the study's with it.
+    changes = {key: value for key, value in candidate.changes.items() if is_rule(key)}
+    rules = study.rules.replace(name=f"Design {candidate.name.removesuffix('.toml')}", **changes)
     return short_rule_file(rules, remarks)
 
 
@@ -55,14 +53,14 @@ def path_of(study: SavedStudy, candidate: Candidate) -> PurePath:
     return PurePath(study.output.get("directory", ""), candidate.name)
 
 
-def seat_words(candidate: Candidate) -> list[str]:
-    return [word for spec in candidate.specs for word in ("--play", spec)]
+def seat_words(table: PlayedTable) -> list[str]:
+    return [word for player in table.players for word in ("--play", player.spec)]
 
 
 def sheet_command(study: SavedStudy, candidate: Candidate) -> str:
     """Write the command that makes a candidate's rule sheet."""
     is_special = candidate.table_changes or any(map(handicaps_of, candidate.table.players))
-    seats = seat_words(candidate) if is_special else []
+    seats = seat_words(candidate.table) if is_special else []
     path = path_of(study, candidate)
     return command_line(
         ["rules", path, "--sheet", path.with_name(f"sheet-{path.stem}.html"), *seats]

@@ -1,13 +1,15 @@
 """What `design` saves for its report: the tags of its tables, and its notes.
 
-A candidate is known by its changes: the settings in which it differs from the baseline.
+A candidate is known by its changes: the settings in which it differs from the baseline. In a
+design for several table sizes it has tables at each, whose tags have `players` among the changes.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
 from reports.measurement.figures import Choice
-from reports.measurement.targets import Target
+from reports.measurement.targets import Target, sizes_in
 from reports.studies.axes import Axis
 from simulator.results.saved_study import SavedStudy
 from simulator.results.tags import Tags
@@ -76,6 +78,11 @@ class DesignNotes(TypedDict):
     approximated: list[int]  # The targets that were screened with a stand-in for a learner.
     trials: list[Trial]
     outcome: NotRequired[Outcome]  # Absent until the search ends.
+
+
+def at_each_size(changes: Choice, targets: Iterable[Target]) -> list[Choice]:
+    """List the settings of a candidate's tables, in the order of the targets."""
+    return [changes | {"players": size} for size in sizes_in(targets)] or [changes]
 
 
 def notes_of(study: SavedStudy) -> DesignNotes:

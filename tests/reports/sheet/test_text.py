@@ -7,9 +7,10 @@ from itertools import product
 import pytest
 
 import dossim
-from reports.sheet.cards import card_rows, matching, preparing
-from reports.sheet.page import changes, players_phrase, sentences_of
+from reports.sheet.cards import card_rows, card_uses, matching, preparing
+from reports.sheet.page import changes, sentences_of
 from reports.views.replay.board import CardName
+from reports.wording import range_or_list
 from simulator.rules.deck import deck_of
 from simulator.rules.effects import DO, MATCH, WHEN, WHO
 from simulator.rules.options import OPTIONS, Rules
@@ -110,7 +111,7 @@ def test_a_card_with_no_copies_is_left_out_with_its_effect():
     assert (text_of(rules), changes(rules)) == (text_of(Rules()), [])
 
 
-def test_a_new_card_names_the_effects_that_it_sets_off():
+def test_a_new_card_is_explained_once_with_what_is_its_alone():
     effects = [
         {"name": "Fire", "when": "played", "cards": ["Dragon"], "do": "draw"},
         {"name": "Nap", "when": "matched", "cards": ["red"], "do": "skip"},
@@ -118,11 +119,15 @@ def test_a_new_card_names_the_effects_that_it_sets_off():
     cards = [{"name": "Dragon", "wild": True}, {"name": "Cat"}]
     purr = {"name": "Purr", "to": ["Fire"], "with": ["Cat"], "do": "cancel"}
     rules = Rules(cards=cards, effects=effects, answers=[purr])
-    entries = {each.lead: each.sentences for each in matching(rules).passages}
-    assert entries["What the new cards do"] == [
-        "Dragon: Playing it sets off “Fire”.",
-        "Cat: Matching it in the row can set off “Nap”. It can give the answer “Purr”.",
-    ]
+    entries = {each.lead: each.sentences for each in card_uses(rules).passages}
+    assert {name: [each.split(":")[0] for each in own] for name, own in entries.items()} == {
+        "Dragon": ["“Fire”"],
+        "Cat": ["“Purr”"],
+    }
+    text = " ".join(sentences_of(rules))
+    for once in ("plays a Dragon card", "discard a Cat card", "matches a red card"):
+        assert text.count(once) == 1
+    assert "in this order: “Fire” and “Nap”." in text
 
 
 def ouch(**fields):
@@ -218,4 +223,4 @@ def test_illustrations_are_matches(options, doubles):
 
 def test_table_sizes_in_words():
     sizes = [[2], [2, 3], [2, 3, 4], [4, 6, 8]]
-    assert [*map(players_phrase, sizes)] == ["2", "2 or 3", "2 to 4", "4, 6 or 8"]
+    assert [*map(range_or_list, sizes)] == ["2", "2 or 3", "2 to 4", "4, 6 or 8"]

@@ -1,5 +1,6 @@
 """Reports in a real browser, opened from files."""
 
+import io
 import json
 import re
 import shutil
@@ -7,12 +8,15 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import dossim
 from reports.page import Cell, Grid, ReplayBlock, cited
 from reports.views import html
 from reports.views.html import render_brief
+from tests.reports.sheet.extremes import EXTREME
 from tests.reports.views import samples
 
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed.")
@@ -261,6 +265,7 @@ def test_a_printed_table_repeats_its_headings_on_each_page(browser, tmp_path):
     ("names", "want"),
     [
         (["party"], []),
+        (["showdown", "action-cards"], []),
         (["party", "cut-throat", "kids-table", "lunch-break", "wide-row"], []),
         (
             ["party", "few-wilds", "kids-table", "lunch-break", "wide-row"],
@@ -274,3 +279,47 @@ def test_a_brief_prints_as_one_page(browser, tmp_path, names, want):
     (tmp_path / "brief.html").write_bytes(render_brief(result._analysis.brief))
     with opened(browser, tmp_path / "brief.html") as page:
         assert [pages_printed(page, paper) for paper in ("A4", "Letter")] == [1, 1]
+
+
+def crop_marks(edge):
+    """Find the middle of each mark along one line of a page's pixels, in millimetres."""
+    dark = np.flatnonzero(edge)
+    return [run.mean() / 10 for run in np.split(dark, np.flatnonzero(np.diff(dark) > 1) + 1)]
+
+
+@pytest.mark.skipif(not shutil.which("pdftoppm"), reason="There is no pdftoppm on PATH.")
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_cards_print_at_poker_size_and_nine_to_a_page(browser, tmp_path, paper):
+    path = dossim.card_sheet(tmp_path / "cards.html", {"cards": [{"name": "Skip", "copies": 5}]})
+    with opened(browser, path) as page:
+        box, pdf = page.locator(".card").first.bounding_box(), page.pdf(format=paper)
+    assert [box["width"] * 25.4 / 96, box["height"] * 25.4 / 96] == pytest.approx([63, 88], abs=0.1)
+    text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode()
+    assert [each.count("POINTS") for each in text.split("\f")[:-1]] == [0, 9, 9, 2]
+    command = ["pdftoppm", "-gray", "-r", "254", "-f", "2", "-l", "2", "-"]  # Ten pixels to 1 mm.
+    picture = subprocess.run(command, input=pdf, capture_output=True).stdout
+    ink = np.array(Image.open(io.BytesIO(picture))) < 200
+    top, left = (np.flatnonzero(ink.any(axis))[0] for axis in (1, 0))
+    assert np.diff(crop_marks(ink[top + 5])) == pytest.approx([63] * 3, abs=0.2)
+    assert np.diff(crop_marks(ink[:, left + 5])) == pytest.approx([88] * 3, abs=0.2)
+
+
+SPILLING = """cards => cards.filter(card => {
+    const edge = card.getBoundingClientRect(), border = edge.width / 21 - 1;
+    return [...card.querySelectorAll(".words > *, .worth, .index, .art > b")].some(part => {
+        const box = part.getBoundingClientRect();
+        return part.scrollWidth > part.clientWidth + 1 || box.right > edge.right - border
+            || box.bottom > edge.bottom - border;
+    });
+}).map(card => card.dataset.card)"""
+
+
+@pytest.mark.parametrize("font", ["", "DejaVu Sans"], ids=["usual font", "wide font"])
+def test_the_longest_names_and_rules_stay_on_their_cards(browser, tmp_path, font):
+    with opened(browser, dossim.card_sheet(tmp_path / "cards.html", EXTREME)) as page:
+        printed = page.locator(".card")
+        printed.evaluate_all("(all, font) => all.forEach(it => it.style.fontFamily = font)", font)
+        assert printed.count() == 13
+        assert printed.evaluate_all(SPILLING) == []
+        expect(page.locator("[data-card=W-Busy]")).to_contain_text("See the rule sheet")
+        expect(page.locator("[data-card=W-Tag]")).to_contain_text("<script>alert(1)</script>")
