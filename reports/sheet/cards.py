@@ -379,7 +379,7 @@ def owner_of(entry: Effect | Answer, rules: Rules) -> NewCard | None:
 
 def card_uses(rules: Rules) -> Part:
     """State, under each new card, the effects and the answers that are its alone."""
-    sentences = [
+    sentences: list[tuple[Effect | Answer, str]] = [
         *((each, effect_sentence(each, rules.cards)) for each in effects_in_play(rules)),
         *((each, answer_sentence(each, rules)) for each in answers_in_play(rules)),
     ]

@@ -53,7 +53,7 @@ def wanted_phrase(targets: Sequence[Target]) -> str:
 
 def targets_phrase(targets: Sequence[Target]) -> str:
     wanted = "; ".join(map(target_phrase, as_wanted(targets)))
-    return f"{wanted}, with each of {sizes_phrase(targets)}" if sizes_in(targets) else wanted
+    return f"with each of {sizes_phrase(targets)}: {wanted}" if sizes_in(targets) else wanted
 
 
 def sizes_phrase(targets: Sequence[Target]) -> str:
@@ -62,14 +62,17 @@ def sizes_phrase(targets: Sequence[Target]) -> str:
 
 def target_phrase(target: Target) -> str:
     """Put a target in words: "playing time 15 to 20 minutes", "comebacks at least 30%"."""
-    return f"{metric_phrase(target)} {range_phrase(target)}"
+    return f"{metric_phrase(as_wanted([target])[0])} {range_phrase(target)}{with_size(target)}"
 
 
 def metric_phrase(target: Target) -> str:
     """Name what a target is about, for the middle of a sentence."""
     label = metric_of(target).label
-    size = f" with {target['players']} players" if "players" in target else ""
-    return (label if "label" in target else in_sentence(label)) + size
+    return (label if "label" in target else in_sentence(label)) + with_size(target)
+
+
+def with_size(target: Target) -> str:
+    return f" with {target['players']} players" if "players" in target else ""
 
 
 def range_phrase(target: Target) -> str:
@@ -117,7 +120,8 @@ def shared_decimals(judgements: Sequence[Judgement]) -> int:
 def figure_phrase(judgement: Judgement) -> Prose:
     """Give a figure after its name: "playing time 15.2 minutes"."""
     figure = with_unit(judged_value(judgement), judgement.metric)
-    return Prose(f"{metric_phrase(judgement.target)} ", cited(figure, judgement.anchor))
+    name = metric_phrase(as_wanted([judgement.target])[0])
+    return Prose(f"{name} ", cited(figure, judgement.anchor), with_size(judgement.target))
 
 
 def overrun_sentences(case: Case, targets: Sequence[Target], where: str) -> list[str]:

@@ -90,11 +90,11 @@ def test_a_description_changes_no_game():
 def test_a_description_is_inherited_and_printed_again():
     written(EDITION)
     assert description_of(load_rules(written('extends = "ours.toml"', "b.toml"))) == DESCRIPTION
-    printed = invoke("rules ours.toml --set hand_size=5").stdout
+    printed = invoke("rules", "ours.toml", "--set", "hand_size=5")
     assert description_of(load_rules(written(printed, "c.toml"))) == DESCRIPTION
-    printed = invoke("rules ours.toml --set team_size=2").stdout
+    printed = invoke("rules", "ours.toml", "--set", "team_size=2")
     assert load_rules(written(printed, "c.toml")).players == (4,)
-    assert 'text = "Ho"' in invoke("rules ours.toml --set cards.Joker.text=Ho").stdout
+    assert 'text = "Ho"' in invoke("rules", "ours.toml", "--set", "cards.Joker.text=Ho")
 
 
 def test_studies_keep_to_the_range():
@@ -135,7 +135,7 @@ def test_a_comparison_plays_the_range_and_its_brief_says_who_it_is_for():
 
 
 def test_a_design_meets_its_targets_at_every_size_of_the_range():
-    settings, want = "target_score=40..200:40", "rounds_per_game=4..9"
+    settings, want = "target_score=40..200:40", "rounds_per_game=1.7..8"
     result = dossim.design(settings, want=want, rules=written(EDITION), out="out", **QUICK)
     found = result.to_dict()
     swept = dossim.sweep(
@@ -149,9 +149,7 @@ def test_a_design_meets_its_targets_at_every_size_of_the_range():
     assert "for 3, 4 and 5 players" in result.findings[0]
     assert description_of(load_rules("out/1.toml")) == DESCRIPTION
     checked_analysis(result._study)
-    invoke(
-        shlex.join([*shlex.split(found["output"]["command"])[1:], "--out", "again", "--no-report"])
-    )
+    invoke(*shlex.split(found["output"]["command"])[1:], "--out", "again", "--no-report")
     assert essence(dossim.load("again").to_dict())["best"] == essence(found)["best"]
 
 
@@ -208,5 +206,6 @@ def test_no_two_cards_share_their_initials():
 )  # fmt: skip
 def test_a_refusal_to_print_writes_nothing(flags):
     written("mine", "kept.html")
-    invoke(f"rules official {flags}", status=2)
+    with pytest.raises(dossim.InputError):
+        invoke("rules", "official", *flags.split())
     assert [(each.name, each.read_text()) for each in Path().iterdir()] == [("kept.html", "mine")]

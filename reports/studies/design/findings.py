@@ -106,7 +106,13 @@ def failure(design: Design, outcome: Outcome) -> list[str]:
         opening = f"No finalist met {wanted} on fresh deals, but other candidates are in doubt."
     elif is_never_judged(design, outcome):
         opening = f"No candidate could be shown to meet {wanted}."
-    reasons = filter(None, (conflict_sentence(design, each) for each in conflicts))
+    alone = [each for each in conflicts if not each[1:] and not why_never_judged(design, each[0])]
+    reasons = []
+    if design.sizes and alone[1:]:  # A sentence for each size would crowd out the nearest miss.
+        names = prose_list((name_of(design.targets[index], design) for (index,) in alone), "or")
+        reasons.append(f"Not one meets the target for {names}, even on its own.")
+        conflicts = [each for each in conflicts if each not in alone]
+    reasons += filter(None, (conflict_sentence(design, each) for each in conflicts))
     return [opening, *reasons, *(miss_sentence(design, each) for each in design.nearest[:1])]
 
 
