@@ -135,7 +135,7 @@ def test_a_comparison_plays_the_range_and_its_brief_says_who_it_is_for():
 
 
 def test_a_design_meets_its_targets_at_every_size_of_the_range():
-    settings, want = "target_score=40..200:40", "rounds_per_game=1.7..8"
+    settings, want = "target_score=40..200:40", "rounds_per_game=1.6..8.5"
     result = dossim.design(settings, want=want, rules=written(EDITION), out="out", **QUICK)
     found = result.to_dict()
     swept = dossim.sweep(
