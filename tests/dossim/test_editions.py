@@ -19,7 +19,7 @@ from simulator.rules.deck import deck_of
 from simulator.rules.files import load_rules
 from simulator.rules.options import Rules, differences
 from strategies.players import Roster
-from tests.commands import essence, invoke
+from tests.commands import essence, interrupt, invoke
 from tests.reports.synthetic import checked_analysis
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
@@ -151,6 +151,17 @@ def test_a_design_meets_its_targets_at_every_size_of_the_range():
     checked_analysis(result._study)
     invoke(*shlex.split(found["output"]["command"])[1:], "--out", "again", "--no-report")
     assert essence(dossim.load("again").to_dict())["best"] == essence(found)["best"]
+
+
+@pytest.mark.parametrize("after", [2, 8])
+def test_a_resumed_design_keeps_its_sizes_and_its_description(after):
+    options = {"settings": "target_score=80,120", "want": "rounds_per_game=1.6..8.5"} | QUICK
+    whole = dossim.design(**options, rules=written(EDITION)).to_dict()
+    interrupt(dossim.design, **options, rules="ours.toml", out="out", workers=1, after=after)
+    assert "has not finished" in dossim.load("out").findings[0]
+    Path("ours.toml").unlink()
+    assert essence(dossim.resume("out", report=False).to_dict()) == essence(whole)
+    assert description_of(load_rules("out/1.toml")) == DESCRIPTION
 
 
 def test_a_batch_gives_a_design_several_sizes():
