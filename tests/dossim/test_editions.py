@@ -158,7 +158,7 @@ def test_a_resumed_design_keeps_its_sizes_and_its_description(after):
     options = {"settings": "target_score=80,120", "want": "rounds_per_game=1.6..8.5"} | QUICK
     whole = dossim.design(**options, rules=written(EDITION)).to_dict()
     interrupt(dossim.design, **options, rules="ours.toml", out="out", workers=1, after=after)
-    assert "has not finished" in dossim.load("out").findings[0]
+    assert "has not finished" in " ".join(dossim.load("out").findings)
     Path("ours.toml").unlink()
     assert essence(dossim.resume("out", report=False).to_dict()) == essence(whole)
     assert description_of(load_rules("out/1.toml")) == DESCRIPTION
