@@ -116,13 +116,16 @@ class Game:
         """List the legal moves of the human who must decide."""
         return list(self._moves())
 
-    def play(self, move: Move | str) -> None:
-        """Make one of `moves()`, which may be given as its text, and let the others play on."""
+    def play(self, move: Move | str, *, forget: bool = False) -> None:
+        """Make one of `moves()`, which may be given as its text, and let the others play on.
+
+        With `forget`, the player does not call "DOS!" if this move makes that due.
+        """
         if self.over:
             raise InputError("The game is over. Start another with dossim.Game.")
         for legal, code in self._moves().items():
             if move in (legal, str(legal)):
-                return self._play_on(code)
+                return self._play_on(code, forget)
         choices = ", ".join(map(str, self.moves()))
         raise InputError(f"{quoted(str(move))} is not a legal move now. Choose from: {choices}.")
 
@@ -152,17 +155,26 @@ class Game:
         on, bonus = card_name(centre_of(move), rules.cards), has_bonus(move, rules)
         return Move("jump-in" if phase == state.JUMPING_IN else "match", cards, on, bonus)
 
-    def _play_on(self, move: state.Move) -> None:
+    def _play_on(self, move: state.Move, forget: bool = False) -> None:
         """Make a move, and play on until a human must decide or the game is over."""
         game = self._state
         while True:
-            move = self._step(move)
+            move, forget = self._step_forgetting(move) if forget else self._step(move), False
             is_decision = not is_round_over(game.public)
             if not is_decision and not compiled(end_round)(game):
                 compiled(begin_round)(game)
             self._read_log()
             if self.over or (is_decision and game.public.decider in self._humans):
                 return
+
+    def _step_forgetting(self, move: state.Move) -> state.Move:
+        player = deciding_player(self._state)
+        usual = player.has_lapses, player.forget
+        player.has_lapses, player.forget = True, 1.0
+        try:
+            return self._step(move)
+        finally:
+            player.has_lapses, player.forget = usual
 
     def _step(self, move: state.Move) -> state.Move:
         step = compiled_step()

@@ -17,7 +17,7 @@ from simulator.rules.files import RuleSource, load_rules
 from simulator.rules.idle import idle_warnings
 from simulator.rules.options import Rules
 from simulator.running.replays import events_of
-from simulator.running.tables import TableSetup, sizes_fitting
+from simulator.running.tables import Player, TableSetup, sizes_fitting
 from strategies.players import Roster, read_players
 
 ROUNDS = 200
@@ -40,7 +40,13 @@ def rule_sheet(
     """
     chosen = changed(load_rules(rules), read_changes(set or ()))
     path = page_path(file, "A rule sheet", overwrite)
-    players, sizes = read_players(play), chosen.players or chosen.table_sizes
+    write_whole(path, sheet_of(chosen, read_players(play)))
+    return path
+
+
+def sheet_of(chosen: Rules, players: list[Player]) -> bytes:
+    """Render a rule sheet, and warn of what is amiss in its rules."""
+    sizes = chosen.players or chosen.table_sizes
     starts = starts_at(TableSetup(chosen, players, seed=0)) if players else []
     # If the deck is too small for any table, setting the smallest one says so.
     dealt = chosen.table_sizes if players else sizes
@@ -53,8 +59,7 @@ def rule_sheet(
         *stall_warnings(rounds, size),
     ]:
         logging.getLogger("dossim").warning(f"Warning: {warning}")
-    write_whole(path, render(chosen, [len(players)] if players else sizes, starts, rounds))
-    return path
+    return render(chosen, [len(players)] if players else sizes, starts, rounds)
 
 
 def card_sheet(

@@ -4,11 +4,13 @@ import inspect
 import json
 import os
 import sys
+import webbrowser
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext, redirect_stdout, suppress
 from datetime import datetime
 from itertools import chain, count
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING, TypeVar
 
 import click
@@ -27,9 +29,10 @@ from dossim.options import (
     RUNNING,
     UNCOMPILED,
     flag,
+    switch,
 )
 from reports.views.text import one_line
-from simulator.config.values import as_list
+from simulator.config.values import IntRange, as_list, read_value
 from simulator.errors import InputError
 
 Returned = TypeVar("Returned")
@@ -179,6 +182,36 @@ def report(directory: str, as_json: bool) -> None:
         result = load(folder.path)
         draw(result._analysis, folder, report=True)
     show(result, as_json, drawn=True)
+
+
+def lab_command(name: str, screen: str, summary: str) -> click.Command:
+    """Make a command that opens the lab at one of its screens."""
+
+    def open_lab(file: str | None, port: str | None, no_browser: bool) -> None:
+        number = read_value("port", IntRange(0, 65_535), port or 0)
+        from dossim.lab.server import start
+
+        address = start(file, screen, number)
+        click.echo(address)
+        click.echo(
+            "The lab is open at that address. Every change is saved. Ctrl-C ends it.", err=True
+        )
+        if not no_browser:
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        while not signalled.wait(0.2):  # On Windows, a wait with no end would not hear Ctrl-C.
+            pass
+
+    params = [
+        click.Argument(["file"], required=False, metavar="[FILE]"),
+        flag("--port", "N", "The port to listen on, at this machine only. [default: a free one]"),
+        switch("--no-browser", "Only print the address."),
+    ]
+    text = f"{summary}\n\nFILE is a rule file. With none, it offers the examples and a new edition."
+    return click.Command(name, callback=open_lab, params=params, help=text, short_help=summary)
+
+
+lab = lab_command("lab", "rules", "Change rules and see what they do, in a browser.")
+play = lab_command("play", "play", "Play a game yourself, in a browser.")
 
 
 @click.command(

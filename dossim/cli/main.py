@@ -14,7 +14,7 @@ from typing import NoReturn
 import click
 
 from dossim.cli import listings
-from dossim.cli.commands import batch, replay, report, resume, run_study
+from dossim.cli.commands import batch, lab, play, replay, report, resume, run_study
 from dossim.cli.parsing import check_words, noticing_repeats
 from dossim.interruptions import INTERRUPTED, exit_now, print_message, signalled, stop_on_signals
 from dossim.kinds import STUDIES, StudyKind
@@ -80,6 +80,7 @@ def study_command(kind: StudyKind) -> click.Command:
 @click.group(
     cls=Commands,
     commands=[
+        *(lab, play),
         *map(study_command, STUDIES.values()),
         *(replay, batch, resume, report, listings.rules, listings.strategies),
     ],

@@ -86,7 +86,7 @@ class StudyPlan:
     # For the command that reproduces it: any arguments that are typed differently there.
     typed_as: Mapping[str, object] = field(default_factory=dict)
     versions: Mapping[str, int] = field(default_factory=dict)  # Besides those of its strategies.
-    overlaps_training: bool = False  # `play` starts with tables that need no training.
+    trains_later: bool = False  # `play` starts with tables that need no training, and then trains.
 
 
 @dataclass(frozen=True)

@@ -162,8 +162,8 @@ def play_and_save(
             rest_of_run.enter_context(resumable_by(again))
         rest_of_run.enter_context(compiling_alongside(plan.tables, runner.pool))
         runner.compile(plan.tables)
-        training_jobs = (job for table in plan.tables for job in table.training_jobs)
-        runner.learn(training_jobs, plan.overlaps_training)
+        if not plan.trains_later:
+            runner.learn(job for table in plan.tables for job in table.training_jobs)
         allow_for_plain_python(runner, plan.tables)
         plan.play(runner)
         runner.study.stalls = diagnose_stalls(runner, planned.roster)

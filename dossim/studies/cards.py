@@ -1,6 +1,7 @@
 """Planning `cards`: a table for each level of play, and another for each card with an effect."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from dossim.execution.planning import Arguments, StudyContext, StudyPlan
 from dossim.execution.stopping import StoppingRule, TaggedTable
@@ -38,6 +39,13 @@ def plan(context: StudyContext, given: Arguments) -> StudyPlan:
     )
 
     def play(runner: Runner) -> None:
-        stopping.play(runner, tables)
+        """Play what is quickest first, so that anyone who watches has some figures early."""
+        for _, group in groupby(sorted(tables, key=slowness), slowness):
+            stopping.play(runner, list(group))
 
-    return StudyPlan(arguments, play, [table for _, table in tables])
+    return StudyPlan(arguments, play, [table for _, table in tables], trains_later=True)
+
+
+def slowness(tagged: TaggedTable) -> tuple[bool, bool]:
+    tags, table = tagged
+    return bool(table.training_jobs), isinstance(tags, NoEffectTable)

@@ -92,7 +92,7 @@ def plan(context: StudyContext, given: Arguments) -> StudyPlan:
         tables.notes(),
         own_files=[BRIEF],
         typed_as=typed,
-        overlaps_training=not stopping.precision,
+        trains_later=True,
     )
 
 
@@ -213,13 +213,17 @@ class ComparisonTables:
         stopping = replace(self.stopping, games=looks[0].games) if looks else self.stopping
         ready, waiting = self.ready_and_waiting()
         stopping.play(runner, ready)
+        fewest = dict.fromkeys(self.judged_tables(), TARGET_GAMES)
+        due = notes_of(runner.study).get("games_due", {})
+        if looks and waiting and key_of(waiting[0][0]) not in due:
+            settle(runner, ready, fewest)
+        runner.learn((job for _, table in waiting for job in table.training_jobs), overlap=True)
         self.rank(runner)
         if waiting and not looks:
             stopping.play(runner, waiting, "Playing the learners")
         if self.arguments.retune:
             runner.play(self.retune(runner), "Playing the retuned strategies")
         if looks:
-            fewest = dict.fromkeys(self.judged_tables(), TARGET_GAMES)
             settle(runner, self.level_tables, fewest)
         variants = range(1, len(self.sides))
         if unused := [tags for side in variants for tags in self.never_declining(runner, side)]:
@@ -239,7 +243,7 @@ class ComparisonTables:
             yield kept_replay(runner.trained(table), game, ALARM_REPLAY, alarm.tags.to_json())
 
     def ready_and_waiting(self) -> tuple[list[TaggedTable], list[TaggedTable]]:
-        """Split off the tables with learners, so that the others can be played while they learn.
+        """Split off the tables with learners, so that the others give their figures first.
 
         With --precision, all the tables stop together, so they must be played together.
         """

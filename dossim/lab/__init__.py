@@ -1,0 +1,1 @@
+"""The lab: editing, measuring, playing and printing an edition, in a browser."""

@@ -1,0 +1,224 @@
+"""An edition on disk: its rule file, and the folder beside it with its versions and choices.
+
+The rule file is the truth. Whatever it holds, by whosever hand, is kept as a version before
+anything is written over it.
+"""
+
+import json
+import os
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from threading import RLock
+from typing import TypedDict, TypeVar
+
+from filelock import FileLock, Timeout
+
+from dossim.lab.rewriting import in_full, rewritten, rules_in_text
+from reports.wording import capitalise, prose_list
+from reports.words.changes import changes_phrase
+from simulator.config.text_files import text_of
+from simulator.errors import InputError, TooNewError
+from simulator.results.tags import Json
+from simulator.results.writing import write_whole, writing
+from simulator.rules.files import load_rules
+from simulator.rules.options import DESCRIPTION_TYPES, Rules
+
+Saved = TypeVar("Saved")
+
+FORMAT = 1  # Of the JSON files in an edition's folder.
+OFFICIAL = 0  # In place of a version's number.
+
+
+class Figures(TypedDict):
+    """The main figures of a version, as they were last shown for casual players."""
+
+    players: int
+    minutes: str
+    skill: str
+    starter: str
+
+
+@dataclass(frozen=True)
+class Version:
+    """The rules as they stood after one change."""
+
+    number: int
+    settings: Json  # In full, since a file that they extend may change.
+    saved: str
+    change: str
+    previous: int | None  # The version that undoing this one leads to.
+    note: str = ""
+    figures: Figures | None = None
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(**self.settings)
+
+
+class Wish(TypedDict):
+    """What the designer asks `design` for, as it was typed."""
+
+    vary: dict[str, list[str]]  # By setting: the ends of its range, or nothing for every value.
+    want: list[list[str]]  # Each is a metric, and the ends of its range.
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the designer has chosen to look at. None of it changes the rules."""
+
+    against: int = OFFICIAL
+    players: int | None = None
+    pace: float | None = None
+    wish: Wish | None = None
+    bots: list[str] = field(default_factory=list)
+
+
+def write_json(path: Path, content: Json) -> None:
+    text = json.dumps({"format": FORMAT, **content}, indent=1, ensure_ascii=False)
+    write_whole(path, text.encode(errors="replace"))
+
+
+def read_json(path: Path, make: Callable[..., Saved]) -> Saved:
+    """Read one of the lab's files, whose keys are the arguments of `make`."""
+    try:
+        content = dict(json.loads(path.read_bytes()))
+        if content.pop("format") <= FORMAT:
+            return make(**content)
+    except (OSError, ValueError, TypeError, KeyError) as error:
+        raise InputError(
+            f"Cannot read {path} ({error}). Restore it from a copy, or move it out of that folder."
+        ) from None
+    raise TooNewError(f"{path} was saved by a newer dossim. Upgrade dossim to open it.")
+
+
+def numbered_files(folder: Path) -> list[Path]:
+    files = (path for path in folder.glob("*.json") if path.stem.isdecimal())
+    return sorted(files, key=lambda path: int(path.stem))
+
+
+def change_between(old: Rules, new: Rules) -> str:
+    """Say what an edit did, in words that can stand alone."""
+    words = {"name": "name", "players": "number of players", "ages": "ages", "about": "description"}
+    others = [
+        words[key] for key in ("name", *DESCRIPTION_TYPES) if getattr(old, key) != getattr(new, key)
+    ]
+    change = changes_phrase(old, new) or (others and f"a new {prose_list(others)}")
+    return str(capitalise(change or "only the wording"))
+
+
+class Edition:
+    """One rule file, with all its versions. Any thread may use it."""
+
+    def __init__(self, path: Path) -> None:
+        load_rules(path)  # A file that cannot be read gets no folder.
+        self.path = Path(os.path.realpath(path))
+        self.folder, self.lock = self.path.with_name(f"{self.path.stem}.lab"), RLock()
+        with writing(self.folder):
+            self.folder.mkdir(exist_ok=True)
+        self.in_use = FileLock(self.folder / "lock", timeout=0, thread_local=False)
+        try:
+            self.in_use.acquire()
+        except Timeout:
+            raise InputError(f"Another lab has {path} open. Use that one, or stop it.") from None
+        files, chosen = numbered_files(self.folder / "versions"), self.folder / "choices.json"
+        self.versions = {int(each.stem): read_json(each, Version) for each in files}
+        self.choices = read_json(chosen, Choices) if chosen.exists() else Choices()
+        self.text = self.text_of(max(self.versions)) if self.versions else ""
+        self.fault = ""  # Why the file cannot be read now, if it cannot.
+        self.refresh()
+
+    @property
+    def current(self) -> Version:
+        with self.lock:
+            return next(reversed(self.versions.values()))
+
+    def file_of(self, number: int, suffix: str) -> Path:
+        return self.folder / "versions" / f"{number}{suffix}"
+
+    def text_of(self, number: int) -> str:
+        return text_of(self.file_of(number, ".toml"))
+
+    def version(self, number: int) -> Version:
+        if number not in self.versions:
+            raise InputError(f"There is no version {number}. Reload the page.")
+        return self.versions[number]
+
+    def refresh(self) -> Version:
+        """Keep as a version any edit that was made elsewhere, and return the current version."""
+        with self.lock:
+            try:
+                text = text_of(self.path)
+                rules, self.fault = rules_in_text(text, self.path), ""
+            except InputError as error:
+                self.fault = str(error)
+                return self.current
+            if not self.versions:
+                self.keep(text, rules, "The file as it was found", None)
+            elif text != self.text or in_full(rules) != self.current.settings:
+                change = f"{change_between(self.current.rules, rules)}, edited outside the lab"
+                self.keep(text, rules, change, self.current.number)
+            return self.current
+
+    def keep(self, text: str, rules: Rules, change: str, previous: int | None) -> None:
+        number = max(self.versions, default=0) + 1
+        saved = datetime.now().astimezone().isoformat(timespec="seconds")
+        write_whole(self.file_of(number, ".toml"), text.encode())
+        self.save(Version(number, in_full(rules), saved, change, previous))
+        self.text = text
+
+    def save(self, version: Version) -> None:
+        write_json(self.file_of(version.number, ".json"), asdict(version))
+        self.versions[version.number] = version
+
+    def edit(self, edited: Callable[[Rules], Rules]) -> None:
+        """Change the rules that the file has now, and keep the result as a new version."""
+        with self.lock:
+            old = self.refresh()
+            if self.fault:
+                raise InputError(f"The file was edited elsewhere, and cannot be read. {self.fault}")
+            new = edited(old.rules)
+            if in_full(new) != old.settings:
+                text = rewritten(self.text, self.path, old.rules, new)
+                self.write(text, change_between(old.rules, new), old.number)
+
+    def restore(self, number: int) -> None:
+        """Make an earlier version the latest again. Those in between are kept."""
+        with self.lock:
+            wanted, text = self.version(number), self.text_of(number)
+            if self.refresh().settings == wanted.settings and text == self.text and not self.fault:
+                return
+            if self.fault and self.path.is_file():
+                names = (self.folder / f"unreadable-{place}.toml" for place in count(1))
+                write_whole(
+                    next(each for each in names if not each.exists()), self.path.read_bytes()
+                )
+            try:
+                text = rewritten(text, self.path, rules_in_text(text, self.path), wanted.rules)
+            except InputError:  # The file that it extends has gone, or no longer suits it.
+                text = rewritten(text, self.path, wanted.rules, wanted.rules)
+            self.write(text, f"Back to version {number}", wanted.previous)
+
+    def write(self, text: str, change: str, previous: int | None) -> None:
+        rules = rules_in_text(text, self.path)
+        write_whole(self.path, text.encode())
+        self.fault = ""
+        self.keep(text, rules, change, previous)
+
+    def annotate(self, number: int, note: str) -> None:
+        with self.lock:
+            self.save(replace(self.version(number), note=note))
+
+    def record(self, number: int, figures: Figures) -> None:
+        with self.lock:
+            if self.version(number).figures != figures:
+                self.save(replace(self.version(number), figures=figures))
+
+    def choose(self, change: Callable[[Choices], Choices]) -> None:
+        with self.lock:
+            choices = change(self.choices)
+            write_json(self.folder / "choices.json", asdict(choices))
+            self.choices = choices
