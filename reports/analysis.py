@@ -8,7 +8,7 @@ from typing import cast
 import pandas as pd
 
 from reports.page import Page
-from reports.stats.statistic import Statistic
+from reports.stats.statistic import Estimate, Statistic
 from simulator.results.tags import Json
 
 
@@ -31,10 +31,14 @@ def to_json(row: Row) -> Json:
     return {key: json_value(value) for key, value in row.items()}
 
 
+def estimate_of(figure: Statistic | Estimate) -> Estimate:
+    return figure if isinstance(figure, Estimate) else figure.estimate
+
+
 def json_value(value: object) -> object:
     """Convert one value for `to_json`."""
-    if isinstance(value, Statistic):
-        return asdict(value.estimate)
+    if isinstance(value, Statistic | Estimate):
+        return asdict(estimate_of(value))
     if isinstance(value, Mapping):
         return to_json(value)
     if isinstance(value, list | tuple):
@@ -50,7 +54,7 @@ def to_frame(rows: Sequence[Row], columns: Sequence[str], *statistics: str) -> p
     """
     data = {column: [row[column] for row in rows] for column in columns}
     for key in statistics:
-        estimates = [cast(Statistic, row[key]).estimate for row in rows]
+        estimates = [estimate_of(cast(Statistic | Estimate, row[key])) for row in rows]
         for part in ("value", "low", "high"):
             column = part if len(statistics) == 1 else f"{key}_{part}".removesuffix("_value")
             figures = (getattr(each, part) for each in estimates)

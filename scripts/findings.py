@@ -18,6 +18,7 @@ from figures.common import DOCS
 
 FIGURES = [
     players.ranking,
+    players.card_worths,
     players.table_sizes,
     players.no_colour_bonus,
     children.child_and_adult,

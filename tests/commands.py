@@ -25,6 +25,7 @@ STUDIES = {
     "run": {"players": ["greedy", "casual", "random:label=Zoë"], "games": 900},
     "tournament": {"players": ["greedy", "casual", "random"], "precision": 4},
     "compare": {"variants": ["no-colour-bonus"], "play": ["greedy"], "table_sizes": 2, "games": 99},
+    "cards": {"skilled": "tuned", "table_size": 3, "games": 400},
     "sweep": {"settings": ["hand_size=5..6", "1.slip=0,0.5"], "table_size": 2, "games": 60},
     "design": {
         "settings": ["hand_size=3..9", "row_size=1..3", "1.slip=0,0.5"],

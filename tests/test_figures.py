@@ -47,6 +47,7 @@ HOUSE_OPTIONS = {
         "want": TARGETS,
         "games": 400,
     },
+    "cards": {"skilled": LEARNER, "games": 400},
     "sweep": {
         "settings": ["effects.1.amount=1..2", "hand_size=4,7"],
         "want": TARGETS[:2],

@@ -4,7 +4,7 @@ Cards are dealt at random, so a kind's dealt edge is its effect on the chance of
 mere correlation. docs/statistics.md has the method.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass
 from typing import Literal
 
 import numpy as np
@@ -16,7 +16,7 @@ from reports.stats.estimates import (
     rate,
     with_learners,
 )
-from reports.stats.statistic import UNKNOWN, Statistic
+from reports.stats.statistic import UNKNOWN, Estimate, Statistic
 from simulator.cards import (
     WILD_DOS_RANK,
     WILD_NUMBER_RANK,
@@ -33,6 +33,9 @@ from simulator.rules.options import Rules
 
 Fate = Literal["played", "laid", "answered", "left"]
 WILDS = {WILD_NUMBER_RANK: ("#", "Wild #"), WILD_DOS_RANK: ("W2", "Wild DOS")}
+# Unless chance alone would give this many games another winner the second time, there is too
+# little variance to explain. Where one side always wins, the share would come out as 100%.
+FEWEST_DIFFERING = 20
 
 
 @dataclass(frozen=True)
@@ -101,6 +104,11 @@ def dealt_edge(table: PlayedTable, kind: CardKind) -> Statistic:
     return from_replicates(edges, tally["game.games"], tally)
 
 
+def usual_chance(table: PlayedTable) -> float:
+    """Return the chance of a round from which edges are measured."""
+    return float(table.tally["cards.dealt_to_winner"].sum() / table.tally["cards.dealt"].sum())
+
+
 def fate_share(table: PlayedTable, kind: CardKind, fate: Fate) -> Statistic:
     """Measure the share of the copies that are dealt or drawn which end in one way."""
     tally = table.tally
@@ -108,7 +116,7 @@ def fate_share(table: PlayedTable, kind: CardKind, fate: Fate) -> Statistic:
     return with_learners(rate(tally[f"cards.{fate}"][:, kind.rank], reached, tally.deals), tally)
 
 
-def luck_of_deal(table: PlayedTable, of: Literal["round", "game"]) -> Statistic:
+def luck_of_deal(table: PlayedTable, of: Literal["round", "game"]) -> Estimate:
     """Measure the share of the variance in who wins that the opening hands and row explain.
 
     Two playings of one opening have the same winner more often than two of different openings do.
@@ -126,5 +134,8 @@ def luck_of_deal(table: PlayedTable, of: Literal["round", "game"]) -> Statistic:
     with np.errstate(invalid="ignore", divide="ignore"):
         by_chance = pairs / (games * (games - 1))
         explained = (same / games - by_chance) / (1 - by_chance)
-    luck = from_replicates(explained, tally["game.games"], tally)
-    return replace(luck, value=max(luck.value, 0.0)) if luck.known else luck
+    if not (1 - by_chance[0]) * games[0] >= FEWEST_DIFFERING:
+        return Estimate()
+    luck = from_replicates(explained, tally["game.games"], tally).estimate
+    # Noise can take it below 0. It is no rate, so Wilson's bounds would not serve.
+    return Estimate(*(each and min(max(each, 0.0), 1.0) for each in astuple(luck)))

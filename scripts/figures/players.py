@@ -69,6 +69,21 @@ def ranking() -> str:
     return table(["strategy", "rating (Elo)", "wins against `greedy`"], rows)
 
 
+def card_worths() -> str:
+    result = dossim.cards(seed=SEED, progress=True).to_dict()
+    names = {"#": "Wild #", "W2": "Wild DOS"}
+    rows: dict[str, list[str]] = {}
+    for each in result["cards"]:
+        edge = {end: 100 * value for end, value in each["dealt_edge"].items()}
+        word = "" if each["verdict"] == "undecided" else f", {each['verdict']}"
+        figure = "{value:+.1f} ({low:+.1f} to {high:+.1f})".format(**edge)
+        rows.setdefault(names.get(each["card"], each["card"]), []).append(figure + word)
+    luck = [[f"a {of}", *(percent(row[of]) for row in result["luck"])] for of in ("round", "game")]
+    levels = ["casual players", "experts"]
+    worths = table(["card", *levels], ([name, *own] for name, own in rows.items()))
+    return f"{worths}\n\n{table(['the opening cards settle, of', *levels], luck)}"
+
+
 def table_sizes() -> str:
     shown = {
         "minutes": "{:.0f}",

@@ -34,6 +34,14 @@ def answers_of_kind(rank: Rank, rules: Rules) -> list[Answer]:
     ]
 
 
+def acts_unheld(rank: Rank, rules: Rules) -> bool:
+    return any(effect.when in NOT_FROM_A_HAND for effect in effects_of_kind(rank, rules))
+
+
+def moves_scores(rank: Rank, rules: Rules) -> bool:
+    return any(effect.do == "score" for effect in effects_of_kind(rank, rules))
+
+
 def filter_without(card_filter: CardFilter, rank: Rank, rules: Rules) -> CardFilter:
     """Take a kind out of a filter. A number may stand for other kinds too, which stay."""
     items: list[int | str] = []

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from simulator.engine.dealt_cards import Openings, compiled_card_counting
 from simulator.engine.games import compiled_engine, compiled_step
 from simulator.engine.lookups import lookups_for, rule_values
+from simulator.engine.play import is_deciding
 from simulator.engine.recording.counters import CardCounters, GameRow
 from simulator.engine.seats import arrange_table
 from simulator.engine.state import GameState, PaceValues, PlayerState
@@ -88,8 +89,13 @@ def engine_for(table: TableSetup, cards: CardCounters | None) -> Engine:
     counting, step = compiled_card_counting(), compiled_step().address
 
     def engine(game: GameState, *games: int | NDArray[np.void]) -> None:
-        game.logging = True
-        counting(game, new_game(table), step, Openings.zeroed(), cards, *games)
+        game.logging, again = True, new_game(table)
+        try:
+            counting(game, again, step, Openings.zeroed(), cards, *games)
+        except Exception:
+            if not is_deciding(game.public):  # It was in the second playing that a strategy failed.
+                game.public.decider = again.public.decider
+            raise
 
     return engine
 

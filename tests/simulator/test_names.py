@@ -27,7 +27,7 @@ pytestmark = pytest.mark.usefixtures("in_empty_folder")
         ({"set": "minutes=5"}, 'minutes is a metric.* want="minutes='),
         ({"set": "partners=2"}, 'set="team_size=2"'),
         ({"set": "swap=7"}, 'do = "swap-hands"'),
-        ({"table_size": 3}, "table_size is an option of sweep, design, tournament and tune"),
+        ({"table_size": 3}, "table_size is an option of cards, sweep, design, tournament and tune"),
         ({"rules": "preset.toml"}, 'line 1: .* write extends = "simplified"'),
         ({"players": ["trait.toml", "greedy"]}, r"line 1: .* under \[traits\]"),
     ],

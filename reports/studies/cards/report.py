@@ -7,10 +7,10 @@ from statistics import fmean
 from typing import get_args
 
 from reports.analysis import Analysis, Row, to_frame, with_caveats
-from reports.measurement.cards import CardKind, Fate, luck_of_deal
+from reports.measurement.cards import CardKind, Fate, luck_of_deal, usual_chance
 from reports.measurement.figures import CUSTOM, SKILLED, TYPICAL
 from reports.page import MAX_FINDINGS, CardChart, Cell, Grid, Page, Prose, Section, Series, cited
-from reports.stats.statistic import Statistic
+from reports.stats.statistic import Estimate, Statistic
 from reports.stats.verdicts import SAME, lone_verdict
 from reports.studies.captions import (
     INTERVALS_NOTE,
@@ -39,14 +39,13 @@ from reports.wording import (
     capitalise,
     counted,
     estimate_cell,
-    format_exact_share,
     format_number,
     format_value,
     join_sentences,
     prose_list,
 )
 from simulator.results.saved_study import PlayedTable, SavedStudy
-from simulator.rules.card_effects import NOT_FROM_A_HAND, effects_of_kind
+from simulator.rules.card_effects import acts_unheld, moves_scores
 
 HOLDERS = {TYPICAL: "casual players", SKILLED: "experts", CUSTOM: "these players"}
 FATES: dict[Fate, str] = {
@@ -57,6 +56,7 @@ FATES: dict[Fate, str] = {
 }
 ESTIMATES = ("dealt_edge", "effect_worth", *get_args(Fate), "points_cost")
 MOST_NAMED = 3
+WIDEST_LUCK = 0.2  # A share whose interval is wider is not put into a sentence.
 METHOD = (
     "Cards are dealt at random, so what follows from being dealt one is its doing. A card is "
     f"strong or weak if its edge is shown to be beyond {100 * BAND:g} rounds in 100, and fair if "
@@ -70,12 +70,13 @@ METHOD = (
     "that this could be. That is the share of the variance in who wins that the opening explains.",
 )
 POINTS_NOTE = (
-    f"Points are high if a card that is not strong scores over {HIGHEST_NUMBER}, the most that a "
-    "plain number does, and low if a strong one does not."
+    f"Points are high if a card that is not strong scores over {HIGHEST_NUMBER} and over its own "
+    "number, and low if a strong one does not."
 )
 FATES_NOTE = (
     "These are shares of the copies that are dealt or drawn. Any others are discarded, or are held "
-    "by the winning side or in a stall. The cost is in points, for each copy dealt or drawn."
+    "by the winning side or in a stall. The cost is the points left in losing hands, for each copy "
+    "dealt or drawn."
 )
 LUCK_NOTE = (
     "At 100% the opening hands and row would settle who wins, and at 0% they would tell nothing. "
@@ -133,6 +134,10 @@ def edge_cell(edge: Statistic, anchor: str) -> Cell:
     return estimate_cell(edge.scaled(100).estimate, signed=True, anchor=anchor)
 
 
+def is_narrow(luck: Estimate) -> bool:
+    return luck.low is not None and luck.high is not None and luck.high - luck.low <= WIDEST_LUCK
+
+
 def signed(edge: Statistic) -> str:
     """Write an edge in rounds in 100, briefly: "+3.5", "−12"."""
     return format_number(100 * edge.value, 0 if abs(edge.value) >= 0.0995 else 1, signed=True)
@@ -185,15 +190,16 @@ class Deck:
     def chart(self) -> CardChart:
         kinds = [kind[0].kind for kind in self.ranked]
         by_level = list(zip(*self.ranked, strict=True))
-        fair_share = format_exact_share(by_level[0][0].table.fair_share).removesuffix("%")
+        usual = fmean(map(usual_chance, self.tables.values()))
         return CardChart(
             slug="cards",
             title="From best to worst: extra rounds won in 100 by whoever is dealt the card",
             alt=f"The cards from best to worst: {prose_list(kind.name for kind in kinds)}.",
             caption=(
-                f"A player wins {fair_share} rounds in 100 on average. A card is strong or weak if "
-                f"it surely moves that by over {100 * BAND:g}, and fair if it surely does not; "
-                "otherwise it has no word. The thin line is where the true figure likely lies."
+                f"An average card's holder wins {100 * usual:.0f} rounds in 100. A card is strong "
+                f"or weak if it surely moves that by over {100 * BAND:g}, and fair if it surely "
+                "does not; otherwise it has no word. The thin line is where the true figure likely "
+                "lies."
             ),
             labels=[kind.name for kind in kinds],
             series=[
@@ -230,7 +236,7 @@ class Deck:
         yield from filter(None, [strong, self.idle_sentence(sound), *self.points_sentences(), weak])
 
     def word_sentence(self, kinds: Sequence[Sequence[Worth]], word: str) -> str:
-        """Name the first few cards that earn a word, and give the figures of the first."""
+        """Name the first few cards that earn a word, for each level of play."""
         if not (earners := [kind for kind in kinds if any(each.word == word for each in kind)]):
             return ""
         groups: dict[str, list[CardKind]] = {}
@@ -250,20 +256,17 @@ class Deck:
             kind[0]
             for kind in kinds
             if all(lone_verdict(each.effect_worth, BAND) == SAME for each in kind)
+            and all(each.tells_all and not each.caveat for each in kind)
         ]
         if not idle:
             return ""
-        effects = "effects of {} are" if idle[1:] else "effect of {} is"
+        effects = "effects of {} do" if idle[1:] else "effect of {} does"
         worth = cited("next to nothing", anchor_of(idle[0], "effect"))
         subject = effects.format(named([each.kind for each in idle]))
-        return Prose(f"The {subject} worth ", worth, " to whoever is dealt the card.")
+        return Prose(f"The {subject} ", worth, " for the holder's chance of the round.")
 
     def out_of_line(self, word: str) -> list[CardKind]:
-        return [
-            kind[0].kind
-            for kind in self.ranked
-            if all(each.points_word == word for each in kind) and not self.acts_unheld(kind[0].kind)
-        ]
+        return [kind[0].kind for kind in self.ranked if all(e.points_word == word for e in kind)]
 
     def points_sentences(self) -> Iterator[str]:
         for word in ("high", "low"):
@@ -271,7 +274,7 @@ class Deck:
                 names = named(kinds, with_points=True)
                 cost, is_ = ("cost", "are") if kinds[1:] else ("costs", "is")
                 if word == "high":
-                    yield f"{capitalise(names)} {cost} more than any number, yet {is_} not strong."
+                    yield f"{capitalise(names)} {cost} more than a 10, yet {is_} not strong."
                 else:
                     yield f"{capitalise(names)} {is_} strong, yet {cost} no more than a number."
 
@@ -280,23 +283,21 @@ class Deck:
         sound = [(level, table) for level, table in self.tables.items() if not caveat_at(table)]
         for level, table in sound[:1]:
             luck = {of: luck_of_deal(table, of) for of in ("round", "game")}
-            if all(each.estimate.low is not None for each in luck.values()):
+            if all(map(is_narrow, luck.values())):
                 round_, game = (
-                    cited(format_value(each.estimate, percent=True), f"luck-{level}-{of}")
+                    cited(format_value(each, percent=True), f"luck-{level}-{of}")
                     for of, each in luck.items()
                 )
                 opening = f"Among {HOLDERS[level]}, the opening cards settle "
                 return [Prose(opening, round_, " of who wins a round, and ", game, " of a game.")]
         return []
 
-    def acts_unheld(self, kind: CardKind) -> bool:
-        effects = effects_of_kind(kind.rank, self.study.rules)
-        return any(effect.when in NOT_FROM_A_HAND for effect in effects)
-
-    def unmeasured_notes(self) -> list[str]:
-        kinds = [kind[0].kind for kind in self.ranked if self.acts_unheld(kind[0].kind)]
-        note = f"These figures leave out what it does to draw or turn up {named(kinds)}."
-        return [note] if kinds else []
+    def unmeasured_notes(self) -> Iterator[str]:
+        kinds, rules = [kind[0].kind for kind in self.ranked], self.study.rules
+        if unheld := [kind for kind in kinds if acts_unheld(kind.rank, rules)]:
+            yield f"These figures leave out what it does to draw or turn up {named(unheld)}."
+        if scoring := [kind for kind in kinds if moves_scores(kind.rank, rules)]:
+            yield f"Rounds won leave out the points given or taken by {named(scoring)}."
 
     def players_note(self) -> str:
         if CUSTOM in self.tables:
@@ -310,6 +311,8 @@ class Deck:
 
     def next_step(self) -> str:
         sound = [each for kind in self.ranked for each in kind if not each.caveat]
+        if not sound:
+            return "Put right the trouble that is described above, and look again."
         if 2 * sum(each.word == NO_WORD for each in sound) > len(sound):
             return "For surer words, play more games, such as --games 100k."
         return (
@@ -357,12 +360,8 @@ class Deck:
         rows = [
             [
                 Cell(capitalise(HOLDERS[level]), note=caveat_at(table) or ""),
-                estimate_cell(
-                    luck_of_deal(table, "round").estimate, True, anchor=f"luck-{level}-round"
-                ),
-                estimate_cell(
-                    luck_of_deal(table, "game").estimate, True, anchor=f"luck-{level}-game"
-                ),
+                estimate_cell(luck_of_deal(table, "round"), True, anchor=f"luck-{level}-round"),
+                estimate_cell(luck_of_deal(table, "game"), True, anchor=f"luck-{level}-game"),
             ]
             for level, table in self.tables.items()
         ]

@@ -12,7 +12,9 @@ from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import HIGHER, LOWER, SAME, difference_claim, shown_signs, verdicts
 from reports.studies.cards.saved import DeckTable, NoEffectTable
 from reports.studies.tables import table_with_games, tables_with_games
+from simulator.cards import first_card_of, printed_number
 from simulator.results.saved_study import PlayedTable, SavedStudy
+from simulator.rules.card_effects import acts_unheld, moves_scores
 from simulator.rules.options import Rules
 
 BAND = 0.02  # The least edge that matters.
@@ -45,9 +47,16 @@ class Worth:
     @cached_property
     def effect_worth(self) -> Statistic:
         """Its edge, less that of the same card with no effect."""
-        if not self.without_effect or caveat_at(self.without_effect):
+        plain = self.without_effect
+        if not plain or not counts_cards(plain) or caveat_at(plain):
             return UNKNOWN
-        return self.edge - dealt_edge(self.without_effect, self.kind)
+        return self.edge - dealt_edge(plain, self.kind)
+
+    @property
+    def tells_all(self) -> bool:
+        """Whether all that the card does can show in its holder's chance of the round."""
+        rank, rules = self.kind.rank, self.table.rules
+        return not (acts_unheld(rank, rules) or moves_scores(rank, rules))
 
     @cached_property
     def caveat(self) -> Caveat | None:
@@ -65,14 +74,16 @@ class Worth:
 
     @property
     def points_word(self) -> str | None:
-        """Whether its points suit it: only a strong card should cost more than any number card.
+        """Whether its points suit it: only a strong card should cost more than a number card.
 
         A plain number's points cannot be changed, and a trap's worth depends on who holds it.
         """
-        is_judged = points_count(self.table.rules) and not self.kind.is_plain_number
+        rules = self.table.rules
+        is_judged = points_count(rules) and self.tells_all and not self.kind.is_plain_number
         if not is_judged or self.word == TRAP or not (self.word == STRONG or self.is_not_strong):
             return None
-        is_costly = self.kind.points > HIGHEST_NUMBER
+        number = printed_number(first_card_of(self.kind.rank), rules.cards)
+        is_costly = self.kind.points > max(HIGHEST_NUMBER, number or 0)
         if is_costly == (self.word == STRONG):
             return "in line"
         return "high" if is_costly else "low"

@@ -20,7 +20,6 @@ from simulator.invocation import command_line
 from simulator.rules.changes import changes_text
 from simulator.rules.options import Rules
 
-POINTER = "; the cards command tells more."
 GAIN_NOTE = "For a card that the unchanged rules have too, it is the change in that figure."
 
 
@@ -65,6 +64,12 @@ def superlative(sizes: Sequence[Statistic], noun: str, verb: str) -> str:
     return f"is the {noun} that {verb}s most" if is_alone else f"is among those that {verb} most"
 
 
+def ending(variant: Variant, after: Case) -> str:
+    """Say whose figure was given, if there is a choice, and where to learn more."""
+    whose = f", among {players_phrase(after.table)}" if len(variant.pairs) > 1 else ""
+    return f"{whose}; the cards command tells more."
+
+
 def by_worth(variant: Variant, before: Case, after: Case) -> tuple[str, Grid] | None:
     if not (counts_cards(before.table) and counts_cards(after.table)):
         return None
@@ -77,12 +82,16 @@ def by_worth(variant: Variant, before: Case, after: Case) -> tuple[str, Grid] | 
     anchors = [f"card-{variant.side.number}-{kind.rank}" for kind in kinds]
     than = " than before" * any(kinds[first].key == k.key for k in kinds_in(before.table.rules))
     figure = cited(format_value(sizes[first].estimate), anchors[first])
+    holder = f"whoever is dealt {kinds[first].phrase}"
+    if kinds[1:]:
+        holder = (
+            f"{kinds[first].phrase} {superlative(sizes, 'card', 'matter')}: whoever is dealt it"
+        )
     sentence = Prose(
-        f"In “{variant.name}”, {kinds[first].phrase} ",
-        superlative(sizes, "card", "matter") if kinds[1:] else "matters",
-        ": whoever is dealt it wins ",
+        f"In “{variant.name}”, {holder} wins ",
         figure,
-        f" {'more' if signs[first] > 0 else 'fewer'} rounds in 100{than}{POINTER}",
+        f" {'more' if signs[first] > 0 else 'fewer'} rounds in 100{than}",
+        ending(variant, after),
     )
     rows = [
         [Cell(kinds[k].name), estimate_cell(gains[k].estimate, signed=True, anchor=anchors[k])]
@@ -108,7 +117,8 @@ def by_frequency(variant: Variant, after: Case) -> tuple[str, Grid] | None:
         f"In “{variant.name}”, “{added[first][0]}” ",
         f"{superlative(counts, 'new effect', 'happen')}: " if added[1:] else "happens ",
         cited(format_value(counts[first].estimate), anchor),
-        f" times a game{POINTER}",
+        " times a game",
+        ending(variant, after),
     )
     rows = [
         [Cell(added[k][0]), estimate_cell(counts[k].estimate, anchor=anchor)]

@@ -22,7 +22,9 @@ def test_every_matchup_of_a_tournament_is_precise_enough():
     assert widest_margin(dossim.tournament(**STUDIES["tournament"], **SHORT).matchups) <= 0.04
 
 
-@pytest.mark.parametrize("kind", ["run", "tournament", "compare", "sweep", "handicap", "tune"])
+@pytest.mark.parametrize(
+    "kind", ["run", "tournament", "compare", "cards", "sweep", "handicap", "tune"]
+)
 def test_workers_do_not_move_where_a_study_stops(kind):
     options = STUDIES[kind] | SHORT | {"games": None, "precision": 4, "overwrite": True}
     one, five = (getattr(dossim, kind)(**options, workers=n).to_dict() for n in (1, 5))

@@ -143,6 +143,7 @@ def test_only_the_tables_that_stall_are_stopped():
         (dossim.tournament, [PLAYERS], {}),
         (dossim.handicap, PLAYERS, {}),
         (dossim.compare, [["hand_size=8"]], {"play": PLAYERS}),
+        (dossim.cards, [], {"play": PLAYERS}),
         (dossim.tune, ["wild-hoarder"], {}),
     ],
 )

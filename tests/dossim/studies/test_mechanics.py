@@ -55,6 +55,7 @@ def evidence(folder):
         f"sweep effects.1.cards=4..5,[red,#] {UNTRAINED} --games 4",
         f"sweep effects.1.optional=on,off 'effects.1.if=turn > 2,turn == 4' {UNTRAINED} --games 4",
         f"sweep answers.Stack.add=1..3 {UNTRAINED} --games 4",
+        "cards --play casual --games 4",
         "tournament greedy casual random --games 4",
         "handicap random greedy --games 16",
         "tune --save mine.toml --generations 1 --games 4",

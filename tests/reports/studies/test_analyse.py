@@ -13,7 +13,9 @@ from tests.reports.synthetic import (
 )
 
 
-@pytest.mark.parametrize("kind", ["tournament", "compare", "sweep", "handicap", "tune", "advise"])
+@pytest.mark.parametrize(
+    "kind", ["tournament", "compare", "cards", "sweep", "handicap", "tune", "advise"]
+)
 def test_a_study_stopped_before_its_first_game(kind):
     analysis = checked_analysis(study_of(kind, [], complete=False))
     assert "dossim resume DIR" in analysis.page.warnings[0]
