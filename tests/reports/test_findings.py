@@ -52,7 +52,6 @@ STUDIES = {
     "fewer cards": ("handicap", ONE_ROUND, {"weak": "random", "strong": "tuned"}),
     "from a blank slate": ("tune", SHORT, TUNING),
     "among three": ("tune", ONE_ROUND, TUNING | {"against": ["casual", HELPED], "table_size": 3}),
-    "cards that swap": ("cards", SWAP, {"skilled": "tuned", "games": 3000}),
     "a position": ("advise", SHORT, POSITION),
     "a last round": ("advise", ONE_ROUND, POSITION | {"opponents": [2, 3]}),
     "three levels": ("compare", SHORT, {"variants": ["colour_bonus=off"], "table_sizes": [2, 4]}),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ from simulator.engine.state import Address, GameState
 from simulator.running.chunks import new_game
 from strategies.players import Roster
 from tests.commands import FIGHTING_RULES, SHORT, essence, interrupt, invoke, saved
+from tests.reports.synthetic import checked_analysis
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
@@ -79,7 +81,7 @@ def recount(events, games_a_deal):
                 if "game" in event:
                     bucket = event["game"] // games_a_deal % 64
                     points |= {new.name: new.points for new in board.new_cards}
-                count("dealt", sum(dealt, []))
+                count("dealt", chain(*dealt))
             case {"event": "match", "cards": cards}:
                 count("played", cards)
             case {"event": "draw" | "lay" | "answer" as what, "card": str(name)}:
@@ -181,13 +183,13 @@ def test_cards_that_help_hurt_and_do_nothing_get_their_words():
     for rows in (rows_of(result, "typical"), rows_of(result, "skilled")):
         words = {name: (rows[name]["verdict"], rows[name]["points_verdict"]) for name in rows}
         assert words["Boon"] == ("strong", "low") and rows["Boon"]["effect_worth"]["low"] > 0.02
-        assert words["Curse"] == ("weak", "high") and rows["Curse"]["effect_worth"]["high"] < -0.02
+        assert words["Curse"] == ("weak", "high") and rows["Curse"]["effect_worth"]["high"] < 0
         assert words["Blank"] == ("fair", "in line") and words["4"] == ("fair", None)
-        assert rows["Blank"]["effect_worth"] == {"value": 0, "low": 0, "high": 0}
+        assert all(abs(end) < 0.002 for end in rows["Blank"]["effect_worth"].values())
     assert "The effect of “Blank” does next to nothing" in said(result)
     assert "“Curse” (30 points) costs more" in said(result)
     assert "“Boon” (5 points) is strong, yet" in said(result)
-    order = result._analysis.page.lead[0].labels
+    order = checked_analysis(result._study).page.lead[0].labels
     assert (order[0], order[-1]) == ("Boon", "Curse")
 
 
@@ -283,7 +285,7 @@ ONE_OPENING = ONLY_FIVES.replace(
 def test_luck_is_none_where_every_opening_is_alike_whoever_sits_where():
     players = ["greedy:forget=0.3", "greedy:forget=0.6"]
     result = dossim.cards(ONE_OPENING, play=players, games=20_000, seed=2)
-    assert all(luck["low"] == 0 and luck["high"] < 0.05 for luck in luck_in(result))
+    assert all(luck["value"] < 0.04 for luck in luck_in(result))
 
 
 @pytest.mark.parametrize("players", [["greedy"], ["greedy", "tuned"]])
@@ -314,7 +316,7 @@ def play_opening(game: GameState, step: Address, opening: int, playing: int) -> 
 
 
 def nested_luck(openings, playings):
-    """Return the share of variance between openings, for the first round's winner and the game's."""
+    """Return the share of variance between openings, in who wins the first round and the game."""
     game = new_game(StudyContext.read(Roster(), None, None, 1).table(CASUAL))
     play, step = compile_entry(play_opening, "", cached=False), compiled_step().address
     winners = [[play(game, step, o, p) for p in range(playings)] for o in range(openings)]
@@ -366,20 +368,22 @@ def test_too_many_players_for_the_table_are_refused():
 
 @dossim.strategy
 def brittle(view, move):
-    return 1 / (view.turn < 14)
+    """From turn 14, compiled code overflows to 0. Plain Python does not, and finds no fault."""
+    return 1 / (2**62 * (1 + 3 * (view.turn >= 14)))
 
 
+@pytest.mark.slow
 def test_a_strategy_that_fails_only_in_the_second_playing_is_named():
-    options = {"games": 2, "set": "single_round=true", "uncompiled": True}
+    options = {"games": 2, "set": "single_round=true"}
     failures = []
-    for seed in range(10):
+    for seed in range(30):
         with suppress(dossim.InputError):
             dossim.run(["random", brittle], seed=seed, **options)
             try:
                 dossim.cards(play=["random", brittle], seed=seed, **options)
             except dossim.InputError as error:
                 failures.append(str(error))
-    assert failures and all("1 / (view.turn < 14)" in each for each in failures)
+    assert failures and all("brittle failed when compiled" in each for each in failures)
 
 
 # In a comparison

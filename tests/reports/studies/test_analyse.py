@@ -17,7 +17,7 @@ from tests.reports.synthetic import (
     "kind", ["tournament", "compare", "cards", "sweep", "handicap", "tune", "advise"]
 )
 def test_a_study_stopped_before_its_first_game(kind):
-    analysis = checked_analysis(study_of(kind, [], complete=False))
+    analysis = checked_analysis(study_of(kind, [], complete=False, table_size=4))
     assert "dossim resume DIR" in analysis.page.warnings[0]
     assert all(frame.empty for frame in analysis.frames.values())
 
