@@ -56,7 +56,7 @@ def table_of(tally, names, rules=None, **tags):
 
 def study_of(kind, tables, notes=None, complete=True, **arguments):
     usual = {name: PLACEHOLDERS.get(name) for name in STUDIES[kind].own_options}
-    arguments = {"seed": 1, "rules": Rules().to_dict()} | usual | arguments
+    arguments = usual | {"seed": 1, "rules": Rules().to_dict()} | arguments
     return SavedStudy(kind, arguments, tables=tables, notes=notes or {}, complete=complete)
 
 
