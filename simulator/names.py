@@ -26,6 +26,7 @@ class Hint(NamedTuple):
     names: Collection[str]
     sentences: Mapping[str, str]  # By place. The innermost place that has one counts.
     is_phrase: bool = False  # It fits any name that has its words, as skip fits skip_cards.
+    stands_alone: bool = False  # Where it applies, what the name means elsewhere is left unsaid.
 
 
 # Most names belong to the layers above, which add their own table. Each is a function, since
@@ -48,11 +49,13 @@ def hints_for(typed: object) -> list[str]:
     """Say where a NAME or NAME=VALUE goes if it is known, or else how to get what it asks for."""
     name, _, value = str(typed)[:200].partition("=")
     words = words_in(name.rstrip(".").rpartition(".")[2])  # effect.1.amount goes by its field.
-    return [
-        sentence.format(name=known, value=value.strip() or "VALUE", dossim=program())
-        for known, sentence in sentences_here(is_phrase=False)
+    found = [
+        (hint, sentence.format(name=known, value=value.strip() or "VALUE", dossim=program()))
+        for hint, known, sentence in sentences_here(is_phrase=False)
         if words_in(known) == words and (words or known == name)  # `to` is all filler.
-    ] or phrase_hints(name)
+    ]
+    alone = [sentence for hint, sentence in found if hint.stands_alone]
+    return alone or [sentence for _, sentence in found] or phrase_hints(name)
 
 
 def phrase_hints(name: str) -> list[str]:
@@ -60,17 +63,17 @@ def phrase_hints(name: str) -> list[str]:
     stems = stems_in(name[:200])
     found = [
         (len(stems_in(phrase)), sentence.format(dossim=program()))
-        for phrase, sentence in sentences_here(is_phrase=True)
+        for _, phrase, sentence in sentences_here(is_phrase=True)
         if stems_in(phrase) <= stems
     ]
     return list(dict.fromkeys(sentence for size, sentence in found if size == max(found)[0]))
 
 
-def sentences_here(is_phrase: bool) -> Iterator[tuple[str, str]]:
-    """Yield each name, or each phrase, with its sentence for where the user is writing."""
+def sentences_here(is_phrase: bool) -> Iterator[tuple[Hint, str, str]]:
+    """Yield each hint's names, or its phrases, with its sentence for where the user is writing."""
     for hint in (hint for table in hint_tables for hint in table() if hint.is_phrase == is_phrase):
         if place := next((place for place in places.get() if place in hint.sentences), None):
-            yield from ((name, hint.sentences[place]) for name in hint.names)
+            yield from ((hint, name, hint.sentences[place]) for name in hint.names)
 
 
 def did_you_mean(

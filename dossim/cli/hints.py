@@ -212,7 +212,7 @@ def rule_hints() -> list[Hint]:
         field_hint(EFFECT_MEANINGS.keys() - {"name", "cards"}, "an effect", "effects", "1"),
         field_hint(ANSWER_MEANINGS.keys() - {"name", "do"}, "an answer", "answers", "1"),
         *(
-            Hint(names.split(), {place: sentence})
+            Hint(names.split(), {place: sentence}, stands_alone=True)
             for place, hints in FIELDS_FOR.items()
             for names, sentence in hints.items()
         ),

@@ -146,6 +146,28 @@ def test_a_slip_in_a_rule_file_is_told_its_remedy(lines, remedy):
         invoke("rules", "house.toml")
 
 
+EFFECT = "[[effects]];name = Hit;when = played;do = draw"
+ANSWER = f"{EFFECT};[[answers]];to = [Hit];with = [7];do = reflect"
+
+
+@pytest.mark.parametrize(
+    ("entry", "line", "hint"),
+    [
+        (EFFECT, "skip = true", "`misses_turn = true` makes whoever draws miss a turn too."),
+        (EFFECT, "points = 3", "In an effect, `amount` says how many."),
+        (ANSWER, "multiply = 2", "In an answer, only `add` raises the effect's amount."),
+        (ANSWER, "amount = 2", "In an answer, only `add` raises the effect's amount."),
+        (ANSWER, "who = next", "Only the player on whom an effect falls can answer it."),
+        (ANSWER, "cards = [7]", "`with` lists the cards that give an answer."),
+    ],
+)
+def test_a_guessed_field_is_not_told_what_its_name_means_elsewhere(entry, line, hint):
+    Path("house.toml").write_text(f"{entry};{line}".replace(";", "\n"))
+    with pytest.raises(InputError) as refusal:
+        invoke("rules", "house.toml")
+    assert str(refusal.value).endswith(f"'{line.split()[0]}'. {hint}")
+
+
 @pytest.mark.parametrize("study", [compare, sweep])
 def test_python_is_not_told_to_pass_the_option_that_it_refused(study):
     with pytest.raises(InputError, match=r"'players'\. Their number is table_size \(table_sizes"):
