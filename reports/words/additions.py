@@ -94,13 +94,21 @@ def raise_phrase(add: int, answered: list[Effect]) -> str:
     raised = [effect for effect in answered if effect.amount]
     if not (add and raised):
         return ""
-    amounts = dict.fromkeys(
-        counted(abs(add), each.action.unit)
-        + (" more taken off" if (each.amount or 0) < 0 else " added")
-        for each in raised
-    )
-    which = "" if raised == answered else f" to {prose_list(map(effect_title, raised), 'or')}"
-    return f", with {prose_list(amounts, 'or')}{which}"
+    amounts = prose_list(dict.fromkeys(added_phrase(add, each) for each in raised), "or")
+    if raised == answered:
+        return f", with {amounts}"
+    link = "for" if any(map(takes_points_off, raised)) else "to"
+    return f", with {amounts} {link} {prose_list(map(effect_title, raised), 'or')}"
+
+
+def added_phrase(add: int, effect: Effect) -> str:
+    """Say what an answer does to an effect's amount: "2 cards added"."""
+    how = "more taken off" if takes_points_off(effect) else "added"
+    return f"{counted(add, effect.action.unit)} {how}"
+
+
+def takes_points_off(effect: Effect) -> bool:
+    return (effect.amount or 0) < 0
 
 
 def answer_sentence(answer: Answer, rules: Rules) -> str:

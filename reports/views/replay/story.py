@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reports.views.replay.board import Board, CardName
 from reports.wording import counted, join_sentences, prose_list
-from reports.words.additions import action_phrase, effect_title
+from reports.words.additions import action_phrase, added_phrase, effect_title
 from simulator.cards import NewCards, new_card_of, numbers_of
 from simulator.results.saved_study import Event
 from simulator.rules.answers import BONUS
@@ -150,7 +150,7 @@ def answer_words(event: Event, board: Board, rules: Rules) -> Phrase:
     effect = next((each for each in rules.effects if each.name == event["effect"]), BONUS)
     outcome = "falls on nobody" if event["to"] is None else f"goes to {board.names[event['to']]}"
     if "add" in event and event["to"] is not None:
-        outcome += f" with {counted(event['add'], effect.action.unit)} added"
+        outcome += f" with {added_phrase(abs(event['add']), effect)}"
     card = CardName(event["card"])
     return ["answers with ", card, f" (“{event['name']}”), so {effect_title(effect)} {outcome}"]
 

@@ -93,10 +93,21 @@ def test_a_condition_in_words(condition, words):
             "goes back to whoever sent it, with 1 card added to the draw for a double colour match",
         ),
         ({"do": "cancel", "add": None}, "“Ouch”", "does not happen"),
+        (
+            {"to": ["Fine"]},
+            "“Fine”",
+            "passes to the player after them, with 2 points more taken off",
+        ),
+        (
+            {"to": ["Fine", "Miss"]},
+            "“Fine” or “Miss”",
+            "passes to the player after them, with 2 points more taken off for “Fine”",
+        ),
     ],
 )
 def test_an_answer_in_words(fields, opening, ending):
-    effects = [DRAW, DRAW | {"name": "Miss", "do": "skip"}]
+    fine = DRAW | {"name": "Fine", "do": "score", "who": "next", "amount": -10}
+    effects = [DRAW, DRAW | {"name": "Miss", "do": "skip"}, fine]
     rules = Rules(cards=[SKIP], effects=effects, answers=[STACK | fields])
     sentence = answer_sentence(rules.answers[0], rules)
     assert sentence == (

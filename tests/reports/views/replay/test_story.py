@@ -113,6 +113,13 @@ def test_points_that_are_sent_on_are_scored_only_where_they_fall():
     assert shown[1]["sentence"].endswith("goes to Di with 3 points added.")
 
 
+def test_a_fine_that_is_sent_on_grows():
+    rules = answerable("score", {"do": "pass-on", "add": 3}, amount=-10, who="next")
+    *_, answered = steps(effect("score", 1), answer(1, 1, 2), **rules)
+    assert answered["scores"] == [0, 0, -13, 0]
+    assert answered["sentence"].endswith(" with 3 points more taken off.")
+
+
 def test_a_turn_out_of_order_is_told_with_the_cards_that_change_hands():
     passed = (event("pass_card", seat=0, to=1, card=card) for card in ("G8", "R-Skip"))
     events = [event("jump_in", seat=0), match("R4", "B4"), effect("give", 1), *passed]
