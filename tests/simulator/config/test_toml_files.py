@@ -129,7 +129,7 @@ def test_what_is_ambiguous_or_wrong_is_named_with_its_line(text, cause):
     ],
 )
 def test_a_heading_or_key_given_twice_is_refused(text):
-    with pytest.raises(InputError, match=r"line 3: .* is given twice"):
+    with pytest.raises(InputError, match=r"line 3: .* is given twice.* \[\[double brackets]]"):
         read(text)
 
 

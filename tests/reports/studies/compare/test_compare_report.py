@@ -132,7 +132,26 @@ def test_a_real_change_that_is_undecided_says_that_the_doubt_is_whether_it_matte
     page = checked_analysis(comparison(lambda *_: 114.5, deals=400)).page
     verdict = row_of(grid_titled(page, "For 2 casual"), "Playing time (minutes)")[-1]
     assert verdict.text == "undecided" and "a real change, but it may be too small" in verdict.note
-    assert "whether the length of a game" in page.findings[0] and "enough" in page.findings[0]
+
+
+RISES = "the length of a game rises, but it is too close to call whether by enough to notice."
+EITHER_WAY = "it is too close to call whether the length of a game changes enough to notice."
+
+
+@pytest.mark.parametrize(
+    ("length", "words"),
+    [
+        (lambda *_: 114.5, RISES),
+        (lambda *_: 85.5, RISES.replace("rises", "falls")),
+        (lambda _, players: 114.5 if players == 2 else 85.5, EITHER_WAY),
+        # The games are a little longer on average, but that is lost in their spread.
+        (lambda *_: np.resize([1] * 19 + [2100], (400, 1)), EITHER_WAY),
+    ],
+)
+def test_an_undecided_change_is_given_a_direction_only_if_that_is_sure(length, words):
+    analysis = checked_analysis(comparison(length, deals=400))
+    assert verdicts_on(analysis, "minutes") == ["undecided"] * 4
+    assert any(words in finding.lower() for finding in analysis.page.findings)
 
 
 def test_equal_tallies_changed_no_game():
