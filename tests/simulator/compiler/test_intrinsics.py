@@ -9,7 +9,7 @@ from simulator.compiler.records import Array, Record, Shape, UInt8
 
 
 class Counts(Record):
-    small: Annotated[Array[UInt8], Shape(64)]
+    small: Annotated[Array[UInt8], Shape(80)]
     large: Annotated[Array[int], Shape(10)]
 
 
@@ -17,8 +17,9 @@ def ordinals(real: float, whole: int) -> tuple[int, int]:
     return ordinal(real), ordinal(whole)
 
 
-def places(counts: Counts, bits: int) -> tuple[int, int, int]:
-    return places_above(counts.small, 2), places_above(counts.large, 2), highest_bit(bits)
+def places(counts: Counts, bits: int) -> tuple[int, int, int, int]:
+    first_64, rest = places_above(counts.small, 2, 0), places_above(counts.small, 2, 64)
+    return first_64, rest, places_above(counts.large, 2, 0), highest_bit(bits)
 
 
 def test_ordinals_sort_as_their_numbers_do():
@@ -31,6 +32,7 @@ def test_ordinals_sort_as_their_numbers_do():
 
 def test_places_are_numbered_from_the_lowest_bit():
     counts = Counts.zeroed()
-    counts.small[[0, 5, 40, 62]], counts.large[[1, 3, 9]] = [3, 2, 200, 3], [3, 2, 2**40]
+    counts.small[[0, 5, 40, 62, 64, 79]] = [3, 2, 200, 3, 3, 9]
+    counts.large[[1, 3, 9]] = [3, 2, 2**40]
     found = compile_entry(places, "", cached=False)(counts, 0b101001)
-    assert found == (1 | 1 << 40 | 1 << 62, 1 << 1 | 1 << 9, 5)
+    assert found == (1 | 1 << 40 | 1 << 62, 1 | 1 << 15, 1 << 1 | 1 << 9, 5)
