@@ -40,6 +40,7 @@ from simulator.running.tables import TableSetup
 from strategies.builtin.catalogue import LEARNERS, NAMES, built_in
 from strategies.builtin.learners import Learner
 from strategies.learning.practice import compiled_practice, compiled_practice_policy
+from strategies.specs import split_spec
 
 
 def execute(planned: PlannedStudy, options: RunOptions) -> Result:
@@ -161,8 +162,10 @@ def play_and_save(
             again = command_line(["resume", str(folder.path)])
             rest_of_run.enter_context(resumable_by(again))
         rest_of_run.enter_context(compiling_alongside(plan.tables, runner.pool))
-        runner.compile(plan.tables)
-        if not plan.trains_later:
+        if plan.trains_later:  # Its first figures wait only for what may have faults.
+            runner.compile([*plan.tables[:1], *filter(has_users_strategy, plan.tables)])
+        else:
+            runner.compile(plan.tables)
             runner.learn(job for table in plan.tables for job in table.training_jobs)
         allow_for_plain_python(runner, plan.tables)
         plan.play(runner)
@@ -181,6 +184,10 @@ def play_and_save(
                 discard_unfinished(runner, folder)
         raise
     return result
+
+
+def has_users_strategy(table: TableSetup) -> bool:
+    return any(split_spec(player.spec)[0] not in NAMES for player in table.players)
 
 
 def is_worth_keeping(study: SavedStudy, error: BaseException) -> bool:

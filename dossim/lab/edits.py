@@ -154,8 +154,8 @@ GALLERY = {
         ReadyCard(NewCard("Skip", 2, 20), "The next player misses a turn.", {"do": "skip"}),
         ReadyCard(
             NewCard("Draw Two", 2, 20),
-            "Stacking: the next player draws 2, or passes it on with another.",
-            {"do": "draw", "amount": 2},
+            "It stacks: draw 2 and miss a turn, or pass it on.",
+            {"do": "draw", "amount": 2, "misses_turn": True},
             "pass-on",
         ),
         ReadyCard(NewCard("Reverse", 2, 20), "Play goes the other way.", {"do": "reverse"}),

@@ -75,8 +75,9 @@ class Job:
         """What it is doing, or nothing once it is done."""
         if self.is_done:
             return ""
-        if not (progress := self.progress):
-            return COMPILING if monotonic() - self.started > SLOW_START else "Playing games…"
+        if not (progress := self.progress) or not progress.done:
+            waited = progress.seconds if progress else monotonic() - self.started
+            return COMPILING if waited > SLOW_START else "Playing games…"
         share = f" {progress.done / progress.total:.0%}" if progress.total else ""
         return f"{STAGES.get(progress.unit, progress.stage)}…{share}"
 

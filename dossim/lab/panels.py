@@ -130,6 +130,9 @@ class Subject:
             )
             job.show(html)
             self.edition.record(self.version.number, main_figures(after))
+            earlier = self.edition.versions.get(self.against or 1)
+            if earlier and earlier.number != self.version.number and earlier.rules == self.baseline:
+                self.edition.record(earlier.number, main_figures(before))
 
         options = {"variants": [self.rules], "rules": self.baseline, "table_sizes": self.players}
         result = run_study(job, "compare", options | self.pacing, show)
@@ -138,11 +141,12 @@ class Subject:
     def cards(self, job: Job) -> None:
         def show(study: SavedStudy) -> None:
             page, command = analyse(study).page, command_of(study)
-            job.show(render("worth.html", subject=self, page=page, command=command))
+            is_partial = all(table.tags["table"] == TYPICAL for table in study.tables)
+            context = {"page": page, "command": command, "is_partial": is_partial}
+            job.show(render("worth.html", subject=self, **context))
 
-        show(
-            run_study(job, "cards", {"rules": self.rules, "table_size": self.players}, show)._study
-        )
+        options = {"rules": self.rules, "table_size": self.players}
+        show(run_study(job, "cards", options, show)._study)
 
     def design(self, job: Job) -> None:
         wish = self.edition.choices.wish
@@ -165,7 +169,7 @@ class Subject:
 
 
 def figure_text(case: Case, metric: Metric) -> str:
-    return str(score_cell(case.figure(metric), is_cited=False).text) if case else ""
+    return str(score_cell(case.figure(metric), is_cited=False).text)
 
 
 def main_figures(case: Case) -> Figures:

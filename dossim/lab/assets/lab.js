@@ -140,9 +140,10 @@ function show(news) {
     live.dataset.done = news.done && !live.classList.contains("stale");
   }
   if (frame) {
-    const isReady = news.done && !live.classList.contains("refused");
-    document.querySelector("main").classList.toggle("ready", isReady);
-    if (isReady && !frame.src) frame.src = frame.dataset.src;
+    if (news.done && !frame.src && !live.classList.contains("refused")) {
+      frame.addEventListener("load", () => frame.classList.add("loaded"));
+      frame.src = frame.dataset.src;
+    }
   }
 }
 

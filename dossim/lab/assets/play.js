@@ -61,6 +61,7 @@ async function showAll(frames) {
   }
   if (frames.length > 2) hasCalled &&= Boolean(byId("call"));
   byId("call")?.setAttribute("aria-pressed", hasCalled || byId("always-call").checked);
+  if (byId("game-over")) byId("setup").open = true;
   askedAt = performance.now();
   showChoices();
 }
