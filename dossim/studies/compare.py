@@ -1,5 +1,6 @@
 """Planning `compare`: the same tables, on the same deals, under the baseline and each variant."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -27,6 +28,7 @@ from reports.measurement.targets import Target, wants_skill
 from reports.stats.verdicts import LEARNER_LOOKS, LOOKS, next_look
 from reports.studies.compare.alarms import alarms_in
 from reports.studies.compare.comparison import BASELINE, Comparison, open_tables
+from reports.studies.compare.findings import first_figures
 from reports.studies.compare.saved import (
     ALARM_REPLAY,
     BASELINE_REPLAY,
@@ -213,6 +215,8 @@ class ComparisonTables:
         stopping = replace(self.stopping, games=looks[0].games) if looks else self.stopping
         ready, waiting = self.ready_and_waiting()
         stopping.play(runner, ready)
+        for line in first_figures(Comparison.of(runner.study.pooled())) if waiting else ():
+            logging.getLogger("dossim").info(line)
         fewest = dict.fromkeys(self.judged_tables(), TARGET_GAMES)
         due = notes_of(runner.study).get("games_due", {})
         if looks and waiting and key_of(waiting[0][0]) not in due:

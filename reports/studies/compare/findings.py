@@ -39,7 +39,7 @@ from reports.studies.captions import NOTHING_PLAYED
 from reports.studies.compare.comparison import Comparison, Side, Variant
 from reports.studies.compare.ranking import twin_clauses
 from reports.studies.naming import evidence_phrase
-from reports.wording import capitalise, joined, prose_list
+from reports.wording import capitalise, format_value, joined, prose_list, unit_after
 from reports.words.changes import rule_changes
 from reports.words.figures import WHY_UNJUDGED, direction_phrase, instead_of
 from reports.words.options import HABITS
@@ -76,6 +76,21 @@ def findings(comparison: Comparison) -> list[str]:
         ]
         clauses = [clause for turn in zip_longest(*by_variant) for clause in turn if clause]
     return [*answers, *map(sentence, clauses)][:MAX_FINDINGS]
+
+
+def first_figures(comparison: Comparison) -> list[str]:
+    """Give each variant's playing time, with no verdict, to be read while the rest is played."""
+    lines = []
+    for variant in comparison.played if (lineup := comparison.example) else ():
+        cases = variant.baseline.cases[lineup], variant.side.cases[lineup]
+        figures = [case.figure(MINUTES) for case in cases]
+        if not any(each.caveat for each in figures):
+            before, after = (format_value(each.statistic.estimate) for each in figures)
+            lines.append(
+                f"So far, {lineup_phrase(cases[1])}: about {after} {unit_after(after, 'minutes')} "
+                f"a game with “{variant.name}”, and {before} without."
+            )
+    return lines
 
 
 def sentence(clause: str) -> Prose:
