@@ -4,12 +4,14 @@ A word such as played_Skip is zero where there is no Skip, as on one side of a c
 table has one, the name is more likely a slip, and would go unnoticed.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from simulator.cards import name_key
 from simulator.errors import InputError, quoted
 from simulator.names import did_you_mean
+from simulator.rules.new_cards import is_card_name
 from simulator.rules.options import Rules
 
 
@@ -34,7 +36,16 @@ def check_mentions(
             raise not_in_rules(mention, f"Unknown word {quoted(mention.word)}.", remedy)
         if not mention.word and mention.card not in names:
             problem = f'A card\'s name is never "{mention.card}" here.'
-            raise not_in_rules(mention, problem, did_you_mean(mention.card, names))
+            remedy = name_and_colour_advice(mention.card) or did_you_mean(mention.card, names)
+            raise not_in_rules(mention, problem, remedy)
+
+
+def name_and_colour_advice(text: str) -> str:
+    """Say how to test for a new card that is written as in replays, such as R-Skip, if it is."""
+    parts = re.fullmatch(r"([RGBY])-(\w+)", text)
+    if not (parts and is_card_name(parts[2])):
+        return ""
+    return f'Write card.name == "{parts[2]}" and card.colour == "{parts[1]}".'
 
 
 def not_in_rules(mention: CardMention, problem: str, remedy: str) -> InputError:

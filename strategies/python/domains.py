@@ -17,6 +17,7 @@ from simulator.config.values import NO, Choice, Flag, IntList, plain_word
 from simulator.errors import InputError
 from simulator.rules.new_cards import has_only_letters, is_card_name
 from simulator.rules.options import OPTIONS
+from strategies.card_mentions import name_and_colour_advice
 from strategies.features.vocabulary import WORDS
 from strategies.python.views import EVENT_KINDS, usual_spelling
 
@@ -74,9 +75,8 @@ class CardDomain(Domain):
         return found[1] if found and is_card_name(found[1]) else None
 
     def advice(self, constant: object) -> str:
-        parts = re.fullmatch(r"([RGBY])-(\w+)", str(constant))
-        if parts and names_new_card(parts[2]):
-            return f' Write card.name == "{parts[2]}" and card.colour == "{parts[1]}".'
+        if advice := name_and_colour_advice(str(constant)):
+            return f" {advice}"
         if self.words:
             return super().advice(constant)
         if isinstance(constant, int):

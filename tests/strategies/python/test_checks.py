@@ -3,7 +3,7 @@
 import pytest
 
 import dossim
-from strategies.players import read_players
+from strategies.players import Roster, read_players
 from tests.strategies.playing import from_cell, plug_in, saved
 
 ABOVE = """
@@ -50,7 +50,6 @@ NEVER_TRUE = {
     "card == 'W2'": 'card.name == "W2"',
     "'wild dos' != card": 'card.name == "W2"',
     "card == 'R-Skip'": 'card.name == "Skip" and card.colour == "R"',
-    "card.name == 'G-Skip'": 'card.name == "Skip" and card.colour == "G"',
     "card == 'W-Swap'": 'card.name == "Swap"',
     "view.rules.scoring == 'own_hand'": 'Write "own-hand"',
     "card == 7": "card.number == 7",
@@ -110,6 +109,15 @@ def test_a_condition_that_is_never_true_is_refused_with_its_line(tmp_path, condi
     said = refused(tmp_path, f"return {condition}")
     assert f"mine.py, line {FIRST_LINE}: " in said
     assert advice in said.splitlines()[0]
+
+
+def test_a_name_that_begins_like_a_colour_is_refused_unless_the_rules_have_that_card(tmp_path):
+    roster, source = Roster(), plug_in("return view.hand[0].name == 'G-Force'")
+    roster.players([roster.spec_of(saved(tmp_path / "mine.py", source))])
+    roster.check_new_cards([dossim.Rules(cards=[{"name": "G-Force"}])])
+    advice = r'mine.py, line 5: .* card.name == "Force" and card.colour == "G"'
+    with pytest.raises(dossim.InputError, match=advice):
+        roster.check_new_cards([dossim.Rules(cards=[{"name": "Force"}])])
 
 
 @pytest.mark.parametrize(
