@@ -103,7 +103,7 @@ def seen_of(game, order, turn, event):
     seen = SimpleNamespace(
         kind=kind,
         player=places.get(event.get("seat"), -1),
-        to=places.get(event.get("to"), -1),
+        to=places[event["to"]] if kind == "pass_card" else -1,
         turn=turn,
         cards=described(game.cards[name] for name in cards),
         centre=SimpleNamespace(points=game.cards[event["on"]].kind.points if "on" in event else 0),
