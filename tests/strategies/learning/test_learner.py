@@ -191,7 +191,7 @@ def test_a_learner_that_loses_its_evaluation_falls_back_on_shedding(wins, is_pat
 
 
 def edge_over_greedy(weights):
-    learner, greedy = evaluation_players({"weights": weights, "exam": {}})
+    learner, greedy, _ = evaluation_players({"weights": weights, "exam": {}})
     tally = play_chunk(TableSetup(Rules(), [learner, greedy], 5), 0, 1000).tally
     return tally["player.wins"][:, 0].sum() / tally.games - 0.5
 
