@@ -278,7 +278,8 @@ def next_step(rows: Sequence[Row], key: Measure) -> str:
     """Give the top row as an instruction, and say how to be surer if others are close."""
     if not not_shown_worse(rows[0], rivals_of(rows), key):
         return f"{rows[0]['text']}."
-    return f"{rows[0]['text']}; or, to be surer, ask again with more deals (a larger --rollouts)."
+    more = f"--rollouts {10 * rows[0]['rollouts']}"
+    return f"{rows[0]['text']}; or, to be surer, ask again with more deals, by adding {more}."
 
 
 def rivals_of(rows: Sequence[Row]) -> list[Row]:

@@ -288,8 +288,9 @@ class Deck:
                     cited(format_value(each, percent=True), f"luck-{level}-{of}")
                     for of, each in luck.items()
                 )
-                opening = f"Among {HOLDERS[level]}, the opening cards settle "
-                return [Prose(opening, round_, " of who wins a round, and ", game, " of a game.")]
+                opening = f"For {HOLDERS[level]}, seeing the deal would remove "
+                middle = " of the doubt about who wins a round, and "
+                return [Prose(opening, round_, middle, game, " for a game.")]
         return []
 
     def unmeasured_notes(self) -> Iterator[str]:

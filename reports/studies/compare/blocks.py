@@ -69,6 +69,7 @@ TOPICS = {
     MINUTES: Cell("Length", note="Minutes in an average game."),
     STARTER_WINS: Cell("Fairness", note="Games won by the player who goes first."),
 }
+EXPERTS_RIVALS = "In the experts' column, one expert meets careful players who never plan ahead."
 # The other changes that the first screen has room for, beside one variant and beside more.
 OTHERS_ALONE, OTHERS_TOGETHER = 3, 1
 
@@ -156,6 +157,9 @@ def topic(comparison: Comparison, metric: Metric, has_targets: bool) -> Topic | 
     fair_shares = fair_rows(comparison)
     if metric is SKILL and len(fair_shares) == 1 and not judgements:
         figures, heading = in_wins(figures), skill_heading(comparison)
+    heading = heading or topic_cell(metric)
+    if metric is SKILL and any(lineup.level == SKILLED for lineup in comparison.lineups):
+        heading = replace(heading, note=join_sentences(heading.note, EXPERTS_RIVALS))
 
     def cell(figure: Figure | None) -> Cell:
         if not figure:
@@ -167,17 +171,14 @@ def topic(comparison: Comparison, metric: Metric, has_targets: bool) -> Topic | 
     by_side = figures.pivot("variant", names, "lineup", comparison.lineups)
     rows = [[Cell(label), *map(cell, own)] for label, own in zip(labels, by_side, strict=True)]
     references = fair_shares if metric is STARTER_WINS else []
-    return Topic(heading or topic_cell(metric), [*rows, *references])
+    return Topic(heading, [*rows, *references])
 
 
 def skill_heading(comparison: Comparison) -> Cell:
     strong = next(case.strong for case in comparison.cases if case.strong)
     name = strong_name(strong.table, strong.place)
     if is_skill_table(strong.table):
-        note = f"Games won by {name} against them."
-        if any(lineup.level == SKILLED for lineup in comparison.lineups):
-            note += " For the Experts columns, the rivals make no mistakes but never plan ahead."
-        return Cell("Skill", note=note)
+        return Cell("Skill", note=f"Games won by {name} against them.")
     return Cell("Skill", note=f"Games won by the strongest player, {name}.")
 
 

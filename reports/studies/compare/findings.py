@@ -366,7 +366,9 @@ def elsewhere_sentences(comparison: Comparison, sides: Sequence[Side]) -> list[s
     names: dict[str, list[str]] = {}
     for side in sides:
         if where := where_met(comparison, side):
-            names.setdefault(where, []).append(f"“{side.name}”")
+            by_case = comparison.judgements.where(variant=side.name).by("case")
+            only = "" if PERHAPS in map(overall_status, by_case) else "only "
+            names.setdefault(only + where, []).append(f"“{side.name}”")
     wanted = "the targets" if comparison.targets[1:] else "the target"
     clauses = (
         f"{prose_list(own)} {'meet' if own[1:] else 'meets'} {wanted} {where}"

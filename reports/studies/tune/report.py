@@ -67,7 +67,7 @@ TIPS_IN_FINDINGS, OPPONENTS_IN_FINDINGS = 2, 3
 STRENGTH_STATISTICS = ("before", "after", "difference", "start", "search_gain")
 STAGES: dict[Stage, str] = {
     "before": "before tuning",
-    "start": "dossim's rules of thumb",
+    "start": "a first guess",
     "after": "after tuning",
 }
 METHOD = (
@@ -82,11 +82,11 @@ CUT_SHORT = (
     "Since games get stuck, the search was stopped after its first step, so the strategy is hardly "
     "tuned. To search regardless, give --generations a number other than its default."
 )
-NOT_MEASURED = "The tuned strategy has not been tried on fresh deals, so its strength is unknown."
+NOT_MEASURED = "The new strategy has not been tried on fresh deals, so its strength is unknown."
 SEARCH_LONGER = "search for longer, with a larger --generations or --trial-games"
 START_UNKNOWN = "Where the search began was not measured, so part of any gain may come from that."
 TIPS_NOTE = (
-    "A tip is worth the games in 100 that the tuned strategy loses by dropping that one habit, "
+    "A tip is worth the games in 100 that the new strategy loses by dropping that one habit, "
     "against players who keep it. A tip to keep a card is about matching, not laying."
 )
 WEIGHTS_NOTE = (
@@ -143,14 +143,14 @@ def build_page(study: SavedStudy, strength: Strength | None, tips: Sequence[TipR
     sections = [
         Section("Strength on fresh deals", [strength_grid(strength)] if strength else []),
         Section("Tips", tip_blocks(tips)),
-        Section("The tuned strategy", strategy_blocks(tuned, study.output.get("saved"))),
+        Section("The new strategy", strategy_blocks(tuned, study.output.get("saved"))),
         Section("The search", history_blocks(history)),
     ]
     if not strength:
         return Page(title, about, [NOT_MEASURED], sections, warnings=warnings)
     habits = [tip_finding(tip, place) for place, tip in enumerate(tips[:TIPS_IN_FINDINGS])]
     if not tips and tables_with_games(study, TipTable):
-        habits = ["No single habit of the tuned strategy clearly helps on its own."]
+        habits = ["No single habit of the new strategy clearly helps on its own."]
     return Page(
         title=title,
         subtitle=about,
@@ -181,7 +181,7 @@ def outcome(signs: set[int], than: str) -> str:
 
 
 def headline(strength: Strength) -> str:
-    return f"The tuned strategy is {outcome(strength.whole_gains, 'the original')}"
+    return f"The new strategy is {outcome(strength.whole_gains, 'the original')}"
 
 
 def strength_findings(strength: Strength) -> Iterator[str]:
@@ -195,9 +195,10 @@ def strength_findings(strength: Strength) -> Iterator[str]:
     )
     if strength.began_elsewhere:
         yield Prose(
-            "The search began from dossim's own rules of thumb, which already win ",
+            f"The search did not begin from {strength.player.name}, but from dossim's first guess "
+            "at good play, which wins ",
             wins_phrase(strength, "start"),
-            f"; its result is {outcome(strength.search_gains, 'those')}.",
+            f"; its result is {outcome(strength.search_gains, 'that guess')}.",
         )
     elif not strength.start_is_known:
         yield START_UNKNOWN
@@ -222,13 +223,13 @@ def tip_finding(tip: TipRow, place: int) -> str:
 
 
 def next_step(strength: Strength, saved_path: str | None) -> str:
-    """Say how to use the tuned strategy if it is any better, and how to gain more."""
+    """Say how to use the new strategy if it is any better, and how to gain more."""
     if 1 not in strength.whole_gains:
         return f"Keep the original, or {SEARCH_LONGER}."
     file = saved_path or "tuned.toml"
-    where = f"The tuned strategy is saved as {file}."
+    where = f"The new strategy is saved as {file}."
     if not saved_path:
-        where = f"Copy the text under “The tuned strategy” into a file, such as {file}."
+        where = f"Copy the text under “The new strategy” into a file, such as {file}."
     found_nothing = strength.start_is_known and 1 not in strength.search_gains
     return join_sentences(
         f"To gain more, {SEARCH_LONGER}." if found_nothing else "",

@@ -34,7 +34,7 @@ def test_tuning_reports_fresh_deals_and_only_tips_that_are_worth_something():
     tips = [table(chance, role="tip", tip=tip) for tip, chance in chances.items()]
     analysis = tuning(*tips, changes={}, before=0.5, after=0.8)
     assert analysis.frames["tips"]["tip"].tolist() == ["Large!", "Small"]
-    assert analysis.page.findings[0].startswith("The tuned strategy is stronger than the original")
+    assert analysis.page.findings[0].startswith("The new strategy is stronger than the original")
     assert "99" not in str(analysis.page.findings)
     (row,) = analysis.summary["strength"]
     assert (row["start"], row["search_gain"]) == (row["before"], row["difference"])
@@ -61,7 +61,7 @@ def test_the_next_step_is_to_use_the_file_only_if_it_is_better():
 def test_a_start_that_was_never_measured_is_not_guessed():
     analysis = tuning(before=0.5, after=0.6)
     assert analysis.summary["strength"][0]["start"]["value"] is None
-    assert analysis.page.findings[0].startswith("The tuned strategy is stronger than the original")
+    assert analysis.page.findings[0].startswith("The new strategy is stronger than the original")
     assert "was not measured" in analysis.page.findings[2]
 
 
