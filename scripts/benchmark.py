@@ -1,4 +1,4 @@
-"""Measure dossim's speed, always as a ratio to something run beside it. See docs/speed.md.
+"""Measure dossim's speed, mostly as a ratio to something run beside it. See docs/speed.md.
 
 python scripts/benchmark.py                       all but the three below
 python scripts/benchmark.py baseline threads      just these
@@ -21,6 +21,7 @@ from functools import partial
 from pathlib import Path
 
 from against_release import memory, release, verdict
+from lab_timings import lab
 from measuring import Version, printed_by, seconds_for, side_by_side
 from other_engines import open_spiel_rate, rlcard_rate
 
@@ -164,7 +165,7 @@ def others(scratch: Path) -> None:
             side_by_side(f"decisions/s against {name}, {players} players", ours, theirs)
 
 
-USUAL = [baseline, release, threads, strategies, mechanics, training, start, verdict]
+USUAL = [baseline, release, threads, strategies, mechanics, training, start, verdict, lab]
 PARTS = {part.__name__: part for part in [*USUAL, memory, cluster, others]}
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
+COMMAND = [sys.executable, "-P", "-m", "dossim"]
 RUNS = 5
 
 Measure = Callable[[], float]
@@ -46,15 +47,17 @@ class Version:
     source: Path = PROJECT
     cache: Path | None = None
 
+    @property
+    def environment(self) -> dict[str, str]:
+        cache = {"DOSSIM_CACHE": str(self.cache)} if self.cache else {}
+        return os.environ | {"PYTHONPATH": str(self.source)} | cache
+
     def run(self, *arguments: object) -> tuple[bytes, float]:
         """Run a study's command. Return its JSON, and the most megabytes that it held at once."""
-        environment = os.environ | {"PYTHONPATH": str(self.source)}
-        environment |= {"DOSSIM_CACHE": str(self.cache)} if self.cache else {}
         with tempfile.TemporaryDirectory() as out:
-            command = [sys.executable, "-P", "-m", "dossim", *map(str, arguments)]
-            command += ["--json", "--out", out]
+            command = [*COMMAND, *map(str, arguments), "--json", "--out", out]
             with subprocess.Popen(
-                command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+                command, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
             ) as process:
                 assert process.stdout
                 printed = process.stdout.read()
