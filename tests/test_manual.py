@@ -16,6 +16,7 @@ import dossim
 from dossim.cli.main import dossim as commands
 from dossim.execution.outputs import RunOptions
 from dossim.execution.stopping import StoppingRule
+from dossim.interruptions import signalled
 from dossim.studies.design import planner as design
 from strategies.tuning.search import Tuning
 
@@ -47,6 +48,10 @@ def small(tmp_path, monkeypatch):
     monkeypatch.setattr(design, "search", lambda found, most, random: explore(found, 40, random))
     monkeypatch.setattr(Tuning, "search", short_search)
     monkeypatch.setattr(Tuning, "population", 6)
+    # tests/dossim/lab starts real labs. Here one opens its file, and ends without serving it.
+    monkeypatch.setattr("uvicorn.Server.run", lambda server, sockets: sockets[0].close())
+    monkeypatch.setattr("webbrowser.open", lambda address: None)
+    monkeypatch.setattr(signalled, "wait", lambda seconds: True)
     # test_cluster.py starts a real cluster. Here its games are played on threads.
     monkeypatch.setattr(RunOptions, "pool", lambda given: pool(replace(given, scheduler=None)))
 

@@ -102,7 +102,7 @@ def test_a_slip_is_told_its_remedy(typed, remedy):
         ("run --hand-size 5", "--set hand_size=5"),
         ("run --hand_size=5", "--set hand_size=5"),
         ("run --no-color-bonus", "--rules no-colour-bonus"),
-        ("run --play greedy", "option of compare, sweep, design and rules"),
+        ("run --play greedy", "option of compare, cards, sweep, design and rules"),
         ("run --teams 2", "--set team_size=2"),
         ("run --gmaes 5", "Did you mean '--games'?"),
         ("tune planner against greedy --save a.toml", "as --against"),
