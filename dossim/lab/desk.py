@@ -175,7 +175,7 @@ class Desk:
                 case "take", [place]:
                     self.take(read_value("option", NUMBER, place))
                 case "undo", []:
-                    edition.restore(edition.current.previous or edition.current.number)
+                    edition.undo()
                 case "restore", [number]:
                     edition.restore(read_value("version", NUMBER, number))
                 case "note", [number]:

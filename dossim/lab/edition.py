@@ -20,8 +20,8 @@ from filelock import FileLock, Timeout
 from dossim.lab.rewriting import in_full, rewritten, rules_in_text
 from reports.wording import capitalise, prose_list
 from reports.words.changes import changes_phrase
-from simulator.config.text_files import text_of
-from simulator.errors import InputError, TooNewError
+from simulator.config.text_files import read_bytes, text_of
+from simulator.errors import DossimError, InputError, TooNewError, located
 from simulator.results.tags import Json
 from simulator.results.writing import write_whole, writing
 from simulator.rules.files import load_rules
@@ -56,7 +56,8 @@ class Version:
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules(**self.settings)
+        with located(f"Version {self.number} is damaged"):
+            return Rules(**self.settings)
 
 
 class Wish(TypedDict):
@@ -115,15 +116,23 @@ class Edition:
 
     def __init__(self, path: Path) -> None:
         load_rules(path)  # A file that cannot be read gets no folder.
-        self.path = Path(os.path.realpath(path))
-        self.folder, self.lock = self.path.with_name(f"{self.path.stem}.lab"), RLock()
+        # A link is read as commands read it, so what it extends is looked for beside the link.
+        self.path, real, self.lock = path.absolute(), Path(os.path.realpath(path)), RLock()
+        self.folder = real.with_name(f"{real.name.removesuffix('.toml')}.lab")
         with writing(self.folder):
             self.folder.mkdir(exist_ok=True)
-        self.in_use = FileLock(self.folder / "lock", timeout=0, thread_local=False)
+            self.in_use = FileLock(self.folder / "lock", timeout=0, thread_local=False)
+            try:
+                self.in_use.acquire()
+            except Timeout:
+                raise InputError(f"Another lab has {path} open. Use that, or stop it.") from None
         try:
-            self.in_use.acquire()
-        except Timeout:
-            raise InputError(f"Another lab has {path} open. Use that one, or stop it.") from None
+            self.load()
+        except DossimError:
+            self.in_use.release()  # It can be opened again once it is mended.
+            raise
+
+    def load(self) -> None:
         files, chosen = numbered_files(self.folder / "versions"), self.folder / "choices.json"
         self.versions = {int(each.stem): read_json(each, Version) for each in files}
         self.choices = read_json(chosen, Choices) if chosen.exists() else Choices()
@@ -151,22 +160,25 @@ class Edition:
         """Keep as a version any edit that was made elsewhere, and return the current version."""
         with self.lock:
             try:
-                text = text_of(self.path)
+                found, text = read_bytes(self.path), text_of(self.path)
                 rules, self.fault = rules_in_text(text, self.path), ""
             except InputError as error:
+                if not self.versions:
+                    raise
                 self.fault = str(error)
                 return self.current
             if not self.versions:
-                self.keep(text, rules, "The file as it was found", None)
+                self.keep(found, text, rules, "The file as it was found", None)
             elif text != self.text or in_full(rules) != self.current.settings:
                 change = f"{change_between(self.current.rules, rules)}, edited outside the lab"
-                self.keep(text, rules, change, self.current.number)
+                self.keep(found, text, rules, change, self.current.number)
             return self.current
 
-    def keep(self, text: str, rules: Rules, change: str, previous: int | None) -> None:
+    def keep(self, raw: bytes, text: str, rules: Rules, change: str, previous: int | None) -> None:
+        """Add a version. Its file has the very bytes, in case their encoding was misjudged."""
         number = max(self.versions, default=0) + 1
         saved = datetime.now().astimezone().isoformat(timespec="seconds")
-        write_whole(self.file_of(number, ".toml"), text.encode())
+        write_whole(self.file_of(number, ".toml"), raw)
         self.save(Version(number, in_full(rules), saved, change, previous))
         self.text = text
 
@@ -185,7 +197,13 @@ class Edition:
                 text = rewritten(self.text, self.path, old.rules, new)
                 self.write(text, change_between(old.rules, new), old.number)
 
-    def restore(self, number: int) -> None:
+    def undo(self) -> None:
+        """Go back by one change. Undoing again then goes further back."""
+        with self.lock:
+            if number := self.refresh().previous:
+                self.restore(number, is_undoing=True)
+
+    def restore(self, number: int, is_undoing: bool = False) -> None:
         """Make an earlier version the latest again. Those in between are kept."""
         with self.lock:
             wanted, text = self.version(number), self.text_of(number)
@@ -200,13 +218,14 @@ class Edition:
                 text = rewritten(text, self.path, rules_in_text(text, self.path), wanted.rules)
             except InputError:  # The file that it extends has gone, or no longer suits it.
                 text = rewritten(text, self.path, wanted.rules, wanted.rules)
-            self.write(text, f"Back to version {number}", wanted.previous)
+            previous = wanted.previous if is_undoing else self.current.number
+            self.write(text, f"Back to version {number}", previous)
 
     def write(self, text: str, change: str, previous: int | None) -> None:
         rules = rules_in_text(text, self.path)
-        write_whole(self.path, text.encode())
+        write_whole(Path(os.path.realpath(self.path)), text.encode())
         self.fault = ""
-        self.keep(text, rules, change, previous)
+        self.keep(text.encode(), text, rules, change, previous)
 
     def annotate(self, number: int, note: str) -> None:
         with self.lock:

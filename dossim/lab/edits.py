@@ -6,12 +6,12 @@ from itertools import count
 
 from dossim.lab.rewriting import in_full
 from simulator.cards import COLOURS, NewCard
+from simulator.config.values import read_value
 from simulator.errors import InputError, quoted
 from simulator.rules.additions import FIELD_TYPES, with_fields
-from simulator.rules.answers import BONUS, Answer
+from simulator.rules.answers import BONUS, Answer, narrowed
 from simulator.rules.effects import MEASURES, CardFilter, Effect, keys_unused_by
 from simulator.rules.entries import Named, fields_of, is_called
-from simulator.rules.new_cards import NAME
 from simulator.rules.options import DESCRIPTION_TYPES, OPTIONS, Rules
 
 MEASURE = "measure"  # The form's field that says which of MEASURES an effect has.
@@ -47,14 +47,16 @@ def with_field(rules: Rules, heading: str, name: str, key: str, value: object) -
     fields = with_fields(entry, {key: value})
     if isinstance(entry, Effect) and key == "do":  # The last action's target may not suit this.
         fields = {k: v for k, v in fields.items() if k not in ("who", *MEASURES)}
-    if isinstance(entry, Effect) and key == "when" and FIELD_TYPES[heading][key].convert(value):
-        unused = keys_unused_by(str(value), entry.do)
+    spelt = FIELD_TYPES[heading][key].convert(value)
+    if isinstance(entry, Effect) and key == "when" and spelt:
+        unused = keys_unused_by(str(spelt), entry.do)
         fields = {k: v for k, v in fields.items() if k not in unused}
     if value in ("", []) and key != "name":
         del fields[key]
     changes: dict[str, object] = {}
     if key == "name":
-        changes = renaming(rules, entry, str(NAME.convert(value) or value).strip())
+        fields[key] = name = str(read_value(key, FIELD_TYPES[heading][key], value))
+        changes = renaming(rules, entry, name)
     entries = [fields if each is entry else each for each in rules.entries(heading)]
     return replaced(rules, changes | {heading: entries})
 
@@ -65,21 +67,20 @@ def renaming(rules: Rules, entry: Named, name: str | None) -> dict[str, object]:
     def among(items: CardFilter | None) -> CardFilter | None:
         if items is None or not isinstance(entry, NewCard):
             return items
-        names = {entry.name: name}
-        names |= {f"{colour}-{entry.word}": name and f"{colour}-{name}" for colour in COLOURS}
+        names, word = {entry.name: name}, name and replace(entry, name=name).word
+        names |= {f"{colour}-{entry.word}": word and f"{colour}-{word}" for colour in COLOURS}
         spelt = (names.get(item, item) if isinstance(item, str) else item for item in items)
         return tuple(item for item in spelt if item is not None)
 
     effects = [replace(e, cards=among(e.cards), until=among(e.until)) for e in rules.effects]
     effects = [each for each in effects if () not in (each.cards, each.until)]
-    titles: dict[str, str | None] = {each.name: each.name for each in (BONUS, *effects)}
-    if isinstance(entry, Effect):
-        titles[entry.name] = name
+    titles = {entry.name: name} if isinstance(entry, Effect) and name else {}
+    left = [each for each in effects if name or each != entry]
     answers = [
         replace(
-            each, to=tuple(filter(None, map(titles.get, each.to))), with_=among(each.with_) or ()
+            each, to=tuple(titles.get(to, to) for to in each.to), with_=among(each.with_) or ()
         )
-        for each in rules.answers
+        for each in (narrowed(answer, rules.effects, left) for answer in rules.answers)
     ]
     return {"effects": effects, "answers": [each for each in answers if each.to and each.with_]}
 
@@ -145,7 +146,18 @@ class ReadyCard:
             title = free_name("Stack" if add else name, rules.answers)
             answer = Answer(title, tuple(answered), (name,), self.answer)
             changes["answers"] = [*rules.answers, {**fields_of(answer), "add": add}]
-        return replaced(rules, changes)
+        return with_new_attacks_answered(rules, replaced(rules, changes))
+
+
+def with_new_attacks_answered(old: Rules, new: Rules) -> Rules:
+    """Let a ready card that cancelled every attack cancel those that have been added too."""
+    answers = [
+        replace(each, to=(*each.to, *attacks_in(new)))
+        if each in old.answers and each.name in GALLERY and {*each.to} >= {*attacks_in(old)}
+        else each
+        for each in new.answers
+    ]
+    return replaced(new, {"answers": answers})
 
 
 GALLERY = {

@@ -7,7 +7,7 @@ from threading import Lock
 from dossim.lab.edition import Edition
 from simulator.errors import InputError, quoted
 from simulator.results.writing import write_whole
-from simulator.rules.files import load_rules, preset_or_path, short_rule_file
+from simulator.rules.files import preset_or_path, short_rule_file
 from simulator.rules.options import Rules
 
 HOME = Path("dossim-editions")  # Where new editions are made.
@@ -32,7 +32,7 @@ class Library:
 
     def paths(self) -> dict[str, Path]:
         made = {path.stem: path for path in sorted(self.home.glob("*.toml"))}
-        return made | {name: edition.path for name, edition in self.opened.items()}
+        return made | {name: edition.path for name, edition in [*self.opened.items()]}
 
     def edition(self, name: str) -> Edition:
         with self.lock:
@@ -56,10 +56,8 @@ class Library:
         """Make a new edition from some rules or an example, and return its name."""
         if isinstance(start, Rules):
             stem, text = "my-edition", short_rule_file(start.replace(name=NEW_NAME), []).lstrip()
-        else:
+        else:  # An example extends only presets, so its text holds in any folder.
             stem, text = start.stem, start.read_text(encoding="utf-8")
-            if "\nextends" in f"\n{text}":  # The copy will not be beside the file that it extends.
-                text = short_rule_file(load_rules(start), []).lstrip()
         with self.lock:
             names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
             taken = {*self.opened, *(path.stem for path in self.home.glob("*"))}

@@ -1,6 +1,7 @@
 """Writing changed rules into the text of their file, so that its comments and layout are kept."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, MutableMapping
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -18,7 +19,9 @@ from simulator.rules.entries import Fields, fields_of
 from simulator.rules.files import rules_in_file, short_rule_file
 from simulator.rules.options import DESCRIPTION_TYPES, OPTIONS, Rules
 
-STRING_OR_COMMENT = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|(?:(?<!\S)#|^\s*(?:;|//))(.*)""")
+# In a value without quotes, the ' of Ann's starts no string, and the # of the card G# no comment.
+STRING = r"""(?<!\w)(?:"(?:[^"\\]|\\.)*"|'[^']*')"""
+STRING_OR_COMMENT = re.compile(rf"{STRING}|(?:(?<!\b[A-Za-z])#|^\s*(?:;|//))(.*)")
 
 
 def in_full(rules: Rules) -> dict[str, object]:
@@ -101,9 +104,12 @@ def comment_in(line: str) -> str | None:
 
 def with_comments_of(old: str, new: str) -> str:
     """Put back, as near as can be to where they were, any comments that a new text has lost."""
-    before, after = old.splitlines(), new.splitlines()
-    kept, lines = {*map(comment_in, after), None}, []
-    for _, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
-        lost = (each for each in map(comment_in, before[start:end]) if each not in kept)
-        lines += [*(f"#{each}" for each in lost), *after[new_start:new_end]]
+    before, after = (text.removesuffix("\n").split("\n") for text in (old, new))
+    lost, lines = Counter(map(comment_in, before)) - Counter(map(comment_in, after)), []
+    for kind, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
+        for comment in map(comment_in, before[start:end] if kind != "equal" else []):
+            if comment is not None and lost[comment]:
+                lost[comment] -= 1
+                lines.append(f"#{comment}")
+        lines += after[new_start:new_end]
     return "\n".join(lines) + "\n"

@@ -1,11 +1,14 @@
 """Without --games, a comparison's tables stop when their main verdicts are settled."""
 
+from contextlib import suppress
+
 import pytest
 
 import dossim
 from dossim.studies import compare as planner
 from reports.stats.verdicts import LOOKS
 from reports.studies.compare.comparison import Comparison
+from reports.studies.compare.saved import notes_of
 from reports.studies.tables import total_games
 from simulator.running.runner import Runner
 from tests.commands import essence
@@ -82,3 +85,30 @@ def test_workers_and_interruptions_change_nothing(settled, share, tmp_path, monk
         dossim.compare(VARIANTS, **QUICK, out=tmp_path, workers=3)
     resumed = dossim.resume(tmp_path, workers=2, report=False)
     assert essence(resumed.to_dict()) == essence(settled.to_dict())
+
+
+def test_an_interruption_changes_nothing_when_the_tables_without_learners_settle_first(
+    tmp_path, monkeypatch
+):
+    """One study is stopped in the middle of each of its stages, and resumed each time."""
+    study = {"table_sizes": 2, "set": ["single_round=true", "hand_size=4"], "seed": 3, "workers": 1}
+    whole, merge, stopped = dossim.compare("hand_size=3", **study), Runner.merge, []
+
+    def merge_until_a_new_stage(runner, *chunk):
+        merge(runner, *chunk)
+        kinds = {(each.tags["role"], each.tags.get("table")) for each in runner.study.tables}
+        stage = kinds, str(notes_of(runner.study).get("games_due"))
+        if stage not in stopped:
+            stopped.append(stage)
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Runner, "merge", merge_until_a_new_stage)
+    with pytest.raises(KeyboardInterrupt):
+        dossim.compare("hand_size=3", **study, out=tmp_path, report=False)
+    while True:
+        with suppress(KeyboardInterrupt):
+            resumed = dossim.resume(tmp_path, workers=1, report=False)
+            break
+    print(*stopped, sep="\n")
+    assert len({due for _, due in stopped}) > 3
+    assert essence(resumed.to_dict()) == essence(whole.to_dict())

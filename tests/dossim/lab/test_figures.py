@@ -1,0 +1,96 @@
+"""The lab's figures are those of the command line, and belong to the version that they name."""
+
+import html
+import json
+import re
+import shlex
+from pathlib import Path
+from threading import Event, Thread
+
+import pytest
+
+import dossim
+from reports.views.csv_files import csv_bytes
+from simulator.rules.files import load_rules
+from tests.commands import invoke
+from tests.dossim.lab.client import version_of
+
+QUICK = "single_round = true\nhand_size = 4\nplayers = 2\n"
+
+
+def command_in(panel):
+    return shlex.split(html.unescape(re.search("<pre><code>(.*?)</code>", panel, re.S)[1]))
+
+
+def words_in(markup):
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", markup)).split())
+
+
+def result_of_command(panel):
+    program, *words = command_in(panel)
+    assert program == "dossim"
+    invoke(*words, "--out", "out", "--no-report")
+    return dossim.load("out")
+
+
+@pytest.mark.slow
+def test_the_settled_figures_are_those_of_the_command_shown(open_lab):
+    lab = open_lab(QUICK)
+    lab.do("ready", "Draw Two")
+    lab.set("effects", "Draw Two", "name", 'Ann\'s "two", #1')
+    version = lab.set("row_size", "3")
+    lab.do("choose", "against", value=version - 1)
+    lab.do("choose", "pace", value="7.5")
+    panel = lab.settled()
+    frames = result_of_command(panel)._analysis.frames
+    assert frames
+    for key, frame in frames.items():
+        assert lab.get(f"documents/{version}/tables/{key}.csv") == csv_bytes(frame).decode(), key
+
+
+def test_quick_edits_end_with_the_last_ones_figures_and_none_is_shown_as_anothers(open_lab):
+    lab, seen, enough = open_lab(QUICK), [], Event()
+
+    def poll():
+        while not enough.is_set():
+            seen.append(json.loads(lab.get("live/figures?seen=0")))
+            enough.wait(0.02)
+
+    next(news for news in lab.news("figures") if news["html"])  # It may have to compile.
+    watcher = Thread(target=poll)
+    watcher.start()
+    try:
+        for version in range(2, 22):
+            assert lab.set("wild_dos_points", str(100 + version)) == version
+            if version % 5 == 0:  # Otherwise a busy machine might show no figures at all.
+                seen.append(next(news for news in lab.news("figures") if news["html"]))
+    finally:
+        enough.set()
+        watcher.join()
+    last = next(news for news in lab.news("figures") if news["html"])
+    assert last["version"] == 21
+    for news in [*seen, last]:
+        assert not news["error"]
+        if news["html"] and news["version"] > 1:
+            assert version_of(news["html"]) == news["version"]
+            assert f"wild_dos_points={100 + news['version']}" in str(command_in(news["html"]))
+    assert "not ready" in lab.request("documents/20/report.html")[1]
+
+
+def test_rules_that_seat_nobody_are_explained_in_place_of_figures(open_lab):
+    lab = open_lab("hand_size = 30\ncolours = 1\n")
+    for screen in ("rules", "cards", "play", "goal", "versions", "print"):
+        lab.get(screen)
+    for panel in ("figures", "worth"):
+        *_, last = lab.news(panel)
+        assert "deck" in last["error"] and not last["html"]
+
+
+@pytest.mark.slow
+def test_the_answer_of_a_search_becomes_the_next_version(open_lab):
+    lab = open_lab(QUICK.replace("4", "12"))
+    lab.do("choose", "wish", vary=[["hand_size", "2", "3"]], want=[["minutes", "", "30"]])
+    panel = lab.settled("search")
+    size = re.search(r"Option 1: play with \D*(\d+)", words_in(panel))[1]
+    assert lab.do("take", 0) == 2
+    assert load_rules(Path("house.toml")).hand_size == int(size) < 4
