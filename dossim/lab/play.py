@@ -1,20 +1,25 @@
 """A game that the designer plays, kept move by move, and all that they may see of it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from typing import TypedDict
+from zlib import crc32
 
 from dossim.game import HUMAN, Game, Move
 from dossim.lab.edition import Version, read_json, write_json
 from reports.views.replay import story, viewer
 from reports.views.replay.board import Board
-from reports.wording import capitalise, counted
+from reports.wording import capitalise, counted, prose_list
+from reports.words.additions import action_phrase
+from simulator.engine.observing import Observation, PendingEffect
 from simulator.errors import InputError, quoted
 from simulator.results.saved_study import Event
 from simulator.results.tags import Json
+from simulator.rules.answers import BONUS
 from simulator.rules.options import Rules
 from simulator.rules.terms import ACTIONS
 from strategies.builtin.catalogue import NAMES
@@ -27,7 +32,7 @@ HINT_ROLLOUTS = 2_000
 
 class Decision(TypedDict):
     move: str
-    called: bool  # Whether "DOS!" was called with it.
+    called: bool  # Whether "DOS!" was called with it, or there was no need to.
     seconds: float
 
 
@@ -111,11 +116,15 @@ class Sitting:
     @property
     def place(self) -> str:
         """Names the decision that is due, so that a move made for another is not taken for it."""
-        return f"{self.path.stem}-{len(self.record['decisions'])}-{len(self.game.events)}"
+        made = [(each["move"], each["called"]) for each in self.record["decisions"]]
+        return f"{self.path.stem}-{len(made)}-{crc32(repr(made).encode())}"
 
     def play(self, decision: Decision) -> None:
-        self.game.play(decision["move"], forget=not decision["called"])
-        self.record["decisions"].append(decision)
+        """Make a move. A call can be missed only where the question offered it."""
+        question = self.question()
+        forget = bool(question and question.needs_call and not decision["called"])
+        self.game.play(decision["move"], forget=forget)
+        self.record["decisions"].append(decision | {"called": not forget})
         self.save()
 
     @property
@@ -144,9 +153,7 @@ class Sitting:
                 frames.append(frame)
         now = replace(
             frame,
-            hand=view.hand,
-            row=view.row,
-            hand_sizes=view.hand_sizes,
+            scores=view.scores,
             active=frame.active if self.game.over else [self.seat],
             event={},
             cards=(),
@@ -213,32 +220,42 @@ class Sitting:
         return None if self.game.over else Question(self)
 
     def position(self) -> dict[str, object] | None:
-        """Describe the decision that is due as `advise` takes it, if it is a match or a lay."""
+        """Describe the decision that is due as `advise` takes it, if `advise` can be told of it."""
         view, kinds = self.game.view(self.seat), {move.kind for move in self.game.moves()}
         if not kinds & {"match", "lay", "draw"} or view.knocked_out or min(view.scores) < 0:
             return None
-        turn = [
-            *takewhile(
-                lambda each: each["event"] not in ("end_turn", "deal"), reversed(self.game.events)
-            )
-        ][::-1]
+        turn = latest_turn(self.game.events)
+        matches = [each for each in turn if each["event"] == "match"]
+        played = [card for each in matches for card in each["cards"]]
+        drawn = [each["card"] for each in turn if each.get("why") == "turn"][-1:]
+        # `advise` adds the cards of this turn's matches to the discards itself.
+        spent = Counter(played + [each["on"] for each in matches])
+        spent -= Counter(each["stays"] for each in matches if "stays" in each)
+        is_reshuffled = not spent <= Counter(view.discards)
+        if is_reshuffled or (view.has_drawn and not set(drawn) & {*view.hand, *played}):
+            return None
         size = len(view.hand_sizes)
         order = [(self.seat + step * view.direction) % size for step in range(size)]
         order = [seat for seat in order if view.hand_sizes[seat]]
-        drawn = [each["card"] for each in turn if each.get("why") == "turn" and each["card"]]
-        matches = [f"{' '.join(each['cards'])} on {each['on']}" for each in turn if "on" in each]
         return {
             "rules": self.rules,
             "hand": view.hand,
             "row": view.row,
+            "discards": [*(Counter(view.discards) - spent).elements()],
             "opponents": [view.hand_sizes[seat] for seat in order[1:]],
             "scores": [view.scores[seat] for seat in order][: len(order) // self.rules.team_size],
-            "drawn": drawn[-1] if drawn and "lay" not in kinds else None,
-            "matched": None if "lay" in kinds else ", ".join(matches),
+            "drawn": drawn[0] if drawn else None,
+            "matched": [f"{' '.join(each['cards'])} on {each['on']}" for each in matches],
             "lays": view.lays_owed if "lay" in kinds else 0,
             "round": view.rounds_played + 1 if self.rules.rounds else 1,
             "rollouts": HINT_ROLLOUTS,
         }
+
+
+def latest_turn(events: list[Event]) -> list[Event]:
+    """Return the events of the turn under way."""
+    since = takewhile(lambda each: each["event"] not in ("end_turn", "deal"), reversed(events))
+    return [*since][::-1]
 
 
 def last_deal(events: list[Event]) -> int:
@@ -269,41 +286,59 @@ class Question:
     def kind(self) -> str:
         return self.moves[0].kind
 
+    @cached_property
+    def view(self) -> Observation:
+        return self.sitting.game.view(self.sitting.seat)
+
+    @property
+    def turn(self) -> str:
+        """Names the turn, for the whole of which a call of "DOS!" holds."""
+        return f"{self.sitting.path.stem}-{self.view.rounds_played}-{self.view.turn}"
+
     @property
     def text(self) -> str:
-        view = self.sitting.game.view(self.sitting.seat)
-        effect, unit = view.effect, ACTIONS[view.effect.do].unit if view.effect else ""
-        name = (
-            "" if not effect else "The bonus draw" if effect.name == "bonus" else f"“{effect.name}”"
-        )
-        size = f" ({counted(effect.amount, unit)})" if effect and effect.amount else ""
+        if self.view.effect:
+            return self.about(self.view.effect)
         match self.kind:
-            case "match" if view.has_matched:
+            case "match" if self.view.has_matched:
                 return "You can match again."
+            case "match" if self.view.has_drawn:
+                return "Now that you have drawn, you can match."
             case "match":
                 return "Your turn. Pick your cards, and then the card in the row that they match."
-            case "draw":
-                return "Your turn. You have no match."
             case "lay":
-                return f"Lay {counted(view.lays_owed, 'card')} from your hand in the row."
-            case "target":
-                return f"{name}: choose a player."
-            case "accept":
-                return f"{name}: do you want it to happen?"
-            case "answer":
-                return f"{name}{size} is about to fall on you. Do you answer it?"
+                verb = "You may lay" if self.moves[-1].kind == "pass" else "Lay"
+                return f"{verb} {counted(self.view.lays_owed, 'card')} from your hand in the row."
             case "jump-in":
                 return "You hold the very card that is in the row. Do you jump in?"
-        return f"{name}: choose a card to {self.kind}."
+        return "Your turn. You have no match."
+
+    def about(self, pending: PendingEffect) -> str:
+        """Ask for one of the choices that an effect brings."""
+        rules, names = self.sitting.rules, self.sitting.game.seating
+        name = "The bonus draw" if pending.name == BONUS.name else f"“{pending.name}”"
+        targets = prose_list([names[seat] for seat in pending.targets])
+        match self.kind:
+            case "answer":
+                amount, unit = pending.amount, ACTIONS[pending.do].unit
+                size = f" ({counted(amount, unit)})" if amount else ""
+                return f"{name}{size} is about to fall on you. Do you answer it?"
+            case "give":
+                return f"{name}: choose a card to give to {targets}."
+            case "discard":
+                return f"{name}: choose a card to discard."
+        effect = next(each for each in rules.effects if each.name == pending.name)
+        who = "each of " * (len(pending.targets) > 1) + (targets or "a player of your choice")
+        asked = "Which player?" if self.kind == "target" else "Do you want that?"
+        return f"{name}: {action_phrase(effect, rules.cards, who, DESIGNER)}. {asked}"
 
     def label(self, move: Move) -> str:
         """Word a move's button, which also shows its cards."""
-        passes = {"match": "Match no more", "lay": "Lay no more", "answer": "Let it happen"}
+        matching = "Match no more" if self.view.has_matched else "Do not match"
+        passes = {"match": matching, "lay": "Keep my cards", "answer": "Let it happen"}
         match move.kind:
             case "pass":
                 return passes.get(self.kind, "No")
-            case "draw":
-                return "Draw"
             case "target":
                 return self.sitting.game.seating[move.target or 0]
             case "accept":
@@ -314,11 +349,11 @@ class Question:
 
     @property
     def needs_call(self) -> bool:
-        """Whether some move of the designer's own turn would leave the hand at which one calls."""
-        held = len(self.sitting.game.view(self.sitting.seat).hand)
-        own = (move for move in self.moves if move.kind in ("match", "lay", "draw", "jump-in"))
-        left = (
-            held + self.sitting.rules.turn_draw if m.kind == "draw" else held - len(m.cards)
-            for m in own
-        )
-        return bool(self.sitting.rules.call_penalty) and self.sitting.rules.call_at in left
+        """Whether some move of the designer's own turn may leave the hand at which one calls."""
+        rules, held = self.sitting.rules, len(self.view.hand)
+        shedding = ("match", "lay", "jump-in")
+        left = {held - len(move.cards) for move in self.moves if move.kind in shedding}
+        if any(move.kind == "draw" for move in self.moves):
+            fewest = held + rules.turn_draw
+            left.add(max(fewest, rules.call_at) if rules.draw_until_match else fewest)
+        return bool(rules.call_penalty) and rules.call_at in left

@@ -108,6 +108,7 @@ document.addEventListener("click", async (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter") event.preventDefault(); // A held key presses once.
   const open = event.key === "Escape" && event.target.closest(".ticks[open]");
   if (!open) return;
   open.open = false;
@@ -165,5 +166,5 @@ async function watch() {
 
 if (page.panel) watch();
 if (byId("table")) startPlay(byId("table"));
-// Back may bring a page out of the browser's memory, as it was.
-addEventListener("pageshow", (event) => event.persisted && inTurn(redraw));
+// Much may have changed while another tab was in front, or before Back brought this page out of memory.
+document.addEventListener("visibilitychange", () => document.hidden || inTurn(redraw));

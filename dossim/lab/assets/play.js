@@ -1,14 +1,15 @@
 // The Play screen. The lab sends the table ready drawn, a frame at a time, so this knows no rules.
 
-import { ask, explain, fill, pause, post } from "./dom.js";
+import { ask, explain, fill, pause, post, Refusal } from "./dom.js";
 
 const byId = (id) => document.getElementById(id);
 const isStill = matchMedia("(prefers-reduced-motion: reduce)");
 const GETTING_READY = "Getting the players ready. The first time, that takes up to a minute.";
 
 let table;
-let isBusy = false;
-let hasCalled = false;
+let isWaiting = false; // For the lab's answer.
+let showing = null; // The frames that are being shown, until the last of them is.
+let calledIn = null; // The turn in which "DOS!" has been called.
 let askedAt = 0; // When the decision that is due was shown.
 let goOn = () => {};
 
@@ -16,53 +17,56 @@ const all = (selector) => [...table.querySelectorAll(selector)];
 const place = () => table.querySelector(".felt")?.dataset.place;
 const cardsOf = (move) => move.dataset.cards.split(" ").filter(Boolean);
 const picked = () => all("[data-part=cards][aria-pressed=true]").map((card) => card.dataset.name);
+const hasCalled = () => byId("always-call").checked || calledIn === byId("call")?.dataset.turn;
+const showCall = () => byId("call")?.setAttribute("aria-pressed", hasCalled());
 
-async function act(action, body = {}) {
-  if (isBusy) return;
-  isBusy = true;
+// A refusal is shown in `field`. Only a new game may cut short the showing of frames.
+async function act(action, body = {}, field = table) {
+  if (isWaiting || (showing && action !== "new")) return;
+  isWaiting = true;
   table.setAttribute("aria-busy", "true");
-  const hadFocus = table.contains(document.activeElement);
   const slow = setTimeout(() => {
     byId("status").textContent = GETTING_READY;
   }, 800);
   try {
     const { frames } = await post(`game/${action}`, { place: place(), ...body }).finally(() => {
+      isWaiting = false;
       clearTimeout(slow);
       byId("status").textContent = "";
     });
-    explain(table);
+    explain(field);
     if (action === "new") byId("setup").open = false;
-    if (action !== "look" && action !== "move") hasCalled = false;
-    await showAll(frames);
-    if (hadFocus) table.querySelector(".move")?.focus({ preventScroll: true });
+    await showAll(frames, action !== "look");
   } catch (error) {
-    explain(table, error.message);
+    explain(field, error instanceof Refusal ? error.message : "The lab did not answer.");
   }
-  isBusy = false;
-  table.removeAttribute("aria-busy");
+  if (!showing) table.removeAttribute("aria-busy");
 }
 
-async function showAll(frames) {
+async function showAll(frames, takesFocus) {
+  showing = frames;
   let isSkipping = false;
   for (const [at, frame] of frames.entries()) {
     const milliseconds = Number(byId("speed").value);
     const endsRound = frame.event === "end_round" && frames[at + 1].event !== "end_game";
     if (frame.event && !endsRound && (isSkipping || !milliseconds)) continue;
+    const isElsewhere = document.activeElement.closest("#watching, .bar");
     fill(table, frame.html);
     moveCards(Math.min(450, milliseconds));
+    // Never on a move, which a key that was meant to skip ahead would then make.
+    if (takesFocus && !isElsewhere) (byId("go-on") ?? byId("question")).focus({ preventScroll: true });
     if (!frame.event) break;
     const pressed = new Promise((done) => {
       goOn = () => done(true);
     });
-    if (endsRound) byId("go-on").focus({ preventScroll: true });
     const isBrief = ["refill", "reshuffle"].includes(frame.event) || at === 0;
     const wasPressed = await (endsRound ? pressed : Promise.race([pressed, pause(milliseconds / (isBrief ? 2 : 1))]));
+    if (showing !== frames) return;
     isSkipping = Boolean(wasPressed) && !endsRound;
   }
-  if (frames.length > 2) hasCalled &&= Boolean(byId("call"));
-  byId("call")?.setAttribute("aria-pressed", hasCalled || byId("always-call").checked);
-  if (byId("game-over")) byId("setup").open = true;
+  showing = null;
   askedAt = performance.now();
+  showCall();
   showChoices();
 }
 
@@ -103,8 +107,7 @@ function showChoices() {
 }
 
 function make(move) {
-  const called = hasCalled || byId("always-call").checked;
-  act("move", { move: move.dataset.move, called, seconds: (performance.now() - askedAt) / 1000 });
+  act("move", { move: move.dataset.move, called: hasCalled(), seconds: (performance.now() - askedAt) / 1000 });
 }
 
 function pick(card) {
@@ -122,10 +125,12 @@ function pick(card) {
 }
 
 async function hint() {
+  await act("look"); // The hint is for the game as it is, which another tab may have moved on.
   const about = place();
-  for (let seen = 0; place() === about && !isBusy; ) {
+  const isWanted = () => place() === about && !isWaiting && !showing;
+  for (let seen = 0; isWanted(); ) {
     const news = await (await ask(`live/hint?seen=${seen}`)).json();
-    if (place() !== about || isBusy) return;
+    if (!isWanted()) return;
     seen = news.stamp;
     if (news.html) fill(byId("hint"), news.html);
     else byId("hint").textContent = news.error ? `There is no hint here. ${news.error}` : news.status;
@@ -137,23 +142,37 @@ function pressed(event) {
   const button = event.target.closest("button");
   if (!button || event.detail > 1) return; // The second click of two would land on another move.
   if (button.id === "go-on") return goOn();
-  if (isBusy) return;
+  if (isWaiting || showing) return;
   if (button.matches(".move")) make(button);
   else if (button.matches(".pick")) pick(button);
   else if (button.dataset.game) act(button.dataset.game);
-  else if (button.id === "ask") hint();
+  else if (button.id === "another") {
+    byId("setup").open = true;
+    byId("deal").focus();
+  } else if (button.id === "ask") hint().catch(console.warn);
   else if (button.id === "call") {
-    hasCalled = !hasCalled;
-    button.setAttribute("aria-pressed", hasCalled);
+    calledIn = hasCalled() ? null : button.dataset.turn;
+    showCall();
   }
+}
+
+// These outlast a reload and a visit to another screen.
+function remember(control, property) {
+  control[property] = JSON.parse(sessionStorage.getItem(control.id)) ?? control[property];
+  control.addEventListener("change", () => {
+    sessionStorage.setItem(control.id, JSON.stringify(control[property]));
+    showCall();
+  });
 }
 
 export function startPlay(holder) {
   table = holder;
   table.addEventListener("click", pressed);
+  remember(byId("speed"), "value");
+  remember(byId("always-call"), "checked");
   byId("new-game").addEventListener("submit", (event) => {
     event.preventDefault();
-    act("new", { bots: new FormData(event.target).getAll("bot") });
+    act("new", { bots: new FormData(event.target).getAll("bot") }, byId("deal").parentElement);
   });
   document.addEventListener("redrawn", () => act("look"));
   act("look");
