@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import logging
 import os
 import sys
 import webbrowser
@@ -191,6 +192,7 @@ def lab_command(name: str, screen: str, summary: str) -> click.Command:
         number = read_value("port", IntRange(0, 65_535), port or 0)
         from dossim.lab.server import start
 
+        logging.getLogger("dossim").setLevel(logging.WARNING)  # The page says what is going on.
         address = start(file, screen, number)
         click.echo(address)
         click.echo(

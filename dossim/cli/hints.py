@@ -324,7 +324,8 @@ def option_hints() -> list[Hint]:
     return [
         *hints,
         Hint(
-            dossim.commands, {"command": "{name} is a command: it comes straight after {dossim}."}
+            dossim.commands.keys() - {"play"},  # Whoever misplaces that means the option.
+            {"command": "{name} is a command: it comes straight after {dossim}."},
         ),
         Hint(
             ["out", "overwrite", "workers", "scheduler", "no-report", "json"],

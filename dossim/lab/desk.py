@@ -1,6 +1,7 @@
 """One open edition: what each of its screens shows, and what each of its buttons does."""
 
 import logging
+import re
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -21,12 +22,13 @@ from reports.studies.captions import IN_BRIEF
 from reports.studies.design.candidates import Design
 from reports.views import html
 from reports.views.csv_files import csv_bytes
+from reports.views.replay.board import CardName
 from simulator.config.values import FloatRange, IntRange, Name, ValueType, as_list, read_value
 from simulator.errors import InputError, quoted
 from simulator.results.pace import SECONDS
 from simulator.rules.idle import idle_warnings
 from simulator.rules.options import TABLE_SIZE
-from strategies.builtin.catalogue import NAMES
+from strategies.builtin.catalogue import NAMES, built_in
 
 Value = TypeVar("Value")
 
@@ -35,11 +37,17 @@ DOCUMENTS = {
     "sheet": "Rule sheet",
     "cards": "New cards",
     "deck": "Whole deck",
-    "brief": "Brief",
+    "brief": "One-page summary",
     "report": "Full report",
 }
 NUMBER, NOTE, THOUGHT = IntRange(0, 10**9), Name(500), FloatRange(0, 1e9)
+# The built-in players, with those that stand for people first, and how each plays.
+BOTS = {
+    name: IN_BRIEF.get(name) or built_in(name).about
+    for name in ("child", "casual", "learner", "expert", *NAMES)
+}
 VERSIONS_ON_A_PAGE = 50
+CARD_NAME = re.compile(r"\b(?:[RGBY](?:[0-9]+|#)|W2|[RGBYW]-\w+)")
 
 
 @dataclass(frozen=True)
@@ -95,7 +103,7 @@ class Desk:
                 others = subject.players - 1
                 bots = [*choices.bots, *["casual"] * others][:others]
                 games = numbered_files(self.edition.folder / "games")
-                return {"bots": bots, "names": NAMES, "in_brief": IN_BRIEF, "has_game": bool(games)}
+                return {"bots": bots, "names": BOTS, "in_brief": IN_BRIEF, "has_game": bool(games)}
             case "goal":
                 settings, wish = goals.settings_of(rules), choices.wish or goals.USUAL_WISH
                 ticked = wish["vary"] or goals.USUALLY_VARIED
@@ -275,5 +283,13 @@ drawing = RLock()  # matplotlib's settings belong to the whole process.
 
 
 def advise(position: Mapping[str, object], job: Job) -> None:
-    page = run_study(job, "advise", position)._analysis.page
-    job.show(render("hint.html", page=page))
+    """Show what `advise` says first, with its cards named as they are on the table."""
+    result = run_study(job, "advise", position)
+    page = result._analysis.page
+
+    def in_words(sentence: str) -> str:
+        return CARD_NAME.sub(
+            lambda found: CardName(found[0]).in_words(result.rules.cards), sentence
+        )
+
+    job.show(render("hint.html", sentences=map(in_words, [*page.warnings, *page.findings[:2]])))

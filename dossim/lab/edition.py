@@ -18,14 +18,14 @@ from typing import TypedDict, TypeVar
 from filelock import FileLock, Timeout
 
 from dossim.lab.rewriting import in_full, rewritten, rules_in_text
-from reports.wording import capitalise, prose_list
 from reports.words.changes import changes_phrase
 from simulator.config.text_files import read_bytes, text_of
 from simulator.errors import DossimError, InputError, TooNewError, located
 from simulator.results.tags import Json
 from simulator.results.writing import write_whole, writing
+from simulator.rules.additions import Additions
 from simulator.rules.files import load_rules
-from simulator.rules.options import DESCRIPTION_TYPES, Rules
+from simulator.rules.options import Rules
 
 Saved = TypeVar("Saved")
 
@@ -103,12 +103,17 @@ def numbered_files(folder: Path) -> list[Path]:
 
 def change_between(old: Rules, new: Rules) -> str:
     """Say what an edit did, in words that can stand alone."""
-    words = {"name": "name", "players": "number of players", "ages": "ages", "about": "description"}
-    others = [
-        words[key] for key in ("name", *DESCRIPTION_TYPES) if getattr(old, key) != getattr(new, key)
-    ]
-    change = changes_phrase(old, new) or (others and f"a new {prose_list(others)}")
-    return str(capitalise(change or "only the wording"))
+    for before, after in ((old.entries(key), new.entries(key)) for key in Additions._fields):
+        renamed = [
+            (a.name, b.name) for a, b in zip(before, after, strict=False) if a.name != b.name
+        ]
+        if len(before) == len(after) and len(renamed) == 1:
+            return "“{}” is now “{}”".format(*renamed[0])
+    if change := changes_phrase(old, new):
+        return f"Now with {change}"
+    if old.name != new.name:
+        return f"Now called “{new.name}”"
+    return "A change to its description" if in_full(old) != in_full(new) else "No change of rule"
 
 
 class Edition:
@@ -168,7 +173,7 @@ class Edition:
                 self.fault = str(error)
                 return self.current
             if not self.versions:
-                self.keep(found, text, rules, "The file as it was found", None)
+                self.keep(found, text, rules, "The rules that you began with", None)
             elif text != self.text or in_full(rules) != self.current.settings:
                 change = f"{change_between(self.current.rules, rules)}, edited outside the lab"
                 self.keep(found, text, rules, change, self.current.number)

@@ -42,7 +42,7 @@ GROUPS = {
 OTHERS = "The row, and limits"
 DESCRIPTIONS = {
     "name": "What the edition is called",
-    "players": "The numbers of players that it is for; such as 3..5",
+    "players": "The numbers of players that it is for; such as 3-5",
     "ages": "The ages that it is for; such as 8+",
     "about": "A line about it, for the rule sheet",
 }
@@ -132,13 +132,8 @@ class Entry:
     parts: Sequence[str | Control]  # Its fields, with any words that make a sentence of them.
     extras: Sequence[Control] = ()  # Seldom wanted.
     sentence: str = ""
+    kinds: Sequence[Control] = ()  # Those that decide which sentence it has.
     picture: tuple[str, Face] | None = None
-
-    @property
-    def controls(self) -> list[Control]:
-        return [
-            each for each in (self.name, *self.parts, *self.extras) if isinstance(each, Control)
-        ]
 
 
 @dataclass(frozen=True)
@@ -205,25 +200,27 @@ def effect_entry(effect: Effect, rules: Rules) -> Entry:
         form.menu("when", "What sets it off", triggers),
         *([] if "cards" in unused else [form.cards("cards", "The cards that set it off")]),
         *([] if "match" in unused else [form.menu("match", "The kind of match", matches)]),
-        "then",
-        form.menu("do", "What it does", actions),
         *action_parts(form, effect),
     ]
+    kinds = [form.menu("do", "What it does", actions)]
+    if effect.action.forms:
+        choices = {key: MEASURE_NAMES[key] for key in ("amount", *effect.action.forms)}
+        kinds.append(Control(form.path(MEASURE), "menu", "How many", measure_of(effect), choices))
     extras = [
         form.plain("optional", EFFECT_MEANINGS["optional"]),
         form.plain("if", f"only if; {CONDITION_HELP}"),
     ]
     name = form.plain("name", EFFECT_MEANINGS["name"])
-    return Entry("effects", name, parts, extras, effect_sentence(effect, rules.cards))
+    return Entry("effects", name, parts, extras, effect_sentence(effect, rules.cards), kinds)
+
+
+def measure_of(effect: Effect) -> str:
+    return next((key for key in effect.action.forms if getattr(effect, key)), "amount")
 
 
 def action_parts(form: EntryForm, effect: Effect) -> Iterator[str | Control]:
     """Write an action's phrase, with a control in each of its slots."""
-    action = effect.action
-    measure = next((key for key in action.forms if getattr(effect, key)), "amount")
-    if action.forms:
-        choices = {key: MEASURE_NAMES[key] for key in ("amount", *action.forms)}
-        yield Control(form.path(MEASURE), "menu", "How many", measure, choices)
+    action, measure = effect.action, measure_of(effect)
     amount = form.plain("amount", "how many", action.amounts)
     targets = {word: each.phrase for word, each in TARGETS.items()}
     slots: dict[str, list[str | Control]] = {
@@ -235,7 +232,7 @@ def action_parts(form: EntryForm, effect: Effect) -> Iterator[str | Control]:
         "up_to": [form.plain("up_to", "the size of hand", UP_TO), "cards"],
         "which": [form.menu("which", "What they share", LIKENESSES)],
     }
-    yield "so that"
+    yield "then"
     for place, piece in enumerate(SLOTS.split(action.forms.get(measure, action.phrase))):
         yield from slots[piece] if place % 2 else filter(None, [piece.strip()])
     for key, words in action.extras.items():

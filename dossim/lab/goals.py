@@ -96,5 +96,9 @@ def design_options(wish: Wish, rules: Rules) -> dict[str, object]:
 def target_of(metric: str, low: str, high: str) -> str:
     if metric not in METRICS:
         raise InputError(f"There is no measure {quoted(metric)}.")
+    if low == high:
+        raise InputError(
+            f"No average will be exactly {low}. Give a range, with a little room on either side."
+        )
     unit = "%" * METRICS[metric].is_rate
     return f"{metric}={'..'.join(end and end.removesuffix('%') + unit for end in (low, high))}"

@@ -18,7 +18,8 @@ from simulator.running.runner import StoppedError
 PATIENCE = 3.0  # Seconds for which a job goes on without being asked for.
 SLOW_START = 1.5  # Seconds, after which it must be compiling.
 COMPILING = "Preparing the simulator. The first time, that takes up to a minute."
-STAGES = {"rounds": "The experts are practising these rules", "games": "Playing games"}
+STAGES = {"rounds": "The experts are practising these rules"}
+PLAYING = "Playing games…"
 
 stamps = count(1)
 
@@ -77,7 +78,9 @@ class Job:
             return ""
         if not (progress := self.progress) or not progress.done:
             waited = progress.seconds if progress else monotonic() - self.started
-            return COMPILING if waited > SLOW_START else "Playing games…"
+            return COMPILING if waited > SLOW_START else PLAYING
+        if progress.unit == "games":  # They come in many stages, so a share would keep restarting.
+            return "Playing more games, so these figures are not final…" if self.html else PLAYING
         share = f" {progress.done / progress.total:.0%}" if progress.total else ""
         return f"{STAGES.get(progress.unit, progress.stage)}…{share}"
 

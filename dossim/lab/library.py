@@ -1,5 +1,6 @@
 """The editions that one lab can open: any file that it was given, and those that it has made."""
 
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from threading import Lock
@@ -7,7 +8,7 @@ from threading import Lock
 from dossim.lab.edition import Edition
 from simulator.errors import InputError, quoted
 from simulator.results.writing import write_whole
-from simulator.rules.files import preset_or_path, short_rule_file
+from simulator.rules.files import load_rules, preset_or_path, short_rule_file
 from simulator.rules.options import Rules
 
 HOME = Path("dossim-editions")  # Where new editions are made.
@@ -21,6 +22,13 @@ NEW_NAME = "My edition"
 
 def examples() -> dict[str, Path]:
     return {path.stem: path for path in sorted(EXAMPLES.glob("*.toml"))}
+
+
+def title_of(path: Path) -> str:
+    """Return the name that an edition gives itself, or that of its file if it cannot be read."""
+    with suppress(InputError):
+        return str(load_rules(path).name)
+    return path.stem
 
 
 class Library:

@@ -19,7 +19,7 @@ from reports.distributions import distribution_chart
 from reports.measurement.figures import TYPICAL, Case, Lineup
 from reports.measurement.metrics import MINUTES, STARTER_WINS, STRONG_WINS, Metric
 from reports.measurement.targets import SURELY
-from reports.page import Distribution
+from reports.page import Cell, Distribution, Scorecard, Topic
 from reports.studies import analyse
 from reports.studies.compare.blocks import main_metrics, scorecard
 from reports.studies.compare.comparison import Comparison
@@ -107,6 +107,10 @@ class Subject:
         ]
 
     @property
+    def is_unchanged(self) -> bool:
+        return self.version.rules.to_dict() == self.baseline.to_dict()
+
+    @property
     def pacing(self) -> dict[str, float]:
         return {"pace": self.pace} if self.pace else {}
 
@@ -119,10 +123,11 @@ class Subject:
             before, after = casual
             if not (before and after):
                 return
+            figures, is_same = scorecard(comparison, main_metrics(comparison)), self.is_unchanged
             html = render(
                 "figures.html",
                 subject=self,
-                scorecard=scorecard(comparison, main_metrics(comparison)),
+                scorecard=with_one_side(figures) if is_same else figures,
                 minutes=[figure_text(case, MINUTES) for case in (before, after)],
                 lengths=lengths_chart(before, after),
                 page=result and result._analysis.page,
@@ -156,6 +161,8 @@ class Subject:
         design = Design.from_study(result._study.pooled())
         best = [replace(each, name=f"Option {at}") for at, each in enumerate(design.best, 1)]
         design = replace(design, best=best)
+        if best and best[0].status == SURELY and not best[0].changes:
+            best = best[:1]
         html = render(
             "search.html",
             subject=self,
@@ -166,6 +173,15 @@ class Subject:
             command=command_of(result._study),
         )
         job.show(html)
+
+
+def with_one_side(figures: Scorecard) -> Scorecard:
+    """Keep only the first of two sides that are the same, so that there is nothing to judge."""
+    topics = [
+        Topic(heading, [[Cell(""), *before[1:]], *others])
+        for heading, (before, _, *others) in figures.topics
+    ]
+    return replace(figures, topics=topics)
 
 
 def figure_text(case: Case, metric: Metric) -> str:

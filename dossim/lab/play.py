@@ -148,7 +148,7 @@ class Sitting:
         """Show what has happened from one event on, and last of all how the table stands now."""
         view, events = self.game.view(self.seat), self.game.events
         first, frames = max(first, len(events) - MOST_FRAMES), []
-        for place, frame in self.follow(events, min(first, last_deal(events))):
+        for place, frame in self.follow(events, last_deal(events[: first + 1])):
             if place >= first:
                 frames.append(frame)
         now = replace(

@@ -22,7 +22,7 @@ from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dossim.lab.desk import NUMBER, SCREENS, Desk, Sent
-from dossim.lab.library import Library, examples
+from dossim.lab.library import Library, examples, title_of
 from dossim.lab.pages import MEDIA_TYPES, assets, render
 from reports.words.changes import changes_phrase
 from simulator.errors import DossimError, InputError, quoted
@@ -111,7 +111,10 @@ def application(library: Library, secret: str, port: int, first_screen: str) -> 
             name: rules.about or f"With {changes_phrase(official, rules, brief=True)}."
             for name, rules in offered.items()
         }
-        editions = {address_of(root, n, first_screen): path for n, path in library.paths().items()}
+        editions = {
+            address_of(root, name, first_screen): (title_of(path), path)
+            for name, path in library.paths().items()
+        }
         context = {"editions": editions, "examples": offered, "about": about}
         return page_response(render("home.html", home=library.home, **context))
 

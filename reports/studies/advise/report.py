@@ -82,9 +82,12 @@ def analyse(study: SavedStudy) -> Analysis:
         subtitle=subtitle(study, situation, rollouts_phrase(leading, noun)),
         findings=list(findings(leading, shown, noun)) if leading else ["No move has been tried."],
         sections=[
-            Section("The turns", [main, doings_grid(turns)] if turns else []),
             Section(
-                "The moves", [chances_grid(moves, shown, "move", MOVES_NOTE) if turns else main]
+                "Every way to play the whole turn", [main, doings_grid(turns)] if turns else []
+            ),
+            Section(
+                "Only the next match or lay",
+                [chances_grid(moves, shown, "move", MOVES_NOTE) if turns else main],
             ),
             *method(study),
         ],

@@ -11,7 +11,7 @@ from reports.measurement.cards import CardKind, Fate, luck_of_deal, usual_chance
 from reports.measurement.figures import CUSTOM, SKILLED, TYPICAL
 from reports.page import MAX_FINDINGS, CardChart, Cell, Grid, Page, Prose, Section, Series, cited
 from reports.stats.statistic import Estimate, Statistic
-from reports.stats.verdicts import SAME, lone_verdict
+from reports.stats.verdicts import SAME, best_first, contenders, lone_verdict, shown_ahead
 from reports.studies.captions import (
     INTERVALS_NOTE,
     NOTHING_PLAYED,
@@ -233,7 +233,20 @@ class Deck:
                 f" {'are traps' if traps[1:] else 'is a trap'}: good for experts, and bad for "
                 "casual players.",
             )
-        yield from filter(None, [strong, self.idle_sentence(sound), *self.points_sentences(), weak])
+        best = self.best_sentence() if strong else ""
+        sentences = [best, strong, self.idle_sentence(sound), *self.points_sentences(), weak]
+        yield from filter(None, sentences)
+
+    def best_sentence(self) -> str:
+        """Name the best card to be dealt at each level, with any that are too close to it."""
+        clauses = []
+        for level, worths in self.levels.items():
+            edges = [each.edge for each in worths]
+            if not worths[0].caveat and (order := best_first(edges)):
+                best = [worths[place].kind for place in contenders(order, shown_ahead(edges))]
+                names = prose_list([kind.phrase for kind in best], "or")
+                clauses += [f"{names} for {HOLDERS[level]}"] * (len(best) <= MOST_NAMED)
+        return f"The strongest card is {', and '.join(clauses)}." if clauses else ""
 
     def word_sentence(self, kinds: Sequence[Sequence[Worth]], word: str) -> str:
         """Name the first few cards that earn a word, for each level of play."""
@@ -288,9 +301,9 @@ class Deck:
                     cited(format_value(each, percent=True), f"luck-{level}-{of}")
                     for of, each in luck.items()
                 )
-                opening = f"For {HOLDERS[level]}, seeing the deal would remove "
-                middle = " of the doubt about who wins a round, and "
-                return [Prose(opening, round_, middle, game, " for a game.")]
+                opening = f"For {HOLDERS[level]}, the luck of the deal is "
+                scale = " in a game; at 100%, the deal alone would pick the winner."
+                return [Prose(opening, round_, " in a round and ", game, scale)]
         return []
 
     def unmeasured_notes(self) -> Iterator[str]:

@@ -194,7 +194,7 @@ def test_a_second_press_of_a_button_does_nothing(lab):
     for _ in range(2):
         lab.do("add", "cards", version=1)
         lab.do("ready", "Skip")
-    assert [card.name for card in saved().cards] == ["New card", "Skip"]
+    assert [card.name for card in saved().cards] == ["Surprise", "Skip"]
 
 
 def test_every_ready_card_works_alone(lab):
@@ -220,7 +220,21 @@ def test_the_ready_cards_work_together_in_any_order(lab, order):
 
 TEXTS = ["Zoë", 'a "b", c', "C:\\new\\", "x # y", "it's", "effect 2", "2", "Skip", "red", "bonus"]
 TEXTS += ["", " ", "a\nb", "a\u2028b", "[[cards]]", "score > 3", "3..4", "R-Skip", '\\", x']
-ODD = [None, True, -1, 1e99, float("nan"), [], [[]], [None], {}, {"a": 1}, "Played", "\0", "9" * 5000]
+ODD = [
+    None,
+    True,
+    -1,
+    1e99,
+    float("nan"),
+    [],
+    [[]],
+    [None],
+    {},
+    {"a": 1},
+    "Played",
+    "\0",
+    "9" * 5000,
+]
 STARTS = {
     "explained": rules_as_file(Rules()),
     "inline": FIGHTING_RULES,
