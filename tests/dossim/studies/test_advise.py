@@ -203,7 +203,7 @@ def test_two_matches_that_go_out_are_one_turn_and_lead_every_view(tmp_path):
     assert next(iter(result.tables)) == "turns" and result.turns["text"][0] == text
     assert len(saved["moves"]) == 9 and "Wins the round" in repr(result)
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert page.index(text) < page.index("The moves")
+    assert page.index(text) < page.index("Only the next match or lay")
 
 
 def test_ways_of_going_out_are_one_turn_for_each_result_and_never_too_close_to_call():
