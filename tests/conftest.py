@@ -44,6 +44,16 @@ def brief_tuning(monkeypatch):
     monkeypatch.setattr(Tuning, "population", 6)
 
 
+@pytest.fixture
+def brief_looks(monkeypatch):
+    """A comparison goes through all its usual looks, with a tenth of the games."""
+    from dossim.studies import compare
+
+    for name in ("LOOKS", "LEARNER_LOOKS"):
+        looks = [each._replace(games=each.games // 10) for each in getattr(compare, name)]
+        monkeypatch.setattr(compare, name, looks)
+
+
 @pytest.fixture(autouse=True, scope="session")
 def brief_training():
     """Enough to beat `greedy`, in a twentieth of the time. A test of strength names its own."""

@@ -23,7 +23,7 @@ from reports.words.changes import changes_phrase
 from simulator.config.text_files import read_bytes, text_of
 from simulator.errors import DossimError, InputError, TooNewError, located
 from simulator.results.tags import Json
-from simulator.results.writing import write_whole, writing
+from simulator.results.writing import write_whole
 from simulator.rules.files import load_rules
 from simulator.rules.options import DESCRIPTION_TYPES, Rules
 
@@ -119,13 +119,17 @@ class Edition:
         # A link is read as commands read it, so what it extends is looked for beside the link.
         self.path, real, self.lock = path.absolute(), Path(os.path.realpath(path)), RLock()
         self.folder = real.with_name(f"{real.name.removesuffix('.toml')}.lab")
-        with writing(self.folder):
+        self.in_use = FileLock(self.folder / "lock", timeout=0, thread_local=False)
+        try:
             self.folder.mkdir(exist_ok=True)
-            self.in_use = FileLock(self.folder / "lock", timeout=0, thread_local=False)
-            try:
-                self.in_use.acquire()
-            except Timeout:
-                raise InputError(f"Another lab has {path} open. Use that, or stop it.") from None
+            self.in_use.acquire()
+        except Timeout:
+            raise InputError(f"Another lab has {path} open. Use that one, or stop it.") from None
+        except OSError as error:
+            raise InputError(
+                f"Cannot keep the versions of {path} in {self.folder}: {error.strerror}. Copy the "
+                "file to a folder in which you can save, and open the copy."
+            ) from None
         try:
             self.load()
         except DossimError:
@@ -138,6 +142,8 @@ class Edition:
         self.choices = read_json(chosen, Choices) if chosen.exists() else Choices()
         self.text = self.text_of(max(self.versions)) if self.versions else ""
         self.fault = ""  # Why the file cannot be read now, if it cannot.
+        # Pages ask twice a second. A text that was checked, and names no other, is not read again.
+        self.checked: str | None = None
         self.refresh()
 
     @property
@@ -161,6 +167,9 @@ class Edition:
         with self.lock:
             try:
                 found, text = read_bytes(self.path), text_of(self.path)
+                if text == self.text == self.checked:
+                    self.fault = ""
+                    return self.current
                 rules, self.fault = rules_in_text(text, self.path), ""
             except InputError as error:
                 if not self.versions:
@@ -172,6 +181,7 @@ class Edition:
             elif text != self.text or in_full(rules) != self.current.settings:
                 change = f"{change_between(self.current.rules, rules)}, edited outside the lab"
                 self.keep(found, text, rules, change, self.current.number)
+            self.checked = None if "extends" in text.lower() else text
             return self.current
 
     def keep(self, raw: bytes, text: str, rules: Rules, change: str, previous: int | None) -> None:

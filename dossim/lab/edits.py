@@ -77,9 +77,7 @@ def renaming(rules: Rules, entry: Named, name: str | None) -> dict[str, object]:
     titles = {entry.name: name} if isinstance(entry, Effect) and name else {}
     left = [each for each in effects if name or each != entry]
     answers = [
-        replace(
-            each, to=tuple(titles.get(to, to) for to in each.to), with_=among(each.with_) or ()
-        )
+        replace(each, to=tuple(titles.get(to, to) for to in each.to), with_=among(each.with_) or ())
         for each in (narrowed(answer, rules.effects, left) for answer in rules.answers)
     ]
     return {"effects": effects, "answers": [each for each in answers if each.to and each.with_]}

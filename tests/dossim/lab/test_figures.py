@@ -4,18 +4,27 @@ import html
 import json
 import re
 import shlex
+from io import StringIO
 from pathlib import Path
 from threading import Event, Thread
 
+import pandas as pd
 import pytest
 
 import dossim
+from dossim.lab.pages import templates
+from dossim.lab.panels import figure_text
+from reports.measurement.figures import TYPICAL, Lineup
+from reports.measurement.metrics import MINUTES
+from reports.studies.compare.blocks import main_metrics, scorecard
+from reports.studies.compare.comparison import Comparison
 from reports.views.csv_files import csv_bytes
 from simulator.rules.files import load_rules
 from tests.commands import invoke
 from tests.dossim.lab.client import version_of
 
 QUICK = "single_round = true\nhand_size = 4\nplayers = 2\n"
+CASUAL, FIGURE = Lineup(TYPICAL, 2), re.compile(r"\d+")
 
 
 def command_in(panel):
@@ -34,7 +43,7 @@ def result_of_command(panel):
 
 
 @pytest.mark.slow
-def test_the_settled_figures_are_those_of_the_command_shown(open_lab):
+def test_the_settled_figures_are_those_of_the_command_shown(open_lab, brief_looks):
     lab = open_lab(QUICK)
     lab.do("ready", "Draw Two")
     lab.set("effects", "Draw Two", "name", 'Ann\'s "two", #1')
@@ -42,10 +51,29 @@ def test_the_settled_figures_are_those_of_the_command_shown(open_lab):
     lab.do("choose", "against", value=version - 1)
     lab.do("choose", "pace", value="7.5")
     panel = lab.settled()
-    frames = result_of_command(panel)._analysis.frames
-    assert frames
-    for key, frame in frames.items():
-        assert lab.get(f"documents/{version}/tables/{key}.csv") == csv_bytes(frame).decode(), key
+    result = result_of_command(panel)
+    comparison = Comparison.of(result._study.pooled())
+    rows = scorecard(comparison, main_metrics(comparison))
+    table = templates().from_string(
+        "{% import 'blocks.html' as b with context %}{{ b.scorecard(it) }}"
+    )
+    (shown,) = re.findall("<table.*</table>", panel, re.S)
+    figures = FIGURE.findall(words_in(shown))
+    theirs = table.render(it=rows, stands_alone=True, anchors_cited=set())
+    (theirs,) = re.findall("<table.*</table>", theirs, re.S)
+    assert len(figures) > 20 and words_in(shown) == words_in(theirs)
+    for key, frame in result._analysis.frames.items():  # Only the sides' names may differ.
+        ours, theirs = (
+            pd.read_csv(StringIO(text)).drop(columns="variant", errors="ignore")
+            for text in (
+                lab.get(f"documents/{version}/tables/{key}.csv"),
+                csv_bytes(frame).decode(),
+            )
+        )
+        pd.testing.assert_frame_equal(ours, theirs, check_exact=True)
+    assert f"<dd>{figure_text(comparison.variants[0].side.cases[CASUAL], MINUTES)}</dd>" in lab.get(
+        "versions"
+    )
 
 
 def test_quick_edits_end_with_the_last_ones_figures_and_none_is_shown_as_anothers(open_lab):

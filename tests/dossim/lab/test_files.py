@@ -129,6 +129,12 @@ def test_an_edit_that_cannot_be_written_is_explained_and_loses_nothing(lab, monk
     assert lab.set("hand_size", "5") == 2
 
 
+def test_a_file_with_nowhere_to_keep_its_versions_is_refused(open_lab):
+    Path("house.lab").write_text("Not a folder.")
+    with pytest.raises(InputError, match="Copy the file"):
+        open_lab("hand_size = 5")
+
+
 def test_an_outside_edit_is_a_version_and_is_built_upon(lab):
     FILE.write_text("# Theirs.\nrow_size = 3\n")
     lab.post("do/set", path=["hand_size"], value="5")  # The lab has not looked meanwhile.
@@ -144,6 +150,17 @@ def test_a_broken_outside_edit_is_never_written_over_without_a_copy(lab, broken)
     lab.do("restore", 1)
     assert load_rules(FILE) == Rules()
     assert Path("house.lab/unreadable-1.toml").read_bytes() == broken
+
+
+def test_a_file_that_is_mended_or_changed_back_outside_is_picked_up(lab):
+    first = FILE.read_bytes()
+    assert lab.version == lab.version == 1
+    FILE.write_text("[[cards")
+    assert lab.attempt("set", "row_size", value="3")["error"]
+    FILE.write_bytes(first)
+    assert lab.set("row_size", "3") == 2
+    FILE.write_bytes(first)
+    assert lab.version == 3 and lab.page().controls["row_size",].value == "2"
 
 
 def test_a_deleted_file_can_be_had_back(lab):

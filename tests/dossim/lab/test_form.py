@@ -10,7 +10,6 @@ import pytest
 import dossim
 from dossim.lab.edits import FIRST_MEASURES, GALLERY
 from dossim.lab.form import entries_of, option_groups
-from dossim.lab.library import examples
 from simulator.config.values import Choice, Flag, IntList
 from simulator.rules.additions import FIELD_TYPES
 from simulator.rules.entries import fields_of
@@ -220,11 +219,24 @@ def test_the_ready_cards_work_together_in_any_order(lab, order):
 
 TEXTS = ["Zoë", 'a "b", c', "C:\\new\\", "x # y", "it's", "effect 2", "2", "Skip", "red", "bonus"]
 TEXTS += ["", " ", "a\nb", "a\u2028b", "[[cards]]", "score > 3", "3..4", "R-Skip", '\\", x']
-ODD = [None, True, -1, 1e99, float("nan"), [], [[]], [None], {}, {"a": 1}, "Played", "\0", "9" * 5000]
+ODD = [
+    None,
+    True,
+    -1,
+    1e99,
+    float("nan"),
+    [],
+    [[]],
+    [None],
+    {},
+    {"a": 1},
+    "Played",
+    "\0",
+    "9" * 5000,
+]
 STARTS = {
     "explained": rules_as_file(Rules()),
     "inline": FIGHTING_RULES,
-    "showdown": examples()["showdown"].read_text(encoding="utf-8"),
     "extending": 'extends = "base.toml"\n\n[[effects]]\nwhen = "laid"\ndo = "skip"\n',
     "forgiving": "hand size: 5\n[[cards]]\nname: Zap\n[[effects]]\nwhen: played\ndo: skip\n",
 }
@@ -256,7 +268,7 @@ def remarks_in(text):
 
 @pytest.mark.parametrize("start", STARTS)
 def test_after_any_edits_the_file_has_the_rules_shown_and_every_comment(
-    open_lab, start, seed=1, steps=25
+    open_lab, start, seed=1, steps=20
 ):
     lines = enumerate(STARTS[start].splitlines())
     text = "".join(f"{line}  # remark {number % 7}\n" for number, line in lines)

@@ -88,7 +88,7 @@ def test_workers_and_interruptions_change_nothing(settled, share, tmp_path, monk
 
 
 def test_an_interruption_changes_nothing_when_the_tables_without_learners_settle_first(
-    tmp_path, monkeypatch
+    tmp_path, monkeypatch, brief_looks
 ):
     """One study is stopped in the middle of each of its stages, and resumed each time."""
     study = {"table_sizes": 2, "set": ["single_round=true", "hand_size=4"], "seed": 3, "workers": 1}
@@ -109,6 +109,5 @@ def test_an_interruption_changes_nothing_when_the_tables_without_learners_settle
         with suppress(KeyboardInterrupt):
             resumed = dossim.resume(tmp_path, workers=1, report=False)
             break
-    print(*stopped, sep="\n")
     assert len({due for _, due in stopped}) > 3
     assert essence(resumed.to_dict()) == essence(whole.to_dict())
