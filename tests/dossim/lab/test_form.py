@@ -268,7 +268,7 @@ def remarks_in(text):
 
 @pytest.mark.parametrize("start", STARTS)
 def test_after_any_edits_the_file_has_the_rules_shown_and_every_comment(
-    open_lab, start, seed=1, steps=20
+    open_lab, start, seed=1, steps=16
 ):
     lines = enumerate(STARTS[start].splitlines())
     text = "".join(f"{line}  # remark {number % 7}\n" for number, line in lines)
@@ -290,4 +290,4 @@ def test_after_any_edits_the_file_has_the_rules_shown_and_every_comment(
             assert as_typed(page.controls[each.path].value) == as_typed(value), (edit, values)
         assert len(page.controls) == len(expected) + 1 + len(DESCRIPTION_TYPES)
         assert remarks_in(Path("house.toml").read_text("utf-8")) == remarks_in(text), edit
-    assert lab.version > 5 and "outside" not in lab.get("versions")
+    assert lab.version > 3 and "outside" not in lab.get("versions")

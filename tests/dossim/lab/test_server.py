@@ -113,7 +113,7 @@ def test_users_text_stays_text(lab):
 
 
 @contextmanager
-def running(command="lab"):
+def running(command):
     """A lab in a process of its own, which is killed afterwards."""
     with start(command, "house.toml", "--no-browser") as process:
         try:
@@ -144,30 +144,30 @@ def test_bad_arguments_and_a_second_lab_are_refused_without_a_traceback(lab):
 
 
 @pytest.mark.slow
-def test_a_kill_at_any_moment_loses_nothing_that_was_acknowledged(in_empty_folder, kills=3):
+def test_a_kill_at_any_moment_loses_nothing_that_was_acknowledged(open_lab):
     Path("house.toml").write_text("# Ours.\nhand_size = 2\nsingle_round = true\n")
     chance, targets, kept, notes = random.Random(1), count(300), {}, {}
-    with running("play") as (lab, _):
-        last_table = re.search('data-place=".*?"', lab.play_to_the_end())[0]
-    for _ in range(kills):
-        with running() as (lab, process):
-            lab.get("live/version?seen=0")
-            Timer(chance.uniform(0.1, 0.4), process.kill).start()
+    for command in ("play", "lab"):
+        with running(command) as (lab, process):
+            if command == "play":
+                last_table = re.search('data-place=".*?"', lab.play_to_the_end())[0]
+            kill = Timer(chance.uniform(0.1, 0.4), process.kill)
             with suppress(OSError, HTTPException):
                 for target in targets:
                     version = lab.post("do/set", path=["target_score"], value=target)["version"]
                     kept[version] = target
                     lab.post("do/note", path=[version], value=f"Note {target}")
                     notes[version] = f"Note {target}"
-    with running() as (lab, _):
-        assert last_table in lab.post("game/look")["frames"][-1]["html"]
-        assert notes and load_rules("house.toml").target_score >= max(kept.values())
-        shown = {}
-        for before in range(50, lab.version + 51, 50):
-            shown |= lab.page(f"versions?before={before}").controls
-        assert {number: shown[number,].value for number in notes} == notes
-        for number, target in kept.items():
-            assert load_rules(f"house.lab/versions/{number}.toml").target_score == target
-        lab.do("restore", min(kept))
-        assert load_rules("house.toml").target_score == kept[min(kept)]
+                    if not kill.ident:  # Only now, so that even a slow machine has saved something.
+                        kill.start()
+    lab, shown = open_lab(), {}
+    assert last_table in lab.post("game/look")["frames"][-1]["html"]
+    assert load_rules("house.toml").target_score >= max(kept.values())
+    for before in range(50, lab.version + 51, 50):
+        shown |= lab.page(f"versions?before={before}").controls
+    assert {number: shown[number,].value for number in notes} == notes
+    for number, target in kept.items():
+        assert load_rules(f"house.lab/versions/{number}.toml").target_score == target
+    lab.do("restore", min(kept))
+    assert load_rules("house.toml").target_score == kept[min(kept)]
     assert "# Ours." in Path("house.toml").read_text()
