@@ -6,6 +6,7 @@ and a rule that is dropped needs a sentence that says so.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -360,6 +361,7 @@ def titles(entries: Iterable[Effect | Answer], conjunction: str = "and") -> str:
     return prose_list([f"“{each.name}”" for each in entries], conjunction)
 
 
+@lru_cache(maxsize=4)  # It is slow, and every card and paragraph asks.
 def effects_in_play(rules: Rules) -> list[Effect]:
     return [effect for effect in rules.effects if not why_never(effect, rules)]
 
@@ -469,6 +471,7 @@ def going_out(rules: Rules) -> Iterator[str]:
 # Answers
 
 
+@lru_cache(maxsize=4)
 def answers_in_play(rules: Rules) -> list[Answer]:
     """List the answers that can be given, each to just those effects that the sheet has."""
     names = {effect.name for effect in effects_in_play(rules) + [BONUS] * opponents_draw(rules)}

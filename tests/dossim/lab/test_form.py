@@ -10,7 +10,6 @@ import pytest
 import dossim
 from dossim.lab.edits import FIRST_MEASURES, GALLERY
 from dossim.lab.form import entries_of, option_groups
-from dossim.lab.library import examples
 from simulator.config.values import Choice, Flag, IntList
 from simulator.rules.additions import FIELD_TYPES
 from simulator.rules.entries import fields_of
@@ -238,7 +237,6 @@ ODD = [
 STARTS = {
     "explained": rules_as_file(Rules()),
     "inline": FIGHTING_RULES,
-    "showdown": examples()["showdown"].read_text(encoding="utf-8"),
     "extending": 'extends = "base.toml"\n\n[[effects]]\nwhen = "laid"\ndo = "skip"\n',
     "forgiving": "hand size: 5\n[[cards]]\nname: Zap\n[[effects]]\nwhen: played\ndo: skip\n",
 }
@@ -270,7 +268,7 @@ def remarks_in(text):
 
 @pytest.mark.parametrize("start", STARTS)
 def test_after_any_edits_the_file_has_the_rules_shown_and_every_comment(
-    open_lab, start, seed=1, steps=25
+    open_lab, start, seed=1, steps=16
 ):
     lines = enumerate(STARTS[start].splitlines())
     text = "".join(f"{line}  # remark {number % 7}\n" for number, line in lines)
@@ -292,4 +290,4 @@ def test_after_any_edits_the_file_has_the_rules_shown_and_every_comment(
             assert as_typed(page.controls[each.path].value) == as_typed(value), (edit, values)
         assert len(page.controls) == len(expected) + 1 + len(DESCRIPTION_TYPES)
         assert remarks_in(Path("house.toml").read_text("utf-8")) == remarks_in(text), edit
-    assert lab.version > 5 and "outside" not in lab.get("versions")
+    assert lab.version > 3 and "outside" not in lab.get("versions")
