@@ -3,7 +3,7 @@
 import logging
 import os
 import platform
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -33,6 +33,7 @@ from simulator.results.folders import (
 )
 from simulator.results.game_rows import GamesFile
 from simulator.results.saved_study import Output, SavedStudy
+from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
 from simulator.running.pools import Pool, Threads
 from simulator.running.runner import CHECKPOINT_SECONDS, Runner
@@ -43,8 +44,13 @@ from strategies.learning.practice import compiled_practice, compiled_practice_po
 from strategies.specs import split_spec
 
 
-def execute(planned: PlannedStudy, options: RunOptions) -> Result:
-    """Play a study, going on from any unfinished copy of it in its folder, and draw it there."""
+def execute(
+    planned: PlannedStudy, options: RunOptions, known: dict[Hashable, Tally] | None = None
+) -> Result:
+    """Play a study, going on from any unfinished copy of it in its folder, and draw it there.
+
+    `known` is the runner's, for a caller who plays many studies from the same rules.
+    """
     folder = None if options.out is None else Folder(options.out)
     with ExitStack() as stack:
         if folder:
@@ -55,7 +61,7 @@ def execute(planned: PlannedStudy, options: RunOptions) -> Result:
         study = starting_point(planned.study, claim.earlier, games)
         pool = stack.enter_context(closing(options.pool()))
         save = folder.save_checkpoint if folder else None
-        runner = Runner(study, pool, options.callbacks(), options.stop, save, games)
+        runner = Runner(study, pool, options.callbacks(), options.stop, save, games, known)
         runner.heed_stop()  # While there is still nothing to save.
         describe_run(runner, folder)
         claim.take()

@@ -1,7 +1,8 @@
 """The parts of a screen that come from a study: a scorecard, the cards' worth or a search."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -29,13 +30,19 @@ from reports.words.figures import score_cell
 from simulator.engine.recording.counters import TICKS_PER_MINUTE
 from simulator.invocation import program
 from simulator.results.saved_study import SavedStudy
-from simulator.results.tallies import LENGTH_EDGES
+from simulator.results.tallies import LENGTH_EDGES, Tally
 from simulator.rules.options import PRESETS, Rules
 from simulator.running.progress import Progress
 from strategies.players import Roster
 
 SEED = 1  # Every version is played on the same deals, so that its figures are the same each time.
 USUAL_PLAYERS = 4
+
+
+@lru_cache(maxsize=4)
+def known_under(_: Rules) -> dict[Hashable, Tally]:
+    """Return the tallies played so far under some rules. Each edit meets the same baseline."""
+    return {}
 
 
 def run_study(
@@ -58,7 +65,9 @@ def run_study(
             if games[-1] > games[-2] and not job.stop.is_set():
                 preview(replace(study, complete=True))
 
-    job.result = execute(planned, RunOptions(progress=watch, stop=job.stop))
+    job.result = execute(
+        planned, RunOptions(progress=watch, stop=job.stop), known_under(study.rules)
+    )
     return job.result
 
 

@@ -97,6 +97,8 @@ class Runner:
     stop: Event | None = None
     save: Callable[[SavedStudy], None] | None = None
     games_file: GamesFile | None = None
+    # Tallies under the study's own rules, which later studies from the same rules need not play.
+    known: dict[Hashable, Tally] | None = None
 
     def __post_init__(self) -> None:
         self.chunk_deals: dict[Hashable, int] = {}
@@ -187,6 +189,7 @@ class Runner:
             at: job for at, job in placed.items() if job.may_give_up and len(self.sharing[at]) > 1
         }
         tables = self.study.tables
+        self.recall(placed)
         whole_stage = not self.progress
         with self.stage(label, sum(job.deals * job.table.rotations for job in jobs)):
             if whole_stage:
@@ -195,7 +198,31 @@ class Runner:
             self.merge_chunks(self.submit_chunks(placed))
         tallies = [tables[place].tally for place in placed]
         self.with_stalls += compress(jobs, map(stalled_share, tallies))
+        self.remember(placed)
         return tallies
+
+    def key_of(self, job: Job) -> Hashable:
+        """Return all that a job's tally depends on."""
+        table, paces = job.table, [player.traits.pace for player in job.table.players]
+        return table.rules, job.players_key, table.seed, job.deals, self.study.pace, *paces
+
+    def recall(self, jobs: dict[int, Job]) -> None:
+        tables = self.study.tables
+        for place, job in jobs.items():
+            tally = self.known.get(self.key_of(job)) if self.known else None
+            if tally and tally.deals > tables[place].tally.deals:
+                tables[place] = replace(tables[place], tally=Tally(tally.deals, dict(tally.counts)))
+
+    def remember(self, jobs: dict[int, Job]) -> None:
+        """Keep the tallies that have no stalls, since a table with any may be given up early."""
+        if self.known is None:
+            return
+        rules = self.study.rules
+        for place, job in jobs.items():
+            tally, key = self.study.tables[place].tally, self.key_of(job)
+            is_new = job.table.rules == rules and key not in self.known
+            if is_new and tally.deals == job.deals and not stalled_share(tally):
+                self.known[key] = tally.packed()
 
     def stalling_tables(self) -> list[tuple[PlayedTable, TableSetup]]:
         """List the study's tables at which any game stalled, each with its setup, untrained."""

@@ -80,8 +80,10 @@ def findings(comparison: Comparison) -> list[str]:
 
 def first_figures(comparison: Comparison) -> list[str]:
     """Give each variant's playing time, with no verdict, to be read while the rest is played."""
+    if not (lineup := comparison.example):
+        return []
     lines = []
-    for variant in comparison.played if (lineup := comparison.example) else ():
+    for variant in comparison.played:
         cases = variant.baseline.cases[lineup], variant.side.cases[lineup]
         figures = [case.figure(MINUTES) for case in cases]
         if not any(each.caveat for each in figures):
