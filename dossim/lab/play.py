@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import cycle, takewhile
 from pathlib import Path
+from string import ascii_uppercase
 from typing import TypedDict
 from zlib import crc32
 
@@ -73,7 +74,8 @@ def check_bots(bots: Sequence[str]) -> None:
 
 def players_for(bots: Sequence[str]) -> list[str]:
     check_bots(bots)
-    labelled = (f"{name}:label={capitalise(name)} {at}" for at, name in enumerate(bots, 1))
+    lettered = zip(bots, cycle(ascii_uppercase))  # A number would be taken for the seat's.
+    labelled = (f"{name}:label={capitalise(name)} {letter}" for name, letter in lettered)
     return [f"{HUMAN}:label={DESIGNER}", *labelled]
 
 

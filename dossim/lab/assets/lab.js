@@ -88,8 +88,12 @@ document.addEventListener("change", ({ target }) => {
   if (field) sendValue(field);
 });
 
+function closeMenusBut(target) {
+  for (const open of document.querySelectorAll(".ticks[open]")) open.open = open.contains(target);
+}
+
 document.addEventListener("click", async (event) => {
-  for (const open of document.querySelectorAll(".ticks[open]")) open.open = open.contains(event.target);
+  closeMenusBut(event.target);
   if (event.target.closest("#print")) document.querySelector("iframe").contentWindow.print();
   const button = event.target.closest("button[data-do]");
   if (!button || event.detail > 1 || button.getAttribute("aria-disabled")) return;
@@ -106,6 +110,9 @@ document.addEventListener("click", async (event) => {
   if (action === "add") added?.querySelector("input").select();
   added?.scrollIntoView({ block: "nearest", behavior: "smooth" });
 });
+
+// A menu would hide whatever Tab went on to.
+document.addEventListener("keyup", ({ key, target }) => key === "Tab" && closeMenusBut(target));
 
 document.addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter") event.preventDefault(); // A held key presses once.

@@ -7,7 +7,7 @@ const isStill = matchMedia("(prefers-reduced-motion: reduce)");
 const GETTING_READY = "Getting the players ready. The first time, that takes up to a minute.";
 
 let table;
-let isWaiting = false; // For the lab's answer.
+let request = null; // The one whose answer is awaited.
 let showing = null; // The frames that are being shown, until the last of them is.
 let calledIn = null; // The turn in which "DOS!" has been called.
 let askedAt = 0; // When the decision that is due was shown.
@@ -17,30 +17,33 @@ const all = (selector) => [...table.querySelectorAll(selector)];
 const place = () => table.querySelector(".felt")?.dataset.place;
 const cardsOf = (move) => move.dataset.cards.split(" ").filter(Boolean);
 const picked = () => all("[data-part=cards][aria-pressed=true]").map((card) => card.dataset.name);
+const isActing = () => request && request.action !== "look";
 const hasCalled = () => byId("always-call").checked || calledIn === byId("call")?.dataset.turn;
 const showCall = () => byId("call")?.setAttribute("aria-pressed", hasCalled());
 
-// A refusal is shown in `field`. Only a new game may cut short the showing of frames.
+// A refusal is shown in `field`. Anything takes the place of a mere look at the table, but only a
+// new game cuts short the showing of frames.
 async function act(action, body = {}, field = table) {
-  if (isWaiting || (showing && action !== "new")) return;
-  isWaiting = true;
+  if (isActing() || (showing && action !== "new")) return;
+  const own = { action };
+  request = own;
   table.setAttribute("aria-busy", "true");
   const slow = setTimeout(() => {
     byId("status").textContent = GETTING_READY;
   }, 800);
-  try {
-    const { frames } = await post(`game/${action}`, { place: place(), ...body }).finally(() => {
-      isWaiting = false;
-      clearTimeout(slow);
-      byId("status").textContent = "";
-    });
+  const answer = await post(`game/${action}`, { place: place(), ...body }).catch((error) => ({ error }));
+  clearTimeout(slow);
+  if (request !== own) return;
+  request = null;
+  byId("status").textContent = "";
+  if (answer.error) {
+    explain(field, answer.error instanceof Refusal ? answer.error.message : "The lab did not answer.");
+  } else {
     explain(field);
     if (action === "new") byId("setup").open = false;
-    await showAll(frames, action !== "look");
-  } catch (error) {
-    explain(field, error instanceof Refusal ? error.message : "The lab did not answer.");
+    await showAll(answer.frames, action !== "look");
   }
-  if (!showing) table.removeAttribute("aria-busy");
+  if (!showing && !request) table.removeAttribute("aria-busy");
 }
 
 async function showAll(frames, takesFocus) {
@@ -127,7 +130,7 @@ function pick(card) {
 async function hint() {
   await act("look"); // The hint is for the game as it is, which another tab may have moved on.
   const about = place();
-  const isWanted = () => place() === about && !isWaiting && !showing;
+  const isWanted = () => place() === about && !isActing() && !showing;
   for (let seen = 0; isWanted(); ) {
     const news = await (await ask(`live/hint?seen=${seen}`)).json();
     if (!isWanted()) return;
@@ -142,7 +145,7 @@ function pressed(event) {
   const button = event.target.closest("button");
   if (!button || event.detail > 1) return; // The second click of two would land on another move.
   if (button.id === "go-on") return goOn();
-  if (isWaiting || showing) return;
+  if (isActing() || showing) return;
   if (button.matches(".move")) make(button);
   else if (button.matches(".pick")) pick(button);
   else if (button.dataset.game) act(button.dataset.game);

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 import threading
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ pytestmark = [
 
 OFFICIAL = 'name = "Mine"'
 SHOWDOWN = examples()["showdown"].read_text(encoding="utf-8")
-COMPILING = 300_000  # Milliseconds.
+COMPILING = 120_000  # Milliseconds.
 AT_REST = "#table:not([aria-busy]) #question"
 numbers = count(1)
 
@@ -101,7 +101,6 @@ def dealt(page, lab, text=OFFICIAL, players=2):
     edition = opened(page, lab, "play", text)
     page.get_by_label("Players").select_option(str(players))
     expect(page.locator("[name=bot]")).to_have_count(players - 1)
-    page.wait_for_selector("#table:not([aria-busy])", state="attached")
     button(page, "Deal").click()
     page.get_by_label("The others play").select_option(label="at once", timeout=COMPILING)
     page.wait_for_selector(AT_REST)
@@ -140,17 +139,16 @@ def make_first_move(page, by_cards=False):
 
 def play_to_the_end(page):
     """Play by cards and by buttons in turn. Miss the first call, and make the rest. Count those."""
-    calls = 0
-    for turn in count():
-        if page.locator("#another").count():
-            return calls - 1
+    calls, ways = 0, cycle([False, True])
+    while not page.locator("#another").count():
         shed = page.locator(".move").first.get_attribute("data-cards").split()
         if len(hand(page)) - (len(shed) or -1) == 2 and page.locator("#call").count():
             calls += 1
             if calls > 1:
                 page.locator("#call").click()
                 expect(page.locator("#call")).to_have_attribute("aria-pressed", "true")
-        make_first_move(page, by_cards=turn % 2)
+        make_first_move(page, by_cards=next(ways))
+    return calls - 1
 
 
 @pytest.mark.parametrize(
@@ -158,7 +156,7 @@ def play_to_the_end(page):
     [
         ("rounds = 2", 2),
         (f"target_score = 30\n{SHOWDOWN}", 3),
-        ("target_score = 30\nteam_size = 2", 4),
+        ("target_score = 30\nteam_size = 2\nhand_size = 4", 4),
     ],
     ids=["official", "showdown", "teams"],
 )
@@ -284,5 +282,6 @@ def test_nothing_overflows_a_narrow_screen(page, lab):
         page.goto(address)
         if address.endswith("play"):
             place(page)
+            expect(page.locator(".move, #another").first).to_be_in_viewport()
         page.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") == 360, address

@@ -68,7 +68,7 @@ TABLES = {
     "thefts": (3, THEFTS, {"give", "discard", "answer"}),
     "first row": (4, FIRST_ROW, {"answer"}),
     "knock-outs": (4, {"effects": [effect("knock-out", ["red"], who="chosen")]}, {"no hint"}),
-    "jump-ins": (5, {"jump_in": True, "colours": 1, "decks": 4, "row_size": 4}, {"jump-in"}),
+    "jump-ins": (5, {"jump_in": True, "row_size": 6, "max_matches": 1}, {"jump-in"}),
     "elimination": (4, {"elimination": True, "scoring": "own-hand", "target_score": 25}, set()),
     "stays": (2, {"played_card": "stays", "bonus_lay": "optional"}, {"hint to lay"}),
     "no bonus": (2, {"colour_bonus": "off"}, {"hint to lay"}),
@@ -105,7 +105,7 @@ class Witness(Referee):
 def witnessed(record):
     """Hold a saved game to the rules. Anyone may make any legal move, and may forget to call."""
     seating = record["events"][0]["seating"]
-    names = [DESIGNER, *sorted({*seating} - {DESIGNER}, key=lambda name: int(name.split()[-1]))]
+    names = [DESIGNER, *sorted({*seating} - {DESIGNER}, key=lambda name: name[-1])]
     players = {name: oracle.Player(None, forget=0.5) for name in names}
     witness = Witness(record["rules"], players, record["events"])
     witness.check()
