@@ -226,6 +226,8 @@ class Sitting:
         view, kinds = self.game.view(self.seat), {move.kind for move in self.game.moves()}
         if not kinds & {"match", "lay", "draw"} or view.knocked_out or min(view.scores) < 0:
             return None
+        if "lay" in kinds and any(effect.do == "lay" for effect in self.rules.effects):
+            return None  # `advise` cannot always work out from a refilled row what was earned.
         turn = latest_turn(self.game.events)
         matches = [each for each in turn if each["event"] == "match"]
         played = [card for each in matches for card in each["cards"]]

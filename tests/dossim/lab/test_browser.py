@@ -231,11 +231,11 @@ def test_a_game_is_played_by_keyboard_and_can_be_left_at_the_end_of_a_round(page
 
 def test_the_others_moves_are_shown_one_by_one_and_can_be_skipped(page, lab):
     dealt(page, lab, players=4)
-    page.get_by_label("The others play").select_option(label="slowly")
+    page.locator("#speed :checked").evaluate("speed => { speed.value = 1e6; }")  # Milliseconds.
     button(page, "Same deal again").click()
     expect(page.locator(".telling")).to_contain_text("Round 1 is dealt")
     button(page, "Skip ahead").click()
-    page.wait_for_selector(AT_REST, timeout=1_500)
+    page.wait_for_selector(AT_REST)
 
 
 def test_a_refusal_stands_beside_its_field_and_loses_nothing(page, lab):
