@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import cycle, takewhile
 from pathlib import Path
+from string import ascii_uppercase
 from typing import TypedDict
 from zlib import crc32
 
@@ -73,7 +74,8 @@ def check_bots(bots: Sequence[str]) -> None:
 
 def players_for(bots: Sequence[str]) -> list[str]:
     check_bots(bots)
-    labelled = (f"{name}:label={capitalise(name)} {at}" for at, name in enumerate(bots, 1))
+    lettered = zip(bots, cycle(ascii_uppercase))  # A number would be taken for the seat's.
+    labelled = (f"{name}:label={capitalise(name)} {letter}" for name, letter in lettered)
     return [f"{HUMAN}:label={DESIGNER}", *labelled]
 
 
@@ -224,6 +226,8 @@ class Sitting:
         view, kinds = self.game.view(self.seat), {move.kind for move in self.game.moves()}
         if not kinds & {"match", "lay", "draw"} or view.knocked_out or min(view.scores) < 0:
             return None
+        if "lay" in kinds and any(effect.do == "lay" for effect in self.rules.effects):
+            return None  # `advise` cannot always work out from a refilled row what was earned.
         turn = latest_turn(self.game.events)
         matches = [each for each in turn if each["event"] == "match"]
         played = [card for each in matches for card in each["cards"]]
