@@ -7,13 +7,14 @@ from typing import Literal
 
 from dossim.lab.edits import MEASURE
 from reports.sheet.faces import Face, face_of
-from reports.wording import capitalise
+from reports.wording import capitalise, prose_list
 from reports.words.additions import answer_sentence, effect_sentence, effect_title, filter_phrase
 from reports.words.options import VALUE_PHRASES
-from simulator.cards import COLOUR_WORDS, FIRST_NEW_RANK, NewCard, card_name, first_card_of
+from simulator.cards import COLOUR_WORDS, FIRST_NEW_RANK, NewCard, card_name, first_card_of, rank_of
 from simulator.config.values import Choice, Flag, IntList, IntRange, ValueType, as_list
 from simulator.rules.additions import FIELD_TYPES
 from simulator.rules.answers import BONUS, Answer
+from simulator.rules.card_effects import answers_of_kind, effects_of_kind
 from simulator.rules.effects import EFFECT_MEANINGS, UP_TO, Effect, keys_unused_by
 from simulator.rules.entries import fields_of
 from simulator.rules.new_cards import CARD_MEANINGS
@@ -183,7 +184,10 @@ def card_entry(card: NewCard, rules: Rules) -> Entry:
     first = first_card_of(FIRST_NEW_RANK + rules.cards.index(card))
     controls = {key: form.plain(key, meaning) for key, meaning in CARD_MEANINGS.items()}
     name, picture = controls.pop("name"), (card_name(first, rules.cards), face_of(first, rules))
-    return Entry("cards", name, [*controls.values()], picture=picture)
+    own = [*effects_of_kind(rank_of(first), rules), *answers_of_kind(rank_of(first), rules)]
+    names = prose_list(dict.fromkeys(f"“{each.name}”" for each in own))
+    sentence = f"What it does is set below, under {names}." if own else ""
+    return Entry("cards", name, [*controls.values()], sentence=sentence, picture=picture)
 
 
 def effect_entry(effect: Effect, rules: Rules) -> Entry:

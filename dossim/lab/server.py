@@ -136,7 +136,8 @@ def application(library: Library, secret: str, port: int, first_screen: str) -> 
         """Say how a panel stands, as soon as that is news or else after a moment."""
         desk, query = desk_of(request), Sent(request.query_params)
         subject, seen = desk.subject(), query.read("seen", NUMBER)
-        news: dict[str, object] = {"version": subject.version.number, "fault": desk.edition.fault}
+        news: dict[str, object] = {"version": subject.version.number, "view": str(subject.key)}
+        news["fault"] = desk.edition.fault
         if not (job := desk.job(request.path_params["panel"], subject)):
             sleep(POLL_SECONDS * bool(seen))
             return JSONResponse(news | {"stamp": 1, "status": "", "done": True})

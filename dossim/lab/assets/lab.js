@@ -102,10 +102,11 @@ document.addEventListener("click", async (event) => {
   const pressedAt = waiting && !button.closest(".field").hasAttribute("aria-busy") ? null : page.version;
   const before = new Set(document.querySelectorAll(".form .entry"));
   await send(button.closest(".field"), action, () => ({
-    path: JSON.parse(path),
+    path: JSON.parse(action === "add" ? button.dataset.path : path), // Its card may just have been renamed.
     value: button.value,
     version: pressedAt ?? page.version,
   }));
+  if (action === "take" && !button.closest(".refused")) location.assign("rules");
   const added = [...document.querySelectorAll(".form .entry")].find((each) => !before.has(each));
   if (action === "add") added?.querySelector("input").select();
   added?.scrollIntoView({ block: "nearest", behavior: "smooth" });
@@ -161,7 +162,7 @@ async function watch() {
     poll = new AbortController();
     try {
       const news = await (await ask(`live/${page.panel}?seen=${seen}`, { signal: poll.signal })).json();
-      if (!waiting && (String(news.version) !== page.version || news.fault !== page.fault)) await inTurn(redraw);
+      if (!waiting && (news.view !== page.view || news.fault !== page.fault)) await inTurn(redraw);
       seen = poll.signal.aborted ? 0 : news.stamp;
       if (seen) show(news);
     } catch (error) {
