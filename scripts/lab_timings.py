@@ -19,7 +19,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from measuring import COMMAND, Version, seconds_for
 
-from dossim.lab.desk import SCREENS
+from dossim.lab.controller import SCREENS
 from dossim.lab.jobs import STAGES
 
 HAND_SIZES = (5, 6, 8)  # Each needs learners of its own, which the empty cache does not have.

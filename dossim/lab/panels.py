@@ -37,6 +37,7 @@ from strategies.players import Roster
 
 SEED = 1  # Every version is played on the same deals, so that its figures are the same each time.
 USUAL_PLAYERS = 4
+LONGEST_NAME = 50  # Of an edition, so that its version fits after it.
 
 
 @lru_cache(maxsize=4)
@@ -100,7 +101,8 @@ class Subject:
 
     @property
     def rules(self) -> Rules:
-        return self.version.rules.replace(name=f"version {self.version.number}")
+        name = str(self.version.rules.name)[:LONGEST_NAME]
+        return self.version.rules.replace(name=f"{name}, version {self.version.number}")
 
     @property
     def baseline(self) -> Rules:

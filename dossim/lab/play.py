@@ -79,7 +79,7 @@ def players_for(bots: Sequence[str]) -> list[str]:
     return [f"{HUMAN}:label={DESIGNER}", *labelled]
 
 
-class Sitting:
+class Playtest:
     """One game of the designer's, and its file."""
 
     def __init__(self, path: Path, record: Record) -> None:
@@ -88,7 +88,7 @@ class Sitting:
         self.seat = self.game.seating.index(DESIGNER)
 
     @classmethod
-    def begin(cls, path: Path, version: Version, bots: list[str], seed: int | None) -> "Sitting":
+    def begin(cls, path: Path, version: Version, bots: list[str], seed: int | None) -> "Playtest":
         record = Record(
             version=version.number,
             rules=version.settings,
@@ -97,12 +97,12 @@ class Sitting:
             decisions=[],
             events=[],
         )
-        sitting = cls(path, record)
-        sitting.save()
-        return sitting
+        playtest = cls(path, record)
+        playtest.save()
+        return playtest
 
     @classmethod
-    def load(cls, path: Path) -> "Sitting":
+    def load(cls, path: Path) -> "Playtest":
         return cls(path, read_json(path, Record))
 
     def played_again(self) -> Game:
@@ -276,13 +276,13 @@ def are_told_together(one: Event, other: Event) -> bool:
 class Question:
     """The decision that is due, in words."""
 
-    sitting: Sitting
+    playtest: Playtest
 
     @cached_property
     def moves(self) -> list[Move]:
         """Those that shed most come first, and passing last."""
         return sorted(
-            self.sitting.game.moves(),
+            self.playtest.game.moves(),
             key=lambda move: (-len(move.cards), not move.bonus, move.kind == "pass"),
         )
 
@@ -292,12 +292,12 @@ class Question:
 
     @cached_property
     def view(self) -> Observation:
-        return self.sitting.game.view(self.sitting.seat)
+        return self.playtest.game.view(self.playtest.seat)
 
     @property
     def turn(self) -> str:
         """Names the turn, for the whole of which a call of "DOS!" holds."""
-        return f"{self.sitting.path.stem}-{self.view.rounds_played}-{self.view.turn}"
+        return f"{self.playtest.path.stem}-{self.view.rounds_played}-{self.view.turn}"
 
     @property
     def text(self) -> str:
@@ -319,7 +319,7 @@ class Question:
 
     def about(self, pending: PendingEffect) -> str:
         """Ask for one of the choices that an effect brings."""
-        rules, names = self.sitting.rules, self.sitting.game.seating
+        rules, names = self.playtest.rules, self.playtest.game.seating
         name = "The bonus draw" if pending.name == BONUS.name else f"“{pending.name}”"
         targets = prose_list([names[seat] for seat in pending.targets])
         match self.kind:
@@ -344,7 +344,7 @@ class Question:
             case "pass":
                 return passes.get(self.kind, "No")
             case "target":
-                return self.sitting.game.seating[move.target or 0]
+                return self.playtest.game.seating[move.target or 0]
             case "accept":
                 return "Yes"
             case "match":
@@ -354,7 +354,7 @@ class Question:
     @property
     def needs_call(self) -> bool:
         """Whether some move of the designer's own turn may leave the hand at which one calls."""
-        rules, held = self.sitting.rules, len(self.view.hand)
+        rules, held = self.playtest.rules, len(self.view.hand)
         shedding = ("match", "lay", "jump-in")
         left = {held - len(move.cards) for move in self.moves if move.kind in shedding}
         if any(move.kind == "draw" for move in self.moves):

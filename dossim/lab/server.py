@@ -21,7 +21,7 @@ from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from dossim.lab.desk import NUMBER, SCREENS, Desk, Sent
+from dossim.lab.controller import NUMBER, SCREENS, Controller, Sent
 from dossim.lab.library import Library, examples, title_of
 from dossim.lab.pages import MEDIA_TYPES, assets, render
 from reports.words.changes import changes_phrase
@@ -98,11 +98,13 @@ def posted(handle: Callable[[Request, Sent], object]) -> Callable[[Request], Awa
 def application(library: Library, secret: str, port: int, first_screen: str) -> ASGIApp:
     root = f"/{secret}"
 
-    desks: dict[str, Desk] = {}
+    controllers: dict[str, Controller] = {}
 
-    def desk_of(request: Request) -> Desk:
+    def controller_of(request: Request) -> Controller:
         name = request.path_params["edition"]
-        return desks.get(name) or desks.setdefault(name, Desk(library.edition(name)))
+        return controllers.get(name) or controllers.setdefault(
+            name, Controller(library.edition(name))
+        )
 
     def home(_: Request) -> Response:
         official = Rules()
@@ -130,15 +132,15 @@ def application(library: Library, secret: str, port: int, first_screen: str) -> 
     def screen(request: Request) -> Response:
         if (name := request.path_params["screen"]) not in SCREENS:
             raise InputError(f"There is no screen {quoted(name)}.")
-        return page_response(desk_of(request).screen(name, request.query_params))
+        return page_response(controller_of(request).screen(name, request.query_params))
 
     def live(request: Request) -> Response:
         """Say how a panel stands, as soon as that is news or else after a moment."""
-        desk, query = desk_of(request), Sent(request.query_params)
-        subject, seen = desk.subject(), query.read("seen", NUMBER)
+        controller, query = controller_of(request), Sent(request.query_params)
+        subject, seen = controller.subject(), query.read("seen", NUMBER)
         news: dict[str, object] = {"version": subject.version.number, "view": str(subject.key)}
-        news["fault"] = desk.edition.fault
-        if not (job := desk.job(request.path_params["panel"], subject)):
+        news["fault"] = controller.edition.fault
+        if not (job := controller.job(request.path_params["panel"], subject)):
             sleep(POLL_SECONDS * bool(seen))
             return JSONResponse(news | {"stamp": 1, "status": "", "done": True})
         job.wait(seen, POLL_SECONDS)
@@ -151,14 +153,14 @@ def application(library: Library, secret: str, port: int, first_screen: str) -> 
     def document(request: Request) -> Response:
         number, name = request.path_params["version"], request.path_params["name"]
         media_type = "text/csv" if name.endswith(".csv") else "text/html"
-        return Response(desk_of(request).document(number, name), media_type=media_type)
+        return Response(controller_of(request).document(number, name), media_type=media_type)
 
     def act(request: Request, sent: Sent) -> object:
-        desk_of(request).act(request.path_params["action"], sent)
-        return {"version": desk_of(request).edition.current.number}
+        controller_of(request).act(request.path_params["action"], sent)
+        return {"version": controller_of(request).edition.current.number}
 
     def play(request: Request, sent: Sent) -> object:
-        return {"frames": desk_of(request).play(request.path_params["action"], sent)}
+        return {"frames": controller_of(request).play(request.path_params["action"], sent)}
 
     routes = [
         Route("/", home),

@@ -183,7 +183,7 @@ def test_undo_goes_back_step_by_step_and_also_undoes_going_back(lab):
 
 
 def test_the_list_of_versions_goes_on_over_pages(lab, monkeypatch):
-    monkeypatch.setattr("dossim.lab.desk.VERSIONS_ON_A_PAGE", 2)
+    monkeypatch.setattr("dossim.lab.controller.VERSIONS_ON_A_PAGE", 2)
     for size in "45":
         lab.set("hand_size", size)
     lab.do("note", 1, value="The first")

@@ -148,7 +148,8 @@ def test_every_action_shows_all_its_fields():
         for measure in [{}, *({key: FIRST_MEASURES[key]} for key in action.forms)]:
             rules = Rules(effects=[{"when": "played", "do": word, **measure}])
             (entry,) = entries_of(rules)["effects"]
-            shown = {each.path[2] for each in entry.controls}
+            parts = (entry.name, *entry.kinds, *entry.parts, *entry.extras)
+            shown = {each.path[2] for each in parts if not isinstance(each, str)}
             assert shown >= {*fields_of(rules.effects[0]), *action.extras}
 
 

@@ -10,7 +10,7 @@ import dossim
 from dossim.kinds import STUDIES
 from dossim.lab.library import examples
 from dossim.lab.pages import render
-from dossim.lab.play import DESIGNER, Decision, Record, Sitting
+from dossim.lab.play import DESIGNER, Decision, Playtest, Record
 from dossim.studies import plan_study
 from dossim.studies.advise import read_cards
 from dossim.studies.positions import Position, read_matches
@@ -118,23 +118,23 @@ def sit_down(folder, size, options, seed):
     record = Record(
         version=1, rules=rules, bots=bots[: size - 1], seed=seed, decisions=[], events=[]
     )
-    return Sitting(folder / f"{seed}.json", record)
+    return Playtest(folder / f"{seed}.json", record)
 
 
-def move_at_random(sitting, chance, called=True):
-    moves = sitting.question().moves
+def move_at_random(playtest, chance, called=True):
+    moves = playtest.question().moves
     move = moves[0] if chance.random() < 0.5 else chance.choice(moves)
-    sitting.play(Decision(move=str(move), called=called, seconds=2))
+    playtest.play(Decision(move=str(move), called=called, seconds=2))
 
 
-def drawn(sitting, frame, question=None):
-    shown = {"sitting": sitting, "frame": frame, "question": question, "is_now": bool(question)}
+def drawn(playtest, frame, question=None):
+    shown = {"playtest": playtest, "frame": frame, "question": question, "is_now": bool(question)}
     return render("table.html", **shown, current=1, pace=None)
 
 
-def cards_named(text, sitting):
+def cards_named(text, playtest):
     board = Board([])
-    board.begin_game(sitting.game.events[0])
+    board.begin_game(playtest.game.events[0])
     words = {CardName(name).in_words(board.new_cards): name for name in board.cards}
     found = re.findall(r"Wild DOS|(?:red|green|blue|yellow) (?:Wild #|\d+)", text)
     in_notation = re.findall(r"(?<![\w-])[RGBYW](?:\d+|#|-\w+)", re.sub(r' d="[^"]*"', "", text))
@@ -151,8 +151,8 @@ def cards_shown_by(events, place, seat):
     return cards
 
 
-def check_question(sitting):
-    question, view = sitting.question(), sitting.game.view()
+def check_question(playtest):
+    question, view = playtest.question(), playtest.game.view()
     words = {
         "match": "can match|Pick your cards",
         "draw": "no match",
@@ -167,14 +167,14 @@ def check_question(sitting):
     assert re.search(words[question.kind], question.text), question.text
     assert not view.effect or view.effect.name in question.text
     buttons = [(question.label(move), move.cards, move.on) for move in question.moves]
-    assert len(set(buttons)) == len(sitting.game.moves())
+    assert len(set(buttons)) == len(playtest.game.moves())
     assert all(label or cards for label, cards, _ in buttons)
     return question.kind
 
 
-def check_position(sitting):
+def check_position(playtest):
     """`advise` accepts it, and finds there the moves and the table that the game has."""
-    given, rules, view = sitting.position(), sitting.rules, sitting.game.view()
+    given, rules, view = playtest.position(), playtest.rules, playtest.game.view()
     if not given:
         return "no hint"
     plan_study(STUDIES["advise"], Roster(), given)
@@ -186,44 +186,48 @@ def check_position(sitting):
     offered = [
         text.removesuffix(" (colour bonus)") for text in texts if re.search("[A-Z].*[A-Z]", text)
     ]
-    real = [move for move in sitting.game.moves() if move.cards]
-    assert len(texts) == len(sitting.game.moves())
+    real = [move for move in playtest.game.moves() if move.cards]
+    assert len(texts) == len(playtest.game.moves())
     assert {*offered} == {f"Play {m}" if m.on else f"Lay {m.cards[0]}" for m in real}
     assert (state.public.drew, state.public.matched) == (view.has_drawn, view.has_matched)
     assert sorted(position.names(position.all_discards).split()) == sorted(view.discards)
     board = Board([])
-    list(board.follow(sitting.game.events))
-    at = board.order_of_play.index(sitting.seat)
+    list(board.follow(playtest.game.events))
+    at = board.order_of_play.index(playtest.seat)
     order = board.order_of_play[at:] + board.order_of_play[:at]
     assert position.opponents == [len(board.hands[seat]) for seat in order[1:]]
     assert position.scores * rules.team_size == [view.scores[seat] for seat in order]
     return f"hint{' reversed' * board.is_reversed}{' to lay' * bool(position.lays)}"
 
 
-def check_game(sitting, chance):
+def check_game(playtest, chance):
     """Play a game to its end, checking all that is shown. Count the kinds of decision."""
-    seen, shown, first, seat = Counter(), {}, 0, sitting.seat
+    seen, shown, first, seat = Counter(), {}, 0, playtest.seat
     while True:
-        events, view, now = sitting.game.events, sitting.game.view(seat), sitting.frames(first)[-1]
+        events, view, now = (
+            playtest.game.events,
+            playtest.game.view(seat),
+            playtest.frames(first)[-1],
+        )
         assert (now.hand, sorted(now.row)) == (view.hand, sorted(view.row + view.staying))
         assert (now.hand_sizes, now.scores) == (view.hand_sizes, view.scores)
-        shown |= sitting.follow(events, first)
-        if sitting.game.over:
+        shown |= playtest.follow(events, first)
+        if playtest.game.over:
             break
         if view.effect:  # It has not fallen yet, as it may have by the oracle's next event.
             shown.pop(len(events) - 1, None)
-        seen.update([check_question(sitting), check_position(sitting)])
+        seen.update([check_question(playtest), check_position(playtest)])
         first = len(events)
-        move_at_random(sitting, chance, called=chance.random() < 0.7)
-    sitting.save()
-    witness = witnessed(sitting.record)
+        move_at_random(playtest, chance, called=chance.random() < 0.7)
+    playtest.save()
+    witness = witnessed(playtest.record)
     for place, frame in shown.items():
         hands, row = witness.after[place]
         assert (sorted(frame.hand), sorted(frame.row)) == (hands[seat], row)
         assert frame.hand_sizes == [len(hand) for hand in hands]
         assert set(frame.event) <= {"event", "seat", "to"}
         if frame.event["event"] != "effect":  # Whose words are those of the rules.
-            named = cards_named(frame.sentence, sitting) | set(frame.cards)
+            named = cards_named(frame.sentence, playtest) | set(frame.cards)
             assert named <= set(cards_shown_by(events, place, seat)), frame
     return seen
 
@@ -247,42 +251,42 @@ def test_random_rules_show_the_truth_and_no_hidden_card(tmp_path, seed):
 
 
 def test_the_drawn_table_names_only_cards_that_have_been_seen(tmp_path):
-    sitting, chance = sit_down(tmp_path, 5, THEFTS, 3), random.Random(3)
-    seat, known = sitting.seat, set()
+    playtest, chance = sit_down(tmp_path, 5, THEFTS, 3), random.Random(3)
+    seat, known = playtest.seat, set()
     for _ in range(3):
-        events = sitting.game.events
+        events = playtest.game.events
         for deal in (each for each in events if each["event"] == "deal"):
             known |= {*deal["hands"][seat], *deal["row"]}
         known |= {card for at in range(len(events)) for card in cards_shown_by(events, at, seat)}
-        *frames, now = sitting.frames(0)
-        pages = [drawn(sitting, now, sitting.question()), *(drawn(sitting, f) for f in frames)]
-        assert set(now.hand) <= cards_named("".join(pages), sitting) <= known
-        move_at_random(sitting, chance)
+        *frames, now = playtest.frames(0)
+        pages = [drawn(playtest, now, playtest.question()), *(drawn(playtest, f) for f in frames)]
+        assert set(now.hand) <= cards_named("".join(pages), playtest) <= known
+        move_at_random(playtest, chance)
     assert {card for hand in events[0]["hands"] for card in hand} - known
 
 
 @pytest.mark.parametrize("name", ["showdown", "swaps"])
 def test_undo_and_loading_give_the_same_table_again(tmp_path, name):
-    sitting, chance, before = sit_down(tmp_path, *TABLES[name][:2], 1), random.Random(1), []
+    playtest, chance, before = sit_down(tmp_path, *TABLES[name][:2], 1), random.Random(1), []
     for _ in range(12):
-        before.append((sitting.place, sitting.game.events, sitting.frames(10**6)))
-        move_at_random(sitting, chance, called=False)
-    assert Sitting.load(sitting.path).frames(0) == sitting.frames(0)
+        before.append((playtest.place, playtest.game.events, playtest.frames(10**6)))
+        move_at_random(playtest, chance, called=False)
+    assert Playtest.load(playtest.path).frames(0) == playtest.frames(0)
     while before:
-        sitting.undo()
-        assert (sitting.place, sitting.game.events, sitting.frames(10**6)) == before.pop()
-    assert not sitting.can_undo
-    assert Sitting.load(sitting.path).record["decisions"] == []
+        playtest.undo()
+        assert (playtest.place, playtest.game.events, playtest.frames(10**6)) == before.pop()
+    assert not playtest.can_undo
+    assert Playtest.load(playtest.path).record["decisions"] == []
 
 
 def test_each_other_move_after_an_undo_leads_to_a_place_of_its_own(tmp_path):
     """Or the hint for one would be shown for another."""
-    sitting, places = sit_down(tmp_path, 2, {"hand_size": 15}, 1), set()
-    moves = sitting.game.moves()
+    playtest, places = sit_down(tmp_path, 2, {"hand_size": 15}, 1), set()
+    moves = playtest.game.moves()
     for move in moves:
-        sitting.play(Decision(move=str(move), called=True, seconds=1))
-        places.add(sitting.place)
-        sitting.undo()
+        playtest.play(Decision(move=str(move), called=True, seconds=1))
+        places.add(playtest.place)
+        playtest.undo()
     assert len(places) == len(moves) > 3
 
 
@@ -292,14 +296,14 @@ def test_a_call_is_missed_only_where_it_was_offered(tmp_path, called):
     options["answers"] = [answer("cancel", ["bonus"], ["red"])]
     penalties = 0
     for seed in range(6):
-        sitting, chance = sit_down(tmp_path, 3, options, seed), random.Random(seed)
+        playtest, chance = sit_down(tmp_path, 3, options, seed), random.Random(seed)
         was_offered, first = False, 0
-        while question := sitting.question():
+        while question := playtest.question():
             was_offered |= question.needs_call
-            first = len(sitting.game.events)
-            move_at_random(sitting, chance, called)
-            for event in sitting.game.events[first:]:
-                if event.get("seat") == sitting.seat:
+            first = len(playtest.game.events)
+            move_at_random(playtest, chance, called)
+            for event in playtest.game.events[first:]:
+                if event.get("seat") == playtest.seat:
                     assert was_offered or event.get("why") != "call"
                     penalties += event.get("why") == "call"
                     was_offered &= event["event"] != "end_turn"
@@ -307,8 +311,8 @@ def test_a_call_is_missed_only_where_it_was_offered(tmp_path, called):
 
 
 def test_the_pace_counts_a_long_break_as_a_minute(tmp_path):
-    sitting = sit_down(tmp_path, 2, {}, 1)
-    assert sitting.pace is None
-    while not sitting.pace:
-        sitting.play(Decision(move=str(sitting.question().moves[0]), called=True, seconds=3_600))
-    assert sitting.pace == 60 * len(sitting.record["decisions"])
+    playtest = sit_down(tmp_path, 2, {}, 1)
+    assert playtest.pace is None
+    while not playtest.pace:
+        playtest.play(Decision(move=str(playtest.question().moves[0]), called=True, seconds=3_600))
+    assert playtest.pace == 60 * len(playtest.record["decisions"])

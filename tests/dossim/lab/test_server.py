@@ -12,7 +12,7 @@ from threading import Timer
 
 import pytest
 
-from dossim.lab.desk import SCREENS
+from dossim.lab.controller import SCREENS
 from dossim.lab.server import MOST_BYTES
 from simulator.rules.files import load_rules
 from tests.commands import files_in, finished, start

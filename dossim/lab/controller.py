@@ -14,7 +14,7 @@ from dossim.lab.edition import OFFICIAL, Edition, Wish, numbered_files
 from dossim.lab.jobs import Job, Jobs
 from dossim.lab.pages import render
 from dossim.lab.panels import Subject, run_study
-from dossim.lab.play import Decision, Frame, Sitting, check_bots
+from dossim.lab.play import Decision, Frame, Playtest, check_bots
 from dossim.sheets import sheet_of
 from reports.measurement.metrics import METRICS
 from reports.sheet.faces import render_cards
@@ -70,13 +70,13 @@ class Sent:
         return [[each.strip() for each in row[:length]] for row in rows]
 
 
-class Desk:
+class Controller:
     """The screens and the actions of one edition."""
 
     def __init__(self, edition: Edition) -> None:
         self.edition, self.jobs = edition, Jobs()
         self.playing = RLock()
-        self.sitting: Sitting | None = None
+        self.playtest: Playtest | None = None
 
     def subject(self) -> Subject:
         return Subject.of(self.edition, self.edition.refresh())
@@ -131,8 +131,8 @@ class Desk:
                 return self.jobs.wanted(panel, (subject.key, repr(wish)), subject.design)
             case "hint":
                 with self.playing:
-                    if (sitting := self.sitting) and (position := sitting.position()):
-                        return self.jobs.wanted(panel, sitting.place, partial(advise, position))
+                    if (playtest := self.playtest) and (position := playtest.position()):
+                        return self.jobs.wanted(panel, playtest.place, partial(advise, position))
         return None
 
     def document(self, number: int, name: str) -> bytes:
@@ -229,54 +229,56 @@ class Desk:
     def play(self, action: str, sent: Sent) -> list[dict[str, object]]:
         """Act in the game, and return the frames to show. A move that comes too late is ignored."""
         with self.playing:
-            sitting = self.latest_sitting() if action != "new" else None
-            first = len(sitting.game.events) if sitting else 0
-            is_fresh = sitting and sent.text("place") == sitting.place
+            playtest = self.latest_playtest() if action != "new" else None
+            first = len(playtest.game.events) if playtest else 0
+            is_fresh = playtest and sent.text("place") == playtest.place
             if action == "new":
-                sitting = self.begin(sent.texts("bots"), secrets.randbelow(10**9))
-            elif sitting and is_fresh and action == "again":
-                sitting, first = self.begin(sitting.record["bots"], sitting.record["seed"]), 0
-            elif sitting and is_fresh and action == "move":
+                playtest = self.begin(sent.texts("bots"), secrets.randbelow(10**9))
+            elif playtest and is_fresh and action == "again":
+                playtest, first = self.begin(playtest.record["bots"], playtest.record["seed"]), 0
+            elif playtest and is_fresh and action == "move":
                 seconds, called = (
                     round(sent.read("seconds", THOUGHT), 2),
                     bool(sent.values.get("called")),
                 )
-                sitting.play(Decision(move=sent.text("move"), called=called, seconds=seconds))
-            elif sitting and is_fresh and action == "undo":
-                sitting.undo()
-            if not sitting:
+                playtest.play(Decision(move=sent.text("move"), called=called, seconds=seconds))
+            elif playtest and is_fresh and action == "undo":
+                playtest.undo()
+            if not playtest:
                 return []
-            *frames, now = sitting.frames(first)
+            *frames, now = playtest.frames(first)
             current = self.edition.current.number
-            table = partial(self.table, sitting, current)
+            table = partial(self.table, playtest, current)
             return [*(table(frame, False) for frame in frames), table(now, True)]
 
     def table(
-        self, sitting: Sitting, current: int, frame: Frame, is_now: bool
+        self, playtest: Playtest, current: int, frame: Frame, is_now: bool
     ) -> dict[str, object]:
-        question = sitting.question() if is_now else None
-        shown = {"sitting": sitting, "frame": frame, "question": question, "is_now": is_now}
+        question = playtest.question() if is_now else None
+        shown = {"playtest": playtest, "frame": frame, "question": question, "is_now": is_now}
         return {
             "html": render("table.html", **shown, current=current, pace=self.edition.choices.pace),
             **frame.event,
         }
 
-    def begin(self, bots: list[str], seed: int | None) -> Sitting:
+    def begin(self, bots: list[str], seed: int | None) -> Playtest:
         check_bots(bots)
         folder = self.edition.folder / "games"
         number = 1 + max((int(path.stem) for path in numbered_files(folder)), default=0)
-        self.sitting = Sitting.begin(folder / f"{number}.json", self.edition.refresh(), bots, seed)
+        self.playtest = Playtest.begin(
+            folder / f"{number}.json", self.edition.refresh(), bots, seed
+        )
         self.edition.choose(lambda chosen: replace(chosen, bots=bots))
-        return self.sitting
+        return self.playtest
 
-    def latest_sitting(self) -> Sitting | None:
+    def latest_playtest(self) -> Playtest | None:
         """Return the game under way, which may be one that an earlier lab left."""
-        for path in [] if self.sitting else numbered_files(self.edition.folder / "games")[-1:]:
+        for path in [] if self.playtest else numbered_files(self.edition.folder / "games")[-1:]:
             try:
-                self.sitting = Sitting.load(path)
+                self.playtest = Playtest.load(path)
             except (ValueError, KeyError, TypeError) as error:  # Its file stays as it is.
                 logging.getLogger("dossim").warning(f"Warning: cannot go on with {path}: {error}")
-        return self.sitting
+        return self.playtest
 
 
 drawing = RLock()  # matplotlib's settings belong to the whole process.
