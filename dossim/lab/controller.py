@@ -138,11 +138,10 @@ class Controller:
     def document(self, number: int, name: str) -> bytes:
         """Render something to print, or one of the report's tables."""
         subject = Subject.of(self.edition, self.edition.version(number))
-        rules = subject.version.rules
         if name == "sheet.html":
-            return sheet_of(rules, [])
+            return sheet_of(subject.rules, [])
         if name in ("cards.html", "deck.html"):
-            return render_cards(rules, whole_deck=name == "deck.html")
+            return render_cards(subject.rules, whole_deck=name == "deck.html")
         job = self.jobs.latest.get("figures")
         if not (job and job.key == subject.key and job.result):
             raise InputError("The figures of this version are not ready. Open it from Print.")
@@ -294,4 +293,4 @@ def advise(position: Mapping[str, object], job: Job) -> None:
             lambda found: CardName(found[0]).in_words(result.rules.cards), sentence
         )
 
-    job.show(render("hint.html", sentences=map(in_words, [*page.warnings, *page.findings[:2]])))
+    job.show(render("hint.html", sentences=map(in_words, [*page.warnings, *page.findings[:1]])))

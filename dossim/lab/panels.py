@@ -174,12 +174,15 @@ class Subject:
         design = replace(design, best=best)
         if best and best[0].status == SURELY and not best[0].changes:
             best = best[:1]
+        sentences = findings.findings(design)
+        if best:  # The options say the first, and the lab has no flags to give.
+            sentences = [each for each in sentences[1:] if "--" not in each]
         html = render(
             "search.html",
             subject=self,
             options=[(each, each.phrase(design.rules), each.status == SURELY) for each in best],
             scorecards=blocks.scorecard(design),
-            findings=findings.findings(design)[bool(best) :],  # The options say the first.
+            findings=sentences,
             page=result._analysis.page,
             command=command_of(result._study),
         )

@@ -28,7 +28,7 @@ class CardName:
 
     allowed = (
         f"up to {MAX_NAME_LENGTH} letters, digits and spaces, starting with a letter, such as "
-        "Skip or Draw Two"
+        "Skip or Draw Two (with no apostrophe or other such sign)"
     )
 
     def convert(self, value: object) -> str | None:

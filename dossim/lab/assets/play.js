@@ -136,7 +136,7 @@ async function hint() {
     if (!isWanted()) return;
     seen = news.stamp;
     if (news.html) fill(byId("hint"), news.html);
-    else byId("hint").textContent = news.error ? `There is no hint here. ${news.error}` : news.status;
+    else byId("hint").textContent = news.error ? `There is no hint here. ${news.error}` : `A hint is coming. ${news.status}`;
     if (news.done) return;
   }
 }

@@ -320,7 +320,7 @@ class Deck:
         who = [f"The expert here: {introduction(each)}" for each in experts if not each.evaluation]
         return join_sentences(
             "The players are computer programs: casual ones make a few mistakes.",
-            *(who or ["Experts have practised these rules."]),
+            *(who or ["Experts have practised these rules."] * len(experts)),
         )
 
     def next_step(self) -> str:

@@ -143,13 +143,17 @@ def test_every_term_can_be_chosen(open_lab, heading, key, words):
         assert getattr(saved().entries(heading)[0], key) == word
 
 
+def controls_of(entry):
+    parts = (entry.name, *entry.kinds, *entry.parts, *entry.extras)
+    return [each for each in parts if not isinstance(each, str)]
+
+
 def test_every_action_shows_all_its_fields():
     for word, action in ACTIONS.items():
         for measure in [{}, *({key: FIRST_MEASURES[key]} for key in action.forms)]:
             rules = Rules(effects=[{"when": "played", "do": word, **measure}])
             (entry,) = entries_of(rules)["effects"]
-            parts = (entry.name, *entry.kinds, *entry.parts, *entry.extras)
-            shown = {each.path[2] for each in parts if not isinstance(each, str)}
+            shown = {each.path[2] for each in controls_of(entry)}
             assert shown >= {*fields_of(rules.effects[0]), *action.extras}
 
 
@@ -282,7 +286,7 @@ def test_after_any_edits_the_file_has_the_rules_shown_and_every_comment(
             assert Path("house.toml").read_bytes() == before
             continue
         page, rules = lab.page(), saved()
-        entries = [each.controls for group in entries_of(rules).values() for each in group]
+        entries = [controls_of(each) for group in entries_of(rules).values() for each in group]
         expected = [each for group in (*option_groups(rules).values(), *entries) for each in group]
         for each in expected:
             value = "" if each.value is None else each.value
