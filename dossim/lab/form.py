@@ -184,7 +184,8 @@ def card_entry(card: NewCard, rules: Rules) -> Entry:
     first = first_card_of(FIRST_NEW_RANK + rules.cards.index(card))
     controls = {key: form.plain(key, meaning) for key, meaning in CARD_MEANINGS.items()}
     name, picture = controls.pop("name"), (card_name(first, rules.cards), face_of(first, rules))
-    own = [*effects_of_kind(rank_of(first), rules), *answers_of_kind(rank_of(first), rules)]
+    rank = rank_of(first)
+    own: list[Effect | Answer] = [*effects_of_kind(rank, rules), *answers_of_kind(rank, rules)]
     names = prose_list(dict.fromkeys(f"“{each.name}”" for each in own))
     sentence = f"What it does is set below, under {names}." if own else ""
     return Entry("cards", name, [*controls.values()], sentence=sentence, picture=picture)

@@ -234,18 +234,20 @@ class Deck:
                 "casual players.",
             )
         best = self.best_sentence() if strong else ""
-        sentences = [best, strong, self.idle_sentence(sound), *self.points_sentences(), weak]
+        sentences = [best, self.idle_sentence(sound), *self.points_sentences(), strong, weak]
         yield from filter(None, sentences)
 
     def best_sentence(self) -> str:
         """Name the best card to be dealt at each level, with any that are too close to it."""
-        clauses = []
+        holders: dict[str, list[str]] = {}
         for level, worths in self.levels.items():
             edges = [each.edge for each in worths]
             if not worths[0].caveat and (order := best_first(edges)):
                 best = [worths[place].kind for place in contenders(order, shown_ahead(edges))]
-                names = prose_list([kind.phrase for kind in best], "or")
-                clauses += [f"{names} for {HOLDERS[level]}"] * (len(best) <= MOST_NAMED)
+                if len(best) <= MOST_NAMED:
+                    names = prose_list([kind.phrase for kind in best], "or")
+                    holders.setdefault(names, []).append(HOLDERS[level])
+        clauses = [f"{names} for {prose_list(whom)}" for names, whom in holders.items()]
         return f"The strongest card is {', and '.join(clauses)}." if clauses else ""
 
     def word_sentence(self, kinds: Sequence[Sequence[Worth]], word: str) -> str:

@@ -189,6 +189,7 @@ def test_cards_that_help_hurt_and_do_nothing_get_their_words():
     assert "The effect of “Blank” does next to nothing" in said(result)
     assert "“Curse” (30 points) costs more" in said(result)
     assert "“Boon” (5 points) is strong, yet" in said(result)
+    assert "The strongest card is “Boon” for casual players, and Wild # or “Boon”" in said(result)
     order = checked_analysis(result._study).page.lead[0].labels
     assert (order[0], order[-1]) == ("Boon", "Curse")
 

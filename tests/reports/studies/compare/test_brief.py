@@ -62,7 +62,7 @@ def test_each_candidate_is_judged_against_the_targets():
 def test_a_miss_names_its_line_up_and_those_for_which_the_target_is_met(short, where):
     lengths = [lambda *lineup: 70 if lineup in short else 160, LENGTHS[0]]
     analysis = analysis_with(target("minutes", high=20), lengths=lengths)
-    assert analysis.page.findings[1] == f"“v1” meets the target {where}."
+    assert analysis.page.findings[1] == f"“v1” meets the target only {where}."
     assert analysis.page.next_step.startswith("Try with people any rules that are on target")
     assert verdicts(analysis)[0].startswith(
         f"For 2 casual players, it misses the target for playing time. It meets the target {where}."

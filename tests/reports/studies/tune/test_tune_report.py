@@ -43,7 +43,7 @@ def test_tuning_reports_fresh_deals_and_only_tips_that_are_worth_something():
 def test_the_search_gets_no_credit_for_its_starting_weights():
     analysis = tuning(changes={}, before=0.5, start=0.59, after=0.59)
     _, untuned, origin = analysis.page.findings
-    assert untuned.startswith("Untuned, a wins") and "which already win 5" in origin
+    assert untuned.startswith("Untuned, a wins") and "which wins 5" in origin
     assert "its result is not clearly stronger" in origin
     assert analysis.page.next_step.startswith("To gain more")
     row = analysis.frames["strength"].iloc[0]
