@@ -24,7 +24,7 @@ from reports.page import Cell, Distribution, Scorecard, Topic
 from reports.studies import analyse
 from reports.studies.compare.blocks import main_metrics, scorecard
 from reports.studies.compare.comparison import Comparison
-from reports.studies.design import blocks, findings
+from reports.studies.design import findings, report
 from reports.studies.design.candidates import Design
 from reports.words.figures import score_cell
 from simulator.engine.recording.counters import TICKS_PER_MINUTE
@@ -181,7 +181,7 @@ class Subject:
             "search.html",
             subject=self,
             options=[(each, each.phrase(design.rules), each.status == SURELY) for each in best],
-            scorecards=blocks.scorecard(design),
+            scorecards=report.scorecard(design),
             findings=sentences,
             page=result._analysis.page,
             command=command_of(result._study),

@@ -9,13 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from reports.stats.estimates import (
-    Numbers,
-    jackknife,
-    leave_one_out_totals,
-    rate,
-    with_learners,
-)
+from reports.stats.estimates import Numbers, jackknife, leave_one_out_totals, rate, with_learners
 from reports.stats.statistic import UNKNOWN, Estimate, Statistic
 from simulator.cards import (
     WILD_DOS_RANK,

@@ -6,15 +6,7 @@ from functools import cached_property
 from math import comb
 
 from reports.measurement.figures import TYPICAL, Case, Caveat, Figure, Lineup
-from reports.measurement.metrics import (
-    GROW_WITH_ROUNDS,
-    HEADLINES,
-    METRICS,
-    SKILL,
-    STRONG_WINS,
-    UNFINISHED,
-    Metric,
-)
+from reports.measurement.metrics import HEADLINES, METRICS, SKILL, STRONG_WINS, UNFINISHED, Metric
 from reports.measurement.players import is_wins
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import (
@@ -32,6 +24,7 @@ from reports.stats.verdicts import (
 )
 from simulator.results.stalls import stalled_share
 
+GROW_WITH_ROUNDS = ("largest_hand", "largest_row", "reshuffles")  # They are taken over a game.
 STARTERS_WINS = ("starter_wins_round", "starter_wins_game")
 # With teams, whoever leads, comes back, wins no round or loses one is a team and not a player.
 ABOUT_TEAMS = ("lead_changes", "comebacks", "winning_margin", "shutouts", "points_per_round")
@@ -119,6 +112,7 @@ class Change(Figure):
     def columns(self) -> dict[str, object]:
         return super().columns() | {
             "before": self.before.statistic,
+            "after": self.statistic,
             "difference": self.difference,
             "verdict": self.verdict,
             "games": self.table.tally.games,

@@ -100,6 +100,11 @@ def breakdown_at(table: PlayedTable) -> Caveat | None:
     return Caveat.STALLS if too_many_stalls(STALLING.measure(table).value) else Caveat.BROKEN
 
 
+def caveat_at(table: PlayedTable) -> Caveat | None:
+    """Say why nothing should be concluded from a table, if that is so."""
+    return breakdown_at(table) or (Caveat.UNLEARNT if failures_at(table) else None)
+
+
 @dataclass(frozen=True)
 class Figure:
     """One metric in one case."""
@@ -142,11 +147,16 @@ class Figure:
             "figure": self,
         }
 
+    def record(self, *names: str) -> dict[str, object]:
+        """Pick some columns of that row, for JSON and CSV."""
+        columns = self.columns()
+        return {name: columns[name] for name in names}
+
 
 Kind = TypeVar("Kind", bound=Figure)
 COLUMNS = [
     *("case", "variant", "lineup", "table", "players", "metric", "estimate", "caveat", "figure"),
-    *("before", "difference", "verdict", "games"),  # Of a change.
+    *("before", "after", "difference", "verdict", "games"),  # Of a change.
     *("low", "high", "meets"),  # Of a judgement against a target.
 ]
 
@@ -186,12 +196,6 @@ class Measurement(Generic[Kind]):
         figures = self.frame.groupby([down, across], sort=False)["figure"].first().to_dict()
         found = cast(dict[tuple[object, object], Kind], figures)
         return [[found.get((row, column)) for column in columns] for row in rows]
-
-    def records(self, *columns: str, **renamed: str) -> list[dict[str, object]]:
-        """List some columns row by row, for JSON and CSV. `after="estimate"` renames one."""
-        frame = self.frame[[*columns, *renamed.values()]]
-        names = [*columns, *renamed]
-        return [dict(zip(names, row, strict=True)) for row in frame.itertuples(index=False)]
 
 
 def measure(cases: Iterable[Case], metrics: Sequence[Metric]) -> Measurement[Figure]:

@@ -14,15 +14,12 @@ from reports.stats.estimates import (
     ratio,
     read_counter,
     stratified_difference,
-    table_size,
 )
 from reports.stats.statistic import Statistic
 from reports.stats.verdicts import Band
 from simulator.results.pace import Pace
 from simulator.results.saved_study import PlayedTable
 from simulator.results.tallies import VALUE_EDGES, Tally
-
-GROW_WITH_ROUNDS = ("largest_hand", "largest_row", "reshuffles")  # They are taken over a game.
 
 
 @dataclass(frozen=True)
@@ -46,10 +43,6 @@ class MetricInputs:
     @property
     def deals(self) -> int:
         return self.tally.deals
-
-    @property
-    def fair_share(self) -> float:
-        return 1 / table_size(self.tally)
 
 
 Measure = Callable[[MetricInputs], Statistic]
@@ -152,7 +145,7 @@ def share(counter: str, out_of: str) -> Measure:
 
 def edge(wins: Measure) -> Measure:
     """Make a measure of how far a share of wins is above a fair share."""
-    return lambda inputs: wins(inputs).scaled(1, -inputs.fair_share)
+    return lambda inputs: wins(inputs).scaled(1, -inputs.table.fair_share)
 
 
 def starter_wins(inputs: MetricInputs) -> Statistic:
@@ -186,8 +179,8 @@ def sums_per_turn(inputs: MetricInputs) -> Statistic:
 
 def skill(inputs: MetricInputs) -> Statistic:
     """Rescale the strong player's win rate, so that a fair share is 0 and always winning is 1."""
-    above_fair = inputs.strong_win_rate.scaled(1, -inputs.fair_share)
-    return above_fair.scaled(1 / (1 - inputs.fair_share))
+    above_fair = inputs.strong_win_rate.scaled(1, -inputs.table.fair_share)
+    return above_fair.scaled(1 / (1 - inputs.table.fair_share))
 
 
 def starting_advantage(inputs: MetricInputs) -> Statistic:

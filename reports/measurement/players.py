@@ -1,18 +1,16 @@
 """What is measured of each player: their wins and their habits. A target may name any of it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 
 from reports.measurement.metrics import METRICS, Metric, MetricInputs
-from reports.stats.estimates import Numbers, rate, ratio, read_counter, win_rate
+from reports.stats.estimates import Numbers, rate, ratio, read_counter
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import Band
 from simulator.results.saved_study import Entrant, PlayedTable
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
 
-Habits = dict[str, Statistic]  # One player's, by the habit's name.
 PLAYERS = "Players"  # The group of each player's own metrics.
 
 PLAY_LABELS = {
@@ -28,13 +26,22 @@ PLAY_LABELS = {
     "answers": "Answers",
     "jump_ins": "Jump-ins",
 }
-# Each habit is one of a player's counts divided by another.
-HABIT_COUNTS = {f"{play}_per_turn": (play, "turns") for play in PLAY_LABELS} | {
-    "round_points": ("points", "round_wins"),
-    "points_left": ("points_left", "rounds_lost"),
-    "final_score": ("final_score", "games"),
-    "knock_out_rate": ("knock_outs", "rounds"),
-}
+
+
+@dataclass(frozen=True)
+class PlayerFigure:
+    """Something that is measured of each player: one of their counts, divided by another."""
+
+    label: str
+    definition: str
+    unit: str
+    counted: str
+    per: str
+    band: Band
+
+    def measure(self, tally: Tally, player: int) -> Statistic:
+        counted, per = (own_count(tally, player, each) for each in (self.counted, self.per))
+        return (rate if self.unit.startswith("%") else ratio)(counted, per, tally.deals)
 
 
 def own_count(tally: Tally, player: int, counter: str) -> Numbers:
@@ -50,16 +57,47 @@ def own_count(tally: Tally, player: int, counter: str) -> Numbers:
     return read_counter(tally, f"player.{counter}")[:, player]
 
 
+# fmt: off
+HABITS = {
+    f"{play}_per_turn": PlayerFigure(
+        label, f"{label} for each of this player's own turns, on average.",
+        "a turn", play, "turns", Band(0.02, 0.1))
+    for play, label in PLAY_LABELS.items()
+} | {
+    "round_points": PlayerFigure(
+        "Points won", "The points that opponents are left with, in a round that this player wins.",
+        "points a round", "points", "round_wins", Band(2, 0.15)),
+    "points_left": PlayerFigure(
+        "Points left in the hand",
+        "The points left in this player's hand, in a round that an opponent wins.",
+        "points a round", "points_left", "rounds_lost", Band(2, 0.15)),
+    "final_score": PlayerFigure(
+        "Final score", "This player's average score at the end of a game.",
+        "points", "final_score", "games", Band(5, 0.1)),
+    "knock_out_rate": PlayerFigure(
+        "Knock-outs", "The share of all rounds in which this player is knocked out.",
+        "% of rounds", "knock_outs", "rounds", Band(0.02)),
+}
+PLAYER_FIGURES = {
+    "wins": PlayerFigure(
+        "Wins", "The share of all games that this player wins.",
+        "% of games", "wins", "games", Band(0.02)),
+    "round_win_rate": PlayerFigure(
+        "Round wins", "The share of all rounds that this player wins.",
+        "% of rounds", "round_wins", "rounds", Band(0.02)),
+} | HABITS
+# fmt: on
+
+
 def measure_habit(tally: Tally, player: int, habit: str) -> Statistic:
-    counted, per = (own_count(tally, player, counter) for counter in HABIT_COUNTS[habit])
-    return (rate if habit.endswith("_rate") else ratio)(counted, per, tally.deals)
+    return HABITS[habit].measure(tally, player)
 
 
 def has_knock_outs(rules: Rules) -> bool:
     return any(effect.do == "knock-out" for effect in rules.effects)
 
 
-def measure_habits(table: PlayedTable, player: int) -> Habits:
+def measure_habits(table: PlayedTable, player: int) -> dict[str, Statistic]:
     """Measure each of a player's habits that the table's rules allow."""
     is_allowed = {
         "triples_per_turn": table.rules.triple_match,
@@ -67,60 +105,8 @@ def measure_habits(table: PlayedTable, player: int) -> Habits:
         "jump_ins_per_turn": table.rules.jump_in,
         "knock_out_rate": has_knock_outs(table.rules),
     }
-    return {
-        habit: measure_habit(table.tally, player, habit)
-        for habit in HABIT_COUNTS
-        if is_allowed.get(habit, True)
-    }
-
-
-@dataclass(frozen=True)
-class PlayerFigure:
-    """Something that is measured of each player."""
-
-    label: str
-    definition: str
-    unit: str
-    measure: Callable[[Tally, int], Statistic]
-    band: Band
-
-
-def round_win_rate(tally: Tally, player: int) -> Statistic:
-    return rate(own_count(tally, player, "round_wins"), tally["game.rounds"], tally.deals)
-
-
-def habit(name: str, label: str, definition: str, unit: str, band: Band) -> dict[str, PlayerFigure]:
-    return {name: PlayerFigure(label, definition, unit, partial(measure_habit, habit=name), band)}
-
-
-def play_habits() -> dict[str, PlayerFigure]:
-    figures: dict[str, PlayerFigure] = {}
-    for play, label in PLAY_LABELS.items():
-        definition = f"{label} for each of this player's own turns, on average."
-        figures |= habit(f"{play}_per_turn", label, definition, "a turn", Band(0.02, 0.1))
-    return figures
-
-
-# fmt: off
-PLAYER_FIGURES = {
-    "wins": PlayerFigure("Wins", "The share of all games that this player wins.",
-                         "% of games", win_rate, Band(0.02)),
-    "round_win_rate": PlayerFigure("Round wins", "The share of all rounds that this player wins.",
-                                   "% of rounds", round_win_rate, Band(0.02)),
-    **play_habits(),
-    **habit("round_points", "Points won",
-            "The points that opponents are left with, in a round that this player wins.",
-            "points a round", Band(2, 0.15)),
-    **habit("points_left", "Points left in the hand",
-            "The points left in this player's hand, in a round that an opponent wins.",
-            "points a round", Band(2, 0.15)),
-    **habit("final_score", "Final score", "This player's average score at the end of a game.",
-            "points", Band(5, 0.1)),
-    **habit("knock_out_rate", "Knock-outs",
-            "The share of all rounds in which this player is knocked out.",
-            "% of rounds", Band(0.02)),
-}
-# fmt: on
+    allowed = (habit for habit in HABITS if is_allowed.get(habit, True))
+    return {habit: measure_habit(table.tally, player, habit) for habit in allowed}
 
 
 def player_of(name: str) -> int | None:

@@ -67,12 +67,8 @@ def strong_side(table: PlayedTable) -> int | None:
     hands, starts, best = hand_sizes(table), head_starts(table), best_player(table)
     if hands[best] == max(hands) and starts[best] == min(starts):
         return best
-    best = best_at_rounds(table)
+    best = int(read_counter(table.tally, "player.round_wins").sum(axis=0).argmax())
     return best if hands[best] == max(hands) and leads_in_rounds(table, best) else None
-
-
-def best_at_rounds(table: PlayedTable) -> int:
-    return int(read_counter(table.tally, "player.round_wins").sum(axis=0).argmax())
 
 
 def leads_in_rounds(table: PlayedTable, player: int) -> bool:

@@ -8,9 +8,7 @@ from typing import Final, Literal, NotRequired, TypedDict
 
 from reports.measurement.figures import Case, Figure, Measurement
 from reports.measurement.metrics import Metric, overrun_metric
-from reports.measurement.players import (
-    metric_named,
-)
+from reports.measurement.players import metric_named
 from reports.stats.statistic import Estimate, Statistic
 
 # The figures that can fall below zero.

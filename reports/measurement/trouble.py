@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from reports.measurement.players import handicaps_of
+from reports.measurement.skill import hand_sizes
 from reports.stats.estimates import rate, ratio, read_counter
 from reports.stats.statistic import Statistic
 from simulator.results.saved_study import Evaluation, PlayedTable
@@ -53,10 +53,6 @@ class Trouble:
         )
 
 
-def largest_hand_dealt(table: PlayedTable) -> float:
-    return max(handicaps_of(each).get("cards", table.rules.hand_size) for each in table.players)
-
-
 STALLING = Trouble(
     heading="Unfinished games",
     counter="unfinished",
@@ -70,7 +66,7 @@ EXCESSES = (
         heading="Largest hand in a game",
         counter="largest_hand",
         per="games",
-        limit=lambda table: largest_hand_dealt(table) + MAX_HAND_GROWTH,
+        limit=lambda table: max(hand_sizes(table)) + MAX_HAND_GROWTH,
         opening="Hands pile up",
         evidence="the largest hand of a game averages {} cards",
     ),

@@ -8,7 +8,7 @@ from typing import get_args
 
 from reports.analysis import Analysis, Row, to_frame, with_caveats
 from reports.measurement.cards import CardKind, Fate, luck_of_deal, usual_chance
-from reports.measurement.figures import CUSTOM, SKILLED, TYPICAL
+from reports.measurement.figures import CUSTOM, SKILLED, TYPICAL, caveat_at
 from reports.page import MAX_FINDINGS, CardChart, Cell, Grid, Page, Prose, Section, Series, cited
 from reports.stats.statistic import Estimate, Statistic
 from reports.stats.verdicts import SAME, best_first, contenders, lone_verdict, shown_ahead
@@ -28,7 +28,6 @@ from reports.studies.cards.worth import (
     TRAP,
     WEAK,
     Worth,
-    caveat_at,
     worths_in,
 )
 from reports.studies.cautions import learning_warnings
@@ -170,16 +169,17 @@ class Deck:
         if not self.ranked:
             return Page(title, subtitle(self.study), [NOTHING_PLAYED], [])
         sentences = [*self.findings()]
-        more, worths = sentences[MAX_FINDINGS - 1 :], self.levels.values()
-        others = [each.without_effect for own in worths for each in own if each.without_effect]
+        more, by_level = sentences[MAX_FINDINGS - 1 :], list(zip(*self.ranked, strict=True))
+        worths = (each for own in self.levels.values() for each in own)
+        others = [each.without_effect for each in worths if each.without_effect]
         return Page(
             title=title,
             subtitle=subtitle(self.study),
-            lead=[self.chart()],
+            lead=[self.chart(by_level)],
             findings=[*sentences[: MAX_FINDINGS - 1], *self.luck_sentences()],
             sections=[
-                Section("Each card's worth", [*more, *map(self.worth_grid, self.levels)]),
-                Section("What becomes of each card", [*map(self.fates_grid, self.levels)]),
+                Section("Each card's worth", [*more, *map(self.worth_grid, by_level)]),
+                Section("What becomes of each card", [*map(self.fates_grid, by_level)]),
                 Section("How much the deal decides", [self.luck_grid()]),
             ],
             warnings=learning_warnings(others, self.study.rules),
@@ -187,9 +187,8 @@ class Deck:
             notes=[*self.unmeasured_notes(), self.players_note()],
         )
 
-    def chart(self) -> CardChart:
+    def chart(self, by_level: Sequence[Sequence[Worth]]) -> CardChart:
         kinds = [kind[0].kind for kind in self.ranked]
-        by_level = list(zip(*self.ranked, strict=True))
         usual = fmean(map(usual_chance, self.tables.values()))
         return CardChart(
             slug="cards",
@@ -280,18 +279,15 @@ class Deck:
         subject = effects.format(named([each.kind for each in idle]))
         return Prose(f"The {subject} ", worth, " for the holder's chance of the round.")
 
-    def out_of_line(self, word: str) -> list[CardKind]:
-        return [kind[0].kind for kind in self.ranked if all(e.points_word == word for e in kind)]
-
     def points_sentences(self) -> Iterator[str]:
         for word in ("high", "low"):
-            if kinds := self.out_of_line(word):
-                names = named(kinds, with_points=True)
+            if kinds := [k[0].kind for k in self.ranked if all(e.points_word == word for e in k)]:
+                names = capitalise(named(kinds, with_points=True))
                 cost, is_ = ("cost", "are") if kinds[1:] else ("costs", "is")
                 if word == "high":
-                    yield f"{capitalise(names)} {cost} more than a 10, yet {is_} not strong."
+                    yield f"{names} {cost} more than a 10, yet {is_} not strong."
                 else:
-                    yield f"{capitalise(names)} {is_} strong, yet {cost} no more than a number."
+                    yield f"{names} {is_} strong, yet {cost} no more than a number."
 
     def luck_sentences(self) -> list[str]:
         """Say how much the deal settles at the first level whose games are sound."""
@@ -336,11 +332,7 @@ class Deck:
             "what that does to the whole game."
         )
 
-    def in_order(self, level: str) -> list[Worth]:
-        return [each for kind in self.ranked for each in kind if each.level == level]
-
-    def worth_grid(self, level: str) -> Grid:
-        worths = self.in_order(level)
+    def worth_grid(self, worths: Sequence[Worth]) -> Grid:
         columns = {
             "Card": [Cell(each.kind.name) for each in worths],
             "Extra rounds won in 100": [edge_cell(each.edge, anchor_of(each)) for each in worths],
@@ -356,10 +348,10 @@ class Deck:
             ],
         }
         caption = join_sentences(POINTS_NOTE, INTERVALS_NOTE)
-        return grid_of(f"Being dealt each card, for {HOLDERS[level]}", columns, caption, True)
+        title = f"Being dealt each card, for {HOLDERS[worths[0].level]}"
+        return grid_of(title, columns, caption, True)
 
-    def fates_grid(self, level: str) -> Grid:
-        worths = self.in_order(level)
+    def fates_grid(self, worths: Sequence[Worth]) -> Grid:
         columns = {
             "Card": [Cell(each.kind.name) for each in worths],
             **{
@@ -370,7 +362,7 @@ class Deck:
             "Cost": [estimate_cell(each.points_cost.estimate) for each in worths],
         }
         caption = join_sentences(FATES_NOTE, INTERVALS_NOTE)
-        return grid_of(f"In the hands of {HOLDERS[level]}", columns, caption, False)
+        return grid_of(f"In the hands of {HOLDERS[worths[0].level]}", columns, caption, False)
 
     def luck_grid(self) -> Grid:
         rows = [

@@ -6,8 +6,7 @@ from functools import cached_property
 from typing import Final, Literal
 
 from reports.measurement.cards import CardKind, Fate, counts_cards, dealt_edge, fate_share, kinds_in
-from reports.measurement.figures import Caveat, breakdown_at
-from reports.measurement.trouble import failures_at
+from reports.measurement.figures import Caveat, caveat_at
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import HIGHER, LOWER, SAME, difference_claim, shown_signs, verdicts
 from reports.studies.cards.saved import DeckTable, NoEffectTable
@@ -93,10 +92,6 @@ def points_count(rules: Rules) -> bool:
     return rules.scoring != "rounds-won" and not rules.single_round
 
 
-def caveat_at(table: PlayedTable) -> Caveat | None:
-    return breakdown_at(table) or (Caveat.UNLEARNT if failures_at(table) else None)
-
-
 def worths_in(study: SavedStudy) -> dict[str, list[Worth]]:
     """Measure and judge every kind at each level that has games. Each list has the same order."""
     levels = {
@@ -118,13 +113,14 @@ def worths_in(study: SavedStudy) -> dict[str, list[Worth]]:
 
 
 def with_words(worths: Sequence[Worth]) -> list[Worth]:
+    """Judge the kinds at one table together, unless that table has a caveat."""
+    if worths[0].caveat:
+        return list(worths)
     judged = verdicts([difference_claim(each.edge, BAND) for each in worths])
     signs = shown_signs([each.edge.scaled(1, -BAND) for each in worths])
     words = [WORDS.get(verdict, NO_WORD) for verdict in judged]
     return [
-        each
-        if each.caveat
-        else replace(each, word=word, is_not_strong=sign < 0 or word in (FAIR, WEAK))
+        replace(each, word=word, is_not_strong=sign < 0 or word in (FAIR, WEAK))
         for each, word, sign in zip(worths, words, signs, strict=True)
     ]
 

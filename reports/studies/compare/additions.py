@@ -1,8 +1,6 @@
 """Names the card or effect that matters most among those that a variant adds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
 
 from reports.measurement.cards import CardKind, counts_cards, dealt_edge, kinds_added, kinds_in
 from reports.measurement.changes import example_lineup
@@ -23,25 +21,18 @@ from simulator.rules.options import Rules
 GAIN_NOTE = "For a card that the unchanged rules have too, it is the change in that figure."
 
 
-@dataclass(frozen=True)
-class Additions:
-    """What is said of the cards and effects that one variant adds."""
+def addition_blocks(variant: Variant) -> list[Block]:
+    """Say in a sentence which addition matters most, if any does, and show the figures.
 
-    sentence: str
-    blocks: list[Block]
-
-    @classmethod
-    def of(cls, variant: Variant) -> Self | None:
-        """Go by the cards' worth to whoever is dealt them, or else by how often effects happen."""
-        lineup = example_lineup(after.lineup for _, after in variant.pairs)
-        before, after = variant.baseline.cases[lineup], variant.side.cases[lineup]
-        found = None if after.breakdown or before.breakdown else by_worth(variant, before, after)
-        if not (found := found or by_frequency(variant, after)):
-            return None
-        changes = changes_text(Rules(), variant.side.rules)
-        command = command_line(["cards", *(["--set", changes] if changes else [])])
-        title = f"To see what each card is worth with “{variant.name}”"
-        return cls(found[0], [*found, Code(title, command)])
+    That goes by the cards' worth to whoever is dealt them, or else by how often effects happen.
+    """
+    lineup = example_lineup(after.lineup for _, after in variant.pairs)
+    before, after = variant.baseline.cases[lineup], variant.side.cases[lineup]
+    if not (blocks := by_worth(variant, before, after) or by_frequency(variant, after)):
+        return []
+    changes = changes_text(Rules(), variant.side.rules)
+    command = command_line(["cards", *(["--set", changes] if changes else [])])
+    return [*blocks, Code(f"To see what each card is worth with “{variant.name}”", command)]
 
 
 def gain_of(kind: CardKind, before: Case, after: Case) -> Statistic:
@@ -70,23 +61,22 @@ def ending(variant: Variant, after: Case) -> str:
     return f"{whose}; the cards command tells more."
 
 
-def by_worth(variant: Variant, before: Case, after: Case) -> tuple[str, Grid] | None:
-    if not (counts_cards(before.table) and counts_cards(after.table)):
-        return None
+def by_worth(variant: Variant, before: Case, after: Case) -> list[Block]:
+    if any(case.breakdown or not counts_cards(case.table) for case in (before, after)):
+        return []
     kinds = kinds_added(variant.baseline.rules, variant.side.rules)
     gains = [gain_of(kind, before, after) for kind in kinds]
     signs = shown_signs(gains)
     sizes = [gain.scaled(-1 if gain.value < 0 else 1) for gain in gains]
     if not any(signs) or not signs[first := foremost(sizes)[0]]:
-        return None
+        return []
     anchors = [f"card-{variant.side.number}-{kind.rank}" for kind in kinds]
     than = " than before" * any(kinds[first].key == k.key for k in kinds_in(before.table.rules))
     figure = cited(format_value(sizes[first].estimate), anchors[first])
     holder = f"whoever is dealt {kinds[first].phrase}"
     if kinds[1:]:
-        holder = (
-            f"{kinds[first].phrase} {superlative(sizes, 'card', 'matter')}: whoever is dealt it"
-        )
+        rank = superlative(sizes, "card", "matter")
+        holder = f"{kinds[first].phrase} {rank}: whoever is dealt it"
     sentence = Prose(
         f"In “{variant.name}”, {holder} wins ",
         figure,
@@ -99,10 +89,10 @@ def by_worth(variant: Variant, before: Case, after: Case) -> tuple[str, Grid] | 
     ]
     title = f"Being dealt a card of “{variant.name}”, for {players_phrase(after.table)}"
     caption = join_sentences(GAIN_NOTE, INTERVALS_NOTE)
-    return sentence, Grid(title, ["Card", "Extra rounds won in 100"], rows, caption)
+    return [sentence, Grid(title, ["Card", "Extra rounds won in 100"], rows, caption)]
 
 
-def by_frequency(variant: Variant, after: Case) -> tuple[str, Grid] | None:
+def by_frequency(variant: Variant, after: Case) -> list[Block]:
     table, tally = after.table, after.table.tally
     added = [
         (each.name, ratio(each.times(table), tally["game.games"], tally.deals))
@@ -111,7 +101,7 @@ def by_frequency(variant: Variant, after: Case) -> tuple[str, Grid] | None:
     ]
     counts = [count for _, count in added]
     if not any(count.value > 0 for count in counts):
-        return None
+        return []
     first, anchor = foremost(counts)[0], f"added-{variant.side.number}"
     sentence = Prose(
         f"In “{variant.name}”, “{added[first][0]}” ",
@@ -125,4 +115,4 @@ def by_frequency(variant: Variant, after: Case) -> tuple[str, Grid] | None:
         for k in best_first(counts)
     ]
     title = f"The new effects of “{variant.name}”, for {players_phrase(table)}"
-    return sentence, Grid(title, ["Effect", "Times in a game"], rows, INTERVALS_NOTE)
+    return [sentence, Grid(title, ["Effect", "Times in a game"], rows, INTERVALS_NOTE)]

@@ -51,10 +51,7 @@ class Alarm:
     @cached_property
     def differences(self) -> list[Change]:
         """Their habits and effects, beside the others' or else their own under the baseline."""
-        reference, rules = (
-            self.others.case if self.others else self.minutes.before.case,
-            self.case.table.rules,
-        )
+        reference, rules = (self.others or self.minutes.before).case, self.case.table.rules
         # These figures get a grid, and so anchors, of their own.
         case = replace(self.case, key=f"alarm-{self.case.key}")
         metrics = [*effect_metrics(rules), *free_habits(reference.table.rules, rules)]
@@ -62,9 +59,8 @@ class Alarm:
 
     @property
     def largest_differences(self) -> list[Change]:
-        return sorted(
-            (each for each in self.differences if each.matters), key=lambda e: -e.importance
-        )
+        mattering = (each for each in self.differences if each.matters)
+        return sorted(mattering, key=lambda each: -each.importance)
 
     @property
     def favourite_effects(self) -> dict[str, Change]:

@@ -1,12 +1,12 @@
 """A comparison's scorecards, grids and charts, each of which is a view of its measurement."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 from reports.distributions import distribution_chart
-from reports.measurement.changes import Change
+from reports.measurement.changes import Change, largest_findings
 from reports.measurement.figures import NOVICE, RETUNED, SKILLED, TYPICAL, Figure, Measurement
 from reports.measurement.metrics import (
     HEADLINES,
@@ -21,7 +21,7 @@ from reports.measurement.metrics import (
 )
 from reports.measurement.players import wins_of
 from reports.measurement.skill import all_alike, is_skill_table
-from reports.measurement.targets import metric_of, overrun_metrics
+from reports.measurement.targets import Judgement, metric_of, overrun_metrics
 from reports.page import (
     Block,
     Cell,
@@ -29,6 +29,7 @@ from reports.page import (
     Distribution,
     Grid,
     Intervals,
+    Prose,
     Scorecard,
     Series,
     Topic,
@@ -37,7 +38,7 @@ from reports.stats.estimates import Numbers, read_counter
 from reports.stats.statistic import Estimate
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.compare.comparison import Comparison, Variant
-from reports.studies.compare.findings import LEVEL_NAMES, habit_sentences, lineup_phrase
+from reports.studies.compare.findings import LEVEL_NAMES, lineup_phrase, shift_clause
 from reports.studies.naming import full_name, strong_name, without_copies
 from reports.wording import (
     capitalise,
@@ -241,7 +242,7 @@ def verdict_grids(variant: Variant) -> list[Block]:
         case, rows = changes[0].case, []
         for each in changes:
             rows += [each, each.in_wins] if each.metric is SKILL and case.strong else [each]
-        tally, who = case.table.tally, lineup_phrase(case)
+        tally, who = case.table.tally, lineup_phrase(case.lineup)
         shared = f", between {len(tally.learners)} players trained apart" if tally.learners else ""
         games = f"From {counted(tally.games, 'game')} with the variant{shared}."
         grids.append(changes_grid(capitalise(who), rows, "changes", note=games))
@@ -254,43 +255,37 @@ def verdict_grids(variant: Variant) -> list[Block]:
 
 def habit_blocks(variant: Variant) -> list[Block]:
     """Say and show how the experts' habits change."""
+    blocks: list[Block] = [
+        Prose(f"With “{variant.name}”, experts ", shift_clause(finding), ".")
+        for finding in largest_findings(variant.habits.by("metric"))
+    ]
     note = "A habit that the rule dictates is left out."
-    grids = (
-        changes_grid(
-            f"Habits under “{variant.name}”, {lineup_phrase(own[0].case)}", own, "habits", note=note
-        )
-        for own in variant.habits.by("case")
-    )
-    return [*habit_sentences(variant), *grids]
+    for own in variant.habits.by("case"):
+        title = f"Habits under “{variant.name}”, {lineup_phrase(own[0].case.lineup)}"
+        blocks.append(changes_grid(title, own, "habits", note=note))
+    return blocks
 
 
 def target_grids(comparison: Comparison) -> list[Block]:
     """List each side's figures against the targets, in a grid for each line-up."""
+    columns = ["Rules", "Target", "Measured", "Meets it"]
+    caption = join_sentences(INTERVALS_NOTE, TARGETS_NOTE)
     grids: list[Block] = []
     for by_lineup in comparison.judgements.by("lineup"):
-        rows = []
-        for own in Measurement.of(by_lineup).by("case"):
-            case, name = own[0].case, Cell(own[0].case.variant)
-            for each in own:
-                # The grids of verdicts have the anchors of these.
-                figure = replace(figure_cell(each), anchor="")
-                rows.append(
-                    [
-                        name,
-                        Cell(capitalise(target_phrase(each.target))),
-                        figure,
-                        status_cell([each]),
-                    ]
-                )
-            for metric in overrun_metrics(comparison.targets):
-                rows.append([name, Cell(metric.label), figure_cell(case.figure(metric)), Cell("")])
-        title, columns = (
-            capitalise(lineup_phrase(by_lineup[0].case)),
-            ["Rules", "Target", "Measured", "Meets it"],
-        )
-        caption = join_sentences(INTERVALS_NOTE, TARGETS_NOTE)
+        title = capitalise(lineup_phrase(by_lineup[0].case.lineup))
+        rows = [row for own in Measurement.of(by_lineup).by("case") for row in target_rows(own)]
         grids.append(Grid(title, columns, rows, caption, ends_in_verdict=True, csv="targets"))
     return grids
+
+
+def target_rows(judgements: Sequence[Judgement]) -> Iterator[list[Cell]]:
+    """Give one case's figure for each target, and then the share of its games that overrun."""
+    case, name = judgements[0].case, Cell(judgements[0].case.variant)
+    for each in judgements:
+        figure = replace(figure_cell(each), anchor="")  # The grids of verdicts have its anchor.
+        yield [name, Cell(capitalise(target_phrase(each.target))), figure, status_cell([each])]
+    for metric in overrun_metrics(each.target for each in judgements):
+        yield [name, Cell(metric.label), figure_cell(case.figure(metric)), Cell("")]
 
 
 def charts(comparison: Comparison) -> list[Block]:
@@ -349,7 +344,7 @@ def histogram_chart(comparison: Comparison, histogram: Histogram) -> list[Distri
         counts,
         histogram.edges,
         slug=metric.name.replace("_", "-"),
-        title=f"{capitalise(histogram.axis)}, {lineup_phrase(drawn[0])}",
+        title=f"{capitalise(histogram.axis)}, {lineup_phrase(drawn[0].lineup)}",
         axis=histogram.axis,
         population=histogram.population,
         caption=absent and f"It does not apply under {absent}.",

@@ -7,7 +7,7 @@ from reports.measurement.targets import MISSED, PERHAPS, SURELY, UNMEASURED
 from reports.page import Cell, Grid, Page, Section
 from reports.studies.captions import rules_phrase
 from reports.studies.compare.blocks import main_metrics
-from reports.studies.compare.comparison import Comparison, Variant
+from reports.studies.compare.comparison import BASELINE, Comparison, Variant
 from reports.studies.compare.findings import (
     breakdown_clauses,
     headline,
@@ -30,6 +30,7 @@ TERMS = (
     "DOS is played in rounds. A player wins a round by getting rid of their cards, which they do "
     "by matching cards in the centre row. A fair share is what each would win if all were equal."
 )
+CLOSING = "The full report has every figure with its range. A playtest with people should follow."
 TARGET_VERDICTS: dict[str, str] = {
     MISSED: "misses {}",
     PERHAPS: "is too near the edge of {} to tell",
@@ -47,16 +48,13 @@ def brief_of(comparison: Comparison, page: Page, warnings: Sequence[str]) -> Pag
     if len(variants) == 1:
         is_typed = "=" in variants[0].name or variants[0].name in PRESETS
         title = f"DOS with {variant_phrase(variants[0])}" if is_typed else variants[0].name
-    closing = (
-        "The full report has every figure with its range. A playtest with people should follow."
-    )
     games = counted(total_games(study.tables), "simulated game")
     grids = [editions_grid(comparison), candidates_grid(comparison), additions_grid(comparison)]
     return Page(
         title=title,
         subtitle=f"{games} · compared with {rules_phrase(study)}",
         findings=target_sentences(comparison) if variants[1:] else page.findings,
-        sections=[Section("Terms and assumptions", [join_sentences(TERMS, *page.notes, closing)])],
+        sections=[Section("Terms and assumptions", [join_sentences(TERMS, *page.notes, CLOSING)])],
         warnings=[*([] if study.complete else [INCOMPLETE]), *warnings],
         lead=[*(grid for grid in grids if grid.rows), *page.lead],
         is_folded=False,
@@ -69,9 +67,7 @@ def editions_grid(comparison: Comparison) -> Grid:
     for side in comparison.sides:
         audience = audience_phrase(side.rules.players, side.rules.ages)
         if words := f"{audience and sentence(audience)} {side.rules.about or ''}".strip():
-            title = (
-                comparison.study.output.get("rules_title") if side is comparison.sides[0] else ""
-            )
+            title = comparison.study.output.get("rules_title") if side.number == BASELINE else ""
             names.setdefault(words, title or side.name)
     rows = [[Cell(name), Cell(words)] for words, name in names.items()]
     return Grid("", ["Edition", "Who it is for"], rows)
@@ -103,11 +99,10 @@ def verdict_on(comparison: Comparison, variant: Variant) -> str:
             own = comparison.judgements.where(variant=variant.name, lineup=lineup, meets=status)
             names = prose_list(dict.fromkeys(metric_phrase(each.target) for each in own))
             verdict = TARGET_VERDICTS[status].format(f"the target for {names}")
-            clauses.append(f"{lineup_phrase(variant.side.cases[lineup])}, it {verdict}")
+            clauses.append(f"{lineup_phrase(lineup)}, it {verdict}")
         if where := where_met(comparison, variant.side):
-            clauses.append(
-                f"it meets {'every' if comparison.targets[1:] else 'the'} target {where}"
-            )
+            which = "every" if comparison.targets[1:] else "the"
+            clauses.append(f"it meets {which} target {where}")
     found = sorted(variant.findings, key=lambda each: each.metric not in HEADLINES)
     rows = main_metrics(comparison)  # A change that has no row needs its figures here.
     clauses += [

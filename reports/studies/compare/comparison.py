@@ -25,6 +25,7 @@ from reports.measurement.figures import (
     Case,
     Lineup,
     Measurement,
+    caveat_at,
 )
 from reports.measurement.metrics import JUDGED_METRICS, Metric
 from reports.measurement.players import wins_of
@@ -37,11 +38,18 @@ from reports.measurement.targets import (
     judge,
     overall_status,
 )
-from reports.measurement.trouble import failures_at
-from reports.stats.statistic import ENOUGH_DEALS
+from reports.stats.matchups import EntrantTable, identical_groups
+from reports.stats.ratings import ratings
+from reports.stats.statistic import ENOUGH_DEALS, UNKNOWN, Statistic
 from reports.stats.verdicts import look_reached
 from reports.studies.compare.habits import free_habits
-from reports.studies.compare.saved import LevelSkillTable, LevelTable, looks_of, notes_of
+from reports.studies.compare.saved import (
+    LevelSkillTable,
+    LevelTable,
+    RankingTable,
+    looks_of,
+    notes_of,
+)
 from reports.studies.tables import table_with_games, tables_with_games
 from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.results.tags import Json
@@ -59,10 +67,27 @@ class Side:
     rules: Rules  # With the side's name.
     cases: dict[Lineup, Case]
     tables: list[PlayedTable]  # With those for skill and for ranking.
+    entrants: list[str]  # The names of the strategies that are ranked.
 
     @property
     def name(self) -> str:
         return str(self.rules.name)
+
+    @property
+    def round_robin(self) -> list[EntrantTable]:
+        own = (table for table in self.tables if table.tags["role"] == RankingTable.role)
+        return [EntrantTable(table.tags["entrants"], table.by_team.tally) for table in own]
+
+    @cached_property
+    def ratings(self) -> list[Statistic]:
+        """One for each entrant. They average zero, so are comparable only if all are known."""
+        rated = ratings(self.round_robin, len(self.entrants))
+        return rated if all(each.known for each in rated) else [UNKNOWN] * len(rated)
+
+    @cached_property
+    def identical(self) -> list[list[int]]:
+        """The groups of entrants who played identically."""
+        return identical_groups(self.round_robin)
 
 
 @dataclass(frozen=True, eq=False)
@@ -201,10 +226,14 @@ class Comparison:
     def judgements(self) -> Measurement[Judgement]:
         return judge(self.cases if self.example else [], self.targets)
 
+    def statuses_of(self, side: Side) -> dict[Lineup, TargetStatus]:
+        """Say whether a side meets the targets, for each line-up."""
+        by_case = self.judgements.where(variant=side.name).by("case")
+        return {own[0].case.lineup: overall_status(own) for own in by_case}
+
     def status_of(self, side: Side) -> TargetStatus:
         """Say whether a side meets the targets for the example line-up."""
-        own = self.judgements.where(variant=side.name, lineup=self.example)
-        return overall_status(own) if own else UNMEASURED
+        return self.statuses_of(side).get(self.example, UNMEASURED) if self.example else UNMEASURED
 
 
 def read_side(study: SavedStudy, number: int, rules: Rules) -> Side:
@@ -225,7 +254,8 @@ def read_side(study: SavedStudy, number: int, rules: Rules) -> Side:
     if any(case.strong and case.strong.is_outplayed for case in cases):
         cases = [*map(without_expert, cases)]
     tables = [each for each in study.tables if each.tags.get("side") == number and each.tally.deals]
-    return Side(number, rules, {case.lineup: case for case in cases}, tables)
+    entrants = notes_of(study).get("entrants", [])
+    return Side(number, rules, {case.lineup: case for case in cases}, tables, entrants)
 
 
 def without_expert(case: Case) -> Case:
@@ -248,7 +278,7 @@ def plays_well(case: Case) -> bool:
     """Say whether a table is all learners who passed evaluation and have no trait but a pace."""
     players = case.table.players
     learnt = all(each.evaluation and each.settings["traits"].keys() <= {"pace"} for each in players)
-    return learnt and not failures_at(case.table) and not case.breakdown
+    return learnt and not caveat_at(case.table)
 
 
 def open_tables(study: SavedStudy) -> list[Json]:

@@ -15,9 +15,8 @@ from reports.measurement.figures import (
     RETUNED,
     SKILLED,
     TYPICAL,
-    Case,
     Caveat,
-    Figure,
+    Lineup,
     Measurement,
 )
 from reports.measurement.metrics import (
@@ -30,7 +29,7 @@ from reports.measurement.metrics import (
 )
 from reports.measurement.players import in_sentence
 from reports.measurement.skill import all_alike, is_handicapped
-from reports.measurement.targets import MISSED, PERHAPS, SURELY, overall_status
+from reports.measurement.targets import MISSED, PERHAPS, SURELY
 from reports.measurement.trouble import TROUBLES
 from reports.page import MAX_FINDINGS, Prose
 from reports.stats.statistic import ALPHA, ENOUGH_DEALS
@@ -84,12 +83,11 @@ def first_figures(comparison: Comparison) -> list[str]:
         return []
     lines = []
     for variant in comparison.played:
-        cases = variant.baseline.cases[lineup], variant.side.cases[lineup]
-        figures = [case.figure(MINUTES) for case in cases]
+        figures = [side.cases[lineup].figure(MINUTES) for side in (variant.baseline, variant.side)]
         if not any(each.caveat for each in figures):
             before, after = (format_value(each.statistic.estimate) for each in figures)
             lines.append(
-                f"So far, {lineup_phrase(cases[1])}: about {after} {unit_after(after, 'minutes')} "
+                f"So far, {lineup_phrase(lineup)}: about {after} {unit_after(after, 'minutes')} "
                 f"a game with “{variant.name}”, and {before} without."
             )
     return lines
@@ -126,8 +124,7 @@ def clauses_on(variant: Variant) -> list[str]:
     stalls = [finding for finding in variant.findings if finding.metric is UNFINISHED]
     others = [each for each in variant.findings if each.metric not in (*HEADLINES, UNFINISHED)]
     return [
-        *(shift_clause(finding) for finding in stalls),
-        *([] if stalls else breakdown_clauses(variant)),
+        *([*map(shift_clause, stalls)] or breakdown_clauses(variant)),
         *unused_clauses(variant),
         *gain_clauses(variant),
         *(twin_clauses(variant) if variant.study.arguments["play"] else []),
@@ -145,7 +142,7 @@ def breakdown_clauses(variant: Variant) -> list[str]:
     if not broken:
         return []
     too = ", as it does without the change" if all(e.before.case.breakdown for e in broken) else ""
-    clause = joined(["the game breaks down", scope_phrase(broken, lengths)], " ")
+    clause = scoped("the game breaks down", broken, lengths)
     how = next(each.opening for each in TROUBLES if each.breaks(broken[0].table))
     return [f"{clause}{too}: {in_sentence(how)}"]
 
@@ -161,22 +158,28 @@ def shift_clause(finding: Finding, shift: Sequence[Change] = ()) -> Prose:
     shown = example_change(shift)
     evidence = evidence_phrase(shown)
     if len(shift) > 1 and shown.quoted.metric is not STRONG_WINS:  # That names its players.
-        evidence = Prose(evidence, f" {lineup_phrase(shown.case)}")
+        evidence = Prose(evidence, f" {lineup_phrase(shown.case.lineup)}")
     return Prose(headline(finding, shift), ": ", evidence)
 
 
 def headline(finding: Finding, shift: Sequence[Change]) -> str:
     """Say what changes and for whom, without figures: "games take longer for experts"."""
-    return joined([direction_phrase(shift[0]), scope_phrase(shift, finding.changes)], " ")
+    return scoped(direction_phrase(shift[0]), shift, finding.changes)
 
 
-def lineup_phrase(case: Case) -> str:
-    if case.level == CUSTOM:
-        return f"with {case.lineup.size} players"
-    return f"for {case.lineup.size} {LEVEL_NAMES[case.level]}"
+def lineup_phrase(lineup: Lineup) -> str:
+    if lineup.level == CUSTOM:
+        return f"with {lineup.size} players"
+    return f"for {lineup.size} {LEVEL_NAMES[lineup.level]}"
 
 
-def scope_phrase(some: Sequence[Figure], every: Sequence[Figure], in_full: bool = False) -> str:
+def scoped(clause: str, some: Sequence[Change], every: Sequence[Change]) -> str:
+    """End a clause that holds of some changes by saying for whom, unless it holds of every one."""
+    scope = scope_phrase([each.case.lineup for each in some], [each.case.lineup for each in every])
+    return joined([clause, scope], " ")
+
+
+def scope_phrase(some: Sequence[Lineup], every: Sequence[Lineup], in_full: bool = False) -> str:
     """Name some line-ups by what they have in common, or say nothing if they are all there are.
 
     If they have nothing in common, they are listed only when they are wanted `in_full`.
@@ -184,19 +187,17 @@ def scope_phrase(some: Sequence[Figure], every: Sequence[Figure], in_full: bool 
     if len(some) == len(every):
         return ""
     if len(some) == 1:
-        return lineup_phrase(some[0].case)
-    levels = dict.fromkeys(each.case.level for each in some)
-    sizes = sorted({each.case.lineup.size for each in some})
+        return lineup_phrase(some[0])
+    levels, sizes = dict.fromkeys(each.level for each in some), sorted({each.size for each in some})
     who, how_many = prose_list(LEVEL_NAMES[level] for level in levels), prose_list(sizes, "or")
-    if sum(each.case.lineup.size in sizes for each in every) == len(some):
+    if sum(each.size in sizes for each in every) == len(some):
         return f"with {how_many} players"
-    if sum(each.case.level in levels for each in every) == len(some):
+    if sum(each.level in levels for each in every) == len(some):
         return f"for {who}"
     if len(levels) * len(sizes) == len(some):
         return f"for {how_many} {who}"
     if in_full:
-        lineups = [each.case.lineup for each in some]
-        counts = {own: [each.size for each in lineups if each.level == own] for own in levels}
+        counts = {own: [each.size for each in some if each.level == own] for own in levels}
         groups = (f"{prose_list(counts[own], 'or')} {LEVEL_NAMES[own]}" for own in levels)
         return f"for {prose_list(groups)}"
     return f"in {'most' if 2 * len(some) > len(every) else 'some'} cases"
@@ -215,9 +216,9 @@ def steady_forms(finding: Finding) -> tuple[str, str] | None:
     """Word what holds of a metric that does not shift, for one subject and for several."""
     same, unsure = finding.with_outcome(SAME), finding.with_outcome(UNDECIDED)
     if same:
-        scope = scope_phrase(same, finding.changes)
-        rest = f"{scope and ' '}{scope}{'; for the rest it is too close to call' if unsure else ''}"
-        return f"{{}} hardly changes{rest}", f"{{}} hardly change{rest}"
+        rest = "; for the rest it is too close to call" if unsure else ""
+        one, several = (scoped(f"{{}} hardly change{s}", same, finding.changes) for s in ("s", ""))
+        return one + rest, several + rest
     way, *other_ways = {sure_direction(each, len(unsure)) for each in unsure} or {""}
     if way and not other_ways:
         doubt = ", but it is too close to call whether by enough to notice"
@@ -267,7 +268,7 @@ def unused_clauses(variant: Variant) -> list[str]:
         habits = prose_list((HABITS[key] for key in options), "or")
     if not unused:
         return [f"the rule matters only to players who {habits}"] if habits else []
-    lead = joined(["nothing changes", scope_phrase(unused, lengths.changes)], " ")
+    lead = scoped("nothing changes", unused, lengths.changes)
     if habits:
         return [f"{lead}, but only because these players never {habits}; people may"]
     return [f"{lead}, because the rule never came into play"]
@@ -322,14 +323,6 @@ def retuning_outcome(original: Change, retuned: Change) -> tuple[int, str]:
     return 3, "is too close to call"
 
 
-def habit_sentences(variant: Variant) -> list[str]:
-    """Say which of the experts' habits change."""
-    return [
-        Prose(f"With “{variant.name}”, experts ", shift_clause(finding), ".")
-        for finding in largest_findings(variant.habits.by("metric"))
-    ]
-
-
 def target_sentences(comparison: Comparison) -> list[str]:
     """Say who meets the targets, and how many of the first one's games overrun."""
     if not (comparison.targets and (lineup := comparison.example)):
@@ -349,12 +342,11 @@ def target_sentences(comparison: Comparison) -> list[str]:
         if len(sides) == 1:
             answer = f"“{sides[0].name}” does not {verb} {wanted}"
     if perhaps:
-        answer += (
-            f"; {prose_list(f'“{side.name}”' for side in perhaps)} may, but it is too close to call"
-        )
+        names = prose_list(f"“{side.name}”" for side in perhaps)
+        answer += f"; {names} may, but it is too close to call"
     if comparison.status_of(baseline) == SURELY:
         answer += f"; the unchanged rules {'do too' if surely else 'do'}"
-    answer = f"{capitalise(lineup_phrase(baseline.cases[lineup]))}, {answer}."
+    answer = f"{capitalise(lineup_phrase(lineup))}, {answer}."
     overruns = (
         overrun_sentences(side.cases[lineup], comparison.targets, f"“{side.name}”")
         for side in surely
@@ -368,8 +360,7 @@ def elsewhere_sentences(comparison: Comparison, sides: Sequence[Side]) -> list[s
     names: dict[str, list[str]] = {}
     for side in sides:
         if where := where_met(comparison, side):
-            by_case = comparison.judgements.where(variant=side.name).by("case")
-            only = "" if PERHAPS in map(overall_status, by_case) else "only "
+            only = "" if PERHAPS in comparison.statuses_of(side).values() else "only "
             names.setdefault(only + where, []).append(f"“{side.name}”")
     wanted = "the targets" if comparison.targets[1:] else "the target"
     clauses = (
@@ -381,11 +372,10 @@ def elsewhere_sentences(comparison: Comparison, sides: Sequence[Side]) -> list[s
 
 def where_met(comparison: Comparison, side: Side) -> str:
     """Name the line-ups for which a side surely meets every target, if there are any."""
-    by_case = comparison.judgements.where(variant=side.name).by("case")
-    met = [own[0] for own in by_case if overall_status(own) == SURELY]
-    if not met:
+    statuses = comparison.statuses_of(side)
+    if not (met := [lineup for lineup, status in statuses.items() if status == SURELY]):
         return ""
-    return scope_phrase(met, [own[0] for own in by_case], in_full=True) or "for all these players"
+    return scope_phrase(met, list(statuses), in_full=True) or "for all these players"
 
 
 def next_step(comparison: Comparison) -> str:
@@ -408,7 +398,5 @@ def next_step(comparison: Comparison) -> str:
         for each in variant.changes
     ):
         return "For a surer answer, compare again with more games, such as --games 100k."
-    which = (
-        "If you like these changes, try them" if len(sides) == 1 else "Try the rules you like best"
-    )
+    which = "Try the rules you like best" if sides[1:] else "If you like these changes, try them"
     return f"{which} with people."

@@ -10,9 +10,8 @@ from reports.stats.verdicts import Band
 from reports.studies.effects import ANSWERS, EFFECTS, Happening, Kind
 from simulator.rules.options import MAX_PLAYERS, Rules
 
-Counts = Callable[
-    [Callable[[str], Numbers]], tuple[Numbers, Numbers]
-]  # The times, and the chances.
+# Given a way to read each counter: the times that something was done, and the chances to do it.
+Counts = Callable[[Callable[[str], Numbers]], tuple[Numbers, Numbers]]
 BAND = Band(0.03)
 
 

@@ -7,14 +7,14 @@ import pandas as pd
 
 from reports.analysis import Analysis, Row, to_frame, with_caveats
 from reports.measurement.changes import Change
-from reports.measurement.figures import TYPICAL, Measurement
-from reports.measurement.metrics import JUDGED_METRICS, SKILL, STRONG_WINS
+from reports.measurement.figures import TYPICAL
+from reports.measurement.metrics import JUDGED_METRICS, SKILL
 from reports.measurement.players import player_of
 from reports.page import MAX_FINDINGS, Block, Code, Page, Prose, ReplayBlock, Section
 from reports.studies.captions import expert_notes, pace_note, simulation_note, subtitle
 from reports.studies.cautions import lone_learner_warnings
 from reports.studies.closing import BASELINE_RULES, finish_analysis
-from reports.studies.compare.additions import Additions
+from reports.studies.compare.additions import addition_blocks
 from reports.studies.compare.alarms import (
     Alarm,
     alarm_advice,
@@ -34,7 +34,7 @@ from reports.studies.compare.blocks import (
 from reports.studies.compare.brief import brief_of
 from reports.studies.compare.comparison import BASELINE, Comparison, Variant
 from reports.studies.compare.findings import findings, next_step, retuning_clauses, variant_phrase
-from reports.studies.compare.ranking import Ranking, ranking_blocks
+from reports.studies.compare.ranking import ranking_blocks
 from reports.studies.compare.saved import (
     BASELINE_REPLAY,
     VARIANT_REPLAY,
@@ -70,88 +70,63 @@ def analyse(study: SavedStudy) -> Analysis:
     """Report on `compare`."""
     comparison = Comparison.of(study)
     study, alarms = comparison.study, alarms_in(comparison)
-    rankings = [Ranking.of(study, side) for side in comparison.sides]
-    rows = result_rows(comparison, rankings)
+    rows = result_rows(comparison)
     summary = {
         "games": total_games(study.tables),
         "baseline": comparison.sides[BASELINE].name if comparison.variants else None,
-        "variants": [variant_row(each, rankings[each.side.number]) for each in comparison.variants],
+        "variants": [*map(variant_row, comparison.variants)],
         **rows,
     }
     analysis = finish_analysis(
         study,
-        build_page(comparison, alarms, rankings),
+        build_page(comparison, alarms),
         summary,
         build_frames(rows),
         method=method_notes(comparison),
         rules_title=BASELINE_RULES,
         alarms=[*map(alarm_warning, alarms)],
     )
-    return replace(
-        analysis, brief=brief_of(comparison, analysis.page, analysis.summary["warnings"])
-    )
+    brief = brief_of(comparison, analysis.page, analysis.summary["warnings"])
+    return replace(analysis, brief=brief)
 
 
-def variant_row(variant: Variant, ranking: Ranking) -> Row:
-    old, new = variant.baseline.rules.to_dict(), variant.side.rules.to_dict()
-    entrants = notes_of(variant.study).get("entrants", [])
+def variant_row(variant: Variant) -> Row:
+    side = variant.side
+    old, new = variant.baseline.rules.to_dict(), side.rules.to_dict()
     return {
         "name": variant.name,
         "differs": {
             key: {"before": old[key], "after": new[key]} for key in variant.changed_options
         },
         "changed_no_game": variant.changed_no_game,
-        "identical": [[entrants[k] for k in group] for group in ranking.identical],
+        "identical": [[side.entrants[k] for k in group] for group in side.identical],
     }
 
 
-def result_rows(comparison: Comparison, rankings: Sequence[Ranking]) -> dict[str, list[Row]]:
+def result_rows(comparison: Comparison) -> dict[str, list[Row]]:
     """List the rows that are both keys of the JSON and frames."""
-    entrants = notes_of(comparison.study).get("entrants", [])
     rows: dict[str, list[Row]] = {
         name: [] for name in ("changes", "ranking", "win_rates", "strong_player", "habits")
     }
     for variant in comparison.variants:
-        skills = variant.changes.where(metric=SKILL.name)
-        strong = Measurement.of(each.in_wins for each in skills if each.before.case.strong)
-        rows["changes"] += change_rows(variant.changes, "metric", "games")
-        rows["habits"] += change_rows(variant.habits, habit="metric")
-        rows["win_rates"] += player_rows_of(variant.wins)
-        rows["strong_player"] += player_rows_of(strong)
-        before, after = rankings[BASELINE].ratings, rankings[variant.side.number].ratings
-        rows["ranking"] += [
-            {
-                "variant": variant.name,
-                "name": name,
-                "before": old,
-                "after": new,
-                "difference": new - old,
-            }
-            for name, old, new in zip(entrants, before, after, strict=True)
-        ]
-    wanted = comparison.judgements.records(
-        *KEYS, "metric", "low", "high", "estimate", "meets", "caveat"
-    )
-    labels = (each.target for each in comparison.judgements)
-    return rows | {"targets": [{**row, **label} for row, label in zip(wanted, labels, strict=True)]}
+        rows["changes"] += [change_row(each, "metric", "games") for each in variant.changes]
+        rows["habits"] += [change_row(each, habit=each.metric.name) for each in variant.habits]
+        for each in variant.wins:
+            name = each.before.table.names[player_of(each.metric.name) or 0]
+            rows["win_rates"].append(change_row(each, name=name))
+        for each in variant.changes.where(metric=SKILL.name):
+            if strong := each.before.case.strong:
+                name = strong.table.names[strong.place]
+                rows["strong_player"].append(change_row(each.in_wins, name=name))
+        before, after = variant.baseline.ratings, variant.side.ratings
+        for name, old, new in zip(variant.side.entrants, before, after, strict=True):
+            ratings = dict(zip(STATISTICS, (old, new, new - old), strict=True))
+            rows["ranking"].append({"variant": variant.name, "name": name, **ratings})
+    return rows | {"targets": [each.record(*KEYS) | each.row for each in comparison.judgements]}
 
 
-def change_rows(changes: Measurement[Change], *columns: str, **renamed: str) -> list[Row]:
-    shared = ("before", "difference", "verdict", "caveat")
-    return [*changes.records(*KEYS, *columns, *shared, after="estimate", **renamed)]
-
-
-def player_rows_of(wins: Measurement[Change]) -> list[Row]:
-    """List changes in wins, each with the name of the player whose they are."""
-
-    def name_in(change: Change) -> str:
-        strong = change.before.case.strong
-        is_strong = strong and change.metric is STRONG_WINS
-        place = strong.place if strong and is_strong else player_of(change.metric.name) or 0
-        return change.before.table.names[place]
-
-    pairs = zip(change_rows(wins), wins, strict=True)
-    return [{**row, "name": name_in(change)} for row, change in pairs]
+def change_row(change: Change, *columns: str, **own: str) -> Row:
+    return change.record(*KEYS, *columns, *STATISTICS, "verdict", "caveat") | own
 
 
 def build_frames(rows: Mapping[str, Sequence[Row]]) -> dict[str, pd.DataFrame]:
@@ -178,28 +153,25 @@ def build_frames(rows: Mapping[str, Sequence[Row]]) -> dict[str, pd.DataFrame]:
     }
 
 
-def build_page(
-    comparison: Comparison, alarms: Sequence[Alarm], rankings: Sequence[Ranking]
-) -> Page:
+def build_page(comparison: Comparison, alarms: Sequence[Alarm]) -> Page:
     """Lay out the scorecard and the findings, and then the sections down to every verdict."""
     study, variants, played = comparison.study, comparison.variants, comparison.played
     title, about = page_title(variants), subtitle(study, rules_prefix="compared with ")
     if not played:
         return Page(title, about, findings(comparison), [])
-    additions = [found for each in played if (found := Additions.of(each))]
-    pointers = [each.sentence for each in additions[:1]]
+    additions = [block for each in played for block in addition_blocks(each)]
+    pointers = [block for block in additions if isinstance(block, str)][:1]
+    habits = [block for each in played for block in habit_blocks(each)]
     everything = scorecard(comparison, JUDGED_METRICS, is_lead=False)
     sections = [
         Section("Why the game breaks", [block for each in alarms for block in alarm_blocks(each)]),
         Section("The rules that differ", [changed_options_grid(variants)]),
-        Section("The new cards and effects", [b for each in additions for b in each.blocks]),
+        Section("The new cards and effects", additions),
         Section("The targets", target_grids(comparison)),
         Section("Everything that was measured", [everything]),
         Section("Charts of length, skill and scoring", charts(comparison)),
-        Section(
-            "How good play changes", [block for each in played for block in habit_blocks(each)]
-        ),
-        Section("Which strategies gain", ranking_blocks(comparison, rankings)),
+        Section("How good play changes", habits),
+        Section("Which strategies gain", ranking_blocks(comparison)),
         Section("One deal under each set of rules", replay_blocks(study.replays, variants)),
         Section("Strategies tuned afresh", retuning_blocks(comparison)),
         *(Section(f"Every figure for “{each.name}”", verdict_grids(each)) for each in played),

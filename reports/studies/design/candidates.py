@@ -9,18 +9,9 @@ from typing import Self
 
 from reports.measurement.changes import Change, change, example_change, judged, largest_findings
 from reports.measurement.figures import Case, Choice, Measurement, SettingValue
-from reports.measurement.metrics import (
-    JUDGED_METRICS,
-    METRICS_AT_ANY_SIZE,
-    MINUTES,
-    SKILL,
-    Metric,
-)
+from reports.measurement.metrics import JUDGED_METRICS, METRICS_AT_ANY_SIZE, MINUTES, SKILL, Metric
 from reports.measurement.players import PLAYERS, wins_of
-from reports.measurement.skill import (
-    strong_at,
-    strong_beside,
-)
+from reports.measurement.skill import strong_at, strong_beside
 from reports.measurement.targets import (
     Judgement,
     Target,
@@ -274,8 +265,5 @@ class Design:
             groups.add(SKILL.group)
         metrics = METRICS_AT_ANY_SIZE
         if baseline.table.teams == candidate.table.teams:
-            metrics = [
-                *(wins_of(*each) for each in enumerate(baseline.table.names)),
-                *JUDGED_METRICS,
-            ]
+            metrics = [wins_of(*each) for each in enumerate(baseline.table.names)] + JUDGED_METRICS
         return [each for each in metrics if each.name not in names and each.group not in groups]

@@ -4,11 +4,7 @@ from collections.abc import Sequence
 
 from reports.measurement.figures import Case, Caveat
 from reports.measurement.metrics import MINUTES
-from reports.measurement.targets import (
-    MISSED,
-    SURELY,
-    Target,
-)
+from reports.measurement.targets import MISSED, SURELY, Target
 from reports.page import MAX_FINDINGS, Prose
 from reports.studies.design.candidates import Candidate, Design
 from reports.studies.design.saved import Outcome

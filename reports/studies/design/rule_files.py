@@ -1,6 +1,7 @@
 """Writes each of a design's best candidates as a rule file."""
 
 import textwrap
+from dataclasses import astuple
 from pathlib import PurePath
 
 from reports.measurement.players import handicaps_of
@@ -13,11 +14,7 @@ from simulator.results.saved_study import PlayedTable, SavedStudy
 from simulator.rules.files import short_rule_file
 from simulator.rules.options import is_rule
 
-PACE_FLAGS = {
-    "--pace": "turn_seconds",
-    "--round-pace": "round_seconds",
-    "--card-pace": "card_seconds",
-}
+PACE_FLAGS = ("--pace", "--round-pace", "--card-pace")  # In the order of a Pace's fields.
 
 
 def rule_files(study: SavedStudy, design: Design) -> dict[str, str]:
@@ -69,5 +66,5 @@ def sheet_command(study: SavedStudy, candidate: Candidate) -> str:
 
 def pace_words(pace: Pace) -> list[str]:
     """Write the options that give a pace, leaving out what is usual."""
-    unusual = (flag for flag, part in PACE_FLAGS.items() if vars(pace)[part] != vars(Pace())[part])
-    return [word for flag in unusual for word in (flag, f"{vars(pace)[PACE_FLAGS[flag]]:g}")]
+    parts = zip(PACE_FLAGS, astuple(pace), astuple(Pace()), strict=True)
+    return [word for flag, own, usual in parts if own != usual for word in (flag, f"{own:g}")]

@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Self
 
-from reports.measurement.figures import Case, Caveat, Figure, Measurement, measure
+from reports.measurement.figures import Case, Caveat, Figure
 from reports.measurement.metrics import Metric, MetricInputs
 from reports.measurement.players import PLAYERS
 from reports.stats.estimates import rate
@@ -29,7 +29,6 @@ from simulator.rules.options import starting_scores
 EVEN_WITHIN = 0.02  # A game is even if each side's share is this close to a fair one.
 
 
-@cache
 def share_of_finished(side: int) -> Metric:
     """Declare one side's share of the games that had a winner."""
 
@@ -54,13 +53,13 @@ class Attempt:
 
     tags: HandicapTags
     case: Case
-    measurement: Measurement[Figure]
+    shares: list[Figure]
 
     @classmethod
     def of(cls, study: SavedStudy, tags: HandicapTags, table: PlayedTable) -> Self:
         numbers = (number for handicap in tags.handicaps for number in handicap)
         case = Case("-".join([tags.role, *map(str, numbers)]), tags.role, table, study.pace)
-        return cls(tags, case, measure([case], [*map(share_of_finished, range(table.teams))]))
+        return cls(tags, case, [case.figure(share_of_finished(k)) for k in range(table.teams)])
 
     @property
     def sides(self) -> PlayedTable:
@@ -70,10 +69,6 @@ class Attempt:
     @property
     def starting_scores(self) -> list[int]:
         return starting_scores(self.tags.head_starts, self.sides.rules)
-
-    @cached_property
-    def shares(self) -> list[Figure]:
-        return list(self.measurement)
 
     @property
     def caveat(self) -> Caveat | None:

@@ -10,9 +10,7 @@ from reports.measurement.players import HANDICAPS
 from reports.page import (
     Block,
     Cell,
-    Code,
     ColumnGroup,
-    Curves,
     Grid,
     Intervals,
     Mark,
@@ -63,35 +61,17 @@ SHARE_MARKS = {
     LOWER: Mark("▼", "less than a fair share", "bad"),
     UNDECIDED: Mark("?", "too few simulated games to be sure whether it is fair"),
 }
-AXIS = "share of finished games won"
 MOST_NAMED = 4  # In the title.
+RATES = ("win_rate", "share_of_finished")
+NO_ANSWER = dict.fromkeys([*HANDICAPS, "caveat"]) | dict.fromkeys(RATES, UNKNOWN)
 
 
-class HandicapRow(TypedDict):
-    """One side's handicap and wins."""
+class SideRow(TypedDict):
+    """One side's handicap and wins at one table."""
 
     name: str
-    player: str | None  # The spec with the closest handicap, if the game is then even.
-    closest: str | None  # The same spec, whether it is even or not.
-    cards: int | None
-    head_start: int | None
-    starting_score: int | None
-    win_rate: Statistic
-    share_of_finished: Statistic
-    unaided_win_rate: Statistic
-    unaided_share_of_finished: Statistic
-    caveat: str | None
-
-
-class TrialRow(TypedDict):
-    """One side's wins at one table, from any stage of the study."""
-
-    stage: str
-    trial: int  # Counts the tables in the order played, from 0 for the unaided one.
-    name: str
-    cards: int | None  # None at the unaided table of two players, as is `head_start`.
-    head_start: int | None
-    games: int
+    cards: int
+    head_start: int
     win_rate: Statistic
     share_of_finished: Statistic
     caveat: str | None
@@ -110,33 +90,40 @@ def analyse(study: SavedStudy) -> Analysis:
         "players": players,
         "trials": trials,
     }
-    frames = {"players": players_frame(players), "trials": trials_frame(trials)}
+    page, frames = build_page(outcome), build_frames(players, trials)
     tables = [each.case.table for each in outcome.shown]
-    page = build_page(outcome)
     return finish_analysis(study, page, summary, frames, method=[METHOD], tables=tables)
 
 
-def player_row(unaided: Attempt, answer: Attempt | None, side: int) -> HandicapRow:
-    table = unaided.case.table
-    spec = answer.case.table.players[side * table.rules.team_size].spec if answer else None
-    return HandicapRow(
-        name=unaided.sides.names[side],
-        player=spec if answer and answer.is_even else None,
-        closest=spec,
-        cards=answer.tags.cards[side] if answer else None,
-        head_start=answer.tags.head_starts[side] if answer else None,
-        starting_score=answer.starting_scores[side] if answer else None,
-        win_rate=win_rate(answer.sides.tally, side) if answer else UNKNOWN,
-        share_of_finished=answer.shares[side].statistic if answer else UNKNOWN,
-        unaided_win_rate=win_rate(unaided.sides.tally, side),
-        unaided_share_of_finished=unaided.shares[side].statistic,
-        caveat=answer.caveat if answer else None,
+def side_row(trial: Attempt, side: int) -> SideRow:
+    return SideRow(
+        name=trial.sides.names[side],
+        cards=trial.tags.cards[side],
+        head_start=trial.tags.head_starts[side],
+        win_rate=win_rate(trial.sides.tally, side),
+        share_of_finished=trial.shares[side].statistic,
+        caveat=trial.caveat,
     )
+
+
+def player_row(unaided: Attempt, answer: Attempt | None, side: int) -> Row:
+    """Describe one side with the closest handicaps, once they are known, and as it was given."""
+    before, table = side_row(unaided, side), unaided.case.table
+    spec = answer.case.table.players[side * table.rules.team_size].spec if answer else None
+    return {
+        **(side_row(answer, side) if answer else NO_ANSWER),
+        "name": before["name"],
+        "player": spec if answer and answer.is_even else None,
+        "closest": spec,
+        "starting_score": answer.starting_scores[side] if answer else None,
+        "unaided_win_rate": before["win_rate"],
+        "unaided_share_of_finished": before["share_of_finished"],
+    }
 
 
 def weak_player_keys(outcome: SearchResult, players: Sequence[Row]) -> Row:
     """Repeat the first of two players' keys for the top of the JSON, with a handicap if found."""
-    rates = ("win_rate", "share_of_finished", "unaided_win_rate")
+    rates = (*RATES, "unaided_win_rate")
     blank = dict.fromkeys(["player", "closest", *HANDICAPS]) | dict.fromkeys(rates, UNKNOWN)
     known = {key: weak[key] for weak in players[:1] for key in blank}
     return blank | known | ({} if outcome.confirming else dict.fromkeys(HANDICAPS))
@@ -149,32 +136,23 @@ def reported_shares(outcome: SearchResult) -> Iterator[tuple[int, Attempt, int]]
             yield number, trial, side
 
 
-def trial_row(outcome: SearchResult, number: int, trial: Attempt, side: int) -> TrialRow:
+def trial_row(outcome: SearchResult, number: int, trial: Attempt, side: int) -> Row:
+    """Describe one side at one table. The unaided table of two players has no handicap."""
+    stage = {"stage": trial.tags.role, "trial": number, "games": trial.sides.tally.games}
     is_blank = outcome.is_pair and trial is outcome.unaided
-    return TrialRow(
-        stage=trial.tags.role,
-        trial=number,
-        name=trial.sides.names[side],
-        cards=None if is_blank else trial.tags.cards[side],
-        head_start=None if is_blank else trial.tags.head_starts[side],
-        games=trial.sides.tally.games,
-        win_rate=win_rate(trial.sides.tally, side),
-        share_of_finished=trial.shares[side].statistic,
-        caveat=trial.caveat,
-    )
+    return {**stage, **side_row(trial, side), **dict.fromkeys(HANDICAPS if is_blank else ())}
 
 
-def players_frame(rows: Sequence[HandicapRow]) -> pd.DataFrame:
-    rates = ("win_rate", "unaided_win_rate", "share_of_finished", "unaided_share_of_finished")
-    frame = to_frame(rows, ["name", "cards", "head_start", "starting_score"], *rates)
-    return with_caveats(frame, rows)
-
-
-def trials_frame(rows: Sequence[TrialRow]) -> pd.DataFrame:
-    columns = ["stage", "trial", "name", "cards", "head_start", "games"]
-    frame = to_frame(rows, columns, "win_rate", "share_of_finished")
+def build_frames(players: Sequence[Row], trials: Sequence[Row]) -> dict[str, pd.DataFrame]:
+    """Make the frames, by name. In that of the trials, the win rate is the plain estimate."""
+    rates = (name for rate in RATES for name in (rate, f"unaided_{rate}"))
+    by_player = to_frame(players, ["name", "cards", "head_start", "starting_score"], *rates)
+    by_trial = to_frame(trials, ["stage", "trial", "name", "cards", "head_start", "games"], *RATES)
     names = {"win_rate": "value", "win_rate_low": "low", "win_rate_high": "high"}
-    return with_caveats(frame.rename(columns=names), rows)
+    return {
+        "players": with_caveats(by_player, players),
+        "trials": with_caveats(by_trial.rename(columns=names), trials),
+    }
 
 
 def build_page(outcome: SearchResult) -> Page:
@@ -282,20 +260,15 @@ def result_blocks(outcome: SearchResult) -> list[Block]:
             Series(label, [share.sound.estimate for share in each.shares])
             for label, each in trials.items()
         ],
-        axis=AXIS,
+        axis="share of finished games won",
         reference=(fair, "fair share"),
         band=(fair - EVEN_WITHIN, fair + EVEN_WITHIN, "even"),
     )
-    about = "To print a rule sheet. Other studies take the players as they are written here"
-    return [
-        grid,
-        chart,
-        *([Code(about, sheet_command(outcome.study, last))] if outcome.helped else []),
-    ]
+    return [grid, chart]
 
 
 def search_blocks(outcome: SearchResult) -> list[Block]:
-    """List every try in the order played. Those of two players make curves too."""
+    """List every try, in the order played."""
     rows = [
         [
             Cell(f"Try {number}"),
@@ -308,32 +281,4 @@ def search_blocks(outcome: SearchResult) -> list[Block]:
     ]
     columns = ["", "Player", "Cards", "Head start", "Games", "Finished games won"]
     caption = join_sentences(SEARCH_NOTE, INTERVALS_NOTE)
-    grid = Grid("Every handicap tried", columns, rows, caption, csv="trials")
-    return [*(curves(outcome) if outcome.is_pair else ()), grid] if rows else []
-
-
-def curves(outcome: SearchResult) -> Iterator[Curves]:
-    """Draw the weak player's share against their head start, and against their hand size."""
-    searched = (each for each in outcome.trials if each is not outcome.confirming)
-    shares = {each.tags.handicaps[0]: each.shares[0].sound for each in searched if not each.caveat}
-    cards, points = outcome.shown[-1].tags.cards[0], outcome.unaided.tags.head_starts[0]
-    by_points = {each.head_start: share for each, share in shares.items() if each.cards == cards}
-    by_cards = {each.cards: share for each, share in shares.items() if each.head_start == points}
-    for slug, axis, own in (
-        ("head-start", f"head start in points, with a hand of {cards}", by_points),
-        ("cards", "cards dealt, with no points added", by_cards),
-    ):
-        if len(own) > 1:
-            title = f"In the search: wins of {outcome.unaided.sides.names[0]} by {axis}"
-            yield Curves(
-                slug=slug,
-                title=title,
-                alt=f"{title}.",
-                percent=True,
-                x=[*map(float, sorted(own))],
-                series=[Series("share won", [own[x].estimate for x in sorted(own)])],
-                x_axis=axis,
-                y_axis=AXIS,
-                reference=(0.5, "half"),
-                band=(0.5 - EVEN_WITHIN, 0.5 + EVEN_WITHIN, "even"),
-            )
+    return [Grid("Every handicap tried", columns, rows, caption, csv="trials")] if rows else []

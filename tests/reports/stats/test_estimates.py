@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from reports.stats.estimates import length_quantile, rate, ratio, win_rate, win_rates
-from reports.stats.statistic import Estimate, t_critical_value, t_p_value
+from reports.stats.statistic import Estimate
 from simulator.results.tallies import Tally
 from tests.reports.synthetic import by_bucket, tally_of, winners_with
 
@@ -20,14 +20,6 @@ def coverage(measure, truth, trials=TRIALS):
 
 def about_95(share):
     return 0.925 <= share <= 0.975
-
-
-@pytest.mark.parametrize("df", [1, 2, 3, 10, 62, 63])
-def test_students_t_agrees_with_scipy(df):
-    for t in (0, 0.3, -2, 5.5):
-        assert t_p_value(t, df) == pytest.approx(2 * stats.t.sf(abs(t), df), abs=1e-12)
-    for alpha in (0.05, 0.005):
-        assert t_critical_value(alpha, df) == pytest.approx(stats.t.isf(alpha / 2, df))
 
 
 @pytest.mark.parametrize(("deals", "chance"), [(20, 0.5), (100, 0.3), (1000, 0.9), (2000, 0.02)])

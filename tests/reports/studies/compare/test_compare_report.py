@@ -239,6 +239,17 @@ def test_how_the_ranking_moves():
     assert "b and c now play identically" in twins and "overtakes a" in climbers
 
 
+@pytest.mark.parametrize(("largest_hand", "is_told"), [(9, True), (60, False)])
+def test_nobody_is_said_to_overtake_where_the_game_breaks_down(largest_hand, is_told):
+    study = comparison(lambda *_: 160, table_kinds=TABLE_KINDS[:1])
+    study.notes["entrants"] = ["a", "b"]
+    study.tables += round_robin(lambda *_: 0.7, 2, 500, role="ranking", side=0)
+    study.tables += round_robin(lambda *_: 0.3, 2, 500, role="ranking", side=1)
+    tally = study.tables[-1].tally
+    tally["game.largest_hand"][:] = largest_hand * tally["game.games"]
+    assert ("With “v1”, b overtakes a." in checked_analysis(study).page.blocks) == is_told
+
+
 def test_the_first_difference_is_marked_in_both_games():
     study = comparison(lambda *_: 160, deals=10)
     for role, card in (("before", "R1"), ("after", "R3")):
