@@ -13,7 +13,8 @@ from strategies.players import Roster
 
 
 def compare(variants, play=(), **options):
-    return dossim.compare(variants, play=play, **{"games": 600, "seed": 1, "workers": 1} | options)
+    quick = {"games": 600, "seed": 1, "workers": 1, "skilled": "tuned"}
+    return dossim.compare(variants, play=play, **quick | options)
 
 
 @pytest.mark.parametrize(
