@@ -109,7 +109,7 @@ class FieldLower(Lower):
         pointer = self.pointer_to(place.holds, place)
         if isinstance(place.holds, types.Record):
             return pointer
-        stored = self.tagged(self.builder.load(pointer), place)
+        stored = tagged(self.builder.load(pointer), place.tag)
         if place.holds == types.boolean:
             stored.set_metadata("range", self.module.add_metadata([stored.type(0), stored.type(2)]))
         return self.context.data_model_manager[place.holds].from_data(self.builder, stored)
@@ -132,11 +132,12 @@ class FieldLower(Lower):
         given = self.loadvar(variable.name), self.typeof(variable.name)
         value = self.context.cast(self.builder, *given, place.holds)
         stored = self.context.data_model_manager[place.holds].as_data(self.builder, value)
-        self.tagged(self.builder.store(stored, self.pointer_to(place.holds, place)), place)
+        tagged(self.builder.store(stored, self.pointer_to(place.holds, place)), place.tag)
 
-    def tagged(self, access: llvm.Instruction, place: Place) -> llvm.Instruction:
-        """Give a load or a store the tag that LLVM's type-based alias analysis reads."""
-        node = self.module.add_metadata
-        tag = node([place.tag, node(["dossim"]), Offset(0)])
-        access.set_metadata("tbaa", node([tag, tag, Offset(0)]))
-        return access
+
+def tagged(access: llvm.Instruction, name: str) -> llvm.Instruction:
+    """Give a load or a store the tag that LLVM's type-based alias analysis reads."""
+    node = access.module.add_metadata
+    tag = node([name, node(["dossim"]), Offset(0)])
+    access.set_metadata("tbaa", node([tag, tag, Offset(0)]))
+    return access

@@ -59,13 +59,24 @@ class Record:
     """The base of every record. An instance is a view of `raw`, which is what kernels take."""
 
     dtype: ClassVar[np.dtype[np.void]]
+    alignment: ClassVar[int]  # Its place in another record is a multiple of so many bytes.
 
     def __init__(self, raw: np.void) -> None:
         self.raw = raw
 
-    def __init_subclass__(cls) -> None:
-        hints = cls.__annotations__
-        cls.dtype = np.dtype([(name, dtype_of(hint)) for name, hint in hints.items()], align=True)
+    def __init_subclass__(cls, alignment: int = 1) -> None:
+        hints, size = cls.__annotations__, 0
+        formats, offsets = [dtype_of(hint) for hint in hints.values()], []
+        for hint, dtype in zip(hints.values(), formats, strict=True):
+            inner = record_type_in(hint)
+            step = inner.alignment if inner else dtype.alignment
+            offsets.append(size + -size % step)
+            size, alignment = offsets[-1] + dtype.itemsize, max(alignment, step)
+        size, cls.alignment = size + -size % alignment, alignment
+        cls.dtype = np.dtype(
+            {"names": [*hints], "formats": formats, "offsets": offsets, "itemsize": size},
+            align=True,
+        )
         for name, hint in hints.items():
             setattr(cls, name, property(partial(read, name, hint), partial(write, name)))
 

@@ -17,6 +17,7 @@ from numba.core.base import BaseContext
 from numba.core.typing import Context, Signature
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from simulator.compiler.fields import tagged
 from simulator.compiler.intrinsics import Emitter, Lowering, Values
 from simulator.compiler.records import Record
 
@@ -91,7 +92,7 @@ def lower_store(typer: Context, record: types.Record, vector: VectorType) -> Low
         )
         for piece, place in zip(pieces, places, strict=True):
             stored = piece if target == vector else builder.fptosi(piece, target.piece)
-            builder.store(stored, place, align=1)
+            tagged(builder.store(stored, place, align=1), "vector")
         return context.get_dummy_value()
 
     return types.none(record, vector), emit

@@ -15,7 +15,7 @@ from simulator.cards import (
     WILD_DOS_RANK,
     Card,
 )
-from simulator.compiler.records import Array, Int16, Int32, Record, Shape, UInt8, UInt32
+from simulator.compiler.records import CACHE_LINE, Array, Int16, Int32, Record, Shape, UInt8, UInt32
 from simulator.compiler.wide import WORD_BITS, Wide, WideField
 from simulator.config.expressions import MAX_DEPTH
 from simulator.config.values import Choice, IntList
@@ -56,7 +56,7 @@ MAX_DECK = len(deck_of(LARGEST_DECK))
 MAX_MOVES = 5 * 2**19  # More than any rules have matches, as a test shows.
 MOST_EFFECTS_IN_TURN = 1_000  # More stall the round.
 BONUS_EFFECT = MAX_EFFECTS  # The place among the effects at which step 6 is described as one.
-POLICY_MEMORY_BYTES = 36_000
+POLICY_MEMORY_BYTES = 76_000
 LOG_WINDOW = 2**16
 HISTORY_LENGTH = 2**13
 
@@ -319,7 +319,7 @@ class PublicState(Record):
     waiting: Annotated[Array[Firing], Shape(MOST_EFFECTS_IN_TURN + 1)]
 
 
-class PolicyMemory(Record):
+class PolicyMemory(Record, alignment=CACHE_LINE):
     """Room for a strategy's parameters and scratch work. The engine never looks inside."""
 
     space: Annotated[Array[int], Shape(POLICY_MEMORY_BYTES // 8)]

@@ -41,6 +41,7 @@ from simulator.engine.state import (
     EffectData,
     EffectSet,
     Lookups,
+    Move,
     PublicState,
     WideSet,
 )
@@ -61,8 +62,17 @@ class TurnEnd(NamedTuple):
     kept: int  # Cards in the hand. With none, the player has gone out.
     lays: int
     row: int
-    reach: int  # These two are as REACH and ROW_MATCHES count them.
-    row_matches: int
+
+
+class Others(NamedTuple):
+    """The other players' hand sizes, as the inputs from NEXT on count them."""
+
+    following: int
+    fewest: int
+    average: int
+    most: int
+    previous: int
+    partner: int
 
 
 @cold_kernel
@@ -96,11 +106,11 @@ def firings(effect: EffectData, at: Decision, last: int) -> int:
 
 
 @kernel
-def reach_of(at: Decision, last: int) -> tuple[int, int]:
+def reach_of(at: Decision, last: int, is_plain: bool) -> tuple[int, int]:
     """Count the kinds of card that the hand could match after a plan, and those in the row."""
     memory, lookups = as_learner(at.me.memory), at.lookups
     plan = memory.plans[last]
-    if not rarely(lookups.lists_matches):
+    if is_plain or not lookups.lists_matches:
         reach = within_reach(plan.held, plan.twice, lookups)
         return count_bits(reach), count_bits(reach & plan.row)
     held, row = from_words(plan.held, 0), from_words(plan.row, 0)
@@ -118,43 +128,51 @@ def passed_over(public: PublicState) -> CardSet:
 
 
 @kernel
-def turn_end(at: Decision, last: int) -> TurnEnd:
-    """Work out what is left to do after a plan, and what the hand and the row then hold."""
-    public, rules, lookups, plan = (
-        at.public,
-        at.rules,
-        at.lookups,
-        as_learner(at.me.memory).plans[last],
-    )
+def turn_end(at: Decision, last: int, is_plain: bool) -> TurnEnd:
+    """Work out what is left to do after a plan, and how many cards the hand and row then hold."""
+    public, rules, lookups = at.public, at.rules, at.lookups
+    plan = as_learner(at.me.memory).plans[last]
     lays = widen(plan.lays)
     row = public.row.size + plan.length if public.phase == LAYING else widen(plan.unmatched)
-    if rarely(lookups.has_extras):
-        row += public.staying.size + plan.length * (
-            rules.played_card == STAYS and public.phase != LAYING
-        )
+    if not is_plain:
+        stays = rules.played_card == STAYS and public.phase != LAYING
+        row += public.staying.size + plan.length * stays
         effects = lookups.earning_lays
         while effects:
             effect, effects = lookups.effects[lowest_bit(effects)], all_but_lowest(effects)
             lays += effect.amount * firings(effect, at, last)
     kept = plan.cards - max(lays, 0)
     penalty = rules.unmatched_draw * plan.unmatched * (lays != DRAWING)
-    (reach, mine), kept = reach_of(at, last), select(kept > 0, kept + penalty, 0)
-    safe = count_bits(passed_over(public) & plan.row)
-    row_matches = min(mine, FEW - 1) * FEW + min(safe, FEW - 1)
-    return TurnEnd(kept, lays, row, reach >> 2, row_matches)
+    return TurnEnd(select(kept > 0, kept + penalty, 0), lays, row)
+
+
+@kernel
+def fold_going_out(visit: Visit[Context, Folded], context: Context, result: Folded) -> Folded:
+    """Visit the counts of a player who is out, which are all none."""
+    for first in (network.KEPT, network.LAYS + 1, network.REACH, network.ROW_MATCHES, network.ROW):
+        result = visit(context, result, first, 1)
+    return result
 
 
 @kernel
 def fold_turn_end(
-    visit: Visit[Context, Folded], context: Context, result: Folded, end: TurnEnd
+    visit: Visit[Context, Folded],
+    context: Context,
+    result: Folded,
+    at: Decision,
+    last: int,
+    end: TurnEnd,
+    is_plain: bool,
 ) -> Folded:
-    """Visit the counts that a turn ends with. They are all alike once the player is out."""
-    plays_on = end.kept > 0
+    """Visit the counts that a plan's turn ends with, if the player is not out."""
+    kinds, in_row = reach_of(at, last, is_plain)
+    safe = count_bits(passed_over(at.public) & as_learner(at.me.memory).plans[last].row)
+    row_matches = min(in_row, FEW - 1) * FEW + min(safe, FEW - 1)
     result = visit(context, result, counting(network.KEPT, end.kept), 1)
-    result = visit(context, result, network.LAYS + 1 + min(end.lays, MOST_LAYS) * plays_on, 1)
-    result = visit(context, result, counting(network.REACH, end.reach * plays_on), 1)
-    result = visit(context, result, network.ROW_MATCHES + end.row_matches * plays_on, 1)
-    return visit(context, result, counting(network.ROW, end.row * plays_on), 1)
+    result = visit(context, result, network.LAYS + 1 + min(end.lays, MOST_LAYS), 1)
+    result = visit(context, result, counting(network.REACH, kinds >> 2), 1)
+    result = visit(context, result, network.ROW_MATCHES + row_matches, 1)
+    return visit(context, result, counting(network.ROW, end.row), 1)
 
 
 @kernel
@@ -198,23 +216,24 @@ def fold_cards_now(
 
 
 @kernel
-def fold_cards_moved(
-    visit: Visit[Context, Folded], context: Context, result: Folded, at: Decision, last: int
+def fold_move(
+    visit: Visit[Context, Folded],
+    context: Context,
+    result: Folded,
+    at: Decision,
+    move: Move,
+    is_plain: bool,
 ) -> Folded:
-    """Visit the cards that a plan takes from the hand and the row, and those that it adds."""
-    plans = as_learner(at.me.memory).plans
-    while last != ROOT:
-        move, last = widen(plans[last].move), plans[last].parent
-        result = visit(context, result, IN_HAND + first_of(move), -1)
-        if centre_of(move) == NO_CARD:
-            result = visit(context, result, IN_ROW + first_of(move), 1)
-            continue
-        result = visit(context, result, IN_ROW + centre_of(move), -1)
-        result = visit(context, result, IN_HAND + second_of(move), -1)
-        if rarely(third_of(move)):
-            result = visit(context, result, IN_HAND + third_of(move), -1)
-        if rarely(at.rules.played_card == STAYS):
-            result = visit(context, result, IN_ROW + highest_of(move), 1)
+    """Visit the cards that a move takes from the hand and the row, and any that it adds."""
+    result = visit(context, result, IN_HAND + first_of(move), -1)
+    if at.public.phase == LAYING:
+        return visit(context, result, IN_ROW + first_of(move), 1)
+    result = visit(context, result, IN_ROW + centre_of(move), -1)
+    result = visit(context, result, IN_HAND + second_of(move), -1)
+    if not is_plain and third_of(move):
+        result = visit(context, result, IN_HAND + third_of(move), -1)
+    if not is_plain and at.rules.played_card == STAYS:
+        result = visit(context, result, IN_ROW + highest_of(move), 1)
     return result
 
 
@@ -250,44 +269,53 @@ def fold_effects(
 
 
 @kernel
+def others_with(sizes: Array[int], at: Decision) -> Others:
+    """Sum up the other players, given their hand sizes."""
+    public, me = at.public, widen(at.public.decider)
+    following = sizes[seat_following(me, public)]
+    if public.players == 2:
+        return Others(following, following, following, following, following, 0)
+    fewest = partner = MAX_DECK
+    most = total = opponents = 0
+    for seat in range(public.players):
+        is_one = is_opponent(seat, me, public)
+        fewest = min(fewest, select(is_one, sizes[seat], MAX_DECK))
+        most, total = max(most, sizes[seat] * is_one), total + sizes[seat] * is_one
+        opponents += is_one
+    for seat in range(public.players if at.rules.team_size > 1 else 0):
+        if is_ally(seat, me, public) and seat != me and is_in_round(seat, public):
+            partner = min(partner, sizes[seat])
+    previous = sizes[seat_before(me, public)] if at.lookups.effects_change_play else 0
+    return Others(following, fewest, total // max(opponents, 1), most, previous, partner)
+
+
+@kernel
 def fold_table(
     visit: Visit[Context, Folded],
     context: Context,
     result: Folded,
     at: Decision,
-    sizes: Array[int],
+    others: Others,
     bonuses: int,
 ) -> Folded:
-    """Visit what is known of the other players, given their hand sizes and some double bonuses."""
-    public, rules, me = at.public, at.rules, widen(at.public.decider)
+    """Visit what is known of the other players, after some more double bonuses."""
+    public, rules = at.public, at.rules
     drawn = (public.double_bonuses + bonuses) * rules.bonus_draw
-    following = sizes[seat_following(me, public)] + drawn
-    result = visit(context, result, counting(network.NEXT, following), 1)
+    result = visit(context, result, counting(network.NEXT, others.following + drawn), 1)
     ranks = count_bits(passed_over(public)) // COLOUR_COUNT
     result = visit(context, result, counting(network.PASSED_OVER, ranks), 1)
     if rules.clear_row_after:
         to_go = rules.clear_row_after - public.turns_unmatched
         result = visit(context, result, counting(network.JAMMED, to_go), 1)
+    result = visit(context, result, counting(network.FEWEST, others.fewest + drawn), 1)
     if public.players == 2:
-        return visit(context, result, counting(network.FEWEST, following), 1)
-    fewest = partners_fewest = MAX_DECK
-    most = total = opponents = 0
-    for seat in range(public.players):
-        if is_opponent(seat, me, public):
-            fewest, most = min(fewest, sizes[seat]), max(most, sizes[seat])
-            total, opponents = total + sizes[seat], opponents + 1
-        elif is_ally(seat, me, public) and seat != me and is_in_round(seat, public):
-            partners_fewest = min(partners_fewest, sizes[seat])
-    result = visit(context, result, counting(network.FEWEST, fewest + drawn), 1)
-    result = visit(
-        context, result, counting(network.AVERAGE, total // max(opponents, 1) + drawn), 1
-    )
+        return result
+    result = visit(context, result, counting(network.AVERAGE, others.average + drawn), 1)
     if rules.team_size > 1:
-        result = visit(context, result, counting(network.PARTNER, partners_fewest), 1)
+        result = visit(context, result, counting(network.PARTNER, others.partner), 1)
     if rules.elimination or public.in_play < public.players:
         result = visit(context, result, counting(network.IN_PLAY, public.in_play), 1)
     if at.lookups.effects_change_play:
-        previous = sizes[seat_before(me, public)] + drawn
-        result = visit(context, result, counting(network.MOST, most + drawn), 1)
-        result = visit(context, result, counting(network.PREVIOUS, previous), 1)
+        result = visit(context, result, counting(network.MOST, others.most + drawn), 1)
+        result = visit(context, result, counting(network.PREVIOUS, others.previous + drawn), 1)
     return result

@@ -26,7 +26,7 @@ from simulator.engine.state import (
     Seat,
 )
 from strategies.learning import network
-from strategies.learning.afterstates import Visit, fold_cards, fold_table
+from strategies.learning.afterstates import Visit, fold_cards, fold_table, others_with
 from strategies.learning.network import COUNTS, EFFECT, IN_HAND, IN_ROW, counting
 from strategies.learning.plans import MAX_PLANS, ROOT, Decision, Outcome, as_learner
 
@@ -184,7 +184,7 @@ def fold_choice(
         return visit(context, result, network.KNOCKED_OUT, 1)
     kept, known = outcome.sizes[me], 0
     result = visit(context, result, counting(network.KEPT, kept), 1)
-    result = fold_table(visit, context, result, at, outcome.sizes, 0)
+    result = fold_table(visit, context, result, at, others_with(outcome.sizes, at), 0)
     result = fold_chosen(visit, context, result, at, outcome, choice)
     for place in range(public.waiting_done, public.waiting_count):
         effect = at.lookups.effects[public.waiting[place].effect]

@@ -17,11 +17,13 @@ from simulator.engine.state import (
     RuleValues,
 )
 from strategies.learning.afterstates import (
-    fold_cards_moved,
     fold_cards_now,
     fold_effects,
+    fold_going_out,
+    fold_move,
     fold_table,
     fold_turn_end,
+    others_with,
     turn_end,
 )
 from strategies.learning.choices import fold_choice, list_choices_as_plans
@@ -66,32 +68,39 @@ def value_choices(at: Decision) -> int:
 
 
 @kernel
-def value_plans(at: Decision) -> int:
+def value_plans(at: Decision, is_plain: bool) -> int:
     """Give each plan its value, and return the best that is allowed."""
     memory = as_learner(at.me.memory)
     network = network_at(memory.network)
-    nothing = load(network.output) * 0
+    nothing, others = load(network.output) * 0, others_with(at.public.hand_sizes, at)
     for bonuses in range(1 if at.public.phase == LAYING else DRAWS_FORESEEN):
-        table = fold_table(add_weights, network, nothing, at, at.public.hand_sizes, bonuses)
+        table = fold_table(add_weights, network, nothing, at, others, bonuses)
         store(memory.tables[bonuses], table)
-    cards_now = fold_cards_now(add_weights, network, nothing, at)
+    store(memory.card_sums[ROOT], fold_cards_now(add_weights, network, nothing, at))
     bias = shedding_bias(network, at.public)
     cost_of_drawing = at.rules.turn_draw + at.rules.unmatched_draw * at.public.row.size
     best, best_value = ROOT, -(2**62)
     for index in range(ROOT if at.legal.may_pass else ROOT + 1, memory.plan_count):
-        plan, end = memory.plans[index], turn_end(at, index)
-        # The cards no longer matter to a player who has gone out.
-        hidden = fold_cards_moved(add_weights, network, cards_now, at, index) * int(end.kept > 0)
-        hidden += load(memory.tables[min(plan.double_bonuses, DRAWS_FORESEEN - 1)])
-        if rarely(at.lookups.effect_count):
+        plan, end = memory.plans[index], turn_end(at, index, is_plain)
+        cards = load(memory.card_sums[plan.parent])
+        cards = fold_move(add_weights, network, cards, at, widen(plan.move), is_plain)
+        store(memory.card_sums[index], cards)
+        hidden = load(memory.tables[min(plan.double_bonuses, DRAWS_FORESEEN - 1)])
+        if not is_plain and at.lookups.effect_count:
             hidden = fold_effects(add_weights, network, hidden, at, index)
-        hidden = fold_turn_end(add_weights, network, hidden, end)
-        value = value_of(network, hidden) - bias * (
-            end.kept + cost_of_drawing * (end.lays == DRAWING)
-        )
-        plan.value = value
+        if end.kept:
+            hidden = fold_turn_end(add_weights, network, hidden + cards, at, index, end, is_plain)
+        else:
+            hidden = fold_going_out(add_weights, network, hidden)
+        held = end.kept + cost_of_drawing * (end.lays == DRAWING)
+        value = plan.value = value_of(network, hidden) - bias * held
         best, best_value = select(value > best_value, index, best), max(value, best_value)
     return best
+
+
+@cold_kernel
+def value_plans_with_extras(at: Decision) -> int:
+    return value_plans(at, at.lookups.is_plain)
 
 
 @kernel
@@ -154,7 +163,9 @@ def learner_policy(
         best = value_choices(at)
     else:
         list_plans(at)
-        best = value_plans(at)
+        # In the first call, the compiler knows that it can drop all that house rules need.
+        is_plain = lookups.is_plain
+        best = value_plans(at, is_plain) if is_plain else value_plans_with_extras(at)
     as_learner(me.memory).best = best
     return intend(at, best)
 

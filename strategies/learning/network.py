@@ -13,7 +13,7 @@ from simulator.cards import CARD_CODES, COLOUR_COUNT
 from simulator.compiler.intrinsics import view_as, view_at
 from simulator.compiler.jit import kernel
 from simulator.compiler.lifetimes import made_once
-from simulator.compiler.records import Array, Int16, Record, Shape
+from simulator.compiler.records import CACHE_LINE, Array, Int16, Record, Shape
 from simulator.compiler.vectors import Vector, at_least, dot, load
 from simulator.rules.effects import MAX_EFFECTS
 
@@ -62,7 +62,7 @@ COUNTS = 16  # A count has an input for each value, and the last is for any larg
 )
 
 
-class Layer(Record):
+class Layer(Record, alignment=CACHE_LINE):
     units: Annotated[Array[Int16], Shape(UNITS)]
 
 

@@ -17,7 +17,7 @@ from simulator.compiler.intrinsics import (
     widen,
 )
 from simulator.compiler.jit import cold_kernel, kernel
-from simulator.compiler.records import Array, Int32, Record, Shape
+from simulator.compiler.records import Array, Int32, Record, Shape, UInt32
 from simulator.compiler.wide import WORD_BITS, words_of
 from simulator.engine.cardsets import add, distinct_cards, take
 from simulator.engine.listing import several_centres
@@ -54,7 +54,7 @@ ROOT = 0
 REAL_CARDS = ~(1 << NO_CARD)
 DRAWING = -1  # In place of the lays owed: the player makes no match, and so is about to draw.
 # The sets of matches explode with a long row. Past these limits, a turn is planned piece by piece.
-MOST_MATCHES, MAX_PLANS, MOST_TRIES, LONGEST_PLAN = 32, 300, 3000, 12
+MOST_MATCHES, MAX_PLANS, LONGEST_PLAN = 32, 300, 12
 MOST_SHED = 4  # By a triple with a bonus.
 DRAWS_FORESEEN = 3  # Double bonuses in one plan, from none up.
 
@@ -63,7 +63,7 @@ class Option(Record):
     """A legal move, and what it takes."""
 
     move: Int32
-    resume_at: Int32  # The first option that may follow. Keeping to that order lists a set once.
+    later: UInt32  # A mask of the options that may follow. Keeping to that order lists a set once.
     cards: Int32
     matches: Int32
     lays: Int32  # That it earns, or −1 if it is one.
@@ -81,7 +81,7 @@ class Plan(Record):
     parent: Int32
     move: Int32
     length: Int32
-    resume_at: Int32
+    later: UInt32  # Of its last option's, those that could follow its parent.
     cards: Int32  # In the hand.
     unmatched: Int32  # Centre cards.
     lays: Int32
@@ -136,6 +136,7 @@ class LearnerMemory(Record):
     tables: Annotated[Array[Layer], Shape(DRAWS_FORESEEN)]
     options: Annotated[Array[Option], Shape(CARD_CODES)]
     plans: Annotated[Array[Plan], Shape(MAX_PLANS)]
+    card_sums: Annotated[Array[Layer], Shape(MAX_PLANS)]  # Of the weights of each one's cards.
 
 
 as_learner = view_as(LearnerMemory)
@@ -191,7 +192,7 @@ def begin_plans(at: Decision) -> None:
     """Start the tree with the plan of making no further move."""
     memory, public, hand = as_learner(at.me.memory), at.public, at.me.hand
     root = memory.plans[ROOT]
-    root.move, root.length, root.resume_at, root.double_bonuses = PASS, 0, 0, 0
+    root.move, root.length, root.double_bonuses = PASS, 0, 0
     root.cards, root.lays = hand.size, public.lays
     root.held, root.twice, root.thrice = hand.held, hand.twice, held_thrice(hand)
     root.row, root.row_twice = public.row.held, public.row.twice
@@ -225,11 +226,11 @@ def describe(option: Option, move: Move, lookups: Lookups) -> None:
 
 
 @kernel
-def follow(plans: Array[Plan], index: int, parent: int, option: Option) -> None:
-    """Make a plan of another and one more move."""
+def follow(plans: Array[Plan], index: int, parent: int, option: Option, fitting: int) -> None:
+    """Make a plan of another and one of the options, of which a mask is `fitting` after that."""
     plan, before = plans[index], plans[parent]
     plan.parent = parent
-    plan.move, plan.resume_at, plan.length = option.move, option.resume_at, before.length + 1
+    plan.move, plan.later, plan.length = option.move, option.later & fitting, before.length + 1
     plan.cards, plan.unmatched = before.cards - option.cards, before.unmatched - option.matches
     plan.lays = before.lays + option.lays
     plan.double_bonuses = before.double_bonuses + option.double_bonuses
@@ -269,15 +270,14 @@ def thin_out(legal: LegalMoves, lookups: Lookups) -> None:
 def list_options(at: Decision) -> None:
     """Describe each legal move as an option, and make a plan of it alone."""
     memory, count = as_learner(at.me.memory), widen(at.legal.count)
-    next_centre, resume_at = NO_CARD, count
+    next_centre, after, on_other_centres = NO_CARD, 0, 0
     for index in range(count - 1, -1, -1):
         move, option = widen(at.legal.moves[index]), memory.options[index]
         describe(option, move, at.lookups)
-        resume_at = select(centre_of(move) == next_centre, resume_at, index + 1)
-        is_repeated = (centre_of(move) != NO_CARD) & (at.public.row.count[centre_of(move)] > 1)
-        option.resume_at = select(is_repeated, index, resume_at)
-        next_centre = centre_of(move)
-        follow(memory.plans, index + 1, ROOT, option)
+        on_other_centres = select(centre_of(move) == next_centre, on_other_centres, after)
+        next_centre, after = centre_of(move), after | 1 << index % MOST_MATCHES
+        option.later = select(at.public.row.count[next_centre] > 1, after, on_other_centres)
+        follow(memory.plans, index + 1, ROOT, option, -1)
     memory.plan_count = count + 1
 
 
@@ -294,33 +294,36 @@ def still_fitting(at: Decision, parent: int, fitting: int) -> int:
 
 
 @kernel
-def extend(at: Decision, parent: int, options: int) -> None:
-    """Add each plan that follows another with one more match."""
+def extend(at: Decision, parent: int, count: int) -> int:
+    """Add each plan that follows another with one more match. Return how many there are now."""
     memory = as_learner(at.me.memory)
     before, fitting = memory.plans[parent], 0
-    for index in range(widen(before.resume_at), options):
+    left = widen(before.later)
+    while left:
+        index, left = lowest_bit(left), all_but_lowest(left)
         fitting |= can_follow(memory.options[index], before) << index
     if rarely(memory.has_high_cards) and fitting:
         fitting = still_fitting(at, parent, fitting)
-    while fitting and memory.plan_count < MAX_PLANS:
-        follow(memory.plans, memory.plan_count, parent, memory.options[lowest_bit(fitting)])
-        fitting = all_but_lowest(fitting)
-        memory.plan_count += 1
+    left = fitting
+    while left and count < MAX_PLANS:
+        follow(memory.plans, count, parent, memory.options[lowest_bit(left)], fitting)
+        left, count = all_but_lowest(left), count + 1
+    return count
 
 
 @kernel
 def list_longer_plans(at: Decision) -> bool:
     """List the plans of several matches, shortest first. Say whether that was all of them."""
-    memory, options = as_learner(at.me.memory), widen(at.legal.count)
-    parent, tries, longest = ROOT + 1, 0, min(at.public.matches_left, LONGEST_PLAN)
-    while parent < memory.plan_count < MAX_PLANS and tries < MOST_TRIES:
-        if memory.plans[parent].length < longest:
-            extend(at, parent, options)
-            tries += options - memory.plans[parent].resume_at
+    memory, longest = as_learner(at.me.memory), min(at.public.matches_left, LONGEST_PLAN)
+    parent, count = ROOT + 1, memory.plan_count
+    while parent < count < MAX_PLANS:
+        if (memory.plans[parent].later != 0) & (memory.plans[parent].length < longest):
+            count = extend(at, parent, count)
         parent += 1
+    memory.plan_count = count
     # Copies past those that a plan keeps count of could make a further match.
     uncounted = memory.plans[ROOT].thrice | at.legal.centres & at.public.row.twice
-    return parent == memory.plan_count and not uncounted
+    return parent == count and not uncounted
 
 
 @kernel

@@ -33,11 +33,13 @@ from simulator.engine.state import (
 )
 from simulator.rules.options import MAX_PLAYERS
 from strategies.learning.afterstates import (
-    fold_cards_moved,
     fold_cards_now,
     fold_effects,
+    fold_going_out,
+    fold_move,
     fold_table,
     fold_turn_end,
+    others_with,
     turn_end,
 )
 from strategies.learning.choices import fold_choice
@@ -129,14 +131,21 @@ def note_term(trajectory: Trajectory, count: int, number: int, times: int) -> in
 
 @kernel
 def note_plan(trajectory: Trajectory, count: int, at: Decision, plan: int) -> int:
-    end = turn_end(at, plan)
+    plans, is_plain = as_learner(at.me.memory).plans, at.lookups.is_plain
+    end, last = turn_end(at, plan, is_plain), plan
     if end.kept:
         count = fold_cards_now(note_term, trajectory, count, at)
-        count = fold_cards_moved(note_term, trajectory, count, at, plan)
-    bonuses = min(as_learner(at.me.memory).plans[plan].double_bonuses, DRAWS_FORESEEN - 1)
-    count = fold_table(note_term, trajectory, count, at, at.public.hand_sizes, bonuses)
-    count = fold_effects(note_term, trajectory, count, at, plan)
-    return fold_turn_end(note_term, trajectory, count, end)
+        while last != ROOT:
+            count = fold_move(note_term, trajectory, count, at, widen(plans[last].move), is_plain)
+            last = widen(plans[last].parent)
+    others = others_with(at.public.hand_sizes, at)
+    bonuses = min(plans[plan].double_bonuses, DRAWS_FORESEEN - 1)
+    count = fold_table(note_term, trajectory, count, at, others, bonuses)
+    if not is_plain:
+        count = fold_effects(note_term, trajectory, count, at, plan)
+    if not end.kept:
+        return fold_going_out(note_term, trajectory, count)
+    return fold_turn_end(note_term, trajectory, count, at, plan, end, is_plain)
 
 
 @cold_kernel

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from simulator.cards import COLOUR_COUNT
 from simulator.compiler.jit import kernel
-from simulator.compiler.records import Array, Float32, Int16, Record, Shape
+from simulator.compiler.records import CACHE_LINE, Array, Float32, Int16, Record, Shape
 from simulator.compiler.vectors import Vector, at_least, at_most, dot, load, store, where_positive
 from strategies.learning.network import (
     COLOURED_UNITS,
@@ -28,7 +28,7 @@ USUAL_CROWD = 19  # Inputs. More make a larger sum, and so would make a larger s
 PLAIN_OUTPUT_RATE, COLOURED_OUTPUT_RATE = 0.1, 0.025  # As shares of the inputs' rate of learning.
 
 
-class Plain(Record):
+class Plain(Record, alignment=CACHE_LINE):
     units: Annotated[Array[Float32], Shape(PLAIN_UNITS)]
 
 
