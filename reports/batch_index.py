@@ -21,17 +21,16 @@ class Line(NamedTuple):
 
 def index_page(file_name: str, studies: list[Line]) -> Page:
     """Build the index, whose findings are the first finding of each of the first few studies."""
-    findings = [
-        f"{study.name}: {study.page.findings[0]}"
-        for study in studies
-        if study.page and study.page.findings
-    ]
+    pages = [(study.name, study.page) for study in studies if study.page]
+    findings = [f"{name}: {page.findings[0]}" for name, page in pages if page.findings]
+    # A study's first finding may mislead without its first warning.
+    warnings = [f"{name}: {page.warnings[0]}" for name, page in pages if page.warnings]
     return Page(
         title=f"DOS: the studies in {file_name}",
         subtitle=counted(len(studies), "study", "studies"),
         findings=findings[:MAX_FINDINGS],
         sections=[Section(study.name, summary_blocks(study)) for study in studies],
-        warnings=[*batch_warnings(studies), *study_warnings(studies)],
+        warnings=[*batch_warnings(studies), *warnings],
         next_step=NEXT_STEP if findings else "",
         notes=[MORE_BELOW] if findings[MAX_FINDINGS:] else [],
         is_folded=False,
@@ -49,15 +48,6 @@ def batch_warnings(studies: list[Line]) -> list[str]:
         "Run it again to go on from where it stopped."
     )
     return [incomplete, *failures]
-
-
-def study_warnings(studies: list[Line]) -> list[str]:
-    """Give the first warning of each study, since its first finding may mislead without it."""
-    return [
-        f"{study.name}: {study.page.warnings[0]}"
-        for study in studies
-        if study.page and study.page.warnings
-    ]
 
 
 def summary_blocks(study: Line) -> list[Block]:

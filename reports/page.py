@@ -180,20 +180,20 @@ class CardChart(Intervals):
 
 
 class Quartiles(NamedTuple):
-    lower: float
-    median: float
-    upper: float
+    lower: int
+    median: int
+    upper: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class Distribution(Chart):
-    """Histograms over common bins of equal width."""
+    """Histograms over common bins of equal width. There is at least one, and none is empty."""
 
     edges: list[float]
     shares: dict[str, list[float]]  # By series name, with one share for each bin.
     axis: str
     share_axis: str  # "share of rounds"
-    quartiles: dict[str, Quartiles] = field(default_factory=dict)  # By series name.
+    quartiles: dict[str, Quartiles]  # By series name.
 
 
 @dataclass(frozen=True, kw_only=True)

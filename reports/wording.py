@@ -69,16 +69,10 @@ def format_bounds(estimate: Estimate, percent: bool = False, signed: bool = Fals
     return f"{low} to {high}"
 
 
-def format_with_bounds(estimate: Estimate, percent: bool = False) -> str:
-    """Write an estimate in full: "25% (22% to 28%)"."""
-    value, bounds = format_value(estimate, percent, GRID_DIGITS), format_bounds(estimate, percent)
-    return f"{value} ({bounds})" if bounds else value
-
-
 def format_win_rate(estimate: Estimate) -> str:
     """Write a win rate for a sentence, with its bounds if they are wide enough to matter."""
     if (estimate.high or 0) - (estimate.low or 0) > WIDE_INTERVAL:
-        return format_with_bounds(estimate, percent=True)
+        return f"{format_value(estimate, True, GRID_DIGITS)} ({format_bounds(estimate, True)})"
     return format_value(estimate, percent=True, digits=3)
 
 

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 
-from markupsafe import Markup
-
 from reports.sheet.cards import (
     added,
     answers_in_play,
@@ -19,7 +17,7 @@ from reports.sheet.cards import (
     taking_out,
 )
 from reports.sheet.page import edition
-from reports.views.html import read_assets, security_policy, templates
+from reports.views.html import document, read_assets
 from reports.wording import audience_phrase
 from reports.words.additions import action_clause, answer_clause, card_matching
 from reports.words.options import cards, points
@@ -38,7 +36,6 @@ from simulator.rules.deck import copies_of, deck_of, points_of
 from simulator.rules.effects import cards_passing
 from simulator.rules.options import Rules
 from simulator.rules.terms import MATCH_KINDS
-from simulator.version import VERSION
 
 Paragraph = tuple[str, str]  # Any words in bold that open it, and the rest.
 
@@ -171,8 +168,9 @@ def render_cards(rules: Rules, whole_deck: bool) -> bytes:
     """Render a page of instructions, and then the cards."""
     printed = cards_to_print(rules, whole_deck)
     faces = {card: (card_name(card, rules.cards), face_of(card, rules)) for card in set(printed)}
-    style = read_assets("cards.css", "card_sheet.css")
-    document = templates().get_template("card_sheet.html").render(
+    return document(
+        "card_sheet.html",
+        read_assets("cards.css", "card_sheet.css"),
         edition=edition(rules),
         audience=audience_phrase(rules.players, rules.ages),
         about=rules.about,
@@ -186,8 +184,4 @@ def render_cards(rules: Rules, whole_deck: bool) -> bytes:
             for first in range(0, len(printed), PER_PAGE)
         ],
         new_cards=rules.cards,
-        style=Markup(style),
-        policy=security_policy(style, ""),
-        version=VERSION,
-    )  # fmt: skip
-    return document.encode()
+    )

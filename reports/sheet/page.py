@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from string import ascii_uppercase
 
-from markupsafe import Markup
-
 from reports.sheet.cards import (
     Part,
     answers,
@@ -32,7 +30,7 @@ from reports.sheet.play import (
     setting_up,
     taking_a_turn,
 )
-from reports.views.html import read_assets, security_policy, templates
+from reports.views.html import document, read_assets
 from reports.views.replay import story
 from reports.views.replay.board import Board, CardName
 from reports.views.replay.story import Phrase, card_list
@@ -42,7 +40,6 @@ from reports.words.options import cards, points
 from simulator.results.saved_study import Event
 from simulator.rules.deck import points_of
 from simulator.rules.options import OPTIONS, Rules
-from simulator.version import VERSION
 
 # The example: the first turns of a round, and its end
 
@@ -254,8 +251,9 @@ def render(
     rules: Rules, sizes: Sequence[int], starts: Sequence[Start], rounds: Iterable[list[Event]]
 ) -> bytes:
     """Render the sheet for tables of these sizes, with one of the `rounds` as its example."""
-    style = read_assets("sheet.css") + read_assets("cards.css")
-    document = templates().get_template("sheet.html").render(
+    return document(
+        "sheet.html",
+        read_assets("sheet.css", "cards.css"),
         edition=edition(rules),
         audience=audience_phrase(sizes, rules.ages),
         about=rules.about,
@@ -269,8 +267,4 @@ def render(
         example=best_example(rounds, rules),
         new_cards=rules.cards,
         is_card=lambda words: isinstance(words, CardName),
-        style=Markup(style),
-        policy=security_policy(style, ""),
-        version=VERSION,
-    )  # fmt: skip
-    return document.encode()
+    )

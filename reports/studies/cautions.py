@@ -6,7 +6,7 @@ from reports.measurement.metrics import has_several_rounds
 from reports.measurement.players import HANDICAPS, handicaps_of
 from reports.measurement.skill import is_skill_table
 from reports.measurement.trouble import TROUBLES, Trouble, breaks_down, failures_at
-from reports.page import Block, Cell, Grid, Prose, cited
+from reports.page import Cell, Grid, Prose, cited
 from reports.stats.estimates import read_counter
 from reports.studies.captions import INTERVALS_NOTE
 from reports.studies.naming import (
@@ -95,18 +95,10 @@ def trouble_warnings(tables: Sequence[PlayedTable], baseline: Rules) -> list[str
         worst = next((table for table in by_size if not is_skill_table(table)), by_size[0])
         where = "" if len(tables) == 1 else f" for {table_phrase(worst, tables, baseline)}"
         if len(affected) > 1:
-            under = dict.fromkeys(rules_name(each.rules, baseline) for each in affected)
-            rules = (
-                f" under {places_phrase(list(under))}"
-                if rules_clause(worst, tables, baseline)
-                else ""
-            )
-            place = (
-                table_phrase(worst, tables, baseline) if len(under) > 1 else players_phrase(worst)
-            )
-            where = (
-                f"{rules}, {'most of all' if worst is by_size[0] else 'for example'} for {place}"
-            )
+            names = list(dict.fromkeys(rules_name(each.rules, baseline) for each in affected))
+            under = rules_clause(worst, tables, baseline) and f" under {places_phrase(names)}"
+            example = where if names[1:] else f" for {players_phrase(worst)}"
+            where = f"{under}, {'most of all' if worst is by_size[0] else 'for example'}{example}"
         figure = format_value(trouble.measure(worst).estimate, percent=trouble.is_stalling)
         before, after = trouble.evidence.split("{}")
         anchor = trouble_anchor(trouble, worst, tables)
@@ -139,8 +131,8 @@ def limits_sentence(table: PlayedTable) -> str:
     return f"They were given up at {prose_list(limits, 'or')}."
 
 
-def trouble_blocks(tables: Sequence[PlayedTable], baseline: Rules) -> list[Block]:
-    """List the tables that are in trouble in a grid, if there are any."""
+def trouble_grid(tables: Sequence[PlayedTable], baseline: Rules) -> Grid:
+    """List the tables that are in trouble."""
 
     def cell(trouble: Trouble, table: PlayedTable) -> Cell:
         estimate, anchor = trouble.measure(table).estimate, trouble_anchor(trouble, table, tables)
@@ -154,7 +146,7 @@ def trouble_blocks(tables: Sequence[PlayedTable], baseline: Rules) -> list[Block
     ]
     columns = ["Players", *(trouble.heading for trouble in TROUBLES)]
     caption = join_sentences("Bold marks the trouble. Sizes are averages.", INTERVALS_NOTE)
-    return [Grid("Games in trouble", columns, rows, caption)] if rows else []
+    return Grid("Games in trouble", columns, rows, caption)
 
 
 MOST_NAMED = 3

@@ -9,7 +9,7 @@ from typing import TypedDict
 import pandas as pd
 
 from reports.analysis import to_frame
-from reports.page import Block, Cell, Grid
+from reports.page import Cell, Grid
 from reports.stats.statistic import Estimate
 from reports.studies.naming import namesake_key
 from reports.wording import count_cell, counted, estimate_cell, player_cell
@@ -55,14 +55,11 @@ def clause_warnings(clauses: Sequence[ClauseRow]) -> list[str]:
     ]
 
 
-def clause_blocks(clauses: Sequence[ClauseRow]) -> list[Block]:
-    """Show the clauses in a grid, if there are any."""
-    if not clauses:
-        return []
+def clause_grid(clauses: Sequence[ClauseRow]) -> Grid:
     columns = ["Strategy", "Rule", "When", "Applied", "Share of decisions"]
     rows = [clause_cells(clause) for clause in clauses]
     caption = "A rule applies at a decision if its condition holds for any move on offer."
-    return [Grid("When rules", columns, rows, caption, in_terminal=True, csv="when_rules")]
+    return Grid("When rules", columns, rows, caption, in_terminal=True, csv="when_rules")
 
 
 def clause_cells(clause: ClauseRow) -> list[Cell]:

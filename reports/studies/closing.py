@@ -16,10 +16,10 @@ from reports.studies.cautions import (
     learning_notes,
     learning_warnings,
     people_caution,
-    trouble_blocks,
+    trouble_grid,
     trouble_warnings,
 )
-from reports.studies.clauses import clause_blocks, clause_frame, clause_rows, clause_warnings
+from reports.studies.clauses import clause_frame, clause_grid, clause_rows, clause_warnings
 from reports.studies.effects import KINDS, rule_warnings
 from reports.studies.naming import entrant_cell
 from reports.studies.stalls import Stalls, given_up_warnings
@@ -69,7 +69,7 @@ def finish_analysis(
 
     `method` holds the study's own paragraphs for the Method section. The players, trouble,
     effects and clauses reported are those at `tables`, which by default are all of the study's.
-    `alarms` go before all other warnings. Sections with nothing in them are dropped.
+    `alarms` go before all other warnings. Empty grids and sections are dropped.
     """
     if tables is None:
         tables = study.tables
@@ -86,12 +86,12 @@ def finish_analysis(
     if stalls:
         summary = {**summary, "stalls": stalls.summary}
     sections = [
-        Section("Where the game runs into trouble", trouble_blocks(tables, study.rules)),
+        Section("Where the game runs into trouble", [trouble_grid(tables, study.rules)]),
         Section("Why games stall", stalls.blocks if stalls else []),
         *page.sections,
         *(kind.section(rows) for kind, rows in counts.items()),
-        Section("How often each when rule applied", clause_blocks(clauses)),
-        Section("The players", player_blocks(tables)),
+        Section("How often each when rule applied", [clause_grid(clauses)]),
+        Section("The players", [players_grid(tables)]),
         Section("The rules", [*additions_grids(study.rules), rules_grid(study.rules, rules_title)]),
         Section(
             "Method", [SHARED_METHOD, *method, *learning_notes(tables), *reproduction_blocks(study)]
@@ -112,7 +112,7 @@ def finish_analysis(
     ]
     page = replace(
         page,
-        sections=[each for each in sections if each.blocks],
+        sections=[each for each in map(without_empty_grids, sections) if each.blocks],
         warnings=[*incomplete_warnings(study), *warnings],
     )
     if not study.complete:
@@ -122,7 +122,12 @@ def finish_analysis(
     return Analysis(to_json({**summary, **sentences}), frames, page)
 
 
-def player_blocks(tables: Sequence[PlayedTable]) -> list[Block]:
+def without_empty_grids(section: Section) -> Section:
+    kept = [block for block in section.blocks if not isinstance(block, Grid) or block.rows]
+    return Section(section.title, kept)
+
+
+def players_grid(tables: Sequence[PlayedTable]) -> Grid:
     """Describe the players in a grid, with one row for each spec that was played."""
     rows: dict[str, list[Cell]] = {}
     for table in tables:
@@ -130,27 +135,23 @@ def player_blocks(tables: Sequence[PlayedTable]) -> list[Block]:
             note = f"Given as {player.spec}" if player.spec != player.name else ""
             about = Cell(player.about or "(no description)", note=note)
             rows.setdefault(player.spec, [entrant_cell(player), about])
-    if not rows:
-        return []
-    return [Grid("Who they are", ["Name", "Play"], list(rows.values()), people_caution(tables))]
+    return Grid("Who they are", ["Name", "Play"], list(rows.values()), people_caution(tables))
 
 
 def additions_grids(rules: Rules) -> list[Grid]:
-    """Describe the new cards, the effects and the answers, if there are any."""
+    """Describe the new cards, the effects and the answers."""
     cards = [[Cell(card.name), Cell(card_sentence(card))] for card in rules.cards]
     effects = [
         [Cell(each.name), Cell(effect_sentence(each, rules.cards))] for each in rules.effects
     ]
     answers = [[Cell(each.name), Cell(answer_sentence(each, rules))] for each in rules.answers]
     timings = dict.fromkeys(OTHER_TIMINGS.get(effect.when, "") for effect in rules.effects)
-    grids = [
+    timing = join_sentences(EFFECT_TIMING, *timings)
+    return [
         Grid("New cards", ["Card", "What it is"], cards),
-        Grid(
-            "Effects", ["Effect", "What happens"], effects, join_sentences(EFFECT_TIMING, *timings)
-        ),
+        Grid("Effects", ["Effect", "What happens"], effects, timing),
         Grid("Answers", ["Answer", "What happens"], answers, ANSWER_NOTE),
     ]
-    return [grid for grid in grids if grid.rows]
 
 
 def rules_grid(rules: Rules, title: str) -> Grid:

@@ -63,7 +63,7 @@ def render(page: Page, cores: int = 1) -> dict[str, bytes]:
     style = read_assets("report.css", "cards.css", *["replay.css"] * has_games)
     script = read_assets("report.js", *["replay.js"] * has_games)
     charts = {f"charts/{slug}.png": picture.png for slug, picture in pictures.items()}
-    return {"report.html": document(page, pictures, style, script), **charts}
+    return {"report.html": page_document(page, pictures, style, script), **charts}
 
 
 def render_brief(page: Page) -> bytes:
@@ -72,7 +72,7 @@ def render_brief(page: Page) -> bytes:
         (size for size in TYPE_SIZES if height_of(page, size) < PAPER_HEIGHT), TYPE_SIZES[-1]
     )
     style = read_assets("report.css", "brief.css")
-    return document(page, {}, f"{style}@media print {{ html {{ font-size: {size}pt; }} }}", "")
+    return page_document(page, {}, f"{style}@media print {{ html {{ font-size: {size}pt; }} }}", "")
 
 
 def height_of(brief: Page, type_size: float) -> float:
@@ -94,19 +94,28 @@ def height_of(brief: Page, type_size: float) -> float:
     return 1.35 * type_size * total
 
 
-def document(page: Page, pictures: Mapping[str, "Picture"], style: str, script: str) -> bytes:
-    return templates().get_template("report.html").render(
+def page_document(page: Page, pictures: Mapping[str, "Picture"], style: str, script: str) -> bytes:
+    return document(
+        "report.html",
+        style,
+        script,
         page=page,
         palette=Palette(page),
         pictures=pictures,
         anchors_cited=page.anchors_cited,
         stands_alone=not script,
-        style=Markup(style),
-        script=Markup(script),
-        policy=security_policy(style, script),
         icon=read_assets("icon.svg").encode(),
-        version=VERSION,
-    ).encode()  # fmt: skip
+    )
+
+
+def document(template: str, style: str, script: str = "", **context: object) -> bytes:
+    """Render a file in which a browser may use only this style, this script and embedded images."""
+    context |= {"style": Markup(style), "script": Markup(script), "version": VERSION}
+    context["policy"] = (
+        f"default-src 'none'; img-src data:; style-src '{csp_hash(style)}'; "
+        f"script-src '{csp_hash(script)}'; base-uri 'none'; form-action 'none'"
+    )
+    return templates().get_template(template).render(context).encode()
 
 
 def fragment(page: Page) -> str:
@@ -130,14 +139,6 @@ def csv_address(block: Grid | Scorecard) -> str:
     if isinstance(block, Scorecard) or block.csv:
         return f"tables/{block.csv}.csv"
     return "data:text/csv;base64," + in_base64(csv_of_cells(block))
-
-
-def security_policy(style: str, script: str) -> str:
-    """Write a policy that lets the browser use only this style, this script and embedded images."""
-    return (
-        f"default-src 'none'; img-src data:; style-src '{csp_hash(style)}'; "
-        f"script-src '{csp_hash(script)}'; base-uri 'none'; form-action 'none'"
-    )
 
 
 def csp_hash(source: str) -> str:

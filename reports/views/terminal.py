@@ -161,12 +161,13 @@ def show_grid(screen: Screen, grid: Grid) -> None:
     if not grid.rows:
         screen.paragraph(screen.literal("Nothing to show.", "dim"))
         return
+    naming = grid.naming_columns
     if grid.is_grouped:
         grid = with_groups_named_once(grid)
     columns = columns_of(screen, grid, notes_beside=True)
     if min_width(columns) > screen.width:
         columns = columns_of(screen, grid, notes_beside=False)
-    for number, part in enumerate(split_to_fit(columns, screen.width)):
+    for number, part in enumerate(split_to_fit(columns, naming, screen.width)):
         if number:
             screen.line()
         screen.print(rich_table(part, screen.width))
@@ -243,9 +244,9 @@ def min_width(columns: list[Column]) -> int:
     return total_width(column.min_width for column in columns)
 
 
-def split_to_fit(columns: list[Column], width: int) -> Iterator[list[Column]]:
-    """Split a table that is too wide into parts, each starting with the columns that name rows."""
-    keys = key_columns(columns)
+def split_to_fit(columns: list[Column], naming: int, width: int) -> Iterator[list[Column]]:
+    """Split a table that is too wide into parts, each starting with the first `naming` columns."""
+    keys = columns[:naming]
     if min_width(keys) + GAP + max(column.min_width for column in columns) > width:
         keys = columns[:1]
     part = columns[: len(keys) + 1]
@@ -255,15 +256,6 @@ def split_to_fit(columns: list[Column], width: int) -> Iterator[list[Column]]:
             part = list(keys)
         part.append(column)
     yield part
-
-
-def key_columns(columns: list[Column]) -> list[Column]:
-    """Take as many of the first columns as are needed to tell the rows apart."""
-    for count in range(1, len(columns)):
-        rows = list(zip(*([cell.plain for cell in c.cells] for c in columns[:count]), strict=True))
-        if len(set(rows)) == len(rows):
-            return columns[:count]
-    return columns[:1]
 
 
 def rich_table(columns: list[Column], width: int) -> Table:

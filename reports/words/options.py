@@ -145,8 +145,6 @@ NUMBER_PHRASES: dict[str, Callable[[int], str]] = {
     "round_limit": lambda n: f"a game given up after {counted(n, 'round')}",
 }
 
-LIST_PHRASES: dict[str, Callable[[list[int]], str]] = {"number_copies": number_cards_phrase}
-
 # These options matter only to a player who does something that many never do. It follows "who".
 HABITS = {
     "must_match": "pass up a match",
@@ -159,8 +157,8 @@ HABITS = {
 def rule_phrase(key: str, value: OptionValue) -> str:
     """Describe one option's value. An option that has no words yet is written as it is typed."""
     if isinstance(value, list):
-        if key in LIST_PHRASES:
-            return LIST_PHRASES[key]([each for each in value if isinstance(each, int)])
+        if key == "number_copies":
+            return number_cards_phrase([each for each in value if isinstance(each, int)])
     elif value in VALUE_PHRASES.get(key, {}):
         return VALUE_PHRASES[key][value]
     elif isinstance(value, int) and key in NUMBER_PHRASES:

@@ -8,7 +8,6 @@ from reports.wording import (
     format_frequency,
     format_value,
     format_win_rate,
-    format_with_bounds,
     prose_list,
 )
 
@@ -30,7 +29,8 @@ def around(value, margin):
     ],
 )
 def test_digits_stop_where_the_precision_does(estimate, percent, text):
-    assert format_with_bounds(estimate, percent) == text
+    cell = estimate_cell(estimate, percent)
+    assert (f"{cell.text} ({cell.note})" if cell.note else cell.text) == text
 
 
 def test_sentences_use_fewer_digits_than_tables():

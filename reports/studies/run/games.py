@@ -262,8 +262,8 @@ class Games:
         """Say and show how much the games vary in length."""
         rows = [[count_cell(slot), figure_cell(each)] for slot, each in self.overruns.items()]
         columns = ["Minutes set aside", "Games that take longer"]
-        grids = [Grid("Games that overrun", columns, rows, INTERVALS_NOTE)] if rows else []
-        return [*self.paragraph(*self.spread()), *self.length_charts(), *grids]
+        grid = Grid("Games that overrun", columns, rows, INTERVALS_NOTE)
+        return [*self.paragraph(*self.spread()), *self.length_charts(), grid]
 
     def spread(self) -> Iterator[str]:
         """Say how much playing time varies, and how many games overrun the average, rounded up."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reports.analysis import Row
-from reports.distributions import distribution_chart
+from reports.distributions import distribution_chart, quartiles_of
 from reports.measurement.metrics import has_several_rounds
 from reports.measurement.players import (
     PLAY_LABELS,
@@ -21,7 +21,7 @@ from reports.measurement.players import (
 )
 from reports.measurement.skill import all_alike
 from reports.page import Block, Cell, Distribution, Grid, Intervals, Prose, Series, cited
-from reports.stats.estimates import Numbers, read_counter, whole_quantile, win_rate, win_rates
+from reports.stats.estimates import Numbers, read_counter, win_rate, win_rates
 from reports.stats.matchups import play_identically
 from reports.stats.statistic import UNKNOWN, Statistic
 from reports.stats.verdicts import best_first, contenders, shown_ahead
@@ -254,11 +254,8 @@ def side_histograms(table: PlayedTable, score: Score) -> Numbers:
     return by_side
 
 
-def quartiles(histogram: Numbers) -> list[int | None]:
-    return [
-        whole_quantile(histogram, SCORE_EDGES, share) if histogram.sum() > 0 else None
-        for share in (0.25, 0.5, 0.75)
-    ]
+def quartiles(histogram: Numbers) -> Sequence[int | None]:
+    return quartiles_of(histogram, SCORE_EDGES) if histogram.sum() > 0 else [None] * 3
 
 
 def quartile_rows(table: PlayedTable) -> list[Row]:
@@ -273,8 +270,8 @@ def quartile_rows(table: PlayedTable) -> list[Row]:
     return [dict(zip(QUARTILE_COLUMNS, row, strict=True)) for row in rows]
 
 
-def score_grids(table: PlayedTable) -> list[Block]:
-    """List each side's average and quartiles for each kind of score, if any counts."""
+def score_grid(table: PlayedTable) -> Grid:
+    """List each side's average and quartiles for each kind of score that counts."""
     sides = table.by_team
     rows = [
         [
@@ -289,7 +286,7 @@ def score_grids(table: PlayedTable) -> list[Block]:
     noun = side_noun(table)
     columns = ["", noun.title(), "Average", "Lower quartile", "Median", "Upper quartile"]
     caption = join_sentences(QUARTILES_NOTE, final_score_note(table), INTERVALS_NOTE)
-    return [Grid(f"Points by {noun}", columns, rows, caption)] if rows else []
+    return Grid(f"Points by {noun}", columns, rows, caption)
 
 
 def final_score_note(table: PlayedTable) -> str:

@@ -19,7 +19,7 @@ from reports.studies.run.players import (
     play_blocks,
     quartile_rows,
     score_charts,
-    score_grids,
+    score_grid,
     who_wins,
     wins_chart,
     wins_grid,
@@ -98,7 +98,7 @@ def build_page(study: SavedStudy, games: Games) -> Page:
     findings = [*winner.sentences, *games.findings()]
     sections = [
         Section("Who wins", [wins_grid(table)]),
-        Section("Points", [*scores[1:], *score_grids(table)]),
+        Section("Points", [*scores[1:], score_grid(table)]),
         Section("How the games go", games.metric_blocks(pace_note(study))),
         Section("How long they last", games.length_blocks()),
         Section("Does the seat matter?", games.seat_blocks()),

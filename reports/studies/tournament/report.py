@@ -28,7 +28,7 @@ from reports.studies.captions import (
 from reports.studies.closing import finish_analysis
 from reports.studies.naming import entrant_cell
 from reports.studies.tables import total_games
-from reports.studies.tournament.standings import MixRow, Standings
+from reports.studies.tournament.standings import Standings
 from reports.wording import (
     UNKNOWN_TEXT,
     count_cell,
@@ -94,10 +94,7 @@ def build_page(study: SavedStudy, standings: Standings) -> Page:
     sections = [
         Section("The ranking", [*sentences[MAX_FINDINGS:], ranking_grid(standings)]),
         Section("Head to head", [*charts[in_lead:], matchups_grid(standings)]),
-        Section(
-            "If you had to pick without knowing your opponent",
-            mix_blocks(standings.equilibrium_mix),
-        ),
+        Section("If you had to pick without knowing your opponent", [mix_grid(standings)]),
     ]
     best = (standings.players[entrant] for entrant in standings.order[:MAX_INTRODUCED])
     return Page(
@@ -302,9 +299,7 @@ def matchup_cell(standings: Standings, pair: tuple[int, int]) -> Cell:
     return estimate_cell(win_rate, percent=True, strong=pair in standings.beats, anchor=anchor)
 
 
-def mix_blocks(mix: Sequence[MixRow]) -> list[Block]:
-    """Show the equilibrium mix in a grid, if there is one."""
-    if not mix:
-        return []
+def mix_grid(standings: Standings) -> Grid:
+    mix = standings.equilibrium_mix
     rows = [[player_cell(row["name"]), Cell(f"{row['share']:.0%}", row["share"])] for row in mix]
-    return [Grid("The safest mix", ["Strategy", "Chance"], rows, MIX_NOTE)]
+    return Grid("The safest mix", ["Strategy", "Chance"], rows, MIX_NOTE)

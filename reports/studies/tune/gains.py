@@ -1,6 +1,5 @@
 """Measures what tuning gained and what each habit is worth, on deals that the search never saw."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self, TypedDict
 
@@ -78,11 +77,6 @@ def starting_win_rate(study: SavedStudy, opponent: str, before: PlayedTable) -> 
     return win_rate(before.tally, 0) if began_as_given else UNKNOWN
 
 
-def shown_gains(gains: Sequence[Statistic]) -> set[int]:
-    """Say what is shown against any opponent: 1 for a gain, −1 for a loss and 0 for neither."""
-    return set(shown_signs(gains))
-
-
 @dataclass(frozen=True)
 class Strength:
     """The win rates before and after tuning, with what is needed to put them in words."""
@@ -115,11 +109,12 @@ class Strength:
 
     @property
     def whole_gains(self) -> set[int]:
-        return shown_gains([row["difference"] for row in self.rows])
+        """What is shown against any opponent: 1 for a gain, −1 for a loss and 0 for neither."""
+        return set(shown_signs([row["difference"] for row in self.rows]))
 
     @property
     def search_gains(self) -> set[int]:
-        return shown_gains([row["search_gain"] for row in self.rows])
+        return set(shown_signs([row["search_gain"] for row in self.rows]))
 
 
 def tip_rows(study: SavedStudy) -> list[TipRow]:

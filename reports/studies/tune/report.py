@@ -39,14 +39,7 @@ from reports.studies.tune.gains import (
     tip_rows,
     weight_rows,
 )
-from reports.studies.tune.saved import (
-    AfterTable,
-    BeforeTable,
-    StartTable,
-    TipTable,
-    TunedStrategy,
-    notes_of,
-)
+from reports.studies.tune.saved import AfterTable, BeforeTable, TipTable, TunedStrategy, notes_of
 from reports.wording import (
     capitalise,
     counted,
@@ -57,8 +50,8 @@ from reports.wording import (
     join_sentences,
     prose_list,
 )
-from simulator.results.saved_study import PlayedTable, SavedStudy
-from simulator.results.tags import Generation, Tags
+from simulator.results.saved_study import SavedStudy
+from simulator.results.tags import Generation
 
 Stage = Literal["before", "start", "after"]
 Gain = Literal["search_gain", "difference"]
@@ -107,13 +100,9 @@ def analyse(study: SavedStudy) -> Analysis:
         "tips": tips,
     }
     page = build_page(study, Strength.from_study(study, strength), tips)
-    frames, shown = build_frames(study, strength, tips), tables_in(study, BeforeTable, AfterTable)
+    frames = build_frames(study, strength, tips)
+    shown = [table for role in (BeforeTable, AfterTable) for _, table in study.tables_of(role)]
     return finish_analysis(study, page, summary, frames, method=[METHOD], tables=shown)
-
-
-def tables_in(study: SavedStudy, *roles: type[Tags]) -> list[PlayedTable]:
-    """List the tables of these roles, without their tags."""
-    return [table for role in roles for _, table in study.tables_of(role)]
 
 
 def build_frames(
@@ -142,7 +131,7 @@ def build_page(study: SavedStudy, strength: Strength | None, tips: Sequence[TipR
     warnings = [CUT_SHORT] if tuned and len(history) < arguments["generations"] else []
     sections = [
         Section("Strength on fresh deals", [strength_grid(strength)] if strength else []),
-        Section("Tips", tip_blocks(tips)),
+        Section("Tips", [tips_grid(tips)]),
         Section("The new strategy", strategy_blocks(tuned, study.output.get("saved"))),
         Section("The search", history_blocks(history)),
     ]
@@ -168,7 +157,7 @@ def games_phrase(study: SavedStudy) -> str:
     """Count the search's games and the fresh ones apart, for the subtitle."""
     history = notes_of(study).get("history", [])
     searched = counted(sum(generation["games"] for generation in history), "game")
-    measured = total_games(tables_in(study, BeforeTable, StartTable, AfterTable, TipTable))
+    measured = total_games(study.tables)
     return f"{searched} to search, and {measured:,} on fresh deals to measure the result"
 
 
@@ -282,17 +271,14 @@ def strength_grid(strength: Strength) -> Grid:
     )
 
 
-def tip_blocks(tips: Sequence[TipRow]) -> list[Block]:
-    """Show the tips and their worth in a grid, if there are any."""
-    if not tips:
-        return []
+def tips_grid(tips: Sequence[TipRow]) -> Grid:
     columns = ["Tip", "Worth (games in 100)"]
     rows = [
         [Cell(row["tip"]), estimate_cell(row["worth"].scaled(100).estimate, anchor=f"tip-{place}")]
         for place, row in enumerate(tips)
     ]
     caption = join_sentences(TIPS_NOTE, INTERVALS_NOTE)
-    return [Grid("Habits worth copying", columns, rows, caption, in_terminal=True, csv="tips")]
+    return Grid("Habits worth copying", columns, rows, caption, in_terminal=True, csv="tips")
 
 
 def strategy_blocks(tuned: TunedStrategy | None, saved_path: str | None) -> list[Block]:

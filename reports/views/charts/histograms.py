@@ -12,9 +12,9 @@ from matplotlib.ticker import MaxNLocator
 
 from reports.page import Distribution, Quartiles
 from reports.views.charts import layout
-from reports.views.charts.layout import GRID, INK, MUTED, NARROW, LegendEntry, as_array
+from reports.views.charts.layout import GRID, INK, MUTED, NARROW, LegendEntry
 from reports.views.charts.lettering import wrap
-from reports.views.charts.plots import PLOT_HEIGHT, PLOT_WIDTH, set_x_numbers
+from reports.views.charts.plots import PLOT_HEIGHT, PLOT_WIDTH, set_x_numbers, unless_alone
 from reports.views.palette import NEUTRAL, Palette, SeriesStyle
 
 MOST_OVERLAID = 2  # More histograms than this hide one another.
@@ -24,17 +24,11 @@ STRIP_HEIGHT = 0.15  # under the bars, for one series' quartiles
 SPIKE = 2.5  # A first bar this many times the height of the rest is cut short.
 STRIP_WIDTH = 3.5  # points
 
-Shares = dict[str, np.ndarray]
-
 
 def histogram(chart: Distribution, palette: Palette) -> Figure:
     """Draw the distributions on common axes, each with its quartiles under its bars."""
-    shares = {name: np.nan_to_num(as_array(each)) for name, each in chart.shares.items()}
-    shares = {name: each for name, each in shares.items() if each.any()}
-    if not shares:
-        return layout.empty_figure(chart.title)
-    arrange = overlaid if len(shares) <= MOST_OVERLAID else small_multiples
-    panel = arrange(chart, shares, palette)
+    arrange = overlaid if len(chart.shares) <= MOST_OVERLAID else small_multiples
+    panel = arrange(chart, palette)
     for axes in panel.axes:
         set_x_numbers(axes, np.array(chart.edges), margin=0.02, integer=True)
     bin_width = chart.edges[1] - chart.edges[0]
@@ -42,32 +36,34 @@ def histogram(chart: Distribution, palette: Palette) -> Figure:
     return layout.finish(panel)
 
 
-def overlaid(chart: Distribution, shares: Shares, palette: Palette) -> SubFigure:
+def overlaid(chart: Distribution, palette: Palette) -> SubFigure:
     """Draw the distributions over one another, in a single plot."""
     panel = layout.new_panel(chart.title, PLOT_HEIGHT)
-    axes, named = panel.subplots(), len(chart.shares) > 1
-    strip = set_share_scale(axes, shares, PLOT_HEIGHT, strips=len(shares))
+    axes, count = panel.subplots(), len(chart.shares)
+    strip = set_share_scale(axes, chart, PLOT_HEIGHT, strips=count)
     entries: list[LegendEntry] = []
-    for number, (name, each) in enumerate(shares.items()):
-        style = palette[name] if named else plain_style(name, palette)
-        outline = draw_bars(axes, chart.edges, each, style, opacity=0.3 / len(shares))
-        draw_quartiles(axes, chart.quartiles.get(name), -strip * (number + 0.55), style)
-        label_cut_bar(axes, chart.edges, each[0], name if named else "", line=number)
-        entries.append((name, outline))
-    layout.add_legend(panel, [*(entries if named else []), *quartile_key(chart)])
+    for number, (name, each) in enumerate(chart.shares.items()):
+        # A lone series has no legend, so dashes, or any colour but a player's, would mean nothing.
+        plain = SeriesStyle(palette.players.get(name, NEUTRAL).colour)
+        style = palette[name] if count > 1 else plain
+        entries.append((name, draw_bars(axes, chart.edges, each, style, opacity=0.3 / count)))
+        draw_quartiles(axes, chart.quartiles[name], -strip * (number + 0.55), style)
+        label_cut_bar(axes, chart.edges, each[0], name if count > 1 else "", line=number)
+    layout.add_legend(panel, [*unless_alone(entries), *quartile_key()])
     layout.name_y_axis(axes, chart.share_axis)
     return panel
 
 
-def small_multiples(chart: Distribution, shares: Shares, palette: Palette) -> SubFigure:
+def small_multiples(chart: Distribution, palette: Palette) -> SubFigure:
     """Draw each distribution in a plot of its own under its name, all to the same scales."""
-    height = max(LEAST_HEIGHT, MULTIPLES_HEIGHT / len(shares))
-    panel = layout.new_panel(chart.title, height * len(shares))
-    for axes, (name, each) in zip(panel.subplots(len(shares)), shares.items(), strict=True):
+    count = len(chart.shares)
+    height = max(LEAST_HEIGHT, MULTIPLES_HEIGHT / count)
+    panel = layout.new_panel(chart.title, height * count)
+    for axes, (name, each) in zip(panel.subplots(count), chart.shares.items(), strict=True):
         style = SeriesStyle(palette[name].colour)
-        strip = set_share_scale(axes, shares, height, strips=1)
+        strip = set_share_scale(axes, chart, height, strips=1)
         draw_bars(axes, chart.edges, each, style, opacity=0.45)
-        draw_quartiles(axes, chart.quartiles.get(name), -strip * 0.55, style)
+        draw_quartiles(axes, chart.quartiles[name], -strip * 0.55, style)
         label_cut_bar(axes, chart.edges, each[0])
         layout.name_y_axis(axes, wrap(name, NARROW - 2 * layout.MARGIN, max_lines=2))
         axes.title.set_color(INK)
@@ -76,20 +72,15 @@ def small_multiples(chart: Distribution, shares: Shares, palette: Palette) -> Su
         axes.tick_params("x", bottom=False, labelbottom=False)
         axes.spines["bottom"].set_visible(False)
     bars = (chart.share_axis, Patch(color=MUTED, alpha=0.45, linewidth=0))
-    layout.add_legend(panel, [bars, *quartile_key(chart)])
+    layout.add_legend(panel, [bars, *quartile_key()])
     return panel
 
 
-def plain_style(name: str, palette: Palette) -> SeriesStyle:
-    """Style a lone series. With no legend, dashes and colours but a player's mean nothing."""
-    return SeriesStyle(palette.players.get(name, NEUTRAL).colour)
-
-
-def scale_top(shares: Shares) -> float:
+def scale_top(chart: Distribution) -> float:
     """Choose the top of the scale. A spike at the start, of scores of 0, may go past it."""
-    first = max(each[0] for each in shares.values())
-    rest = max(each[1:].max(initial=0) for each in shares.values())
-    return float(1.4 * rest if first > SPIKE * rest > 0 else 1.05 * max(first, rest))
+    first = max(each[0] for each in chart.shares.values())
+    rest = max(max(each[1:], default=0) for each in chart.shares.values())
+    return 1.4 * rest if first > SPIKE * rest > 0 else 1.05 * max(first, rest)
 
 
 def label_cut_bar(
@@ -103,9 +94,9 @@ def label_cut_bar(
         label.set(size=9, va="top", in_layout=False, bbox={"color": "white", "pad": 0.5})
 
 
-def set_share_scale(axes: Axes, shares: Shares, height: float, strips: int) -> float:
+def set_share_scale(axes: Axes, chart: Distribution, height: float, strips: int) -> float:
     """Scale the y axis to the bars, with strips below zero. Return the depth of one."""
-    top = scale_top(shares)
+    top = scale_top(chart)
     strip = top * STRIP_HEIGHT / (height - strips * STRIP_HEIGHT)
     axes.set_ylim(-strip * (strips + 0.15), top)
     ticks = np.array(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, top))
@@ -113,11 +104,11 @@ def set_share_scale(axes: Axes, shares: Shares, height: float, strips: int) -> f
     ticks = ticks[ticks <= top]
     axes.set_yticks(ticks if height >= PLOT_HEIGHT else ticks[[0, -1]])
     axes.grid(axis="y", color=GRID)
-    return float(strip)
+    return strip
 
 
 def draw_bars(
-    axes: Axes, edges: list[float], shares: np.ndarray, style: SeriesStyle, opacity: float
+    axes: Axes, edges: list[float], shares: list[float], style: SeriesStyle, opacity: float
 ) -> Line2D:
     """Draw a filled histogram, and return its outline for the legend."""
     xs, ys = np.repeat(edges, 2), np.pad(np.repeat(shares, 2), 1)
@@ -125,17 +116,13 @@ def draw_bars(
     return axes.plot(xs, ys, color=style.colour, dashes=style.dashes, linewidth=1.2)[0]
 
 
-def draw_quartiles(axes: Axes, quartiles: Quartiles | None, y: float, style: SeriesStyle) -> None:
+def draw_quartiles(axes: Axes, quartiles: Quartiles, y: float, style: SeriesStyle) -> None:
     """Draw a line from the lower quartile to the upper, with a dot at the median."""
-    if quartiles:
-        lower, median, upper = quartiles
-        axes.add_line(middle_half([lower, upper], [y, y], style.colour))
-        axes.add_line(median_dot([median], [y]))
+    axes.add_line(middle_half([quartiles.lower, quartiles.upper], [y, y], style.colour))
+    axes.add_line(median_dot([quartiles.median], [y]))
 
 
-def quartile_key(chart: Distribution) -> list[LegendEntry]:
-    if not chart.quartiles:
-        return []
+def quartile_key() -> list[LegendEntry]:
     return [("middle half", middle_half([], [], MUTED)), ("median", median_dot([], []))]
 
 

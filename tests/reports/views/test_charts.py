@@ -200,8 +200,6 @@ def test_tick_labels_stand_where_the_axes_put_their_values():
     [
         one_point(Estimate()),
         replace(samples.dots(PAIR), labels=[], series=[]),
-        replace(samples.histogram(PAIR), edges=[], shares={}),
-        replace(samples.histogram(PAIR), edges=[0, 1], shares={"greedy": [0.0]}),
         samples.curves(PAIR, x=[]),
         samples.matrix([]),
         samples.matrix(["alone"]),
