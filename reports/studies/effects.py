@@ -9,7 +9,7 @@ import pandas as pd
 
 from reports.analysis import Row, to_frame
 from reports.measurement.players import has_knock_outs
-from reports.page import Cell, Grid, Prose, Section, cited
+from reports.page import Cell, Grid, Section
 from reports.stats.estimates import Numbers, ratio
 from reports.stats.statistic import Statistic
 from reports.studies.captions import INTERVALS_NOTE
@@ -19,7 +19,6 @@ from reports.wording import (
     count_cell,
     counted,
     estimate_cell,
-    format_value,
     join_sentences,
     prose_list,
 )
@@ -31,7 +30,7 @@ from simulator.rules.effects import Effect
 from simulator.rules.idle import idle_warnings, why_never, why_never_given, why_nobody_jumps_in
 from simulator.rules.options import Rules
 
-MOST_NAMED = 4  # Effects or players in one sentence.
+MOST_NAMED = 4  # Players in one sentence.
 POOLING_NOTE = (
     "Each row pools all the games whose rules have it. The last column gives the fewest and the "
     "most times a round for any one set of players and rules."
@@ -122,7 +121,6 @@ class Kind:
     times_key: str  # What JSON and CSV call the count.
     heading: str
     title: str
-    phrase: str  # Comes before a number of times.
     note: str
 
     @property
@@ -156,28 +154,11 @@ class Kind:
         columns = [self.noun.title(), "Times", "In a game", "In a round", "Lowest to highest"]
         columns = columns if is_pooled else columns[:-1]
         names = [row["name"] for row in rows]
-        cells = [
-            count_cells(row, f"{self.noun}-{place}", names.count(row["name"]) > 1)[: len(columns)]
-            for place, row in enumerate(rows)
-        ]
+        cells = [count_cells(row, names.count(row["name"]) > 1)[: len(columns)] for row in rows]
         pooling = POOLING_NOTE if is_pooled else ""
         caption = join_sentences(pooling, self.note, INTERVALS_NOTE)
         grid = Grid(self.title, columns, cells, caption, not is_pooled, csv=self.key)
-        return Section(self.heading, [grid] if is_pooled else [*self.commonest(rows), grid])
-
-    def commonest(self, rows: Sequence[CountRow]) -> list[str]:
-        """Say how often the commonest happen, if any do."""
-        happened = sorted(enumerate(rows), key=lambda each: -each[1]["times"])
-        parts = [
-            Prose(
-                self.phrase.format(name=row["name"], noun=row["name"].lower()),
-                cited(format_value(row["per_game"].estimate), f"{self.noun}-{place}"),
-                " times",
-            )
-            for place, row in happened[:MOST_NAMED]
-            if row["times"]
-        ]
-        return [Prose("In an average game, ", prose_list(parts), ".")] if parts else []
+        return Section(self.heading, [grid])
 
     def never_warnings(self, tables: Sequence[PlayedTable]) -> Iterator[str]:
         """Warn of each that the rules allow but that never happened."""
@@ -194,15 +175,14 @@ class Kind:
 # fmt: off
 EFFECTS = Kind(
     "effect", effects_of, "fired", "How often each effect happened", "Effects in play",
-    "“{name}” happens ",
     "An effect that is declined or dropped, as after going out, is not counted. One that is "
     "answered is counted once, even if it is cancelled.")
 ANSWERS = Kind(
     "answer", answers_of, "given", "How often each answer was given", "Answers in play",
-    "“{name}” is given ", "Each card that is discarded to answer counts once.")
+    "Each card that is discarded to answer counts once.")
 INCIDENTS = Kind(
     "incident", incidents_of, "times", "How often players jumped in or were knocked out",
-    "Jump-ins and knock-outs", "there is a {noun} ", "All players are counted together.")
+    "Jump-ins and knock-outs", "All players are counted together.")
 # fmt: on
 KINDS = (EFFECTS, ANSWERS, INCIDENTS)
 
@@ -235,14 +215,14 @@ def count_row(group: Sequence[tuple[Happening, PlayedTable]]) -> CountRow:
     )
 
 
-def count_cells(row: CountRow, anchor: str, shares_name: bool) -> list[Cell]:
+def count_cells(row: CountRow, shares_name: bool) -> list[Cell]:
     """Make one row of the grid. Where the name does not tell it from another, its meaning does."""
     name, meaning = row["name"], row["meaning"]
     ends = dict.fromkeys(f"{row[end]:,.2f}" for end in ("least_per_round", "most_per_round"))
     return [
         Cell(f"{name}: {meaning}") if shares_name else Cell(name, note=meaning),
         count_cell(row["times"]),
-        estimate_cell(row["per_game"].estimate, anchor=anchor),
+        estimate_cell(row["per_game"].estimate),
         estimate_cell(row["per_round"].estimate),
         Cell(" to ".join(ends)),
     ]

@@ -22,9 +22,7 @@ from reports.measurement.targets import (
     time_limit,
 )
 from reports.page import Cell, Prose, cited
-from reports.stats.statistic import Estimate
 from reports.wording import (
-    GRID_DIGITS,
     PROSE_DIGITS,
     decimal_places,
     format_frequency,
@@ -42,7 +40,8 @@ DIGITS = 3  # Of a figure that is set against a target.
 TARGETS_NOTE = (
     "A target is surely met when the figure is shown to lie within it, and perhaps met when the "
     "figure is too near a bound to tell. With several figures near a bound, one could pass by "
-    "luck, so each then needs more room than its 95% interval."
+    "luck, so each then needs more room than its 95% interval. Figures are judged before they are "
+    "rounded."
 )
 
 
@@ -157,33 +156,14 @@ def target_guides(target: Target) -> tuple[ReferenceLine | None, ShadedBand | No
 
 def status_cell(judgements: Sequence[Judgement]) -> Cell:
     """Say in a grid whether a case meets the targets, and why if its figures seem to disagree."""
-    status, notes = overall_status(judgements), []
+    status = overall_status(judgements)
     if status == UNMEASURED:
-        return Cell(
-            status, note=prose_list(dict.fromkeys(j.caveat for j in judgements if j.caveat))
-        )
-    for each in judgements:
-        estimate = each.statistic.estimate
-        note = rounding_note(estimate, each.target)
-        if status == PERHAPS != target_status(estimate, each.target):
-            note = "too near the edge to be sure, among so many figures"
-        if each.status == status and note:
-            notes.append(f"{metric_phrase(each.target)}: {note}" if len(judgements) > 1 else note)
-    return Cell(status, note="; ".join(notes))
-
-
-def rounding_note(estimate: Estimate, target: Target) -> str:
-    """Give more digits of a bound that rounding has moved onto or across an end of the target."""
-    if estimate.low is None or estimate.high is None:
-        return "" if estimate.value is None else "too few games for an interval"
-    is_rate = metric_named(target["metric"]).is_rate
-    shown = decimal_places(estimate, is_rate, GRID_DIGITS)
-    ends = given_ends(target)
-    for verb, bound in (("starts", estimate.low), ("ends", estimate.high)):
-        needed = decimals_to_place(bound, ends, shown, scale=100 if is_rate else 1)
-        if needed > shown:
-            return f"unrounded, its interval {verb} at {format_number(bound, needed, is_rate)}"
-    return ""
+        caveats = dict.fromkeys(each.caveat for each in judgements if each.caveat)
+        return Cell(status, note=prose_list(caveats))
+    alone = (target_status(each.statistic.estimate, each.target) for each in judgements)
+    if status == PERHAPS and PERHAPS not in alone:
+        return Cell(status, note="too near the edge to be sure, among so many figures")
+    return Cell(status)
 
 
 def decimals_to_place(bound: float, ends: Sequence[float], fewest: int, scale: int) -> int:

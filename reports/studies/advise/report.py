@@ -270,11 +270,12 @@ def measure_cell(row: Row, key: Literal[Measure, "chance_out"]) -> Cell:
 
 
 def findings(rows: Sequence[Row], shown: Sequence[Measure], noun: str) -> Iterator[str]:
-    """Say what to play, what that does, and whether another is better by the next measure."""
+    """Say what to play, what that does, and whether another wins more rounds."""
     yield best_sentence(rows, shown[0], noun)
     if "does" in rows[0]:
         yield Prose("The one listed first ", rows[0]["does"], ".")
-    yield from filter(None, (rival_sentence(rows, key) for key in shown[1:2]))
+    if "wins_game" in shown:
+        yield from rival_findings(rows)
 
 
 def next_step(rows: Sequence[Row], key: Measure) -> str:
@@ -314,17 +315,17 @@ def best_sentence(rows: Sequence[Row], key: Measure, noun: str) -> str:
     return Prose("Too close to call: ", wins, rival, f".{more}")
 
 
-def rival_sentence(rows: Sequence[Row], key: Measure) -> str:
-    """Name the row that does best on a lesser measure, if it is shown to beat the top one."""
-    best, rival = rows[0], max(rows, key=lambda row: row[key].value)
-    if rival is best or best in not_shown_worse(rival, rows, key):
-        return ""
-    against = Prose(", against ", cite(best, key), f" for “{best['text']}”.")
-    if key == "points":
-        opening = f"Points favour “{rival['text']}”: it averages "
-        return Prose(opening, cite(rival, key), " for the round", against)
-    opening = f"If only this round mattered, “{rival['text']}” would be better: it wins the round "
-    return Prose(opening, cite(rival, key), " of the time", against)
+def rival_findings(rows: Sequence[Row]) -> Iterator[str]:
+    """Name the row that wins the most rounds, if it is shown to win more than the top one."""
+    best, rival = rows[0], max(rows, key=lambda row: row["wins_round"].value)
+    if rival is not best and best not in not_shown_worse(rival, rows, "wins_round"):
+        yield Prose(
+            f"If only this round mattered, “{rival['text']}” would be better: it wins the round ",
+            cite(rival, "wins_round"),
+            " of the time, against ",
+            cite(best, "wins_round"),
+            f" for “{best['text']}”.",
+        )
 
 
 def not_shown_worse(leader: Row, rows: Sequence[Row], key: Measure) -> list[Row]:
@@ -335,6 +336,5 @@ def not_shown_worse(leader: Row, rows: Sequence[Row], key: Measure) -> list[Row]
 
 
 def cite(row: Row, key: Measure) -> Prose:
-    """Write one of a row's figures for a sentence."""
-    cell = measure_cell(row, key)
-    return cited(cell.text if key == "points" else format_win_rate(row[key].estimate), cell.anchor)
+    """Write one of a row's chances for a sentence."""
+    return cited(format_win_rate(row[key].estimate), anchor_of(row["text"], key))

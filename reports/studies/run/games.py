@@ -57,7 +57,6 @@ AT_A_GLANCE = [
 ]
 # These take their place where the game breaks down.
 SIGNS_OF_TROUBLE = ["unfinished", "largest_hand", "largest_row", "reshuffles"]
-NOTABLE_SHORT_ROUNDS = 0.05  # Rounds that end too soon are mentioned if shown to be this common.
 # The time that people would set aside for a game: below so many minutes, a multiple of so many.
 SLOT_STEPS = ((4, 1), (60, 5))
 SEAT_BAND = METRICS["starter_edge_game"].band.amount  # A seat's edge matters beyond this.
@@ -122,16 +121,6 @@ def amount(figure: Figure, noun: str) -> Prose:
     return Prose(cite(figure), f" {noun}" if cite(figure) == "1" else f" {noun}s")
 
 
-def how_often(figure: Figure | None, noun: str, clause: str) -> str:
-    """Say in what share of the games, rounds or turns something happened, if that is known."""
-    if not figure:
-        return ""
-    if not figure.statistic.value:
-        return Prose(f"There was no {noun} in which ", clause, ".")
-    share = cited(format_frequency(figure.statistic.estimate, noun), figure.anchor)
-    return Prose("In ", share, ", ", clause, ".")
-
-
 def seat_share(row: SeatRow) -> Prose:
     return cited(format_win_rate(row["win_rate"].estimate), f"seat-{row['seat'] + 1}")
 
@@ -187,15 +176,13 @@ class Games:
         )
 
     def metric_blocks(self, pace_note: str) -> list[Block]:
-        """Tell the main metrics, and show them in one grid and the others in a second."""
+        """Show the main metrics in one grid, and the others in a second."""
         main = SIGNS_OF_TROUBLE if self.case.breakdown else AT_A_GLANCE
         if self.table.tally["game.unfinished"].any():
             main = list(dict.fromkeys([UNFINISHED.name, *main]))
         others = [name for name in self.figures if name not in main]
         times = "" if self.case.breakdown else pace_note
         return [
-            *self.paragraph(*self.tension()),
-            *self.paragraph(*self.turns()),
             self.metric_grid("At a glance", main, times, in_terminal=True),
             self.metric_grid("The other measures", others, times),
         ]
@@ -217,36 +204,6 @@ class Games:
         ]
         caption = join_sentences(pace_note, INTERVALS_NOTE)
         return Grid(title, ["Measure", "Value", "Unit"], rows, caption, in_terminal, csv="metrics")
-
-    def tension(self) -> Iterator[str]:
-        """Say how often there are comebacks and lead changes, and what wilds add to the score."""
-        rules, halfway = self.table.rules, "when someone first reached half the target"
-        if rules.rounds:
-            halfway = "once half of the rounds had been played"
-        yield how_often(self.figures.get("comebacks"), "game", f"the winner was behind {halfway}")
-        if (changes := self.figures.get("lead_changes")) and changes.statistic.value:
-            yield Prose("The lead changed hands ", amount(changes, "time"), " a game on average.")
-        elif changes:
-            yield "The lead never changed hands."
-        if from_wilds := self.figures.get("wild_points"):
-            yield Prose(
-                "Wild # and Wild DOS made up ", cite(from_wilds), " of the points in hands."
-            )
-
-    def turns(self) -> Iterator[str]:
-        """Say what a turn is like, and how often a round ends before everyone has had two."""
-        for name, clause in {
-            "turns_with_choice": "the player began with a choice of matches",
-            "turns_without_match": "the player began with no match",
-            "dead_row_turns": "nobody could match the row",
-            "turns_with_hit": "the player set an opponent back",
-        }.items():
-            yield how_often(self.figures.get(name), "turn", clause)
-        if sums := self.figures.get("sums_per_turn"):
-            yield Prose("Players worked out ", amount(sums, "sum"), " a turn.")
-        short = self.figures.get("short_rounds")
-        if short and (short.statistic.estimate.low or 0) > NOTABLE_SHORT_ROUNDS:
-            yield how_often(short, "round", "someone won before everyone had had two turns")
 
     @cached_property
     def overruns(self) -> dict[int, Figure]:
@@ -273,7 +230,11 @@ class Games:
             yield Prose(half, ", and nine in ten within ", cite(long), ".")
         for slot, overrun in [*self.overruns.items()][:1]:
             time = cited(counted(slot, "minute"), overrun.anchor)
-            yield how_often(overrun, "game", Prose("play went on for more than ", time))
+            share = cited(format_frequency(overrun.statistic.estimate, "game"), overrun.anchor)
+            if overrun.statistic.value:
+                yield Prose("In ", share, ", play went on for more than ", time, ".")
+            else:
+                yield Prose("There was no game in which play went on for more than ", time, ".")
 
     def length_charts(self) -> list[Block]:
         """Draw the turns in a game and, if there are several, the rounds and their turns."""

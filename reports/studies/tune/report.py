@@ -7,20 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from reports.analysis import Analysis, Row, to_frame
-from reports.page import (
-    Block,
-    Cell,
-    Code,
-    Curves,
-    Grid,
-    Intervals,
-    Page,
-    Prose,
-    Section,
-    Series,
-    cited,
-)
-from reports.stats.statistic import Estimate
+from reports.page import Block, Cell, Code, Grid, Intervals, Page, Prose, Section, Series, cited
 from reports.studies.captions import (
     FAIR_SHARE_NOTE,
     INTERVALS_NOTE,
@@ -51,7 +38,6 @@ from reports.wording import (
     prose_list,
 )
 from simulator.results.saved_study import SavedStudy
-from simulator.results.tags import Generation
 
 Stage = Literal["before", "start", "after"]
 Gain = Literal["search_gain", "difference"]
@@ -122,7 +108,7 @@ def build_frames(
 
 
 def build_page(study: SavedStudy, strength: Strength | None, tips: Sequence[TipRow]) -> Page:
-    """Open with what was gained, and fold away its figures, the tips, the file and the search."""
+    """Open with what was gained, and fold away its figures, the tips and the file."""
     arguments, notes = study.arguments, notes_of(study)
     tuned, history = notes.get("tuned"), notes.get("history", [])
     in_teams = ", partnered by copies of itself" if study.rules.team_size > 1 else ""
@@ -133,7 +119,6 @@ def build_page(study: SavedStudy, strength: Strength | None, tips: Sequence[TipR
         Section("Strength on fresh deals", [strength_grid(strength)] if strength else []),
         Section("Tips", [tips_grid(tips)]),
         Section("The new strategy", strategy_blocks(tuned, study.output.get("saved"))),
-        Section("The search", history_blocks(history)),
     ]
     if not strength:
         return Page(title, about, [NOT_MEASURED], sections, warnings=warnings)
@@ -298,23 +283,3 @@ def strategy_blocks(tuned: TunedStrategy | None, saved_path: str | None) -> list
 
 def weight_cell(weight: float) -> Cell:
     return Cell(f"{weight:.3g}", weight)
-
-
-def history_blocks(history: Sequence[Generation]) -> list[Block]:
-    """Draw the search's win rate by generation, if there are two generations or more."""
-    if len(history) < 2:
-        return []
-    generations: list[float] = [row["generation"] for row in history]
-    chart = Curves(
-        slug="search",
-        title=f"The search ran for {len(history)} generations",
-        alt="The candidates' mean win rate on the training deals, by generation.",
-        caption="This shows the search's progress and is no measure of strength: these are the "
-        "deals that it learnt from, and its opponents may have improved along the way.",
-        percent=True,
-        x=generations,
-        series=[Series("candidates", [Estimate(row["win_rate"]) for row in history])],
-        x_axis="generation",
-        y_axis="share of training games won",
-    )
-    return [chart]

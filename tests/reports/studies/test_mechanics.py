@@ -25,12 +25,16 @@ def titles_of(result):
     return " | ".join(each.title for each in blocks if isinstance(each, Chart | Grid))
 
 
+def counts_in(result, title):
+    return {row[0].text: row[1].sort for row in grid_titled(result._analysis.page, title).rows}
+
+
 def test_an_effect_is_counted_described_and_told():
     result = play(["greedy", "random"], effects=[SKIP])
     (row,) = result.effects.to_dict("records")
     assert row["meaning"] == "When a player plays a 5, the next player misses a turn."
     assert row["per_game"] == row["fired"] / 400 > 0.5
-    assert f"In an average game, “Skip <b>” happens {row['per_game']:.1f}" in text_of(result)
+    assert counts_in(result, "Effects in play") == {"Skip <b>": row["fired"]}
     assert "random takes no account of effects" in text_of(result)
 
 
@@ -80,11 +84,9 @@ def test_an_answer_is_counted_described_and_told():
     (row,) = result.answers.to_dict("records")
     assert row["meaning"].startswith("When “Skip <b>” is about to fall on a player")
     assert 0 < row["given"] == result.to_dict()["answers"][0]["given"] < result.effects["fired"][0]
-    assert f"In an average game, “Nope” is given {row['per_game']:.1f}" in text_of(result)
+    assert counts_in(result, "Answers in play") == {"Nope": row["given"]}
     assert "deciding when to answer, fixed rules of common sense" in result.findings[0]
-    assert grid_titled(result._analysis.page, "Answers in play") and "| Answers |" in titles_of(
-        result
-    )
+    assert "| Answers |" in titles_of(result)
 
 
 def test_an_answer_that_is_never_given_is_flagged():
@@ -111,7 +113,7 @@ def test_jump_ins_and_knock_outs_are_counted_for_the_table_and_for_each_player()
     habits = result.habits.groupby("habit")["value"].sum()
     assert result.incidents["name"].tolist() == ["Jump-in", "Knock-out"]
     assert result.incidents["per_round"][1] == pytest.approx(habits["knock_out_rate"])
-    assert "there is a jump-in" in text_of(result) and "Knock-outs" in titles_of(result)
+    assert "Jump-in" in counts_in(result, "Jump-ins") and "Knock-outs" in titles_of(result)
 
 
 def test_what_cannot_happen_at_a_table_is_warned_of_once():
@@ -168,7 +170,6 @@ def test_the_lowest_score_is_the_one_that_is_praised():
 
 def test_hands_are_not_spoken_of_where_only_rounds_count():
     result = play(["greedy", "random"], scoring="rounds-won", rounds=5)
-    assert "once half of the rounds had been played" in text_of(result)
     assert "points on average" not in text_of(result)
     assert "round lost" not in titles_of(result)
 

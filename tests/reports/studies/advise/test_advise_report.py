@@ -22,10 +22,8 @@ def test_advice_is_ranked_and_hedged():
     assert clear.frames["moves"]["text"].tolist() == ["R7", "draw"]
     assert clear.summary["moves"][0]["points"]["high"] == pytest.approx(6.26, abs=0.01)
     assert len(clear.page.findings) == 1 and clear.page.findings[0].startswith("Best: “R7”")
-    close, points = advice(("R7", 600, 0), ("W2", 590, 9)).page.findings
-    assert close.startswith("Too close to call") and points == (
-        "Points favour “W2”: it averages +9 for the round, against 0 for “R7”."
-    )
+    (close,) = advice(("R7", 600, 0), ("W2", 590, 9)).page.findings
+    assert close.startswith("Too close to call")
 
 
 def test_the_page_opens_with_the_cards_and_the_best_move():
@@ -69,6 +67,14 @@ def test_turns_are_compared_in_pairs_and_only_they_reach_the_terminal():
         "draw 2 cards."
     )
     assert [grid.title for grid in for_terminal(analysis.page.blocks)] == ["Turns"]
+
+
+def test_a_turn_that_wins_more_rounds_but_fewer_games_is_named():
+    greedy = turn("b", 70)
+    greedy["totals"]["games_won"] = turn("b", 40)["totals"]["games_won"]
+    best, _, rival = advice_on(turn("a", 60), greedy).page.findings
+    assert best.startswith("Best: “a”")
+    assert "“b” would be better: it wins the round 70% of the time, against 60% for “a”" in rival
 
 
 def test_turns_that_come_to_the_same_are_not_rivals():

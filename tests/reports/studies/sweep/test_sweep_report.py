@@ -10,7 +10,6 @@ import dossim
 from reports.measurement.metrics import METRICS
 from reports.page import Chart
 from reports.stats.statistic import Estimate
-from reports.words.targets import rounding_note
 from tests.reports.synthetic import (
     checked_analysis,
     grid_titled,
@@ -88,21 +87,6 @@ def test_heatmaps_frame_the_cells_that_meet_the_target():
     surely, perhaps = block(page, "minutes-grid", Chart).outlines
     assert (surely.label, surely.cells) == ("surely meets the target", [(0, 1), (1, 1)])
     assert (perhaps.dashed, perhaps.cells) == (True, [(1, 0), (0, 2)])
-
-
-@pytest.mark.parametrize(
-    ("metric", "estimate", "note"),
-    [
-        ("minutes", Estimate(18.5, 17, 20.04), "unrounded, its interval ends at 20.04"),
-        ("minutes", Estimate(22, 20.3, 24), "unrounded, its interval starts at 20.3"),
-        ("minutes", Estimate(18, 17, 19), ""),
-        ("minutes", Estimate(18), "too few games for an interval"),
-        ("comebacks", Estimate(0.21, 0.196, 0.24), "unrounded, its interval starts at 19.6%"),
-    ],
-)
-def test_a_bound_that_is_rounded_onto_the_target_is_given_in_full(metric, estimate, note):
-    target = {"metric": metric, "low": None, "high": 20 if metric == "minutes" else 0.2}
-    assert rounding_note(estimate, target) == note
 
 
 def test_a_doubt_that_the_interval_does_not_show_is_explained():

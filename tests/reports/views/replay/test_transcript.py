@@ -7,25 +7,10 @@ import pytest
 
 from reports.views.replay import transcript
 from simulator.rules.options import Rules
-from tests.reports.views import samples
+from tests.reports.views import samples, test_terminal
+from tests.reports.views.test_terminal import printed, unwrapped
 
-
-@pytest.fixture(autouse=True)
-def plain_80_columns(monkeypatch):
-    monkeypatch.setenv("COLUMNS", "80")
-    for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE"):
-        monkeypatch.delenv(name, raising=False)
-
-
-def printed(show, *arguments, encoding="utf-8"):
-    file = io.TextIOWrapper(io.BytesIO(), encoding=encoding, newline="")
-    show(*arguments, file=file)
-    file.flush()
-    return file.buffer.getvalue().decode(encoding)
-
-
-def unwrapped(text):
-    return " ".join(text.split())
+plain_80_columns = test_terminal.plain_80_columns
 
 
 def test_a_transcript_gives_each_hand_row_and_running_score():
