@@ -8,6 +8,7 @@ from tests.reports.synthetic import grid_titled
 
 SKIP = {"name": "Skip <b>", "when": "played", "cards": [5], "do": "skip"}
 QUICK = {"games": 400, "seed": 2, "workers": 1}
+UNTRAINED = {"skilled": "greedy", **QUICK}
 
 
 def play(players, **rules):
@@ -132,7 +133,7 @@ def test_scores_below_zero_are_drawn():
 
 def test_a_sweep_keeps_the_forms_of_an_effect_apart():
     rules = dossim.Rules(target_score=30, effects=[SKIP | {"do": "draw"}])
-    result = dossim.sweep(["effects.1.amount=1..2"], rules=rules, table_size=2, **QUICK)
+    result = dossim.sweep(["effects.1.amount=1..2"], rules=rules, table_size=2, **UNTRAINED)
     assert [each[-14:] for each in result.effects["meaning"]] == [
         " draws 1 card.",
         "draws 2 cards.",
@@ -142,7 +143,7 @@ def test_a_sweep_keeps_the_forms_of_an_effect_apart():
 def test_a_warning_that_holds_under_one_variant_names_it():
     variants = ["rounds=3", "hand_size=5"]
     result = dossim.compare(
-        variants, play=["greedy"], table_sizes=2, set="target_score=30", **QUICK
+        variants, play=["greedy"], table_sizes=2, set="target_score=30", **UNTRAINED
     )
     assert "which ends the game. That is under “rounds=3”." in text_of(result)
 
@@ -181,7 +182,7 @@ def test_a_head_start_is_not_called_idle_where_it_can_decide_one_round():
 
 
 def test_a_change_of_teams_is_not_taken_for_a_change_in_fairness():
-    result = dossim.compare(["team_size=2"], play=["casual"], set="target_score=60", **QUICK)
+    result = dossim.compare(["team_size=2"], play=["casual"], set="target_score=60", **UNTRAINED)
     caveats = result.changes.set_index("metric")["caveat"]
     assert caveats["starter_wins_game"] == caveats["lead_changes"] == "fair share differs"
     fairness = next(t for t in result._analysis.page.lead[0].topics if t.heading.text == "Fairness")

@@ -72,7 +72,8 @@ def test_a_game_that_piles_up_does_not_read_as_healthy():
 
 
 def test_a_sweep_names_the_table_that_piles_up():
-    result = dossim.sweep(["players=2,4"], play=["casual"], rules=PILE_UP, games=100, **QUICK)
+    options = {"play": ["casual"], "skilled": "greedy", "games": 100, **QUICK}
+    result = dossim.sweep(["players=2,4"], rules=PILE_UP, **options)
     assert re.match(r"Hands pile up.* for 4 casual players", result.findings[0])
 
 

@@ -115,7 +115,7 @@ def test_a_replay_steps_by_button_slider_and_key(browser, sample):
 
 def test_a_real_report_sorts_and_replays_to_the_saved_final_scores(browser, tmp_path):
     players = ["casual", "random", "greedy"]
-    result = dossim.run(players, games=600, seed=1, set="target_score=60")
+    result = dossim.run(players, games=600, seed=1, set="target_score=20")
     report = result.report(tmp_path)
     wins = {player["name"]: player["wins"] for player in result.to_dict()["players"]}
     saved = json.loads((tmp_path / "result.json").read_text(encoding="utf-8"))

@@ -7,6 +7,7 @@ import random
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -85,6 +86,7 @@ def random_rules(rng, **options):
     return rules
 
 
+@cache
 def random_table(seed):
     rng = random.Random(seed)
     options = {key: rng.choice(values) for key, values in CHOICES.items()}
