@@ -45,6 +45,7 @@ from reports.wording import (
     format_win_rate,
     join_sentences,
     prose_list,
+    unit_after,
 )
 from reports.words.figures import WHY_UNJUDGED, cite, figure_cell
 from simulator.results.saved_study import PlayedTable, Replay
@@ -116,11 +117,6 @@ def bin_rows(measure: str, name: str | None, counts: Numbers, edges: Numbers) ->
         yield {"measure": measure, "name": name, **span, "count": int(counts[index])}
 
 
-def amount(figure: Figure, noun: str) -> Prose:
-    """Write a figure with its noun: "6.3 rounds", "1 turn"."""
-    return Prose(cite(figure), f" {noun}" if cite(figure) == "1" else f" {noun}s")
-
-
 def seat_share(row: SeatRow) -> Prose:
     return cited(format_win_rate(row["win_rate"].estimate), f"seat-{row['seat'] + 1}")
 
@@ -159,19 +155,19 @@ class Games:
         if not (points := self.figures.get("points_per_round")):
             return ""
         if winner_scores_hands(self.table.rules):
-            return Prose("Winning a round is worth ", amount(points, "point"), " on average.")
-        left = amount(points, "point")
+            return Prose("Winning a round is worth ", cite(points, "points"), " on average.")
+        left = cite(points, "points")
         return Prose("The losers of a round are left with ", left, " between them on average.")
 
     def length(self) -> str:
         rounds = self.figures.get("rounds_per_game")
         return Prose(
             "An average game takes about ",
-            amount(self.figures["minutes"], "minute"),
+            cite(self.figures["minutes"], "minutes"),
             ": ",
-            amount(rounds, "round") if rounds else "one round",
+            cite(rounds, "rounds") if rounds else "one round",
             " of ",
-            amount(self.figures["turns_per_round"], "turn"),
+            cite(self.figures["turns_per_round"], "turns"),
             ", counting everyone's turns.",
         )
 
@@ -226,7 +222,7 @@ class Games:
         """Say how much playing time varies, and how many games overrun the average, rounded up."""
         median, long = map(self.figures.get, ("median_minutes", "long_game_minutes"))
         if median and long:
-            half = Prose("Half of the games ended within ", amount(median, "minute"))
+            half = Prose("Half of the games ended within ", cite(median, "minutes"))
             yield Prose(half, ", and nine in ten within ", cite(long), ".")
         for slot, overrun in [*self.overruns.items()][:1]:
             time = cited(counted(slot, "minute"), overrun.anchor)
@@ -241,7 +237,7 @@ class Games:
         figures, tally = self.figures, self.table.tally
         if "median_turns" not in figures:
             return []
-        median, long = amount(figures["median_turns"], "turn"), cite(figures["long_game_turns"])
+        median, long = cite(figures["median_turns"], "turns"), cite(figures["long_game_turns"])
         charts = distribution_chart(
             {"games": game_lengths(tally)},
             LENGTH_EDGES,
@@ -256,7 +252,7 @@ class Games:
             {"games": read_counter(tally, "histogram.game_rounds")},
             VALUE_EDGES,
             slug="rounds-per-game",
-            title=f"Games took {amount(figures['rounds_per_game'], 'round')} on average",
+            title=f"Games took {cite(figures['rounds_per_game'], 'rounds')} on average",
             axis="rounds in a game",
             population="games",
         )
@@ -264,7 +260,7 @@ class Games:
             {"rounds": read_counter(tally, "histogram.round_turns")},
             VALUE_EDGES,
             slug="turns-per-round",
-            title=f"Rounds took {amount(figures['turns_per_round'], 'turn')} on average",
+            title=f"Rounds took {cite(figures['turns_per_round'], 'turns')} on average",
             axis="turns in a round, all players together",
             population="rounds",
         )
@@ -324,7 +320,7 @@ class Games:
         return Prose(
             f"Starting a round {'raises' if sign > 0 else 'lowers'} {chance} by about ",
             cited(points, advantage.anchor),
-            f" percentage {'point' if points == '1' else 'points'}.",
+            f" percentage {unit_after(points, 'points')}.",
         )
 
     def seat_blocks(self) -> list[Block]:

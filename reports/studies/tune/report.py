@@ -36,6 +36,7 @@ from reports.wording import (
     format_win_rate,
     join_sentences,
     prose_list,
+    unit_after,
 )
 from simulator.results.saved_study import SavedStudy
 
@@ -193,7 +194,8 @@ def tip_finding(tip: TipRow, place: int) -> str:
     """Give one tip, with what the tuned player loses by dropping it."""
     worth = cited(format_value(tip["worth"].scaled(100).estimate), f"tip-{place}")
     habit = f"A habit worth copying: “{tip['tip'].rstrip('.')}”. Dropping it costs about "
-    return Prose(habit, worth, " wins in 100 games against players who keep it.")
+    wins = unit_after(worth, "wins")
+    return Prose(habit, worth, f" {wins} in 100 games against players who keep it.")
 
 
 def next_step(strength: Strength, saved_path: str | None) -> str:

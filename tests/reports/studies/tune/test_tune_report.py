@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from reports.stats.statistic import UNKNOWN
+from reports.studies.tune.report import tip_finding
 from simulator.results.saved_study import Settings
 from tests.reports.synthetic import checked_analysis, study_of, table_of, tally_of, winners_with
 
@@ -38,6 +40,11 @@ def test_tuning_reports_fresh_deals_and_only_tips_that_are_worth_something():
     assert "99" not in str(analysis.page.findings)
     (row,) = analysis.summary["strength"]
     assert (row["start"], row["search_gain"]) == (row["before"], row["difference"])
+
+
+def test_a_tip_that_is_worth_one_win_reads_properly():
+    tip = {"tip": "Keep wilds.", "worth": replace(UNKNOWN, value=0.01)}
+    assert "costs about 1 win in 100 games" in tip_finding(tip, 0)
 
 
 def test_the_search_gets_no_credit_for_its_starting_weights():
