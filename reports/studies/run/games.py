@@ -45,6 +45,7 @@ from reports.wording import (
     format_win_rate,
     join_sentences,
     prose_list,
+    unit_after,
 )
 from reports.words.figures import WHY_UNJUDGED, cite, figure_cell
 from simulator.results.saved_study import PlayedTable, Replay
@@ -57,7 +58,6 @@ AT_A_GLANCE = [
 ]
 # These take their place where the game breaks down.
 SIGNS_OF_TROUBLE = ["unfinished", "largest_hand", "largest_row", "reshuffles"]
-NOTABLE_SHORT_ROUNDS = 0.05  # Rounds that end too soon are mentioned if shown to be this common.
 # The time that people would set aside for a game: below so many minutes, a multiple of so many.
 SLOT_STEPS = ((4, 1), (60, 5))
 SEAT_BAND = METRICS["starter_edge_game"].band.amount  # A seat's edge matters beyond this.
@@ -117,21 +117,6 @@ def bin_rows(measure: str, name: str | None, counts: Numbers, edges: Numbers) ->
         yield {"measure": measure, "name": name, **span, "count": int(counts[index])}
 
 
-def amount(figure: Figure, noun: str) -> Prose:
-    """Write a figure with its noun: "6.3 rounds", "1 turn"."""
-    return Prose(cite(figure), f" {noun}" if cite(figure) == "1" else f" {noun}s")
-
-
-def how_often(figure: Figure | None, noun: str, clause: str) -> str:
-    """Say in what share of the games, rounds or turns something happened, if that is known."""
-    if not figure:
-        return ""
-    if not figure.statistic.value:
-        return Prose(f"There was no {noun} in which ", clause, ".")
-    share = cited(format_frequency(figure.statistic.estimate, noun), figure.anchor)
-    return Prose("In ", share, ", ", clause, ".")
-
-
 def seat_share(row: SeatRow) -> Prose:
     return cited(format_win_rate(row["win_rate"].estimate), f"seat-{row['seat'] + 1}")
 
@@ -170,32 +155,30 @@ class Games:
         if not (points := self.figures.get("points_per_round")):
             return ""
         if winner_scores_hands(self.table.rules):
-            return Prose("Winning a round is worth ", amount(points, "point"), " on average.")
-        left = amount(points, "point")
+            return Prose("Winning a round is worth ", cite(points, "points"), " on average.")
+        left = cite(points, "points")
         return Prose("The losers of a round are left with ", left, " between them on average.")
 
     def length(self) -> str:
         rounds = self.figures.get("rounds_per_game")
         return Prose(
             "An average game takes about ",
-            amount(self.figures["minutes"], "minute"),
+            cite(self.figures["minutes"], "minutes"),
             ": ",
-            amount(rounds, "round") if rounds else "one round",
+            cite(rounds, "rounds") if rounds else "one round",
             " of ",
-            amount(self.figures["turns_per_round"], "turn"),
+            cite(self.figures["turns_per_round"], "turns"),
             ", counting everyone's turns.",
         )
 
     def metric_blocks(self, pace_note: str) -> list[Block]:
-        """Tell the main metrics, and show them in one grid and the others in a second."""
+        """Show the main metrics in one grid, and the others in a second."""
         main = SIGNS_OF_TROUBLE if self.case.breakdown else AT_A_GLANCE
         if self.table.tally["game.unfinished"].any():
             main = list(dict.fromkeys([UNFINISHED.name, *main]))
         others = [name for name in self.figures if name not in main]
         times = "" if self.case.breakdown else pace_note
         return [
-            *self.paragraph(*self.tension()),
-            *self.paragraph(*self.turns()),
             self.metric_grid("At a glance", main, times, in_terminal=True),
             self.metric_grid("The other measures", others, times),
         ]
@@ -218,36 +201,6 @@ class Games:
         caption = join_sentences(pace_note, INTERVALS_NOTE)
         return Grid(title, ["Measure", "Value", "Unit"], rows, caption, in_terminal, csv="metrics")
 
-    def tension(self) -> Iterator[str]:
-        """Say how often there are comebacks and lead changes, and what wilds add to the score."""
-        rules, halfway = self.table.rules, "when someone first reached half the target"
-        if rules.rounds:
-            halfway = "once half of the rounds had been played"
-        yield how_often(self.figures.get("comebacks"), "game", f"the winner was behind {halfway}")
-        if (changes := self.figures.get("lead_changes")) and changes.statistic.value:
-            yield Prose("The lead changed hands ", amount(changes, "time"), " a game on average.")
-        elif changes:
-            yield "The lead never changed hands."
-        if from_wilds := self.figures.get("wild_points"):
-            yield Prose(
-                "Wild # and Wild DOS made up ", cite(from_wilds), " of the points in hands."
-            )
-
-    def turns(self) -> Iterator[str]:
-        """Say what a turn is like, and how often a round ends before everyone has had two."""
-        for name, clause in {
-            "turns_with_choice": "the player began with a choice of matches",
-            "turns_without_match": "the player began with no match",
-            "dead_row_turns": "nobody could match the row",
-            "turns_with_hit": "the player set an opponent back",
-        }.items():
-            yield how_often(self.figures.get(name), "turn", clause)
-        if sums := self.figures.get("sums_per_turn"):
-            yield Prose("Players worked out ", amount(sums, "sum"), " a turn.")
-        short = self.figures.get("short_rounds")
-        if short and (short.statistic.estimate.low or 0) > NOTABLE_SHORT_ROUNDS:
-            yield how_often(short, "round", "someone won before everyone had had two turns")
-
     @cached_property
     def overruns(self) -> dict[int, Figure]:
         """The games that outlast the first few round numbers of minutes above the average."""
@@ -262,25 +215,29 @@ class Games:
         """Say and show how much the games vary in length."""
         rows = [[count_cell(slot), figure_cell(each)] for slot, each in self.overruns.items()]
         columns = ["Minutes set aside", "Games that take longer"]
-        grids = [Grid("Games that overrun", columns, rows, INTERVALS_NOTE)] if rows else []
-        return [*self.paragraph(*self.spread()), *self.length_charts(), *grids]
+        grid = Grid("Games that overrun", columns, rows, INTERVALS_NOTE)
+        return [*self.paragraph(*self.spread()), *self.length_charts(), grid]
 
     def spread(self) -> Iterator[str]:
         """Say how much playing time varies, and how many games overrun the average, rounded up."""
         median, long = map(self.figures.get, ("median_minutes", "long_game_minutes"))
         if median and long:
-            half = Prose("Half of the games ended within ", amount(median, "minute"))
+            half = Prose("Half of the games ended within ", cite(median, "minutes"))
             yield Prose(half, ", and nine in ten within ", cite(long), ".")
         for slot, overrun in [*self.overruns.items()][:1]:
             time = cited(counted(slot, "minute"), overrun.anchor)
-            yield how_often(overrun, "game", Prose("play went on for more than ", time))
+            share = cited(format_frequency(overrun.statistic.estimate, "game"), overrun.anchor)
+            if overrun.statistic.value:
+                yield Prose("In ", share, ", play went on for more than ", time, ".")
+            else:
+                yield Prose("There was no game in which play went on for more than ", time, ".")
 
     def length_charts(self) -> list[Block]:
         """Draw the turns in a game and, if there are several, the rounds and their turns."""
         figures, tally = self.figures, self.table.tally
         if "median_turns" not in figures:
             return []
-        median, long = amount(figures["median_turns"], "turn"), cite(figures["long_game_turns"])
+        median, long = cite(figures["median_turns"], "turns"), cite(figures["long_game_turns"])
         charts = distribution_chart(
             {"games": game_lengths(tally)},
             LENGTH_EDGES,
@@ -295,7 +252,7 @@ class Games:
             {"games": read_counter(tally, "histogram.game_rounds")},
             VALUE_EDGES,
             slug="rounds-per-game",
-            title=f"Games took {amount(figures['rounds_per_game'], 'round')} on average",
+            title=f"Games took {cite(figures['rounds_per_game'], 'rounds')} on average",
             axis="rounds in a game",
             population="games",
         )
@@ -303,7 +260,7 @@ class Games:
             {"rounds": read_counter(tally, "histogram.round_turns")},
             VALUE_EDGES,
             slug="turns-per-round",
-            title=f"Rounds took {amount(figures['turns_per_round'], 'turn')} on average",
+            title=f"Rounds took {cite(figures['turns_per_round'], 'turns')} on average",
             axis="turns in a round, all players together",
             population="rounds",
         )
@@ -363,7 +320,7 @@ class Games:
         return Prose(
             f"Starting a round {'raises' if sign > 0 else 'lowers'} {chance} by about ",
             cited(points, advantage.anchor),
-            f" percentage {'point' if points == '1' else 'points'}.",
+            f" percentage {unit_after(points, 'points')}.",
         )
 
     def seat_blocks(self) -> list[Block]:

@@ -7,20 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from reports.analysis import Analysis, Row, to_frame
-from reports.page import (
-    Block,
-    Cell,
-    Code,
-    Curves,
-    Grid,
-    Intervals,
-    Page,
-    Prose,
-    Section,
-    Series,
-    cited,
-)
-from reports.stats.statistic import Estimate
+from reports.page import Block, Cell, Code, Grid, Intervals, Page, Prose, Section, Series, cited
 from reports.studies.captions import (
     FAIR_SHARE_NOTE,
     INTERVALS_NOTE,
@@ -39,14 +26,7 @@ from reports.studies.tune.gains import (
     tip_rows,
     weight_rows,
 )
-from reports.studies.tune.saved import (
-    AfterTable,
-    BeforeTable,
-    StartTable,
-    TipTable,
-    TunedStrategy,
-    notes_of,
-)
+from reports.studies.tune.saved import AfterTable, BeforeTable, TipTable, TunedStrategy, notes_of
 from reports.wording import (
     capitalise,
     counted,
@@ -56,9 +36,9 @@ from reports.wording import (
     format_win_rate,
     join_sentences,
     prose_list,
+    unit_after,
 )
-from simulator.results.saved_study import PlayedTable, SavedStudy
-from simulator.results.tags import Generation, Tags
+from simulator.results.saved_study import SavedStudy
 
 Stage = Literal["before", "start", "after"]
 Gain = Literal["search_gain", "difference"]
@@ -107,13 +87,9 @@ def analyse(study: SavedStudy) -> Analysis:
         "tips": tips,
     }
     page = build_page(study, Strength.from_study(study, strength), tips)
-    frames, shown = build_frames(study, strength, tips), tables_in(study, BeforeTable, AfterTable)
+    frames = build_frames(study, strength, tips)
+    shown = [table for role in (BeforeTable, AfterTable) for _, table in study.tables_of(role)]
     return finish_analysis(study, page, summary, frames, method=[METHOD], tables=shown)
-
-
-def tables_in(study: SavedStudy, *roles: type[Tags]) -> list[PlayedTable]:
-    """List the tables of these roles, without their tags."""
-    return [table for role in roles for _, table in study.tables_of(role)]
 
 
 def build_frames(
@@ -133,7 +109,7 @@ def build_frames(
 
 
 def build_page(study: SavedStudy, strength: Strength | None, tips: Sequence[TipRow]) -> Page:
-    """Open with what was gained, and fold away its figures, the tips, the file and the search."""
+    """Open with what was gained, and fold away its figures, the tips and the file."""
     arguments, notes = study.arguments, notes_of(study)
     tuned, history = notes.get("tuned"), notes.get("history", [])
     in_teams = ", partnered by copies of itself" if study.rules.team_size > 1 else ""
@@ -142,9 +118,8 @@ def build_page(study: SavedStudy, strength: Strength | None, tips: Sequence[TipR
     warnings = [CUT_SHORT] if tuned and len(history) < arguments["generations"] else []
     sections = [
         Section("Strength on fresh deals", [strength_grid(strength)] if strength else []),
-        Section("Tips", tip_blocks(tips)),
+        Section("Tips", [tips_grid(tips)]),
         Section("The new strategy", strategy_blocks(tuned, study.output.get("saved"))),
-        Section("The search", history_blocks(history)),
     ]
     if not strength:
         return Page(title, about, [NOT_MEASURED], sections, warnings=warnings)
@@ -168,7 +143,7 @@ def games_phrase(study: SavedStudy) -> str:
     """Count the search's games and the fresh ones apart, for the subtitle."""
     history = notes_of(study).get("history", [])
     searched = counted(sum(generation["games"] for generation in history), "game")
-    measured = total_games(tables_in(study, BeforeTable, StartTable, AfterTable, TipTable))
+    measured = total_games(study.tables)
     return f"{searched} to search, and {measured:,} on fresh deals to measure the result"
 
 
@@ -219,7 +194,8 @@ def tip_finding(tip: TipRow, place: int) -> str:
     """Give one tip, with what the tuned player loses by dropping it."""
     worth = cited(format_value(tip["worth"].scaled(100).estimate), f"tip-{place}")
     habit = f"A habit worth copying: “{tip['tip'].rstrip('.')}”. Dropping it costs about "
-    return Prose(habit, worth, " wins in 100 games against players who keep it.")
+    wins = unit_after(worth, "wins")
+    return Prose(habit, worth, f" {wins} in 100 games against players who keep it.")
 
 
 def next_step(strength: Strength, saved_path: str | None) -> str:
@@ -282,17 +258,14 @@ def strength_grid(strength: Strength) -> Grid:
     )
 
 
-def tip_blocks(tips: Sequence[TipRow]) -> list[Block]:
-    """Show the tips and their worth in a grid, if there are any."""
-    if not tips:
-        return []
+def tips_grid(tips: Sequence[TipRow]) -> Grid:
     columns = ["Tip", "Worth (games in 100)"]
     rows = [
         [Cell(row["tip"]), estimate_cell(row["worth"].scaled(100).estimate, anchor=f"tip-{place}")]
         for place, row in enumerate(tips)
     ]
     caption = join_sentences(TIPS_NOTE, INTERVALS_NOTE)
-    return [Grid("Habits worth copying", columns, rows, caption, in_terminal=True, csv="tips")]
+    return Grid("Habits worth copying", columns, rows, caption, in_terminal=True, csv="tips")
 
 
 def strategy_blocks(tuned: TunedStrategy | None, saved_path: str | None) -> list[Block]:
@@ -312,23 +285,3 @@ def strategy_blocks(tuned: TunedStrategy | None, saved_path: str | None) -> list
 
 def weight_cell(weight: float) -> Cell:
     return Cell(f"{weight:.3g}", weight)
-
-
-def history_blocks(history: Sequence[Generation]) -> list[Block]:
-    """Draw the search's win rate by generation, if there are two generations or more."""
-    if len(history) < 2:
-        return []
-    generations: list[float] = [row["generation"] for row in history]
-    chart = Curves(
-        slug="search",
-        title=f"The search ran for {len(history)} generations",
-        alt="The candidates' mean win rate on the training deals, by generation.",
-        caption="This shows the search's progress and is no measure of strength: these are the "
-        "deals that it learnt from, and its opponents may have improved along the way.",
-        percent=True,
-        x=generations,
-        series=[Series("candidates", [Estimate(row["win_rate"]) for row in history])],
-        x_axis="generation",
-        y_axis="share of training games won",
-    )
-    return [chart]
