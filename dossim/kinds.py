@@ -20,6 +20,7 @@ from dossim.options import (
     UNCOMPILED,
     StudyOption,
     flag,
+    last_value,
 )
 from simulator.config.values import as_list, read_value, written
 from simulator.errors import TooNewError, quoted, unknown
@@ -30,7 +31,9 @@ Function = TypeVar("Function", bound=Callable[..., object])
 SAVED_BY_ALL = ("seed", "rules", "rules_name")  # The arguments that are no kind's own.
 OPTIONAL_OUT = flag("--out", "DIR", "A results folder. [default: save nothing]")
 # A command whose RULES need no flag takes the flag too, as every other study does.
-RULES_BY_FLAG = click.Option(["--rules", "rules_by_flag"], hidden=True)
+RULES_BY_FLAG = click.Option(
+    ["--rules", "rules_by_flag"], hidden=True, multiple=True, callback=last_value
+)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ A value from the shell stays text until the Python function reads it. So a numbe
 given as it would be typed.
 """
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
@@ -13,6 +14,7 @@ from typing import Literal, Protocol, TypedDict
 import click
 
 from simulator.config.values import ValueType
+from simulator.errors import quoted
 from simulator.invocation import program
 from simulator.rules.files import RuleSource
 from simulator.running.progress import ProgressCallback
@@ -39,8 +41,23 @@ Form = Literal[
 ]
 
 
-class ListOption(click.Option):
-    """An option whose value is a list with commas, and may be given in several parts."""
+# Left to itself, click silently keeps only the last value of an option. So every option collects
+# all its values, and one of these two callbacks makes a single one of them.
+
+
+def last_value(_: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
+    """Keep the last value, and name any that are set aside."""
+    if aside := [quoted(each) for each in dict.fromkeys(values) if each != values[-1]]:
+        logging.getLogger("dossim").warning(
+            f"Warning: {option.opts[0]} takes one value, so {quoted(values[-1])} is used and "
+            f"{' and '.join(aside)} {'is' if len(aside) == 1 else 'are'} set aside."
+        )
+    return values[-1] if values else None
+
+
+def joined(_: click.Context, __: click.Parameter, parts: tuple[str, ...]) -> str | None:
+    """Join the parts of a list with commas."""
+    return ",".join(parts) if parts else None
 
 
 @dataclass(frozen=True)
@@ -70,10 +87,11 @@ class StudyOption:
             count = -1 if self.form == "words" else 1
             return click.Argument([name], required, nargs=count, metavar=self.metavar)
         shown = f"{default:,g}" if isinstance(default, int | float) else default
-        return (ListOption if self.form == "list" else click.Option)(
+        return click.Option(
             [self.flag_for(name), name],
             is_flag=self.form == "switch" or None,
-            multiple=self.form == "repeated",
+            multiple=self.form != "switch",
+            callback={"value": last_value, "list": joined}.get(self.form),
             required=required,
             metavar=self.metavar or None,
             help=f"{self.help} [default: {shown}]" if default else self.help,
@@ -107,7 +125,8 @@ class SharedOptions(OptionsBesideRules, total=False):
 
 
 def flag(name: str, metavar: str, meaning: str, multiple: bool = False) -> click.Option:
-    return click.Option([name], metavar=metavar, help=meaning, multiple=multiple)
+    callback = None if multiple else last_value
+    return click.Option([name], metavar=metavar, help=meaning, multiple=True, callback=callback)
 
 
 def switch(name: str, meaning: str) -> click.Option:

@@ -75,6 +75,7 @@ def run_study(kind: StudyKind, /, **flags: object) -> None:
     """Play a study and print its result. Without --out, it is saved in a new folder."""
     # This slow import comes first, so that Ctrl-C during it leaves no empty folder behind.
     import dossim.studies  # noqa: F401
+    from simulator.results.folders import Folder
 
     if signalled.is_set():
         raise KeyboardInterrupt
@@ -84,7 +85,9 @@ def run_study(kind: StudyKind, /, **flags: object) -> None:
         result = call(kind.function, flags | {"out": own_folder or flags.get("out") or None})
     except BaseException:
         if own_folder:
-            remove_if_unused(own_folder)
+            Folder(own_folder).remove_if_unused()
+            with suppress(OSError):
+                RESULTS.rmdir()
         raise
     assert isinstance(result, Result)
     show(result, bool(flags["as_json"]), drawn=not flags.get("no_report"))
@@ -104,14 +107,6 @@ def new_folder(kind: str) -> Path:
                     f"Cannot make the folder {path}: {error.strerror}. Choose another with --out."
                 ) from None
     return path
-
-
-def remove_if_unused(path: Path) -> None:
-    from simulator.results.folders import Folder
-
-    Folder(path).remove_if_unused()
-    with suppress(OSError):
-        RESULTS.rmdir()
 
 
 def print_json(document: object) -> None:
@@ -221,8 +216,8 @@ play = lab_command("play", "play", "Play a game yourself, in a browser.")
     epilog=PLAYER_HELP,
     params=[
         click.Argument(["players"], nargs=-1, metavar="[PLAYER]..."),
-        click.Option(["--game"], default="0", metavar="K", help="The first game to show, from 0."),
-        click.Option(["--games"], default="1", metavar="N", help="How many to show. [default: 1]"),
+        flag("--game", "K", "The first game to show, from 0."),
+        flag("--games", "N", "How many to show. [default: 1]"),
         flag("--html", "FILE", "Write a page on which to step through them."),
         OVERWRITE_FILE,
         flag("--learnt", "DIR", "Use the learners saved in these results."),
@@ -233,8 +228,8 @@ play = lab_command("play", "play", "Play a game yourself, in a browser.")
 )
 def replay(
     players: tuple[str, ...],
-    game: str,
-    games: str,
+    game: str | None,
+    games: str | None,
     html: str | None,
     overwrite: bool,
     learnt: str | None,
@@ -248,33 +243,27 @@ def replay(
     from dossim.execution.planning import StudyContext
     from dossim.execution.progress import ProgressDisplay
     from dossim.queries import games_to_replay, trained
-    from simulator.running.replays import events_of
+    from reports.views.replay import transcript
+    from simulator.running.replays import events_of, head_starts
     from strategies.players import Roster
 
     stdout = sys.stdout
     with redirect_stdout(sys.stderr if as_json else stdout):  # For what a plug-in prints.
         context = StudyContext.read(Roster(uncompiled=uncompiled), rules, set, seed)
-        table, numbers = games_to_replay(context, players or DEFAULT_TABLE, game, games)
+        table, numbers = games_to_replay(context, players or DEFAULT_TABLE, game or 0, games or 1)
         table = trained(table, learnt, ProgressDisplay(live=True))
         if seed is None:
             click.echo(f"Seed {table.seed}. To see a run's own games, give its --seed.", err=True)
         if html:
             write_page(table, context.title, numbers, Path(html), overwrite)
         for number in numbers if as_json or not html else ():
+            events = events_of(table, number)
             if as_json:
-                stdout.writelines(json.dumps(event) + "\n" for event in events_of(table, number))
+                stdout.writelines(json.dumps(event) + "\n" for event in events)
             else:
-                show_transcript(table, number)
+                deal = next(events)
+                transcript.show(chain([deal], events), head_starts(table, deal), rules=table.rules)
     stdout.flush()
-
-
-def show_transcript(table: "TableSetup", number: int) -> None:
-    from reports.views.replay import transcript
-    from simulator.running.replays import events_of, head_starts
-
-    events = events_of(table, number)
-    deal = next(events)
-    transcript.show(chain([deal], events), head_starts(table, deal), rules=table.rules)
 
 
 def write_page(

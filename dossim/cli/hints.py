@@ -6,7 +6,6 @@ from functools import cache
 
 import click
 
-from dossim.cli.parsing import LINKING_WORDS
 from dossim.kinds import STUDIES
 from simulator.names import Hint
 from simulator.rules.answers import ANSWER_MEANINGS
@@ -15,6 +14,7 @@ from simulator.rules.new_cards import CARD_MEANINGS
 from simulator.rules.options import OPTIONS, PRESETS
 
 SPELLINGS = {"command": "--{} {}", "batch": '{} = "{}"', "python": '{}="{}"'}
+LINKING_WORDS = ("vs", "v", "versus", "against", "and", "with")
 STRATEGIES = ("python_strategy", "toml_strategy")
 EXAMPLES = "`{dossim} rules official` prints such a file, with examples."
 

@@ -44,6 +44,7 @@ CARDS = flag(
 )
 ALL = click.Option(["--all", "whole_deck"], is_flag=True, help="With --cards: the whole deck.")
 TRIAL_RULES = flag("--rules", "NAME|FILE", "Check a strategy file under these rules.")
+TO_PRINT = "to open in a browser and print"
 LONG_GAME = {"target_score": 10_000, "round_limit": 20, "turn_limit": 1_000}
 STRATEGY_COLUMNS = ("Strategies", "Name", "How it plays, and its parameters")
 
@@ -93,32 +94,21 @@ def rules(
         return list_rules(as_json)
     chosen = changed(load_rules(name), read_changes(set))
     if is_printing:
-        write_pages(chosen, sheet, play, cards, whole_deck, overwrite)
+        from dossim.sheets import card_sheet, page_path, rule_sheet
+
+        # This is checked first, so that a refusal leaves neither file written.
+        cards_path = None if cards is None else page_path(cards, "A sheet of cards", overwrite)
+        if sheet and cards_path and cards_path.resolve() == Path(sheet).resolve():
+            raise InputError("--sheet and --cards name the same file. Give each its own.")
+        if sheet is not None:
+            path = rule_sheet(sheet, chosen, play=play, overwrite=overwrite)
+            click.echo(f"Rule sheet, {TO_PRINT}: {one_line(str(path))}", err=True)
+        if cards is not None:
+            path = card_sheet(cards, chosen, all=whole_deck, overwrite=overwrite)
+            click.echo(f"Cards, {TO_PRINT}: {one_line(str(path))}", err=True)
     elif not as_json:
         click.echo(rules_as_file(chosen), nl=False)
     return print_json(chosen.to_dict(described=True)) if as_json else None
-
-
-def write_pages(
-    chosen: Rules,
-    sheet: str | None,
-    play: tuple[str, ...],
-    cards: str | None,
-    whole_deck: bool,
-    overwrite: bool,
-) -> None:
-    from dossim.sheets import card_sheet, page_path, rule_sheet
-
-    # This is checked first, so that a refusal leaves neither file written.
-    cards_path = None if cards is None else page_path(cards, "A sheet of cards", overwrite)
-    if sheet and cards_path and cards_path.resolve() == Path(sheet).resolve():
-        raise InputError("--sheet and --cards name the same file. Give each its own.")
-    if sheet is not None:
-        path = rule_sheet(sheet, chosen, play=play, overwrite=overwrite)
-        click.echo(f"Rule sheet, to open in a browser and print: {one_line(str(path))}", err=True)
-    if cards is not None:
-        path = card_sheet(cards, chosen, all=whole_deck, overwrite=overwrite)
-        click.echo(f"Cards, to open in a browser and print: {one_line(str(path))}", err=True)
 
 
 def fields_listed(

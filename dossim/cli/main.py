@@ -5,25 +5,31 @@ import gc
 import io
 import logging
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import takewhile
 from typing import NoReturn
 
 import click
 
 from dossim.cli import listings
 from dossim.cli.commands import batch, lab, play, replay, report, resume, run_study
-from dossim.cli.parsing import check_words, noticing_repeats
+from dossim.cli.hints import LINKING_WORDS
 from dossim.interruptions import INTERRUPTED, exit_now, print_message, signalled, stop_on_signals
 from dossim.kinds import STUDIES, StudyKind
-from simulator.errors import DossimError, InputError, unknown
+from simulator.errors import DossimError, InputError, quoted, remedy_for, unknown
 from simulator.invocation import program
 from simulator.names import writing_in
 from simulator.version import VERSION
 
 BAD_INPUT, FAILED = 2, 1
+
+PART_OF_A_TARGET = re.compile(r"[=0-9.%]+")
+WHOLE_TARGET = re.compile(r".+=.*\.\..*[0-9%]")
+USE_QUOTES = 'Put quotes round a value that has spaces, such as "R3 R4".'
 
 
 class Commands(click.Group):
@@ -41,11 +47,10 @@ class Commands(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, *rest = args
         if name not in self.commands:
-            raise click.UsageError(str(unknown("command", name, self.commands)), ctx)
+            ctx.fail(str(unknown("command", name, self.commands)))
         ctx.with_resource(writing_in(name))
-        command = noticing_repeats(self.commands[name])
-        check_words(click.Context(command, ctx, name), rest)
-        return name, command, rest
+        check_words(click.Context(self.commands[name], ctx, name), rest)
+        return name, self.commands[name], rest
 
     def invoke(self, ctx: click.Context) -> object:
         ctx.with_resource(writing_in("command"))
@@ -53,6 +58,35 @@ class Commands(click.Group):
             result = super().invoke(ctx)
             sys.stdout.flush()
         return result
+
+
+def check_words(ctx: click.Context, typed: list[str]) -> None:
+    """Parse a command's words ahead of click, to give a hint for any that has no place."""
+    try:
+        _, extra, given = ctx.command.make_parser(ctx).parse_args(list(typed))
+    except click.NoSuchOption as error:
+        option, params = error.option_name, ctx.command.get_params(ctx)
+        known = [name for each in params for name in each.opts if name[0] == "-"]
+        remedy = remedy_for(f"{option.lstrip('-')}={value_of(option, typed)}", known)
+        ctx.fail(f"{ctx.info_name} has no option {quoted(option)}. {remedy}".strip())
+    if extra and not any(each.is_eager for each in given):  # --help comes first.
+        # The word too many may be a linking word, and not the one left over.
+        word = next((word for word in typed if word.lower().rstrip(".") in LINKING_WORDS), extra[0])
+        remedy = remedy_for(word) or USE_QUOTES
+        ctx.fail(f"{ctx.info_name} has no place for {quoted(word)}. {remedy}")
+    # The parts of `--want minutes = 10..12` would be taken for variants or settings.
+    for place in (place for place, word in enumerate(typed[:-1]) if word == "--want"):
+        rest = list(takewhile(PART_OF_A_TARGET.fullmatch, typed[place + 2 :]))
+        if rest and not WHOLE_TARGET.fullmatch(target := typed[place + 1]):
+            ctx.fail(f"Write a target with no spaces in it: {quoted(''.join([target, *rest]))}.")
+
+
+def value_of(option: str, typed: list[str]) -> str:
+    """Return what was typed as an option's value, after an = or as the next word."""
+    for word, following in zip(typed, [*typed[1:], ""], strict=True):
+        if word.partition("=")[0] == option:
+            return word.partition("=")[2] or ("" if following.startswith("-") else following)
+    return ""
 
 
 @contextmanager

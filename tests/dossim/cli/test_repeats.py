@@ -8,8 +8,7 @@ import click
 import pytest
 
 from dossim.cli.main import dossim as commands
-from dossim.cli.parsing import noticing_repeats
-from dossim.options import ListOption
+from dossim.options import joined
 from tests.commands import invoke
 
 REQUIRED = {
@@ -24,7 +23,7 @@ REQUIRED = {
 
 
 def parsed(name, typed):
-    return noticing_repeats(commands.commands[name]).make_context(name, shlex.split(typed)).params
+    return commands.commands[name].make_context(name, shlex.split(typed)).params
 
 
 @pytest.mark.parametrize("name", commands.commands)
@@ -34,19 +33,19 @@ def test_every_option_keeps_or_names_each_value(name, caplog):
             caplog.clear()
             flag = option.opts[0]
             value = parsed(name, f"{REQUIRED.get(name, '')} {flag} a {flag}=b")[option.name]
-            if option.multiple:
+            if option.multiple and not option.callback:
                 assert value == ("a", "b")
-            elif isinstance(option, ListOption):
+            elif option.callback is joined:
                 assert value.endswith("a,b") and not caplog.messages
             else:
                 warning = f"Warning: {flag} takes one value, so 'b' is used and 'a' is set aside."
                 assert (value, caplog.messages) == ("b", [warning])
 
 
-def test_lists_are_combined_and_defaults_kept(caplog):
+def test_lists_are_combined_and_a_value_may_be_repeated(caplog):
     assert parsed("compare", "first-out --players 2 --players 3,4")["table_sizes"] == "2,3,4"
     replay = parsed("replay", "--seed 1 --seed 1")
-    assert (replay["seed"], replay["game"], replay["rules"]) == ("1", "0", None)
+    assert (replay["seed"], replay["rules"]) == ("1", None)
     assert not caplog.messages
 
 
