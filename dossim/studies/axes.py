@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from itertools import pairwise
 from math import prod
 from typing import Self, cast
@@ -30,11 +29,12 @@ from simulator.rules.changes import meaning_of
 from simulator.rules.effects import Typed
 from simulator.rules.options import MEANINGS, OPTIONS, TABLE_SIZE, Rules, is_rule
 from simulator.running.tables import TableSetup
-from strategies.settings import CHANCE, TRAITS
+from strategies.settings import TRAITS
 from strategies.specs import split_spec, with_settings
 
 PLAYER_KEY = re.compile(r"([0-9]{1,2})\.(.+)")
 RANGE = re.compile(r"(.*?)\.\.(.*?)(?::(.*))?")
+LARGER_STEPS = "Take larger steps, as in 100..500:50."
 
 
 def assignments(given: object) -> list[str]:
@@ -75,18 +75,8 @@ def read_axis(context: StudyContext, text: str, specs: list[str]) -> tuple[str, 
         )
     key, value_type = setting_named(context, plain_key(spelling), specs)
     with located(Location(field=key)):
-        check_percent_signs(key, value_type, values.strip())
         read = [read_value(key, value_type, value) for value in values_in(values, value_type)]
     return key, [as_setting(value) for value in dict.fromkeys(read)]
-
-
-def check_percent_signs(key: str, value_type: ValueType[object], values: str) -> None:
-    """Refuse chances that are written as percentages with no signs: 0..50:10."""
-    if value_type != CHANCE or not re.fullmatch(r"[0-9]{1,3}((\.\.|[:,])[0-9]{1,3}){0,20}", values):
-        return
-    if 1 < max(map(int, re.findall("[0-9]+", values))) <= 100:
-        mended = re.sub("[0-9]+", r"\g<0>%", values)
-        raise InputError(f"{key} is a chance, so give each number its %: {key}={mended}")
 
 
 def axis_text(key: str, values: list[SettingValue]) -> str:
@@ -110,28 +100,16 @@ def as_setting(value: object) -> SettingValue:
     return list(value) if isinstance(value, tuple) else cast(SettingValue, value)
 
 
-def check_count(values: int) -> None:
-    if values > MAX_VALUES:
-        raise InputError(
-            f"A setting may have {MAX_VALUES} values at most. Take larger steps, as in 100..500:50."
-        )
-
-
 def setting_named(
     context: StudyContext, key: str, specs: list[str]
 ) -> tuple[str, ValueType[object]]:
     """Return a key as it is properly spelt, and what its values may be."""
     if is_addition(key):
         return field_setting(key, context.rules.entries(key))
-    return key, value_type_of(context, key, specs)
-
-
-def value_type_of(context: StudyContext, key: str, specs: list[str]) -> ValueType[object]:
-    """Return what a key's values may be: a rule's, the table size's, or a player's setting's."""
     if key == "players":
-        return TABLE_SIZE
+        return key, TABLE_SIZE
     if key in OPTIONS:
-        return OPTIONS[key].value_type
+        return key, OPTIONS[key].value_type
     found = PLAYER_KEY.fullmatch(key)
     if not found:
         traits = {f"1.{name}": trait.meaning for name, trait in TRAITS.items()}
@@ -147,7 +125,7 @@ def value_type_of(context: StudyContext, key: str, specs: list[str]) -> ValueTyp
     value_types |= {plain_key(name): each.value_type for name, each in strategy.parameters.items()}
     if found[2] not in value_types:
         raise unknown(f"setting of {strategy.name}", found[2], value_types)
-    return value_types[found[2]]
+    return key, value_types[found[2]]
 
 
 def values_in(text: str, value_type: ValueType[object]) -> list[str]:
@@ -159,7 +137,8 @@ def values_in(text: str, value_type: ValueType[object]) -> list[str]:
     values: list[str] = []
     for part in split_commas(text):
         values += expand_range(part.strip())
-        check_count(len(values))
+        if len(values) > MAX_VALUES:
+            raise InputError(f"A setting may have {MAX_VALUES} values at most. {LARGER_STEPS}")
     return values
 
 
@@ -175,28 +154,13 @@ def expand_range(text: str) -> list[str]:
     low, high, step = (exact_number(part.rstrip().removesuffix(unit)) for part in parts)
     if unit and (not parts[2].rstrip().endswith(unit) or (low and unit not in parts[0])):
         raise InputError(f"Give each number in {quoted(text)} its %, as in 10%..50%:5%.")
-    if (
-        low is None
-        or high is None
-        or step is None
-        or step <= 0
-        or high - low < step * (high != low)
-    ):
-        raise InputError(f"Cannot read the range {quoted(text)}. {range_remedy(found, low, high)}")
+    if low is None or high is None or not step or step < 0 or (high != low and high - low < step):
+        raise InputError(
+            f"Cannot read the range {quoted(text)}. Write LOW..HIGH, with two dots and the lower "
+            "end first: 5..9, or with a step, 0..0.5:0.1."
+        )
     steps = math.floor(min(MAX_VALUES * step, high - low) / step)  # One too many is refused.
     return [f"{low + step * count}{unit}" for count in range(steps + 1)]
-
-
-def range_remedy(found: re.Match[str], low: Decimal | None, high: Decimal | None) -> str:
-    """Say how to mend a range that has no values."""
-    if "..." in found[0]:
-        return "Write it with two dots, as in 5..9."
-    if low is not None and high is not None and low > high:
-        step = f":{found[3]}" if found[3] else ""
-        return (
-            f"It is reversed. Put the lower end first: {quoted(f'{found[2]}..{found[1]}{step}')}."
-        )
-    return "Write LOW..HIGH, or with a step, 0..0.5:0.1."
 
 
 def default_size(specs: list[str], rule_sets: list[Rules]) -> int:

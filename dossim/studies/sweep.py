@@ -5,16 +5,11 @@ from itertools import product
 from dossim.execution.planning import Arguments, StudyContext, StudyPlan
 from dossim.execution.stopping import StoppingRule, TaggedTable
 from dossim.limits import DEFAULT_GAMES, MAX_CELLS, MAX_CELLS_LEARNT
-from dossim.studies.axes import Variations, as_typed, assignments
+from dossim.studies.axes import LARGER_STEPS, Variations, as_typed, assignments
 from dossim.studies.seating import UNTRAINED, skill_table
 from dossim.studies.targets import targets_for
 from reports.measurement.targets import Target, wants_skill
-from reports.studies.sweep.saved import (
-    CellSkillTable,
-    CellTable,
-    Refusal,
-    SweepNotes,
-)
+from reports.studies.sweep.saved import CellSkillTable, CellTable, Refusal, SweepNotes
 from simulator.config.values import settings_text, written
 from simulator.errors import InputError, located
 from simulator.invocation import program
@@ -54,10 +49,7 @@ def check_size(varied: Variations) -> None:
     if len(varied.axes) > 2:
         raise InputError(f"A sweep takes one or two settings, not {len(varied.axes)}. {to_search}")
     if varied.combinations > MAX_CELLS:
-        raise InputError(
-            f"A sweep may have {MAX_CELLS} cells at most. Take larger steps, as in 100..500:50. "
-            + to_search
-        )
+        raise InputError(f"A sweep may have {MAX_CELLS} cells at most. {LARGER_STEPS} {to_search}")
 
 
 def usual_skilled(varied: Variations, targets: list[Target]) -> str | None:

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from dossim.studies.axes import PLAYER_KEY, RANGE, Variations, assignments
 from dossim.studies.seating import repeated_to
-from reports.measurement.metrics import METRICS, Metric
+from reports.measurement.metrics import METRICS
 from reports.measurement.players import PLAYER_FIGURES, metric_named, player_of
 from reports.measurement.targets import Target, ends_of, possible_range
 from reports.wording import prose_list
@@ -19,7 +19,6 @@ from strategies.specs import split_spec
 MAX_TARGETS = 30
 EACH = "each."  # In place of a player's number: each.wins is a target for every player.
 OTHER_NAMES = {"win_rate": "wins"}  # The JSON's name for it.
-MISTYPED_DOTS = re.compile(r"\.{3,}|…|(?<=[0-9%]) ?(?:-|–|to) ?(?=[0-9])")
 Typed = list[tuple[str, Target]]  # Targets, each after the text that gave it.
 
 
@@ -34,22 +33,25 @@ def read_targets(
 
     `specs` are the players, who repeat to fill a table. `teams` says that some may be partners.
     """
-    seated = repeated_to(list(specs), max(table_sizes)) if specs else []
     typed = [
         (text, target)
         for text in assignments(want)
-        for target in written_out(text, read_target(text, seated), table_sizes)
+        for target in written_out(text, read_target(text), table_sizes)
     ]
     if len(typed) > MAX_TARGETS:
         raise InputError(f"A study may have {MAX_TARGETS} targets at most, not {len(typed)}.")
-    for name in (target["metric"] for _, target in typed):
+    for text, target in typed:
+        name = target["metric"]
         if (player := player_of(name)) is not None and not 0 <= player < min(table_sizes):
             raise InputError(
                 f"The target {name} names player {player + 1}, but the players count from 1 to "
                 f"{min(table_sizes)}."
             )
-    check_worth_asking(typed, max(table_sizes), teams)
-    labels = [split_spec(spec)[1].get("label") for spec in seated]
+        check_tells_games_apart(text, target)
+    check_overlaps(typed)
+    if not teams:  # Each partner is credited with all that the team wins.
+        check_wins_add_up(typed, max(table_sizes))
+    labels = [split_spec(spec)[1].get("label") for spec in repeated_to([*specs], max(table_sizes))]
     return [labelled(target, labels) for _, target in typed]
 
 
@@ -81,22 +83,24 @@ def labelled(target: Target, labels: Sequence[object]) -> Target:
     return target | {"label": str(labels[player])}
 
 
-def read_target(text: str, specs: Sequence[str] = ()) -> Target:
+def read_target(text: str) -> Target:
     """Read METRIC=LOW..HIGH, in which either end may be left open."""
     spelling, bounds = re.split(r"[<>]=?|=|$", text, maxsplit=1)
-    name, bounds = read_name(spelling, specs), bounds.strip()
+    name, bounds = read_name(spelling), bounds.strip()
     span = RANGE.fullmatch(bounds) if text.startswith(f"{spelling}=") else None
     if not span or "..." in bounds or span[3] or not (span[1].strip() or span[2].strip()):
-        remedy = range_remedy(name, bounds if text.startswith(f"{spelling}=") else "")
-        raise InputError(f"Cannot read the target {quoted(text)}. {remedy}")
+        raise InputError(
+            f"Cannot read the target {quoted(text)}. Give a range, with two dots: "
+            f"{name}=LOW..HIGH, or with an end open, {name}=..HIGH or {name}=LOW.."
+        )
     low, high = (read_bound(name, end.strip(), "%" in bounds) for end in (span[1], span[2]))
     if low is not None and high is not None and low > high:
         raise InputError(f"The target {quoted(text)} is empty. Put the lower end first.")
     return Target(metric=name, low=low, high=high)
 
 
-def read_name(spelling: str, specs: Sequence[str]) -> str:
-    """Return the name as it is properly spelt. `specs` are the players, one for each seat."""
+def read_name(spelling: str) -> str:
+    """Return the name as it is properly spelt."""
     name = plain_key(spelling)
     if name in METRICS:
         return name
@@ -109,58 +113,21 @@ def read_name(spelling: str, specs: Sequence[str]) -> str:
             raise unknown("figure of a player", figure, PLAYER_FIGURES)
         return f"{int(who) if found else who}.{figure}"
     if figure in PLAYER_FIGURES:
-        raise whose_figure(who, figure, specs)
+        raise InputError(
+            f"Say whose {figure} you mean: 1.{figure} for the first player of --play, 2.{figure} "
+            f"for the second, or {EACH}{figure}."
+        )
     with writing_in("target"):
         figures = (f"1.{each}" for each in PLAYER_FIGURES)
         raise unknown("metric", spelling, [*METRICS, f"{EACH}wins", *figures])
-
-
-def metric_for(name: str) -> Metric:
-    """Look up a name that has been read. What is wanted of each player is like the first's."""
-    return metric_named(name.replace(EACH, "1."))
-
-
-def whose_figure(who: str, figure: str, specs: Sequence[str]) -> InputError:
-    """Make the error for a player's figure that has a name before it, or nothing."""
-    own = [f"{n}.{figure}" for n, spec in enumerate(specs, 1) if who in names_of(spec)]
-    if own:
-        return InputError(
-            f"A target gives a player by number, in the order of --play. For {quoted(who)}, write "
-            f"{prose_list(own, 'or')}."
-        )
-    return InputError(
-        f"Say whose {figure} you mean: 1.{figure} for the first player, or {EACH}{figure}."
-    )
-
-
-def names_of(spec: str) -> set[str]:
-    source, settings = split_spec(spec)
-    return {plain_key(source), plain_key(str(settings.get("label", source)))}
-
-
-def range_remedy(name: str, bounds: str) -> str:
-    """Say how to write a target whose bounds are not a range."""
-    metric, mended = metric_for(name), MISTYPED_DOTS.sub("..", bounds, count=1)
-    if mended != bounds and re.fullmatch(r"[0-9.% ]{1,40}", mended):
-        return f"Write its range with two dots: {name}={mended}"
-    number = exact_number(bounds.removesuffix("%"))
-    if number is None or abs(number) > 10**12:
-        return f"Write {name}=LOW..HIGH, or leave an end open: {name}=..HIGH or {name}=LOW.."
-    in_percent = metric.is_rate and (bounds.endswith("%") or abs(number) > 1)
-    scale, unit = (100, "%") if in_percent else (1, "")
-    value = float(number)
-    margin = scale * metric.band.half_width(value / scale)
-    return (
-        f"No figure comes out exactly, so give a range, such as {name}={value - margin:g}{unit}.."
-        f"{value + margin:g}{unit}, or leave an end open: {name}=..{value:g}{unit}"
-    )
 
 
 def read_bound(name: str, text: str, in_percent: bool) -> float | None:
     """Read one end of a target, or None if it is open. A rate becomes a fraction."""
     if not text:
         return None
-    number, is_rate = exact_number(text.removesuffix("%")), metric_for(name).is_rate
+    number = exact_number(text.removesuffix("%"))
+    is_rate = metric_named(name.replace(EACH, "1.")).is_rate
     if number is None or abs(number) > 10**12 or (in_percent and not is_rate):
         raise InputError(f"A target for {name} must be a number, not {quoted(text)}.")
     if is_rate and not in_percent and abs(number) > 1:
@@ -168,18 +135,9 @@ def read_bound(name: str, text: str, in_percent: bool) -> float | None:
     return float(number / 100 if in_percent else number)
 
 
-def check_worth_asking(typed: Typed, size: int, teams: bool) -> None:
-    """Refuse targets whose answer is known without playing."""
-    for text, target in typed:
-        check_tells_games_apart(text, target)
-    check_overlaps(typed)
-    if not teams:  # Each partner is credited with all that the team wins.
-        check_wins_add_up(typed, size)
-
-
 def check_tells_games_apart(text: str, target: Target) -> None:
     """Refuse a target that any rules would meet, or that none could."""
-    name, metric = target["metric"], metric_for(target["metric"])
+    name, metric = target["metric"], metric_named(target["metric"])
     (low, high), (least, most) = ends_of(target), possible_range(metric)
     span = f"from {least:.0%} to {most:.0%}" if metric.is_rate else f"{least:g} or more"
     opening = f"the target {quoted(text)}, since {name} is always {span}."

@@ -128,7 +128,7 @@ def test_equals_need_no_handicap():
         (lambda: dossim.compare("hand_size=30"), "deck is too small"),
         (lambda: dossim.compare("decks=2", play=["greedy"] * 3, table_sizes=2), "cannot seat"),
         (lambda: dossim.sweep("hand_sise=5..6"), "Did you mean 'hand_size'"),
-        (lambda: dossim.sweep("hand_size=9..5"), "It is reversed"),
+        (lambda: dossim.sweep("hand_size=9..5"), "lower end first"),
         (lambda: dossim.sweep("target_score=1..9999"), "values at most"),
         (lambda: dossim.sweep("5.slip=0,1"), "count from 1 to 4"),
         (lambda: dossim.sweep("decks=1,2", want="comebacks=20..30"), "Write 20%"),

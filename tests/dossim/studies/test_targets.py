@@ -17,9 +17,9 @@ FAMILY = "--play child:label=Zoë --play child --play casual --games 10"
 @pytest.mark.parametrize(
     ("want", "message"),
     [
-        ("minutes=10...12", "two dots: minutes=10..12"),
-        ("minutes=...12", "two dots: minutes=..12"),
-        ("comebacks=10%-20%", "two dots: comebacks=10%..20%"),
+        ("minutes=10...12", "two dots: minutes=LOW..HIGH"),
+        ("minutes=...12", "two dots"),
+        ("comebacks=10%-20%", "two dots"),
         ("minutes<12", "minutes=..HIGH"),
         ("minutes=12..10", "lower end first"),
         ("minutes = 10..12", "no spaces in it: 'minutes=10..12'"),
@@ -28,15 +28,13 @@ FAMILY = "--play child:label=Zoë --play child --play casual --games 10"
         ("minutes=..12 each.wins=30%..37%", "a --want of its own"),
         ("minutes=..12 2.wins=30%..37%", "a --want of its own"),
         ("minutes=..12 short_rounds=..10%", "a --want of its own"),
-        ("each.wins=33%", "'each.wins=33%'. No figure comes out exactly"),
-        ("each.wins=33%", "such as each.wins=31%..35%"),
+        ("each.wins=33%", "'each.wins=33%'. Give a range"),
         ("each.wins=30..37", "each.wins is a rate"),
         ("zzz=1..2", "each.wins, 1.wins"),
         ("time=..12", "Did you mean 'minutes'"),
         ("fairness=..12", "Did you mean 'each.wins'"),
         ("tension=1..", "comebacks"),
-        ("child.wins=30%..", "write 1.wins or 2.wins"),
-        ("Zoë.wins=30%..", "write 1.wins."),
+        ("Zoë.wins=30%..", "1.wins for the first player"),
     ],
 )
 def test_a_slip_in_a_target_is_explained(study, want, message):
@@ -65,10 +63,10 @@ def test_a_foregone_target_is_refused(want, message):
 @pytest.mark.parametrize(
     ("setting", "message"),
     [
-        ("rounds=4..2", "It is reversed. Put the lower end first: '2..4'"),
+        ("rounds=4..2", "lower end first"),
         ("rounds=2...4", "two dots"),
-        ("1.slip=0..50:10", "its %: 1.slip=0%..50%:10%"),
-        ("1.slip=10,20", "its %: 1.slip=10%,20%"),
+        ("1.slip=0..50:10", "such as 0.5 or 50%"),
+        ("1.slip=10,20", "such as 0.5 or 50%"),
     ],
 )
 def test_a_slip_in_a_setting_is_explained(setting, message):
