@@ -178,6 +178,11 @@ def test_a_design_cannot_both_choose_a_size_and_suit_several():
         dossim.design("players=2..4", want="minutes=..9", table_size=[3, 4])
 
 
+def test_a_design_cannot_vary_a_player_whom_its_smallest_table_lacks():
+    with pytest.raises(dossim.InputError, match="count from 1 to 3"):
+        dossim.design("4.slip=0,0.5", want="minutes=..9", rules=written(EDITION))
+
+
 def printed_cards(rules, **options):
     page = dossim.card_sheet("cards.html", rules, overwrite=True, **options).read_text("utf-8")
     return Counter(re.findall('data-card="(.*?)"', page)), page

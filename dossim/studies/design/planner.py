@@ -1,7 +1,6 @@
 """Planning `design`: a search of some settings for the fewest changes that meet some targets."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from random import Random
 
 from dossim.execution.planning import Arguments, StudyContext, StudyPlan
@@ -35,7 +34,8 @@ def plan(context: StudyContext, given: Arguments) -> StudyPlan:
     """Check the options of `design`, and say what to play."""
     varied = Variations.read(context, given.replace(table_size=min(given.table_size or [0])))
     sizes = sizes_to_meet(varied, given.table_size)
-    varied = replace(varied, size=sizes[0])
+    # Read again, since a player's setting needs a seat at the smallest table.
+    varied = Variations.read(context, given.replace(table_size=sizes[0]))
     stopping = StoppingRule.read(given, DEFAULT_GAMES, judges_rules=True)
     wanted = assignments(given.want)
     if not (targets := targets_for(varied, wanted, [*sizes, *varied.table_sizes])):
