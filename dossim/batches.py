@@ -4,21 +4,15 @@ import logging
 import os
 import re
 import unicodedata
-from collections import defaultdict
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from threading import Event
 
-from dossim.batch_files import ListedStudy, read_batch
+from dossim.batch_files import ListedStudy, Options, read_batch
 from dossim.execution.identity import is_outdated, is_same_study, options_of
-from dossim.execution.outputs import (
-    RunOptions,
-    check_apart,
-    check_outputs,
-    files_of,
-    own_study,
-)
+from dossim.execution.outputs import RunOptions, check_apart, check_outputs, files_of, own_study
 from dossim.execution.planning import PlannedStudy
 from dossim.execution.playing import execute, resumable_by
 from dossim.execution.result import Result
@@ -88,9 +82,14 @@ def batch(
     )
     with folder.locked():
         folder.check_ours({INDEX})
-        entries = entries_for(studies, path, folder, options)
+        entries = [
+            entry_for(each, path, folder_of(each, studies, path, folder), options)
+            for each in studies
+        ]
+        check_outputs_differ(entries)
         compile_all([entry for entry in entries if not entry.finished], options)
-        with resumable_by(batch_command(path, out, overwrite)):
+        flags = ["--out", str(out)] * bool(out) + ["--overwrite"] * bool(overwrite)
+        with resumable_by(command_line(["batch", str(path), *flags])):
             play_all(entries, path, folder, report)
     if failures := [entry.failure for entry in entries if entry.failure]:
         summary = f"{len(failures)} of the {len(entries)} studies failed. See {folder.path}."
@@ -101,15 +100,6 @@ def batch(
 def default_folder(path: Path) -> Path:
     """Return a batch file's results folder. It is fixed, so that a second run finds the first."""
     return path.parent / "dossim-results" / path.stem
-
-
-def batch_command(path: Path, out: FilePath | None, overwrite: bool) -> str:
-    words = ["batch", str(path)]
-    if out:
-        words += ["--out", str(out)]
-    if overwrite:
-        words.append("--overwrite")
-    return command_line(words)
 
 
 def compile_all(entries: list[BatchEntry], options: RunOptions) -> None:
@@ -161,6 +151,7 @@ def write_index(path: Path, folder: Folder, entries: list[BatchEntry], report: b
     folder.write({INDEX: render(index_page(path.name, lines))[REPORT]})
 
 
+@cache
 def slug(name: str) -> str:
     """Name a study's folder in ASCII, which every file system can hold.
 
@@ -172,59 +163,34 @@ def slug(name: str) -> str:
     return joined[:100] or "study"
 
 
-def entries_for(
-    studies: list[ListedStudy], file: Path, batch_folder: Folder, options: RunOptions
-) -> list[BatchEntry]:
-    """Plan the studies of the batch in `file`, each in a folder of its own."""
-    by_slug = defaultdict(list)
-    for listed in studies:
-        by_slug[slug(listed.name)].append(listed)
-    owners = {owner_of(plain, alike, file, batch_folder) for plain, alike in by_slug.items()}
-    entries = [
-        entry_for(each, file, batch_folder, options, has_plain_name=each.name in owners)
-        for each in studies
-    ]
-    check_outputs_differ(entries)
-    return entries
+def folder_of(
+    listed: ListedStudy, studies: list[ListedStudy], file: Path, batch_folder: Folder
+) -> Folder:
+    """Return a study's folder. A digest tells apart names such as "Hand +1" and "Hand -1".
 
-
-def folder_of(listed: ListedStudy, batch_folder: Folder, has_plain_name: bool) -> Folder:
-    """Return a study's folder. A digest tells apart names such as "Hand +1" and "Hand -1"."""
-    ending = "" if has_plain_name else f"_{digest(listed.name)[:6]}"  # No slug has an underscore.
-    return Folder(batch_folder.path / f"{slug(listed.name)}{ending}")
-
-
-def owner_of(plain: str, alike: list[ListedStudy], file: Path, batch_folder: Folder) -> str | None:
-    """Name the study whose folder is called `plain`, of those that have that slug, if any is.
-
-    It is the one that was played there, or else the only one. Their order plays no part.
+    Of the studies that share a slug, the one that was played under the plain slug keeps it, and so
+    does the only one with no folder of its own. Their order plays no part.
     """
-    claimants = [each for each in alike if not folder_of(each, batch_folder, False).has_results()]
-    earlier = own_study(Folder(batch_folder.path / plain), label_of(file, plain))
-    if earlier and "batch_name" in earlier.output:
-        claimants = [each for each in claimants if each.name == earlier.output["batch_name"]]
-    return claimants[0].name if len(claimants) == 1 else None
+    plain = Folder(batch_folder.path / slug(listed.name))
+
+    def with_digest(name: str) -> Folder:
+        return Folder(f"{plain.path}_{digest(name)[:6]}")  # No slug has an underscore.
+
+    alike = (each.name for each in studies if slug(each.name) == slug(listed.name))
+    claimants = [name for name in alike if not with_digest(name).has_results()]
+    if earlier := own_study(plain, label_of(file, plain)):
+        claimants = [name for name in claimants if name == earlier.output.get("batch_name", name)]
+    return plain if claimants == [listed.name] else with_digest(listed.name)
 
 
-def label_of(file: Path, folder_name: str) -> str:
-    return f"{file.name}: {folder_name}"
+def label_of(file: Path, folder: Folder) -> str:
+    return f"{file.name}: {folder.path.name}"
 
 
-def question_in(listed: ListedStudy) -> dict[str, object]:
-    """Return the options of a study that bear on its results."""
-    return {name: value for name, value in listed.options.items() if name != "save_games"}
-
-
-def entry_for(
-    listed: ListedStudy,
-    file: Path,
-    batch_folder: Folder,
-    options: RunOptions,
-    has_plain_name: bool = True,
-) -> BatchEntry:
+def entry_for(listed: ListedStudy, file: Path, folder: Folder, options: RunOptions) -> BatchEntry:
     """Plan one study of the batch in `file`, and check that it may write what it would."""
-    folder, given = folder_of(listed, batch_folder, has_plain_name), question_in(listed)
-    label, options = label_of(file, folder.path.name), replace(options, out=folder.path)
+    given = {name: value for name, value in listed.options.items() if name != "save_games"}
+    label, options = label_of(file, folder), replace(options, out=folder.path)
     if "save_games" in listed.options:
         rows = file.parent / os.path.expanduser(str(listed.options["save_games"]))
         options = replace(options, save_games=rows)
@@ -269,7 +235,7 @@ def check_outputs_differ(entries: list[BatchEntry]) -> None:
 
 
 def plan_listed(
-    listed: ListedStudy, given: dict[str, object], base: Path, earlier: SavedStudy | None
+    listed: ListedStudy, given: Options, base: Path, earlier: SavedStudy | None
 ) -> PlannedStudy:
     """Plan a study with the seed that it had before, and if unchanged, with its defaults too.
 
@@ -279,13 +245,9 @@ def plan_listed(
         given = {"seed": earlier.seed} | given
     if earlier and earlier.kind == listed.kind.name:
         with suppress(InputError):  # Any fault of the file's own recurs below.
-            planned = plan_study(listed.kind, Roster(base), defaults_used_by(earlier) | given)
+            typed = earlier.output["batch_options"].split()
+            defaults = {key: each for key, each in options_of(earlier).items() if key not in typed}
+            planned = plan_study(listed.kind, Roster(base), defaults | given)
             if is_same_study(earlier, planned.study):
                 return planned
     return plan_study(listed.kind, Roster(base), given)
-
-
-def defaults_used_by(study: SavedStudy) -> dict[str, object]:
-    """Return the arguments of a saved study that its batch file did not give."""
-    given = study.output["batch_options"].split()
-    return {name: value for name, value in options_of(study).items() if name not in given}

@@ -40,7 +40,8 @@ def resume(
     saved = folder.latest_study()
     if not saved or saved.complete:
         return finish_writing(folder, RunOptions(report=report, workers=workers))
-    roster = Roster(base_of(saved), uncompiled)
+    base = saved.output.get("base", "")  # Its files were named from there, but it may have gone.
+    roster = Roster(Path(base if os.path.isdir(base) else ""), uncompiled)
     roster.specs_of(strategies)
     planned = plan_again(saved, roster)
     options = RunOptions(
@@ -68,12 +69,6 @@ def finish_writing(folder: Folder, options: RunOptions) -> Result:
         if not is_drawn(result._analysis, folder, options.report):
             draw(result._analysis, folder, options.report, options.worker_count())
     return result
-
-
-def base_of(saved: SavedStudy) -> Path:
-    """Return the folder that the study's files were named from, or this one if that has gone."""
-    base = saved.output.get("base", "")
-    return Path(base if os.path.isdir(base) else "")
 
 
 def games_to_go_on_with(saved: SavedStudy, planned: SavedStudy) -> str | None:

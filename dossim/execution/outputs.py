@@ -106,8 +106,12 @@ def check_outputs(
     earlier = replaced = None
     paths = files_of(planned, options)
     if folder:
-        earlier = earlier_copy(planned, options, folder)
-        replaced = earlier or own_study(folder, planned.study.output.get("batch_study"))
+        # A study that its batch file has changed replaces its own earlier results, and no other's.
+        own = own_study(folder, planned.study.output.get("batch_study"))
+        earlier = folder.earlier_copy(
+            lambda saved: may_replace(saved, planned.study), options.overwrite or own is not None
+        )
+        replaced = earlier or own
         check_folder(folder, planned, options)
     files = {path: OutsideFile(path, folder) for path in paths}
     for path, file in files.items():
@@ -141,20 +145,9 @@ def files_of(planned: PlannedStudy, options: RunOptions) -> list[Path]:
     return [path for path in (games and games.path, planned.plan.saves) if path]
 
 
-def earlier_copy(planned: PlannedStudy, options: RunOptions, folder: Folder) -> SavedStudy | None:
-    """Check that a study may replace the one in a folder, and return that if it is the same.
-
-    A study that its batch file has changed replaces its own earlier results, and no other's.
-    """
-    is_own = own_study(folder, planned.study.output.get("batch_study")) is not None
-    return folder.earlier_copy(
-        lambda saved: may_replace(saved, planned.study), options.overwrite or is_own
-    )
-
-
 def own_study(folder: Folder, label: str | None) -> SavedStudy | None:
     """Return what one line of a batch saved before, whether or not it has since changed."""
-    with suppress(InputError):  # `earlier_copy` explains the damage.
+    with suppress(InputError):  # `check_outputs` explains the damage.
         earlier = folder.latest_study() if label else None
         if earlier and earlier.output.get("batch_study") == label:
             return earlier
