@@ -14,7 +14,7 @@ from dossim.lab.edition import OFFICIAL, Edition, Wish, numbered_files
 from dossim.lab.jobs import Job, Jobs
 from dossim.lab.pages import render
 from dossim.lab.panels import Subject, run_study
-from dossim.lab.play import Decision, Frame, Playtest, check_bots
+from dossim.lab.play import Decision, Frame, Playtest, Record
 from dossim.sheets import sheet_of
 from reports.measurement.metrics import METRICS
 from reports.sheet.faces import render_cards
@@ -261,12 +261,19 @@ class Controller:
         }
 
     def begin(self, bots: list[str], seed: int | None) -> Playtest:
-        check_bots(bots)
-        folder = self.edition.folder / "games"
+        version, folder = self.edition.refresh(), self.edition.folder / "games"
         number = 1 + max((int(path.stem) for path in numbered_files(folder)), default=0)
-        self.playtest = Playtest.begin(
-            folder / f"{number}.json", self.edition.refresh(), bots, seed
+        record = Record(
+            version=version.number,
+            rules=version.settings,
+            bots=bots,
+            seed=seed,
+            decisions=[],
+            events=[],
         )
+        playtest = Playtest(folder / f"{number}.json", record)
+        playtest.save()
+        self.playtest = playtest
         self.edition.choose(lambda chosen: replace(chosen, bots=bots))
         return self.playtest
 

@@ -1,4 +1,4 @@
-"""An edition on disk: its rule file, and the folder beside it with its versions and choices.
+"""Editions on disk: each is a rule file, and a folder beside it with its versions and choices.
 
 The rule file is the truth. Whatever it holds, by whosever hand, is kept as a version before
 anything is written over it.
@@ -7,12 +7,13 @@ anything is written over it.
 import json
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from threading import RLock
+from threading import Lock, RLock
 from typing import TypedDict, TypeVar
 
 from filelock import FileLock, Timeout
@@ -20,17 +21,25 @@ from filelock import FileLock, Timeout
 from dossim.lab.rewriting import in_full, rewritten, rules_in_text
 from reports.words.changes import changes_phrase
 from simulator.config.text_files import read_bytes, text_of
-from simulator.errors import DossimError, InputError, TooNewError, located
+from simulator.errors import DossimError, InputError, TooNewError, located, quoted
 from simulator.results.tags import Json
 from simulator.results.writing import write_whole
 from simulator.rules.additions import Additions
-from simulator.rules.files import load_rules
+from simulator.rules.files import load_rules, preset_or_path, short_rule_file
 from simulator.rules.options import Rules
 
 Saved = TypeVar("Saved")
 
 FORMAT = 1  # Of the JSON files in an edition's folder.
 OFFICIAL = 0  # In place of a version's number.
+
+HOME = Path("dossim-editions")  # Where new editions are made.
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel has the examples inside the package, and a checkout beside it.
+EXAMPLES = next(
+    (each for each in [PACKAGE / "examples"] if each.is_dir()), PACKAGE.parent / "examples/rules"
+)
+NEW_NAME = "My edition"
 
 
 class Figures(TypedDict):
@@ -256,3 +265,57 @@ class Edition:
             choices = change(self.choices)
             write_json(self.folder / "choices.json", asdict(choices))
             self.choices = choices
+
+
+def examples() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(EXAMPLES.glob("*.toml"))}
+
+
+def title_of(path: Path) -> str:
+    """Return the name that an edition gives itself, or that of its file if it cannot be read."""
+    with suppress(InputError):
+        return str(load_rules(path).name)
+    return path.stem
+
+
+class Library:
+    """The editions that one lab was given or has made, by names that are fit for an address."""
+
+    def __init__(self) -> None:
+        self.home, self.lock = HOME.absolute(), Lock()
+        self.opened: dict[str, Edition] = {}
+
+    def paths(self) -> dict[str, Path]:
+        made = {path.stem: path for path in sorted(self.home.glob("*.toml"))}
+        return made | {name: edition.path for name, edition in [*self.opened.items()]}
+
+    def edition(self, name: str) -> Edition:
+        with self.lock:
+            if name not in self.opened:
+                if name not in self.paths():
+                    raise InputError(f"There is no edition called {quoted(name)}.")
+                self.opened[name] = Edition(self.paths()[name])
+            return self.opened[name]
+
+    def open(self, typed: str) -> str:
+        """Open the FILE of the command, or a copy if it is not the user's own. Return its name."""
+        found = preset_or_path(typed, Path())
+        if isinstance(found, Rules):
+            return self.create(found)
+        if found.resolve().parent == EXAMPLES and found.stem in examples():
+            return self.create(examples()[found.stem])
+        self.opened[found.stem] = Edition(found)
+        return found.stem
+
+    def create(self, start: Rules | Path) -> str:
+        """Make a new edition from some rules or an example, and return its name."""
+        if isinstance(start, Rules):
+            stem, text = "my-edition", short_rule_file(start.replace(name=NEW_NAME), []).lstrip()
+        else:  # An example extends only presets, so its text holds in any folder.
+            stem, text = start.stem, start.read_text(encoding="utf-8")
+        with self.lock:
+            names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+            taken = {*self.opened, *(path.stem for path in self.home.glob("*"))}
+            name = next(each for each in names if each not in taken)
+            write_whole(self.home / f"{name}.toml", text.encode())
+        return name

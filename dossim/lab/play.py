@@ -11,7 +11,7 @@ from typing import TypedDict
 from zlib import crc32
 
 from dossim.game import HUMAN, Game, Move
-from dossim.lab.edition import Version, read_json, write_json
+from dossim.lab.edition import read_json, write_json
 from reports.views.replay import story, viewer
 from reports.views.replay.board import Board
 from reports.wording import capitalise, counted, prose_list
@@ -66,14 +66,11 @@ class Frame:
     cards: Sequence[str] = ()  # Those that have just moved, if they may be seen.
 
 
-def check_bots(bots: Sequence[str]) -> None:
+def players_for(bots: Sequence[str]) -> list[str]:
+    """Seat the designer and some bots. Only built-in ones will do, so that no Python is run."""
     for name in bots:
         if name not in NAMES:
             raise InputError(f"{quoted(name)} is not a built-in player.")
-
-
-def players_for(bots: Sequence[str]) -> list[str]:
-    check_bots(bots)
     lettered = zip(bots, cycle(ascii_uppercase))  # A number would be taken for the seat's.
     labelled = (f"{name}:label={capitalise(name)} {letter}" for name, letter in lettered)
     return [f"{HUMAN}:label={DESIGNER}", *labelled]
@@ -86,20 +83,6 @@ class Playtest:
         self.path, self.record, self.rules = path, record, Rules(**record["rules"])
         self.game = self.played_again()
         self.seat = self.game.seating.index(DESIGNER)
-
-    @classmethod
-    def begin(cls, path: Path, version: Version, bots: list[str], seed: int | None) -> "Playtest":
-        record = Record(
-            version=version.number,
-            rules=version.settings,
-            bots=bots,
-            seed=seed,
-            decisions=[],
-            events=[],
-        )
-        playtest = cls(path, record)
-        playtest.save()
-        return playtest
 
     @classmethod
     def load(cls, path: Path) -> "Playtest":

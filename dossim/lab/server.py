@@ -22,7 +22,7 @@ from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dossim.lab.controller import NUMBER, SCREENS, Controller, Sent
-from dossim.lab.library import Library, examples, title_of
+from dossim.lab.edition import Library, examples, title_of
 from dossim.lab.pages import MEDIA_TYPES, assets, render
 from reports.words.changes import changes_phrase
 from simulator.errors import DossimError, InputError, quoted

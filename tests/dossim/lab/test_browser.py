@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
-from dossim.lab.library import HOME, examples
+from dossim.lab.edition import HOME, examples
 from dossim.lab.play import DESIGNER
 from dossim.lab.server import start
 from simulator.rules.files import load_rules

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from dossim.lab.edition import FORMAT
-from dossim.lab.library import examples
+from dossim.lab.edition import FORMAT, examples
 from simulator.errors import InputError
 from simulator.rules.files import load_rules
 from simulator.rules.options import PRESETS, Rules

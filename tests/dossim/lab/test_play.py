@@ -8,7 +8,7 @@ import pytest
 
 import dossim
 from dossim.kinds import STUDIES
-from dossim.lab.library import examples
+from dossim.lab.edition import examples
 from dossim.lab.pages import render
 from dossim.lab.play import DESIGNER, Decision, Playtest, Record
 from dossim.studies import plan_study
