@@ -68,7 +68,7 @@ def test_only_what_has_changed_is_played_again(caplog):
     assert played_by_batch(caplog) == ["run"]
     FILE.with_name("games.csv").unlink()
     assert played_by_batch(caplog) == ["run"]
-    inserted = '[[study]]\nkind = "sweep"\nsettings = "row_size=1,2"\n[[study]]'
+    inserted = '[[study]]\nkind = "sweep"\nsettings = "row_size=1,2"\nskilled = "tuned"\n[[study]]'
     FILE.write_text(TWO_STUDIES.replace("[[study]]", inserted, 1))
     assert played_by_batch(caplog) == ["sweep"]
 
@@ -287,4 +287,5 @@ def test_the_example_plays():
     shutil.copytree(Path(__file__).parents[3] / "examples/rules", FILE.with_name("rules"))
     text = (Path(__file__).parents[3] / "examples/batch.toml").read_text("utf-8")
     small = text.replace("20_000", "20").replace("precision = 1", "precision = 20")
+    small = small.replace("[defaults]", '[defaults]\nskilled = "tuned"')  # It needs no training.
     assert len(dossim.batch(write(small), report=False)) == text.count("[[study]]")

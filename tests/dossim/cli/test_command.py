@@ -49,6 +49,7 @@ def test_the_printed_command_needs_no_rule_file():
     Path("house.toml").write_text("target_score = 40\nnumber_copies = [3,3,3,3,3,1,1,1,1,1]")
     variants = ["house.toml", "official", "hand_size=5"]
     options = STUDIES["compare"] | SHORT | {"variants": variants, "rules": "simplified"}
+    options["skilled"] = "tuned"  # Learners for each rule set would take long.
     first = dossim.compare(**options, out="first", report=False).to_dict()
     Path("house.toml").unlink()
     invoke(*shlex.split(first["output"]["command"])[1:], "--out", "again", "--no-report")

@@ -41,7 +41,9 @@ def test_rows_add_up_to_the_result_and_match_their_replays():
 
 def test_parquet_holds_the_same_rows_as_csv():
     for name in ("games.csv", "games.parquet"):
-        dossim.sweep(["players=2,3", "hand_size=4,5"], games=20, **SHORT, save_games=name)
+        dossim.sweep(
+            ["players=2,3", "hand_size=4,5"], skilled="tuned", games=20, **SHORT, save_games=name
+        )
     rows = pd.read_csv("games.csv")
     pd.testing.assert_frame_equal(pd.read_parquet("games.parquet"), rows, check_dtype=False)
     assert rows.player_3.isna().equals(rows.variant.str.startswith("players=2,"))
