@@ -14,12 +14,20 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date, time
-from functools import partial
 from pathlib import Path
 from typing import TypeAlias, cast
 
 from simulator.config.text_files import CONTROL_CHARACTER, MAX_FILE_BYTES, normalise_text, text_of
-from simulator.config.values import CURLY_QUOTES, DOTTED_THOUSANDS, USE_STRAIGHT_QUOTES, plain_key
+from simulator.config.values import (
+    CURLY_QUOTES,
+    DOTTED_THOUSANDS,
+    USE_STRAIGHT_QUOTES,
+    T,
+    ValueType,
+    plain_key,
+    read_value,
+    written,
+)
 from simulator.errors import InputError, Location, located, quoted, unknown
 
 TomlValue: TypeAlias = "str | int | float | date | time | list[TomlValue] | TomlTable"
@@ -72,8 +80,6 @@ NEXT_SETTING = re.compile(rf"(?:{BLANK})?{SPACE},(?:[\w.-]|[^\0-~])++=")  # The 
 NEWER_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*+\\[ex]")
 TIME_WITHOUT_SECONDS = re.compile(r"(?:^|[Tt ])[0-9]{2}:[0-9]{2}(?!:)")
 
-quote = partial(json.dumps, ensure_ascii=False)  # A TOML string has the same escapes as a JSON one.
-
 
 class TomlTable(dict[str, TomlValue]):
     """A table of a file. Its keys have their standard spelling, and it knows the line of each."""
@@ -88,6 +94,11 @@ class TomlTable(dict[str, TomlValue]):
         if key is None:
             return self.location
         return inside(self.location, plain_key(key), self.lines.get(plain_key(key)))
+
+    def read(self, key: str, value_type: ValueType[T]) -> T:
+        """Convert the value of a key, or refuse it at its line."""
+        with located(self.where(key)):
+            return read_value(key, value_type, self[key])
 
     def only(
         self, allowed: Iterable[str], what: str = "key", meanings: Mapping[str, str] | None = None
@@ -119,6 +130,17 @@ def as_toml_table(given: Mapping[str, object], location: Location) -> TomlTable:
     return entries
 
 
+def as_toml(value: object) -> str:
+    """Write text, a number, a boolean or a list as TOML, which spells them as JSON does."""
+    return written(value) if isinstance(value, float) else json.dumps(value, ensure_ascii=False)
+
+
+def toml_lines(settings: Mapping[str, object], heading: str = "") -> list[str]:
+    """Write any settings as lines of TOML. A heading, such as [weights], follows a blank line."""
+    lines = [f"{k if k.isascii() else as_toml(k)} = {as_toml(v)}" for k, v in settings.items()]
+    return ["", heading, *lines] if heading and lines else lines
+
+
 def read_file(path: Path) -> TomlTable:
     """Read a settings file. An empty one is refused, since it was probably never saved."""
     text = text_of(path)
@@ -143,17 +165,13 @@ def read_text(text: str, name: str) -> TomlTable:
         found = re.match(r"line (\d+)", place)  # Otherwise the place is "end of document".
         line = origins[int(found[1]) - 1 if found else -1]
         shown = quoted(text.split("\n")[line - 1].strip())
-        raise InputError(explain(reason, shown), Location(name, line)) from None
-
-
-SECOND_ENTRY = "If it belongs to a new entry, begin that with a heading in [[double brackets]]."
-
-
-def explain(reason: str, shown: str) -> str:
-    """Word tomllib's reason for refusing a setting, with a remedy."""
-    if reason.startswith(("Cannot", "Duplicate")):  # As in "Cannot overwrite a value".
-        return f"A key or heading in {shown} is given twice. Keep one. {SECOND_ENTRY}"
-    return f"Cannot read {shown} ({reason}). {REMEDY}"
+        problem = f"Cannot read {shown} ({reason}). {REMEDY}"
+        if reason.startswith(("Cannot", "Duplicate")):  # As in "Cannot overwrite a value".
+            problem = (
+                f"A key or heading in {shown} is given twice. Keep one. If it belongs to a new "
+                "entry, begin that with a heading in [[double brackets]]."
+            )
+        raise InputError(problem, Location(name, line)) from None
 
 
 def to_table(parsed: dict[str, Parsed], location: Location) -> TomlTable:
@@ -252,7 +270,7 @@ def rewrite_key(names: list[str], suffix: str = "") -> str:
         plain_key(str(parse(rewrite_string(name))) if name[0] in "\"'" else visible_text(name))
         for name in names
     )
-    return ".".join(map(quote, [*parents, last + suffix]))
+    return ".".join(map(as_toml, [*parents, last + suffix]))
 
 
 def rewrite_string(typed: str) -> str:
@@ -268,7 +286,7 @@ def rewrite_string(typed: str) -> str:
             raise InputError(f"Cannot read a backslash in {quoted(typed)}. Write each one twice.")
         return typed
     text = None if has_newer_escape else parse(typed)
-    return quote(typed[1:-1]) if text is None or re.search("[\b\t\n\f\r]", str(text)) else typed
+    return as_toml(typed[1:-1]) if text is None or re.search("[\b\t\n\f\r]", str(text)) else typed
 
 
 def rewrite_bare(token: re.Match[str]) -> str:
@@ -276,7 +294,7 @@ def rewrite_bare(token: re.Match[str]) -> str:
     text, source, is_list_item = visible_text(token["bare"]), token.string, token.re is TOKENS["["]
     # As text, 1.000 can be refused where a whole number is wanted. As a float it would be 1.
     if is_literal(text):
-        return quote(text) if DOTTED_THOUSANDS.fullmatch(text) else text
+        return as_toml(text) if DOTTED_THOUSANDS.fullmatch(text) else text
     if is_list_item and SPLIT_NUMBER.match(source, token.start("bare")):
         raise InputError("In a list, a comma separates items. Write numbers as 1000 or 0.05.")
     if is_list_item and "=" in text and NEXT_SETTING.match(source, token.end()):
@@ -291,7 +309,7 @@ def rewrite_bare(token: re.Match[str]) -> str:
             f"The # after {quoted(text)} may start a comment or belong to the text. "
             "Put the text in quotes."
         )
-    return quote(text)
+    return as_toml(text)
 
 
 def is_literal(text: str) -> bool:

@@ -15,9 +15,8 @@ import numpy as np
 from simulator.config.settings import read_settings
 from simulator.config.values import Flag, exact_number, plain_word, settings_text
 from simulator.results.events import house_rule_keys
-from simulator.results.packing import Counts, Shape, pack
 from simulator.results.tags import Json
-from simulator.results.tallies import shapes_for
+from simulator.results.tallies import Counts, Shape, pack, shapes_for
 from simulator.rules.options import Rules, differences
 
 NestedCounts = int | Sequence["NestedCounts"]

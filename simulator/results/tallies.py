@@ -1,12 +1,16 @@
 """A tally: the counts from some deals at one table. Tallies hold whole numbers, and merge exactly.
 
-simulator/engine/recording/counters.py says what is counted.
+simulator/engine/recording/counters.py says what is counted. Most of a tally is empty histogram
+bins, and most of the rest is small numbers, so it is packed to be saved or kept in memory.
 """
 
+import zlib
+from array import array
 from base64 import b64decode, b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import accumulate
 from typing import Self
 
 import numpy as np
@@ -24,8 +28,10 @@ from simulator.engine.recording.counters import (
     ClauseCounts,
     Counters,
 )
-from simulator.results.packing import Counts, PackedCounts, Shape, pack
 from simulator.results.tags import Json
+
+Counts = NDArray[np.int64]
+Shape = tuple[int, ...]
 
 # Saved results know the extremes as "record.NAME", and the clauses' counts as "when.NAME".
 EXTREMES = "record"
@@ -42,6 +48,67 @@ def bin_edges(exact: int, bins: int) -> Counts:
 
 VALUE_EDGES = bin_edges(EXACT_VALUES, VALUE_BINS)
 LENGTH_EDGES = bin_edges(EXACT_LENGTHS, LENGTH_BINS)
+
+
+def pack(counts: Counts) -> bytes:
+    """Compress an array, without its shape. docs/file-formats.md gives the layout.
+
+    Like goes beside like, so that it compresses: one bin of every bucket, and one byte of every
+    number.
+    """
+    flat = counts.ravel(order="F").view(np.uint64)
+    if not len(used := np.flatnonzero(flat)):
+        return b""
+    flat = flat[: used[-1] + 1]
+    width = -(-int(flat.max()).bit_length() // 8)
+    planes = flat.astype("<u8").view(np.uint8).reshape(-1, 8).T[:width]
+    return zlib.compress(bytes([width]) + planes.tobytes())
+
+
+def unpack(packed: bytes, shape: Shape) -> Counts:
+    """Undo `pack`. Raise ValueError if the bytes are not of an array that fits the shape."""
+    counts = np.zeros(shape, "<i8", order="F")
+    if packed:
+        try:
+            data = zlib.decompressobj().decompress(packed, counts.nbytes + 2)
+        except zlib.error as error:
+            raise ValueError(error) from None
+        planes = np.frombuffer(data, np.uint8, offset=1).reshape(data[0], -1)
+        numbers = counts.reshape(-1, order="F").view(np.uint8).reshape(-1, 8)
+        numbers[: planes.shape[1], : len(planes)] = planes.T
+    # In the order of any other array, or sums of fractions would differ in their last digits.
+    return counts.copy(order="C")
+
+
+class PackedCounts(Mapping[str, Counts]):
+    """Arrays by name, each of which is unpacked afresh whenever it is read."""
+
+    def __init__(self, packed: Mapping[str, bytes], shapes: Mapping[str, Shape]) -> None:
+        # One block, since a dictionary of short pieces would take as much memory again.
+        self.places, self.shapes = places_of(tuple(packed)), shapes
+        self.block = b"".join(packed.values())
+        self.edges = array("L", accumulate(map(len, packed.values()), initial=0))
+
+    def packed(self, name: str) -> bytes:
+        place = self.places[name]
+        return self.block[self.edges[place] : self.edges[place + 1]]
+
+    def __getitem__(self, name: str) -> Counts:
+        return unpack(self.packed(name), self.shapes[name])
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.places
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.places)
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+
+@cache
+def places_of(names: tuple[str, ...]) -> dict[str, int]:
+    return {name: place for place, name in enumerate(names)}
 
 
 @dataclass(frozen=True)

@@ -135,15 +135,9 @@ def locate(key: str, items: Sequence[Named]) -> tuple[int, str]:
     if len(found) == 1:
         return found[0], field
     if found:
-        meanings = (
-            f"{quoted(items[index].name)} (write {clear})"
-            if (clear := entry_key(heading, items, index))
-            else f"{quoted(items[index].name)} (rename the {heading})"
-            for index in found
-        )
         raise InputError(
             f"Cannot set {quoted(key)}: {label} is the name of one {heading.removesuffix('s')} and "
-            f"the place of another, so it may mean {' or '.join(meanings)}."
+            f"the place of another. Rename the one that is called {label}."
         )
     if not items:
         raise InputError(

@@ -5,30 +5,27 @@ from dataclasses import dataclass, replace
 
 from simulator.cards import NewCards
 from simulator.config.toml_files import TomlTable
-from simulator.config.values import Choice, IntRange, Name, ValueType, composed, plain_key
+from simulator.config.values import Choice, IntRange, Name, composed, plain_key
 from simulator.errors import InputError, located, quoted
 from simulator.names import did_you_mean
 from simulator.rules.effects import CARD_LIST, CardFilter, Effect, Typed, listed, read_filter
-from simulator.rules.entries import check_keys, field_of, merged, required, usual_name
+from simulator.rules.entries import check_keys, field_of, merged, required, types_and_meanings
 from simulator.rules.terms import REPLIES
 
 MAX_ANSWERS = 8
 BONUS = Effect("bonus", "played", "draw", who="others", amount=1)  # The draw of step 6.
 REPLY, ADD = Choice(tuple(REPLIES)), IntRange(0, 1_000)
-ANSWER_TYPES: dict[str, ValueType[object]] = {
-    "name": Name(),
-    "to": Typed("a list of names"),
-    "with": CARD_LIST,
-    "do": REPLY,
-    "add": ADD,
-}
-ANSWER_MEANINGS = {
-    "name": "what reports call the answer",
-    "to": 'the effects that it answers, by name; "bonus" is the draw for a double colour match',
-    "with": "the cards that can be discarded to give it",
-    "do": "what becomes of the effect",
-    "add": "how much it raises the effect's amount",
-}
+NAMES = Typed("a list of names")
+ANSWER_TYPES, ANSWER_MEANINGS = types_and_meanings(
+    name=(Name(), "what reports call the answer"),
+    to=(
+        NAMES,
+        'the effects that it answers, by name; "bonus" is the draw for a double colour match',
+    ),
+    with_=(CARD_LIST, "the cards that can be discarded to give it"),
+    do=(REPLY, "what becomes of the effect"),
+    add=(ADD, "how much it raises the effect's amount"),
+)
 
 
 @dataclass(frozen=True)
@@ -58,11 +55,11 @@ def read_answers(
     If the cards and the effects are None, the names in the answers are kept as they were typed.
     """
 
-    def read(entry: TomlTable, before: list[Answer]) -> Answer:
-        answer = read_answer(entry, new_cards, usual_name("answer", before))
+    def read(entry: TomlTable, default_name: str) -> Answer:
+        answer = read_answer(entry, new_cards, default_name)
         return answer if effects is None else suited(answer, entry, effects)
 
-    return merged(earlier, entries, read, MAX_ANSWERS, "answers")
+    return merged(earlier, entries, read, MAX_ANSWERS, "answer")
 
 
 def read_answer(entry: TomlTable, new_cards: NewCards | None, default_name: str) -> Answer:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from simulator.cards import (
     COLOUR_WORDS,
@@ -25,14 +26,20 @@ from simulator.config.values import (
     Flag,
     IntRange,
     Name,
-    ValueType,
     as_list,
     composed,
     plain_key,
 )
 from simulator.errors import InputError, located, quoted
 from simulator.names import did_you_mean, writing_in
-from simulator.rules.entries import check_keys, field_of, is_called, merged, required, usual_name
+from simulator.rules.entries import (
+    check_keys,
+    field_of,
+    is_called,
+    merged,
+    required,
+    types_and_meanings,
+)
 from simulator.rules.new_cards import NUMBER
 from simulator.rules.terms import (
     ACTIONS,
@@ -103,36 +110,22 @@ CARD_LIST = Typed('a list of numbers, colours such as "red", cards such as "R7",
 WHEN, DO, WHO, WHICH = (Choice(tuple(each)) for each in (TRIGGERS, ACTIONS, TARGETS, LIKENESSES))
 MATCH = Choice(tuple(word for word in MATCH_KINDS if word))
 UP_TO = IntRange(1, 30)
-EFFECT_TYPES: dict[str, ValueType[object]] = {
-    "name": Name(),
-    "when": WHEN,
-    "cards": CARD_LIST,
-    "match": MATCH,
-    "if": Typed("words and numbers, with comparisons, arithmetic, and, or and not"),
-    "do": DO,
-    "who": WHO,
-    "amount": POINTS,
-    "which": WHICH,
-    "until": CARD_LIST,
-    "up_to": UP_TO,
-    "misses_turn": Flag(),
-    "optional": Flag(),
-}
-EFFECT_MEANINGS = {
-    "name": "what reports call the effect",
-    "when": "what sets it off",
-    "cards": "only these cards set it off",
-    "match": "only this kind of match sets it off",
-    "if": "it is dropped unless this holds, as in players == 2",
-    "do": "the action that it takes",
-    "who": "the target, whom it happens to",
-    "amount": "how many cards or points",
-    "which": "discard every card that shares this with the card that set it off",
-    "until": "draw until one of these cards comes",
-    "up_to": "draw until this many are held",
-    "misses_turn": "whoever draws also misses a turn",
-    "optional": "its player may decline it",
-}
+CONDITION = Typed("words and numbers, with comparisons, arithmetic, and, or and not")
+EFFECT_TYPES, EFFECT_MEANINGS = types_and_meanings(
+    name=(Name(), "what reports call the effect"),
+    when=(WHEN, "what sets it off"),
+    cards=(CARD_LIST, "only these cards set it off"),
+    match=(MATCH, "only this kind of match sets it off"),
+    if_=(CONDITION, "it is dropped unless this holds, as in players == 2"),
+    do=(DO, "the action that it takes"),
+    who=(WHO, "the target, whom it happens to"),
+    amount=(POINTS, "how many cards or points"),
+    which=(WHICH, "discard every card that shares this with the card that set it off"),
+    until=(CARD_LIST, "draw until one of these cards comes"),
+    up_to=(UP_TO, "draw until this many are held"),
+    misses_turn=(Flag(), "whoever draws also misses a turn"),
+    optional=(Flag(), "its player may decline it"),
+)
 # The keys that say how much. An effect has one of them at most.
 MEASURES = ("amount", *(key for action in ACTIONS.values() for key in action.forms))
 
@@ -144,14 +137,10 @@ def read_effects(
 
     If `new_cards` is None, the cards that they name are kept as they were typed.
     """
-
-    def read(entry: TomlTable, before: list[Effect]) -> Effect:
-        return read_effect(entry, new_cards, usual_name("effect", before))
-
-    return merged(earlier, entries, read, MAX_EFFECTS, "effects")
+    return merged(earlier, entries, partial(read_effect, new_cards), MAX_EFFECTS, "effect")
 
 
-def read_effect(entry: TomlTable, new_cards: NewCards | None, default_name: str) -> Effect:
+def read_effect(new_cards: NewCards | None, entry: TomlTable, default_name: str) -> Effect:
     check_keys(entry, "an effect", EFFECT_MEANINGS)
     when, do = required(entry, "when", WHEN, "effect"), required(entry, "do", DO, "effect")
     for key, reason in keys_unused_by(when, do).items():

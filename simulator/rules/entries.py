@@ -7,8 +7,8 @@ from typing import Protocol, TypeVar
 
 from simulator.cards import NewCard, plain_name
 from simulator.config.toml_files import TomlTable, as_toml_table, read_text
-from simulator.config.values import ValueType, as_list, plain_key, read_value
-from simulator.errors import InputError, Location, located, quoted
+from simulator.config.values import ValueType, as_list, plain_key
+from simulator.errors import InputError, Location, quoted
 from simulator.names import writing_in
 
 FieldValue = int | str | list[int | str]
@@ -27,6 +27,14 @@ class Named(Protocol):
 
 Entry = TypeVar("Entry", bound=Named)
 Value = TypeVar("Value")
+
+
+def types_and_meanings(
+    **fields: tuple[ValueType[object], str],
+) -> tuple[dict[str, ValueType[object]], dict[str, str]]:
+    """Declare the fields of an entry, each with what it may be and what it means."""
+    types = {key.rstrip("_"): value_type for key, (value_type, _) in fields.items()}
+    return types, {key.rstrip("_"): meaning for key, (_, meaning) in fields.items()}
 
 
 def fields_of(entry: object) -> Fields:
@@ -80,10 +88,7 @@ def check_keys(entry: TomlTable, what: str, meanings: Mapping[str, str]) -> None
 
 def field_of(entry: TomlTable, key: str, value_type: ValueType[Value]) -> Value | None:
     """Read one field of an entry, or return None if it is not given."""
-    if entry.get(key) is None:
-        return None
-    with located(entry.where(key)):
-        return read_value(key, value_type, entry[key])
+    return None if entry.get(key) is None else entry.read(key, value_type)
 
 
 def required(entry: TomlTable, key: str, value_type: ValueType[Value], what: str) -> Value:
@@ -108,27 +113,27 @@ def usual_name(what: str, before: Sequence[Named]) -> str:
 def merged(
     earlier: Sequence[Entry],
     entries: Iterable[TomlTable],
-    read: Callable[[TomlTable, list[Entry]], Entry],
+    read: Callable[[TomlTable, str], Entry],
     most: int,
     what: str,
 ) -> tuple[Entry, ...]:
     """Add entries to those of the rules being extended. One of the same name replaces the earlier.
 
-    `read` is given an entry, and those that come before it.
+    `what` is the word for one. `read` is given an entry, and the name for it if it has none.
     """
     items, seen = list(earlier), set()
     for entry in entries:
-        item = read(entry, items)
+        item = read(entry, usual_name(what, items))
         place = next((at for at, old in enumerate(items) if is_called(old, item.name)), len(items))
         if place in seen:
             raise InputError(
-                f"Two {what} are named {quoted(item.name)}. Rename one.", entry.where("name")
+                f"Two {what}s are named {quoted(item.name)}. Rename one.", entry.where("name")
             )
         seen.add(place)
         items[place : place + 1] = [item]
         if len(items) > most:
             raise InputError(
-                f"Rules may have {most} {what} at most, counting those of any file that they "
+                f"Rules may have {most} {what}s at most, counting those of any file that they "
                 "extend. Remove one.",
                 entry.where(),
             )

@@ -1,29 +1,20 @@
 """Rule sets by name or from a file, and back to a commented file that a user can edit."""
 
-import json
 import os
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from simulator.cards import MAX_NEW_CARDS
 from simulator.config.text_files import files_in
-from simulator.config.toml_files import TomlTable, as_toml_table, read_file
-from simulator.config.values import Choice, Name, plain_word, read_value
+from simulator.config.toml_files import TomlTable, as_toml, as_toml_table, read_file, toml_lines
+from simulator.config.values import Choice, Name, plain_word
 from simulator.errors import InputError, Location, located, quoted, unknown
 from simulator.names import phrase_hints, writing_in
-from simulator.rules.additions import Additions, read_additions
-from simulator.rules.answers import ANSWER_MEANINGS, MAX_ANSWERS, REPLY, read_answers
-from simulator.rules.effects import (
-    EFFECT_MEANINGS,
-    MATCH,
-    MAX_EFFECTS,
-    WHEN,
-    WHICH,
-    WHO,
-    read_effects,
-)
-from simulator.rules.entries import entries_in, fields_of
+from simulator.rules.additions import FIELD_TYPES, Additions
+from simulator.rules.answers import ANSWER_MEANINGS, MAX_ANSWERS, read_answers
+from simulator.rules.effects import DO, EFFECT_MEANINGS, MAX_EFFECTS, read_effects
+from simulator.rules.entries import Fields, entries_in, field_of, fields_of
 from simulator.rules.new_cards import CARD_MEANINGS, read_cards
 from simulator.rules.options import (
     DESCRIPTION_TYPES,
@@ -33,8 +24,6 @@ from simulator.rules.options import (
     CombinationError,
     Rules,
     differences,
-    read_options,
-    take_description,
 )
 from simulator.rules.terms import ACTIONS
 
@@ -43,12 +32,14 @@ FILE_KEYS = ("name", "extends", *DESCRIPTION_TYPES, *MEANINGS)
 OTHER_FILES_HEADINGS = ("weights", "study", "defaults")  # These say what the file really is.
 
 EXAMPLE_DESCRIPTION = {"players": "3..5", "ages": "8+", "about": "A quick game for a family."}
-SKIP_CARD = {"name": "Skip", "copies": 2, "points": 20}
-EXAMPLE_EFFECTS: list[dict[str, object]] = [
-    {"name": "Skip", "when": "played", "cards": ["Skip"], "do": "skip", "who": "next"},
-    {"name": "Seven swap", "when": "played", "cards": [7], "do": "swap-hands", "who": "next"},
-]
-EXAMPLE_ANSWER = {"name": "Block", "to": ["bonus"], "with": ["W2"], "do": "cancel"}
+EXAMPLE_ENTRIES: dict[str, list[Fields]] = {
+    "cards": [{"name": "Skip", "copies": 2, "points": 20}],
+    "effects": [
+        {"name": "Skip", "when": "played", "cards": ["Skip"], "do": "skip", "who": "next"},
+        {"name": "Seven swap", "when": "played", "cards": [7], "do": "swap-hands", "who": "next"},
+    ],
+    "answers": [{"name": "Block", "to": ["bonus"], "with": ["W2"], "do": "cancel"}],
+}
 
 RuleSource = str | os.PathLike[str] | Rules | Mapping[str, object] | None
 
@@ -110,29 +101,30 @@ def rules_from(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rules
                 f"Rules go under no heading such as {quoted(key)}. {remedy}", entries.where(key)
             )
     entries.only(FILE_KEYS, "rule", MEANINGS)
-    name = None
-    options: dict[str, object] = {}
-    for key, value in entries.items():
-        with located(entries.where(key)):
-            if key in OPTIONS:
-                options |= read_options({key: value})
-            elif key in DESCRIPTION_TYPES:
-                options |= take_description({key: value})
-            elif key == "name" and value is not None:
-                name = read_value(key, Name(), value)
+    name = field_of(entries, "name", Name())
+    options = {key: entries.read(key, OPTIONS[key].value_type) for key in entries if key in OPTIONS}
+    for key in sorted(entries.keys() & DESCRIPTION_TYPES):
+        options[key] = field_of(entries, key, DESCRIPTION_TYPES[key])
     parent = parent_rules(entries, base, chain) if "extends" in entries else PRESETS["official"]
     cards = read_cards(entries_under("cards", entries, parent), parent.cards)
     effects = read_effects(entries_under("effects", entries, parent), cards, parent.effects)
     answers = read_answers(
         entries_under("answers", entries, parent), cards, effects, parent.answers
     )
-    additions = Additions(cards, effects, answers)
-    check_inherited(entries, additions)
+    additions = Additions(cards, effects, answers)._asdict()
     try:
-        return parent.replace(name=name, **additions._asdict(), **options)
+        return parent.replace(name=name, **additions, **options)
     except CombinationError as error:
         given = next((key for key in error.keys if key in entries), None)
         raise InputError(error.reason, entries.where(given)) from None
+    except InputError as error:  # All but the entries that it inherits have been checked.
+        heading, place, *_ = str(error.field).split(".")
+        raise InputError(
+            f"What this file changes no longer suits the {heading.removesuffix('s')} "
+            f"{quoted(additions[heading][int(place) - 1].name)}, so replace that too. "
+            f"{error.reason}",
+            entries.where("cards" if "cards" in entries else "effects"),
+        ) from None
 
 
 def entries_under(key: str, file: TomlTable, parent: Rules) -> list[TomlTable]:
@@ -145,20 +137,6 @@ def entries_under(key: str, file: TomlTable, parent: Rules) -> list[TomlTable]:
                 f"line, and play with --set {key}=off or extend other rules."
             )
         return entries
-
-
-def check_inherited(file: TomlTable, additions: Additions) -> None:
-    """Refuse a file that replaces a card or an effect, if an entry that it keeps needs the old."""
-    try:
-        read_additions(additions._asdict())
-    except InputError as error:
-        heading, place, *_ = str(error.field).split(".")
-        kept = additions._asdict()[heading][int(place) - 1]
-        raise InputError(
-            f"What this file changes no longer suits the {heading.removesuffix('s')} "
-            f"{quoted(kept.name)}, so replace that too. {error.reason}",
-            file.where("cards" if "cards" in file else "effects"),
-        ) from None
 
 
 def parent_rules(entries: TomlTable, base: Path, chain: tuple[Path, ...]) -> Rules:
@@ -203,9 +181,11 @@ def rules_as_file(rules: Rules) -> str:
             f"Write {option.value_type.allowed} (official: {as_toml(option.default)})."
         )
         lines += ["", *explanation, f"{key} = {as_toml(getattr(rules, key))}"]
-    return (
-        "\n".join([*lines, *card_lines(rules), *effect_lines(rules), *answer_lines(rules)]) + "\n"
-    )
+    for heading, guide in entry_guides().items():
+        examples = entry_lines(heading, EXAMPLE_ENTRIES[heading])
+        own = entry_lines(heading, map(fields_of, rules.entries(heading)))
+        lines += ["", *guide, *(own or [line and f"# {line}" for line in examples])]
+    return "\n".join(lines) + "\n"
 
 
 def short_rule_file(rules: Rules, remarks: Iterable[str]) -> str:
@@ -213,77 +193,46 @@ def short_rule_file(rules: Rules, remarks: Iterable[str]) -> str:
     lines = [f"# {''.join(c if c.isprintable() else '?' for c in remark)}" for remark in remarks]
     changed = {key: value for key, value in differences(Rules(), rules).items() if key in OPTIONS}
     named = {key: own for key in ("name", *DESCRIPTION_TYPES) if (own := getattr(rules, key))}
-    lines += ["", *(f"{key} = {as_toml(value)}" for key, value in (named | changed).items())]
+    lines += ["", *toml_lines(named | changed)]
     for heading in Additions._fields:
-        lines += entries_lines(heading, rules)
+        lines += entry_lines(heading, map(fields_of, rules.entries(heading)))
     return "\n".join(lines) + "\n"
 
 
-def card_lines(rules: Rules) -> list[str]:
-    """Explain new cards, and write those that the rules have, or else an example."""
-    lines = [
-        "",
-        *comment(
-            f"New cards: up to {MAX_NEW_CARDS} kinds. Cards, effects and answers come last, "
-            "since a line under a [[heading]] belongs to it. To use an example, delete the # at "
-            "the start of each of its lines."
-        ),
-        *(f"#   {key}: {meaning}" for key, meaning in CARD_MEANINGS.items()),
-    ]
-    return lines + entries_lines("cards", rules, [SKIP_CARD])
+def entry_lines(heading: str, entries: Iterable[Fields]) -> list[str]:
+    return [line for fields in entries for line in toml_lines(fields, f"[[{heading}]]")]
 
 
-def effect_lines(rules: Rules) -> list[str]:
-    """Explain effects, and write those that the rules have, or else examples."""
-    choices = {"when": WHEN, "match": MATCH, "who": WHO, "which": WHICH}
-    return [
-        "",
-        f"# Effects: up to {MAX_EFFECTS}. Each needs a when and a do.",
-        *(line for key in EFFECT_MEANINGS for line in key_lines(key, EFFECT_MEANINGS, choices)),
-        '#   Cards are numbers (7), colours ("red"), cards ("R7", "#", "W2") or new cards.',
-        *(f"#   do = {as_toml(word)}: {action.meaning}" for word, action in ACTIONS.items()),
-        *entries_lines("effects", rules, EXAMPLE_EFFECTS),
-    ]
+def entry_guides() -> dict[str, list[str]]:
+    """Write the comments that explain each heading."""
+    return {
+        "cards": [
+            *comment(
+                f"New cards: up to {MAX_NEW_CARDS} kinds. Cards, effects and answers come last, "
+                "since a line under a [[heading]] belongs to it. To use an example, delete the # "
+                "at the start of each of its lines."
+            ),
+            *field_comments("cards", CARD_MEANINGS),
+        ],
+        "effects": [
+            f"# Effects: up to {MAX_EFFECTS}. Each needs a when and a do.",
+            *field_comments("effects", EFFECT_MEANINGS),
+            '#   Cards are numbers (7), colours ("red"), cards ("R7", "#", "W2") or new cards.',
+            *(f"#   do = {as_toml(word)}: {action.meaning}" for word, action in ACTIONS.items()),
+        ],
+        "answers": [
+            f"# Answers: up to {MAX_ANSWERS}. A player discards a card to meet an effect.",
+            *field_comments("answers", ANSWER_MEANINGS),
+        ],
+    }
 
 
-def answer_lines(rules: Rules) -> list[str]:
-    """Explain answers, and write those that the rules have, or else an example."""
-    return [
-        "",
-        f"# Answers: up to {MAX_ANSWERS}. A player discards a card to meet an effect.",
-        *(
-            line
-            for key in ANSWER_MEANINGS
-            for line in key_lines(key, ANSWER_MEANINGS, {"do": REPLY})
-        ),
-        *entries_lines("answers", rules, [EXAMPLE_ANSWER]),
-    ]
+def field_comments(heading: str, meanings: Mapping[str, str]) -> Iterator[str]:
+    """Explain each field of an entry, with any choices. Actions have a line each elsewhere."""
+    for key, kind in FIELD_TYPES[heading].items():
+        choices = f" ({kind.allowed})" if isinstance(kind, Choice) and kind is not DO else ""
+        yield from comment(f"{key}: {meanings[key]}{choices}", "#   ", "#     ")
 
 
-def key_lines(key: str, meanings: Mapping[str, str], choices: Mapping[str, Choice]) -> list[str]:
-    text = f"{key}: {meanings[key]}" + (f" ({choices[key].allowed})" if key in choices else "")
-    return textwrap.wrap(text, 96, initial_indent="#   ", subsequent_indent="#     ")
-
-
-def entries_lines(
-    heading: str, rules: Rules, examples: Iterable[Mapping[str, object]] = ()
-) -> list[str]:
-    """Write the entries under a heading, or if there are none, some examples as comments."""
-    own = [*map(fields_of, rules.entries(heading))]
-    return [
-        line for each in own or examples for line in entry_lines(heading, each, "# " * (not own))
-    ]
-
-
-def entry_lines(heading: str, fields: Mapping[str, object], prefix: str = "") -> list[str]:
-    settings = (f"{prefix}{key} = {as_toml(value)}" for key, value in fields.items())
-    return ["", f"{prefix}[[{heading}]]", *settings]
-
-
-def comment(text: str) -> list[str]:
-    return textwrap.wrap(text, 96, initial_indent="# ", subsequent_indent="# ")
-
-
-def as_toml(value: object) -> str:
-    """Write text, a whole number, a boolean or a list as TOML, which spells them as JSON does."""
-    return json.dumps(value, ensure_ascii=False)
+def comment(text: str, first: str = "# ", later: str = "# ") -> list[str]:
+    return textwrap.wrap(text, 96, initial_indent=first, subsequent_indent=later)

@@ -1,17 +1,20 @@
 """Settings, effects and answers that are allowed, but can never matter under the other rules."""
 
-from collections.abc import Iterator
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import product
+from math import prod
 
 import numpy as np
 
 from simulator.cards import WILD_DOS, Card, printed_colour, printed_number, rank_of
+from simulator.config import expressions as op
 from simulator.rules.answers import BONUS, Answer, effects_answered
-from simulator.rules.conditions import outcomes_of
 from simulator.rules.deck import deck_of
 from simulator.rules.effects import CardFilter, Effect, cards_passing
 from simulator.rules.matching import matches_under, matching_of
 from simulator.rules.options import MAX_PLAYERS, Rules
-from simulator.rules.terms import LIKENESSES, MATCH_KINDS
+from simulator.rules.terms import CONDITION_WORDS, LIKENESSES, MATCH_KINDS
 
 OFFICIAL = Rules()
 BONUS_SIZES = {"both": (1, 2, 3), "single": (1,), "double": (2, 3), "off": ()}
@@ -114,10 +117,6 @@ def effect_warnings(effect: Effect, rules: Rules, players: int) -> Iterator[str]
         yield f"{opening} has an `if` that always holds: {effect.if_}. Mend it, or remove it."
 
 
-def words_of(effect: Effect) -> set[str]:
-    return {word for _, word in effect.condition if isinstance(word, str)}
-
-
 def why_never(effect: Effect, rules: Rules, players: int | None = None) -> str:
     """Explain why an effect cannot happen, at this table size or else at any, if it cannot."""
     deck, cards = set(deck_of(rules)), in_deck(effect.cards, rules)
@@ -214,6 +213,73 @@ def has_stand_in(effect: Effect, rules: Rules, players: int) -> bool:
         and not why_idle_among(players, other, rules)
         for other in rules.effects
     )
+
+
+# An effect's `if`
+
+MOST_TRIALS = 5_000
+UNBOUNDED = 10**15
+UNARY: dict[int, Callable[[float], float]] = {op.NOT: operator.not_, op.NEGATE: operator.neg}
+BINARY: dict[int, Callable[[float, float], float]] = {
+    op.LESS: operator.lt,
+    op.AT_MOST: operator.le,
+    op.EQUAL: operator.eq,
+    op.AND: lambda one, other: bool(one and other),
+    op.OR: lambda one, other: bool(one or other),
+}
+
+
+def words_of(effect: Effect) -> set[str]:
+    return {word for _, word in effect.condition if isinstance(word, str)}
+
+
+def outcomes_of(effect: Effect, rules: Rules, players: int | None = None) -> set[bool]:
+    """Return what an `if` may come to, at this table size or else at any. If in doubt, both.
+
+    Comparisons change only near the numbers that they name, so only those values are tried. That
+    is not so of arithmetic, which is left in doubt.
+    """
+    steps = effect.condition
+    if not steps:
+        return {True}
+    if any(operation not in (op.NUMBER, op.WORD, *UNARY, *BINARY) for operation, _ in steps):
+        return {True, False}
+    ranges = {word: range_of(word, rules, players) for _, word in steps if isinstance(word, str)}
+    named = {int(number) for _, number in steps if not isinstance(number, str)}
+    marks = {0, *named, *(end for each in ranges.values() for end in (each[0], each[-1]))}
+    offsets = range(-len(ranges), len(ranges) + 1)
+    near = {sign * mark + offset for mark in marks for sign in (1, -1) for offset in offsets}
+    trials = [[value for value in near if value in each] for each in ranges.values()]
+    if prod(map(len, trials)) > MOST_TRIALS:
+        return {True, False}
+    return {holds(steps, dict(zip(ranges, values, strict=True))) for values in product(*trials)}
+
+
+def range_of(word: str, rules: Rules, players: int | None) -> range:
+    """Return a range that holds every value that a word can have."""
+    if word == "players":
+        fewest = 2 if rules.elimination else players or 2
+        # The last player left still carries out the effects that outlast going out.
+        has_knock_outs = any(effect.do == "knock-out" for effect in rules.effects)
+        return range(1 if has_knock_outs else fewest, (players or MAX_PLAYERS) + 1)
+    if CONDITION_WORDS[word].clause:  # It counts cards.
+        return range(len(deck_of(rules)) + 1)
+    if word == "turn":
+        return range(rules.turn_limit + 1)
+    can_fall = any((effect.amount or 0) < 0 for effect in rules.effects)
+    return range(-UNBOUNDED * can_fall, UNBOUNDED)
+
+
+def holds(steps: Sequence[op.Step], values: Mapping[str, int]) -> bool:
+    stack: list[float] = []
+    for operation, argument in steps:
+        if operation in UNARY:
+            stack.append(UNARY[operation](stack.pop()))
+        elif operation in BINARY:
+            stack[-2:] = [BINARY[operation](*stack[-2:])]
+        else:
+            stack.append(values[argument] if isinstance(argument, str) else argument)
+    return bool(stack[0])
 
 
 # Answers

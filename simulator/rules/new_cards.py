@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from simulator.cards import COLOUR_WORDS, MAX_NEW_CARDS, TYPED_CARD, NewCard, NewCards, plain_name
 from simulator.config.toml_files import TomlTable
-from simulator.config.values import Flag, IntRange, Name, ValueType, composed
+from simulator.config.values import Flag, IntRange, Name, composed
 from simulator.errors import InputError, quoted
-from simulator.rules.entries import check_keys, field_of, merged, required
+from simulator.rules.entries import check_keys, field_of, merged, required, types_and_meanings
 
 MAX_NAME_LENGTH = 30
 MOST_COPIES, MOST_WILD_COPIES = 10, 48  # As for the cards in the box.
@@ -40,22 +40,14 @@ class CardName:
 
 NAME, COPIES, POINTS = CardName(), IntRange(0, MOST_WILD_COPIES), IntRange(0, 1_000)
 NUMBER, WILD, TEXT = IntRange(0, 20), Flag(), Name(140)
-CARD_TYPES: dict[str, ValueType[object]] = {
-    "name": NAME,
-    "copies": COPIES,
-    "points": POINTS,
-    "number": NUMBER,
-    "wild": WILD,
-    "text": TEXT,
-}
-CARD_MEANINGS = {
-    "name": "what the card is called",
-    "copies": "copies per colour, or in all for a wild one",
-    "points": "what it scores if it is left in a hand",
-    "number": "the number that it matches as; without one, it matches by colour or by name",
-    "wild": "it can be any one colour, as Wild DOS can",
-    "text": "the words to print on it, in place of dossim's; they change no rule",
-}
+CARD_TYPES, CARD_MEANINGS = types_and_meanings(
+    name=(NAME, "what the card is called"),
+    copies=(COPIES, "copies per colour, or in all for a wild one"),
+    points=(POINTS, "what it scores if it is left in a hand"),
+    number=(NUMBER, "the number that it matches as; without one, it matches by colour or by name"),
+    wild=(WILD, "it can be any one colour, as Wild DOS can"),
+    text=(TEXT, "the words to print on it, in place of dossim's; they change no rule"),
+)
 
 
 def is_card_name(name: str) -> bool:
@@ -66,7 +58,7 @@ def is_card_name(name: str) -> bool:
 
 def read_cards(entries: Iterable[TomlTable], earlier: NewCards = ()) -> tuple[NewCard, ...]:
     """Read some new cards, and add them to those of the rules being extended."""
-    return merged(earlier, entries, lambda entry, _: read_card(entry), MAX_NEW_CARDS, "new cards")
+    return merged(earlier, entries, lambda entry, _: read_card(entry), MAX_NEW_CARDS, "new card")
 
 
 def read_card(entry: TomlTable) -> NewCard:

@@ -21,6 +21,7 @@ from simulator.config.values import (
     plain_key,
     plain_word,
     read_value,
+    settings_text,
 )
 from simulator.errors import InputError, Location, located, unknown
 from simulator.rules.additions import Additions, addition_differences, is_addition, read_additions
@@ -30,6 +31,7 @@ from simulator.rules.entries import Fields, FieldValue, fields_of, without_text
 
 MAX_PLAYERS = 10
 MAX_TURNS_IN_GAME = 10_000_000
+ELIMINATION_NEEDS = {"scoring": "own-hand", "rounds": 0, "team_size": 1}
 TABLE_SIZE = IntRange(2, MAX_PLAYERS)
 TABLE_SIZES = IntSet(TABLE_SIZE)
 
@@ -219,9 +221,25 @@ class Rules:
                 f"turn_limit × round_limit is {self.turn_limit * self.round_limit:,}, above the "
                 f"limit of {MAX_TURNS_IN_GAME:,} turns in a game. Lower one of them.",
             )
-        for keys, clash, reason in CLASHES:
-            if clash(self):
-                raise CombinationError(keys, reason)
+        if self.draw_until_match and self.after_draw == "none":
+            raise CombinationError(
+                ["draw_until_match", "after_draw"],
+                "draw_until_match cannot go with after_draw=none, which allows no match after a "
+                "draw. Remove one of them.",
+            )
+        if self.rounds and self.single_round:
+            raise CombinationError(
+                ["rounds", "single_round"],
+                "rounds cannot go with single_round, since each says when the game ends. "
+                "Set rounds=0 or single_round=false.",
+            )
+        unmet = {key: v for key, v in ELIMINATION_NEEDS.items() if getattr(self, key) != v}
+        if self.elimination and unmet:
+            raise CombinationError(
+                ["elimination", *unmet],
+                "Under elimination, players leave one by one as they reach the target, until one "
+                f"is left. Set {settings_text(unmet, ' and ')}, or else elimination=false.",
+            )
         for size in self.players or ():
             if size not in self.table_sizes:
                 raise CombinationError(["players"], self.why_unfit(size))
@@ -294,39 +312,6 @@ MEANINGS = {key: each.meaning for key, each in OPTIONS.items()} | {
     "effects": "what happens when certain cards are played, matched, laid or drawn",
     "answers": "the cards with which a player can cancel an effect, or send it elsewhere",
 }
-
-CLASHES: list[tuple[list[str], Callable[[Rules], object], str]] = [
-    (
-        ["draw_until_match", "after_draw"],
-        lambda rules: rules.draw_until_match and rules.after_draw == "none",
-        "draw_until_match cannot go with after_draw=none, which allows no match after a draw. "
-        "Remove one of them.",
-    ),
-    (
-        ["rounds", "single_round"],
-        lambda rules: rules.rounds and rules.single_round,
-        "rounds cannot go with single_round, since each says when the game ends. "
-        "Set rounds=0 or single_round=false.",
-    ),
-    (
-        ["elimination", "scoring"],
-        lambda rules: rules.elimination and rules.scoring != "own-hand",
-        "elimination needs scoring=own-hand, since otherwise reaching the target wins the game. "
-        "Set that too.",
-    ),
-    (
-        ["elimination", "rounds"],
-        lambda rules: rules.elimination and rules.rounds,
-        "elimination cannot go with rounds, since it plays on until one player is left. "
-        "Set rounds=0 or elimination=false.",
-    ),
-    (
-        ["elimination", "team_size"],
-        lambda rules: rules.elimination and rules.team_size > 1,
-        "elimination cannot go with teams, since players leave one by one. "
-        "Set team_size=1 or elimination=false.",
-    ),
-]
 
 
 def is_rule(key: str) -> bool:

@@ -10,9 +10,8 @@ import pytest
 
 import dossim
 from simulator.results.migration import pack_tally
-from simulator.results.packing import PackedCounts, pack, unpack
 from simulator.results.result_files import json_pieces
-from simulator.results.tallies import Tally
+from simulator.results.tallies import PackedCounts, Tally, pack, unpack
 from simulator.running import runner
 
 SAMPLES = Path(__file__).parents[1] / "samples"

@@ -157,7 +157,7 @@ def with_effects_named(*names):
 
 def test_a_number_that_is_one_effect_s_name_and_another_s_place_is_refused():
     rules = with_effects_named("2", "Seven")
-    with pytest.raises(InputError, match=r"'2' \(write effects.1\) or 'Seven' \(write effects.Sev"):
+    with pytest.raises(InputError, match="Rename the one that is called 2"):
         after("effects.2=off", rules)
     assert after("effects.1=off", rules) == with_effects_named("Seven")
     assert after("effects.Seven=off", rules) == with_effects_named("2")
