@@ -24,8 +24,7 @@ from simulator.running.replays import LogReader, cards_played
 from simulator.running.tables import Player, TableSetup
 from strategies.builtin.fixed import heuristic
 from strategies.features.candidate import parts_of
-from strategies.players import Roster
-from strategies.sources import Source
+from strategies.players import Roster, Source
 
 HUMAN = "human"
 CHOOSING_TRAITS = ("slip", "overlook", "colour_blind")

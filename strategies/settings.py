@@ -1,15 +1,11 @@
 """A player's two kinds of setting: traits, which any player takes, and a strategy's parameters."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol, cast
+from typing import Protocol
 
-from simulator.config.toml_files import TomlTable
-from simulator.config.values import FloatRange, IntRange, Name, ValueType, read_value
-from simulator.errors import located
+from simulator.config.values import FloatRange, IntRange, Name, ValueType
 from simulator.results.pace import SECONDS
-from simulator.results.tags import Json
-from simulator.running.tables import Player, Strategy, Traits
+from simulator.running.tables import Strategy
 from strategies.card_mentions import CardMention
 
 
@@ -20,38 +16,19 @@ class Trait:
 
 
 MAX_HEAD_START = 10_000
-CHANCE, LABEL = FloatRange(0, 1), Name()
+CHANCE = FloatRange(0, 1)
 
 # All but the label are fields of Traits. Those that bear on play are in PlayerState too.
 TRAITS = {
     "slip": Trait(CHANCE, "chance, from 0 to 1, of playing as `random` at a decision"),
     "overlook": Trait(CHANCE, "chance of not seeing a given double or triple during a turn"),
     "forget": Trait(CHANCE, 'chance of being caught without calling "DOS!"'),
-    "colour_blind": Trait(
-        CHANCE,
-        "chance of choosing a move as if there were no colour bonus",
-    ),
+    "colour_blind": Trait(CHANCE, "chance of choosing a move as if there were no colour bonus"),
     "cards": Trait(IntRange(1, 30), "own hand size"),
     "head_start": Trait(IntRange(0, MAX_HEAD_START), "points at the start of a game"),
     "pace": Trait(SECONDS, "own seconds a turn, in place of --pace"),
-    "label": Trait(LABEL, "the name shown"),
+    "label": Trait(Name(), "the name shown"),
 }
-
-
-def with_traits(traits: Traits, typed: Mapping[str, object]) -> Traits:
-    """Check some traits as they were typed, and return `traits` with those changed."""
-    values: Json = {key: read_value(key, TRAITS[key].value_type, typed[key]) for key in typed}
-    return Traits(**vars(traits) | values)
-
-
-def read_traits(entries: TomlTable) -> Traits:
-    """Read the entries under [traits] in a strategy file."""
-    traits = Traits()
-    entries.only(vars(traits), "trait")
-    for key, value in entries.items():
-        with located(entries.where(key)):
-            traits = with_traits(traits, {key: value})
-    return traits
 
 
 @dataclass(frozen=True)
@@ -76,7 +53,3 @@ class Configurable(Strategy, Protocol):
     @property
     def mentions(self) -> tuple[CardMention, ...]:
         """The places where it names a new card."""
-
-
-def parameters_of(player: Player) -> dict[str, Parameter]:
-    return cast(Configurable, player.strategy).parameters

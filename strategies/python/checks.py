@@ -60,11 +60,7 @@ MUTATORS = (
 CHANGEABLE = (list, dict, set, deque, bytearray, np.ndarray, SimpleNamespace, Iterator)
 UNSEEDED = ("random", "numpy.random", "secrets")
 # What these names are taken for where values cannot be followed.
-BY_NAME: dict[str, Values] = {
-    "view": [domains.VIEW],
-    "move": [domains.MOVE],
-    "card": [domains.CARD],
-}
+BY_NAME: dict[str, Values] = {name: [domains.OWNERS[name]] for name in ("view", "move", "card")}
 
 
 def review(function: FunctionType) -> tuple[CardMention, ...]:

@@ -37,31 +37,18 @@ def all_of(items: Iterable[object]) -> bool:
 
 
 @cold_kernel
-def max_by_key(keyed: Keyed[Item]) -> Item:
+def best_by_key(keyed: Keyed[Item], highest: bool) -> Item:
+    """Do as `max` does, or else as `min` does."""
     best = keyed[0]
     for each in keyed:
-        if each[0] > best[0]:
+        if each[0] > best[0] if highest else each[0] < best[0]:
             best = each
     return best[1]
 
 
 @cold_kernel
-def min_by_key(keyed: Keyed[Item]) -> Item:
-    best = keyed[0]
-    for each in keyed:
-        if each[0] < best[0]:
-            best = each
-    return best[1]
-
-
-@cold_kernel
-def max_by_key_or(keyed: Keyed[Item], default: Item) -> Item:
-    return max_by_key(keyed) if len(keyed) else default
-
-
-@cold_kernel
-def min_by_key_or(keyed: Keyed[Item], default: Item) -> Item:
-    return min_by_key(keyed) if len(keyed) else default
+def best_by_key_or(keyed: Keyed[Item], highest: bool, default: Item) -> Item:
+    return best_by_key(keyed, highest) if len(keyed) else default
 
 
 @cold_kernel
@@ -106,7 +93,7 @@ BUILT_INS = {"any": any_of, "all": all_of, "pow": math.pow, "reversed": backward
 HELPERS = {
     f"<{helper.__name__}>": helper
     for helper in (
-        *(max_by_key, min_by_key, max_by_key_or, min_by_key_or, sorted_by_key),
+        *(best_by_key, best_by_key_or, sorted_by_key),
         *(first_item, first_item_or, dictionary_of, list, set),
     )
 } | {"<in_order>": sorted}
@@ -256,17 +243,15 @@ class Rewriter(ast.NodeTransformer):
         name = getattr(node.func, "id", "")
         options = {keyword.arg: keyword.value for keyword in node.keywords}
         key, given = options.pop("key", None), node.args
-        if (
-            name in self.own_names
-            or not given
-            or (isinstance(key, ast.Lambda) and not key.args.args)
-        ):
+        is_odd_lambda = isinstance(key, ast.Lambda) and len(key.args.args) != 1
+        if name in self.own_names or not given or is_odd_lambda:
             return node
         if name == "next" and takes_generator:
             return helper_call("first_item_or" if given[1:] else "first_item", *given)
         if name in ("max", "min") and node.keywords and options.keys() <= {"default"}:
             keyed = keyed_list(ast.List(given, ast.Load()) if given[1:] else given[0], key)
-            return helper_call(f"{name}_by_key{'_or' if options else ''}", keyed, *options.values())
+            helper = "best_by_key_or" if options else "best_by_key"
+            return helper_call(helper, keyed, ast.Constant(name == "max"), *options.values())
         if name == "sorted" and key and options.keys() <= {"reverse"}:
             return helper_call("sorted_by_key", keyed_list(given[0], key), *options.values())
         return node

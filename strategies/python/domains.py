@@ -164,9 +164,10 @@ ATTRIBUTES: dict[Domain, dict[str, object]] = {
     CARD: CARD_ATTRIBUTES,
     CENTRE: CARD_ATTRIBUTES,
     EVENT: dict.fromkeys(("card", "second_card", "third_card", "centre"), CARD)
-    | {"player": NUMBER, "turn": NUMBER, "colour_bonus": TRUTH, "cards": CARD_LIST}
+    | {"player": NUMBER, "to": NUMBER, "turn": NUMBER, "colour_bonus": TRUTH, "cards": CARD_LIST}
     | {"kind": text_domain("An event's kind", list(dict.fromkeys(EVENT_KINDS.values())))},
 }
+OWNERS = {"view": VIEW, "move": MOVE, "rules": RULES, "card": CARD, "event": EVENT}
 
 
 def is_constant(value: object) -> bool:

@@ -12,8 +12,8 @@ from simulator.compiler.user_code import MAX_CALL_DEPTH, MAX_STEPS
 from simulator.errors import InputError, Location, unknown
 from simulator.names import hints_for, writing_in
 from strategies.python import watchdog
+from strategies.python.domains import ATTRIBUTES, OWNERS
 from strategies.python.source import line_of, steps_in
-from strategies.python.views import attributes_of
 
 Place = tuple[str, int]  # A file and a line.
 
@@ -127,7 +127,7 @@ def fault_at(file: str, line: int, problem: str) -> InputError:
 
 @writing_in("python_strategy")
 def misspelt_word(owner: str, name: str) -> str:
-    return str(unknown(f"word of {owner}", name, attributes_of(owner)))
+    return str(unknown(f"word of {owner}", name, ATTRIBUTES[OWNERS[owner]]))
 
 
 def endless_loop(file: str, line: int) -> str:

@@ -105,10 +105,8 @@ class PythonStrategy:
         }
 
     def install(self, player: PlayerState, parameters: ParameterValues, rules: Rules) -> None:
-        arguments, player.own_choices = (
-            self.arguments(parameters),
-            choices_made_with(self.names_read),
-        )
+        arguments = self.arguments(parameters)
+        player.own_choices = choices_made_with(self.names_read)
         if policy := self.policy_for(parameters):
             memory_of(player).numbers[: len(arguments)] = list(arguments.values())
             player.policy, player.reads_history = policy.address, "history" in self.names_read

@@ -136,9 +136,6 @@ class EventView(NamedTuple):
         return self.colour_bonus
 
 
-TUPLES: dict[str, type[CardView | EventView]] = {"card": CardView, "event": EventView}
-
-
 @cold_kernel
 def new_name_of(card: Card, lookups: Lookups) -> str:
     name, text = lookups.new_names[rank_of(card) - FIRST_NEW_RANK], ""
@@ -335,10 +332,6 @@ def usual_spelling(name: str) -> str:
     return name.replace("color", "colour").replace("center", "centre")
 
 
-def properties_of(owner: type) -> list[str]:
-    return [name for name, value in vars(owner).items() if isinstance(value, property)]
-
-
 def add_attribute(
     proxy: ProxyType[Target], name: str, getter: Callable[[Proxy[Target]], object]
 ) -> None:
@@ -368,19 +361,8 @@ def add_attributes() -> None:
     VIEW.add_attribute("rules", lambda proxy: as_rules(RulesOnly(proxy._target.rules)), "always")
     for key in OPTIONS:
         add_attribute(RULES, key, option_getter(key))
-    for tuple_type in TUPLES.values():
-        compile_properties(tuple_type, properties_of(tuple_type))
-
-
-def attributes_of(owner: str) -> list[str]:
-    """List the attributes of "view", "move", "rules", "card" or "event", as usually spelt."""
-    if owner in TUPLES:
-        declared = [*TUPLES[owner]._fields, *properties_of(TUPLES[owner])]
-        return [name for name in declared if name == usual_spelling(name) != "new_name"]
-    if owner == "rules":
-        return list(OPTIONS)
-    names = [*(name for name, word in WORDS.items() if word.owner == owner), *CARD_WORDS[owner]]
-    return [*names, "rules"] if owner == "view" else names
+    for kind in (CardView, EventView):
+        compile_properties(kind, [k for k, v in vars(kind).items() if isinstance(v, property)])
 
 
 add_attributes()

@@ -32,8 +32,7 @@ class Optimiser:
 
         origin = np.zeros(max(2, size))  # CMA-ES needs two; a spare does no harm.
         self.cma = CMA(origin, first_step, population_size=population, seed=seed)
-        self.means: list[Point] = []  # Where each generation so far ended.
-        self.saved_means: list[list[float]] = []
+        self.means: list[list[float]] = []  # Where each generation so far ended.
         self.restored_candidates: list[Point] = []
 
     def restore(self, saved: SavedOptimiser) -> None:
@@ -44,8 +43,7 @@ class Optimiser:
             value = saved["learnt"][name]
             setattr(self.cma, name, np.array(value) if isinstance(value, list) else value)
         self.cma._B = self.cma._D = None  # The eigenvectors and lengths that it had cached.
-        self.saved_means = list(saved["means"])
-        self.means = [np.array(mean) for mean in saved["means"]]
+        self.means = list(saved["means"])
         self.restored_candidates = [np.array(point) for point in saved["candidates"]]
 
     def sample(self) -> tuple[list[Point], SavedOptimiser]:
@@ -54,11 +52,8 @@ class Optimiser:
         sampled = [self.cma.ask() for _ in range(self.cma.population_size)]
         points, self.restored_candidates = self.restored_candidates or sampled, []
         candidates = [point.tolist() for point in points]
-        return points, SavedOptimiser(
-            learnt=learnt, means=list(self.saved_means), candidates=candidates
-        )
+        return points, SavedOptimiser(learnt=learnt, means=list(self.means), candidates=candidates)
 
     def tell(self, losses: list[tuple[Point, float]]) -> None:
         self.cma.tell(losses)
-        self.means.append(self.cma.mean.copy())
-        self.saved_means.append(self.cma.mean.tolist())
+        self.means.append(self.cma.mean.tolist())

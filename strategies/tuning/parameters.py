@@ -1,19 +1,19 @@
 """The numbers that tuning adjusts: which, from where and by what steps, and saving the result."""
 
 import statistics
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import cast
 
 from simulator.cards import first_card_of
-from simulator.config.values import Flag, IntRange, written
+from simulator.config.toml_files import toml_lines
+from simulator.config.values import Flag, IntRange
 from simulator.rules.deck import points_of, ranks_in_deck
-from simulator.rules.files import as_toml
 from simulator.rules.options import Rules
 from simulator.running.tables import Player
 from strategies.features.families import rank_names
 from strategies.features.vocabulary import WORDS
 from strategies.python.strategy import PythonStrategy
-from strategies.settings import Parameter, parameters_of
+from strategies.settings import Configurable, Parameter
 from strategies.weighted.strategy import WeightedStrategy
 
 FIRST_WEIGHTS = {"shed": 10.0, "follow_up": 8.0, "goes_out": 10.0, "is_pass": -5.0}
@@ -77,7 +77,7 @@ class TunableParameter:
 
 def tunable_parameters(player: Player) -> list[TunableParameter]:
     """List the numbers of a player that a search should adjust."""
-    parameters, tunable = parameters_of(player), []
+    parameters, tunable = cast(Configurable, player.strategy).parameters, []
     for name, least_scale in least_scales(player).items():
         parameter, value = parameters[name], player.parameters[name]
         if isinstance(parameter.value_type, Flag | IntRange):
@@ -104,16 +104,10 @@ def least_scales(player: Player) -> dict[str, float]:
 
 def saved_text(tuned: Player, based_on: str = "") -> str:
     """Write a tuned player's file. A strategy written in Python is named in it, not copied."""
+    header = {"name": tuned.name, "about": tuned.strategy.about}
+    lines = toml_lines({key: text for key, text in header.items() if text})
     if isinstance(tuned.strategy, WeightedStrategy):
-        strategy = tuned.strategy.with_values(tuned.parameters)
-        text = replace(strategy, name=tuned.name).as_file()
+        lines += tuned.strategy.with_values(tuned.parameters).as_lines()
     else:
-        header = {"name": tuned.name, "about": tuned.strategy.about, "based_on": based_on}
-        text = "".join(f"{key} = {as_toml(value)}\n" for key, value in header.items())
-        text += under_heading("parameters", tuned.parameters)
-    return text + under_heading("traits", tuned.traits.non_defaults())
-
-
-def under_heading(heading: str, values: Mapping[str, float]) -> str:
-    lines = "".join(f"{key} = {written(value)}\n" for key, value in values.items())
-    return f"\n[{heading}]\n{lines}" if lines else ""
+        lines += toml_lines({"based_on": based_on}) + toml_lines(tuned.parameters, "[parameters]")
+    return "\n".join(lines + toml_lines(tuned.traits.non_defaults(), "[traits]")) + "\n"

@@ -1,5 +1,6 @@
 """Searching a strategy's numbers with CMA-ES, which copes well with noisy win rates."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -24,16 +25,10 @@ SELF_PLAY_EVERY = 10  # Generations between the earlier versions that join the o
 PULL = 0.01
 
 
-def win_rate(tallies: list[Tally]) -> float:
-    """Return the first player's share of all these games."""
-    wins = sum(int(tally["player.wins"][:, 0].sum()) for tally in tallies)
-    return wins / sum(tally.games for tally in tallies)
-
-
-def round_share(tallies: list[Tally]) -> float:
-    """Return the first player's share of all these rounds."""
-    wins = sum(int(tally["player.round_wins"][:, 0].sum()) for tally in tallies)
-    return wins / sum(int(tally["game.rounds"].sum()) for tally in tallies)
+def share_of(tallies: list[Tally], own: str, whole: str) -> float:
+    """Return the first player's share of some count, such as their wins among all the games."""
+    part = sum(int(tally[f"player.{own}"][:, 0].sum()) for tally in tallies)
+    return part / max(1, sum(int(tally[f"game.{whole}"].sum()) for tally in tallies))
 
 
 def fitness(tallies: list[Tally], rules: Rules) -> float:
@@ -41,11 +36,9 @@ def fitness(tallies: list[Tally], rules: Rules) -> float:
 
     The share is less noisy, and still moves when wins do not.
     """
-    points = sum(tally["player.points"][:, 0].sum() for tally in tallies)
-    share = points / max(1, sum(tally["game.points"].sum() for tally in tallies))
-    if rules.scoring != "winner-takes":
-        share = round_share(tallies)
-    return win_rate(tallies) if rules.single_round else float(win_rate(tallies) + 3 * share)
+    counts = ("points", "points") if rules.scoring == "winner-takes" else ("round_wins", "rounds")
+    wins = share_of(tallies, "wins", "games")
+    return wins if rules.single_round else wins + 3 * share_of(tallies, *counts)
 
 
 @dataclass(frozen=True)
@@ -88,7 +81,7 @@ class Tuning:
             self.rules, one_among(subject, opponent, self.table_size, self.rules), seed
         )
 
-    def player_at(self, point: Point) -> Player:
+    def player_at(self, point: Iterable[float]) -> Player:
         pairs = zip(self.tunable, point, strict=False)
         tuned = {each.name: each.value_at(float(position)) for each, position in pairs}
         return replace(self.start, parameters=dict(self.start.parameters) | tuned)
@@ -109,7 +102,7 @@ class Tuning:
                 found = self.optimise(runner, history, key)
             history[-1]["found"] = found.tolist()
         notes.pop(key, None)
-        return self.player_at(np.array(history[-1]["found"]))
+        return self.player_at(history[-1]["found"])
 
     def optimise(self, runner: Runner, history: list[Generation], key: str) -> Point:
         """Play the generations that are left, keeping the optimiser in the notes under `key`."""
@@ -132,7 +125,7 @@ class Tuning:
         """Say whether a training table is of no more use once a generation is in the history."""
         return tags.search == self.name and tags.generation <= generation
 
-    def rivals(self, means: list[Point]) -> list[Player]:
+    def rivals(self, means: list[list[float]]) -> list[Player]:
         """Choose the opponents of the generation after those that ended at these means.
 
         The given opponents and the strategy's own earlier versions take turns.
@@ -162,6 +155,6 @@ class Tuning:
         return Generation(
             generation=generation + 1,
             games=sum(tally.games for tally in tallies),
-            win_rate=win_rate(tallies),
+            win_rate=share_of(tallies, "wins", "games"),
             fitness=[fitness(own, self.rules) for own in by_candidate],
         )

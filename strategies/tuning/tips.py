@@ -6,10 +6,16 @@ strategy as it would be without it, and the study plays the two against each oth
 
 import re
 import statistics
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from simulator.cards import FIRST_NEW_RANK, WILD_DOS_RANK, WILD_NUMBER_RANK, first_card_of
+from simulator.cards import (
+    FIRST_NEW_RANK,
+    WILD_DOS_RANK,
+    WILD_NUMBER_RANK,
+    first_card_of,
+    plain_name,
+)
 from simulator.config.values import written
 from simulator.rules.deck import points_of, ranks_in_deck
 from simulator.rules.options import Rules
@@ -102,9 +108,9 @@ def habits_of(tuned: Player, start: Player, rules: Rules) -> list[Habit]:
             for name, value in tuned.parameters.items()
             if (old := start.parameters[name]) != value
         ]
-    weights = by_rank(dict(tuned.parameters), rules)
+    weights = by_rank(tuned.parameters, rules)
     # Where a clause also has a say, a weight's sign does not tell what the strategy really does.
-    disputed = words_in_clauses(tuned.strategy)
+    disputed = words_in_clauses(tuned.strategy, weights, rules)
     changes = [
         (tip, change)
         for tip, change in (*word_habits(weights), *rank_habits(weights, rules))
@@ -117,16 +123,23 @@ def habits_of(tuned: Player, start: Player, rules: Rules) -> list[Habit]:
     return [Habit(tip, weights | change) for tip, change in changes if weights | change != weights]
 
 
-def words_in_clauses(strategy: WeightedStrategy) -> set[str]:
-    """Return the words that the clauses read, and any that `by_rank` folds those into."""
-    steps = (step for clause in strategy.clauses for part in clause.steps for step in part)
-    read = {argument for _, argument in steps if isinstance(argument, str)}
-    folded = {name for word in read & set(FOLDED) for name in WORDS if re.match(FOLDED[word], name)}
+def usual_word(word: str, rules: Rules) -> str:
+    """Spell a word as `rank_names` does. A new card's may be typed otherwise: played_draw_two."""
+    family, _, card = word.partition("_")
+    usual = (name for name in rank_names(rules).values() if plain_name(name) == plain_name(card))
+    return word if word in WORDS else f"{family}_{next(usual, card)}"
+
+
+def words_in_clauses(strategy: WeightedStrategy, known: Iterable[str], rules: Rules) -> set[str]:
+    """Return the words that the clauses read, and the `known` ones that those are folded into."""
+    read = {usual_word(word, rules) for clause in strategy.clauses for word in clause.words}
+    folded = {name for word in read & set(FOLDED) for name in known if re.match(FOLDED[word], name)}
     return read | folded
 
 
-def by_rank(weights: dict[str, float], rules: Rules) -> dict[str, float]:
+def by_rank(given: Mapping[str, float], rules: Rules) -> dict[str, float]:
     """Rewrite a strategy's weights, with those on points and on wilds moved into the ranks."""
+    weights = dict.fromkeys(given, 0.0) | {usual_word(k, rules): v for k, v in given.items()}
     spent = {WILD_NUMBER_RANK: weights["wild_numbers"], WILD_DOS_RANK: weights["wild_dos"]}
     for rank, name in rank_names(rules).items():
         for family in SLOPE_TIPS:

@@ -11,14 +11,13 @@ from typing import Self
 
 from simulator.config import expressions as op
 from simulator.config.expressions import Step, parse_expression
-from simulator.config.toml_files import TomlTable
-from simulator.config.values import FloatRange, Name, read_value, written
+from simulator.config.toml_files import TomlTable, toml_lines
+from simulator.config.values import FloatRange, Name, read_value
 from simulator.digests import digest
 from simulator.engine.lookups import lookups_for
 from simulator.engine.recording.counters import MAX_CLAUSES
 from simulator.engine.state import PlayerState
 from simulator.errors import InputError, located, quoted
-from simulator.rules.files import as_toml
 from simulator.rules.options import Rules
 from simulator.running.tables import ParameterValues
 from strategies.card_mentions import CardMention
@@ -135,19 +134,13 @@ class WeightedStrategy:
     def failure(self, error: Exception) -> InputError:
         return InputError(f"{self.name} overflowed while scoring a move. Use smaller numbers.")
 
-    def as_file(self) -> str:
-        lines = [f"name = {as_toml(self.name)}"]
-        if self.about:
-            lines.append(f"about = {as_toml(self.about)}")
-        lines += ["", "[weights]"]
-        for word in dict.fromkeys([*WORDS, *self.weights]):
-            if word in self.weights:
-                key = word if word.isascii() else as_toml(word)
-                lines.append(f"{key} = {written(self.weights[word])}")
+    def as_lines(self) -> list[str]:
+        """Write its weights, in the order of the vocabulary, and its clauses as TOML."""
+        words = [word for word in (*WORDS, *self.weights) if word in self.weights]
+        lines = toml_lines({word: self.weights[word] for word in words}, "[weights]")
         for clause in self.clauses:
-            add = as_toml(clause.add) if isinstance(clause.add, str) else written(clause.add)
-            lines += ["", "[[rules]]", f"when = {as_toml(clause.when)}", f"add = {add}"]
-        return "\n".join(lines) + "\n"
+            lines += toml_lines(vars(clause), "[[rules]]")
+        return lines
 
 
 def assemble(clauses: tuple[Clause, ...], rules: Rules) -> tuple[list[int], list[float]]:
@@ -218,12 +211,9 @@ def table_in(file: TomlTable, key: str) -> TomlTable:
 
 
 def read_weights(file: TomlTable) -> dict[str, float]:
-    entries, weights = table_in(file, "weights"), {}
+    entries = table_in(file, "weights")
     entries.only(dict.fromkeys([*MOVE_WORDS, *filter(is_move_word, entries)]), "weight")
-    for name, weight in entries.items():
-        with located(entries.where(name)):
-            weights[name] = read_value(name, FloatRange(), weight)
-    return weights
+    return {name: entries.read(name, FloatRange()) for name in entries}
 
 
 def clause_tables(file: TomlTable) -> list[TomlTable]:

@@ -74,6 +74,12 @@ def test_what_does_not_compile_is_named_at_its_line(tmp_path, caplog, body, said
     assert said in obstacle
 
 
+def test_a_key_with_a_second_argument_is_not_taken_for_a_mistake(tmp_path):
+    source = plug_in("return max(view.hand, key=lambda c, sign=-1: sign * c.points) in move.cards")
+    path = saved(tmp_path / "mine.py", source)
+    assert play_of(path, games=1) == play_of(path, games=1, uncompiled=True)
+
+
 def test_a_generator_that_holds_the_view_is_not_given_to_the_compiler(tmp_path, caplog):
     source = plug_in("return sum(sizes(view))", "def sizes(view): yield view.next_cards")
     assert read_players([saved(tmp_path / "mine.py", source)])[0].strategy.policy([]) is None

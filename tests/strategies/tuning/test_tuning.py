@@ -116,5 +116,21 @@ def test_no_tip_is_read_from_a_weight_that_a_rule_overrides(tmp_path):
     assert [tip for tip in tips if "Wild DOS" in tip] == []
 
 
+@pytest.mark.parametrize(
+    ("text", "tips"),
+    [
+        ("played_Draw_Two = 50", ["Match with Draw Two early."]),
+        ("played_DrawTwo = 50", ["Match with Draw Two early."]),
+        ('played_DrawTwo = 50\n[[rules]]\nwhen = "played_draw_two"\nadd = -99', []),
+        ('played_DrawTwo = 50\n[[rules]]\nwhen = "points > 10"\nadd = -99', []),
+    ],
+)
+def test_a_tip_on_a_new_card_follows_its_weight_in_any_spelling(tmp_path, text, tips):
+    (tmp_path / "mine.toml").write_text(f"[weights]\nplayed_1 = 9\n{text}")
+    (player,) = read_players([tmp_path / "mine.toml"])
+    habits = habits_of(player, player, dossim.Rules(cards=[{"name": "Draw Two"}]))
+    assert [habit.tip for habit in habits if "Draw Two" in habit.tip] == tips
+
+
 def test_the_built_in_result_beats_greedy():
     assert dossim.run(["tuned", "greedy"], games=20_000, seed=77).win_rates["value"][0] > 0.85

@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dossim
-from simulator.config.toml_files import read_text
 from strategies.features.vocabulary import WORDS
-from strategies.weighted.strategy import read_weighted, steps_in
+from strategies.players import read_players
+from strategies.tuning.parameters import saved_text
+from strategies.weighted.strategy import steps_in
 from tests import oracle
 from tests.strategies.playing import EXAMPLES, play_of, refusal, saved
 
@@ -190,9 +191,11 @@ def test_weights_and_amounts_are_parameters(tmp_path):
     assert play_of(f"{path}:rule_1=9,points=-1") == play_of(edited) != play_of(path)
 
 
-def test_a_strategy_survives_being_written_out():
-    strategy = read_weighted(read_text(CAREFUL + rule("is_lay", "-points / 3"), "a.toml"))
-    assert read_weighted(read_text(strategy.as_file(), "b.toml")) == strategy
+def test_a_strategy_survives_being_written_out(tmp_path):
+    text = CAREFUL + rule("is_lay", "-points / 3") + "[traits]\nslip = 0.25"
+    (player,) = read_players([saved(tmp_path / "a.toml", text)])
+    (again,) = read_players([saved(tmp_path / "b.toml", saved_text(player))])
+    assert (again.strategy, again.traits) == (player.strategy, player.traits)
 
 
 @pytest.mark.parametrize(
