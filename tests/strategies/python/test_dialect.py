@@ -69,14 +69,17 @@ TERMS = [
 
 
 def mixing(terms):
-    """A body whose play changes if any term does."""
+    """A file whose play changes if any term does. One long function would compile more slowly."""
+    helpers = [f"def term_{n}(view, move, card): return {term}" for n, term in enumerate(terms)]
     lines = ["card, mix = move.cards[0] if move.cards else view.row[0], 1"]
-    lines += [f"mix = (mix * mix + int(10 * ({term}))) % 1_000_003" for term in terms]
-    return "\n".join([*lines, "return mix - 10**7 * move.is_pass"])
+    for n in range(len(terms)):
+        lines.append(f"mix = (mix * mix + int(10 * term_{n}(view, move, card))) % 1_000_003")
+    lines.append("return mix - 10**7 * move.is_pass")
+    return plug_in("\n".join(lines), CONSTANTS + "\n".join(helpers))
 
 
 def test_common_python_compiles_and_means_the_same(tmp_path, caplog):
-    path = saved(tmp_path / "mine.py", plug_in(mixing(TERMS), CONSTANTS))
+    path = saved(tmp_path / "mine.py", mixing(TERMS))
     rules = {"set": {"round_limit": 3}, "games": 1}
     assert play_of(path, **rules) == play_of(path, uncompiled=True, **rules)
     assert "cannot be compiled" not in caplog.text
