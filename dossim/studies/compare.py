@@ -217,7 +217,7 @@ class ComparisonTables:
         stopping.play(runner, ready)
         for line in first_figures(Comparison.of(runner.study.pooled())) if waiting else ():
             logging.getLogger("dossim").info(line)
-        fewest = dict.fromkeys(self.judged_tables(), TARGET_GAMES)
+        fewest = self.later_starts()
         due = notes_of(runner.study).get("games_due", {})
         if looks and waiting and key_of(waiting[0][0]) not in due:
             settle(runner, ready, fewest)
@@ -256,11 +256,20 @@ class ComparisonTables:
             return self.level_tables, []
         return ready, [(tags, table) for tags, table in self.level_tables if table.training_jobs]
 
-    def judged_tables(self) -> list[Tags]:
-        """List the baseline's tables that speak for a set of rules against the targets, if any."""
+    def later_starts(self) -> dict[Tags, int]:
+        """Return the first games of the tables that do not start at the first look.
+
+        Those are the learners' but for skill tables, and those that are judged against targets.
+        """
+        starts = {
+            tags: LEARNER_LOOKS[1].games
+            for tags, table in self.level_tables
+            if isinstance(tags, LevelTable) and table.training_jobs
+        }
         lineup = self.example
         roles = [LevelTable, LevelSkillTable] if wants_skill(self.targets) else [LevelTable]
-        return [role(BASELINE, lineup.level, lineup.size) for role in roles if self.targets]
+        judged = [role(BASELINE, lineup.level, lineup.size) for role in roles if self.targets]
+        return starts | dict.fromkeys(judged, TARGET_GAMES)
 
     def rank(self, runner: Runner) -> None:
         """Play the round robin. A resumed study goes on with the entrants that it began with."""
@@ -313,7 +322,7 @@ class ComparisonTables:
         """Fix the games of a retuned table, since more of them would not lessen tuning's luck."""
         if precision := self.stopping.precision:
             return ceil((EVEN_MARGIN / precision) ** 2)
-        return self.stopping.games or LEARNER_LOOKS[0].games
+        return self.stopping.games or LEARNER_LOOKS[1].games
 
     def search(self, runner: Runner, side: int, size: int, seed: int) -> Player:
         """Tune `tuned` afresh. Every side gets the same effort, the baseline included."""

@@ -174,9 +174,15 @@ LOOKS = (
     Look(45_000, 0.07, 0.02),
     Look(70_000, 0.05, 0.0),
 )
-# At a table with a learner, more games also bring more learners: 4, 6 and 10 of them. Training is
-# slow, so such a table starts with enough to settle most claims, and gives up sooner.
-LEARNER_LOOKS = (Look(20_000, 0.45, 0.1), Look(60_000, 0.35, 0.02), Look(100_000, 0.20, 0.0))
+# At a table with a learner, more games also bring more learners: 4, 4, 6 and 10 of them. Training
+# is slow, so such a table gives up sooner. The first look is only for a skill table, which has one
+# claim. Any other has dozens, of which so small a share would leave many undecided.
+LEARNER_LOOKS = (
+    Look(6_000, 0.05, 1.0),
+    Look(20_000, 0.45, 0.1),
+    Look(60_000, 0.30, 0.02),
+    Look(100_000, 0.20, 0.0),
+)
 # The claims that tables stop for count this many times as much as the others, in Holm's correction.
 MAIN_WEIGHT = 20.0
 

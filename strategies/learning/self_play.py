@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +44,7 @@ RANDOM_AT_FIRST = [
 IGNORED_OPTIONS = ("next_starter", "call_at", "call_penalty")
 
 
+@lru_cache(maxsize=64)
 def rules_that_matter(rules: Rules) -> Rules:
     """Leave out what practice cannot notice, so that rules which differ only so share a job."""
     official = Rules().to_dict()
