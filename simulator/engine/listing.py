@@ -122,7 +122,8 @@ def has_match(hand: Cards, row: Cards, lookups: Lookups) -> bool:
 @cold_kernel
 def list_matches(legal: LegalMoves, hand: Cards, row: Cards, lookups: Lookups) -> bool:
     """Set the legal moves to a hand's matches on the row, and say if there are any."""
-    count, centres, left = 0, from_words(0, 0), distinct_cards(row)
+    count, centres = 0, from_words(0, 0)
+    left = from_words(row.held & hand.reach, 0) if lookups.knows_reach else distinct_cards(row)
     while left:
         before, rest = count, all_but_lowest(left)
         if lookups.has_simple_doubles:
@@ -133,7 +134,8 @@ def list_matches(legal: LegalMoves, hand: Cards, row: Cards, lookups: Lookups) -
         left = rest
     write_wide(legal.listed_centres, centres)
     low, high = words_of(centres)
-    legal.centres = hand.reach = low | HIGH_CARDS * (high != 0)
+    legal.centres = low | HIGH_CARDS * (high != 0)
+    hand.reach = hand.reach if lookups.knows_reach else legal.centres
     legal.listed = True
     legal.count = legal.found = count
     return count > 0

@@ -1,8 +1,8 @@
 """Turning a rule set into the engine's data, in plain Python, so that no rule compiles anything.
 
 There are two families of tables that find matches, and each entry is a set of cards. The card
-tables serve any rules, and listing.py reads them. The rank tables are quicker, but serve only rules
-under which matches go by rank; moves.py reads them. Only strategies read the tables of chances.
+tables serve any rules, and listing.py reads them. The rank tables are quicker, but know nothing of
+triples or of new cards' numbers; moves.py reads them. Only strategies read the tables of chances.
 """
 
 from collections.abc import Collection
@@ -70,8 +70,8 @@ def lookups_for(rules: Rules) -> Lookups:
     fill_bonuses(lookups, rules)
     fill_effects(lookups, rules)
     fill_answers(lookups, rules)
-    by_rank = rank_tables(matching) if matching.goes_by_rank else {}
-    for name, table in (card_tables(matching) | opener_tables(matching) | by_rank).items():
+    tables = card_tables(matching) | opener_tables(matching) | rank_tables(matching)
+    for name, table in tables.items():
         lookups.raw[name][tuple(map(slice, table.shape))] = table
     fill_flags(lookups, rules)
     fill_chances(lookups, matching)
@@ -85,6 +85,7 @@ def fill_flags(lookups: Lookups, rules: Rules) -> None:
     lookups.has_triples = rules.triple_match
     is_numbered = any(kind.number is not None for kind in rules.cards)
     lookups.has_simple_doubles = not (rules.triple_match or is_numbered)
+    lookups.knows_reach = lookups.has_simple_doubles and lookups.card_codes <= WORD_BITS
     lookups.draws_more = rules.turn_draw > 1 or rules.draw_until_match or "drawn" in whens
     is_bonus_answered = bool(lookups.effects[BONUS_EFFECT].answers)
     # Only there do those who were knocked out come back to be scored.
@@ -279,10 +280,9 @@ def opener_tables(matching: Matching) -> Tables:
     openers = union(lower_cards[:, None, None], halves)
     rank = matching.rank_by_card[: first_card_of(FIRST_NEW_RANK)]
     partners = (pairs @ BOX_BY_RANK)[:, rank] & -CARD_BITS[: len(rank)]
-    if matching.goes_by_rank:
-        singles, _ = box_matches(matching)
-        openers |= (singles @ BOX_BY_RANK)[:, None, None]
-        partners |= singles[:, rank]
+    singles, _ = box_matches(matching)
+    openers[:FIRST_NEW_RANK] |= (singles @ BOX_BY_RANK)[:, None, None]
+    partners[:FIRST_NEW_RANK] |= singles[:, rank]
     twins = np.diagonal(pairs, axis1=1, axis2=2) @ BOX_BY_RANK
     return {"openers": openers, "twin_openers": twins, "partners": partners}
 
@@ -295,12 +295,18 @@ def rank_tables(matching: Matching) -> Tables:
     reach_by[ranks].double             centre cards that two different ranks of these match
     reach[ranks]                       both of those
     twin_reach[ranks]                  centre cards that two cards of one of these ranks match
+    reach_by_byte[place, byte]         centre cards that a card in one byte of a set matches alone
     """
     singles, doubles = box_matches(matching)
     centres = np.tensordot(BOX_BY_RANK, doubles, 1)  # [one, other]
     single_reach = union(BOX_BY_RANK @ singles)
     double_reach = union(np.stack([union(row) for row in np.triu(centres, 1)], axis=1))
+    alone = np.zeros((WORD_BITS, WORD_BITS), bool)
+    low = matches_under(matching).singles[:WORD_BITS, :WORD_BITS]
+    alone[: len(low), : len(low)] = low
+    in_byte = np.arange(256)[:, None] >> np.arange(8) & 1 != 0
     return {
+        "reach_by_byte": union((CARD_BITS @ alone).reshape(-1, 1, 8), in_byte),
         "reach_by": np.rec.fromarrays([single_reach, double_reach]),
         "reach": single_reach | double_reach,
         "twin_reach": union(np.diagonal(centres)),
@@ -308,9 +314,9 @@ def rank_tables(matching: Matching) -> Tables:
 
 
 def box_matches(matching: Matching) -> tuple[Flags, Flags]:
-    """Return the singles and the doubles among the box's ranks, where matches go by rank."""
-    matches = matches_under(matching)
-    return matches.singles[REDS][:, REDS], matches.doubles
+    """Return the singles among the box's ranks, if all go by rank, and the doubles."""
+    matches, box = matches_under(matching), slice(FIRST_NEW_RANK)
+    return matches.singles[REDS][:, REDS] & matching.goes_by_rank, matches.doubles[box, box, box]
 
 
 def union(by_rank: CardSets, included: Flags = INCLUDES) -> CardSets:

@@ -119,7 +119,11 @@ def take_cards(move: Move, hand: Cards, lookups: Lookups) -> None:
 @kernel
 def within_reach(held: CardSet, twice: CardSet, lookups: Lookups) -> CardSet:
     """Return the centre cards that a hand can match. Half of all decisions end with this."""
-    return lookups.reach[ranks_in(held)] | lookups.twin_reach[paired_ranks(held, twice)]
+    reach = lookups.reach[ranks_in(held)] | lookups.twin_reach[paired_ranks(held, twice)]
+    if rarely(lookups.lists_matches):  # Singles then go by card.
+        for place in range(len(lookups.reach_by_byte)):
+            reach |= lookups.reach_by_byte[place, held >> 8 * place & 0xFF]
+    return reach
 
 
 @kernel

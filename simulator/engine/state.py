@@ -179,6 +179,7 @@ class Lookups(Record):
     deck_size: int
     # Each of these spares the usual rules some tests.
     lists_matches: bool  # Matches do not go by rank alone, so listing.py must find them.
+    knows_reach: bool  # `within_reach` holds: there are simple doubles, and no high cards.
     has_triples: bool
     has_simple_doubles: bool  # There are no triples, and no new card has a number.
     draws_more: bool  # Step 2 may draw more than one card, or fire an effect.
@@ -204,6 +205,7 @@ class Lookups(Record):
     reach: Annotated[Array[CardSet], Shape(RANK_SETS)]
     reach_by: Annotated[Array[Reach], Shape(RANK_SETS)]
     twin_reach: Annotated[Array[CardSet], Shape(RANK_SETS)]
+    reach_by_byte: Annotated[Array[CardSet], Shape(WORD_BITS // 8, 256)]
     coverage: Annotated[Array[float], Shape(RANK_SETS)]
     deck: Stack
     singles: Annotated[Array[WideField], Shape(CARD_CODES)]
@@ -236,8 +238,8 @@ class Cards(Record):
     twice: CardSet  # The cards held more than once.
     size: int
     points: int
-    # The centre cards that a hand can match. In its own turn this lags. Where matches do not go by
-    # rank, it is only those that `list_matches` last found.
+    # The centre cards that a hand can match. In its own turn this lags. Unless `knows_reach`, it
+    # is only those that `list_matches` last found.
     reach: CardSet
     count: Annotated[Array[UInt8], Shape(CARD_CODES)]  # By card. There are at most 192 of a kind.
 

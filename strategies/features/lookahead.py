@@ -3,7 +3,7 @@
 from simulator.cards import WILD_DOS, Card, card_of, colour_of, rank_of
 from simulator.compiler.intrinsics import all_but_lowest, copy_record, lowest_bit, select
 from simulator.compiler.jit import cold_kernel, kernel
-from simulator.compiler.wide import from_words, read_wide
+from simulator.compiler.wide import from_words, read_wide, words_of
 from simulator.engine.cardsets import (
     RED_CARDS,
     distinct_cards,
@@ -85,12 +85,12 @@ def ranks_above(cards: WideSet, card: Card) -> WideSet:
 @kernel
 def reach_by_card(held: WideSet, lookups: Lookups) -> WideSet:
     """Return the centre cards that a hand could match with cards of different ranks."""
-    reach = from_words(0, 0)
+    reach = from_words(lookups.reach_by[ranks_in(words_of(held)[0])].double, 0)
     while held:
         first, held = lowest_bit(held), all_but_lowest(held)
         reach |= read_wide(lookups.single_reach[first])
         seconds = ranks_above(held, first)
-        while seconds:
+        while not lookups.has_simple_doubles and seconds:  # Or they were all looked up.
             second = lowest_bit(seconds)
             reach |= read_wide(lookups.double_reach[rank_of(first), rank_of(second)])
             thirds = seconds = ranks_above(seconds, second)
