@@ -289,7 +289,7 @@ def opener_tables(matching: Matching) -> Tables:
 
 @lru_cache(maxsize=64)
 def rank_tables(matching: Matching) -> Tables:
-    """Work out the tables that find matches from the set of ranks in a hand.
+    """Work out the tables that find what a hand can match, mostly from the set of its ranks.
 
     reach_by[ranks].single             centre cards that one of these ranks matches
     reach_by[ranks].double             centre cards that two different ranks of these match

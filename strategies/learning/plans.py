@@ -275,6 +275,7 @@ def list_options(at: Decision) -> None:
         move, option = widen(at.legal.moves[index]), memory.options[index]
         describe(option, move, at.lookups)
         on_other_centres = select(centre_of(move) == next_centre, on_other_centres, after)
+        # There may be more lays than a mask has room for, but nothing follows a lay.
         next_centre, after = centre_of(move), after | 1 << index % MOST_MATCHES
         option.later = select(at.public.row.count[next_centre] > 1, after, on_other_centres)
         follow(memory.plans, index + 1, ROOT, option, -1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from simulator.compiler.intrinsics import view_as
 from simulator.compiler.jit import compile_entry
-from simulator.compiler.records import Array, Record, Shape, UInt8
+from simulator.compiler.records import CACHE_LINE, Array, Record, Shape, UInt8
 
 
 class Inner(Record):
@@ -47,3 +47,20 @@ def test_python_and_compiled_code_see_each_other_s_writes():
     assert compile_entry(grow, "a test", cached=False)(outer, 2) == 7
     assert [inner.size for inner in outer.inners] == [0, 0, 42, 0]
     assert Inner.within(outer.spare).size == 200
+
+
+def test_a_record_keeps_its_alignment_inside_others():
+    class Line(Record, alignment=CACHE_LINE):
+        first: UInt8
+
+    class Middle(Record):
+        flag: bool
+        lines: Annotated[Array[Line], Shape(2)]
+
+    class Whole(Record):
+        size: int
+        middle: Middle
+
+    whole = Whole.zeroed()
+    assert [line.address - whole.address for line in whole.middle.lines] == [128, 192]
+    assert whole.address % CACHE_LINE == 0

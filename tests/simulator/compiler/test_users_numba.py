@@ -27,7 +27,7 @@ def mine(view, move):
 
 @pytest.mark.parametrize("name", ["name", "color", "cards", "center", "color_bonus"])
 def test_a_user_s_named_tuple_gets_none_of_our_attributes(name):
-    assert any(name in views.properties_of(each) for each in views.TUPLES.values())
+    assert hasattr(views.CardView, name) or hasattr(views.EventView, name)
     has_it = eval(f"lambda point: hasattr(point, '{name}')")
     read = eval(f"lambda point: point.{name}")
     plain, with_field = namedtuple("Plain", "x y")(1, 2.0), namedtuple("Own", ["x", name])(1, 2.0)
