@@ -245,7 +245,7 @@ class SavedStudy:
     def seed(self) -> int:
         return int(self.arguments["seed"])
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
         return Rules(name=self.arguments.get("rules_name"), **self.arguments["rules"])
 

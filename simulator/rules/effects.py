@@ -1,9 +1,9 @@
 """Effects: what one is, which cards set it off, and reading the [[effects]] of a house rule."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, lru_cache, partial
 
 from simulator.cards import (
     COLOUR_WORDS,
@@ -176,7 +176,8 @@ def keys_of(action: Action) -> list[str]:
     return [*(key for key in takes if takes[key]), *action.forms, *action.extras]
 
 
-def keys_unused_by(when: str, do: str) -> dict[str, str]:
+@cache
+def keys_unused_by(when: str, do: str) -> Mapping[str, str]:
     """Return the keys that mean nothing to an effect, each with the reason."""
     unused = {}
     for key in EFFECT_MEANINGS:
@@ -290,13 +291,14 @@ def read_item(item: object, new_cards: NewCards) -> int | str:
     )
 
 
-def cards_passing(card_filter: CardFilter | None, new_cards: NewCards) -> list[Card]:
+@lru_cache(maxsize=1024)
+def cards_passing(card_filter: CardFilter | None, new_cards: NewCards) -> tuple[Card, ...]:
     """List the cards that a filter lets through. With no filter, that is all of them."""
-    return [
+    return tuple(
         card
         for card in all_cards(new_cards)
         if card_filter is None or items_naming(card, new_cards) & set(card_filter)
-    ]
+    )
 
 
 def items_naming(card: Card, new_cards: NewCards) -> set[int | str | None]:

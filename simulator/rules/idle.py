@@ -7,7 +7,14 @@ from math import prod
 
 import numpy as np
 
-from simulator.cards import WILD_DOS, Card, printed_colour, printed_number, rank_of
+from simulator.cards import (
+    WILD_DOS,
+    WILD_NUMBER_RANK,
+    Card,
+    printed_colour,
+    printed_number,
+    rank_of,
+)
 from simulator.config import expressions as op
 from simulator.rules.answers import BONUS, Answer, effects_answered
 from simulator.rules.deck import deck_of
@@ -84,7 +91,7 @@ def why_nobody_jumps_in(rules: Rules, players: int) -> str:
     twins = {
         card
         for card in set(deck)
-        if deck.count(card) > 1 and card not in in_deck(("#",), rules)
+        if deck.count(card) > 1 and rank_of(card) != WILD_NUMBER_RANK
         if printed_colour(card, rules.cards) is not None
     }
     if not twins:
