@@ -106,7 +106,7 @@ def run(
 @study(
     "What does this house rule change?",
     """A VARIANT is a preset, a rule file or KEY=VALUE[,KEY=VALUE]. Each is played on the same deals
-    as the baseline (--rules), at novice, typical and skilled tables. --set applies to both sides.
+    as the baseline (--rules), by children, casual players and experts. --set applies to both.
     Beside the report, brief.html sets the variants side by side on one printed page.
     """,
     batch_players_hint="Give table sizes: players = [2, 3]. Name strategies with play.",
@@ -123,7 +123,7 @@ def compare(
         Count | Iterable[Count] | None,
         StudyOption(
             "N,N...",
-            "Table sizes. [default: the rules' own, or 2,3,4]",
+            "Table sizes. [default: as many as --play names if several, the rules' own, or 2,3,4]",
             form="list",
             flag="players",
         ),

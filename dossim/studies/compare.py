@@ -64,8 +64,6 @@ GAMES_TRIED_FOR_A_DIFFERENCE = 12
 TARGET_GAMES = 30_000
 RANKING_GAMES, PRECISE_RANKING_GAMES = 10_000, 30_000  # By default, and with --precision.
 
-LABEL = "Playing until the verdicts are settled"
-
 EVENTS_WATCHED = 20_000  # About 4,000 turns.
 
 
@@ -375,15 +373,16 @@ def settle(runner: Runner, tables: Sequence[TaggedTable], fewest: Mapping[Tags, 
     due = {key: own[0].games for key, own in looks.items()}
     due |= {key_of(tags): games for tags, games in fewest.items() if key_of(tags) in due}
     due |= notes.get("games_due", {})
+    label = "Playing (more may follow)"
     while True:
         notes["games_due"] = due
         jobs = [Job(tags, table, due[key_of(tags)], may_give_up=True) for tags, table in tables]
-        runner.play(among_learners(jobs), LABEL)
+        runner.play(among_learners(jobs), label)
         still_open = due.keys() & map(key_in, open_tables(runner.study))
         further = due | {key: next_look(looks[key], due[key]).games for key in still_open}
         if further == due:
             return
-        due = further
+        due, label = further, "Playing more, as a verdict is close"
 
 
 def key_of(tags: Tags) -> str:

@@ -52,7 +52,9 @@ def foremost(sizes: Sequence[Statistic]) -> list[int]:
 def superlative(sizes: Sequence[Statistic], noun: str, verb: str) -> str:
     """Say that the largest is so, or that it is among them if that is all that is shown."""
     is_alone = len(foremost(sizes)) == 1
-    return f"is the {noun} that {verb}s most" if is_alone else f"is among those that {verb} most"
+    return (
+        f"is the {noun} that {verb}s most" if is_alone else f"is among the {noun}s that {verb} most"
+    )
 
 
 def ending(variant: Variant, after: Case) -> str:
@@ -71,11 +73,12 @@ def by_worth(variant: Variant, before: Case, after: Case) -> list[Block]:
     if not any(signs) or not signs[first := foremost(sizes)[0]]:
         return []
     anchors = [f"card-{variant.side.number}-{kind.rank}" for kind in kinds]
-    than = " than before" * any(kinds[first].key == k.key for k in kinds_in(before.table.rules))
+    are_old = [any(kind.key == k.key for k in kinds_in(before.table.rules)) for kind in kinds]
+    than = " than before" * are_old[first]
     figure = cited(format_value(sizes[first].estimate), anchors[first])
     holder = f"whoever is dealt {kinds[first].phrase}"
     if kinds[1:]:
-        rank = superlative(sizes, "card", "matter")
+        rank = superlative(sizes, "new or changed card" if any(are_old) else "new card", "matter")
         holder = f"{kinds[first].phrase} {rank}: whoever is dealt it"
     sentence = Prose(
         f"In “{variant.name}”, {holder} wins ",

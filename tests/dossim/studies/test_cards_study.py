@@ -401,7 +401,7 @@ def test_a_comparison_names_the_new_card_that_matters_most():
     )
     sentence = compared(rules)[-1]
     edge = rows_of(dossim.cards(rules, play="casual", games=2000, seed=1))["Boon"]["dealt_edge"]
-    assert "“Boon” is the card that matters most" in sentence and "cards command" in sentence
+    assert "“Boon” is the new card that matters most" in sentence and "cards command" in sentence
     figure = float(sentence.split(" wins ")[1].split(" more rounds")[0])
     assert figure == pytest.approx(100 * edge["value"], abs=0.5)
 
