@@ -2,13 +2,12 @@
 
 python scripts/benchmark.py                       all but the three below
 python scripts/benchmark.py baseline threads      just these
-python scripts/benchmark.py memory                two large studies, which take half an hour
+python scripts/benchmark.py memory                three large studies, which take half an hour
 python scripts/benchmark.py cluster others        with the extras `cluster` and `benchmark`
 """
 
 import json
 import os
-import secrets
 import socket
 import subprocess
 import sys
@@ -20,7 +19,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
-from against_release import memory, release, verdict
+from against_release import memory, release, training, verdict
 from lab_timings import lab
 from measuring import Version, printed_by, seconds_for, side_by_side
 from other_engines import open_spiel_rate, rlcard_rate
@@ -101,14 +100,6 @@ def mechanics(scratch: Path) -> None:
     official = partial(strategy_rate, "greedy")
     for name, rules in (("party", party), ("triples", triples)):
         side_by_side(f"turns/s, {name} against official", partial(official, rules), official, 21)
-
-
-def training(scratch: Path) -> None:
-    dossim.run(["learner:training=100"] * 2, games=2)  # To compile.
-    for players in (2, 4):
-        fresh = [f"learner:training_seed={secrets.randbelow(10**9)}"] * players
-        seconds = seconds_for(partial(dossim.run, fresh, games=2, workers=1))
-        print(f"{f'seconds to train, {players} players':48} {seconds:7.1f}")
 
 
 def start(scratch: Path) -> None:
