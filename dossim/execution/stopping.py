@@ -121,8 +121,9 @@ def among_learners(jobs: Sequence[Job]) -> list[Job]:
 
 def divided(job: Job) -> list[Job]:
     """Make a job for each learner. The first is played by the very players that were named."""
+    alike = replace(job, speed_group=job.speed_key)
     return [
-        replace(job, table=table_for(job.table, learner), games=games, learner=learner)
+        replace(alike, table=table_for(job.table, learner), games=games, learner=learner)
         for learner, games in enumerate(games_by_learner(job.games))
     ]
 
