@@ -8,6 +8,7 @@ Compiled code is passed a pointer to a numpy record of `Hand.dtype`, and reads `
 Python reads and writes the same memory through an instance, such as `Hand.zeroed()`.
 """
 
+import mmap
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Annotated, ClassVar, Protocol, Self, TypeVar, get_args, get_origin, overload
@@ -98,11 +99,13 @@ class Record:
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:
-        """Allocate a record that begins with some bytes, as `raw.tobytes()` gives them."""
-        memory = np.zeros(cls.dtype.itemsize + CACHE_LINE, np.uint8)
-        start = -memory.ctypes.data % CACHE_LINE
-        memory[start : start + len(content)] = np.frombuffer(content, np.uint8)
-        return cls(np.frombuffer(memory, cls.dtype, 1, start)[0])
+        """Allocate a record that begins with some bytes, as `raw.tobytes()` gives them.
+
+        Fresh pages suit any alignment, and take no memory until they are written to.
+        """
+        memory = mmap.mmap(-1, cls.dtype.itemsize, access=mmap.ACCESS_COPY)
+        memory.write(content)
+        return cls(np.frombuffer(memory, cls.dtype)[0])
 
     @classmethod
     def array(cls, length: int) -> NDArray[np.void]:
