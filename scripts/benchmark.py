@@ -2,7 +2,7 @@
 
 python scripts/benchmark.py                       all but the three below
 python scripts/benchmark.py baseline threads      just these
-python scripts/benchmark.py memory                three large studies, which take half an hour
+python scripts/benchmark.py memory                three large studies, which take an hour
 python scripts/benchmark.py cluster others        with the extras `cluster` and `benchmark`
 """
 
