@@ -19,6 +19,7 @@ from dossim.execution.progress import allow_for_plain_python
 from dossim.execution.result import Result
 from dossim.execution.stalls import diagnose_stalls
 from simulator.compiler.jit import compile_listeners
+from simulator.engine.games import compiled_engine
 from simulator.engine.state import PlayerState
 from simulator.errors import DossimError, InputError
 from simulator.invocation import command_line
@@ -35,7 +36,7 @@ from simulator.results.game_rows import GamesFile
 from simulator.results.saved_study import Output, SavedStudy
 from simulator.results.tallies import Tally
 from simulator.rules.options import Rules
-from simulator.running.pools import Pool, Threads
+from simulator.running.pools import Threads
 from simulator.running.runner import CHECKPOINT_SECONDS, Runner
 from simulator.running.tables import TableSetup
 from strategies.builtin.catalogue import LEARNERS, NAMES, built_in
@@ -167,7 +168,7 @@ def play_and_save(
         if folder:  # From its first checkpoint on, there is something to resume.
             again = command_line(["resume", str(folder.path)])
             rest_of_run.enter_context(resumable_by(again))
-        rest_of_run.enter_context(compiling_alongside(plan.tables, runner.pool))
+        rest_of_run.enter_context(compiling_alongside(plan.tables, runner))
         if plan.trains_later:  # Its first figures wait only for what may have faults.
             runner.compile([*plan.tables[:1], *filter(has_users_strategy, plan.tables)])
         else:
@@ -218,21 +219,23 @@ def discard_unfinished(runner: Runner, folder: Folder | None) -> None:
 
 
 def left_to_helper(tables: Sequence[TableSetup]) -> list[str]:
-    """Name the learners, and then, last first, the built-in strategies of the later tables."""
-    names = list(dict.fromkeys(each.strategy.name for table in tables for each in table.players))
-    first = {each.strategy.name for table in tables[:1] for each in table.players}
-    fixed = [name for name in names if name in NAMES and name not in {*LEARNERS, *first}]
-    return [name for name in LEARNERS if name in names] + fixed[::-1]
+    """Name the built-in strategies: the first table's, the learners, and the rest last first."""
+    names = [each.strategy.name for table in tables for each in table.players]
+    first = [each.strategy.name for table in tables[:1] for each in table.players]
+    learners = [name for name in LEARNERS if name in names]
+    rest = reversed(dict.fromkeys(names))
+    return [name for name in dict.fromkeys([*first, *learners, *rest]) if name in NAMES]
 
 
 @contextmanager
-def compiling_alongside(tables: Sequence[TableSetup], pool: Pool) -> Iterator[None]:
+def compiling_alongside(tables: Sequence[TableSetup], runner: Runner) -> Iterator[None]:
     """If anything inside has to be compiled, and there is a core to spare, start a helper.
 
-    numba compiles one thing at a time in a process. So a second process goes through the built-in
-    strategies from the other end, into the cache. Nothing waits for it: the study loads what is
-    there when it gets to it, and compiles the rest.
+    numba compiles one thing at a time in a process. So while the study compiles the engine, a
+    second process compiles the built-in strategies into the cache. Nothing waits for it: the study
+    loads what is there when it gets to it, and compiles the rest.
     """
+    pool = runner.pool
     names = left_to_helper(tables) if isinstance(pool, Threads) and pool.size > 1 else []
     with ExitStack() as stack:
 
@@ -243,6 +246,8 @@ def compiling_alongside(tables: Sequence[TableSetup], pool: Pool) -> Iterator[No
 
         compile_listeners.append(start_once)
         try:
+            if names and not any(map(has_users_strategy, tables)):  # Their faults come first.
+                runner.result_of(pool.submit(compiled_engine))
             yield
         finally:
             compile_listeners.remove(start_once)

@@ -151,4 +151,4 @@ def play_counting_cards(
 
 @made_once
 def compiled_card_counting() -> Entry[..., None]:
-    return compile_entry(play_counting_cards, "the counting of cards")
+    return compile_entry(play_counting_cards, "what measures each card")

@@ -139,4 +139,4 @@ def compiled_engine() -> Callable[[GameState, int, int, int, int, Array[GameRow]
 @made_once
 def compiled_step() -> Entry[[GameState, Move], Move]:
     """Return `step`, compiled. Training and search call it by its address, and so share it."""
-    return compile_entry(step, "the engine, a move at a time")
+    return compile_entry(step, "another part of the engine")
