@@ -20,7 +20,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("in_empty_folder")]
 FOLDER = Path(__file__).with_name("figures")
 LEARNER = "learner:training=2000"
 TARGETS = ["minutes=..6", "skill=10%..", "1.wins=20%..30%"]
+ONE_GENERATION = {"generations": 1}  # The candidates of any later one differ between processors.
 PLAIN = {kind: (kind, options) for kind, options in STUDIES.items()} | {
+    "tune": ("tune", STUDIES["tune"] | ONE_GENERATION),
     "compare-default-tables": (
         "compare",
         {"variants": ["hand_size=5", "bonus_lay=optional"], "skilled": LEARNER, "games": 400},
@@ -61,7 +63,7 @@ HOUSE_OPTIONS = {
         "games": 400,
     },
     "handicap": {"weak": "child", "strong": "casual", "games": 400},
-    "tune": {"player": "greedy", "save": "mine.toml", "generations": 2, "games": 40},
+    "tune": {"player": "greedy", "save": "mine.toml", "games": 40} | ONE_GENERATION,
     "advise": {"hand": "R3 R4 R-Skip G7", "row": "R7 B5", "opponents": "5,3,2", "rollouts": 100},
 }
 CASES = {
