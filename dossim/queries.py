@@ -87,7 +87,8 @@ def trained(table: TableSetup, folder: FilePath | None, *callbacks: ProgressCall
     if folder is not None and any(job.key not in known for job in table.training_jobs):
         raise InputError(
             f"No learner in {folder} was trained for these rules, this many players and these "
-            "settings. Give the same ones as that study had, or leave the folder out."
+            "settings, by this version of dossim. Give the same ones as that study had, or leave "
+            "the folder out."
         )
     with closing(Threads(usable_cores())) as pool:
         return Runner(SavedStudy("replay", {}, learnt=known), pool, [*callbacks]).trained(table)
