@@ -62,6 +62,7 @@ EVEN_MARGIN = 98  # Over √games, this is the widest 95% margin of a win rate, 
 GAMES_TRIED_FOR_A_DIFFERENCE = 12
 # A target is judged by an interval, which holds best if its table's games are fixed beforehand.
 TARGET_GAMES = 30_000
+FIRST_LEARNER_GAMES = LEARNER_LOOKS[1].games  # The look before it is only for skill tables.
 RANKING_GAMES, PRECISE_RANKING_GAMES = 10_000, 30_000  # By default, and with --precision.
 
 EVENTS_WATCHED = 20_000  # About 4,000 turns.
@@ -260,7 +261,7 @@ class ComparisonTables:
         Those are the learners' but for skill tables, and those that are judged against targets.
         """
         starts = {
-            tags: LEARNER_LOOKS[1].games
+            tags: FIRST_LEARNER_GAMES
             for tags, table in self.level_tables
             if isinstance(tags, LevelTable) and table.training_jobs
         }
@@ -320,7 +321,7 @@ class ComparisonTables:
         """Fix the games of a retuned table, since more of them would not lessen tuning's luck."""
         if precision := self.stopping.precision:
             return ceil((EVEN_MARGIN / precision) ** 2)
-        return self.stopping.games or LEARNER_LOOKS[1].games
+        return self.stopping.games or FIRST_LEARNER_GAMES
 
     def search(self, runner: Runner, side: int, size: int, seed: int) -> Player:
         """Tune `tuned` afresh. Every side gets the same effort, the baseline included."""
