@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.compiler.intrinsics import ordinal, select, widen
-from simulator.compiler.jit import Arguments, Entry, Returned, compile_entry, kernel
+from simulator.compiler.jit import Arguments, Entry, Returned, cold_kernel, compile_entry, kernel
 from simulator.digests import digest, source_digest
-from simulator.engine.moves import PASS, fold_lays, fold_matches
+from simulator.engine.moves import PASS, fold_lays, fold_matches, list_moves
 from simulator.engine.state import LegalMoves, Lookups, Move, PlayerState, PublicState, RuleValues
 from strategies.features.candidate import CandidateMove, parts_of
 from strategies.memory import as_memory
@@ -52,10 +52,21 @@ def consider(scoring: Scoring, best: Best, move: Move, is_plain: bool) -> Best:
 
 
 @kernel
-def consider_unlisted(scoring: Scoring, best: Best, move: Move) -> Best:
-    """Score a move that was not listed, and so must be under plain rules."""
+def consider_plain(scoring: Scoring, best: Best, move: Move) -> Best:
     is_plain = bool(np.bool_(True))  # A literal would have every word compiled a second time.
     return consider(scoring, best, move, is_plain)
+
+
+@kernel
+def consider_any(scoring: Scoring, best: Best, move: Move) -> Best:
+    _, _, _, _, lookups, _ = scoring
+    return consider(scoring, best, move, lookups.is_plain)
+
+
+@cold_kernel
+def best_match_with_extras(scoring: Scoring, best: Best) -> Best:
+    _, me, _, _, lookups, legal = scoring
+    return fold_matches(consider_any, scoring, best, legal, me.hand, lookups)
 
 
 @kernel
@@ -65,14 +76,17 @@ def best_move(scoring: Scoring) -> Move:
     as_memory(me.memory).plan.is_known = False
     best = Best(PASS, LOWEST_RATING, False)
     if legal.may_pass:
-        best = consider_unlisted(scoring, best, PASS)  # Its words are the same under any rules.
-    if legal.listed:
+        best = consider_plain(scoring, best, PASS)  # Its words are the same under any rules.
+    if legal.centres and not (legal.listed or lookups.is_plain):
+        best = best_match_with_extras(scoring, best)
+    elif legal.listed or not lookups.is_plain:
+        list_moves(legal, me.hand, lookups)
         for index in range(legal.count):
-            best = consider(scoring, best, widen(legal.moves[index]), lookups.is_plain)
+            best = consider_any(scoring, best, widen(legal.moves[index]))
     elif legal.centres:
-        best = fold_matches(consider_unlisted, scoring, best, legal, me.hand, lookups)
+        best = fold_matches(consider_plain, scoring, best, legal, me.hand, lookups)
     else:
-        best = fold_lays(consider_unlisted, scoring, best, me.hand.held)
+        best = fold_lays(consider_plain, scoring, best, me.hand.held)
     if best.any_nan:
         raise ValueError("a move's score is NaN")
     return best.move

@@ -186,8 +186,7 @@ def choose_with_care(game: GameState, me: PlayerState) -> Move:
         return make_choice(game, me)
     slips = me.slip > 0 and uniform(next_player_bits(public)) < me.slip
     may_overlook = (me.overlook > 0) & (game.legal.centres != 0)
-    must_list = not (game.lookups.is_plain | game.legal.listed)
-    if slips | may_overlook | may_be_forced(game) | must_list:
+    if slips | may_overlook | may_be_forced(game):
         move = move_without_policy(game, me, slips)
         if move != ASK_THE_POLICY:
             return move
@@ -207,8 +206,7 @@ def choose_move(game: GameState) -> Move:
         held = distinct_cards(me.hand)
         if all_but_lowest(held) == 0:
             return lay_of(lowest_bit(held))
-    is_unusual = not game.lookups.is_plain and (is_choice(game.public) or not game.legal.listed)
-    if me.has_lapses or is_unusual or may_be_forced(game):
+    if me.has_lapses or is_choice(game.public) or may_be_forced(game):
         return choose_with_care(game, me)
     next_player_bits(game.public)  # So that the word `random` is new at each decision.
     return ask_policy(game, me)

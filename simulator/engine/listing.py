@@ -1,4 +1,4 @@
-"""Finding matches card by card, which serves any rules: triples, colours and new cards too.
+"""Finding matches card by card, which serves any rules: triples and any new cards too.
 
 It is slower than moves.py's way, so it is used only where `lookups.lists_matches` asks for it.
 """
@@ -123,7 +123,7 @@ def has_match(hand: Cards, row: Cards, lookups: Lookups) -> bool:
 def list_matches(legal: LegalMoves, hand: Cards, row: Cards, lookups: Lookups) -> bool:
     """Set the legal moves to a hand's matches on the row, and say if there are any."""
     count, centres = 0, from_words(0, 0)
-    left = from_words(row.held & hand.reach, 0) if lookups.knows_reach else distinct_cards(row)
+    left = distinct_cards(row)
     while left:
         before, rest = count, all_but_lowest(left)
         if lookups.has_simple_doubles:
@@ -134,8 +134,7 @@ def list_matches(legal: LegalMoves, hand: Cards, row: Cards, lookups: Lookups) -
         left = rest
     write_wide(legal.listed_centres, centres)
     low, high = words_of(centres)
-    legal.centres = low | HIGH_CARDS * (high != 0)
-    hand.reach = hand.reach if lookups.knows_reach else legal.centres
+    hand.reach = legal.centres = low | HIGH_CARDS * (high != 0)
     legal.listed = True
     legal.count = legal.found = count
     return count > 0
@@ -151,6 +150,8 @@ def several_centres(legal: LegalMoves, row: Cards, lookups: Lookups) -> bool:
 
 
 @kernel
-def other_centres(legal: LegalMoves, row: Cards, centre: Card) -> WideSet:
+def other_centres(legal: LegalMoves, row: Cards, centre: Card, lookups: Lookups) -> WideSet:
     """Return the centre cards that could be matched, and are left once one has been."""
-    return read_wide(legal.listed_centres) & (repeated_cards(row) | ~only(centre))
+    is_wide = lookups.lists_matches
+    centres = read_wide(legal.listed_centres) if is_wide else from_words(legal.centres, 0)
+    return centres & (repeated_cards(row) | ~only(centre))

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from simulator.cards import (
     BOX_CARDS,
     CARD_CODES,
+    COLOUR_COUNT,
     FIRST_NEW_RANK,
     NO_CARD,
     WILD_DOS,
@@ -70,10 +71,12 @@ def lookups_for(rules: Rules) -> Lookups:
     fill_bonuses(lookups, rules)
     fill_effects(lookups, rules)
     fill_answers(lookups, rules)
-    tables = card_tables(matching) | opener_tables(matching) | rank_tables(matching)
+    fill_flags(lookups, rules)
+    by_card = not (lookups.goes_by_rank or lookups.lists_matches)
+    lookups.centre_shift = 0 if by_card else (COLOUR_COUNT - 1).bit_length()
+    tables = card_tables(matching) | opener_tables(matching, by_card) | rank_tables(matching)
     for name, table in tables.items():
         lookups.raw[name][tuple(map(slice, table.shape))] = table
-    fill_flags(lookups, rules)
     fill_chances(lookups, matching)
     return lookups
 
@@ -81,11 +84,10 @@ def lookups_for(rules: Rules) -> Lookups:
 def fill_flags(lookups: Lookups, rules: Rules) -> None:
     """Fill in what spares the usual rules some tests."""
     whens = {effect.when for effect in rules.effects}
-    lookups.lists_matches = not matching_of(rules).goes_by_rank
-    lookups.has_triples = rules.triple_match
+    lookups.goes_by_rank, lookups.has_triples = matching_of(rules).goes_by_rank, rules.triple_match
     is_numbered = any(kind.number is not None for kind in rules.cards)
     lookups.has_simple_doubles = not (rules.triple_match or is_numbered)
-    lookups.knows_reach = lookups.has_simple_doubles and lookups.card_codes <= WORD_BITS
+    lookups.lists_matches = not lookups.has_simple_doubles or lookups.card_codes > WORD_BITS
     lookups.draws_more = rules.turn_draw > 1 or rules.draw_until_match or "drawn" in whens
     is_bonus_answered = bool(lookups.effects[BONUS_EFFECT].answers)
     # Only there do those who were knocked out come back to be scored.
@@ -96,7 +98,7 @@ def fill_flags(lookups: Lookups, rules: Rules) -> None:
     lookups.first_phase = OPENING if has_opening else STARTING
     changes_row = rules.clear_row_after or rules.played_card == "stays"
     lookups.has_extras = bool(rules.effects or changes_row or lookups.always_resolves)
-    lookups.is_plain = not (lookups.lists_matches or lookups.has_extras)
+    lookups.is_plain = lookups.goes_by_rank and not lookups.has_extras
 
 
 def fill_cards(lookups: Lookups, rules: Rules) -> None:
@@ -267,12 +269,14 @@ def card_tables(matching: Matching) -> Tables:
 
 
 @lru_cache(maxsize=64)
-def opener_tables(matching: Matching) -> Tables:
+def opener_tables(matching: Matching, by_card: bool) -> Tables:
     """Work out which of the box's cards can begin a match, from the set of its ranks in a hand.
 
     openers[centre rank, half, 6 bits] cards that are singles by rank, or pair with a higher rank
     twin_openers[centre rank]          cards whose partner can be of their own rank
     partners[centre rank, first card]  second cards, none lower; NO_CARD for a single by rank
+
+    With `by_card`, there is a row for each centre card in place of each rank, with all its singles.
     """
     pairs = pairs_of(matching)[:, :FIRST_NEW_RANK, :FIRST_NEW_RANK]
     lower_cards = np.tril(pairs, -1) @ BOX_BY_RANK  # [centre, the higher card's rank]
@@ -284,6 +288,11 @@ def opener_tables(matching: Matching) -> Tables:
     openers[:FIRST_NEW_RANK] |= (singles @ BOX_BY_RANK)[:, None, None]
     partners[:FIRST_NEW_RANK] |= singles[:, rank]
     twins = np.diagonal(pairs, axis1=1, axis2=2) @ BOX_BY_RANK
+    if by_card:
+        singles, rank = matches_under(matching).singles, matching.rank_by_card
+        openers = openers[rank] | (singles @ CARD_BITS[: len(rank)])[:, None, None]
+        partners = np.pad(partners[rank], ((0, 0), (0, len(rank) - partners.shape[1]))) | singles
+        twins = twins[rank]
     return {"openers": openers, "twin_openers": twins, "partners": partners}
 
 

@@ -4,13 +4,13 @@ A move is four bytes: the centre card, and the cards played from the lowest up. 
 NO_CARD: a lay has no centre card, and passing has no card at all. So the numerical order of moves
 is the order that breaks ties.
 
-The matches here are those that go by rank. listing.py finds them under any other rules.
+Matches are found here with 64-bit masks. listing.py serves the rules for which those will not do.
 """
 
 from collections.abc import Callable
 from typing import TypeVar
 
-from simulator.cards import NO_CARD, Card, rank_of
+from simulator.cards import NO_CARD, Card
 from simulator.compiler.intrinsics import all_but_lowest, assume, lowest_bit, rarely, widen
 from simulator.compiler.jit import kernel
 from simulator.engine.cardsets import distinct_cards, lower_twins, paired_ranks, ranks_in, take
@@ -120,7 +120,7 @@ def take_cards(move: Move, hand: Cards, lookups: Lookups) -> None:
 def within_reach(held: CardSet, twice: CardSet, lookups: Lookups) -> CardSet:
     """Return the centre cards that a hand can match. Half of all decisions end with this."""
     reach = lookups.reach[ranks_in(held)] | lookups.twin_reach[paired_ranks(held, twice)]
-    if rarely(lookups.lists_matches):  # Singles then go by card.
+    if rarely(not lookups.goes_by_rank):  # Singles then go by card.
         for place in range(len(lookups.reach_by_byte)):
             reach |= lookups.reach_by_byte[place, held >> 8 * place & 0xFF]
     return reach
@@ -140,10 +140,10 @@ def summary_of(hand: Cards) -> HandSummary:
 
 @kernel
 def openers_in(summary: HandSummary, hand: Cards, centre: Card, lookups: Lookups) -> CardSet:
-    """Return the box's cards that begin a match with others of the box, or alone by their rank."""
-    (low_ranks, high_ranks, twins), rank = summary, rank_of(centre)
-    with_higher = lookups.openers[rank, 0, low_ranks] | lookups.openers[rank, 1, high_ranks]
-    return hand.held & with_higher | twins & lookups.twin_openers[rank]
+    """Return the cards that begin a match, as far as the tables of openers know."""
+    (low_ranks, high_ranks, twins), place = summary, centre >> widen(lookups.centre_shift)
+    with_higher = lookups.openers[place, 0, low_ranks] | lookups.openers[place, 1, high_ranks]
+    return hand.held & with_higher | twins & lookups.twin_openers[place]
 
 
 @kernel
@@ -157,7 +157,7 @@ def first_cards(legal: LegalMoves, hand: Cards, centre: Card, lookups: Lookups) 
 def second_cards(hand: Cards, centre: Card, firsts: CardSet, lookups: Lookups) -> CardSet:
     """Return the cards that complete a match with the lowest of `firsts`: NO_CARD for a single."""
     used_up = firsts & -firsts & ~hand.twice
-    partners = lookups.partners[rank_of(centre), lowest_bit(firsts)]
+    partners = lookups.partners[centre >> widen(lookups.centre_shift), lowest_bit(firsts)]
     return partners & (hand.held | 1 << NO_CARD) & ~used_up
 
 

@@ -178,14 +178,14 @@ class Lookups(Record):
 
     deck_size: int
     # Each of these spares the usual rules some tests.
-    lists_matches: bool  # Matches do not go by rank alone, so listing.py must find them.
-    knows_reach: bool  # `within_reach` holds: there are simple doubles, and no high cards.
+    goes_by_rank: bool  # There are no triples, no new cards and no singles by colour.
+    lists_matches: bool  # There are high cards, or no simple doubles, so listing.py must find them.
     has_triples: bool
     has_simple_doubles: bool  # There are no triples, and no new card has a number.
     draws_more: bool  # Step 2 may draw more than one card, or fire an effect.
     has_extras: bool  # Effects, choices, cards that stay or a row that is cleared.
     always_resolves: bool  # Even a turn that has fired nothing must end by way of resolving.py.
-    is_plain: bool  # Neither `lists_matches` nor `has_extras`. If not, moves are always listed.
+    is_plain: bool  # It `goes_by_rank`, and has no extras.
     first_phase: int  # Of a round.
     card_codes: int  # Every card of these rules is below this.
     bit: Annotated[Array[CardSet], Shape(CARD_CODES)]  # The set of just that card, unless high.
@@ -199,9 +199,10 @@ class Lookups(Record):
     copies: Annotated[Array[Int16], Shape(CARD_CODES)]
     ease: Annotated[Array[float], Shape(CARD_CODES)]
     mean_ease: float
-    partners: Annotated[Array[CardSet], Shape(RANKS, WORD_BITS)]
-    openers: Annotated[Array[CardSet], Shape(RANKS, 2, 64)]
-    twin_openers: Annotated[Array[CardSet], Shape(RANKS)]
+    centre_shift: UInt32  # Turns a centre card into the first index of the next three.
+    partners: Annotated[Array[CardSet], Shape(WORD_BITS, WORD_BITS)]
+    openers: Annotated[Array[CardSet], Shape(WORD_BITS, 2, 64)]
+    twin_openers: Annotated[Array[CardSet], Shape(WORD_BITS)]
     reach: Annotated[Array[CardSet], Shape(RANK_SETS)]
     reach_by: Annotated[Array[Reach], Shape(RANK_SETS)]
     twin_reach: Annotated[Array[CardSet], Shape(RANK_SETS)]
@@ -238,7 +239,7 @@ class Cards(Record):
     twice: CardSet  # The cards held more than once.
     size: int
     points: int
-    # The centre cards that a hand can match. In its own turn this lags. Unless `knows_reach`, it
+    # The centre cards that a hand can match. In its own turn this lags. With `lists_matches`, it
     # is only those that `list_matches` last found.
     reach: CardSet
     count: Annotated[Array[UInt8], Shape(CARD_CODES)]  # By card. There are at most 192 of a kind.

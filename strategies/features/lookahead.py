@@ -118,7 +118,7 @@ def reach_lost_by_card(move: Move, me: PlayerState, lookups: Lookups) -> float:
 @kernel
 def reach_lost(at: CandidateMove) -> float:
     """Return the share of the deck that the hand could match before the move, but not after."""
-    if not at.is_plain and at.lookups.lists_matches:
+    if not (at.is_plain or at.lookups.goes_by_rank):
         return reach_lost_by_card(at.move, at.me, at.lookups)
     hand, coverage = at.me.hand, at.lookups.coverage
     kept, _ = left_after(hand, first_of(at.move), second_of(at.move))

@@ -220,8 +220,9 @@ def follow_up(at: CandidateMove) -> int:
     """the largest `shed` of one further match this turn"""
     if not is_match(at) or at.public.matches_left < 2:
         return 0
-    if not at.is_plain and at.lookups.lists_matches:
-        return best_shed_by_card(at, other_centres(at.legal, at.public.row, centre_of(at.move)))
+    if not (at.is_plain or at.lookups.goes_by_rank):
+        centres = other_centres(at.legal, at.public.row, centre_of(at.move), at.lookups)
+        return best_shed_by_card(at, centres)
     others = at.legal.centres & (at.public.row.twice | ~(1 << centre_of(at.move)))
     return best_shed_by_rank(at, others) if others else 0
 
@@ -231,7 +232,7 @@ def sets_up(at: CandidateMove) -> int:
     """for a lay, the largest `shed` of a match that the cards you keep could make on that card"""
     if not is_lay(at):
         return 0
-    if not at.is_plain and at.lookups.lists_matches:
+    if not (at.is_plain or at.lookups.goes_by_rank):
         return best_shed_by_card(at, only(first_of(at.move)))
     return best_shed_by_rank(at, 1 << first_of(at.move))
 

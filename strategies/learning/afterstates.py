@@ -111,8 +111,8 @@ def reach_of(at: Decision, last: int, is_plain: bool) -> tuple[int, int]:
     """Count the kinds of card that the hand could match after a plan, and those in the row."""
     memory, lookups = as_learner(at.me.memory), at.lookups
     plan = memory.plans[last]
-    assume(not (is_plain and lookups.lists_matches))
-    if is_plain or lookups.knows_reach:
+    assume(lookups.goes_by_rank or not is_plain)
+    if is_plain or not lookups.lists_matches:
         reach = within_reach(plan.held, plan.twice, lookups)
         return count_bits(reach), count_bits(reach & plan.row)
     held, row = from_words(plan.held, 0), from_words(plan.row, 0)

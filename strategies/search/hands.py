@@ -74,7 +74,7 @@ class Models(Record):
 
 @kernel
 def reach_of(hand: Cards, lookups: Lookups) -> CardSet:
-    if lookups.knows_reach:
+    if not lookups.lists_matches:
         return within_reach(hand.held, hand.twice, lookups)
     return (
         words_of(reach_by_card(distinct_cards(hand), lookups))[0] if hand.size <= SMALL_HAND else -1

@@ -93,7 +93,7 @@ def guess_hand(world: GameState, seat: Seat) -> None:
     Wild # is left out of that, since good players keep it back.
     """
     public, lookups, hand = world.public, world.lookups, world.players[seat].hand
-    is_telling = not (lookups.lists_matches or world.rules.max_matches)
+    is_telling = lookups.goes_by_rank and not world.rules.max_matches
     for tries in range(1, MOST_GUESSES + 1):
         deal_cards(world, hand, public.hand_sizes[seat], events.DEALT, seat)
         if not is_telling or tries == MOST_GUESSES:

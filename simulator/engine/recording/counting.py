@@ -83,9 +83,9 @@ def others_hold_match(game: GameState) -> bool:
     while seat != public.to_play:
         hand, seat = player_at(game, seat).hand, seat_following(seat, public)
         if (
-            public.row.held & hand.reach != 0
-            if lookups.knows_reach
-            else has_match(hand, public.row, lookups)
+            has_match(hand, public.row, lookups)
+            if lookups.lists_matches
+            else public.row.held & hand.reach != 0
         ):
             return True
     return False
